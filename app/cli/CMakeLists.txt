@@ -1,0 +1,12 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(spinseek ${sources})
+target_compile_definitions(spinseek PRIVATE SPINSEEK_VERSION="${PROJECT_VERSION}")
+target_link_libraries(spinseek PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+foreach(module runtime formats search kernels timing photons plan report)
+  if(TARGET spinseek_${module})
+    target_link_libraries(spinseek PRIVATE spinseek_${module})
+  endif()
+endforeach()

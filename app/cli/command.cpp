@@ -1,0 +1,160 @@
+#include "app/cli/command.h"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <type_traits>
+#include <utility>
+
+#include "app/runtime/error.h"
+
+namespace spinseek::cli {
+namespace {
+
+std::vector<const Command*>& commands() {
+  static std::vector<const Command*> all;
+  return all;
+}
+
+// Stricter than CLI11's conversion, which takes "nan", reads 010 as octal and wraps -1 around.
+template <class T>
+T convert(const std::string& name, const std::string& text) {
+  if constexpr (std::is_same_v<T, std::string>) {
+    return text;
+  } else {
+    T value{};
+    const char* end = text.data() + text.size();
+    const auto [stop, error] =
+        std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value);
+    if (error != std::errc{} || stop != end || !std::isfinite(static_cast<double>(value))) {
+      throw InputError("{}: '{}' is not {}", name, text,
+                       std::is_floating_point_v<T> ? "a number"
+                       : std::is_signed_v<T>       ? "a whole number"
+                                                   : "a whole number from 0 up");
+    }
+    return value;
+  }
+}
+
+template <class T>
+CLI::Option* add(CLI::App& app, const std::string& name, std::function<void(T)> store,
+                 const std::string& help) {
+  const auto parse = [name, store = std::move(store)](const std::string& text) {
+    store(convert<T>(name, text));
+  };
+  return app.add_option_function<std::string>(name, parse, help)
+      ->type_name(std::is_same_v<T, std::string> ? "TEXT"
+                  : std::is_floating_point_v<T>  ? "NUMBER"
+                                                 : "N");
+}
+
+}  // namespace
+
+template <class T>
+void Flags::required(const std::string& name, T& value, const std::string& help) {
+  const auto store = [&value](T given) { value = std::move(given); };
+  add<T>(app_, name, store, help)->required()->group(group_);
+}
+
+void Flags::required(const std::string& name, std::vector<std::string>& values,
+                     const std::string& help) {
+  // Not bound directly: CLI11 would then read a file name in brackets as a list.
+  app_.add_option(name, help)
+      ->type_name("TEXT")
+      ->expected(1, -1)
+      ->allow_extra_args(false)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+      ->each([&values](const std::string& given) { values.push_back(given); })
+      ->required()
+      ->group(group_);
+}
+
+template <class T>
+void Flags::option(const std::string& name, T& value, const std::string& help) {
+  const auto store = [&value](T given) { value = std::move(given); };
+  add<T>(app_, name, store, help)->default_str(fmt::format("{}", value))->group(group_);
+}
+
+template <class T>
+void Flags::option(const std::string& name, std::optional<T>& value, const std::string& help) {
+  const auto store = [&value](T given) { value = std::move(given); };
+  add<T>(app_, name, store, help)->group(group_);
+}
+
+template <class T>
+void Flags::bounded(const std::string& name, T& value, T least, T most, const std::string& help) {
+  const auto store = [&value, name, least, most](T given) {
+    if (given < least || given > most) {
+      throw InputError("{}: {} is not between {} and {}", name, given, least, most);
+    }
+    value = given;
+  };
+  add<T>(app_, name, store, help)->default_str(fmt::format("{}", value))->group(group_);
+}
+
+void Flags::choice(const std::string& name, std::string& value,
+                   const std::vector<std::string>& allowed, const std::string& help) {
+  const std::string list = CLI::detail::join(allowed, "|");
+  const auto store = [&value, name, allowed, list](std::string given) {
+    if (std::find(allowed.begin(), allowed.end(), given) == allowed.end()) {
+      throw InputError("{}: '{}' is not one of {}", name, given, list);
+    }
+    value = std::move(given);
+  };
+  add<std::string>(app_, name, store, help)->type_name(list)->default_str(value)->group(group_);
+}
+
+void Flags::flag(const std::string& name, bool& value, const std::string& help) {
+  app_.add_flag(name, value, help)->group(group_);
+}
+
+template void Flags::required(const std::string&, std::string&, const std::string&);
+template void Flags::required(const std::string&, double&, const std::string&);
+template void Flags::required(const std::string&, int&, const std::string&);
+template void Flags::required(const std::string&, std::uint64_t&, const std::string&);
+template void Flags::option(const std::string&, std::string&, const std::string&);
+template void Flags::option(const std::string&, double&, const std::string&);
+template void Flags::option(const std::string&, int&, const std::string&);
+template void Flags::option(const std::string&, std::uint64_t&, const std::string&);
+template void Flags::option(const std::string&, std::optional<std::string>&, const std::string&);
+template void Flags::option(const std::string&, std::optional<double>&, const std::string&);
+template void Flags::option(const std::string&, std::optional<int>&, const std::string&);
+template void Flags::option(const std::string&, std::optional<std::uint64_t>&, const std::string&);
+template void Flags::bounded(const std::string&, double&, double, double, const std::string&);
+template void Flags::bounded(const std::string&, int&, int, int, const std::string&);
+
+Command::Command(int place_in_help, const char* command_name, const char* help,
+                 Action (*declare_flags)(Flags&))
+    : place(place_in_help), name(command_name), summary(help), declare(declare_flags) {
+  commands().push_back(this);
+}
+
+int dispatch(int argc, const char* const* argv) {
+  CLI::App program("Searches gamma-ray photons for isolated and binary pulsars.", "spinseek");
+  program.set_version_flag("--version", "spinseek " SPINSEEK_VERSION);
+  program.require_subcommand(0, 1);
+
+  std::sort(commands().begin(), commands().end(),
+            [](const Command* a, const Command* b) { return a->place < b->place; });
+  std::vector<std::pair<CLI::App*, Action>> actions;
+  for (const Command* command : commands()) {
+    CLI::App* app = program.add_subcommand(command->name, command->summary);
+    Flags flags(*app);
+    actions.emplace_back(app, command->declare(flags));
+  }
+
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& help_or_version) {
+    return program.exit(help_or_version);
+  } catch (const CLI::ParseError& error) {
+    throw InputError("{} (see --help)", error.what());
+  }
+  for (const auto& [app, action] : actions) {
+    if (app->parsed()) return action();
+  }
+  throw InputError("name a command, such as 'search' (see --help)");
+}
+
+}  // namespace spinseek::cli

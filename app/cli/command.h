@@ -1,0 +1,63 @@
+// How a command declares itself and its flags. CLI11 does the parsing, behind this header because
+// each file that includes it takes 20 s longer to compile.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace CLI {
+class App;
+}
+
+namespace spinseek::cli {
+
+// Binds flags to variables, which must outlive the parse. A name without dashes is positional.
+// T is std::string, double, int or std::uint64_t.
+class Flags {
+ public:
+  explicit Flags(CLI::App& app) : app_(app) {}
+
+  // The help lists the flags that follow under this heading.
+  void group(const std::string& heading) { group_ = heading; }
+
+  template <class T>
+  void required(const std::string& name, T& value, const std::string& help);
+  void required(const std::string& name, std::vector<std::string>& values, const std::string& help);
+
+  // The variable's present value is the default, and the help shows it.
+  template <class T>
+  void option(const std::string& name, T& value, const std::string& help);
+  template <class T>
+  void option(const std::string& name, std::optional<T>& value, const std::string& help);
+  template <class T>
+  void bounded(const std::string& name, T& value, T least, T most, const std::string& help);
+  void choice(const std::string& name, std::string& value, const std::vector<std::string>& allowed,
+              const std::string& help);
+  void flag(const std::string& name, bool& value, const std::string& help);
+
+ private:
+  CLI::App& app_;
+  std::string group_ = "Options";
+};
+
+// Runs a command whose flags have been parsed, and returns the exit status.
+using Action = std::function<int()>;
+
+// A command's file defines one of these at namespace scope, which adds it to the program.
+struct Command {
+  Command(int place_in_help, const char* command_name, const char* help,
+          Action (*declare_flags)(Flags&));
+
+  int place;
+  const char* name;
+  const char* summary;
+  Action (*declare)(Flags&);
+};
+
+// Parses the command line and runs the command that it names. Throws InputError for a bad flag.
+int dispatch(int argc, const char* const* argv);
+
+}  // namespace spinseek::cli

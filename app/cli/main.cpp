@@ -1,0 +1,34 @@
+#include <cstdio>
+#include <exception>
+#include <new>
+
+#include "app/cli/command.h"
+#include "app/runtime/error.h"
+#include "app/runtime/log.h"
+
+namespace {
+
+constexpr int kBadInput = 2;
+constexpr int kMachineFailure = 3;
+
+int fail(const char* cause, int status) {
+  spinseek::log::status("");
+  spinseek::log::info("spinseek: {}", cause);
+  return status;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    const int status = spinseek::cli::dispatch(argc, argv);
+    if (std::fflush(stdout) != 0) return fail("cannot write to standard output", kMachineFailure);
+    return status;
+  } catch (const spinseek::InputError& error) {
+    return fail(error.what(), kBadInput);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory", kMachineFailure);
+  } catch (const std::exception& error) {
+    return fail(error.what(), kMachineFailure);
+  }
+}

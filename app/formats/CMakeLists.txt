@@ -1,0 +1,1 @@
+spinseek_module(formats spinseek_runtime ZLIB::ZLIB)

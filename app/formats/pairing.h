@@ -1,0 +1,43 @@
+// Which photons form pairs, and the scale that turns a sum over them into S.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "kernels/common/score.h"
+#include "kernels/common/survivor.h"
+
+namespace spinseek {
+
+// The number of pairs, in time linear in the photons.
+u64 count_pairs(std::span<const Photon> photons, Ticks window);
+
+class Pairing {
+ public:
+  // At most kMaxPairs.
+  Pairing(std::span<const Photon> photons, Ticks window);
+
+  u32 pairs() const { return first_pair_.back(); }
+
+  // Photon j pairs with the `partners(j)` photons that follow it. Those pairs are numbered from
+  // first_pair()[j], which has one more entry than there are photons.
+  u32 partners(std::size_t photon) const { return first_pair_[photon + 1] - first_pair_[photon]; }
+  std::span<const u32> first_pair() const { return first_pair_; }
+
+  // S = sigma_per_weight() * the sum of pair_weight * cosine. Zero if no pair has any weight.
+  double sigma_per_weight() const { return sigma_per_weight_; }
+  // S if every cosine were 1.
+  double largest_sigma() const { return largest_sigma_; }
+
+  // A canonical sum as S, the same on every machine.
+  double sigma(i64 sum) const;
+  // Rounded down.
+  Level level(i64 sum) const;
+
+ private:
+  std::vector<u32> first_pair_;
+  double sigma_per_weight_ = 0;
+  double largest_sigma_ = 0;
+};
+
+}  // namespace spinseek

@@ -1,0 +1,25 @@
+// How far the screening of a unit has come: what a checkpoint keeps of that stage.
+#pragma once
+
+#include <vector>
+
+#include "kernels/common/score.h"
+#include "kernels/common/survivor.h"
+
+namespace spinseek {
+
+struct ListedCell {
+  u32 band = 0;
+  CellAddress address{};
+  Score score{};
+};
+
+struct ScreenProgress {
+  // Trials are counted by band, then template, then spin-down.
+  u64 trials_done = 0;
+  // By binned score, best first. It may hold cells of later trials, which does no harm: to offer a
+  // cell twice changes nothing.
+  std::vector<ListedCell> cells;
+};
+
+}  // namespace spinseek

@@ -1,0 +1,1 @@
+spinseek_module(runtime fmt::fmt Threads::Threads)

@@ -1,0 +1,36 @@
+// The kinds of failure. Each executable turns them into a message and an exit status in one place.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <utility>
+
+namespace spinseek {
+
+class Error : public std::runtime_error {
+ public:
+  template <class... Args>
+  explicit Error(fmt::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+};
+
+// A bad flag or file. The message is one line that names it and the cause.
+class InputError : public Error {
+ public:
+  using Error::Error;
+};
+
+// The machine failed us: a disk, a driver, a device.
+class MachineError : public Error {
+ public:
+  using Error::Error;
+};
+
+// The device is missing or short of memory, and may serve later.
+class DeviceUnavailable : public MachineError {
+ public:
+  using MachineError::MachineError;
+};
+
+}  // namespace spinseek

@@ -1,0 +1,1 @@
+spinseek_module(search spinseek_formats spinseek_runtime)

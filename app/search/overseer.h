@@ -1,0 +1,32 @@
+// What the stages of a task ask of the world outside the science.
+#pragma once
+
+#include "app/search/backend.h"
+
+namespace spinseek {
+
+// The volunteer's two sleep settings cover these.
+enum class JobKind { transform, kernel };
+
+class Overseer {
+ public:
+  virtual ~Overseer() = default;
+
+  // Returns when the back end's oldest job is done. `work` is its size, in any unit that is
+  // proportional to its time among jobs of its kind.
+  virtual void await(Backend& backend, JobKind kind, double work) = 0;
+
+  // The work that such a job should be given, and that one launch in it may be, so that the task
+  // stays responsive. Small until jobs of that kind have been timed.
+  virtual double job_size(JobKind kind) const = 0;
+  virtual double launch_size(JobKind kind) const = 0;
+
+  // How many transform jobs may be submitted at once: 2 keeps a GPU full, 1 lets it rest.
+  virtual unsigned queue_depth() const = 0;
+
+  // Called between jobs, when the task's progress is fit to be saved. It may save it, pause, or
+  // throw to end the task.
+  virtual void reached(double fraction_of_stage) = 0;
+};
+
+}  // namespace spinseek

@@ -1,0 +1,26 @@
+# Settings that every target of ours shares.
+add_library(spinseek_settings INTERFACE)
+target_include_directories(spinseek_settings INTERFACE ${PROJECT_SOURCE_DIR})
+# Results must not depend on whether a compiler fuses a multiplication with an addition.
+target_compile_options(
+  spinseek_settings
+  INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off -Wall -Wextra -Wshadow -Wpedantic>)
+if(SPINSEEK_WERROR)
+  target_compile_options(spinseek_settings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Werror>
+                         $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)
+endif()
+
+# spinseek_module(NAME LIBRARY...): the library spinseek_NAME, of this folder's .cpp files.
+function(spinseek_module name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_library(spinseek_${name} STATIC ${sources})
+  target_link_libraries(spinseek_${name} PUBLIC spinseek_settings ${ARGN})
+endfunction()
+
+macro(spinseek_add_modules)
+  foreach(folder ${ARGN})
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+      add_subdirectory(${folder})
+    endif()
+  endforeach()
+endmacro()

@@ -1,0 +1,109 @@
+// The canonical score of a cell, a pair of photons at a time. docs/method.md derives it.
+//
+// A trial's transform has N = 2^log2_cells cells. Cell k is at frequency centre + (k - N/2) step,
+// and a lag bin is 1 / (N step) long.
+#pragma once
+
+#include "kernels/common/emission.h"
+
+SS_NAMESPACE_BEGIN
+
+#define SS_COSINE_BITS 15
+
+// The frequencies and spin-downs of a band.
+struct Grid {
+  Frequency centre;
+  Frequency step;
+  SpinDown f1_first;
+  SpinDown f1_step;
+};
+
+// A photon as one template and one band see it. A pair's terms are differences of these.
+struct PhotonPhases {
+  Turns lag;       // the phase at the frequency step, which is time in transform lengths
+  Turns phase;     // at the band's centre and first spin-down
+  Turns f1_phase;  // what each step of spin-down adds
+  u32 weight;
+};
+
+SS_FN struct PhotonPhases photon_phases(Ticks emitted, u32 weight, struct Grid grid) {
+  struct PhotonPhases result;
+  result.lag = frequency_phase(grid.step, emitted);
+  result.phase = frequency_phase(grid.centre, emitted) + spin_down_phase(grid.f1_first, emitted);
+  result.f1_phase = spin_down_phase(grid.f1_step, emitted);
+  result.weight = weight;
+  return result;
+}
+
+// Under 2^20, so that 2^27 pairs sum within 63 bits.
+SS_FN u32 pair_weight(u32 earlier, u32 later) { return (earlier * later + 2048U) >> 12; }
+
+// The nearest lag bin, modulo N.
+SS_FN u32 lag_bin(Turns earlier, Turns later, u32 log2_cells) {
+  return (later - earlier + (SS_HALF_TURN >> log2_cells)) >> (32U - log2_cells);
+}
+
+// A pair's share of the binned score. In cell k at spin-down step i it is
+//   weight cos(phase + i f1_phase + k bin / N),   with phases in turns.
+struct Pair {
+  u32 bin;
+  Turns phase;
+  Turns f1_phase;
+  u32 weight;
+};
+
+SS_FN struct Pair make_pair(struct PhotonPhases earlier, struct PhotonPhases later,
+                            u32 log2_cells) {
+  struct Pair pair;
+  pair.bin = lag_bin(earlier.lag, later.lag, log2_cells);
+  pair.phase = later.phase - earlier.phase + (pair.bin << 31);  // from the centre to cell 0
+  pair.f1_phase = later.f1_phase - earlier.f1_phase;
+  pair.weight = pair_weight(earlier.weight, later.weight);
+  return pair;
+}
+
+// A photon as one cell sees it.
+struct CellPhases {
+  Turns lag;
+  Turns at_centre;  // the phase at the band's centre and the cell's spin-down
+  Turns at_cell;    // the phase at the cell's own frequency and spin-down
+  u32 weight;
+};
+
+// The cell's distance from the band's centre, in steps.
+SS_FN i32 cell_offset(u32 cell, u32 log2_cells) { return (i32)cell - (1 << (log2_cells - 1U)); }
+
+SS_FN struct CellPhases cell_phases(Ticks emitted, u32 weight, struct Grid grid, u32 f1_index,
+                                    i32 offset) {
+  const struct PhotonPhases base = photon_phases(emitted, weight, grid);
+  struct CellPhases result;
+  result.lag = base.lag;
+  result.at_centre = base.phase + f1_index * base.f1_phase;
+  result.at_cell = result.at_centre + frequency_phase(grid.step * offset, emitted);
+  result.weight = weight;
+  return result;
+}
+
+// Sums over all pairs of weight times cosine. The binned one decides which cells are listed; the
+// unbinned one ranks them.
+struct Score {
+  i64 binned;
+  i64 unbinned;
+};
+
+SS_FN i64 weighted_cosine(u32 weight, Turns phase) {
+  return (i64)(i32)weight * fixed_cosine(phase, SS_COSINE_BITS);
+}
+
+SS_FN struct Score pair_score(struct CellPhases earlier, struct CellPhases later, i32 offset,
+                              u32 log2_cells) {
+  const u32 weight = pair_weight(earlier.weight, later.weight);
+  const Turns per_step = lag_bin(earlier.lag, later.lag, log2_cells) << (32U - log2_cells);
+  struct Score score;
+  score.binned =
+      weighted_cosine(weight, later.at_centre - earlier.at_centre + (u32)offset * per_step);
+  score.unbinned = weighted_cosine(weight, later.at_cell - earlier.at_cell);
+  return score;
+}
+
+SS_NAMESPACE_END
