@@ -88,6 +88,13 @@ u64 Workload::trials() const {
   return total;
 }
 
+bool Workload::has(u32 band, CellAddress address) const {
+  if (band >= bands.size()) return false;
+  const Band& its = bands[band];
+  return address.template_index < its.templates.size() && address.f1_index < its.f1_count &&
+         address.cell >= its.first_cell && address.cell < its.end_cell;
+}
+
 void check_limits(const Workload& workload) {
   check_photons(workload);
   check_transform(workload);

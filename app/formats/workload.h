@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "kernels/common/score.h"
+#include "kernels/common/survivor.h"
 
 namespace spinseek {
 
@@ -56,6 +57,7 @@ struct Workload {
     return band.centre + frequency_step * cell_offset(cell, log2_cells);
   }
   u64 trials() const;
+  bool has(u32 band, CellAddress address) const;
 };
 
 // Throws InputError if a size or value is outside what the integer arithmetic can hold.

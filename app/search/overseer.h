@@ -5,28 +5,31 @@
 
 namespace spinseek {
 
-// The volunteer's two sleep settings cover these.
-enum class JobKind { transform, kernel };
+// --sleepTimeFFT covers the first, and --sleepTimeKern the others.
+enum class JobKind { transform, rescore, follow_up };
 
 class Overseer {
  public:
   virtual ~Overseer() = default;
 
-  // Returns when the back end's oldest job is done. `work` is its size, in any unit that is
-  // proportional to its time among jobs of its kind.
-  virtual void await(Backend& backend, JobKind kind, double work) = 0;
+  // Submits a job. `work` is its size, in any unit that is proportional to its time among jobs of
+  // its kind.
+  virtual void submit(Backend& backend, Job job, JobKind kind, double work) = 0;
+
+  // Waits for the oldest job, and takes its result.
+  virtual JobResult collect(Backend& backend) = 0;
 
   // The work that such a job should be given, and that one launch in it may be, so that the task
   // stays responsive. Small until jobs of that kind have been timed.
   virtual double job_size(JobKind kind) const = 0;
   virtual double launch_size(JobKind kind) const = 0;
 
-  // How many transform jobs may be submitted at once: 2 keeps a GPU full, 1 lets it rest.
+  // How many large jobs may be submitted at once: 2 keeps a GPU full, 1 lets it rest.
   virtual unsigned queue_depth() const = 0;
 
   // Called between jobs, when the task's progress is fit to be saved. It may save it, pause, or
   // throw to end the task.
-  virtual void reached(double fraction_of_stage) = 0;
+  virtual void reached(double fraction_done) = 0;
 };
 
 }  // namespace spinseek

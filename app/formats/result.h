@@ -1,0 +1,40 @@
+// The answer to a work unit: the same bytes from every machine.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/formats/screen_progress.h"
+#include "app/formats/search_info.h"
+
+namespace spinseek {
+
+inline constexpr u32 kResultFormat = 1;
+
+// A listed cell, with what it stands for spelled out.
+struct Peak {
+  ListedCell cell;
+  Frequency frequency = 0;  // of the signal, which may be a harmonic of the spin
+  SpinDown f1 = 0;
+  Template where{};
+  double binned_s = 0;
+  double s = 0;
+};
+
+struct Result {
+  u32 scoring_version = 0;
+  SearchInfo search;
+  u32 unit_number = 0;
+  u64 unit_id = 0;
+  std::vector<Peak> peaks;  // by unbinned score, best first; ghosts included
+};
+
+std::string format_result(const Result& result);
+
+// These throw InputError unless the result is well formed.
+Result parse_result(std::string_view file);
+Result read_result(const std::filesystem::path& path);
+
+}  // namespace spinseek

@@ -1,0 +1,37 @@
+#include "app/runtime/files.h"
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "app/runtime/error.h"
+
+namespace spinseek {
+
+std::string read_file(const std::filesystem::path& path, std::uint64_t max_bytes) {
+  std::ifstream file(path, std::ios::binary);
+  std::string bytes;
+  std::array<char, 1 << 16> block{};
+  while (file) {
+    file.read(block.data(), block.size());
+    bytes.append(block.data(), file.gcount());
+    if (bytes.size() > max_bytes) {
+      throw InputError("{}: it is over the limit of {} bytes", path.string(), max_bytes);
+    }
+  }
+  if (!file.eof()) throw InputError("{}: cannot read it: {}", path.string(), std::strerror(errno));
+  return bytes;
+}
+
+void write_file(const std::filesystem::path& path, std::string_view bytes) {
+  std::filesystem::path draft = path;
+  draft += ".part";
+  std::ofstream file(draft, std::ios::binary);
+  file << bytes;
+  file.close();
+  if (!file) throw MachineError("{}: cannot write it: {}", path.string(), std::strerror(errno));
+  std::filesystem::rename(draft, path);
+}
+
+}  // namespace spinseek

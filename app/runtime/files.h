@@ -1,0 +1,18 @@
+// Whole files in and out.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace spinseek {
+
+// Throws InputError, naming the file, if it cannot be read or is longer than `max_bytes`.
+std::string read_file(const std::filesystem::path& path, std::uint64_t max_bytes);
+
+// Afterwards the path holds either its old contents or all of the new, whatever interrupts this.
+// Throws MachineError, naming the file and the cause.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+}  // namespace spinseek
