@@ -1,0 +1,32 @@
+// PHOTONS, --weights, --spacecraft and the cuts: the flags of every command that reads photons.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "app/cli/command.h"
+#include "app/photons/read_photons.h"
+
+namespace spinseek::cli {
+
+class PhotonFlags {
+ public:
+  // Leaves the help's heading at "Options".
+  void declare(Flags& flags);
+
+  // After the parse. Pass the source's position if the user gave one. Both throw InputError.
+  ReadOptions options(const std::optional<SkyPosition>& position) const;
+  PhotonList read(const std::optional<SkyPosition>& position) const {
+    return read_photons(options(position));
+  }
+
+ private:
+  ReadOptions options_;
+  std::optional<std::string> spacecraft_;
+  std::optional<std::string> energy_;
+  std::optional<std::string> time_;
+  std::optional<std::string> seconds_from_;
+  std::string text_frame_ = "barycentre";
+};
+
+}  // namespace spinseek::cli

@@ -1,0 +1,36 @@
+// Keeping the best photons when there would be too many pairs.
+#pragma once
+
+#include <cstdint>
+
+#include "app/photons/photon_list.h"
+
+namespace spinseek {
+
+struct PairCensus {
+  // For any sky position, barycentred times give this many pairs or up to 0.03% fewer.
+  std::uint64_t pairs = 0;
+  // The root of the sum of (w_j w_k)². A pulsar's expected S is in proportion to it.
+  double strength = 0;
+};
+
+PairCensus census(const PhotonList& list, double window_seconds);
+
+struct BestPhotons {
+  PhotonList list;
+  PairCensus before;
+  PairCensus after;
+  std::size_t dropped = 0;
+
+  // The part of a pulsar's expected S that is left.
+  double sensitivity() const { return before.strength > 0 ? after.strength / before.strength : 1; }
+};
+
+// Drops the lowest weights, and equal weights evenly, until neither limit is passed.
+BestPhotons keep_best(const PhotonList& list, double window_seconds, std::uint64_t max_pairs,
+                      std::size_t max_photons = SIZE_MAX);
+
+// Logs what the cut cost, if it dropped anything.
+void log_cost(const BestPhotons& best);
+
+}  // namespace spinseek

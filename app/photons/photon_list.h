@@ -1,0 +1,55 @@
+// Photons ready for any sky position, and their arrivals and phases.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/timing/solar_system.h"
+#include "app/timing/timing_model.h"
+
+namespace spinseek {
+
+struct ObservedPhoton {
+  Detection detection;
+  float weight = 1;       // from 0 to 1
+  std::uint32_t row = 0;  // in the file, from 0; rows count on through further files
+};
+
+// What a file's times were measured at, or corrected to.
+enum class TimeFrame { spacecraft, geocentre, barycentre };
+
+struct PhotonList {
+  std::vector<ObservedPhoton> photons;  // by time; never empty
+
+  std::string name;                   // of the file, or the first of several, for messages
+  std::optional<SkyPosition> centre;  // the file's own
+
+  // A barycentred file's correction is undone on reading, so its photons serve any nearby position
+  // like all others. Only if neither file nor user gave a position is that impossible: then
+  // `corrected_for` is empty, and the times are taken as they are for every position.
+  TimeFrame frame = TimeFrame::geocentre;
+  std::optional<SkyPosition> corrected_for;
+
+  bool needs_position() const { return frame != TimeFrame::barycentre || corrected_for; }
+  Mjd first() const { return photons.front().detection.time; }
+  Mjd last() const { return photons.back().detection.time; }
+};
+
+// Each photon's arrival at the barycentre, in about 30 ns a photon.
+std::vector<Mjd> barycentre(const PhotonList& list, const SkyPosition& position);
+
+std::vector<double> weights_of(const PhotonList& list);
+
+// Photons under a timing model, in the list's order.
+struct Folded {
+  std::vector<double> emitted_seconds;  // from the model's epoch
+  std::vector<double> phase_turns;
+  std::vector<double> weights;
+};
+
+// The model needs a spin. If it has no position, the list's own is used.
+Folded fold(const PhotonList& list, const TimingModel& model);
+
+}  // namespace spinseek

@@ -1,0 +1,49 @@
+// From the files that a user names to a photon list. docs/photons.md has the rules.
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/photons/photon_list.h"
+
+namespace spinseek {
+
+struct Interval {
+  double low = -std::numeric_limits<double>::infinity();
+  double high = std::numeric_limits<double>::infinity();
+
+  bool holds(double value) const { return value >= low && value <= high; }
+};
+
+struct PhotonCuts {
+  std::optional<Interval> energy_mev;
+  std::optional<Interval> time_mjd;
+  std::optional<double> radius_degrees;
+  std::optional<double> max_zenith_degrees;
+  std::optional<double> min_weight;
+};
+
+// What a text list does not say about itself.
+struct TextOptions {
+  std::optional<Mjd> seconds_from;  // times are seconds from this MJD, not MJDs
+  TimeFrame frame = TimeFrame::barycentre;
+};
+
+struct ReadOptions {
+  std::vector<std::string> files;       // "@NAME" is a file of names
+  std::vector<std::string> spacecraft;  // likewise
+  std::optional<std::string> weights;   // a column's name, "psf" or "none"
+  double psf_mu = 3.6;                  // log10 of the energy in MeV that "psf" favours
+  PhotonCuts cuts;
+  TextOptions text;
+
+  // The source, for weights, the radius cut and warnings. Default: the file's own centre.
+  std::optional<SkyPosition> position;
+};
+
+// Logs a line on what it read, and any warnings. Throws InputError, also if no photon is left.
+PhotonList read_photons(const ReadOptions& options);
+
+}  // namespace spinseek

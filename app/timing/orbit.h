@@ -1,0 +1,62 @@
+// A pulsar's orbit, in the terms of the ELL1, BT and DD timing models.
+#pragma once
+
+#include <vector>
+
+#include "app/timing/mjd.h"
+
+namespace spinseek {
+
+// Sines and cosines of 1, 2, 3... times a frequency.
+struct Waves {
+  struct Term {
+    double radians_per_second = 0;
+    double sine = 0;
+    double cosine = 0;
+  };
+  Mjd epoch;
+  std::vector<Term> terms;
+
+  double at(Mjd time) const;
+};
+
+enum class OrbitModel { ell1, bt, dd };
+
+struct Orbit {
+  OrbitModel model = OrbitModel::ell1;
+  Mjd epoch;                      // TASC for ELL1, else T0
+  std::vector<double> frequency;  // FB0 in Hz, then its derivatives; never empty
+  Waves phase_waves;              // in orbits
+  double a1_light_seconds = 0;
+  double a1_dot = 0;  // rates are per second
+
+  // ELL1
+  double eps1 = 0;
+  double eps2 = 0;
+  double eps1_dot = 0;
+  double eps2_dot = 0;
+
+  // BT and DD
+  double eccentricity = 0;
+  double eccentricity_dot = 0;
+  double omega_radians = 0;
+  double omega_dot = 0;
+  double gamma_seconds = 0;
+
+  // The companion's Shapiro delay, in ELL1 and DD.
+  double companion_solar_masses = 0;
+  double sin_inclination = 0;
+
+  double period_days() const { return 1 / (frequency.front() * kSecondsPerDay); }
+  // TASC, for any model.
+  Mjd ascending_node() const;
+  // Eccentricity, for any model.
+  double ellipticity() const;
+
+  // Arrival at the barycentre less emission.
+  double delay_seconds(Mjd arrival) const;
+};
+
+Orbit circular_orbit(double period_days, double a1_light_seconds, Mjd ascending_node);
+
+}  // namespace spinseek

@@ -1,0 +1,27 @@
+// Par files, as tempo, tempo2 and PINT write them. docs/photons.md lists the terms.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/timing/timing_model.h"
+
+namespace spinseek {
+
+struct ParsedPar {
+  TimingModel model;  // in TDB and the ICRS, whatever the file used
+  std::vector<std::string> warnings;
+};
+
+// Any of position, spin and orbit may be absent. Throws InputError.
+ParsedPar parse_par(std::string_view text);
+
+// Logs the warnings. They and any InputError name the file.
+TimingModel read_par(const std::filesystem::path& path);
+
+// Text that we, tempo2 and PINT read back as the same model.
+std::string format_par(const TimingModel& model);
+
+}  // namespace spinseek

@@ -1,0 +1,39 @@
+// A pulsar's position, spin and orbit: from a photon's arrival at the barycentre to its phase.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/timing/orbit.h"
+#include "app/timing/sky.h"
+
+namespace spinseek {
+
+struct Glitch {
+  Mjd epoch;
+  std::array<double, 4> steps{};  // in phase (turns), F0, F1 and F2
+  double decaying_hertz = 0;
+  double decay_seconds = 0;
+};
+
+struct TimingModel {
+  std::string name;
+  std::optional<SkyPosition> position;
+  Mjd epoch;                 // of the spin
+  std::vector<double> spin;  // F0 in Hz, then its derivatives; empty if unknown
+  std::optional<Orbit> orbit;
+  std::vector<Glitch> glitches;
+  Waves phase_waves;  // WAVE terms, in seconds of spin
+  Waves delay_waves;  // WaveX terms, in seconds of delay
+
+  // The arrival that has phase 0. Without one, phase 0 is an emission at `epoch`.
+  std::optional<Mjd> zero_phase_arrival;
+
+  Mjd emission(Mjd arrival) const;
+  // From 0, below 1, to about 0.1 µs. Needs a spin.
+  double phase_turns(Mjd arrival) const;
+};
+
+}  // namespace spinseek
