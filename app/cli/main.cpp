@@ -5,11 +5,13 @@
 #include "app/cli/command.h"
 #include "app/runtime/error.h"
 #include "app/runtime/log.h"
+#include "app/runtime/platform.h"
+#include "app/runtime/terminal_host.h"
 
 namespace {
 
-constexpr int kBadInput = 2;
-constexpr int kMachineFailure = 3;
+using spinseek::kBadInput;
+using spinseek::kMachineFailure;
 
 int fail(const char* cause, int status) {
   spinseek::log::status("");
@@ -20,10 +22,13 @@ int fail(const char* cause, int status) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  spinseek::platform::prepare_process();
   try {
     const int status = spinseek::cli::dispatch(argc, argv);
     if (std::fflush(stdout) != 0) return fail("cannot write to standard output", kMachineFailure);
     return status;
+  } catch (const spinseek::Stopped& stop) {
+    spinseek::leave_interrupted(stop.what());
   } catch (const spinseek::InputError& error) {
     return fail(error.what(), kBadInput);
   } catch (const std::bad_alloc&) {

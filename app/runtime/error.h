@@ -8,6 +8,10 @@
 
 namespace spinseek {
 
+// Exit statuses.
+inline constexpr int kBadInput = 2;
+inline constexpr int kMachineFailure = 3;
+
 class Error : public std::runtime_error {
  public:
   template <class... Args>
@@ -31,6 +35,12 @@ class MachineError : public Error {
 class DeviceUnavailable : public MachineError {
  public:
   using MachineError::MachineError;
+};
+
+// No failure: the host asked a task to stop. The message says what became of its progress.
+class Stopped : public Error {
+ public:
+  using Error::Error;
 };
 
 }  // namespace spinseek

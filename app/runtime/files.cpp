@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "app/runtime/error.h"
+#include "app/runtime/platform.h"
 
 namespace spinseek {
 
@@ -24,14 +25,11 @@ std::string read_file(const std::filesystem::path& path, std::uint64_t max_bytes
   return bytes;
 }
 
-void write_file(const std::filesystem::path& path, std::string_view bytes) {
-  std::filesystem::path draft = path;
-  draft += ".part";
-  std::ofstream file(draft, std::ios::binary);
-  file << bytes;
-  file.close();
-  if (!file) throw MachineError("{}: cannot write it: {}", path.string(), std::strerror(errno));
-  std::filesystem::rename(draft, path);
+void write_file(const std::filesystem::path& path, std::string_view bytes,
+                const std::filesystem::path& previous) {
+  if (const std::error_code error = platform::replace_file(path, bytes, previous)) {
+    throw MachineError("{}: cannot write it: {}", path.string(), error.message());
+  }
 }
 
 }  // namespace spinseek

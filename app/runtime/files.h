@@ -12,7 +12,9 @@ namespace spinseek {
 std::string read_file(const std::filesystem::path& path, std::uint64_t max_bytes);
 
 // Afterwards the path holds either its old contents or all of the new, whatever interrupts this.
-// Throws MachineError, naming the file and the cause.
-void write_file(const std::filesystem::path& path, std::string_view bytes);
+// If `previous` is given, the old contents move there instead. Throws MachineError, naming the file
+// and the cause.
+void write_file(const std::filesystem::path& path, std::string_view bytes,
+                const std::filesystem::path& previous = {});
 
 }  // namespace spinseek

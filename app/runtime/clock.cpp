@@ -1,0 +1,30 @@
+#include "app/runtime/clock.h"
+
+#include <chrono>
+#include <thread>
+
+namespace spinseek {
+namespace {
+
+class SystemClock final : public Clock {
+ public:
+  Seconds now() const override {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+  void sleep(Seconds duration) override {
+    std::this_thread::sleep_for(std::chrono::duration<double>(duration));
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace
+
+Clock& system_clock() {
+  static SystemClock clock;
+  return clock;
+}
+
+}  // namespace spinseek

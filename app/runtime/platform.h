@@ -1,0 +1,66 @@
+// Everything that needs the operating system. A port replaces platform.cpp and nothing else.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <vector>
+
+namespace spinseek::platform {
+
+// Call once at the start: a write past a size limit then fails, and does not end the process.
+void prepare_process();
+
+// Writes the bytes beside `path`, syncs them, and renames them onto it. If `previous` is given,
+// the old file moves there first. A link is followed; a pipe or device is simply written to.
+std::error_code replace_file(const std::filesystem::path& path, std::string_view bytes,
+                             const std::filesystem::path& previous = {});
+
+// Of all this process's threads, since it started.
+double process_cpu_seconds();
+std::uint64_t peak_resident_bytes();
+
+// The columns of the terminal that stderr shows on, or nothing if it goes elsewhere.
+std::optional<int> terminal_width();
+
+// While one lives, Ctrl-C or a scheduler's request to end only sets interrupted().
+class InterruptTrap {
+ public:
+  InterruptTrap();
+  ~InterruptTrap();
+  InterruptTrap(const InterruptTrap&) = delete;
+  InterruptTrap& operator=(const InterruptTrap&) = delete;
+};
+
+bool interrupted();
+
+// Ends the process as the trapped interrupt would have, so that a shell's loop ends too.
+[[noreturn]] void exit_interrupted();
+
+// Replaces this process, from any thread, by a new run of the same command. Returns if it cannot.
+std::error_code restart_process();
+
+// Another run of this program, whose standard input and output are pipes to this one.
+class Child {
+ public:
+  // Throws MachineError.
+  explicit Child(const std::vector<std::string>& arguments);
+  // Ends the child if it still runs.
+  ~Child();
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+
+  // Nothing once the child has closed its output.
+  std::optional<std::string> read_line() const;
+  void close_input();
+
+ private:
+  std::intptr_t process_ = -1;
+  std::intptr_t input_ = -1;
+  std::intptr_t output_ = -1;
+};
+
+}  // namespace spinseek::platform

@@ -1,0 +1,61 @@
+// The Overseer of a real task: it joins the science to the pacer, the watchdog, the host and the
+// disk.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+
+#include "app/runtime/pacer.h"
+#include "app/runtime/watchdog.h"
+#include "app/search/overseer.h"
+#include "app/search/task.h"
+#include "app/search/task_store.h"
+
+namespace spinseek {
+
+class Supervisor final : public Overseer {
+ public:
+  // `progress` is what the science keeps up to date.
+  Supervisor(const Backend& backend, Host& host, const TaskOptions& options, TaskStore& store,
+             const Checkpoint& progress, Clock& clock);
+
+  void submit(Backend& backend, Job job, JobKind kind, double work) override;
+  JobResult collect(Backend& backend) override;
+  double job_size(JobKind kind) const override { return pacer_.job_size(kind); }
+  double launch_size(JobKind kind) const override { return pacer_.launch_size(kind); }
+  unsigned queue_depth() const override { return pacer_.queue_depth(); }
+  void reached(double fraction_done) override;
+
+  void save_new_progress();
+  // Call when the science has its result.
+  TaskUsage finish();
+
+ private:
+  JobResult take_oldest(Backend& backend);
+  void rest(Backend& backend);
+  void obey_host();
+  bool save();
+  void log_pacing(JobKind kind);
+  TaskUsage usage_so_far() const;
+
+  // 0 for a call whose time is not known.
+  void expect(Seconds duration);
+  void on_alarm(Emergency emergency, Seconds waited);
+
+  Host& host_;
+  TaskOptions options_;
+  TaskStore& store_;
+  const Checkpoint& progress_;
+  Clock& clock_;
+  std::string device_;
+  bool can_hang_;
+  Pacer pacer_;
+  std::deque<JobResult> taken_early_;
+  std::optional<TaskUsage> at_first_job_;
+  double fraction_done_ = 0;
+  bool worked_since_save_ = false;
+  Watchdog watchdog_;  // last, so that its thread ends first
+};
+
+}  // namespace spinseek

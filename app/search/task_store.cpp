@@ -1,0 +1,91 @@
+#include "app/search/task_store.h"
+
+#include <utility>
+
+#include "app/runtime/error.h"
+#include "app/runtime/files.h"
+#include "app/runtime/log.h"
+
+namespace spinseek {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kPrevious = ".old";
+constexpr const char* kHangs = ".hangs";
+
+}  // namespace
+
+TaskStore::TaskStore(fs::path checkpoint) : path_(std::move(checkpoint)) {}
+
+fs::path TaskStore::beside(const char* suffix) const { return fs::path(path_) += suffix; }
+
+Checkpoint TaskStore::load(const WorkUnit& unit) {
+  const std::lock_guard lock(mutex_);
+  noted_ = {};
+  noted_.unit_id = unit_id(unit);
+  if (!keeps()) return noted_;
+  for (const fs::path& path : {path_, beside(kPrevious)}) {
+    std::error_code ignored;
+    if (!fs::exists(path, ignored)) continue;
+    try {
+      noted_ = read_checkpoint(path, unit);
+    } catch (const InputError& error) {
+      log::warning("{}; it is not used", error.what());
+      continue;
+    }
+    newest_is_good_ = path == path_;
+    log::info("resuming from {}, with {} of {} trials done", path.string(),
+              noted_.screen.trials_done, unit.workload.trials());
+    break;
+  }
+  return noted_;
+}
+
+void TaskStore::note(const Checkpoint& progress) {
+  if (!keeps()) return;
+  const std::lock_guard lock(mutex_);
+  noted_ = progress;
+}
+
+bool TaskStore::save() {
+  if (!keeps()) return false;
+  const std::lock_guard lock(mutex_);
+  try {
+    // A damaged checkpoint must not push out a good fall-back.
+    write_file(path_, format_checkpoint(noted_), newest_is_good_ ? beside(kPrevious) : fs::path());
+    newest_is_good_ = true;
+    failing_ = false;
+  } catch (const MachineError& error) {
+    if (!failing_) log::warning("{}; progress is not being saved", error.what());
+    failing_ = true;
+  }
+  return !failing_;
+}
+
+// The file has a line for each hang.
+std::optional<unsigned> TaskStore::count_hang() {
+  if (!keeps()) return std::nullopt;
+  std::error_code absent;
+  const auto size = fs::file_size(beside(kHangs), absent);
+  const unsigned hangs = 1 + (absent ? 0 : static_cast<unsigned>(size % 256));
+  try {
+    write_file(beside(kHangs), std::string(hangs, '\n'));
+  } catch (const MachineError&) {
+    return std::nullopt;
+  }
+  return hangs;
+}
+
+void TaskStore::forget_hangs() {
+  std::error_code ignored;
+  if (keeps()) fs::remove(beside(kHangs), ignored);
+}
+
+void TaskStore::remove() {
+  if (!keeps()) return;
+  std::error_code ignored;
+  for (const char* suffix : {kHangs, ".part", kPrevious, ""}) fs::remove(beside(suffix), ignored);
+}
+
+}  // namespace spinseek

@@ -1,0 +1,44 @@
+// What an unfinished task keeps on disk: its checkpoint, the one before, and a count of hangs.
+#pragma once
+
+#include <filesystem>
+#include <mutex>
+#include <optional>
+
+#include "app/formats/checkpoint.h"
+
+namespace spinseek {
+
+// The task's thread and the watchdog's may both call it.
+class TaskStore {
+ public:
+  // With an empty path nothing is kept.
+  explicit TaskStore(std::filesystem::path checkpoint);
+
+  bool keeps() const { return !path_.empty(); }
+
+  // The newest checkpoint that is whole and of this unit, or else a fresh start. Warns of others.
+  Checkpoint load(const WorkUnit& unit);
+
+  // Remembers progress that is fit to be saved.
+  void note(const Checkpoint& progress);
+  // Writes what was last noted. A task can finish without checkpoints, so a failure only warns.
+  bool save();
+
+  // The hangs of this task so far, this one included; nothing if they cannot be counted.
+  std::optional<unsigned> count_hang();
+  void forget_hangs();
+
+  void remove();
+
+ private:
+  std::filesystem::path beside(const char* suffix) const;
+
+  std::filesystem::path path_;
+  std::mutex mutex_;
+  Checkpoint noted_;
+  bool newest_is_good_ = false;
+  bool failing_ = false;
+};
+
+}  // namespace spinseek
