@@ -10,7 +10,7 @@ namespace spinseek {
 
 template <class Archive>
 void fields(Archive& archive, Checkpoint& checkpoint) {
-  archive(checkpoint.unit_id, checkpoint.screen);
+  archive(checkpoint.unit_id, checkpoint.screen, checkpoint.follow);
 }
 
 std::string format_checkpoint(const Checkpoint& checkpoint) {
@@ -27,6 +27,12 @@ Checkpoint parse_checkpoint(std::string_view file, const WorkUnit& unit) {
       !std::all_of(cells.begin(), cells.end(),
                    [&](const ListedCell& cell) { return workload.has(cell.band, cell.address); })) {
     throw InputError("it speaks of trials that its work unit does not have");
+  }
+  const auto& tracks = checkpoint.follow.tracks;
+  if (tracks.size() > unit.followed ||
+      std::any_of(tracks.begin(), tracks.end(),
+                  [&](const Track& track) { return track.peak >= cells.size(); })) {
+    throw InputError("it follows up cells that it does not list");
   }
   return checkpoint;
 }

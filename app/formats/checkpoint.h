@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "app/formats/follow_progress.h"
 #include "app/formats/screen_progress.h"
 #include "app/formats/work_unit.h"
 
@@ -15,6 +16,7 @@ inline constexpr u32 kCheckpointFormat = 1;
 struct Checkpoint {
   u64 unit_id = 0;
   ScreenProgress screen;
+  FollowProgress follow{};
 };
 
 std::string format_checkpoint(const Checkpoint& checkpoint);

@@ -16,7 +16,8 @@ void fields(Archive& archive, Peak& peak) {
 
 template <class Archive>
 void fields(Archive& archive, Result& result) {
-  archive(result.scoring_version, result.search, result.unit_number, result.unit_id, result.peaks);
+  archive(result.scoring_version, result.search, result.unit_number, result.unit_id, result.peaks,
+          result.solutions);
 }
 
 std::string format_result(const Result& result) {
@@ -41,6 +42,12 @@ Result parse_result(std::string_view file) {
                       [](const Peak& a, const Peak& b) { return a.s > b.s; })) {
     throw InputError("its cells are out of order");
   }
+  if (result.solutions.size() > result.peaks.size() ||
+      std::any_of(result.solutions.begin(), result.solutions.end(),
+                  [&](const Track& solution) { return solution.peak >= result.peaks.size(); })) {
+    throw InputError("it has a solution for a cell that it does not list");
+  }
+  check_limits(result.search);
   return result;
 }
 

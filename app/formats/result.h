@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "app/formats/follow_progress.h"
 #include "app/formats/screen_progress.h"
 #include "app/formats/search_info.h"
 
@@ -29,6 +30,8 @@ struct Result {
   u32 unit_number = 0;
   u64 unit_id = 0;
   std::vector<Peak> peaks;  // by unbinned score, best first; ghosts included
+  // The peaks that were followed to the end, as spins with their H, best first.
+  std::vector<Track> solutions{};
 };
 
 std::string format_result(const Result& result);

@@ -1,11 +1,35 @@
 // What a search is of. Its units and results all carry this, so that results alone can be merged.
 #pragma once
 
+#include <string>
 #include <vector>
 
-#include "kernels/common/fixed_point.h"
+#include "app/formats/parameters.h"
 
 namespace spinseek {
+
+// The pulsed fractions at which nine pulsars in ten are found, by the shape of the pulse. Over 1,
+// no such pulsar would be.
+struct Sensitivity {
+  double sinusoid = 0;
+  double narrow = 0;
+  double double_peak = 0;
+};
+
+// What planning worked out for the report. None of it bears on a unit's cells or solutions.
+struct SearchSummary {
+  u32 photons = 0;
+  u32 screened_photons = 0;
+  double largest_weight = 1;  // what SS_MAX_WEIGHT stands for
+  double window_seconds = 0;
+  double mismatch = 0;
+  double cells = 0;
+  double trials = 0;
+  double log_coherent_trials = 0;  // natural; all that a fully coherent search would try
+  Sensitivity sensitivity;
+  // Par-file text: the centre's position and motion, and the user's orbit if it was not searched.
+  std::string known_par;
+};
 
 struct SearchInfo {
   u64 id = 0;  // a fingerprint of the whole plan
@@ -19,18 +43,28 @@ struct SearchInfo {
   double ra_degrees = 0;
   double dec_degrees = 0;
 
-  // The spins asked for. Bands cover each of these harmonics of them.
-  Frequency f0_low = 0;
-  Frequency f0_high = 0;
-  SpinDown f1_low = 0;
-  SpinDown f1_high = 0;
+  // What was asked for. Bands cover each of these harmonics of the box's spins.
+  Box box{};
   std::vector<u32> harmonics;
+
+  SearchSummary summary;
 };
+
+// Throws InputError for values that no plan has.
+void check_limits(const SearchInfo& info);
+
+template <class Archive>
+void fields(Archive& archive, SearchSummary& summary) {
+  archive(summary.photons, summary.screened_photons, summary.largest_weight, summary.window_seconds,
+          summary.mismatch, summary.cells, summary.trials, summary.log_coherent_trials,
+          summary.sensitivity.sinusoid, summary.sensitivity.narrow, summary.sensitivity.double_peak,
+          summary.known_par);
+}
 
 template <class Archive>
 void fields(Archive& archive, SearchInfo& info) {
   archive(info.id, info.unit_count, info.epoch_mjd, info.epoch_in_day, info.ra_degrees,
-          info.dec_degrees, info.f0_low, info.f0_high, info.f1_low, info.f1_high, info.harmonics);
+          info.dec_degrees, info.box, info.harmonics, info.summary);
 }
 
 }  // namespace spinseek

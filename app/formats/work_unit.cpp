@@ -1,5 +1,7 @@
 #include "app/formats/work_unit.h"
 
+#include <algorithm>
+
 #include "app/formats/archive.h"
 #include "app/formats/container.h"
 #include "app/formats/fields.h"
@@ -8,7 +10,40 @@ namespace spinseek {
 
 template <class Archive>
 void fields(Archive& archive, WorkUnit& unit) {
-  archive(unit.scoring_version, unit.search, unit.number, unit.workload);
+  archive(unit.scoring_version, unit.search, unit.number, unit.workload, unit.followed,
+          unit.faint_photons);
+}
+
+namespace {
+
+bool earlier(const Photon& a, const Photon& b) { return a.arrival < b.arrival; }
+
+void check_follow_up(const WorkUnit& unit) {
+  constexpr Ticks kFarthestArrival = (Ticks{3} << 29) << 32;
+  const std::vector<Photon>& faint = unit.faint_photons;
+  const auto out_of_range = [](const Photon& photon) {
+    return photon.weight > SS_MAX_WEIGHT || photon.arrival > kFarthestArrival ||
+           photon.arrival < -kFarthestArrival;
+  };
+  if (!std::is_sorted(faint.begin(), faint.end(), earlier) ||
+      std::any_of(faint.begin(), faint.end(), out_of_range)) {
+    throw InputError("the follow-up's photons are out of order or out of range");
+  }
+  if (unit.followed == 0) return;
+  if (unit.followed > unit.workload.list_length || unit.search.harmonics.empty() ||
+      faint.size() + unit.workload.photons.size() > SS_MAX_FOLLOW_PHOTONS) {
+    throw InputError("its follow-up has too many peaks or photons, or no harmonic");
+  }
+}
+
+}  // namespace
+
+std::vector<Photon> all_photons(const WorkUnit& unit) {
+  const std::vector<Photon>& screened = unit.workload.photons;
+  std::vector<Photon> all(screened.size() + unit.faint_photons.size());
+  std::merge(screened.begin(), screened.end(), unit.faint_photons.begin(), unit.faint_photons.end(),
+             all.begin(), earlier);
+  return all;
 }
 
 u64 unit_id(const WorkUnit& unit) { return fingerprint(encode(unit)); }
@@ -26,7 +61,9 @@ WorkUnit parse_work_unit(std::string_view file) {
   if (unit.number >= unit.search.unit_count) {
     throw InputError("it is unit {} of a search that has {}", unit.number, unit.search.unit_count);
   }
+  check_limits(unit.search);
   check_limits(unit.workload);
+  check_follow_up(unit);
   return unit;
 }
 

@@ -18,7 +18,15 @@ struct WorkUnit {
   SearchInfo search;
   u32 number = 0;  // from 0, below search.unit_count
   Workload workload;
+
+  // The best peaks of this many unrelated signals are followed up, with the workload's photons and
+  // these others, which were too faint to screen.
+  u32 followed = 0;
+  std::vector<Photon> faint_photons{};  // by arrival
 };
+
+// All of a unit's photons, by arrival.
+std::vector<Photon> all_photons(const WorkUnit& unit);
 
 // The fingerprint by which results and checkpoints name their unit.
 u64 unit_id(const WorkUnit& unit);

@@ -2,18 +2,21 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include "app/formats/pairing.h"
 #include "app/formats/workload.h"
+#include "kernels/common/follow.h"
 #include "kernels/common/survivor.h"
 
 namespace spinseek {
 
 inline constexpr u32 kMaxSurvivors = 1U << 15;  // of one job
 inline constexpr u32 kMaxRescored = 1U << 12;   // in one job
+inline constexpr u32 kMaxFollowed = 1U << 12;   // points in one job
 inline constexpr u32 kMaxJobsInFlight = 4;
 
 // A rectangle of one band's trials.
@@ -70,8 +73,30 @@ struct RescoreResult {
   std::vector<Score> scores;  // in the job's order
 };
 
-using Job = std::variant<ScreenJob, RescoreJob>;
-using JobResult = std::variant<ScreenResult, RescoreResult>;
+// Scores points for the follow-up, as kernels/common/follow.h defines.
+struct FollowJob {
+  // By arrival, and not the workload's. They are the same, and stay in place, for all jobs until
+  // the next load().
+  std::span<const Photon> photons;
+  std::vector<FollowPoint> points;
+
+  // 0 for the semicoherent statistic; else the coherent one, up to this harmonic.
+  u32 harmonics = 0;
+  i64 penalty = 0;
+
+  // For the semicoherent statistic: the first photon of each block that has any, then their count.
+  u32 log2_segment_ticks = 0;
+  std::vector<u32> block_starts;
+
+  u32 launch_points = 1;  // the work that one GPU launch should not exceed
+};
+
+struct FollowResult {
+  std::vector<i64> scores;  // in the job's order
+};
+
+using Job = std::variant<ScreenJob, RescoreJob, FollowJob>;
+using JobResult = std::variant<ScreenResult, RescoreResult, FollowResult>;
 
 class Backend {
  public:
