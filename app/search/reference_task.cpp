@@ -1,0 +1,88 @@
+#include "app/search/reference_task.h"
+
+#include <algorithm>
+#include <random>
+
+#include "app/formats/units.h"
+
+namespace spinseek {
+namespace {
+
+constexpr double kSpanSeconds = 3e8;
+constexpr double kWindowSeconds = 1 << 21;
+constexpr double kYearSeconds = 31557600;
+constexpr double kCentreHertz = 512;
+constexpr double kF1Step = 2.5e-15;
+
+// The standard fixes the engine's output but not its distributions', and these tasks have known
+// answers.
+class Dice {
+ public:
+  double unit() { return static_cast<double>(engine_() >> 11) * 0x1p-53; }
+
+ private:
+  std::mt19937_64 engine_{1};
+};
+
+std::vector<Photon> noise_photons(u32 count, Dice& dice) {
+  std::vector<Photon> photons(count);
+  for (Photon& photon : photons) {
+    const double seconds = (dice.unit() - 0.5) * kSpanSeconds;
+    const double luck = dice.unit();
+    const Turns season = to_turns(seconds / kYearSeconds);
+    photon = {to_ticks(seconds), fixed_cosine(season, 21) * 499, fixed_sine(season, 21) * 300,
+              fixed_sine(season, 21) * 399,
+              static_cast<u32>((0.03 + 0.97 * luck * luck * luck) * SS_MAX_WEIGHT)};
+  }
+  std::sort(photons.begin(), photons.end(),
+            [](const Photon& a, const Photon& b) { return a.arrival < b.arrival; });
+  return photons;
+}
+
+Template random_template(bool isolated, Dice& dice) {
+  Template where{};
+  if (isolated) {
+    where.east = static_cast<i32>((dice.unit() - 0.5) * 0x1p21);
+    where.north = static_cast<i32>((dice.unit() - 0.5) * 0x1p21);
+  } else {
+    where.a1 = to_ticks(0.05 + 0.1 * dice.unit());
+    where.orbit_frequency = to_orbit_frequency(3e-5 + 1e-9 * dice.unit());
+    where.orbit_phase = to_turns(dice.unit());
+  }
+  return where;
+}
+
+}  // namespace
+
+Workload reference_workload(const TaskShape& shape) {
+  Dice dice;
+  Workload workload;
+  workload.photons = noise_photons(shape.photons, dice);
+  workload.window = to_ticks(kWindowSeconds);
+  workload.frequency_step = to_frequency(1 / kWindowSeconds);
+  workload.log2_cells = shape.log2_cells;
+  workload.log2_bucket_cells = std::max(shape.log2_cells, 14U) - kMaxLog2Buckets;
+  workload.list_length = 256;
+
+  Band band{to_frequency(kCentreHertz),
+            0,
+            workload.cells(),
+            0,
+            to_spin_down(-kF1Step),
+            shape.f1_count,
+            {}};
+  for (u32 i = 0; i < shape.templates; ++i) {
+    band.templates.push_back(random_template(shape.isolated, dice));
+  }
+  workload.bands.push_back(std::move(band));
+  return workload;
+}
+
+WorkUnit reference_unit(const TaskShape& shape) {
+  WorkUnit unit;
+  unit.workload = reference_workload(shape);
+  unit.search.epoch_mjd = 56400;
+  return unit;
+}
+
+}  // namespace spinseek

@@ -1,0 +1,22 @@
+// The task that speeds are quoted on, sized like one of Einstein@Home's: seeded noise.
+#pragma once
+
+#include "app/formats/work_unit.h"
+
+namespace spinseek {
+
+// The defaults make the reference task: 283,000 pairs and 66,871 trials of an 8 Hz band.
+struct TaskShape {
+  u32 photons = 9000;  // over 3e8 s, in a window of 2^21 s
+  u32 log2_cells = 24;
+  u32 f1_count = 41;
+  u32 templates = 1631;
+  bool isolated = false;  // the templates are sky positions rather than orbits
+};
+
+Workload reference_workload(const TaskShape& shape = {});
+
+// The same as a work unit of a search of its own.
+WorkUnit reference_unit(const TaskShape& shape = {});
+
+}  // namespace spinseek

@@ -1,0 +1,10 @@
+spinseek_add_modules(cpu gpu cuda opencl)
+
+spinseek_module(kernels spinseek_search)
+foreach(backend cpu cuda opencl)
+  if(TARGET spinseek_${backend})
+    string(TOUPPER ${backend} name)
+    target_link_libraries(spinseek_kernels PRIVATE spinseek_${backend})
+    target_compile_definitions(spinseek_kernels PRIVATE SPINSEEK_WITH_${name})
+  endif()
+endforeach()
