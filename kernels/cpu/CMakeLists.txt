@@ -1,0 +1,7 @@
+find_package(hwy REQUIRED)
+
+spinseek_module(cpu spinseek_search hwy::hwy Threads::Threads)
+# SSSE3 is not worth its compile time, and vectors of unknown size cannot be members of a structure.
+target_compile_definitions(
+  spinseek_cpu
+  PUBLIC "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

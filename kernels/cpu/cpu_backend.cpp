@@ -1,0 +1,88 @@
+#include "kernels/cpu/cpu_backend.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <optional>
+#include <thread>
+
+#include "app/search/follow_score.h"
+#include "kernels/cpu/parallel.h"
+#include "kernels/cpu/rescore.h"
+#include "kernels/cpu/screener.h"
+#include "kernels/cpu/slice_kernel.h"
+
+namespace spinseek {
+namespace {
+
+class CpuBackend final : public Backend {
+ public:
+  explicit CpuBackend(unsigned threads) : threads_(threads) {}
+
+  std::string description() const override {
+    return fmt::format("CPU ({}), {}, {} thread{}", cpu_name(), cpu::instruction_set(), threads_,
+                       threads_ == 1 ? "" : "s");
+  }
+
+  bool runs_unattended() const override { return false; }
+
+  void load(const Workload& workload, const Pairing& pairing) override {
+    waiting_.clear();
+    result_.reset();
+    workload_ = &workload;
+    pairing_ = &pairing;
+    screener_ = std::make_unique<cpu::Screener>(workload, pairing, threads_);
+  }
+
+  u64 memory_used() const override { return screener_ ? screener_->memory_used() : 0; }
+
+  void submit(Job job) override { waiting_.push_back(std::move(job)); }
+
+  bool done() override { return result_.has_value(); }
+
+  void wait() override {
+    if (result_ || waiting_.empty()) return;
+    result_ = std::visit([this](const auto& job) { return run(job); }, waiting_.front());
+    waiting_.pop_front();
+  }
+
+  JobResult take() override {
+    if (!result_) throw std::logic_error("a job was taken before it was done");
+    JobResult result = std::move(*result_);
+    result_.reset();
+    return result;
+  }
+
+ private:
+  JobResult run(const ScreenJob& job) { return screener_->screen(job); }
+
+  JobResult run(const RescoreJob& job) const {
+    return cpu::rescore(*workload_, *pairing_, job, threads_);
+  }
+
+  JobResult run(const FollowJob& job) const {
+    const std::size_t points = job.points.size();
+    FollowResult result;
+    result.scores.resize(points);
+    cpu::run_tasks(std::min<std::size_t>(threads_, points), points,
+                   [&](unsigned, u64 i) { result.scores[i] = follow_score(job, job.points[i]); });
+    return result;
+  }
+
+  unsigned threads_;
+  const Workload* workload_ = nullptr;
+  const Pairing* pairing_ = nullptr;
+  std::unique_ptr<cpu::Screener> screener_;
+  std::deque<Job> waiting_;
+  std::optional<JobResult> result_;  // of the oldest job, which has left `waiting_`
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> open_cpu_backend(unsigned threads) {
+  if (threads == 0) threads = std::max(1U, std::thread::hardware_concurrency());
+  return std::make_unique<CpuBackend>(threads);
+}
+
+}  // namespace spinseek

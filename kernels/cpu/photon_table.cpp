@@ -1,0 +1,30 @@
+#include "kernels/cpu/photon_table.h"
+
+namespace spinseek::cpu {
+
+PhotonTable::PhotonTable(const Workload& workload)
+    : workload_(&workload),
+      emitted_(workload.photons.size() + kMaxLanes),
+      lag_(emitted_.size()),
+      phase_(emitted_.size()),
+      f1_phase_(emitted_.size()),
+      weight_(emitted_.size()) {
+  for (std::size_t j = 0; j < workload.photons.size(); ++j) weight_[j] = workload.photons[j].weight;
+}
+
+void PhotonTable::move_to(u32 band, u32 template_index) {
+  if (held_ == std::pair(band, template_index)) return;
+  const Grid grid = workload_->grid(workload_->bands.at(band));
+  const Template where = workload_->bands[band].templates.at(template_index);
+  const std::vector<Photon>& photons = workload_->photons;
+  for (std::size_t j = 0; j < photons.size(); ++j) {
+    emitted_[j] = emission_time(photons[j], where);
+    const PhotonPhases phases = photon_phases(emitted_[j], weight_[j], grid);
+    lag_[j] = phases.lag;
+    phase_[j] = phases.phase;
+    f1_phase_[j] = phases.f1_phase;
+  }
+  held_ = {band, template_index};
+}
+
+}  // namespace spinseek::cpu

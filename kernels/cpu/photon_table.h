@@ -1,0 +1,40 @@
+// The photons' phases, a column for each, so that a vector can load a run of one photon's partners.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "app/formats/workload.h"
+
+namespace spinseek::cpu {
+
+// The most 32-bit lanes of any instruction set. Columns are this much longer than the photon list.
+inline constexpr u32 kMaxLanes = 16;
+
+// Holds PhotonPhases for the template last asked for.
+class PhotonTable {
+ public:
+  explicit PhotonTable(const Workload& workload);
+
+  // Costs nothing if the table already holds that template.
+  void move_to(u32 band, u32 template_index);
+
+  const Ticks* emitted() const { return emitted_.data(); }
+  const Turns* lag() const { return lag_.data(); }
+  const Turns* phase() const { return phase_.data(); }
+  const Turns* f1_phase() const { return f1_phase_.data(); }
+  const u32* weight() const { return weight_.data(); }
+
+  u64 memory_used() const { return emitted_.size() * (sizeof(Ticks) + sizeof(PhotonPhases)); }
+
+ private:
+  const Workload* workload_;
+  std::optional<std::pair<u32, u32>> held_;
+  std::vector<Ticks> emitted_;
+  std::vector<Turns> lag_;
+  std::vector<Turns> phase_;
+  std::vector<Turns> f1_phase_;
+  std::vector<u32> weight_;
+};
+
+}  // namespace spinseek::cpu

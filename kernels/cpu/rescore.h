@@ -1,0 +1,11 @@
+// Canonical scores, a vector of pairs at a time.
+#pragma once
+
+#include "app/search/backend.h"
+
+namespace spinseek::cpu {
+
+RescoreResult rescore(const Workload& workload, const Pairing& pairing, const RescoreJob& job,
+                      unsigned threads);
+
+}  // namespace spinseek::cpu

@@ -1,0 +1,28 @@
+// Runs screening jobs: cuts them into groups of slices, and shares those among threads.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "kernels/cpu/slice_kernel.h"
+
+namespace spinseek::cpu {
+
+class Screener {
+ public:
+  // Buffers are made when a job first needs them.
+  Screener(const Workload& workload, const Pairing& pairing, unsigned threads);
+
+  ScreenResult screen(const ScreenJob& job);
+
+  u64 memory_used() const;
+
+ private:
+  const Workload* workload_;
+  const Pairing* pairing_;
+  unsigned threads_;
+  std::map<u32, SliceTables> tables_;  // by log2_slices
+  std::vector<Workspace> workspaces_;  // by thread
+};
+
+}  // namespace spinseek::cpu

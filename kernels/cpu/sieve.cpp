@@ -1,0 +1,62 @@
+#include "kernels/cpu/sieve.h"
+
+#include <cmath>
+
+namespace spinseek::cpu {
+
+Sieve::Sieve(const ScreenJob& job, u32 log2_bucket_cells)
+    : first_cell_(job.first_cell),
+      end_cell_(job.end_cell),
+      log2_bucket_cells_(log2_bucket_cells),
+      thresholds_(job.thresholds) {}
+
+Level Sieve::floor() {
+  if (floor_is_stale_) floor_ = gate(first_cell_, end_cell_ - first_cell_);
+  floor_is_stale_ = false;
+  return floor_;
+}
+
+void Sieve::offer(CellAddress address, double value, double margin) {
+  if (address.cell < first_cell_ || address.cell >= end_cell_) return;
+  Level& threshold = thresholds_[address.cell >> log2_bucket_cells_];
+  const auto high = static_cast<Level>(std::ceil(value + margin));
+  if (high < threshold) return;
+  const auto low = static_cast<Level>(std::floor(value - margin));
+  if (low > threshold) {
+    floor_is_stale_ |= threshold == floor_;
+    threshold = low;
+  }
+  if (overflowed_) return;
+  survivors_.push_back({address, low, high});
+  if (survivors_.size() == 2 * std::size_t{kMaxSurvivors}) drop_beaten();
+}
+
+void Sieve::merge(const Sieve& other) {
+  for (std::size_t bucket = 0; bucket < thresholds_.size(); ++bucket) {
+    thresholds_[bucket] = std::max(thresholds_[bucket], other.thresholds_[bucket]);
+  }
+  floor_is_stale_ = true;
+  overflowed_ |= other.overflowed_;
+  survivors_.insert(survivors_.end(), other.survivors_.begin(), other.survivors_.end());
+}
+
+ScreenResult Sieve::finish() && {
+  drop_beaten();
+  ScreenResult result;
+  result.survivors = std::move(survivors_);
+  result.overflowed = overflowed_;
+  result.thresholds = std::move(thresholds_);
+  return result;
+}
+
+void Sieve::drop_beaten() {
+  std::erase_if(survivors_, [this](const Survivor& survivor) {
+    return survivor.high < thresholds_[survivor.address.cell >> log2_bucket_cells_];
+  });
+  if (survivors_.size() > kMaxSurvivors) {
+    overflowed_ = true;
+    survivors_.resize(kMaxSurvivors);
+  }
+}
+
+}  // namespace spinseek::cpu

@@ -1,0 +1,49 @@
+// Keeps a screening job's thresholds and survivors. Each thread has its own, merged at the end.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "app/search/backend.h"
+
+namespace spinseek::cpu {
+
+class Sieve {
+ public:
+  Sieve(const ScreenJob& job, u32 log2_bucket_cells);
+
+  // The lowest threshold in range.
+  Level floor();
+
+  // The lowest threshold that any of `count` cells from `first` must reach.
+  Level gate(u32 first, u32 count) const {
+    const u32 end = std::min(first + count, end_cell_);
+    first = std::max(first, first_cell_);
+    if (first >= end) return SS_HIGHEST_LEVEL;
+    return *std::min_element(&thresholds_[first >> log2_bucket_cells_],
+                             &thresholds_[(end - 1) >> log2_bucket_cells_] + 1);
+  }
+
+  // The cell's canonical S is within `margin` of `value`, both in levels. It may be out of range.
+  void offer(CellAddress address, double value, double margin);
+
+  void merge(const Sieve& other);
+
+  // All but the peak. Only cells that reach the final thresholds survive, so the order in which
+  // they were offered leaves no trace.
+  ScreenResult finish() &&;
+
+ private:
+  void drop_beaten();
+
+  u32 first_cell_;
+  u32 end_cell_;
+  u32 log2_bucket_cells_;
+  std::vector<Level> thresholds_;
+  Level floor_ = 0;
+  bool floor_is_stale_ = true;
+  std::vector<Survivor> survivors_;
+  bool overflowed_ = false;
+};
+
+}  // namespace spinseek::cpu
