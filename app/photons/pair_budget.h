@@ -8,7 +8,7 @@
 namespace spinseek {
 
 struct PairCensus {
-  // For any sky position, barycentred times give this many pairs or up to 0.03% fewer.
+  // For any sky position, barycentred times give this many pairs, or a few less.
   std::uint64_t pairs = 0;
   // The root of the sum of (w_j w_k)². A pulsar's expected S is in proportion to it.
   double strength = 0;

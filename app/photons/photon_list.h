@@ -20,11 +20,16 @@ struct ObservedPhoton {
 // What a file's times were measured at, or corrected to.
 enum class TimeFrame { spacecraft, geocentre, barycentre };
 
-struct PhotonList {
-  std::vector<ObservedPhoton> photons;  // by time; never empty
+const char* frame_name(TimeFrame frame);
 
+// Where a list came from, and how it was read.
+struct PhotonSource {
   std::string name;                   // of the file, or the first of several, for messages
   std::optional<SkyPosition> centre;  // the file's own
+
+  // In words, for reports: where the weights came from, and how the times were treated.
+  std::string weighting;
+  std::string timing;
 
   // A barycentred file's correction is undone on reading, so its photons serve any nearby position
   // like all others. Only if neither file nor user gave a position is that impossible: then
@@ -33,11 +38,16 @@ struct PhotonList {
   std::optional<SkyPosition> corrected_for;
 
   bool needs_position() const { return frame != TimeFrame::barycentre || corrected_for; }
+};
+
+struct PhotonList : PhotonSource {
+  std::vector<ObservedPhoton> photons;  // by time; never empty
+
   Mjd first() const { return photons.front().detection.time; }
   Mjd last() const { return photons.back().detection.time; }
 };
 
-// Each photon's arrival at the barycentre, in about 30 ns a photon.
+// Each photon's arrival at the barycentre.
 std::vector<Mjd> barycentre(const PhotonList& list, const SkyPosition& position);
 
 std::vector<double> weights_of(const PhotonList& list);
@@ -49,7 +59,7 @@ struct Folded {
   std::vector<double> weights;
 };
 
-// The model needs a spin. If it has no position, the list's own is used.
+// The model needs a spin. If it has no position, the list's own is used. Throws InputError.
 Folded fold(const PhotonList& list, const TimingModel& model);
 
 }  // namespace spinseek

@@ -10,6 +10,9 @@
 
 namespace spinseek {
 
+// Second 0 of Fermi's mission elapsed time, in TT.
+inline constexpr Mjd kFermiOrigin{51910, 64.184};
+
 struct Interval {
   double low = -std::numeric_limits<double>::infinity();
   double high = std::numeric_limits<double>::infinity();
@@ -33,7 +36,7 @@ struct TextOptions {
 
 struct ReadOptions {
   std::vector<std::string> files;       // "@NAME" is a file of names
-  std::vector<std::string> spacecraft;  // likewise
+  std::vector<std::string> spacecraft;  // likewise; "none" puts it at the geocentre
   std::optional<std::string> weights;   // a column's name, "psf" or "none"
   double psf_mu = 3.6;                  // log10 of the energy in MeV that "psf" favours
   PhotonCuts cuts;
@@ -42,6 +45,9 @@ struct ReadOptions {
   // The source, for weights, the radius cut and warnings. Default: the file's own centre.
   std::optional<SkyPosition> position;
 };
+
+// Replaces each "@NAME" by the names in that file. Throws InputError.
+std::vector<std::string> expand_file_lists(const std::vector<std::string>& names);
 
 // Logs a line on what it read, and any warnings. Throws InputError, also if no photon is left.
 PhotonList read_photons(const ReadOptions& options);

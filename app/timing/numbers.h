@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "app/runtime/error.h"
+
 namespace spinseek {
 
 inline constexpr std::size_t kMaxLineBytes = 1 << 16;
@@ -27,6 +29,22 @@ std::vector<std::string_view> split_words(std::string_view text,
                                           std::string_view separators = " \t");
 // In quotes for a message, and cut short if it is long.
 std::string excerpt(std::string_view text);
+// With commas for a message, and cut short if there are many.
+std::string listed(const std::vector<std::string>& names);
+// "1 row", "2 rows".
+std::string counted(std::size_t count, std::string_view noun);
+// `words` has spaces between them.
+bool is_one_of(std::string_view word, std::string_view words);
+
+// Runs `work`, and puts the file's name before any complaint about it.
+template <class Work>
+auto naming(const std::string& file, Work work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", file, error.what());
+  }
+}
 
 // Walks through UTF-8 text with any kind of line end.
 class Lines {

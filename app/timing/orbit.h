@@ -20,7 +20,13 @@ struct Waves {
   double at(Mjd time) const;
 };
 
+// The sum of rates[n] · seconds^(n+1) / (n+1)!: cycles, from a frequency and its derivatives.
+double cycles_after(double seconds, const std::vector<double>& rates);
+
 enum class OrbitModel { ell1, bt, dd };
+
+// As BINARY spells it.
+const char* model_name(OrbitModel model);
 
 struct Orbit {
   OrbitModel model = OrbitModel::ell1;

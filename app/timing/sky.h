@@ -29,6 +29,9 @@ struct SkyAxes {
 SkyAxes sky_axes(const SkyPosition& position);
 Vec3 direction_of(double ra_degrees, double dec_degrees);
 
+// The proper motion, in radians.
+Vec3 motion_per_second(const SkyPosition& position);
+
 // The same source, with ra and dec as they are at another epoch.
 SkyPosition at_epoch(const SkyPosition& position, Mjd epoch);
 // The position along a vector, with the motion, parallax and epoch of `like`.

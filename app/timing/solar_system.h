@@ -2,13 +2,13 @@
 #pragma once
 
 #include <array>
-#include <optional>
 
 #include "app/timing/sky.h"
 
 namespace spinseek {
 
 inline constexpr double kMetresPerLightSecond = 299792458;
+inline constexpr double kSolarMassSeconds = 4.925490947641e-6;  // G M / c³
 
 // The years for which ERFA's Earth ephemeris holds: 1900 to 2100.
 inline constexpr int kFirstEphemerisDay = 15021;
@@ -21,24 +21,14 @@ struct Detection {
   std::array<float, 3> sun{};  // likewise
 };
 
-// ERFA's Earth and its TDB - TT. They are interpolated, so calls in time order are far the fastest.
-class EarthEphemeris {
- public:
-  // For an observer this many light-seconds from the Earth's centre, whose clock shows TT.
-  Detection detection(Mjd tt, Vec3 from_geocentre = {});
+// For an observer this many light-seconds from the Earth's centre, whose clock shows TT. Throws
+// InputError outside the ephemeris. ERFA is called once for each day, and interpolated to 0.2 µs.
+Detection detect(Mjd tt, Vec3 from_geocentre = {});
 
- private:
-  struct Node {
-    Vec3 earth;
-    Vec3 earth_velocity;
-    Vec3 sun;
-    double tdb_minus_tt = 0;
-  };
-  static Node node_at(int day);
-
-  std::optional<int> day_;
-  std::array<Node, 4> nodes_{};  // from the day before `day_`
-};
+// What the Earth's clocks show when TDB is `tdb`.
+Mjd tt_from_tdb(Mjd tdb);
+// Throws InputError before 1960.
+Mjd tt_from_utc(Mjd utc);
 
 // The Roemer, parallax and solar Shapiro delays for one source, which may move.
 class Barycentring {
@@ -52,7 +42,7 @@ class Barycentring {
   }
 
   // The detection at the Earth's centre that arrives at the barycentre at this time.
-  Detection undo(Mjd arrival, EarthEphemeris& ephemeris) const;
+  Detection undo(Mjd arrival) const;
 
  private:
   Mjd epoch_;

@@ -11,6 +11,12 @@
 
 namespace spinseek {
 
+// From 0, below 1.
+inline double fraction_of_turn(double turns) {
+  const double fraction = turns - std::floor(turns);
+  return fraction < 1 ? fraction : 0;
+}
+
 struct Glitch {
   Mjd epoch;
   std::array<double, 4> steps{};  // in phase (turns), F0, F1 and F2
@@ -34,6 +40,8 @@ struct TimingModel {
   Mjd emission(Mjd arrival) const;
   // From 0, below 1, to about 0.1 µs. Needs a spin.
   double phase_turns(Mjd arrival) const;
+  // Turns since `epoch`, whatever `zero_phase_arrival` is.
+  double turns_at_emission(Mjd emitted) const;
 };
 
 }  // namespace spinseek

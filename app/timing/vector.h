@@ -7,6 +7,7 @@
 namespace spinseek {
 
 inline constexpr double kRadiansPerDegree = std::numbers::pi / 180;
+inline constexpr double kRadiansPerMas = kRadiansPerDegree / 3.6e6;
 inline constexpr double kRadiansPerTurn = 2 * std::numbers::pi;
 
 struct Vec3 {

@@ -1,0 +1,30 @@
+#include "app/photons/events.h"
+
+#include "app/photons/fits_file.h"
+#include "app/photons/unpack.h"
+#include "app/runtime/error.h"
+#include "app/timing/numbers.h"
+
+namespace spinseek {
+
+WeightChoice::WeightChoice(const std::optional<std::string>& flag) {
+  if (!flag) return;
+  column = *flag;
+  const std::string name = upper_case(column);
+  kind = name == "PSF" ? Kind::psf : name == "NONE" ? Kind::none : Kind::column;
+}
+
+EventFile read_events(const std::string& path, const WeightChoice& weights,
+                      const TextOptions& text) {
+  if (!is_fits(path)) return parse_text_events(unpack(path), weights, text);
+  FitsFile fits(path);
+  return read_fits_events(fits, weights);
+}
+
+void check_date(Mjd time, std::uint64_t row) {
+  if (time.day <= kFirstEphemerisDay || time.day + 1 >= kLastEphemerisDay) {
+    throw InputError("row {} is at MJD {}, outside the years 1900 to 2100", row, time.day);
+  }
+}
+
+}  // namespace spinseek

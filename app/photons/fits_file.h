@@ -1,0 +1,74 @@
+// The tables of a FITS file, through CFITSIO. An InputError from here does not name the file.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "app/timing/mjd.h"
+
+namespace spinseek {
+
+struct FitsColumn {
+  std::string name;
+  std::string unit;
+  int number = 0;
+  std::int64_t repeat = 0;  // values in a row
+  bool is_float = false;
+  bool is_number = false;
+};
+
+// Turns a time column's values into dates.
+struct FitsClock {
+  Mjd zero;
+  double seconds_per_unit = 1;
+  bool in_tdb = false;  // else TT
+
+  Mjd at(double value) const { return zero + value * seconds_per_unit; }
+};
+
+class FitsFile {
+ public:
+  // The path is only ever a path: never a URL or a filter. A truncated file is refused.
+  explicit FitsFile(const std::string& path);
+  ~FitsFile();
+  FitsFile(const FitsFile&) = delete;
+  FitsFile& operator=(const FitsFile&) = delete;
+
+  // Makes the first table for which `wanted` holds the current one, if there is any.
+  bool find_table(const std::function<bool()>& wanted);
+
+  // The rest is of the current table.
+  std::uint64_t rows() const { return rows_; }
+  const std::vector<FitsColumn>& columns() const { return columns_; }
+  // A column of numbers, whatever the letter case; null if there is none.
+  const FitsColumn* column(std::string_view name, std::int64_t repeat = 1) const;
+
+  // A keyword that the table lacks is looked for in the primary header. Text is in upper case.
+  std::string text(const std::string& keyword) const;
+  std::string comment(const std::string& keyword) const;
+  std::optional<double> number(const std::string& keyword) const;
+  std::string telescope() const;
+  FitsClock clock(const FitsColumn& time) const;
+
+  // Calls `take` with each row's number and the values of these columns, in order. Null is NaN.
+  void scan(const std::vector<const FitsColumn*>& wanted,
+            const std::function<void(std::uint64_t, std::span<const double>)>& take);
+
+ private:
+  struct State;
+  void enter(int unit);
+
+  std::unique_ptr<State> state_;
+  std::uint64_t rows_ = 0;
+  std::vector<FitsColumn> columns_;
+};
+
+// CFITSIO's words for a status.
+std::string fits_complaint(int status);
+
+}  // namespace spinseek

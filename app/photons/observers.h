@@ -1,0 +1,24 @@
+// Puts each event at its observer's place in the solar system.
+#pragma once
+
+#include <span>
+
+#include "app/photons/events.h"
+#include "app/photons/zenith_method.h"
+
+namespace spinseek {
+
+// Each of these fills `list.photons` from events in time order, and says how in `list.timing`.
+// They log their warnings, and throw InputError.
+
+// For geocentred or barycentred events. `list.corrected_for` comes in as the header's, if any.
+void locate_corrected(std::span<const Event> events, const std::optional<SkyPosition>& source,
+                      PhotonList& list);
+void locate_by_track(std::span<const Event> events,
+                     const std::vector<std::string>& spacecraft_files, const std::string& telescope,
+                     PhotonList& list);
+void locate_by_zenith(std::span<const Event> events, ZenithTrack& track, PhotonList& list);
+// As if the spacecraft were at the Earth's centre.
+void locate_roughly(std::span<const Event> events, PhotonList& list);
+
+}  // namespace spinseek

@@ -1,0 +1,51 @@
+#include "app/photons/photon_list.h"
+
+#include "app/runtime/error.h"
+
+namespace spinseek {
+
+const char* frame_name(TimeFrame frame) {
+  return frame == TimeFrame::spacecraft  ? "spacecraft"
+         : frame == TimeFrame::geocentre ? "geocentre"
+                                         : "barycentre";
+}
+
+std::vector<Mjd> barycentre(const PhotonList& list, const SkyPosition& position) {
+  const Barycentring barycentring(position);
+  std::vector<Mjd> arrivals;
+  arrivals.reserve(list.photons.size());
+  for (const ObservedPhoton& photon : list.photons) {
+    arrivals.push_back(list.needs_position() ? barycentring.arrival(photon.detection)
+                                             : photon.detection.time);
+  }
+  return arrivals;
+}
+
+std::vector<double> weights_of(const PhotonList& list) {
+  std::vector<double> weights;
+  weights.reserve(list.photons.size());
+  for (const ObservedPhoton& photon : list.photons) weights.push_back(photon.weight);
+  return weights;
+}
+
+Folded fold(const PhotonList& list, const TimingModel& model) {
+  std::optional<SkyPosition> position = model.position;
+  if (!position) position = list.frame == TimeFrame::barycentre ? list.corrected_for : list.centre;
+  if (!position && list.needs_position()) {
+    throw InputError("{}: neither it nor the par file gives the source's position", list.name);
+  }
+  const double zero = model.zero_phase_arrival
+                          ? model.turns_at_emission(model.emission(*model.zero_phase_arrival))
+                          : 0;
+  Folded folded{{}, {}, weights_of(list)};
+  folded.emitted_seconds.reserve(list.photons.size());
+  folded.phase_turns.reserve(list.photons.size());
+  for (const Mjd arrival : barycentre(list, position.value_or(SkyPosition{}))) {
+    const Mjd emitted = model.emission(arrival);
+    folded.emitted_seconds.push_back(emitted - model.epoch);
+    folded.phase_turns.push_back(fraction_of_turn(model.turns_at_emission(emitted) - zero));
+  }
+  return folded;
+}
+
+}  // namespace spinseek

@@ -1,0 +1,216 @@
+#include "app/photons/read_photons.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <tuple>
+
+#include "app/photons/observers.h"
+#include "app/photons/selection.h"
+#include "app/photons/unpack.h"
+#include "app/runtime/error.h"
+#include "app/runtime/log.h"
+#include "app/timing/numbers.h"
+
+namespace spinseek {
+namespace {
+
+void sort_by_time(std::vector<Event>& events) {
+  const auto earlier = [](const Event& a, const Event& b) {
+    return std::tie(a.time, a.mark, a.row) < std::tie(b.time, b.mark, b.row);
+  };
+  if (!std::is_sorted(events.begin(), events.end(), earlier)) {
+    std::sort(events.begin(), events.end(), earlier);
+  }
+}
+
+// The events of all files so far.
+class Gathering {
+ public:
+  explicit Gathering(const ReadOptions& options) : options_(options) {}
+
+  void add(const std::string& path) {
+    EventFile file = read_events(path, WeightChoice(options_.weights), options_.text);
+    if (files_++ == 0) adopt(path, file);
+    if (const std::uint64_t timeless = file.rows - file.events.size(); timeless > 0) {
+      file.warnings.push_back(
+          fmt::format("dropped {} whose time is NaN", counted(timeless, "row")));
+    }
+    const std::optional<SkyPosition> source = options_.position ? options_.position : list_.centre;
+    const std::string weighting = assign_weights(file, options_, source);
+    if (!file.events.empty() && list_.weighting.empty()) list_.weighting = weighting;
+    check_alike(file, weighting);
+    sort_by_time(file.events);
+    if (by_zenith()) learn_zeniths(file);
+    const std::size_t uncut = file.events.size();
+    apply_cuts(file, options_.cuts, source);
+    cut_ += uncut - file.events.size();
+    for (const std::string& warning : file.warnings) log::warning("{}: {}", path, warning);
+    append(file);
+  }
+
+  PhotonList finish() {
+    sort_by_time(events_);
+    const auto same = [](const Event& a, const Event& b) {
+      return a.time == b.time && a.mark == b.mark;
+    };
+    const auto repeats = std::unique(events_.begin(), events_.end(), same);
+    if (repeats != events_.end()) {
+      log::warning("{}: dropped {} that repeat another photon", list_.name,
+                   counted(events_.end() - repeats, "duplicate row"));
+    }
+    events_.erase(repeats, events_.end());
+    if (events_.empty()) {
+      throw InputError("{}: {}", list_.name,
+                       cut_ > 0 ? "no photon passes the cuts" : "it holds no usable photons");
+    }
+    if (std::all_of(events_.begin(), events_.end(), [](const Event& e) { return e.weight == 0; })) {
+      throw InputError("{}: every weight is 0 ({}; see --weights)", list_.name, list_.weighting);
+    }
+    locate();
+    log::info("{}{}: {}{}, MJD {:.2f} to {:.2f}; {}; {}", list_.name,
+              files_ > 1 ? fmt::format(" and {} more", files_ - 1) : "",
+              counted(events_.size(), "photon"), cut_ > 0 ? fmt::format(" ({} cut)", cut_) : "",
+              list_.first().days(), list_.last().days(), list_.weighting, list_.timing);
+    return std::move(list_);
+  }
+
+ private:
+  bool by_zenith() const {
+    return list_.frame == TimeFrame::spacecraft && options_.spacecraft.empty();
+  }
+
+  void adopt(const std::string& path, const EventFile& file) {
+    list_.name = path;
+    list_.centre = file.centre;
+    list_.frame = file.frame;
+    list_.corrected_for = file.corrected_for;
+    telescope_ = file.telescope;
+  }
+
+  void check_alike(const EventFile& file, const std::string& weighting) const {
+    if (file.frame != list_.frame) {
+      throw InputError("its times are at the {}, but those of {} are at the {}",
+                       frame_name(file.frame), list_.name, frame_name(list_.frame));
+    }
+    if (file.frame == TimeFrame::spacecraft && file.telescope != telescope_) {
+      throw InputError("it is from another spacecraft than {}", list_.name);
+    }
+    const auto& theirs = file.corrected_for;
+    const auto& ours = list_.corrected_for;
+    constexpr double kSameDegrees = 1e-7;
+    if (file.frame == TimeFrame::barycentre &&
+        (theirs && ours ? separation_degrees(*theirs, *ours) > kSameDegrees : theirs || ours)) {
+      throw InputError("it was barycentred for another position than {}", list_.name);
+    }
+    const auto from_column = [](const std::string& words) {
+      return words.starts_with("weights from");
+    };
+    if (!file.events.empty() && weighting != list_.weighting &&
+        !(from_column(weighting) && from_column(list_.weighting))) {
+      throw InputError("it has {}, but {} has {}; choose with --weights", weighting, list_.name,
+                       list_.weighting);
+    }
+  }
+
+  void learn_zeniths(EventFile& file) {
+    if (!(file.is_fermi() && file.has_direction && file.has_zenith && file.has_azimuth)) {
+      throw InputError("its times are the spacecraft's; give the {} file with --spacecraft",
+                       file.is_fermi() ? "FT2" : "orbit");
+    }
+    const std::size_t dropped = std::erase_if(file.events, [](const Event& e) {
+      return !std::isfinite(e.ra_degrees + e.dec_degrees + e.zenith_degrees + e.azimuth_degrees);
+    });
+    if (dropped > 0) {
+      file.warnings.push_back(
+          fmt::format("dropped {} whose direction or zenith is NaN", counted(dropped, "row")));
+    }
+    zeniths_.learn(file.events);
+  }
+
+  void append(EventFile& file) {
+    if (events_.size() + file.events.size() > kMaxEvents || rows_ + file.rows > UINT32_MAX) {
+      throw InputError("with it the files pass the limit of {} photons; use --radius or --energy",
+                       kMaxEvents);
+    }
+    for (Event& event : file.events) event.row += rows_;
+    rows_ += file.rows;
+    if (events_.empty()) {
+      events_ = std::move(file.events);
+    } else {
+      events_.insert(events_.end(), file.events.begin(), file.events.end());
+    }
+  }
+
+  void locate() {
+    if (list_.frame != TimeFrame::spacecraft) {
+      if (!options_.spacecraft.empty()) {
+        log::warning("{}: its times are already at the {}, so --spacecraft is not used", list_.name,
+                     frame_name(list_.frame));
+      }
+      locate_corrected(events_, options_.position, list_);
+    } else if (by_zenith()) {
+      locate_by_zenith(events_, zeniths_, list_);
+    } else if (options_.spacecraft.front() == "none") {
+      locate_roughly(events_, list_);
+    } else {
+      locate_by_track(events_, expand_file_lists(options_.spacecraft), telescope_, list_);
+    }
+    // The Einstein delay differs by a microsecond or two between neighbours.
+    const auto earlier = [](const ObservedPhoton& a, const ObservedPhoton& b) {
+      return a.detection.time < b.detection.time;
+    };
+    if (!std::is_sorted(list_.photons.begin(), list_.photons.end(), earlier)) {
+      std::sort(list_.photons.begin(), list_.photons.end(), earlier);
+    }
+  }
+
+  const ReadOptions& options_;
+  PhotonList list_;
+  std::string telescope_;
+  std::vector<Event> events_;
+  ZenithTrack zeniths_;
+  std::size_t files_ = 0;
+  std::uint64_t rows_ = 0;
+  std::uint64_t cut_ = 0;
+};
+
+std::vector<std::string> read_file_list(const std::string& path) {
+  std::vector<std::string> names;
+  const std::string text = unpack(path);
+  Lines lines(text);
+  while (const auto line = lines.next()) {
+    const std::string name(trim(*line));
+    if (name.empty() || name.starts_with('#')) continue;
+    const std::filesystem::path beside = std::filesystem::path(path).parent_path() / name;
+    std::error_code ignored;
+    names.push_back(std::filesystem::exists(beside, ignored) ? beside.string() : name);
+  }
+  if (names.empty()) throw InputError("it lists no files");
+  return names;
+}
+
+}  // namespace
+
+std::vector<std::string> expand_file_lists(const std::vector<std::string>& names) {
+  std::vector<std::string> paths;
+  for (const std::string& name : names) {
+    std::error_code ignored;
+    if (name.starts_with('@') && !std::filesystem::exists(name, ignored)) {
+      const auto listed = naming(name.substr(1), [&] { return read_file_list(name.substr(1)); });
+      paths.insert(paths.end(), listed.begin(), listed.end());
+    } else {
+      paths.push_back(name);
+    }
+  }
+  return paths;
+}
+
+PhotonList read_photons(const ReadOptions& options) {
+  Gathering gathering(options);
+  for (const std::string& path : expand_file_lists(options.files)) {
+    naming(path, [&] { gathering.add(path); });
+  }
+  return gathering.finish();
+}
+
+}  // namespace spinseek

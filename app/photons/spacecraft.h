@@ -1,0 +1,47 @@
+// A spacecraft's place at any time, from FT2 or orbit files.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "app/timing/mjd.h"
+#include "app/timing/vector.h"
+
+namespace spinseek {
+
+class FitsFile;
+
+// Makes the file's table of positions the current one, if it has any.
+bool find_orbit_table(FitsFile& fits);
+
+class SpacecraftTrack {
+ public:
+  struct Sample {
+    double seconds = 0;  // TT, from kOrigin
+    std::array<float, 3> metres{};
+  };
+  static constexpr Mjd kOrigin{51910, 0};
+
+  // At least two different times, in any order. Throws InputError.
+  explicit SpacecraftTrack(std::vector<Sample> samples);
+
+  struct Place {
+    Vec3 metres;          // from the Earth's centre
+    bool in_gap = false;  // so far from a sample that it may be 2 µs out, or more
+  };
+  // Throws InputError outside the track, and deep in a gap of more than about 35 minutes.
+  Place at(Mjd tt) const;
+
+  std::size_t size() const { return samples_.size(); }
+  Mjd first() const { return kOrigin + samples_.front().seconds; }
+  Mjd last() const { return kOrigin + samples_.back().seconds; }
+
+ private:
+  std::vector<Sample> samples_;
+};
+
+// Adds the file's positions, and returns its telescope. An InputError does not name the file.
+std::string read_spacecraft(const std::string& path, std::vector<SpacecraftTrack::Sample>& samples);
+
+}  // namespace spinseek

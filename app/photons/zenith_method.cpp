@@ -1,0 +1,140 @@
+#include "app/photons/zenith_method.h"
+
+#include <algorithm>
+#include <array>
+
+#include "app/runtime/error.h"
+
+namespace spinseek {
+namespace {
+
+constexpr double kInclination = 25.58 * kRadiansPerDegree;
+// The Earth's pole drifts from the ICRS's by 0.14° in 25 years.
+constexpr double kHighestLatitude = kInclination + 0.4 * kRadiansPerDegree;
+constexpr double kNodeRadiansPerDay = -6.77 * kRadiansPerDegree;
+constexpr int kAnchorsPerDay = 144;
+
+// The orbit sinks fastest while the Sun is active.
+double orbit_radius_metres(Mjd time) {
+  struct Knot {
+    double mjd;
+    double kilometres;
+  };
+  constexpr std::array<Knot, 5> kKnots = {{{55450, 6930},
+                                           {56720, 6921.5},
+                                           {57400, 6912.5},
+                                           {59450, 6910.5},
+                                           {kLastFittedRadiusDay, 6903.5}}};
+  const double mjd = std::clamp(time.days(), kKnots.front().mjd, kKnots.back().mjd);
+  std::size_t next = 1;
+  while (kKnots[next].mjd < mjd) ++next;
+  const Knot a = kKnots[next - 1];
+  const Knot b = kKnots[next];
+  return 1000 * std::lerp(a.kilometres, b.kilometres, (mjd - a.mjd) / (b.mjd - a.mjd));
+}
+
+struct Zenith {
+  double ra = 0;
+  double dec = 0;
+
+  bool possible() const { return std::abs(dec) < kHighestLatitude; }
+  Vec3 direction(double turned_by = 0) const {
+    return direction_of((ra - turned_by) / kRadiansPerDegree, dec / kRadiansPerDegree);
+  }
+  // In a frame that turns with the orbit's plane.
+  Vec3 steadied(Mjd time) const { return direction(kNodeRadiansPerDay * time.days()); }
+};
+
+// Both solutions, the one nearer the equator first.
+std::array<Zenith, 2> solve(const Event& event) {
+  const double zenith = event.zenith_degrees * kRadiansPerDegree;
+  const double azimuth = event.azimuth_degrees * kRadiansPerDegree;
+  const double up = std::cos(zenith);
+  const double north = std::sin(zenith) * std::cos(azimuth);
+  const double east = std::sin(zenith) * std::sin(azimuth);
+
+  // sin(photon's dec) = up sin(dec) + north cos(dec)
+  const double ratio = std::sin(event.dec_degrees * kRadiansPerDegree) / std::hypot(up, north);
+  const double angle = std::asin(std::clamp(ratio, -1.0, 1.0));
+  const double tilt = std::atan2(north, up);
+  const auto root = [&](double sum) {
+    const double dec = std::remainder(sum - tilt, kRadiansPerTurn);
+    const double outward = up * std::cos(dec) - north * std::sin(dec);
+    return Zenith{event.ra_degrees * kRadiansPerDegree - std::atan2(east, outward), dec};
+  };
+  std::array roots = {root(angle), root(std::numbers::pi - angle)};
+  if (std::abs(roots[1].dec) < std::abs(roots[0].dec)) std::swap(roots[0], roots[1]);
+  return roots;
+}
+
+Vec3 orbit_pole(double node) {
+  return {std::sin(kInclination) * std::sin(node), -std::sin(kInclination) * std::cos(node),
+          std::cos(kInclination)};
+}
+
+}  // namespace
+
+void ZenithTrack::learn(std::span<const Event> events) {
+  std::size_t tried = 0;
+  std::size_t impossible = 0;
+  int last_anchor = 0;
+  for (const Event& event : events) {
+    const int interval = static_cast<int>(event.time.days() * kAnchorsPerDay);
+    if (interval == last_anchor) continue;
+    const auto [first, second] = solve(event);
+    if (!std::isfinite(first.ra)) continue;
+    ++tried;
+    if (!first.possible()) {
+      ++impossible;
+    } else if (!second.possible()) {
+      anchors_.emplace(interval, first.steadied(event.time));
+      last_anchor = interval;
+    }
+  }
+  if (impossible * 20 > tried) {
+    throw InputError(
+        "its zenith angles do not fit Fermi's orbit; give the FT2 file with --spacecraft");
+  }
+}
+
+// The node of the plane that best fits this day's zeniths and a dozen on each side.
+double ZenithTrack::node_radians(int day) {
+  const auto [place, is_new] = nodes_.try_emplace(day, 0);
+  if (!is_new) return place->second;
+  auto first = anchors_.lower_bound(day * kAnchorsPerDay);
+  auto last = anchors_.lower_bound((day + 1) * kAnchorsPerDay);
+  for (int n = 0; n < 12; ++n) {
+    if (first != anchors_.begin()) --first;
+    if (last != anchors_.end()) ++last;
+  }
+  std::array<Vec3, 3> moments{};
+  for (; first != last; ++first) {
+    const Vec3 z = first->second;
+    moments = {moments[0] + z.x * z, moments[1] + z.y * z, moments[2] + z.z * z};
+  }
+  double least = std::numeric_limits<double>::infinity();
+  for (int degrees = 0; degrees < 360; ++degrees) {
+    const Vec3 pole = orbit_pole(degrees * kRadiansPerDegree);
+    const double misfit =
+        dot(pole, pole.x * moments[0] + pole.y * moments[1] + pole.z * moments[2]);
+    if (misfit < least) {
+      least = misfit;
+      place->second = degrees * kRadiansPerDegree;
+    }
+  }
+  return place->second;
+}
+
+Vec3 ZenithTrack::metres(const Event& event) {
+  auto [best, other] = solve(event);
+  if (other.possible()) {
+    const Vec3 pole = orbit_pole(node_radians(event.time.day));
+    const auto off_plane = [&](Zenith zenith) {
+      return std::abs(dot(pole, zenith.steadied(event.time)));
+    };
+    if (off_plane(other) < off_plane(best)) best = other;
+  }
+  return orbit_radius_metres(event.time) * best.direction();
+}
+
+}  // namespace spinseek

@@ -1,0 +1,34 @@
+// Fermi's place without a spacecraft file. A photon's direction, zenith angle and Earth azimuth fix
+// the zenith by one spherical triangle, and the orbit's radius is known to about 10 km.
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "app/photons/events.h"
+
+namespace spinseek {
+
+// The last day for which the orbit's radius was fitted.
+inline constexpr int kLastFittedRadiusDay = 60130;
+
+class ZenithTrack {
+ public:
+  // Some triangles have two solutions. Those with one show the orbit's plane, which settles the
+  // others; so first show every photon, in time order within each call. Throws InputError if the
+  // angles are not those of Fermi's orbit.
+  void learn(std::span<const Event> events);
+
+  // From the Earth's centre. The event's four angles must be finite.
+  Vec3 metres(const Event& event);
+
+ private:
+  double node_radians(int day);
+
+  // One zenith in each ten minutes, by that interval's number, with the plane's turning taken out.
+  std::map<int, Vec3> anchors_;
+  std::map<int, double> nodes_;  // by day
+};
+
+}  // namespace spinseek

@@ -1,0 +1,119 @@
+#include "app/timing/orbit.h"
+
+#include <algorithm>
+
+#include "app/timing/solar_system.h"
+
+namespace spinseek {
+namespace {
+
+// For a mean anomaly from -π to π. This start makes Newton's method converge for any e below 1.
+double eccentric_anomaly(double mean, double e) {
+  double anomaly = e < 0.5 ? mean : std::copysign(std::numbers::pi, mean);
+  for (int round = 0; round < 50; ++round) {
+    const double step = (anomaly - e * std::sin(anomaly) - mean) / (1 - e * std::cos(anomaly));
+    anomaly -= step;
+    if (!(std::abs(step) > 1e-13)) break;
+  }
+  return anomaly;
+}
+
+struct Delay {
+  double seconds = 0;
+  double rate = 0;  // of the Roemer delay
+};
+
+// The delay of light that leaves the pulsar at this time (Damour and Deruelle 1986).
+Delay delay_at(const Orbit& orbit, Mjd time) {
+  const double since = time - orbit.epoch;
+  const double a1 = orbit.a1_light_seconds + orbit.a1_dot * since;
+  const double motion = kRadiansPerTurn * orbit.frequency.front();
+  double orbits = cycles_after(since, orbit.frequency) + orbit.phase_waves.at(time);
+  double e = orbit.eccentricity + orbit.eccentricity_dot * since;
+  double omega = orbit.omega_radians;
+  double offset = 0;
+  if (orbit.model == OrbitModel::ell1) {
+    // ELL1 is the same ellipse, timed from the node and without its constant term.
+    const double eps1 = orbit.eps1 + orbit.eps1_dot * since;
+    const double eps2 = orbit.eps2 + orbit.eps2_dot * since;
+    e = std::hypot(eps1, eps2);
+    omega = std::atan2(eps1, eps2);
+    orbits -= omega / kRadiansPerTurn;
+    offset = 1.5 * a1 * eps1;
+  }
+  e = std::clamp(e, 0.0, 0.999999);
+
+  const double whole = std::round(orbits);
+  const double anomaly = eccentric_anomaly(kRadiansPerTurn * (orbits - whole), e);
+  if (orbit.model == OrbitModel::bt) omega += orbit.omega_dot * since;
+  if (orbit.model == OrbitModel::dd) {
+    const double true_anomaly = 2 * std::atan2(std::sqrt(1 + e) * std::sin(anomaly / 2),
+                                               std::sqrt(1 - e) * std::cos(anomaly / 2));
+    omega += orbit.omega_dot / motion * (true_anomaly + kRadiansPerTurn * whole);
+  }
+
+  const double sine = std::sin(anomaly);
+  const double cosine = std::cos(anomaly);
+  const double along_major = std::sin(omega);
+  const double along_minor = std::cos(omega) * std::sqrt(1 - e * e);
+  const double radius = 1 - e * cosine;
+  const double depth = along_major * (cosine - e) + along_minor * sine;
+  const double shapiro = -2 * kSolarMassSeconds * orbit.companion_solar_masses *
+                         std::log(std::max(radius - orbit.sin_inclination * depth, 1e-12));
+  return {a1 * depth + offset + orbit.gamma_seconds * sine + shapiro,
+          a1 * motion * (along_minor * cosine - along_major * sine) / radius};
+}
+
+}  // namespace
+
+double cycles_after(double seconds, const std::vector<double>& rates) {
+  double sum = 0;
+  for (std::size_t n = rates.size(); n > 0; --n) {
+    sum = (sum + rates[n - 1]) * seconds / static_cast<double>(n);
+  }
+  return sum;
+}
+
+const char* model_name(OrbitModel model) {
+  return model == OrbitModel::ell1 ? "ELL1" : model == OrbitModel::bt ? "BT" : "DD";
+}
+
+double Waves::at(Mjd time) const {
+  double sum = 0;
+  for (const Term& term : terms) {
+    const double angle = term.radians_per_second * (time - epoch);
+    sum += term.sine * std::sin(angle) + term.cosine * std::cos(angle);
+  }
+  return sum;
+}
+
+Mjd Orbit::ascending_node() const {
+  if (model == OrbitModel::ell1) return epoch;
+  return epoch - omega_radians / (kRadiansPerTurn * frequency.front());
+}
+
+double Orbit::ellipticity() const {
+  return model == OrbitModel::ell1 ? std::hypot(eps1, eps2) : eccentricity;
+}
+
+double Orbit::delay_seconds(Mjd arrival) const {
+  Delay delay = delay_at(*this, arrival);
+  // BT's parameters are fitted with the first order alone, so its definition stops there.
+  if (model == OrbitModel::bt) return delay.seconds * (1 - delay.rate);
+
+  // Newton's method for the emission time. Two rounds leave a1 (v/c)^7.
+  double seconds = delay.seconds / (1 + delay.rate);
+  delay = delay_at(*this, arrival - seconds);
+  seconds += (delay.seconds - seconds) / (1 + delay.rate);
+  return seconds;
+}
+
+Orbit circular_orbit(double period_days, double a1_light_seconds, Mjd ascending_node) {
+  Orbit orbit;
+  orbit.epoch = ascending_node;
+  orbit.frequency = {1 / (period_days * kSecondsPerDay)};
+  orbit.a1_light_seconds = a1_light_seconds;
+  return orbit;
+}
+
+}  // namespace spinseek

@@ -1,0 +1,307 @@
+#include "app/timing/par_file.h"
+
+#include <algorithm>
+
+#include "app/runtime/error.h"
+#include "app/runtime/files.h"
+#include "app/runtime/log.h"
+#include "app/timing/numbers.h"
+#include "app/timing/par_terms.h"
+#include "app/timing/solar_system.h"
+
+namespace spinseek {
+namespace {
+
+constexpr std::uint64_t kMaxParBytes = 1 << 24;
+constexpr int kMaxDerivative = 30;
+
+template <class T>
+T needed(const std::optional<T>& value, std::string_view name, std::string_view by) {
+  if (!value) throw InputError("it has {} but no {}", by, name);
+  return *value;
+}
+
+// The date that `user` counts from: its own, or else the spin's.
+Mjd epoch_for(ParTerms& terms, const std::string& name, std::string_view user) {
+  return needed(terms.date(terms.has(name) ? name : "PEPOCH"), name, user);
+}
+
+// tempo gives small rates in units of 1e-12, and its successors tell by their size.
+double small_rate(ParTerms& terms, const std::string& name) {
+  const double rate = terms.number(name).value_or(0);
+  return std::abs(rate) > 1e-7 ? rate * 1e-12 : rate;
+}
+
+// A frequency's derivatives, named `prefix` and 1, 2, 3...
+void add_derivatives(ParTerms& terms, const std::string& prefix, std::vector<double>& rates) {
+  for (const auto& [order, name] : terms.series(prefix)) {
+    if (order == 0 || order > kMaxDerivative) continue;
+    rates.resize(std::max<std::size_t>(rates.size(), order + 1));
+    rates[order] = terms.number(name, -order - 1).value_or(0);
+  }
+}
+
+SkyPosition from_ecliptic(ParTerms& terms) {
+  static const std::map<std::string, double> obliquities_arcsec = {
+      {"IERS2010", 84381.406}, {"IAU2005", 84381.406},  {"IERS2003", 84381.4059},
+      {"IERS1996", 84381.412}, {"IERS1992", 84381.412}, {"DE403", 84381.412},
+      {"IAU1976", 84381.448}};
+  const auto obliquity =
+      obliquities_arcsec.find(upper_case(terms.word("ECL").value_or("IERS2010")));
+  if (obliquity == obliquities_arcsec.end())
+    terms.reject("ECL", "is not an obliquity that we know");
+  const double tilt = obliquity->second * 1000 * kRadiansPerMas;
+  const auto to_equatorial = [c = std::cos(tilt), s = std::sin(tilt)](Vec3 v) {
+    return Vec3{v.x, c * v.y - s * v.z, s * v.y + c * v.z};
+  };
+
+  const double longitude = needed(terms.number("ELONG"), "ELONG", "ELAT");
+  const double latitude = needed(terms.number("ELAT"), "ELAT", "ELONG");
+  if (std::abs(latitude) > 90) terms.reject("ELAT", "is not a latitude");
+  const SkyAxes ecliptic = sky_axes({.ra_degrees = longitude, .dec_degrees = latitude});
+  const Vec3 motion = to_equatorial(terms.number("PMELONG").value_or(0) * ecliptic.east +
+                                    terms.number("PMELAT").value_or(0) * ecliptic.north);
+  SkyPosition position = position_toward(to_equatorial(ecliptic.toward));
+  position.pm_ra_mas_per_year = dot(motion, sky_axes(position).east);
+  position.pm_dec_mas_per_year = dot(motion, sky_axes(position).north);
+  return position;
+}
+
+SkyPosition from_equatorial(ParTerms& terms) {
+  const std::string_view ra_text = needed(terms.word("RAJ"), "RAJ", "DECJ");
+  const std::string_view dec_text = needed(terms.word("DECJ"), "DECJ", "RAJ");
+  // One program takes a bare number for hours, and another for degrees.
+  const auto has_colon = [](std::string_view text) { return text.find(':') != text.npos; };
+  const std::optional<double> ra = has_colon(ra_text) ? parse_ra(ra_text) : std::nullopt;
+  const std::optional<double> dec = has_colon(dec_text) ? parse_dec(dec_text) : std::nullopt;
+  if (!ra) terms.reject("RAJ", "is not a right ascension as hh:mm:ss.s");
+  if (!dec) terms.reject("DECJ", "is not a declination as dd:mm:ss.s");
+  return {.ra_degrees = *ra,
+          .dec_degrees = *dec,
+          .pm_ra_mas_per_year = terms.number("PMRA").value_or(0),
+          .pm_dec_mas_per_year = terms.number("PMDEC").value_or(0)};
+}
+
+std::optional<SkyPosition> read_position(ParTerms& terms) {
+  const bool equatorial = terms.has("RAJ") || terms.has("DECJ");
+  if (!equatorial && !terms.has("ELONG") && !terms.has("ELAT")) return std::nullopt;
+  SkyPosition position = equatorial ? from_equatorial(terms) : from_ecliptic(terms);
+  position.parallax_mas = terms.number("PX").value_or(0);
+  if (position.pm_ra_mas_per_year != 0 || position.pm_dec_mas_per_year != 0) {
+    position.epoch = epoch_for(terms, "POSEPOCH", "a proper motion");
+  }
+  return position;
+}
+
+std::vector<double> read_spin(ParTerms& terms) {
+  std::vector<double> spin;
+  if (const auto f0 = terms.number("F0", -1)) {
+    if (!(*f0 > 0)) terms.reject("F0", "is not above 0");
+    spin = {*f0};
+  } else if (const auto period = terms.number("P0", 1)) {
+    if (!(*period > 1e-9)) terms.reject("P0", "is not a period in seconds");
+    // tempo's P1 is in units of 1e-15.
+    double p1 = terms.number("P1").value_or(0);
+    if (std::abs(p1) > 1e-7) p1 *= 1e-15;
+    spin = {1 / *period, -p1 / (*period * *period)};
+  } else {
+    return spin;
+  }
+  add_derivatives(terms, "F", spin);
+  return spin;
+}
+
+// Keeps term n - 1 at n times the base frequency, which format_par relies on.
+void set_harmonic(Waves& waves, std::size_t n, double base, double sine, double cosine) {
+  if (sine == 0 && cosine == 0) return;
+  while (waves.terms.size() < n) {
+    waves.terms.push_back({base * static_cast<double>(waves.terms.size() + 1), 0, 0});
+  }
+  waves.terms[n - 1].sine = sine;
+  waves.terms[n - 1].cosine = cosine;
+}
+
+Waves read_phase_waves(ParTerms& terms) {
+  Waves waves;
+  for (const auto& [order, name] : terms.series("WAVE")) {
+    if (order == 0) continue;
+    waves.epoch = epoch_for(terms, "WAVEEPOCH", name);
+    const double per_day = needed(terms.number("WAVE_OM", -1), "WAVE_OM", name);
+    set_harmonic(waves, order, per_day / kSecondsPerDay, terms.number(name, 1).value_or(0),
+                 terms.number(name, 1, 1).value_or(0));
+  }
+  return waves;
+}
+
+Waves read_delay_waves(ParTerms& terms) {
+  Waves waves;
+  for (const auto& [order, name] : terms.series("WXFREQ_")) {
+    const std::string suffix = name.substr(name.find('_'));
+    const Waves::Term term{kRadiansPerTurn * terms.number(name, -1).value_or(0) / kSecondsPerDay,
+                           terms.number("WXSIN" + suffix, 1).value_or(0),
+                           terms.number("WXCOS" + suffix, 1).value_or(0)};
+    if (term.sine == 0 && term.cosine == 0) continue;
+    waves.epoch = epoch_for(terms, "WXEPOCH", name);
+    waves.terms.push_back(term);
+  }
+  return waves;
+}
+
+Waves read_orbit_waves(ParTerms& terms) {
+  Waves waves;
+  const std::optional<double> base = terms.number("ORBWAVE_OM", -1);
+  for (const auto& [order, name] : terms.series("ORBWAVEC")) {
+    set_harmonic(waves, order + 1, needed(base, "ORBWAVE_OM", name),
+                 terms.number(fmt::format("ORBWAVES{}", order)).value_or(0),
+                 terms.number(name).value_or(0));
+    waves.epoch = needed(terms.date("ORBWAVE_EPOCH"), "ORBWAVE_EPOCH", name);
+  }
+  return waves;
+}
+
+std::vector<Glitch> read_glitches(ParTerms& terms) {
+  std::vector<Glitch> glitches;
+  for (const auto& [order, name] : terms.series("GLEP_")) {
+    const std::string suffix = name.substr(name.find('_'));
+    const auto term = [&](const char* stem, int time_power) {
+      return terms.number(stem + suffix, time_power).value_or(0);
+    };
+    glitches.push_back({terms.date(name).value_or(Mjd{}),
+                        {term("GLPH", 0), term("GLF0", -1), term("GLF1", -2), term("GLF2", -3)},
+                        term("GLF0D", -1),
+                        term("GLTD", 1) * kSecondsPerDay});
+    if (glitches.back().decaying_hertz != 0 && !(glitches.back().decay_seconds > 0)) {
+      terms.reject("GLF0D" + suffix, "needs a GLTD" + suffix + " above 0");
+    }
+  }
+  return glitches;
+}
+
+std::vector<double> read_orbit_frequency(ParTerms& terms) {
+  const bool by_period = !terms.has("FB0");
+  const double hertz = by_period
+                           ? 1 / kSecondsPerDay / needed(terms.number("PB", 1), "PB or FB0", "A1")
+                           : terms.number("FB0", -1).value_or(0);
+  if (!(hertz > 1e-12 && hertz < 1)) terms.reject(by_period ? "PB" : "FB0", "is out of range");
+  std::vector<double> rates = {hertz};
+  const double period_rate = small_rate(terms, "PBDOT") + small_rate(terms, "XPBDOT");
+  if (period_rate != 0) rates.push_back(-period_rate * hertz * hertz);
+  add_derivatives(terms, "FB", rates);
+  while (rates.back() == 0) rates.pop_back();
+  return rates;
+}
+
+std::optional<Orbit> read_orbit(ParTerms& terms, std::vector<std::string>& warnings) {
+  const std::string binary = upper_case(terms.word("BINARY").value_or(""));
+  if (binary.empty() && terms.number("A1").value_or(0) == 0) return std::nullopt;
+
+  Orbit orbit;
+  orbit.a1_light_seconds = needed(terms.number("A1", 1), "A1", "BINARY");
+  orbit.a1_dot = small_rate(terms, "A1DOT");
+  orbit.frequency = read_orbit_frequency(terms);
+  orbit.phase_waves = read_orbit_waves(terms);
+
+  const bool from_periastron = binary.starts_with("BT") || binary.starts_with("DD");
+  if (terms.has("TASC") && !(from_periastron && terms.has("T0"))) {
+    orbit.epoch = terms.date("TASC").value_or(Mjd{});
+    orbit.eps1 = terms.number("EPS1").value_or(0);
+    orbit.eps2 = terms.number("EPS2").value_or(0);
+    orbit.eps1_dot = small_rate(terms, "EPS1DOT");
+    orbit.eps2_dot = small_rate(terms, "EPS2DOT");
+  } else {
+    orbit.model = binary.starts_with("BT") ? OrbitModel::bt : OrbitModel::dd;
+    orbit.epoch = needed(terms.date("T0"), "TASC or T0", "A1");
+    orbit.eccentricity = terms.number("ECC").value_or(0);
+    orbit.eccentricity_dot = small_rate(terms, "EDOT");
+    orbit.omega_radians = terms.number("OM").value_or(0) * kRadiansPerDegree;
+    orbit.omega_dot = terms.number("OMDOT", -1).value_or(0) * kRadiansPerDegree / kSecondsPerYear;
+    orbit.gamma_seconds = terms.number("GAMMA", 1).value_or(0);
+  }
+  // tempo2 writes "SINI KIN" to tie the two.
+  if (orbit.model != OrbitModel::bt && terms.has("SINI")) {
+    orbit.sin_inclination = upper_case(terms.word("SINI").value_or("")) == "KIN"
+                                ? std::sin(terms.number("KIN").value_or(0) * kRadiansPerDegree)
+                                : terms.number("SINI").value_or(0);
+    orbit.companion_solar_masses = terms.number("M2", 1).value_or(0);
+  }
+
+  const double e = orbit.ellipticity();
+  if (!(e >= 0 && e < 1)) throw InputError("the eccentricity, {}, is not from 0 to below 1", e);
+  const double speed = kRadiansPerTurn * orbit.frequency[0] * orbit.a1_light_seconds;
+  if (!(speed >= 0 && speed < 0.05)) {
+    terms.reject("A1", "is negative, or too large in light-seconds for the period");
+  }
+  if (!binary.empty() && !is_one_of(binary, "ELL1 BT BTX DD T2")) {
+    warnings.push_back(fmt::format("BINARY {} is not modelled; it is read as {}", excerpt(binary),
+                                   model_name(orbit.model)));
+  }
+  return orbit;
+}
+
+// We can place TZRMJD only at the barycentre or the geocentre: we have no list of observatories.
+void read_zero_phase(ParTerms& terms, ParsedPar& parsed) {
+  const auto text = terms.word("TZRMJD");
+  if (!text || parse_number(*text) == 0.0) return;
+  TimingModel& model = parsed.model;
+  Mjd arrival = terms.date("TZRMJD").value_or(Mjd{});
+  const std::string site = upper_case(terms.word("TZRSITE").value_or("@"));
+  if (is_one_of(site, "COE 0 GEOCENTER") && model.position) {
+    const Mjd utc = parse_mjd(*text).value_or(Mjd{});
+    arrival = Barycentring(*model.position).arrival(detect(tt_from_utc(utc)));
+  } else if (!is_one_of(site, "@ SSB BAT BARYCENTER")) {
+    parsed.warnings.push_back(
+        fmt::format("TZRSITE {} is not modelled, so TZRMJD is not phase 0; all phases shift alike",
+                    excerpt(site)));
+    return;
+  }
+  const double megahertz = parse_number(terms.word("TZRFRQ").value_or("0")).value_or(0);
+  if (megahertz > 1) {
+    constexpr double kDispersionSeconds = 1 / 2.41e-4;
+    arrival =
+        arrival - kDispersionSeconds * terms.number("DM").value_or(0) / (megahertz * megahertz);
+  }
+  model.zero_phase_arrival = arrival;
+}
+
+}  // namespace
+
+ParsedPar parse_par(std::string_view text) {
+  ParTerms terms(text);
+  ParsedPar parsed;
+  TimingModel& model = parsed.model;
+  model.name = terms.word("PSR").value_or("");
+  model.position = read_position(terms);
+  model.spin = read_spin(terms);
+  model.orbit = read_orbit(terms, parsed.warnings);
+  if (!model.position && model.spin.empty() && !model.orbit) {
+    throw InputError("it is not a par file: it has no RAJ, ELONG, F0 or A1");
+  }
+
+  const bool slows =
+      std::count(model.spin.begin(), model.spin.end(), 0.0) + 1 < std::ssize(model.spin);
+  model.epoch = slows ? needed(terms.date("PEPOCH"), "PEPOCH", "a spin-down")
+                      : terms.date("PEPOCH").value_or(SkyPosition{}.epoch);
+  model.glitches = read_glitches(terms);
+  model.phase_waves = read_phase_waves(terms);
+  model.delay_waves = read_delay_waves(terms);
+  read_zero_phase(terms, parsed);
+
+  if (terms.has("EPHEM") && upper_case(terms.word("EPHEM").value_or("")).starts_with("DE2")) {
+    parsed.warnings.emplace_back(
+        "EPHEM names an ephemeris from before the ICRS; ours differs by tens of µs or more");
+  }
+  if (const auto names = terms.unmodelled(); !names.empty()) {
+    parsed.warnings.push_back("these terms are not modelled, and may change the phases: " +
+                              listed(names));
+  }
+  return parsed;
+}
+
+TimingModel read_par(const std::filesystem::path& path) {
+  const std::string text = read_file(path, kMaxParBytes);
+  ParsedPar parsed = naming(path.string(), [&text] { return parse_par(text); });
+  for (const std::string& warning : parsed.warnings) log::warning("{}: {}", path.string(), warning);
+  return std::move(parsed.model);
+}
+
+}  // namespace spinseek

@@ -1,0 +1,122 @@
+#include "app/timing/par_terms.h"
+
+#include <erfam.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/runtime/error.h"
+#include "app/timing/numbers.h"
+
+namespace spinseek {
+namespace {
+
+constexpr Mjd kTcbEqualsTdb{43144, 32.184};
+
+std::string canonical_name(std::string_view word) {
+  static const std::map<std::string, std::string> aliases = {
+      {"PSRJ", "PSR"},      {"RA", "RAJ"},
+      {"DEC", "DECJ"},      {"LAMBDA", "ELONG"},
+      {"BETA", "ELAT"},     {"PMLAMBDA", "PMELONG"},
+      {"PMBETA", "PMELAT"}, {"F", "F0"},
+      {"P", "P0"},          {"E", "ECC"},
+      {"XDOT", "A1DOT"},    {"ECCDOT", "EDOT"},
+      {"FB", "FB0"},        {"WAVE_EPOCH", "WAVEEPOCH"}};
+  const std::string name = upper_case(word);
+  const auto alias = aliases.find(name);
+  return alias == aliases.end() ? name : alias->second;
+}
+
+// Radio propagation, noise models, fit records, and settings that move a photon by under 1 µs.
+bool is_harmless(std::string_view name) {
+  static const auto names = split_words(
+      "PSRB NAME START FINISH MODE NITS NPRNT NTOA TRES INFO TRACK EPHEM EPHVER CLK CLOCK TIMEEPH "
+      "T2CMETHOD DILATEFREQ CORRECT_TROPOSPHERE PLANET_SHAPIRO SOLARN0 RM IBOOT NDDM PEPOCH "
+      "POSEPOCH TZRFRQ TZRSITE ECL NHARMS K96 WAVEEPOCH WXEPOCH ORBWAVE_EPOCH RV DIST");
+  static const auto prefixes = split_words(
+      "DM FD CM SW NE_SW JUMP CHI2 EFAC EQUAD ECORR T2EFAC T2EQUAD TN RN OPV_ CHROM EXPDIP");
+  return std::find(names.begin(), names.end(), name) != names.end() ||
+         std::any_of(prefixes.begin(), prefixes.end(),
+                     [name](std::string_view prefix) { return name.starts_with(prefix); });
+}
+
+}  // namespace
+
+ParTerms::ParTerms(std::string_view text) {
+  Lines lines(text);
+  while (const auto line = lines.next()) {
+    auto words = split_words(line->substr(0, line->find('#')), " \t=");
+    if (words.empty() || words[0] == "C" || words[0] == "c") continue;
+    const std::string name = canonical_name(words[0]);
+    words.erase(words.begin());
+    const auto [place, is_new] = terms_.try_emplace(name, Term{words, lines.number()});
+    if (!is_new && place->second.values != words) place->second.conflicting_line = lines.number();
+  }
+
+  // tempo2 marks its files with EPHVER 5, and names no units when they are its default, TCB.
+  const bool from_tempo2 = has("EPHVER") && word("EPHVER") == "5";
+  const std::string units = upper_case(word("UNITS").value_or(from_tempo2 ? "TCB" : "TDB"));
+  if (units != "TDB" && units != "TCB" && units != "SI") reject("UNITS", "is not TDB or TCB");
+  in_tcb_ = units != "TDB";
+}
+
+void ParTerms::reject(const std::string& name, std::string_view cause) const {
+  const Term& term = terms_.at(name);
+  throw InputError("line {}: {}{} {}", term.line, name,
+                   term.values.empty() ? "" : " " + excerpt(term.values[0]), cause);
+}
+
+std::optional<std::string_view> ParTerms::word(const std::string& name, std::size_t place) {
+  const auto found = terms_.find(name);
+  if (found == terms_.end()) return std::nullopt;
+  Term& term = found->second;
+  term.used = true;
+  if (term.conflicting_line != 0 && name != "PSR") {
+    reject(name, fmt::format("is given again, differently, on line {}", term.conflicting_line));
+  }
+  if (place >= term.values.size()) reject(name, "lacks a value");
+  return term.values[place];
+}
+
+std::optional<double> ParTerms::number(const std::string& name, int time_power, std::size_t place) {
+  const auto text = word(name, place);
+  if (!text) return std::nullopt;
+  const std::optional<double> value = parse_number(*text);
+  if (!value) reject(name, "is not a number");
+  // Far above any real term, and low enough that no product of terms overflows.
+  if (std::abs(*value) > 1e15) reject(name, "is too large");
+  return in_tcb_ ? *value + *value * std::expm1(time_power * std::log1p(-ERFA_ELB)) : *value;
+}
+
+std::optional<Mjd> ParTerms::date(const std::string& name) {
+  const auto text = word(name);
+  if (!text) return std::nullopt;
+  const std::optional<Mjd> time = parse_mjd(*text);
+  if (!time) reject(name, "is not an MJD");
+  return in_tcb_ ? *time - ERFA_ELB * (*time - kTcbEqualsTdb) : *time;
+}
+
+std::map<int, std::string> ParTerms::series(const std::string& prefix) const {
+  std::map<int, std::string> found;
+  for (auto term = terms_.lower_bound(prefix);
+       term != terms_.end() && term->first.starts_with(prefix); ++term) {
+    const std::string digits = term->first.substr(prefix.size());
+    if (!digits.empty() && digits.size() <= 4 &&
+        digits.find_first_not_of("0123456789") == std::string::npos) {
+      found.emplace(std::stoi(digits), term->first);
+    }
+  }
+  return found;
+}
+
+std::vector<std::string> ParTerms::unmodelled() const {
+  std::vector<std::string> names;
+  for (const auto& [name, term] : terms_) {
+    const bool is_off = term.values.empty() || parse_number(term.values[0]) == 0.0 ||
+                        upper_case(term.values[0]) == "N";
+    if (!term.used && !is_off && !is_harmless(name)) names.push_back(name);
+  }
+  return names;
+}
+
+}  // namespace spinseek

@@ -1,0 +1,47 @@
+// A par file's lines by name, in TDB, with a record of which ones have been used.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/timing/mjd.h"
+
+namespace spinseek {
+
+// Every getter marks its term as used, and throws InputError for a bad or ambiguous value.
+class ParTerms {
+ public:
+  // The text must outlive this.
+  explicit ParTerms(std::string_view text);
+
+  bool has(const std::string& name) const { return terms_.contains(name); }
+  std::optional<std::string_view> word(const std::string& name, std::size_t place = 0);
+
+  // `time_power` is the power of time in the term's unit, by which TCB becomes TDB.
+  std::optional<double> number(const std::string& name, int time_power = 0, std::size_t place = 0);
+  std::optional<Mjd> date(const std::string& name);
+
+  // The terms named `prefix` and then digits, by that number.
+  std::map<int, std::string> series(const std::string& prefix) const;
+
+  // The unused terms that could change a photon's phase.
+  std::vector<std::string> unmodelled() const;
+
+  [[noreturn]] void reject(const std::string& name, std::string_view cause) const;
+
+ private:
+  struct Term {
+    std::vector<std::string_view> values;
+    std::size_t line = 0;
+    std::size_t conflicting_line = 0;
+    bool used = false;
+  };
+
+  std::map<std::string, Term> terms_;
+  bool in_tcb_ = false;
+};
+
+}  // namespace spinseek

@@ -1,0 +1,136 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/timing/par_file.h"
+
+namespace spinseek {
+namespace {
+
+class ParText {
+ public:
+  template <class T>
+  void add(const std::string& name, const T& value) {
+    text_ += fmt::format("{:<13} {}\n", name, value);
+  }
+  void add(const std::string& name, Mjd time) { add(name, format_mjd(time)); }
+  void add_unless_zero(const std::string& name, double value) {
+    if (value != 0) add(name, value);
+  }
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+};
+
+void add_position(ParText& par, const SkyPosition& position) {
+  par.add("RAJ", format_ra(position.ra_degrees));
+  par.add("DECJ", format_dec(position.dec_degrees));
+  if (position.pm_ra_mas_per_year != 0 || position.pm_dec_mas_per_year != 0) {
+    par.add("PMRA", position.pm_ra_mas_per_year);
+    par.add("PMDEC", position.pm_dec_mas_per_year);
+    par.add("POSEPOCH", position.epoch);
+  }
+  par.add_unless_zero("PX", position.parallax_mas);
+}
+
+void add_orbit(ParText& par, const Orbit& orbit) {
+  par.add("BINARY", model_name(orbit.model));
+  par.add("A1", orbit.a1_light_seconds);
+  par.add_unless_zero("A1DOT", orbit.a1_dot);
+  if (orbit.frequency.size() == 1) {
+    par.add("PB", orbit.period_days());
+  } else {
+    for (std::size_t n = 0; n < orbit.frequency.size(); ++n) {
+      par.add(fmt::format("FB{}", n), orbit.frequency[n]);
+    }
+  }
+  if (orbit.model == OrbitModel::ell1) {
+    par.add("TASC", orbit.epoch);
+    par.add("EPS1", orbit.eps1);
+    par.add("EPS2", orbit.eps2);
+    // PINT always reads these in units of 1e-12; the others do if they are over 1e-7.
+    const auto in_units = [](double rate) { return std::abs(rate) > 1e-19 ? rate * 1e12 : rate; };
+    par.add_unless_zero("EPS1DOT", in_units(orbit.eps1_dot));
+    par.add_unless_zero("EPS2DOT", in_units(orbit.eps2_dot));
+  } else {
+    par.add("T0", orbit.epoch);
+    par.add("ECC", orbit.eccentricity);
+    par.add("OM", orbit.omega_radians / kRadiansPerDegree);
+    par.add_unless_zero("EDOT", orbit.eccentricity_dot);
+    par.add_unless_zero("OMDOT", orbit.omega_dot * kSecondsPerYear / kRadiansPerDegree);
+    par.add_unless_zero("GAMMA", orbit.gamma_seconds);
+  }
+  if (orbit.companion_solar_masses != 0) {
+    par.add("M2", orbit.companion_solar_masses);
+    par.add("SINI", orbit.sin_inclination);
+  }
+  if (const Waves& waves = orbit.phase_waves; !waves.terms.empty()) {
+    par.add("ORBWAVE_EPOCH", waves.epoch);
+    par.add("ORBWAVE_OM", waves.terms.front().radians_per_second);
+    for (std::size_t n = 0; const Waves::Term& term : waves.terms) {
+      par.add(fmt::format("ORBWAVEC{}", n), term.cosine);
+      par.add(fmt::format("ORBWAVES{}", n++), term.sine);
+    }
+  }
+}
+
+void add_glitch(ParText& par, const Glitch& glitch, std::size_t number) {
+  const auto name = [number](const char* stem) { return fmt::format("{}_{}", stem, number); };
+  par.add(name("GLEP"), glitch.epoch);
+  par.add(name("GLPH"), glitch.steps[0]);
+  par.add(name("GLF0"), glitch.steps[1]);
+  par.add_unless_zero(name("GLF1"), glitch.steps[2]);
+  par.add_unless_zero(name("GLF2"), glitch.steps[3]);
+  par.add_unless_zero(name("GLF0D"), glitch.decaying_hertz);
+  par.add_unless_zero(name("GLTD"), glitch.decay_seconds / kSecondsPerDay);
+}
+
+void add_waves(ParText& par, const TimingModel& model) {
+  if (const Waves& waves = model.phase_waves; !waves.terms.empty()) {
+    par.add("WAVEEPOCH", waves.epoch);
+    par.add("WAVE_OM", waves.terms.front().radians_per_second * kSecondsPerDay);
+    for (std::size_t n = 1; const Waves::Term& term : waves.terms) {
+      par.add(fmt::format("WAVE{}", n++), fmt::format("{} {}", term.sine, term.cosine));
+    }
+  }
+  if (const Waves& waves = model.delay_waves; !waves.terms.empty()) {
+    par.add("WXEPOCH", waves.epoch);
+    for (std::size_t n = 1; const Waves::Term& term : waves.terms) {
+      par.add(fmt::format("WXFREQ_{:04}", n),
+              term.radians_per_second * kSecondsPerDay / kRadiansPerTurn);
+      par.add(fmt::format("WXSIN_{:04}", n), term.sine);
+      par.add(fmt::format("WXCOS_{:04}", n++), term.cosine);
+    }
+  }
+}
+
+// One word, whatever the name held, so that it cannot add a term.
+std::string one_word(std::string name) {
+  std::replace_if(
+      name.begin(), name.end(), [](char c) { return c <= ' ' || c == '#' || c == '='; }, '_');
+  return name.empty() ? "unnamed" : name.substr(0, 64);
+}
+
+}  // namespace
+
+std::string format_par(const TimingModel& model) {
+  ParText par;
+  par.add("PSR", one_word(model.name));
+  par.add("UNITS", "TDB");
+  par.add("EPHEM", "DE421");
+  if (model.position) add_position(par, *model.position);
+  for (std::size_t n = 0; n < model.spin.size(); ++n) par.add(fmt::format("F{}", n), model.spin[n]);
+  par.add("PEPOCH", model.epoch);
+  if (model.orbit) add_orbit(par, *model.orbit);
+  for (std::size_t n = 0; n < model.glitches.size(); ++n) add_glitch(par, model.glitches[n], n + 1);
+  add_waves(par, model);
+  if (model.zero_phase_arrival) {
+    par.add("TZRMJD", *model.zero_phase_arrival);
+    par.add("TZRSITE", "@");
+    par.add("TZRFRQ", 0);
+  }
+  return par.text();
+}
+
+}  // namespace spinseek

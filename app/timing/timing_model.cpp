@@ -1,0 +1,43 @@
+#include "app/timing/timing_model.h"
+
+#include "app/runtime/error.h"
+
+namespace spinseek {
+namespace {
+
+double glitch_turns(const Glitch& glitch, Mjd emitted) {
+  const double since = emitted - glitch.epoch;
+  if (since <= 0) return 0;
+  const auto& [phase, f0, f1, f2] = glitch.steps;
+  double turns = phase + since * (f0 + since * (f1 / 2 + since * f2 / 6));
+  if (glitch.decay_seconds > 0) {
+    turns -=
+        glitch.decaying_hertz * glitch.decay_seconds * std::expm1(-since / glitch.decay_seconds);
+  }
+  return turns;
+}
+
+}  // namespace
+
+Mjd TimingModel::emission(Mjd arrival) const {
+  const Mjd left_orbit = orbit ? arrival - orbit->delay_seconds(arrival) : arrival;
+  return left_orbit - delay_waves.at(left_orbit);
+}
+
+double TimingModel::turns_at_emission(Mjd emitted) const {
+  double turns = cycles_after(emitted - epoch, spin) + spin.at(0) * phase_waves.at(emitted);
+  for (const Glitch& glitch : glitches) turns += glitch_turns(glitch, emitted);
+  // Beyond this a double holds no phase worth having.
+  if (!(std::abs(turns) < 1e15)) {
+    throw InputError("the spin terms give no usable phase at MJD {}", emitted.day);
+  }
+  return turns;
+}
+
+double TimingModel::phase_turns(Mjd arrival) const {
+  double turns = turns_at_emission(emission(arrival));
+  if (zero_phase_arrival) turns -= turns_at_emission(emission(*zero_phase_arrival));
+  return fraction_of_turn(turns);
+}
+
+}  // namespace spinseek
