@@ -64,6 +64,8 @@ EventFile read_events(const std::string& path, const WeightChoice& weights,
                       const TextOptions& text);
 
 class FitsFile;
+// Makes the table that is labelled as events the current one, if there is any.
+bool find_event_table(FitsFile& fits);
 EventFile read_fits_events(FitsFile& fits, const WeightChoice& weights);
 EventFile parse_text_events(std::string_view text, const WeightChoice& weights,
                             const TextOptions& options);

@@ -15,19 +15,13 @@ bool contains(const std::string& text, std::string_view part) {
   return text.find(part) != std::string::npos;
 }
 
-void find_event_table(FitsFile& fits) {
-  const auto has_times = [&fits] { return fits.column("TIME") != nullptr; };
-  if (fits.find_table([&] {
-        return has_times() && (fits.text("HDUCLAS1").starts_with("EVENT") ||
-                               is_one_of(fits.text("EXTNAME"), "EVENTS XTE_SE"));
-      })) {
-    return;
-  }
+void choose_table(FitsFile& fits) {
+  if (find_event_table(fits)) return;
   if (find_orbit_table(fits)) {
     throw InputError(
         "it is a spacecraft (FT2 or orbit) file, not photons; give it with --spacecraft");
   }
-  if (!fits.find_table(has_times))
+  if (!fits.find_table([&fits] { return fits.column("TIME") != nullptr; }))
     throw InputError("it has no table of photons with a TIME column");
   if (fits.text("HDUCLAS1").starts_with("LIGHT") || fits.column("RATE") != nullptr) {
     throw InputError("it is a binned light curve, not a list of photons");
@@ -147,8 +141,15 @@ struct Field {
 
 }  // namespace
 
+bool find_event_table(FitsFile& fits) {
+  return fits.find_table([&fits] {
+    return fits.column("TIME") != nullptr && (fits.text("HDUCLAS1").starts_with("EVENT") ||
+                                              is_one_of(fits.text("EXTNAME"), "EVENTS XTE_SE"));
+  });
+}
+
 EventFile read_fits_events(FitsFile& fits, const WeightChoice& weights) {
-  find_event_table(fits);
+  choose_table(fits);
   const FitsClock clock = fits.clock(*fits.column("TIME"));
   EventFile file;
   file.telescope = fits.telescope();

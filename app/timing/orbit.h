@@ -23,6 +23,9 @@ struct Waves {
 // The sum of rates[n] · seconds^(n+1) / (n+1)!: cycles, from a frequency and its derivatives.
 double cycles_after(double seconds, const std::vector<double>& rates);
 
+// As a part of the speed of light: ten times that of any known pulsar.
+inline constexpr double kMaxOrbitSpeed = 0.05;
+
 enum class OrbitModel { ell1, bt, dd };
 
 // As BINARY spells it.

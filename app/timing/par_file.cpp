@@ -228,7 +228,7 @@ std::optional<Orbit> read_orbit(ParTerms& terms, std::vector<std::string>& warni
   const double e = orbit.ellipticity();
   if (!(e >= 0 && e < 1)) throw InputError("the eccentricity, {}, is not from 0 to below 1", e);
   const double speed = kRadiansPerTurn * orbit.frequency[0] * orbit.a1_light_seconds;
-  if (!(speed >= 0 && speed < 0.05)) {
+  if (!(speed >= 0 && speed < kMaxOrbitSpeed)) {
     terms.reject("A1", "is negative, or too large in light-seconds for the period");
   }
   if (!binary.empty() && !is_one_of(binary, "ELL1 BT BTX DD T2")) {
