@@ -6,6 +6,7 @@
 #include <sys/file.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -203,7 +204,11 @@ Child::Child(const std::vector<std::string>& arguments) {
   std::array<int, 2> input{-1, -1};
   std::array<int, 2> output{-1, -1};
   int failure = 0;
-  if (pipe2(input.data(), O_CLOEXEC) != 0 || pipe2(output.data(), O_CLOEXEC) != 0) failure = errno;
+  // A socket, because only a socket can be written to without the risk of SIGPIPE.
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, input.data()) != 0 ||
+      pipe2(output.data(), O_CLOEXEC) != 0) {
+    failure = errno;
+  }
   pid_t process = -1;
   if (failure == 0) {
     std::vector<std::string> command = arguments;
@@ -243,6 +248,12 @@ std::optional<std::string> Child::read_line() const {
     line += next;
   }
   return std::nullopt;
+}
+
+void Child::write_line(const std::string& line) const {
+  const std::string text = line + "\n";
+  uninterrupted(
+      [&] { return send(static_cast<int>(input_), text.data(), text.size(), MSG_NOSIGNAL); });
 }
 
 void Child::close_input() {

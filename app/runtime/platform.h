@@ -43,7 +43,7 @@ bool interrupted();
 // Replaces this process, from any thread, by a new run of the same command. Returns if it cannot.
 std::error_code restart_process();
 
-// Another run of this program, whose standard input and output are pipes to this one.
+// Another run of this program, whose standard input and output lead to this one.
 class Child {
  public:
   // Throws MachineError.
@@ -55,6 +55,8 @@ class Child {
 
   // Nothing once the child has closed its output.
   std::optional<std::string> read_line() const;
+  // A child that has ended does not get it, and that is no error.
+  void write_line(const std::string& line) const;
   void close_input();
 
  private:

@@ -58,7 +58,6 @@ JobResult Supervisor::take_oldest(Backend& backend) {
   pacer_.await([&] { return backend.done(); }, [&] { backend.wait(); });
   JobResult result = backend.take();
   expect(0);
-  worked_since_save_ = true;
   return result;
 }
 
@@ -79,7 +78,7 @@ void Supervisor::reached(double fraction_done) {
   host_.progress(fraction_done_);
   if (pacer_.has_news()) log_pacing(JobKind::transform);
   obey_host();
-  if (store_.keeps() && host_.checkpoint_due()) save_new_progress();
+  if (store_.keeps() && host_.checkpoint_due()) save();
   expect(0);
 }
 
@@ -90,16 +89,12 @@ void Supervisor::obey_host() {
   if (request == Request::stop) throw Stopped("{}", stop_message(save()));
 }
 
+// The host hears only of new progress, since BOINC gives up on a task by counting its temporary
+// exits since the last checkpoint.
 bool Supervisor::save() {
-  if (!store_.keeps()) return false;
-  const bool written = store_.save();
-  host_.checkpoint_tried(written);
-  worked_since_save_ = false;
-  return written;
-}
-
-void Supervisor::save_new_progress() {
-  if (worked_since_save_) save();
+  const Saving saving = store_.save();
+  if (saving != Saving::unchanged) host_.checkpoint_tried(saving == Saving::written);
+  return saving != Saving::failed;
 }
 
 TaskUsage Supervisor::usage_so_far() const {
@@ -129,7 +124,7 @@ void Supervisor::expect(Seconds duration) {
 
 // On the watchdog's thread, while the task's own is stuck.
 void Supervisor::on_alarm(Emergency emergency, Seconds waited) {
-  const bool saved = store_.save();
+  const bool saved = store_.save() != Saving::failed;
   if (emergency == Emergency::slow_to_stop) {
     host_.abandon(emergency, stop_message(saved));
     return;

@@ -27,7 +27,8 @@ class Supervisor final : public Overseer {
   unsigned queue_depth() const override { return pacer_.queue_depth(); }
   void reached(double fraction_done) override;
 
-  void save_new_progress();
+  // Whether the disk now holds the progress.
+  bool save();
   // Call when the science has its result.
   TaskUsage finish();
 
@@ -35,7 +36,6 @@ class Supervisor final : public Overseer {
   JobResult take_oldest(Backend& backend);
   void rest(Backend& backend);
   void obey_host();
-  bool save();
   void log_pacing(JobKind kind);
   TaskUsage usage_so_far() const;
 
@@ -54,7 +54,6 @@ class Supervisor final : public Overseer {
   std::deque<JobResult> taken_early_;
   std::optional<TaskUsage> at_first_job_;
   double fraction_done_ = 0;
-  bool worked_since_save_ = false;
   Watchdog watchdog_;  // last, so that its thread ends first
 };
 

@@ -2,6 +2,7 @@
 
 #include "app/runtime/error.h"
 #include "app/runtime/files.h"
+#include "app/runtime/log.h"
 #include "app/search/crunch.h"
 #include "app/search/supervisor.h"
 #include "app/search/task_store.h"
@@ -17,10 +18,22 @@ TaskOutcome run_task(const WorkUnit& unit, Backend& backend, Host& host, const T
     Result result = crunch(unit, backend, supervisor, progress);
     return {std::move(result), supervisor.finish()};
   } catch (const DeviceUnavailable&) {
-    // Only new work is saved: BOINC gives up on a task by counting exits without a checkpoint.
-    supervisor.save_new_progress();
+    supervisor.save();
     throw;
   }
+}
+
+std::optional<Result> earlier_result(const WorkUnit& unit, const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
+  try {
+    Result result = read_result(path);
+    if (result.unit_id == unit_id(unit)) return result;
+    log::warning("{}: it answers another work unit; it will be replaced", path.string());
+  } catch (const InputError& error) {
+    log::warning("{}; it will be replaced", error.what());
+  }
+  return std::nullopt;
 }
 
 void discard_checkpoints(const std::filesystem::path& checkpoint) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 #include "app/formats/result.h"
 #include "app/formats/work_unit.h"
@@ -42,6 +43,9 @@ struct TaskOutcome {
 // Throws Stopped, after saving, if the host asks. After a hang it calls Host::abandon.
 TaskOutcome run_task(const WorkUnit& unit, Backend& backend, Host& host, const TaskOptions& options,
                      const std::filesystem::path& checkpoint = {}, Clock& clock = system_clock());
+
+// The unit's result, if an earlier run left it at that path. Warns of anything else there.
+std::optional<Result> earlier_result(const WorkUnit& unit, const std::filesystem::path& path);
 
 void discard_checkpoints(const std::filesystem::path& checkpoint);
 

@@ -34,7 +34,7 @@ Checkpoint TaskStore::load(const WorkUnit& unit) {
       log::warning("{}; it is not used", error.what());
       continue;
     }
-    newest_is_good_ = path == path_;
+    if (path == path_) newest_ = format_checkpoint(noted_);
     log::info("resuming from {}, with {} of {} trials done", path.string(),
               noted_.screen.trials_done, unit.workload.trials());
     break;
@@ -48,19 +48,21 @@ void TaskStore::note(const Checkpoint& progress) {
   noted_ = progress;
 }
 
-bool TaskStore::save() {
-  if (!keeps()) return false;
+Saving TaskStore::save() {
+  if (!keeps()) return Saving::failed;
   const std::lock_guard lock(mutex_);
+  std::string bytes = format_checkpoint(noted_);
+  if (bytes == newest_) return Saving::unchanged;
   try {
     // A damaged checkpoint must not push out a good fall-back.
-    write_file(path_, format_checkpoint(noted_), newest_is_good_ ? beside(kPrevious) : fs::path());
-    newest_is_good_ = true;
+    write_file(path_, bytes, newest_.empty() ? fs::path() : beside(kPrevious));
+    newest_ = std::move(bytes);
     failing_ = false;
   } catch (const MachineError& error) {
     if (!failing_) log::warning("{}; progress is not being saved", error.what());
     failing_ = true;
   }
-  return !failing_;
+  return failing_ ? Saving::failed : Saving::written;
 }
 
 // The file has a line for each hang.

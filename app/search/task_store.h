@@ -4,10 +4,13 @@
 #include <filesystem>
 #include <mutex>
 #include <optional>
+#include <string>
 
 #include "app/formats/checkpoint.h"
 
 namespace spinseek {
+
+enum class Saving { written, unchanged, failed };
 
 // The task's thread and the watchdog's may both call it.
 class TaskStore {
@@ -22,8 +25,9 @@ class TaskStore {
 
   // Remembers progress that is fit to be saved.
   void note(const Checkpoint& progress);
-  // Writes what was last noted. A task can finish without checkpoints, so a failure only warns.
-  bool save();
+  // Writes what was last noted, unless the disk has it. A task can finish without checkpoints, so
+  // a failure only warns.
+  Saving save();
 
   // The hangs of this task so far, this one included; nothing if they cannot be counted.
   std::optional<unsigned> count_hang();
@@ -37,7 +41,7 @@ class TaskStore {
   std::filesystem::path path_;
   std::mutex mutex_;
   Checkpoint noted_;
-  bool newest_is_good_ = false;
+  std::string newest_;  // the bytes at path_, if they are good
   bool failing_ = false;
 };
 

@@ -1,0 +1,25 @@
+// Small work units with known answers, for checking a device in seconds.
+#pragma once
+
+#include <span>
+
+#include "app/formats/result.h"
+#include "app/search/synthetic_unit.h"
+
+namespace spinseek {
+
+struct KnownAnswer {
+  const char* name;
+  SyntheticShape shape;
+  u64 list_fingerprint;
+};
+
+std::span<const KnownAnswer> known_answers();
+
+// Of the listed cells and their scores, and so independent of the result's file format.
+u64 list_fingerprint(const Result& result);
+
+// Throws InputError, saying what is wrong, unless this is the result that the unit must give.
+void verify_known_answer(const KnownAnswer& known, const SyntheticUnit& made, const Result& result);
+
+}  // namespace spinseek
