@@ -1,0 +1,22 @@
+// From what the client assigned and what the volunteer asked, to the devices that a task may open.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "kernels/devices.h"
+
+namespace spinseek::volunteer {
+
+// From the client's init_data.xml.
+struct Assignment {
+  std::string gpu_type;  // empty for a CPU task
+  int gpu_number = -1;   // among the GPUs of that type
+  double cpus = 1;
+};
+
+// In the order to try them. An OpenCL choice has no number, because the client counts devices
+// differently: the caller asks BOINC which one is meant. Warns of flags that it overrules.
+std::vector<DeviceChoice> assigned_choices(const Assignment& assignment, DeviceChoice asked);
+
+}  // namespace spinseek::volunteer

@@ -1,0 +1,31 @@
+// The command line of the volunteer's executable. Part of it comes from a hand-written
+// app_config.xml, so a mistake in it costs a warning and never a task.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "app/search/task.h"
+#include "kernels/devices.h"
+
+namespace spinseek::volunteer {
+
+struct VolunteerFlags {
+  DeviceChoice device;
+  TaskOptions task;
+  std::optional<Seconds> checkpoint_interval;  // else the client's
+  // For a run without the client, which otherwise names the files.
+  std::optional<std::string> unit;
+  std::optional<std::string> out;
+
+  std::vector<std::string> warnings;  // one for each thing that was ignored
+};
+
+// Takes "--flag VALUE" and "--flag=VALUE", in any case and with one dash or two. The last wins.
+VolunteerFlags parse_flags(std::span<const std::string> arguments);
+
+extern const char* const kUsage;
+
+}  // namespace spinseek::volunteer
