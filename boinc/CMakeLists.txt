@@ -8,12 +8,11 @@ if(NOT BOINC_INCLUDE_DIR OR NOT BOINC_API_LIBRARY OR NOT BOINC_LIBRARY)
   return()
 endif()
 
-add_library(spinseek_volunteer STATIC assignment.cpp client.cpp volunteer.cpp volunteer_flags.cpp)
+add_library(spinseek_volunteer STATIC assignment.cpp client.cpp volunteer_flags.cpp)
 target_include_directories(spinseek_volunteer SYSTEM PRIVATE ${BOINC_INCLUDE_DIR})
-target_compile_definitions(spinseek_volunteer PRIVATE SPINSEEK_VERSION="${PROJECT_VERSION}")
-target_link_libraries(spinseek_volunteer PUBLIC spinseek_search spinseek_kernels
-                                                ${BOINC_API_LIBRARY} ${BOINC_LIBRARY})
+target_link_libraries(spinseek_volunteer PUBLIC spinseek_search ${BOINC_API_LIBRARY} ${BOINC_LIBRARY})
 
 add_executable(spinseek_boinc main.cpp)
-target_link_libraries(spinseek_boinc PRIVATE spinseek_volunteer)
+target_link_libraries(spinseek_boinc PRIVATE spinseek_volunteer spinseek_kernels)
+target_compile_definitions(spinseek_boinc PRIVATE SPINSEEK_VERSION="${PROJECT_VERSION}")
 set_target_properties(spinseek_boinc PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")

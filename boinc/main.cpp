@@ -1,5 +1,135 @@
-#include "boinc/volunteer.h"
+// The volunteer's executable: one work unit, from the client's slot to its result.
+#include <algorithm>
+#include <cstdio>
+#include <new>
 
-int main(int argc, char** argv) {
-  return spinseek::volunteer::run(argc, argv, spinseek::open_backend);
+#include "app/runtime/error.h"
+#include "app/runtime/log.h"
+#include "app/runtime/platform.h"
+#include "app/runtime/watchdog.h"
+#include "boinc/client.h"
+#include "boinc/volunteer_flags.h"
+
+namespace spinseek::volunteer {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The first two are the open_name of the server's templates.
+constexpr const char* kUnitName = "unit.wu";
+constexpr const char* kResultName = "result";
+constexpr const char* kCheckpointName = "checkpoint";
+
+// BOINC allows 100 such waits without progress: a working day of Remote Desktop or gaming.
+constexpr int kSecondsUntilRetry = 300;
+
+// Something that the task needs is missing now, and none of its work is wrong.
+class Shortage : public Error {
+ public:
+  using Error::Error;
+};
+
+void log_settings(const VolunteerFlags& flags) {
+  for (const std::string& warning : flags.warnings) log::warning("{}", warning);
+  const PacingOptions& pacing = flags.task.pacing;
+  log::info("spinseek {} with --sleepTimeFFT {} --sleepTimeKern {} --gpu-duty {}", SPINSEEK_VERSION,
+            pacing.sleep_fft_microseconds, pacing.sleep_kernel_microseconds, pacing.duty_percent);
 }
+
+fs::path file_to_use(const Client& client, const char* logical_name, const char* flag,
+                     const std::optional<std::string>& asked) {
+  if (asked && !client.assignment()) return *asked;
+  if (asked) log::warning("ignoring '{} {}': the client names the files", flag, *asked);
+  return client.resolve(logical_name);
+}
+
+std::unique_ptr<Backend> open_assigned(const Client& client, const DeviceChoice& asked) {
+  const std::optional<Assignment>& assignment = client.assignment();
+  if (!assignment) return open_backend(asked);
+  log::info("the client assigned {} CPUs and {}", assignment->cpus,
+            assignment->gpu_type.empty()
+                ? "no GPU"
+                : fmt::format("{} GPU {}", assignment->gpu_type, assignment->gpu_number));
+  std::string failures;
+  for (DeviceChoice choice : assigned_choices(*assignment, asked)) {
+    try {
+      if (choice.backend == "opencl") client.find_opencl_device(choice);
+      // The CPU has one transform, and a volunteer's flag is no reason to fail.
+      if (choice.backend == "cpu") choice.fft = FftPath::fused;
+      std::unique_ptr<Backend> backend = open_backend(choice);
+      if (!failures.empty()) log::info("passed over: {}", failures);
+      return backend;
+    } catch (const DeviceUnavailable& error) {
+      failures += (failures.empty() ? "" : "; ") + std::string(error.what());
+    }
+  }
+  throw DeviceUnavailable("{}", failures);
+}
+
+// A driver can hang before there is any task to supervise.
+std::unique_ptr<Backend> open_watched(Client& client, const VolunteerFlags& flags) {
+  Watchdog watchdog(system_clock(), client, [&client](Emergency emergency, Seconds waited) {
+    if (emergency == Emergency::slow_to_stop) client.leave_as_asked("stopped");
+    client.retry_later(kSecondsUntilRetry, fmt::format("the GPU did not open in {:.0f} s", waited));
+  });
+  if (flags.task.hang_timeout > 0) watchdog.allow(10 * flags.task.hang_timeout);
+  return open_assigned(client, flags.device);
+}
+
+// The back end is left open: the process ends without waiting for it.
+void crunch_slot(Client& client, const VolunteerFlags& flags, std::unique_ptr<Backend>& backend) {
+  log_settings(flags);
+  const WorkUnit unit = read_work_unit(file_to_use(client, kUnitName, "--unit", flags.unit));
+  const fs::path result_path = file_to_use(client, kResultName, "--out", flags.out);
+  log::info("unit {} of the {} of search {:016x}: {} trials", unit.number, unit.search.unit_count,
+            unit.search.id, unit.workload.trials());
+  if (earlier_result(unit, result_path)) {
+    log::line("an earlier run has written the result");
+    return;
+  }
+  backend = open_watched(client, flags);
+  const TaskOutcome outcome = run_task(unit, *backend, client, flags.task, kCheckpointName);
+  log::info("done after {:.1f} s of this run, using {:.1f}% of a core", outcome.usage.wall,
+            100 * outcome.usage.cpu / std::max(outcome.usage.wall, 1e-3));
+  try {
+    deliver(outcome.result, result_path, kCheckpointName);
+  } catch (const MachineError& error) {
+    throw Shortage("{}", error.what());
+  }
+}
+
+int run(int argc, const char* const* argv) {
+  const std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
+  if (arguments.size() == 1 && !in_slot()) {
+    if (arguments[0] == "--help") return std::fputs(kUsage, stdout) < 0 ? kMachineFailure : 0;
+    if (arguments[0] == "--version") {
+      return std::puts("spinseek_boinc " SPINSEEK_VERSION) < 0 ? kMachineFailure : 0;
+    }
+  }
+  platform::prepare_process();
+  const VolunteerFlags flags = parse_flags(arguments);
+  Client client(flags.checkpoint_interval);
+  const platform::InterruptTrap trap;
+  std::unique_ptr<Backend> backend;
+  try {
+    crunch_slot(client, flags, backend);
+  } catch (const Stopped& stop) {
+    client.leave_as_asked(stop.what());
+  } catch (const DeviceUnavailable& error) {
+    client.retry_later(kSecondsUntilRetry, error.what());
+  } catch (const Shortage& error) {
+    client.retry_later(kSecondsUntilRetry, error.what());
+  } catch (const std::bad_alloc&) {
+    client.retry_later(kSecondsUntilRetry, "out of memory");
+  } catch (const InputError& error) {
+    client.finish(kBadInput, error.what());
+  } catch (const std::exception& error) {
+    client.finish(kMachineFailure, error.what());
+  }
+  client.finish(0);
+}
+
+}  // namespace
+}  // namespace spinseek::volunteer
+
+int main(int argc, char** argv) { return spinseek::volunteer::run(argc, argv); }

@@ -136,7 +136,7 @@ void Pacer::finish(const Sighting& sighting) {
   Tally& tally = tallies_.at(index);
   ++tally.jobs;
   tally.looks += sighting.looks;
-  tally.running += running;
+  if (took.least > 0) tally.running += running;  // else it ran unseen, behind another
   tally.longest_sleeps += sighting.longest_sleep;
 }
 

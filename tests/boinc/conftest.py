@@ -1,0 +1,66 @@
+"""Fixtures for the tests of how tasks run: small units, and programs with a fake GPU."""
+
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+
+@dataclass
+class Unit:
+    path: Path
+    answer: bytes
+
+
+@pytest.fixture(scope="session")
+def fake_spinseek(build):
+    return build / "tests" / "fake_gpu_spinseek"
+
+
+@pytest.fixture(scope="session")
+def volunteer(build):
+    if not (build / "spinseek_boinc").exists():
+        pytest.skip("this build has no spinseek_boinc")
+    return build / "spinseek_boinc"
+
+
+@pytest.fixture(scope="session")
+def fake_volunteer(build, volunteer):
+    return build / "tests" / "fake_gpu_spinseek_boinc"
+
+
+@pytest.fixture(scope="session")
+def make_unit(tmp_path_factory, spinseek, fake_spinseek):
+    """A unit of so many trials, which cost next to nothing, with the CPU's result."""
+
+    def make(trials, seed=1):
+        folder = tmp_path_factory.mktemp("unit")
+        path = folder / "unit.wu"
+        flags = [f"--out={path}", f"--templates={trials // 10}", f"--seed={seed}"]
+        subprocess.run([fake_spinseek, "synthesize", *flags], check=True)
+        spinseek("crunch", path, "--out", folder / "result", "--backend=cpu")
+        return Unit(path, (folder / "result").read_bytes())
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def unit(make_unit):
+    return make_unit(1000)
+
+
+@pytest.fixture
+def start():
+    """Starts a process, which does not outlive the test."""
+    processes = []
+
+    def start_process(*command, **options):
+        options.setdefault("stderr", subprocess.PIPE)
+        processes.append(subprocess.Popen([*map(str, command)], text=True, **options))
+        return processes[-1]
+
+    yield start_process
+    for process in processes:
+        process.kill()
+        process.communicate()

@@ -1,0 +1,168 @@
+"""The volunteer's executable in a slot, with the test in the client's place.
+
+The test speaks the client's protocol, so that it can send any message at any moment.
+"""
+
+import mmap
+import re
+import shutil
+import subprocess
+import time
+
+import pytest
+from harness import fake_gpu, flip_bit, wait_for
+
+CHANNEL_BYTES = 1024
+CONTROL, STATUS = 0, 5 * CHANNEL_BYTES
+KEY = "0123456789abcdef0123456789abcdef"
+GPU = "<gpu_type>NVIDIA</gpu_type>\n<gpu_device_num>2</gpu_device_num>\n<ncpus>0.05</ncpus>"
+
+
+class Slot:
+    def __init__(self, folder, unit, start):
+        self.folder, self.start = folder / "slot", start
+        self.folder.mkdir()
+        self.unit, self.result = shutil.copy(unit.path, folder / "input"), folder / "output"
+        (self.folder / "unit.wu").write_text("<soft_link>../input</soft_link>\n")
+        (self.folder / "result").write_text("<soft_link>../output</soft_link>\n")
+        with (self.folder / "boinc_mmap_file").open("w+b") as file:
+            file.truncate(8 * CHANNEL_BYTES)
+            self.shared = mmap.mmap(file.fileno(), 0)
+
+    def run(self, program, *flags, init=GPU, **gpu):
+        (self.folder / "init_data.xml").write_text(
+            f"<app_init_data>\n<shm_key>-1</shm_key>\n<authenticator>{KEY}</authenticator>\n"
+            f"<checkpoint_period>1</checkpoint_period>\n{init}\n</app_init_data>\n"
+        )
+        self.shared[:] = bytes(len(self.shared))
+        self.process = self.start(program, *flags, cwd=self.folder, env=fake_gpu(**gpu))
+
+    def send(self, message):
+        wait_for(lambda: self.shared[CONTROL] == 0, "the last message to be taken")
+        self.shared[CONTROL + 1 : CONTROL + 2 + len(message)] = message.encode() + b"\0"
+        self.shared[CONTROL] = 1
+
+    def next_fraction(self):
+        """The task reports once a second."""
+        while True:
+            wait_for(lambda: self.shared[STATUS], "a status message")
+            status = self.shared[STATUS + 1 : STATUS + CHANNEL_BYTES].split(b"\0")[0].decode()
+            self.shared[STATUS] = 0
+            if found := re.search(r"<fraction_done>(.*?)<", status):
+                return float(found[1])
+
+    def wait(self, status=0):
+        assert self.process.wait(timeout=60) == status, self.text("stderr.txt")
+        assert KEY not in self.text("stderr.txt")
+        return self.text("stderr.txt")
+
+    def text(self, name):
+        path = self.folder / name
+        return path.read_text(errors="replace") if path.exists() else ""
+
+
+@pytest.fixture
+def slot(tmp_path, unit, start):
+    return Slot(tmp_path, unit, start)
+
+
+def test_a_task_obeys_the_client_over_the_volunteers_mistakes(slot, fake_volunteer, unit):
+    slot.run(fake_volunteer, *"--device 0 --f0 3 --unit x --sleepTimeFFT -20 --gpu-duty".split())
+    log = slot.wait()
+    assert "Device: fake CUDA GPU 2" in log
+    assert log.count("warning: ignoring") == 4
+    assert "transforms (--sleepTimeFFT -20)" in log
+    assert slot.text("boinc_finish_called").startswith("0")
+    assert slot.result.read_bytes() == unit.answer
+    assert not list(slot.folder.glob("checkpoint*"))
+
+
+def test_quit_saves_and_the_cpu_resumes(slot, fake_volunteer, volunteer, unit):
+    slot.run(fake_volunteer, trial_seconds=0.02)
+    fractions = [slot.next_fraction() for _ in range(3)]
+    assert 0 < fractions[0] < fractions[1] < fractions[2] < 1
+    slot.send("<quit/>")
+    slot.wait()
+    assert not slot.text("boinc_finish_called") and not slot.result.exists()
+
+    slot.run(volunteer, init="<ncpus>3</ncpus>")
+    log = slot.wait()
+    assert "resuming from" in log and "3 threads" in log
+    assert slot.result.read_bytes() == unit.answer
+
+
+def test_a_suspended_task_stands_still_and_can_be_aborted(slot, fake_volunteer):
+    slot.run(fake_volunteer, trial_seconds=0.005)
+    before = slot.next_fraction()
+    slot.send("<suspend/>")
+    time.sleep(5)  # long enough to have finished
+    slot.shared[STATUS] = 0
+    slot.send("<resume/>")
+    assert before <= slot.next_fraction() < 0.9
+    slot.send("<suspend/>")
+    slot.send("<abort/>")
+    slot.wait(194)
+    assert not slot.result.exists()
+
+
+def test_quit_is_obeyed_while_the_gpu_hangs(slot, fake_volunteer):
+    slot.run(fake_volunteer, hang_after=100)
+    slot.next_fraction()
+    slot.send("<quit/>")
+    assert "progress is saved" in slot.wait()
+
+
+def test_a_task_whose_client_died_saves_and_leaves(slot, fake_volunteer, start):
+    client = start("sleep", "100")
+    slot.run(
+        fake_volunteer, init=f"{GPU}\n<client_pid>{client.pid}</client_pid>", trial_seconds=0.1
+    )
+    client.kill()
+    client.wait()
+    assert "progress is saved" in slot.wait()
+    assert not slot.text("boinc_finish_called")
+
+
+def test_a_missing_gpu_is_a_temporary_exit(slot, fake_volunteer):
+    slot.run(fake_volunteer, vanish_after=100)
+    slot.wait()
+    assert slot.text("boinc_temporary_exit") == "300\nfake CUDA GPU 2 is gone\n"
+    assert slot.text("checkpoint") and not slot.text("boinc_finish_called")
+
+
+def test_hangs_are_temporary_exits_until_there_are_too_many(slot, fake_volunteer):
+    for _ in range(3):
+        slot.run(fake_volunteer, "--hang-timeout=0.03", hang_after=1)
+        slot.wait()
+        assert "fake CUDA GPU 2 hung" in slot.text("boinc_temporary_exit")
+        (slot.folder / "boinc_temporary_exit").unlink()
+    slot.run(fake_volunteer, "--hang-timeout=0.03", hang_after=1)
+    slot.wait(3)
+    assert "hung 4 times" in slot.text("boinc_finish_called")
+
+
+def test_a_result_that_cannot_be_written_is_a_temporary_exit(slot, volunteer):
+    (slot.folder / "result").write_text("<soft_link>../missing/output</soft_link>\n")
+    slot.run(volunteer, init="")
+    slot.wait()
+    assert "output: cannot write it" in slot.text("boinc_temporary_exit")
+
+
+def test_a_damaged_unit_fails_the_task(slot, volunteer):
+    flip_bit(slot.unit)
+    slot.run(volunteer, init="")
+    assert "../input: it is damaged" in slot.wait(2)
+    assert not slot.result.exists()
+
+
+def test_standalone(volunteer, unit, tmp_path):
+    assert "--sleepTimeFFT" in subprocess.check_output(
+        [volunteer, "--help"], text=True, cwd=tmp_path
+    )
+    command = [volunteer, "--unit", unit.path, "--out", "answer", "--backend", "cpu"]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    assert (tmp_path / "answer").read_bytes() == unit.answer
+
+
+def test_the_executable_links_no_astronomy_library(volunteer):
+    assert not re.search("fits|erfa|fftw", subprocess.check_output(["ldd", volunteer], text=True))
