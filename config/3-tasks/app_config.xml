@@ -1,0 +1,9 @@
+<app_config>
+  <app>
+    <name>spinseek</name>
+    <gpu_versions>
+      <gpu_usage>0.33</gpu_usage>
+      <cpu_usage>0.05</cpu_usage>
+    </gpu_versions>
+  </app>
+</app_config>

@@ -1,0 +1,35 @@
+<app_info>
+  <app>
+    <name>spinseek</name>
+  </app>
+  <file_info>
+    <name>spinseek_boinc</name>
+    <executable/>
+  </file_info>
+  <app_version>
+    <app_name>spinseek</app_name>
+    <version_num>1</version_num>
+    <api_version>7.20.5</api_version>
+    <plan_class>mt</plan_class>
+    <avg_ncpus>1</avg_ncpus>
+    <file_ref>
+      <file_name>spinseek_boinc</file_name>
+      <main_program/>
+    </file_ref>
+  </app_version>
+  <app_version>
+    <app_name>spinseek</app_name>
+    <version_num>1</version_num>
+    <api_version>7.20.5</api_version>
+    <plan_class>cuda</plan_class>
+    <avg_ncpus>0.05</avg_ncpus>
+    <coproc>
+      <type>NVIDIA</type>
+      <count>1</count>
+    </coproc>
+    <file_ref>
+      <file_name>spinseek_boinc</file_name>
+      <main_program/>
+    </file_ref>
+  </app_version>
+</app_info>
