@@ -1,0 +1,17 @@
+option(SPINSEEK_FUZZ "Build the libFuzzer programs; tests/fuzz/run sets this and the flags" OFF)
+
+set(parsers spinseek_formats spinseek_photons)
+spinseek_tests(${parsers})
+
+if(SPINSEEK_FUZZ)
+  add_library(fuzz_targets STATIC targets.cpp seeds.cpp)
+  target_link_libraries(fuzz_targets PUBLIC ${parsers})
+  add_executable(fuzz_seeds libfuzzer/write_seeds.cpp)
+  target_link_libraries(fuzz_seeds PRIVATE fuzz_targets)
+  foreach(target par text work_unit result checkpoint)
+    add_executable(fuzz_${target} libfuzzer/entry.cpp)
+    target_compile_definitions(fuzz_${target} PRIVATE SPINSEEK_FUZZ_TARGET="${target}")
+    target_link_libraries(fuzz_${target} PRIVATE fuzz_targets)
+    target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
+  endforeach()
+endif()

@@ -1,0 +1,88 @@
+#include "app/formats/checkpoint.h"
+#include "app/formats/container.h"
+#include "app/formats/result.h"
+#include "app/formats/units.h"
+#include "tests/fuzz/targets.h"
+
+namespace spinseek::fuzz {
+namespace {
+
+std::vector<std::string> file_and_contents(FileKind kind, u32 version, const std::string& file) {
+  return {file, unseal(kind, version, file).contents};
+}
+
+}  // namespace
+
+std::vector<std::string> par_seeds() {
+  return {
+      "PSRJ J0\nRAJ 19:59:36.7 1\nDECJ -0:48:14.4\nPMRA -15\nPMDEC 2\nPX 1\nPOSEPOCH 57205\n"
+      "F0 622.122D0\nF1 -6.5e-15\nF2 1e-27\nPEPOCH 55555\nBINARY ELL1\nA1 0.09\nFB0 3e-5\n"
+      "FB1 1e-20\nTASC 56572.975\nEPS1 1e-5\nEPS2 -1e-5\nEPS1DOT 1e-5\nM2 0.03\nSINI 0.9\n"
+      "ORBWAVE_EPOCH 57001\nORBWAVE_OM 1e-8\nORBWAVEC0 1e-5\nORBWAVES0 0\n"
+      "TZRMJD 56000.1\nTZRSITE coe\nTZRFRQ 1400\nDM 29\n",
+      "# comment\r\nC comment\r\nELONG 10\r\nELAT -5\r\nPMELONG 3\r\nECL IERS2003\r\nUNITS TCB\r\n"
+      "P0 0.059\r\nP1 8.6\r\nPEPOCH 5.2e4\r\nBINARY DD\r\nA1 2.34\r\nPB 0.323\r\nT0 52144.9\r\n"
+      "E 0.617\r\nOM 292.5\r\nOMDOT 4.2\r\nGAMMA 0.004\r\nPBDOT -2.4\r\nXDOT 1e-14\r\n"
+      "SINI KIN\r\nKIN 47\r\nEPHEM DE200\r\nIFUNC1 5 1",
+      "F0\t6.6\nPEPOCH 55308\nEPHVER 5\nBINARY BT\nA1 1\nPB 2\nT0 55000\nECC 0.1\nWAVE_OM 0.0016\n"
+      "WAVE1 -1.4 0.5\nWAVE3 1 2\nWXFREQ_0001 2e-4\nWXSIN_0001 1e-4\nWXCOS_0001 0\nGLEP_1 55500\n"
+      "GLPH_1 0.1\nGLF0_1 1e-6\nGLF1_1 -1e-14\nGLF0D_1 1e-7\nGLTD_1 20\nTZRMJD 55304.4\nTZRSITE @"};
+}
+
+std::vector<std::string> text_seeds() {
+  return {
+      "55000.123456789012345\n5.5001D4\nnan\n",
+      "\xEF\xBB\xBFSome title\r\n\r\n\"Time (MJD)\";weight;p\r\n55000,5;0,25;1\r\n55001;NA;0\r\n",
+      "# met [s] weight\n239618460.82279235\t0.5 # note\n3e8   1\n",
+      "name,toa,prob,\nx,56000.25,1e-3,\n,,,\nname,toa,prob,\ny,56001,0,\n"};
+}
+
+const WorkUnit& small_unit() {
+  static const WorkUnit unit = [] {
+    WorkUnit made;
+    made.search.harmonics = {1, 2};
+    Workload& workload = made.workload;
+    for (int j = 0; j < 4; ++j) workload.photons.push_back({to_ticks(10 * j), 5, -5, 9, 30000});
+    workload.window = to_ticks(64);
+    workload.frequency_step = to_frequency(1.0 / 64);
+    workload.log2_cells = kMinLog2Cells;
+    workload.log2_bucket_cells = 6;
+    workload.list_length = 4;
+    Band band;
+    band.centre = to_frequency(16);
+    band.end_cell = workload.cells();
+    band.f1_count = 3;
+    band.templates = {{to_ticks(0.1), to_orbit_frequency(1e-4), 7, 1, 2, 3}};
+    workload.bands = {band};
+    made.followed = 2;
+    made.faint_photons = {{to_ticks(5), 1, 2, 3, 100}};
+    return made;
+  }();
+  return unit;
+}
+
+std::vector<std::string> work_unit_seeds() {
+  return file_and_contents(FileKind::work_unit, kWorkUnitFormat, format_work_unit(small_unit()));
+}
+
+std::vector<std::string> result_seeds() {
+  Result result;
+  result.scoring_version = kScoringVersion;
+  result.search = small_unit().search;
+  result.peaks.resize(2);
+  result.peaks[1].cell.address.cell = 100;
+  result.solutions.resize(1);
+  return file_and_contents(FileKind::result, kResultFormat, format_result(result));
+}
+
+std::vector<std::string> checkpoint_seeds() {
+  Checkpoint checkpoint;
+  checkpoint.unit_id = unit_id(small_unit());
+  checkpoint.screen.trials_done = 3;
+  checkpoint.screen.cells.resize(2);
+  checkpoint.screen.cells[1].address.cell = 100;
+  checkpoint.follow.tracks.resize(1);
+  return file_and_contents(FileKind::checkpoint, kCheckpointFormat, format_checkpoint(checkpoint));
+}
+
+}  // namespace spinseek::fuzz

@@ -1,0 +1,104 @@
+#include "tests/fuzz/targets.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "app/formats/checkpoint.h"
+#include "app/formats/container.h"
+#include "app/formats/pairing.h"
+#include "app/formats/result.h"
+#include "app/photons/events.h"
+#include "app/timing/par_file.h"
+
+namespace spinseek::fuzz {
+namespace {
+
+void expect(bool promise, const char* what) {
+  if (!promise) throw std::logic_error(what);
+}
+
+template <class Work>
+bool without_complaint(Work work) {
+  try {
+    work();
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+template <class Parse>
+bool raw_or_sealed(FileKind kind, u32 version, std::string_view bytes, Parse parse) {
+  const bool raw = without_complaint([&] { parse(bytes); });
+  return without_complaint([&] { parse(seal(kind, version, bytes)); }) || raw;
+}
+
+bool par(std::string_view bytes) {
+  return without_complaint([bytes] {
+    const TimingModel model = parse_par(bytes).model;
+    format_par(model);
+    Mjd arrival{56000, 1234.5};
+    if (model.position) arrival = Barycentring(*model.position).arrival(detect(arrival));
+    if (model.orbit) model.orbit->ascending_node();
+    if (model.spin.empty()) return;
+    const double phase = model.phase_turns(arrival);
+    expect(phase >= 0 && phase < 1, "a phase is from 0 to 1");
+  });
+}
+
+bool text(std::string_view bytes) {
+  const auto parse = [bytes](const WeightChoice& weights, const TextOptions& options) {
+    return without_complaint([&] {
+      for (const Event& event : parse_text_events(bytes, weights, options).events) {
+        expect(event.time.seconds >= 0 && event.time.seconds < kSecondsPerDay,
+               "a time is in its day");
+        expect(!(event.weight < 0 || event.weight > 1), "a weight is from 0 to 1, or NaN");
+      }
+    });
+  };
+  const bool as_seconds = parse(WeightChoice("p"), {.seconds_from = kFermiOrigin});
+  return parse({}, {}) || as_seconds;
+}
+
+bool work_unit(std::string_view bytes) {
+  return raw_or_sealed(FileKind::work_unit, kWorkUnitFormat, bytes, [](std::string_view file) {
+    const WorkUnit unit = parse_work_unit(file);
+    expect(unit_id(parse_work_unit(format_work_unit(unit))) == unit_id(unit),
+           "a unit survives saving");
+    // The limits exist to keep this arithmetic from overflowing.
+    const Workload& workload = unit.workload;
+    expect(Pairing(workload.photons, workload.window).pairs() > 0, "a unit has pairs");
+    for (const Band& band : workload.bands) {
+      workload.frequency(band, band.end_cell - 1);
+      for (const Photon& photon : all_photons(unit)) emission_time(photon, band.templates.back());
+    }
+  });
+}
+
+bool result(std::string_view bytes) {
+  return raw_or_sealed(FileKind::result, kResultFormat, bytes, [](std::string_view file) {
+    const std::string saved = format_result(parse_result(file));
+    expect(format_result(parse_result(saved)) == saved, "a result survives saving");
+  });
+}
+
+bool checkpoint(std::string_view bytes) {
+  return raw_or_sealed(FileKind::checkpoint, kCheckpointFormat, bytes, [](std::string_view file) {
+    const std::string saved = format_checkpoint(parse_checkpoint(file, small_unit()));
+    expect(format_checkpoint(parse_checkpoint(saved, small_unit())) == saved,
+           "a checkpoint survives saving");
+  });
+}
+
+}  // namespace
+
+const std::map<std::string, Target>& targets() {
+  static const std::map<std::string, Target> all = {{"par", {par, par_seeds}},
+                                                    {"text", {text, text_seeds}},
+                                                    {"work_unit", {work_unit, work_unit_seeds}},
+                                                    {"result", {result, result_seeds}},
+                                                    {"checkpoint", {checkpoint, checkpoint_seeds}}};
+  return all;
+}
+
+}  // namespace spinseek::fuzz

@@ -1,0 +1,33 @@
+// Each parser that we wrote, as a function of arbitrary bytes.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/formats/work_unit.h"
+
+namespace spinseek::fuzz {
+
+struct Target {
+  // Whether the parser took the bytes. Any exception, like any crash, is a bug.
+  bool (*accepts)(std::string_view bytes);
+  // Inputs that it takes.
+  std::vector<std::string> (*seeds)();
+};
+
+const std::map<std::string, Target>& targets();
+
+// The binary formats' targets take an input both as a file and as contents, which they seal so that
+// it gets past the checksum. So their seeds are of both kinds.
+std::vector<std::string> par_seeds();
+std::vector<std::string> text_seeds();
+std::vector<std::string> work_unit_seeds();
+std::vector<std::string> result_seeds();
+std::vector<std::string> checkpoint_seeds();
+
+// The unit that the checkpoints belong to.
+const WorkUnit& small_unit();
+
+}  // namespace spinseek::fuzz

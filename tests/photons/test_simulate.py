@@ -1,0 +1,50 @@
+"""`simulate`, read back by `fold` and `inspect`."""
+
+import json
+
+import pytest
+
+
+def simulate_and_fold(spinseek, folder, *flags):
+    photons = folder / "sim[1].fits"
+    truth = spinseek("simulate", "--out", photons, "--days", 200, "--json", *flags).stdout
+    par = photons.with_suffix(".par")
+    folded = spinseek("fold", photons, "--par", par, "--window", 262144, "--json").stdout
+    return json.loads(truth), json.loads(folded)
+
+
+def test_a_binary_is_where_its_par_file_says(spinseek, tmp_path):
+    flags = ["--f0", 622.1, "--pb", 0.1, "--a1", 0.3, "--ra", "19:59:36", "--profile", "double"]
+    truth, folded = simulate_and_fold(spinseek, tmp_path, *flags)
+    assert (truth["f0"], truth["pb"], truth["a1"]) == (622.1, 0.1, 0.3)
+    assert truth["ra"] == pytest.approx(299.9)
+    assert folded["photons"] == truth["photons"]
+    assert folded["h"] > 500
+    assert folded["s2"] > 20 > folded["s1"]
+
+
+def test_noise_has_no_pulse(spinseek, tmp_path):
+    truth, folded = simulate_and_fold(spinseek, tmp_path, "--no-pulsar")
+    assert "f0" not in truth
+    assert folded["h"] < 25
+
+
+def test_the_seed_fixes_the_bytes(spinseek, tmp_path):
+    def made(seed):
+        spinseek("simulate", "--out", tmp_path / "s.fits", "--days", 10, "--seed", seed)
+        return (tmp_path / "s.fits").read_bytes()
+
+    assert made(5) == made(5) != made(6)
+    report = json.loads(spinseek("inspect", tmp_path / "s.fits", "--json").stdout)
+    assert report["files"][0]["frame"] == "geocentre"
+    assert report["reading"]["photons"] == 5000
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [["--pb", 1], ["--pb", 0, "--a1", 1], ["--photons", 0], ["--dec", 99], ["--start", "x"]],
+)
+def test_bad_flags(spinseek, tmp_path, flags):
+    done = spinseek("simulate", "--out", tmp_path / "s.fits", *flags, status=2)
+    assert done.stderr.count("\n") == 1
+    assert not list(tmp_path.iterdir())
