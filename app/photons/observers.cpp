@@ -107,7 +107,7 @@ void locate_by_zenith(std::span<const Event> events, ZenithTrack& track, PhotonL
        [&](const Event& event) { return detect_in_orbit(event, track.metres(event)); });
   list.timing =
       "spacecraft times, with positions by the zenith method (no --spacecraft file), accurate to "
-      "about 20 µs rms and 70 µs at worst";
+      "about 25 µs rms and 60 µs at worst";
   if (events.back().time.day > kLastFittedRadiusDay) {
     list.timing += " until mid-2023, and 3 µs worse for each km that the orbit has sunk since";
   }

@@ -4,6 +4,7 @@
 
 #include "app/photons/fits_file.h"
 #include "app/runtime/error.h"
+#include "app/timing/solar_system.h"
 
 namespace spinseek {
 namespace {
@@ -11,7 +12,6 @@ namespace {
 using Sample = SpacecraftTrack::Sample;
 
 constexpr std::uint64_t kMaxSamples = 100'000'000;
-constexpr double kEarthGm = 3.986004418e14;  // m³/s²
 constexpr double kEarthRadiusMetres = 6.35e6;
 
 // An FT2 row stands for the 30 s after its START, and other missions' rows are a minute apart.

@@ -94,9 +94,8 @@ class TextReader {
     if (std::all_of(fields.begin(), fields.end(), [](auto field) { return field.empty(); })) return;
     if (width_ == 0) {
       if (!starts_data(fields)) {
-        ++skipped_;
-        title_ = fields;
         consider_header(fields);
+        if (fields != header_) title_ = line;
         return;
       }
       choose_columns(fields);
@@ -105,7 +104,10 @@ class TextReader {
   }
 
   EventFile finish() {
-    if (file_.rows == 0) throw InputError("it is neither a FITS file nor a text list of times");
+    if (file_.rows == 0) {
+      throw InputError("it is not a FITS file, and as text it has no row of numbers{}",
+                       title_.empty() ? "" : "; it ends with " + excerpt(title_));
+    }
     return std::move(file_);
   }
 
@@ -121,9 +123,9 @@ class TextReader {
     if (fields.size() == header_.size()) {
       return std::any_of(fields.begin(), fields.end(), number_in);
     }
-    return number_in(fields[0]) && std::all_of(fields.begin(), fields.end(), [](auto field) {
-             return is_missing(field) || number_in(field);
-           });
+    return std::all_of(fields.begin(), fields.end(), [](auto field) {
+      return (is_missing(field) && !field.starts_with('-')) || number_in(field);
+    });
   }
 
   template <class Wanted>
@@ -140,7 +142,9 @@ class TextReader {
     const bool has_header = header_.size() == width_;
     if (!has_header) guess_header(first_row);
     file_.columns.assign(header_.begin(), header_.end());
-    if (skipped_ > (title_ == header_ ? 1 : 0)) file_.format = "text, after a title";
+    if (!has_header && title_.find_first_of("0123456789") != std::string_view::npos) {
+      file_.warnings.push_back(fmt::format("the line {} is skipped as a title", excerpt(title_)));
+    }
 
     const auto times = columns_that(names_times);
     if (times.size() != 1) {
@@ -179,10 +183,6 @@ class TextReader {
       throw InputError(
           "{} columns need a header line, with 'time' and 'weight'; or are these decimal commas?",
           width_);
-    }
-    if (!title_.empty() && !title_[0].empty() && title_[0].size() > 8 &&
-        title_[0].find_first_not_of("0123456789") >= 5) {
-      throw InputError("the line before starts with {}, which is not a time", excerpt(title_[0]));
     }
     header_.assign(width_, "");
     header_[0] = "time";
@@ -249,9 +249,8 @@ class TextReader {
   const WeightChoice& choice_;
   std::optional<Mjd> origin_;
   EventFile file_;
-  Fields title_;  // the last line before the data that is no comment
+  std::string_view title_;  // the last line before the data that is no comment or header
   Fields header_;
-  std::size_t skipped_ = 0;
   std::size_t width_ = 0;  // 0 until the data starts
   std::size_t time_column_ = 0;
   std::optional<std::size_t> weight_column_;

@@ -33,6 +33,13 @@ double orbit_radius_metres(Mjd time) {
   return 1000 * std::lerp(a.kilometres, b.kilometres, (mjd - a.mjd) / (b.mjd - a.mjd));
 }
 
+double orbit_radians_per_second(Mjd time) {
+  constexpr double kOblateness = 1.002;  // the Earth's bulge shortens the time from node to node
+  return kOblateness * std::sqrt(kEarthGm / std::pow(orbit_radius_metres(time), 3));
+}
+
+int interval_of(Mjd time) { return static_cast<int>(time.days() * kAnchorsPerDay); }
+
 struct Zenith {
   double ra = 0;
   double dec = 0;
@@ -79,7 +86,7 @@ void ZenithTrack::learn(std::span<const Event> events) {
   std::size_t impossible = 0;
   int last_anchor = 0;
   for (const Event& event : events) {
-    const int interval = static_cast<int>(event.time.days() * kAnchorsPerDay);
+    const int interval = interval_of(event.time);
     if (interval == last_anchor) continue;
     const auto [first, second] = solve(event);
     if (!std::isfinite(first.ra)) continue;
@@ -87,7 +94,7 @@ void ZenithTrack::learn(std::span<const Event> events) {
     if (!first.possible()) {
       ++impossible;
     } else if (!second.possible()) {
-      anchors_.emplace(interval, first.steadied(event.time));
+      anchors_.emplace(interval, Anchor{event.time, first.steadied(event.time)});
       last_anchor = interval;
     }
   }
@@ -109,30 +116,49 @@ double ZenithTrack::node_radians(int day) {
   }
   std::array<Vec3, 3> moments{};
   for (; first != last; ++first) {
-    const Vec3 z = first->second;
+    const Vec3 z = first->second.zenith;
     moments = {moments[0] + z.x * z, moments[1] + z.y * z, moments[2] + z.z * z};
   }
   double least = std::numeric_limits<double>::infinity();
   for (int degrees = 0; degrees < 360; ++degrees) {
     const Vec3 pole = orbit_pole(degrees * kRadiansPerDegree);
-    const double misfit =
+    const double squares =
         dot(pole, pole.x * moments[0] + pole.y * moments[1] + pole.z * moments[2]);
-    if (misfit < least) {
-      least = misfit;
+    if (squares < least) {
+      least = squares;
       place->second = degrees * kRadiansPerDegree;
     }
   }
   return place->second;
 }
 
+// How far a zenith is from the orbit's plane, and from where along it the nearest anchor leads. The
+// plane alone cannot settle a source near a pole, whose two solutions are half an orbit apart.
+double ZenithTrack::misfit(Vec3 zenith, Mjd time) {
+  auto nearest = anchors_.lower_bound(interval_of(time));
+  if (nearest == anchors_.end() ||
+      (nearest != anchors_.begin() &&
+       time - std::prev(nearest)->second.time < nearest->second.time - time)) {
+    --nearest;
+  }
+  const Anchor& anchor = nearest->second;
+  const Vec3 pole = orbit_pole(node_radians(time.day));
+  const double ahead =
+      std::atan2(dot(pole, cross(anchor.zenith, zenith)), dot(anchor.zenith, zenith));
+  const double seconds = time - anchor.time;
+  const double lag =
+      std::remainder(ahead - orbit_radians_per_second(time) * seconds, kRadiansPerTurn);
+  // In units of the plane's uncertainty, about a degree. A radius 5 km out drifts 6° a day.
+  const double doubt = 3 + 6 * std::abs(seconds) / kSecondsPerDay;
+  return std::hypot(dot(pole, zenith), lag / doubt);
+}
+
 Vec3 ZenithTrack::metres(const Event& event) {
   auto [best, other] = solve(event);
-  if (other.possible()) {
-    const Vec3 pole = orbit_pole(node_radians(event.time.day));
-    const auto off_plane = [&](Zenith zenith) {
-      return std::abs(dot(pole, zenith.steadied(event.time)));
-    };
-    if (off_plane(other) < off_plane(best)) best = other;
+  if (other.possible() && !anchors_.empty()) {
+    if (misfit(other.steadied(event.time), event.time) <
+        misfit(best.steadied(event.time), event.time))
+      best = other;
   }
   return orbit_radius_metres(event.time) * best.direction();
 }

@@ -15,7 +15,7 @@ inline constexpr int kLastFittedRadiusDay = 60130;
 
 class ZenithTrack {
  public:
-  // Some triangles have two solutions. Those with one show the orbit's plane, which settles the
+  // Some triangles have two solutions. Those with one show the orbit, which settles the
   // others; so first show every photon, in time order within each call. Throws InputError if the
   // angles are not those of Fermi's orbit.
   void learn(std::span<const Event> events);
@@ -24,10 +24,16 @@ class ZenithTrack {
   Vec3 metres(const Event& event);
 
  private:
-  double node_radians(int day);
+  struct Anchor {
+    Mjd time;
+    Vec3 zenith;  // with the plane's turning taken out
+  };
 
-  // One zenith in each ten minutes, by that interval's number, with the plane's turning taken out.
-  std::map<int, Vec3> anchors_;
+  double node_radians(int day);
+  double misfit(Vec3 zenith, Mjd time);
+
+  // One zenith in each ten minutes, by that interval's number.
+  std::map<int, Anchor> anchors_;
   std::map<int, double> nodes_;  // by day
 };
 

@@ -9,6 +9,7 @@ namespace spinseek {
 
 inline constexpr double kMetresPerLightSecond = 299792458;
 inline constexpr double kSolarMassSeconds = 4.925490947641e-6;  // G M / c³
+inline constexpr double kEarthGm = 3.986004418e14;              // m³/s²
 
 // The years for which ERFA's Earth ephemeris holds: 1900 to 2100.
 inline constexpr int kFirstEphemerisDay = 15021;
@@ -22,7 +23,7 @@ struct Detection {
 };
 
 // For an observer this many light-seconds from the Earth's centre, whose clock shows TT. Throws
-// InputError outside the ephemeris. ERFA is called once for each day, and interpolated to 0.2 µs.
+// InputError outside the ephemeris. ERFA is called once for each day, and interpolated to 0.4 µs.
 Detection detect(Mjd tt, Vec3 from_geocentre = {});
 
 // What the Earth's clocks show when TDB is `tdb`.

@@ -47,6 +47,12 @@ TEST_CASE("seconds keep their nanoseconds, and are Fermi's only with a warning")
   CHECK(guessed.warnings.size() == 1);
 }
 
+TEST_CASE("a first row that is no number is not lost in silence") {
+  CHECK(parse_text_events("55000.12x45\n55001\n", {}, {}).warnings.at(0) ==
+        "the line '55000.12x45' is skipped as a title");
+  CHECK(parse_text_events("NaN\n55001\n", {}, {}).rows == 2);
+}
+
 TEST_CASE("missing values keep their rows' numbers") {
   const EventFile file = parse_text_events("time,w\nNaN,1\n55000,\n55001,0.5\n", {}, {});
   CHECK(file.rows == 3);
@@ -71,8 +77,7 @@ TEST_CASE("what is ambiguous or wrong is refused with its line") {
   CHECK(complaint("2455000.5\n").starts_with("line 1: '2455000.5' is not an MJD"));
   CHECK(complaint("55000 1\n550") == "line 2: it has 1 column, and the first row has 2");
   CHECK(complaint("55000\n5500I\n") == "line 2: the time '5500I' is not a number");
-  CHECK(complaint("55000.12x45\n55001\n").starts_with("line 2: the line before starts with"));
-  CHECK(complaint("just words\n") == "it is neither a FITS file nor a text list of times");
+  CHECK(complaint("just words\n").ends_with("no row of numbers; it ends with 'just words'"));
 }
 
 }  // namespace

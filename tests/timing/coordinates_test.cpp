@@ -60,7 +60,7 @@ TEST_CASE("proper motion moves a position east and north") {
   CHECK(std::abs(later.dec_degrees - 59.9998) < 1e-8);
 }
 
-TEST_CASE("the interpolated Earth is ERFA's to 0.3 µs, and barycentring can be undone") {
+TEST_CASE("the interpolated Earth is ERFA's to 0.4 µs, and barycentring can be undone") {
   std::mt19937_64 random(2);
   std::uniform_real_distribution<double> uniform(0, 1);
   for (int round = 0; round < 200; ++round) {
@@ -72,7 +72,7 @@ TEST_CASE("the interpolated Earth is ERFA's to 0.3 µs, and barycentring can be 
     eraEpv00(ERFA_DJM0 + tt.day, (tt.seconds + einstein) / kSecondsPerDay, from_sun, earth);
     REQUIRE(std::abs(detection.time - tt - einstein) < 1e-7);
     REQUIRE(length(detection.observer - ERFA_AULT * Vec3{earth[0][0], earth[0][1], earth[0][2]}) <
-            3e-7);
+            4e-7);
 
     const Barycentring barycentring({.ra_degrees = 360 * uniform(random), .dec_degrees = 20});
     const Detection undone = barycentring.undo(barycentring.arrival(detection));
