@@ -16,12 +16,13 @@ struct Sensitivity {
   double double_peak = 0;
 };
 
-// What planning worked out for the report. None of it bears on a unit's cells or solutions.
+// What planning worked out, for clustering and the report.
 struct SearchSummary {
   u32 photons = 0;
   u32 screened_photons = 0;
   double largest_weight = 1;  // what SS_MAX_WEIGHT stands for
   double window_seconds = 0;
+  double reach_seconds = 0;  // from the epoch to the farthest photon
   double mismatch = 0;
   double cells = 0;
   double trials = 0;
@@ -56,9 +57,9 @@ void check_limits(const SearchInfo& info);
 template <class Archive>
 void fields(Archive& archive, SearchSummary& summary) {
   archive(summary.photons, summary.screened_photons, summary.largest_weight, summary.window_seconds,
-          summary.mismatch, summary.cells, summary.trials, summary.log_coherent_trials,
-          summary.sensitivity.sinusoid, summary.sensitivity.narrow, summary.sensitivity.double_peak,
-          summary.known_par);
+          summary.reach_seconds, summary.mismatch, summary.cells, summary.trials,
+          summary.log_coherent_trials, summary.sensitivity.sinusoid, summary.sensitivity.narrow,
+          summary.sensitivity.double_peak, summary.known_par);
 }
 
 template <class Archive>

@@ -1,0 +1,38 @@
+#include "app/search/cost_model.h"
+
+#include "app/search/follow_schedule.h"
+
+namespace spinseek {
+namespace {
+
+constexpr double kSecondsPerNanosecond = 1e-9;
+constexpr double kRescoresPerListedCell = 3;
+
+}  // namespace
+
+double TaskShape::trial_seconds(const DeviceSpeed& speed) const {
+  return kSecondsPerNanosecond * (speed.cell * (1U << log2_cells) + speed.pair * pairs);
+}
+
+double TaskShape::template_seconds(const DeviceSpeed& speed) const {
+  return kSecondsPerNanosecond * speed.template_pair * pairs;
+}
+
+double TaskShape::rescore_seconds(const DeviceSpeed& speed, u32 list_length) const {
+  return kSecondsPerNanosecond * speed.rescored_pair * pairs * kRescoresPerListedCell * list_length;
+}
+
+double follow_seconds(const DeviceSpeed& speed, const WorkUnit& unit,
+                      std::span<const Photon> photons) {
+  const double per_point = speed.followed_photon * static_cast<double>(photons.size()) *
+                           (unit.search.box[kA1].high > 0 ? speed.orbit_factor : 1);
+  double nanoseconds = 0;
+  for (const FollowStage& stage :
+       follow_schedule(photons, unit.workload.window, unit.followed, unit.search)) {
+    nanoseconds +=
+        stage.work * per_point + speed.round_trip * static_cast<double>(stage.arms.size() + 1);
+  }
+  return kSecondsPerNanosecond * nanoseconds;
+}
+
+}  // namespace spinseek

@@ -1,0 +1,42 @@
+// How long the parts of a task take. It sizes units and scales progress; no score depends on it.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "app/formats/work_unit.h"
+
+namespace spinseek {
+
+// In nanoseconds.
+struct DeviceSpeed {
+  std::string_view name;
+  double cell = 0;
+  double pair = 0;           // in each trial
+  double template_pair = 0;  // once for all of a template's trials
+  double rescored_pair = 0;
+  double followed_photon = 0;  // for each point; an orbit makes it `orbit_factor` times dearer
+  double orbit_factor = 1;
+  double round_trip = 0;
+};
+
+inline constexpr DeviceSpeed kH100{"h100", 0.001, 0.01, 0.05, 0.01, 0.01, 2, 2e5};
+inline constexpr DeviceSpeed kCpuCore{"cpu-core", 5, 10, 5, 3, 5, 5, 0};
+
+struct TaskShape {
+  u32 log2_cells = 0;
+  double pairs = 0;
+
+  double trial_seconds(const DeviceSpeed& speed) const;
+  double template_seconds(const DeviceSpeed& speed) const;
+  double screen_seconds(const DeviceSpeed& speed, double templates, double trials) const {
+    return templates * template_seconds(speed) + trials * trial_seconds(speed);
+  }
+  double rescore_seconds(const DeviceSpeed& speed, u32 list_length) const;
+};
+
+// `photons` are all_photons(unit). The unit needs no bands.
+double follow_seconds(const DeviceSpeed& speed, const WorkUnit& unit,
+                      std::span<const Photon> photons);
+
+}  // namespace spinseek

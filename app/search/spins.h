@@ -1,0 +1,33 @@
+// Which spin a signal comes from. A band knows only signal frequencies, and a pulsar's fundamental
+// is often the faintest of its harmonics.
+#pragma once
+
+#include <vector>
+
+#include "app/formats/search_info.h"
+#include "app/search/climber.h"
+
+namespace spinseek {
+
+// A peak's parameters with exactly the frequency and spin-down that the user fixed, if any.
+Parameters with_fixed_values(Parameters signal, const SearchInfo& search);
+
+// What may change while the window grows, and while H is climbed.
+Freedom signal_freedom(const SearchInfo& search);
+Freedom spin_freedom(const SearchInfo& search);
+
+struct SpinChoice {
+  Parameters at{};
+  double ratio = 1;  // of its frequency to the signal's
+};
+
+// The signal itself, twice it, a half, a third, and any searched harmonic's fundamental.
+std::vector<SpinChoice> spin_choices(const Parameters& signal, const SearchInfo& search);
+
+// What to add to a choice's H before comparing it with the others.
+double head_start(const SpinChoice& choice, const SearchInfo& search);
+
+// The box's spin that a signal is taken for when there was no follow-up.
+Parameters likeliest_spin(const Parameters& signal, const SearchInfo& search);
+
+}  // namespace spinseek
