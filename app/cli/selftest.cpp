@@ -10,30 +10,37 @@
 namespace spinseek::cli {
 namespace {
 
-bool passes(const KnownAnswer& known, LocalRun& local) {
-  const SyntheticUnit made = synthetic_unit(known.shape);
-  const TaskOutcome outcome = local.run(made.unit);
+// The check throws InputError, or says what it saw.
+bool passes(const char* name, const std::function<std::string()>& check) {
   try {
-    verify_known_answer(known, made, outcome.result);
+    log::info("ok      {}: {}", name, check());
+    return true;
   } catch (const InputError& error) {
-    log::info("FAILED  {}: {}", known.name, error.what());
+    log::info("FAILED  {}: {}", name, error.what());
     return false;
   }
-  log::info("ok      {}: 2^{} cells, {} trials, S = {:.2f}", known.name, known.shape.log2_cells,
-            made.unit.workload.trials(), outcome.result.peaks.front().s);
-  return true;
 }
 
 int run(RunFlags flags) {
   flags.task.log_pacing = false;
   LocalRun local(flags, known_answers().size());
-  int failures = 0;
-  for (const KnownAnswer& known : known_answers()) failures += passes(known, local) ? 0 : 1;
-  if (failures > 0) {
-    throw MachineError("{} gave {} wrong answers of {}; do not search with it",
-                       local.backend().description(), failures, known_answers().size());
+  bool all_right = true;
+  for (const KnownAnswer& known : known_answers()) {
+    all_right &= passes(known.name, [&] {
+      const SyntheticUnit made = synthetic_unit(known.shape);
+      const Result result = local.run(made.unit).result;
+      verify_known_answer(known, made, result);
+      return fmt::format("2^{} cells, {} trials, S = {:.2f}", known.shape.log2_cells,
+                         made.unit.workload.trials(), result.peaks.front().s);
+    });
   }
-  log::info("{} passed", local.backend().description());
+  all_right &= passes("the follow-up", [&] {
+    verify_follow_scores(local.backend());
+    return "semicoherent and coherent scores";
+  });
+  const std::string device = local.backend().description();
+  if (!all_right) throw MachineError("{} gave wrong answers; do not search with it", device);
+  log::info("{} passed", device);
   return 0;
 }
 

@@ -8,6 +8,7 @@
 #include "app/formats/fields.h"
 #include "app/search/canonical.h"
 #include "app/search/crunch.h"
+#include "app/search/follow_up.h"
 
 namespace spinseek {
 namespace {
@@ -66,6 +67,9 @@ void verify_result(const Result& result, const WorkUnit& unit) {
   }
   const Pairing pairing(unit.workload.photons, unit.workload.window);
   verify_peaks(result.peaks, unit.workload, pairing);
+  if (!solutions_hold(unit, result)) {
+    throw InputError("its timing solutions are not borne out by the photons");
+  }
 }
 
 }  // namespace spinseek

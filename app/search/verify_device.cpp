@@ -5,6 +5,7 @@
 #include "app/formats/archive.h"
 #include "app/formats/container.h"
 #include "app/formats/fields.h"
+#include "app/search/follow_score.h"
 #include "app/search/verify.h"
 
 namespace spinseek {
@@ -39,6 +40,33 @@ void verify_known_answer(const KnownAnswer& known, const SyntheticUnit& made,
   if (list_fingerprint(result) != known.list_fingerprint) {
     throw InputError("its list of cells has the fingerprint {:016x}, not {:016x}",
                      list_fingerprint(result), known.list_fingerprint);
+  }
+}
+
+void verify_follow_scores(Backend& backend) {
+  const SyntheticUnit made = synthetic_unit({.photons = 3000});
+  const Workload& workload = made.unit.workload;
+  const Band& band = workload.bands.front();
+  const Pairing pairing(workload.photons, workload.window);
+  backend.load(workload, pairing);
+
+  const std::span<const Photon> photons = workload.photons;
+  for (FollowJob job : {semicoherent_job(photons, 44), semicoherent_job(photons, 53),
+                        coherent_job(photons, 1), coherent_job(photons, SS_MAX_HARMONICS)}) {
+    for (i64 step = 0; step < 16; ++step) {
+      job.points.push_back({workload.frequency(band, made.pulsar.cell) + 16 * step, step << 24,
+                            band.f1_first + band.f1_step * made.pulsar.f1_index,
+                            band.templates[made.pulsar.template_index]});
+    }
+    job.launch_points = 5;
+    std::vector<i64> expected;
+    expected.reserve(job.points.size());
+    for (const FollowPoint& point : job.points) expected.push_back(follow_score(job, point));
+    backend.submit(std::move(job));
+    backend.wait();
+    if (std::get<FollowResult>(backend.take()).scores != expected) {
+      throw InputError("its scores are not the host's");
+    }
   }
 }
 

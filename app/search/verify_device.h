@@ -4,6 +4,7 @@
 #include <span>
 
 #include "app/formats/result.h"
+#include "app/search/backend.h"
 #include "app/search/synthetic_unit.h"
 
 namespace spinseek {
@@ -21,5 +22,9 @@ u64 list_fingerprint(const Result& result);
 
 // Throws InputError, saying what is wrong, unless this is the result that the unit must give.
 void verify_known_answer(const KnownAnswer& known, const SyntheticUnit& made, const Result& result);
+
+// Has the device score points around a pulsar with each statistic of the follow-up. Throws
+// InputError unless every score is the host's.
+void verify_follow_scores(Backend& backend);
 
 }  // namespace spinseek

@@ -40,6 +40,15 @@ TEST_CASE("an honest result passes, and each kind of invention is named") {
   refused("misstates", [](Result& r) { ++r.peaks[0].where.a1; });
 }
 
+TEST_CASE("a solution's H is scored again") {
+  WorkUnit unit = synthetic_unit({}).unit;
+  unit.followed = 2;
+  Result result = honest_result(unit);
+  verify_result(result, unit);
+  result.solutions.at(0).score += 1;
+  CHECK_THROWS_WITH_AS(verify_result(result, unit), doctest::Contains("solutions"), InputError);
+}
+
 TEST_CASE("selftest's first known answer is what scoring every cell gives") {
   const KnownAnswer& known = known_answers().front();
   const SyntheticUnit made = synthetic_unit(known.shape);
