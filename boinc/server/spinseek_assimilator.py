@@ -2,8 +2,8 @@
 """The script of BOINC's script_assimilator.
 
 It keeps each job's canonical result as spinseek_results/SEARCH/NUMBER.result in the project's
-folder, and lists failed jobs in spinseek_results/failed.txt. The daemon stops for good on any status
-but 0, so that is kept for when going on would lose a result.
+folder, and lists failed jobs in spinseek_results/failed.txt. The daemon stops for good on any
+status but 0, so that is kept for when going on would lose a result.
 """
 
 import os
