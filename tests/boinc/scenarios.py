@@ -1,0 +1,148 @@
+"""What happens to a real BOINC client. Each runs as a program, in a network namespace of its own:
+
+scenarios.py NAME PROJECT PROGRAM
+"""
+
+import re
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from harness import ROOT, fake_gpu, wait_for
+from mock_project import Project
+from mock_server import Server, block, tags
+
+PASSWORD = "test"
+PATIENCE = 200
+FAKE_NVIDIA = block("coproc", tags(type="NVIDIA", count=1, device_nums=3))
+# The client refuses a class with "cuda" in its name unless it has found a real driver.
+GPU_CLASS = "nvidia"
+
+
+class Client:
+    def __init__(self, server, options="", cpus=1, env=None):
+        self.server, self.env = server, env
+        self.folder = server.project.folder / "client"
+        name = f"127.0.0.1_{server.server_port}"
+        self.project_folder = self.folder / "projects" / name
+        self.project_folder.mkdir(parents=True)
+        options += tags(dont_contact_ref_site=1, no_info_fetch=1, skip_cpu_benchmarks=1, ncpus=cpus)
+        options += tags(report_results_immediately=1, no_priority_change=1)
+        preferences = tags(disk_interval=1, suspend_cpu_usage=0, run_gpu_if_user_active=1)
+        preferences += tags(run_if_user_active=1, run_on_batteries=1, leave_apps_in_memory=1)
+        preferences += tags(disk_min_free_gb=0.01, disk_max_used_pct=100)
+        for file, text in {
+            f"account_{name}.xml": block("account", tags(master_url=server.url, authenticator="k")),
+            "cc_config.xml": block("cc_config", block("options", options)),
+            "global_prefs_override.xml": block("global_preferences", preferences),
+            "gui_rpc_auth.cfg": PASSWORD,
+        }.items():
+            (self.folder / file).write_text(text)
+
+    def start(self):
+        with (self.folder / "log.txt").open("a") as log:
+            command = ["boinc", "--dir", self.folder, "--allow_multiple_clients"]
+            command += ["--gui_rpc_port", "31416"]
+            self.process = subprocess.Popen(command, stdout=log, stderr=log, env=self.env)
+
+    def command(self, *words):
+        command = ["boinccmd", "--host", "127.0.0.1:31416", "--passwd", PASSWORD, *words]
+        subprocess.run(command, check=True, capture_output=True, cwd=self.folder)
+
+    def quit(self):
+        self.command("--quit")
+        self.process.wait(timeout=PATIENCE)
+
+    def tasks(self):
+        """The folders in /proc of the tasks that have a process."""
+        found = []
+        for process in Path("/proc").glob("[0-9]*"):
+            try:
+                if (process / "cwd").readlink().parent == self.folder / "slots":
+                    found.append(process)
+            except OSError:
+                continue
+        return found
+
+    def finish(self):
+        """The tasks' reports, once all have succeeded."""
+        reports = self.server.reports
+        wait_for(lambda: len(reports) == len(self.server.project.jobs()), "reports", PATIENCE)
+        self.quit()
+        for report in reports.values():
+            assert "<exit_status>0<" in report and "<state>5<" in report, report
+        return list(reports.values())
+
+
+def is_computing(task):
+    def cpu_ticks():
+        return sum(map(int, (task / "stat").read_text().rsplit(")", 1)[1].split()[11:13]))
+
+    before = cpu_ticks()
+    time.sleep(0.4)
+    return cpu_ticks() - before > 2
+
+
+def interruptions(project, program):
+    project.add_version(program, "mt")
+    client = Client(Server(project))
+    client.start()
+    (task,) = wait_for(client.tasks, "a task", PATIENCE)
+    wait_for(lambda: is_computing(task), "the task to compute")
+    assert "/slots/0/libboinc_api" in (task / "maps").read_text()
+
+    client.command("--set_run_mode", "never")
+    wait_for(lambda: not is_computing(task), "the task to stand still")
+    assert not is_computing(task)
+    client.command("--set_run_mode", "auto")
+    wait_for(lambda: is_computing(task), "the task to go on")
+
+    client.quit()
+    assert not client.tasks()
+    client.start()
+    reports = client.finish()
+    assert any("progress is saved" in report and "resuming from" in report for report in reports)
+    assert all("1 thread" in report for report in reports)
+
+
+def shared_gpu(project, program):
+    project.add_version(program, GPU_CLASS)
+    client = Client(Server(project, "NVIDIA"), FAKE_NVIDIA, env=fake_gpu(trial_seconds=0.005))
+    config = (ROOT / "config/fixed-sleeps/app_config.xml").read_text()
+    config = config.replace("cuda", GPU_CLASS).replace("</cmdline>", " --typo</cmdline>")
+    (client.project_folder / "app_config.xml").write_text(config)
+    client.start()
+    wait_for(lambda: len(client.tasks()) == 2, "two tasks at once", PATIENCE)
+    for report in client.finish():
+        assert "Device: fake CUDA GPU 3" in report
+        assert re.search(r"--sleepTimeFFT 10000\).* a fixed sleep of 10000 us", report)
+        assert "--sleepTimeKern 2000" in report and "--typo" in report
+
+
+def vanished_gpu(project, program):
+    project.add_version(program, GPU_CLASS)
+    client = Client(Server(project, "NVIDIA"), FAKE_NVIDIA, env=fake_gpu(vanish_after=100))
+    client.start()
+    log = client.folder / "log.txt"
+    reason = "postponed for 300 seconds: fake CUDA GPU 3 is gone"
+    wait_for(lambda: reason in log.read_text(), "the client to give the reason", PATIENCE)
+    client.quit()
+    assert not client.server.reports
+
+
+def anonymous_platform(project, program):
+    client = Client(Server(project))
+    shutil.copy(ROOT / "config/app_info.xml", client.project_folder)
+    shutil.copy(program, client.project_folder)
+    client.start()
+    client.finish()
+    assert "using anonymous platform" in (client.folder / "log.txt").read_text()
+
+
+if __name__ == "__main__":
+    routes = Path("/proc/net/route").read_text().splitlines()[1:]
+    assert not routes, "the client must not run where it has a network"
+    subprocess.run(["ip", "link", "set", "lo", "up"], check=True)
+    globals()[sys.argv[1]](Project(Path(sys.argv[2])), Path(sys.argv[3]))

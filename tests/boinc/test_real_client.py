@@ -1,0 +1,89 @@
+"""Debian's BOINC client runs our tasks. The scenarios mostly wait, so they run side by side."""
+
+import contextlib
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from harness import can_run
+from mock_project import Project
+
+
+class Scenario:
+    def __init__(self, name, folder, build, program, units):
+        self.project = Project(folder / name).install(build / "spinseek")
+        self.project.run("stage", *units)
+        script = Path(__file__).with_name("scenarios.py")
+        command = ["unshare", "-rn", sys.executable, "-B", script, name, folder / name, program]
+        self.process = subprocess.Popen(
+            command, stderr=subprocess.PIPE, text=True, start_new_session=True
+        )
+
+    def results(self):
+        """What the server's scripts keep of the uploads."""
+        errors = self.process.communicate()[1]
+        log = self.project.folder / "client/log.txt"
+        assert self.process.returncode == 0, errors + (log.read_text() if log.exists() else "")
+        for upload in self.project.upload.iterdir():
+            self.project.run("validator", upload)
+            self.project.run("assimilator", 1, upload)
+        return sorted(self.project.folder.glob("spinseek_results/*/*.result"))
+
+    def end(self):
+        """A failed scenario leaves its client and tasks in its process group."""
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+
+
+@pytest.fixture(scope="module")
+def small_units(make_unit):
+    return [make_unit(1000, seed) for seed in (1, 2)]
+
+
+@pytest.fixture(scope="module")
+def long_search(make_unit):
+    return [make_unit(300000, seed).path for seed in (1, 2)]
+
+
+@pytest.fixture(scope="module")
+def scenarios(tmp_path_factory, build, volunteer, fake_volunteer, small_units, long_search):
+    for tool in "boinc", "boinccmd", "openssl", "ip":
+        if not shutil.which(tool):
+            pytest.skip(f"{tool} is not installed")
+    if not can_run("unshare", "-rn", "ip", "link", "set", "lo", "up"):
+        pytest.skip("cannot make a network namespace")
+    folder = tmp_path_factory.mktemp("boinc")
+    small = [unit.path for unit in small_units]
+    with contextlib.ExitStack() as stack:
+        running = {}
+        for name, program, units in [
+            ("interruptions", volunteer, long_search),
+            ("shared_gpu", fake_volunteer, small),
+            ("vanished_gpu", fake_volunteer, small[:1]),
+            ("anonymous_platform", volunteer, small[:1]),
+        ]:
+            running[name] = Scenario(name, folder, build, program, units)
+            stack.callback(running[name].end)
+        yield running
+
+
+def test_a_search_survives_a_suspend_a_resume_and_a_restart(scenarios):
+    assert len(scenarios["interruptions"].results()) == 2
+
+
+def test_app_config_shares_a_gpu_and_passes_flags(scenarios, small_units):
+    results = scenarios["shared_gpu"].results()
+    assert [path.read_bytes() for path in results] == [unit.answer for unit in small_units]
+
+
+def test_a_vanished_gpu_postpones_the_task(scenarios):
+    assert scenarios["vanished_gpu"].results() == []
+
+
+def test_anonymous_platform(scenarios, small_units):
+    (result,) = scenarios["anonymous_platform"].results()
+    assert result.read_bytes() == small_units[0].answer
