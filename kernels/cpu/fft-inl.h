@@ -1,6 +1,6 @@
 // Complex Fourier transforms, one in each lane, so that no lane ever meets another.
 //
-// A point is a vector of real parts and then one of imaginary parts. The transform is the value of
+// The transform is the value of
 // a polynomial at the roots of unity, found by reducing it modulo ever smaller factors of x^n - 1.
 // That works in place, with the same twiddles throughout a block, and leaves bit-reversed order.
 //
@@ -12,33 +12,11 @@
 #define SPINSEEK_CPU_FFT
 #endif
 
-#include <hwy/highway.h>
-
+#include "kernels/cpu/lanes-inl.h"
 #include "kernels/cpu/slicing.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace spinseek::cpu::HWY_NAMESPACE {
-
-namespace hn = hwy::HWY_NAMESPACE;
-
-inline constexpr hn::ScalableTag<float> kFloats;
-using Floats = hn::Vec<hn::ScalableTag<float>>;
-inline constexpr std::size_t kLanes = hn::MaxLanes(kFloats);
-inline constexpr std::size_t kPoint = 2 * kLanes;  // floats
-
-struct Complex {
-  Floats re;
-  Floats im;
-};
-
-HWY_INLINE Complex load(const float* point) {
-  return {Load(kFloats, point), Load(kFloats, point + kLanes)};
-}
-
-HWY_INLINE void store(Complex value, float* point) {
-  Store(value.re, kFloats, point);
-  Store(value.im, kFloats, point + kLanes);
-}
 
 HWY_INLINE Complex broadcast(Twiddle twiddle) {
   return {Set(kFloats, twiddle.re), Set(kFloats, twiddle.im)};
@@ -53,6 +31,24 @@ HWY_INLINE Complex minus_i(Complex a, Complex b) { return {Add(a.re, b.im), Sub(
 HWY_INLINE Complex times(Complex a, Complex b) {
   return {NegMulAdd(a.im, b.im, Mul(a.re, b.re)), MulAdd(a.im, b.re, Mul(a.re, b.im))};
 }
+
+// Asks for the next transform's input a little at a time, so that it arrives during this one.
+class Lookahead {
+ public:
+  // The input is runs of two points, `stride` floats apart.
+  Lookahead(const float* first, std::size_t stride) : first_(first), stride_(stride) {}
+
+  // The share that goes with the four points of a last butterfly.
+  HWY_INLINE void fetch(u32 butterfly) const {
+    const float* run = first_ + 2 * butterfly * stride_;
+    prefetch<2>(run);
+    prefetch<2>(run + stride_);
+  }
+
+ private:
+  const float* first_;
+  std::size_t stride_;
+};
 
 // Splits a block of four times `quarter` floats into four blocks.
 HWY_INLINE void radix_4(float* block, std::size_t quarter, const Twiddle* twiddles) {
@@ -77,23 +73,25 @@ HWY_INLINE void radix_4(float* block, std::size_t quarter, const Twiddle* twiddl
 
 // Finishes the block of that number among those of its size, which is a power of four. It goes
 // depth first, so that all but the first stages run in the nearest cache.
-inline void finish_block(float* block, u32 log2_points, u32 number, const Twiddle* twiddles) {
+inline void finish_block(float* block, u32 log2_points, u32 number, const Twiddle* twiddles,
+                         Lookahead next) {
   const std::size_t quarter = kPoint << (log2_points - 2);
   radix_4(block, quarter, twiddles + 3 * number);
   if (log2_points == 4) {
     for (u32 i = 0; i < 4; ++i) {
+      next.fetch(4 * number + i);
       radix_4(block + i * 4 * kPoint, kPoint, twiddles + 3 * (4 * number + i));
     }
   } else if (log2_points > 4) {
     for (u32 i = 0; i < 4; ++i) {
-      finish_block(block + i * quarter, log2_points - 2, 4 * number + i, twiddles);
+      finish_block(block + i * quarter, log2_points - 2, 4 * number + i, twiddles, next);
     }
   }
 }
 
 // Point k, bit-reversed, becomes the sum over j of point j times exp(2 pi i j k / n), for n from 4.
-inline void transform(float* points, u32 log2_points, const Twiddle* twiddles) {
-  if (log2_points % 2 == 0) return finish_block(points, log2_points, 0, twiddles);
+inline void transform(float* points, u32 log2_points, const Twiddle* twiddles, Lookahead next) {
+  if (log2_points % 2 == 0) return finish_block(points, log2_points, 0, twiddles, next);
   const std::size_t half = kPoint << (log2_points - 1);
   for (float* at = points; at != points + half; at += kPoint) {
     const Complex a = load(at);
@@ -101,8 +99,8 @@ inline void transform(float* points, u32 log2_points, const Twiddle* twiddles) {
     store(plus(a, b), at);
     store(minus(a, b), at + half);
   }
-  finish_block(points, log2_points - 1, 0, twiddles);
-  finish_block(points + half, log2_points - 1, 1, twiddles);
+  finish_block(points, log2_points - 1, 0, twiddles, next);
+  finish_block(points + half, log2_points - 1, 1, twiddles, next);
 }
 
 }  // namespace spinseek::cpu::HWY_NAMESPACE

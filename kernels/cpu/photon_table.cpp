@@ -1,5 +1,7 @@
 #include "kernels/cpu/photon_table.h"
 
+#include "kernels/cpu/emission_times.h"
+
 namespace spinseek::cpu {
 
 PhotonTable::PhotonTable(const Workload& workload)
@@ -17,8 +19,8 @@ void PhotonTable::move_to(u32 band, u32 template_index) {
   const Grid grid = workload_->grid(workload_->bands.at(band));
   const Template where = workload_->bands[band].templates.at(template_index);
   const std::vector<Photon>& photons = workload_->photons;
+  emission_times(photons, where, emitted_.data());
   for (std::size_t j = 0; j < photons.size(); ++j) {
-    emitted_[j] = emission_time(photons[j], where);
     const PhotonPhases phases = photon_phases(emitted_[j], weight_[j], grid);
     lag_[j] = phases.lag;
     phase_[j] = phases.phase;

@@ -10,73 +10,23 @@
 #define HWY_TARGET_INCLUDE "kernels/cpu/rescore.cpp"
 #include <hwy/foreach_target.h>
 // Only after foreach_target.h.
-#include <hwy/highway.h>
+#include "kernels/cpu/sine-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace spinseek::cpu::HWY_NAMESPACE {
 namespace {
 
-#if HWY_TARGET == HWY_SCALAR
-
-Score sum_pairs(const PhotonTable& photons, const Turns* at_centre, const Turns* at_cell,
-                const Pairing& pairing, u32 first, u32 end, i32 offset, u32 log2_cells) {
-  const auto photon = [&](u32 j) {
-    return CellPhases{photons.lag()[j], at_centre[j], at_cell[j], photons.weight()[j]};
-  };
-  Score total{};
-  for (u32 j = first; j < end; ++j) {
-    for (u32 k = j + 1; k <= j + pairing.partners(j); ++k) {
-      const Score term = pair_score(photon(j), photon(k), offset, log2_cells);
-      total.binned += term.binned;
-      total.unbinned += term.unbinned;
-    }
-  }
-  return total;
-}
-
-#else
-
-namespace hn = hwy::HWY_NAMESPACE;
-constexpr hn::ScalableTag<u32> kWords;
-constexpr hn::ScalableTag<i32> kSigned;
-constexpr hn::ScalableTag<u64> kWide;
 constexpr hn::ScalableTag<i64> kSums;
-using Words = hn::Vec<hn::ScalableTag<u32> >;
-using Sums = hn::Vec<hn::ScalableTag<i64> >;
-
-// Moves the odd lanes to the even ones.
-HWY_INLINE Words odd_lanes(Words words) {
-  return BitCast(kWords, hn::ShiftRight<32>(BitCast(kWide, words)));
-}
-
-HWY_INLINE Words mul_high_even(Words a, Words b) {
-  return odd_lanes(BitCast(kWords, MulEven(a, b)));
-}
-
-// The polynomial of sine_magnitude for the even lanes of x, which it leaves in the odd lanes.
-HWY_INLINE Words sine_polynomial(Words x) {
-  const Words squared = mul_high_even(x, x);
-  Words sum = Sub(Set(kWords, 10033533U), mul_high_even(Set(kWords, 323885U), squared));
-  sum = Sub(Set(kWords, 171129709U), mul_high_even(sum, squared));
-  sum = Sub(Set(kWords, 1387195753U), mul_high_even(sum, squared));
-  sum = Sub(Set(kWords, 3373259347U), mul_high_even(sum, squared));
-  return BitCast(kWords, MulEven(sum, x));
-}
+using Sums = hn::Vec<hn::ScalableTag<i64>>;
 
 // Adds weighted_cosine of every lane to the sums.
-HWY_INLINE Sums add_weighted_cosines(Sums sums, Words weight, Words phase) {
-  const auto turned = BitCast(kSigned, Add(phase, Set(kWords, SS_QUARTER_TURN)));
-  const Words x =
-      BitCast(kWords, Xor(hn::ShiftLeft<2>(turned), hn::ShiftRight<31>(hn::ShiftLeft<1>(turned))));
-  const Words sine = OddEven(sine_polynomial(odd_lanes(x)), odd_lanes(sine_polynomial(x)));
-  const Words magnitude =
-      hn::ShiftRight<31 - SS_COSINE_BITS>(Add(sine, Set(kWords, 1U << (30 - SS_COSINE_BITS))));
-  const auto negative = hn::ShiftRight<31>(turned);
-  const auto cosine = Sub(Xor(BitCast(kSigned, magnitude), negative), negative);
-  const Sums even = MulEven(BitCast(kSigned, weight), cosine);
-  const Sums odd = MulEven(BitCast(kSigned, odd_lanes(weight)),
-                           BitCast(kSigned, odd_lanes(BitCast(kWords, cosine))));
-  return Add(sums, Add(even, odd));
+HWY_INLINE Sums add_weighted_cosines(Sums sums, Words weights, Words phase) {
+  const Signed weight = BitCast(kSigned, weights);
+  const Signed cosine = fixed_sines<SS_COSINE_BITS>(Add(phase, Set(kWords, SS_QUARTER_TURN)));
+#if HWY_TARGET != HWY_SCALAR
+  sums = Add(sums, MulEven(odd_lanes(weight), odd_lanes(cosine)));
+#endif
+  return Add(sums, MulEven(weight, cosine));
 }
 
 // The sum over the pairs whose earlier photon is from `first` up to `end`.
@@ -105,8 +55,6 @@ Score sum_pairs(const PhotonTable& photons, const Turns* at_centre, const Turns*
   }
   return {GetLane(SumOfLanes(kSums, binned)), GetLane(SumOfLanes(kSums, unbinned))};
 }
-
-#endif
 
 }  // namespace
 }  // namespace spinseek::cpu::HWY_NAMESPACE

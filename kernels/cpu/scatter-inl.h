@@ -9,20 +9,14 @@
 #define SPINSEEK_CPU_SCATTER
 #endif
 
-#include <hwy/cache_control.h>
-
 #include <cmath>
 #include <utility>
 
-#include "kernels/cpu/fft-inl.h"
+#include "kernels/cpu/lanes-inl.h"
 #include "kernels/cpu/slice_kernel.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace spinseek::cpu::HWY_NAMESPACE {
-
-inline constexpr hn::ScalableTag<u32> kWords;
-inline constexpr hn::ScalableTag<i32> kSigned;
-using Words = hn::Vec<hn::ScalableTag<u32>>;
 
 // What each lane computes. Spare lanes repeat the last slice.
 struct LaneSlices {
@@ -87,8 +81,8 @@ class Scatter {
   }
 
  private:
-  static constexpr u32 kChunk = 512;
-  static constexpr u32 kPrefetchAhead = 16;
+  static constexpr u32 kChunk = 768;
+  static constexpr u32 kPrefetchAhead = 32;
   static constexpr u32 kPairsPerPoint = 64;
 
   // The lane-wise make_pair, negated where the pair falls beyond the middle column.
@@ -134,7 +128,7 @@ class Scatter {
     const u32 count = std::exchange(count_, 0);
     Complex squares{Zero(kFloats), Zero(kFloats)};
     for (u32 i = 0; i < count; ++i) {
-      hwy::Prefetch(points + place_[i + kPrefetchAhead]);
+      prefetch<1>(points + place_[i + kPrefetchAhead]);
       const Words phase = Add(Add(Set(kWords, phase_[i]), Mul(Set(kWords, f1_phase_[i]), f1_index)),
                               Mul(Set(kWords, per_cell_[i]), slice));
       float* const point = points + place_[i];

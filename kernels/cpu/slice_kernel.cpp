@@ -2,8 +2,6 @@
 // The points are stored column by column; slicing.h explains the rows and columns.
 #include "kernels/cpu/slice_kernel.h"
 
-#include <utility>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/slice_kernel.cpp"
 #include <hwy/foreach_target.h>
@@ -14,6 +12,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace spinseek::cpu::HWY_NAMESPACE {
 namespace {
+
+static_assert(kLanes <= kMaxLanes);
 
 // Reads a point, and leaves it clear for the next group.
 HWY_INLINE Complex take(float* point) {
@@ -30,8 +30,6 @@ void pack_rows(const SlicePlan& plan, u32 first_row, float* points, float* packe
   const Twiddle* twiddles = &plan.tables.between[std::size_t{first_row} * plan.slicing.columns()];
   float* from = points + first_row * kPoint;
   for (u32 column = 0; column <= width / 2; ++column, from += stride, twiddles += 2) {
-    hwy::Prefetch(from + 2 * kPoint);
-    hwy::Prefetch(from + 3 * kPoint);
     const Complex a = times(take(from), broadcast(twiddles[0]));
     const Complex b = times(take(from + kPoint), broadcast(twiddles[1]));
     if (column == 0 || column == width / 2) {  // its own mirror image
@@ -84,6 +82,7 @@ float screen_lanes(const SlicePlan& plan, SliceGroup group, Workspace& workspace
   const Twiddle* twiddles = plan.tables.blocks.data();
   float* points = workspace.points.at_least(slicing.points() * kPoint);
   float* packed = workspace.row.at_least(slicing.width() * kPoint);
+  const std::size_t stride = slicing.column_stride() * kPoint;
   const LaneSlices lanes(group, slicing.log2_slices);
 
   const double sums_error = Scatter(plan, lanes, workspace, points).add_all_pairs();
@@ -91,14 +90,16 @@ float screen_lanes(const SlicePlan& plan, SliceGroup group, Workspace& workspace
       plan.transform_margin + sums_error * plan.pairing.sigma_per_weight() * SS_LEVELS_PER_SIGMA;
 
   for (u32 column = 0; column < slicing.columns(); ++column) {
-    transform(points + column * slicing.column_stride() * kPoint, slicing.log2_rows(), twiddles);
+    const u32 next = (column + 1) % slicing.columns();
+    transform(points + column * stride, slicing.log2_rows(), twiddles,
+              {points + next * stride, 2 * kPoint});
   }
 
   const Level floor = sieve.floor();
   float peak = 0;
   for (u32 row = 0; row < slicing.rows(); row += 2) {
     pack_rows(plan, row, points, packed);
-    transform(packed, slicing.log2_width(), twiddles);
+    transform(packed, slicing.log2_width(), twiddles, {points + (row + 2) * kPoint, stride});
     const float largest = largest_magnitude(packed, slicing.width());
     peak = std::max(peak, largest);
     if (largest >= lowest_passing(floor, margin)) {

@@ -31,9 +31,11 @@ Twiddle rounded(std::complex<double> value) {
 
 }  // namespace
 
+// Fitted to AVX2 on Zen 3, where a pair takes 4 ns in an array of 1 MiB and 9 ns in one of 32 MiB.
+// Near the best slicing the time is flat: half or twice the slices cost about a tenth more.
 double Slicing::group_cycles(u32 pairs, u32 lanes) const {
   const double spill = std::max(0.0, std::log2(array_bytes(*this, lanes) / 0x1p20));
-  return pairs * (9 + spill) + points() * (1.2 * log2_length() + 8 + 2 * spill);
+  return pairs * (12 + 0.5 * spill * spill) + points() * (1.5 * log2_length() + 8 + 2 * spill);
 }
 
 Slicing choose_slicing(u32 log2_cells, u32 pairs, const Batch& batch, u32 lanes, unsigned threads) {

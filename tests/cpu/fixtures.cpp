@@ -42,7 +42,7 @@ Workload make_workload(const Scene& scene) {
   workload.list_length = 16;
 
   Band band;
-  band.centre = to_frequency(600.123);
+  band.centre = to_frequency(scene.centre_hertz);
   band.end_cell = workload.cells();
   band.f1_step = to_spin_down(-1 / kWindow / span);
   band.f1_count = scene.f1_count;
@@ -57,6 +57,7 @@ Workload make_workload(const Scene& scene) {
   for (u32 i = 0; i < scene.photons; ++i) {
     double seconds = (uniform() - 0.5) * span;
     if (uniform() < scene.pulsed) seconds = (std::round(seconds * spin) + 0.02 * uniform()) / spin;
+    if (scene.tick_seconds > 0) seconds -= std::remainder(seconds, scene.tick_seconds);
     const auto place = static_cast<i32>(random() % (1U << 29));
     workload.photons.push_back(
         {to_ticks(seconds), place, -place, place / 2, draw_weight(scene.weights, i, random)});

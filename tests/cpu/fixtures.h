@@ -15,6 +15,8 @@ struct Scene {
   double partners = 7;  // of a photon, on average
   double pulsed = 0;    // the share of photons in a narrow pulse, at template 0 and f1 step 0
   Weights weights = Weights::uniform;
+  double tick_seconds = 0;  // if not 0, photons arrive only at multiples of this
+  double centre_hertz = 600.123;
   u32 oversampling = 1;
   u32 templates = 1;
   u32 f1_count = 1;

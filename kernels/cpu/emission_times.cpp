@@ -1,0 +1,57 @@
+#include "kernels/cpu/emission_times.h"
+
+#include <algorithm>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/cpu/emission_times.cpp"
+#include <hwy/foreach_target.h>
+// Only after foreach_target.h.
+#include "kernels/cpu/sine-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace spinseek::cpu::HWY_NAMESPACE {
+namespace {
+
+// Turns barycentric times into emission times. Each step of orbit_delay is a loop of its own, since
+// no vector unit has the upper half of a 64-bit product.
+void remove_orbit(Template where, Ticks* times, std::size_t photons) {
+  constexpr std::size_t kBlock = 256;
+  HWY_ALIGN Turns phases[kBlock] = {};
+  HWY_ALIGN i32 sines[kBlock];
+  Ticks arrived[kBlock];
+  for (std::size_t first = 0; first < photons; first += kBlock) {
+    const std::size_t count = std::min(kBlock, photons - first);
+    Ticks* emitted = times + first;
+    std::copy_n(emitted, count, arrived);
+    for (int round = 0; round < 3; ++round) {
+      for (std::size_t j = 0; j < count; ++j) {
+        phases[j] =
+            where.orbit_phase + static_cast<Turns>(mul_high_i64(where.orbit_frequency, emitted[j]));
+      }
+      for (std::size_t j = 0; j < count; j += Lanes(kWords)) {
+        Store(fixed_sines<30>(Load(kWords, phases + j)), kSigned, sines + j);
+      }
+      for (std::size_t j = 0; j < count; ++j) {
+        emitted[j] = arrived[j] - mul_high_i64(where.a1 * 4, sines[j] * (i64{1} << 32));
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace spinseek::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace spinseek::cpu {
+
+HWY_EXPORT(remove_orbit);
+
+void emission_times(std::span<const Photon> photons, const Template& where, Ticks* emitted) {
+  std::transform(photons.begin(), photons.end(), emitted,
+                 [where](const Photon& photon) { return barycentric_time(photon, where); });
+  if (where.a1 != 0) HWY_DYNAMIC_DISPATCH(remove_orbit)(where, emitted, photons.size());
+}
+
+}  // namespace spinseek::cpu
+#endif

@@ -1,0 +1,92 @@
+// Each case prints the errors that it measured, in units of S.
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/cpu/cpu_backend.h"
+#include "tests/cpu/fixtures.h"
+
+namespace spinseek::testing {
+namespace {
+
+// Screens with the tightest peak limit that the contract allows, and rescores a sample of the
+// survivors, which with a bucket for each cell are all the cells. The error must leave half the
+// margin unused, and the margin must stay under `widest_sigma`.
+void check_margin(const char* name, const Scene& scene, double widest_sigma) {
+  const Workload workload = make_workload(scene);
+  const Pairing pairing(workload.photons, workload.window);
+  const auto backend = open_cpu_backend(1);
+  backend->load(workload, pairing);
+  ScreenJob job = whole_band(workload);
+  job.peak_limit = run(*backend, job).peak;
+  ScreenResult result = run(*backend, job);
+  REQUIRE(result.peak <= job.peak_limit);
+  REQUIRE(result.survivors.size() >= workload.buckets());
+
+  // The brightest cells, and others from all over.
+  std::vector<Survivor>& cells = result.survivors;
+  std::sort(cells.begin(), cells.end(), [](auto& a, auto& b) { return a.high > b.high; });
+  const std::size_t step = 1 + cells.size() * pairing.pairs() / 150'000'000;
+  std::vector<Survivor> sample;
+  RescoreJob rescoring;
+  for (std::size_t i = 0; i < cells.size(); i += i < 4 ? 1 : step) {
+    sample.push_back(cells[i]);
+    rescoring.cells.push_back(cells[i].address);
+  }
+  const std::vector<Score> scores = run(*backend, rescoring).scores;
+
+  double worst = 0;
+  double widest = 0;
+  for (std::size_t i = 0; i < sample.size(); ++i) {
+    const double margin = (sample[i].high - sample[i].low) / 2.0;
+    const double error =
+        std::abs(sample[i].low + margin - pairing.sigma(scores[i].binned) * SS_LEVELS_PER_SIGMA);
+    // Rounding the bounds outward moves their middle by up to half a level.
+    REQUIRE(error <= 0.5 + (margin - 0.5) / 2);
+    worst = std::max(worst, error / SS_LEVELS_PER_SIGMA);
+    widest = std::max(widest, margin / SS_LEVELS_PER_SIGMA);
+  }
+  CHECK(widest <= widest_sigma);
+  fmt::print("{}: {} pairs, peak {:.1f}, worst error {:.2g} in {} cells, margin {:.2g}\n", name,
+             pairing.pairs(), 1.0 * result.peak / SS_LEVELS_PER_SIGMA, worst, sample.size(),
+             widest);
+}
+
+TEST_CASE("the margin holds on noise") {
+  Scene scene{.log2_cells = 24, .photons = 9000, .partners = 31};
+  check_margin("noise and the ghost of zero frequency", scene, 0.02);
+  scene.centre_hertz = 512;  // a multiple of the band's width, where that ghost vanishes
+  check_margin("sparse noise", scene, 0.002);
+  check_margin("dense noise", {.photons = 8000, .partners = 500}, 0.01);
+}
+
+TEST_CASE("the margin holds beside very bright pulsars") {
+  Scene scene{.log2_cells = 21, .photons = 20000, .partners = 400, .pulsed = 1};
+  scene.weights = Weights::equal;
+  check_margin("bright, 2^21 cells", scene, 0.2);
+  scene.log2_cells = 10;
+  check_margin("bright, 2^10 cells", scene, 0.2);
+  check_margin("bright and sparse", {.log2_cells = 22, .photons = 3000, .pulsed = 1}, 0.01);
+}
+
+TEST_CASE("the margin holds with extreme weights") {
+  Scene scene{.log2_cells = 12, .photons = 1000, .partners = 30, .log2_buckets = 12};
+  scene.weights = Weights::tiny;
+  check_margin("tiny weights", scene, 0.005);
+  scene.weights = Weights::one_giant;
+  check_margin("one giant weight", scene, 0.005);
+}
+
+TEST_CASE("the margin holds when pairs share their rounding errors") {
+  Scene scene{.photons = 3000, .partners = 300, .weights = Weights::equal, .tick_seconds = 8000.1};
+  check_margin("five lags", scene, 0.3);
+  scene.tick_seconds = 0;
+  scene.pulsed = 0.5;
+  scene.oversampling = 256;
+  check_margin("oversampled", scene, 0.3);
+}
+
+}  // namespace
+}  // namespace spinseek::testing
