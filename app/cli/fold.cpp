@@ -21,8 +21,8 @@ struct FoldFlags {
   bool json = false;
 };
 
-void refuse_to_overwrite(const std::string& output, const std::string& par,
-                         const ReadOptions& options) {
+void check_output(const std::string& output, const std::string& par, const ReadOptions& options) {
+  check_output_path(output);
   for (const auto& names : {options.files, options.spacecraft, {par}}) {
     for (const std::string& input : expand_file_lists(names)) {
       std::error_code ignored;
@@ -54,7 +54,7 @@ int run(const FoldFlags& flags) {
   if (model.spin.empty()) throw InputError("{}: it has no F0, so it gives no phases", flags.par);
 
   const ReadOptions options = flags.photons.options(model.position);
-  if (flags.phases) refuse_to_overwrite(*flags.phases, flags.par, options);
+  if (flags.phases) check_output(*flags.phases, flags.par, options);
   const PhotonList list = read_photons(options);
   const Folded folded = fold(list, model);
   if (flags.phases) write_file(*flags.phases, phases_csv(list, folded));

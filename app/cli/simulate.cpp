@@ -2,7 +2,7 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
-#include "app/cli/command.h"
+#include "app/cli/photon_flags.h"
 #include "app/photons/simulation.h"
 #include "app/runtime/error.h"
 #include "app/runtime/files.h"
@@ -83,6 +83,7 @@ nlohmann::ordered_json truth(const SimulateFlags& flags, const Simulation& simul
 }
 
 int run(const SimulateFlags& flags) {
+  check_output_path(flags.out);
   const std::filesystem::path par = std::filesystem::path(flags.out).replace_extension(".par");
   if (par == flags.out)
     throw InputError("--out: name the photon file; its par file goes beside it");

@@ -223,7 +223,7 @@ void FitsFile::scan(const std::vector<const FitsColumn*>& wanted,
     for (std::size_t c = 0; c < wanted.size(); ++c) {
       values[c].resize(count * wanted[c]->repeat);
       int any_null = 0;
-      check(fits_read_col_dbl(file, wanted[c]->number, static_cast<LONGLONG>(first + 1), 1,
+      check(fits_read_col_dbl(file, wanted[c]->number, static_cast<LONGLONG>(first) + 1, 1,
                               std::ssize(values[c]), std::numeric_limits<double>::quiet_NaN(),
                               values[c].data(), &any_null, &status));
     }

@@ -55,7 +55,7 @@ class Gathering {
     };
     const auto repeats = std::unique(events_.begin(), events_.end(), same);
     if (repeats != events_.end()) {
-      log::warning("{}: dropped {} that repeat another photon", list_.name,
+      log::warning("{}: dropped {}, so that each photon counts once", list_.name,
                    counted(events_.end() - repeats, "duplicate row"));
     }
     events_.erase(repeats, events_.end());

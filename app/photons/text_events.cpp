@@ -1,5 +1,6 @@
 // Text and CSV lists of times, with optional weights.
 #include <algorithm>
+#include <bit>
 
 #include "app/photons/events.h"
 #include "app/runtime/error.h"
@@ -242,6 +243,7 @@ class TextReader {
             excerpt(fields[*weight_column_]));
       }
       event.weight = static_cast<float>(value);
+      event.mark = std::bit_cast<std::uint32_t>(event.weight);
     }
     file_.events.push_back(event);
   }

@@ -18,7 +18,7 @@ struct Mjd {
 
   // Rounded to half a microsecond.
   double days() const { return day + seconds / kSecondsPerDay; }
-  auto operator<=>(const Mjd&) const = default;
+  auto operator<=>(const Mjd&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 // Both throw InputError unless the result is within a million days of MJD 0.

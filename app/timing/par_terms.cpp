@@ -13,6 +13,9 @@ namespace {
 
 constexpr Mjd kTcbEqualsTdb{43144, 32.184};
 
+// Other jumps select radio data, but this one holds for photons too.
+constexpr std::string_view kDatedJump = "JUMP MJD";
+
 std::string canonical_name(std::string_view word) {
   static const std::map<std::string, std::string> aliases = {
       {"PSRJ", "PSR"},      {"RA", "RAJ"},
@@ -28,11 +31,13 @@ std::string canonical_name(std::string_view word) {
 }
 
 // Radio propagation, noise models, fit records, and settings that move a photon by under 1 µs.
+// PB, P0 and M2 are left unused only where another term makes them redundant.
 bool is_harmless(std::string_view name) {
+  if (name == kDatedJump) return false;
   static const auto names = split_words(
       "PSRB NAME START FINISH MODE NITS NPRNT NTOA TRES INFO TRACK EPHEM EPHVER CLK CLOCK TIMEEPH "
       "T2CMETHOD DILATEFREQ CORRECT_TROPOSPHERE PLANET_SHAPIRO SOLARN0 RM IBOOT NDDM PEPOCH "
-      "POSEPOCH TZRFRQ TZRSITE ECL NHARMS K96 WAVEEPOCH WXEPOCH ORBWAVE_EPOCH RV DIST");
+      "POSEPOCH TZRFRQ TZRSITE ECL NHARMS K96 WAVEEPOCH WXEPOCH ORBWAVE_EPOCH RV DIST PB P0 M2");
   static const auto prefixes = split_words(
       "DM FD CM SW NE_SW JUMP CHI2 EFAC EQUAD ECORR T2EFAC T2EQUAD TN RN OPV_ CHROM EXPDIP");
   return std::find(names.begin(), names.end(), name) != names.end() ||
@@ -47,8 +52,9 @@ ParTerms::ParTerms(std::string_view text) {
   while (const auto line = lines.next()) {
     auto words = split_words(line->substr(0, line->find('#')), " \t=");
     if (words.empty() || words[0] == "C" || words[0] == "c") continue;
-    const std::string name = canonical_name(words[0]);
+    std::string name = canonical_name(words[0]);
     words.erase(words.begin());
+    if (name == "JUMP" && !words.empty() && upper_case(words[0]) == "MJD") name = kDatedJump;
     const auto [place, is_new] = terms_.try_emplace(name, Term{words, lines.number()});
     if (!is_new && place->second.values != words) place->second.conflicting_line = lines.number();
   }

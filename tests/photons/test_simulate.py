@@ -48,3 +48,7 @@ def test_bad_flags(spinseek, tmp_path, flags):
     done = spinseek("simulate", "--out", tmp_path / "s.fits", *flags, status=2)
     assert done.stderr.count("\n") == 1
     assert not list(tmp_path.iterdir())
+
+
+def test_a_missing_folder_is_a_bad_flag(spinseek, tmp_path):
+    assert "folder" in spinseek("simulate", "--out", tmp_path / "no" / "s.fits", status=2).stderr

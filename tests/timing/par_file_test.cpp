@@ -111,10 +111,10 @@ TEST_CASE("a term that is not modelled is named, unless it is zero or cannot mat
   CHECK(
       parse_par(kSpin + "DM 5\nDMX_0001 1\nJUMP -fe a 1\nJUMP -fe b 2\nDTH 0\n").warnings.empty());
   const auto warnings =
-      parse_par(kSpin + kEllipse + "BINARY DDK\nKOM 20\nIFUNC1 55000 1\n").warnings;
+      parse_par(kSpin + kEllipse + "BINARY DDK\nKOM 20\nIFUNC1 55000 1\nJUMP MJD 1 2 3\n").warnings;
   REQUIRE(warnings.size() == 2);
   CHECK(warnings[0].starts_with("BINARY 'DDK'"));
-  CHECK(warnings[1].ends_with(": IFUNC1, KOM"));
+  CHECK(warnings[1].ends_with(": IFUNC1, JUMP MJD, KOM"));
 }
 
 TEST_CASE("a bad par file is refused with the line and the cause") {
