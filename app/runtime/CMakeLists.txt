@@ -1,1 +1,1 @@
-spinseek_module(runtime fmt::fmt Threads::Threads)
+spinseek_module(runtime fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})

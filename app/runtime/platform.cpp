@@ -1,6 +1,7 @@
 // Linux.
 #include "app/runtime/platform.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/file.h>
@@ -159,6 +160,22 @@ std::uint64_t peak_resident_bytes() {
   return static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
 }
 
+void* open_library(const std::string& name) { return dlopen(name.c_str(), RTLD_NOW | RTLD_GLOBAL); }
+
+void* library_symbol(void* library, const char* name) {
+  return library != nullptr ? dlsym(library, name) : nullptr;
+}
+
+fs::path cache_folder() {
+  const auto absolute = [](const char* variable) {
+    const char* value = std::getenv(variable);
+    return value != nullptr && value[0] == '/' ? fs::path(value) : fs::path();
+  };
+  if (const fs::path cache = absolute("XDG_CACHE_HOME"); !cache.empty()) return cache / "spinseek";
+  const fs::path home = absolute("HOME");
+  return home.empty() ? home : home / ".cache/spinseek";
+}
+
 std::optional<int> terminal_width() {
   if (isatty(STDERR_FILENO) == 0) return std::nullopt;
   winsize size{};
@@ -196,6 +213,12 @@ std::error_code restart_process() {
   std::ifstream command("/proc/self/cmdline");
   for (std::string argument; std::getline(command, argument, '\0');) arguments.push_back(argument);
   if (arguments.empty()) return std::make_error_code(std::errc::no_such_file_or_directory);
+  // Two things would outlive the exec: BOINC's timer, whose signal would then be fatal, and a
+  // driver's handle on the hung device.
+  alarm(0);
+#ifdef CLOSE_RANGE_CLOEXEC
+  close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
+#endif
   execv(own_executable().c_str(), argument_pointers(arguments).data());
   return last_error();
 }

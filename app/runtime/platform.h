@@ -23,6 +23,15 @@ std::error_code replace_file(const std::filesystem::path& path, std::string_view
 double process_cpu_seconds();
 std::uint64_t peak_resident_bytes();
 
+// Null if the library or the symbol is absent. A library stays loaded, and its symbols serve those
+// that are loaded after it.
+void* open_library(const std::string& name);
+void* library_symbol(void* library, const char* name);
+
+// Where the user keeps what spinseek can make again. It may not exist yet, and is empty if there is
+// no such place.
+std::filesystem::path cache_folder();
+
 // The columns of the terminal that stderr shows on, or nothing if it goes elsewhere.
 std::optional<int> terminal_width();
 
