@@ -5,6 +5,7 @@
 #include "app/cli/local_run.h"
 #include "app/runtime/error.h"
 #include "app/runtime/log.h"
+#include "app/runtime/platform.h"
 
 namespace spinseek::cli {
 namespace {
@@ -26,12 +27,14 @@ void prepare_output(const fs::path& out, const fs::path& unit) {
   if (fs::equivalent(out, unit, error)) {
     throw InputError("--out: {} is the work unit itself", out.string());
   }
-  if (!out.has_parent_path()) return;
-  fs::create_directories(out.parent_path(), error);
-  if (error) {
-    throw InputError("--out: cannot make the folder {}: {}", out.parent_path().string(),
-                     error.message());
-  }
+  if (fs::exists(out, error)) return;
+  error.clear();
+  if (out.has_parent_path()) fs::create_directories(out.parent_path(), error);
+  const fs::path probe = fs::path(out) += ".probe";
+  if (!error) error = platform::replace_file(probe, "");
+  if (error == std::errc::no_space_on_device) return;  // which may pass before the result is due
+  if (error) throw InputError("--out: cannot write {}: {}", out.string(), error.message());
+  fs::remove(probe, error);
 }
 
 int run(const Arguments& arguments) {

@@ -164,5 +164,11 @@ def test_standalone(volunteer, unit, tmp_path):
     assert (tmp_path / "answer").read_bytes() == unit.answer
 
 
+def test_standalone_restarts_itself_after_a_hang(fake_volunteer, unit, tmp_path):
+    command = [fake_volunteer, "--unit", unit.path, "--hang-timeout=0.03"]
+    assert subprocess.run(command, cwd=tmp_path, env=fake_gpu(hang_after=1)).returncode == 3
+    assert (tmp_path / "stderr.txt").read_text().count("restarting") == 3
+
+
 def test_the_executable_links_no_astronomy_library(volunteer):
     assert not re.search("fits|erfa|fftw", subprocess.check_output(["ldd", volunteer], text=True))
