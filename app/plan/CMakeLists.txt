@@ -1,0 +1,1 @@
+spinseek_module(plan spinseek_search spinseek_photons spinseek_timing)

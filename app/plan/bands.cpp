@@ -1,0 +1,216 @@
+#include "app/plan/bands.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "app/formats/units.h"
+#include "app/plan/bank.h"
+#include "app/runtime/error.h"
+
+namespace spinseek {
+namespace {
+
+constexpr u64 kMaxBands = u64{1} << 18;
+constexpr u32 kLog2CellsOnAnyGpu = 24;  // larger transforms are only for those who ask
+constexpr u64 kBandsSampled = 6;
+
+// Cells at origin, origin + step and so on.
+struct Run {
+  Frequency origin = 0;
+  u64 cells = 0;
+};
+
+class BandCutter {
+ public:
+  BandCutter(const Request& request, const TemplateSpace& space, Frequency step)
+      : request_(request), space_(space), step_(step) {
+    for (const u32 harmonic : request.harmonics) {
+      const Range signal = request.box[kF0].times(harmonic);
+      const double shift =
+          space.frequency_shift(signal.high, request.box[kF1].width() * harmonic, request.mismatch);
+      reaches_.push_back({signal.low - shift, signal.high + shift});
+    }
+    join_runs();
+  }
+
+  u64 cells() const {
+    u64 sum = 0;
+    for (const Run& run : runs_) sum += run.cells;
+    return sum;
+  }
+
+  // Calls visit(band, weight) for each band, or for at most `sampled` of each run, weighted to
+  // stand for all.
+  template <class Visit>
+  void cut(const TaskShape& shape, u64 band_cells, u64 sampled, Visit visit) const {
+    for (const Run& run : runs_) {
+      const u64 bands = (run.cells + band_cells - 1) / band_cells;
+      const u64 visits = std::min(bands, sampled);
+      const auto start = [&](u64 i) {
+        return i * (run.cells / bands) + std::min(i, run.cells % bands);
+      };
+      for (u64 visit_number = 0; visit_number < visits; ++visit_number) {
+        const u64 i = (2 * visit_number + 1) * bands / (2 * visits);
+        visit(band_over({run.origin + static_cast<i64>(start(i)) * step_, start(i + 1) - start(i)},
+                        shape),
+              static_cast<double>(bands) / static_cast<double>(visits));
+      }
+    }
+  }
+
+ private:
+  // Where harmonics' ranges overlap, the frequencies are searched once.
+  void join_runs() {
+    std::vector<Range> ranges = reaches_;
+    std::sort(ranges.begin(), ranges.end(), [](Range a, Range b) { return a.low < b.low; });
+    for (const Range& range : ranges) {
+      if (range.high < request_.lowest_hertz) continue;
+      const Frequency low = to_frequency(std::max(range.low, request_.lowest_hertz));
+      if (runs_.empty() ||
+          low > runs_.back().origin + static_cast<i64>(runs_.back().cells) * step_) {
+        runs_.push_back({low, 0});
+      }
+      Run& run = runs_.back();
+      const auto needed = (to_frequency(range.high) - run.origin + step_ / 2) / step_ + 1;
+      run.cells = std::max(run.cells, static_cast<u64>(needed));
+    }
+    if (runs_.empty()) {
+      throw InputError("--f0: all of it is below --veto-below, which is {} Hz",
+                       request_.lowest_hertz);
+    }
+  }
+
+  Range f1_range(Range hertz) const {
+    const double slack = to_hertz(step_);
+    std::optional<Range> all;
+    for (std::size_t i = 0; i < reaches_.size(); ++i) {
+      if (reaches_[i].low > hertz.high + slack || reaches_[i].high < hertz.low - slack) continue;
+      const Range own = request_.box[kF1].times(request_.harmonics[i]);
+      all = hull(all.value_or(own), own);
+    }
+    return all.value_or(request_.box[kF1]);
+  }
+
+  PlannedBand band_over(const Run& run, const TaskShape& shape) const {
+    PlannedBand planned;
+    Band& band = planned.band;
+    const auto cells = static_cast<u32>(run.cells);
+    band.centre = run.origin + cells / 2 * step_;
+    band.first_cell = (1U << (shape.log2_cells - 1)) - cells / 2;
+    band.end_cell = band.first_cell + cells;
+    planned.top_hertz = to_hertz(run.origin + (cells - 1) * step_);
+    share_mismatch(planned, f1_range({to_hertz(run.origin), planned.top_hertz}), shape);
+    return planned;
+  }
+
+  // Finer f1 steps leave more of the mismatch for the templates. This takes the cheapest split.
+  void share_mismatch(PlannedBand& planned, Range f1, const TaskShape& shape) const {
+    const double half_length = std::sqrt(space_.f1_metric()) * f1.width() / 2;
+    double least_cost = std::numeric_limits<double>::infinity();
+    double best_steps = 0;
+    double last_steps = 0;
+    for (const double share : {0.999, 0.7, 0.5, 0.35, 0.24, 0.16, 0.1, 0.05}) {
+      const double steps =
+          std::max(std::ceil(half_length / std::sqrt(share * request_.mismatch)), 1.0);
+      if (steps == last_steps || (steps > kMaxF1Steps && best_steps > 0)) continue;
+      last_steps = steps;
+      const double f1_mismatch = std::pow(half_length / steps, 2);
+      const double slots = uncut_slots(space_, planned.top_hertz, request_.mismatch - f1_mismatch);
+      if (const double cost = blended_cost(shape, slots, slots * steps); cost < least_cost) {
+        least_cost = cost;
+        best_steps = steps;
+        planned.bank_mismatch = request_.mismatch - f1_mismatch;
+        planned.mean_mismatch = f1_mismatch / 3;
+        planned.slots = static_cast<u64>(std::min(slots, 0x1p62));
+      }
+    }
+    if (best_steps > kMaxF1Steps) {
+      throw InputError("--f1: it needs {:.1e} steps at this window, and the limit is {}",
+                       best_steps, kMaxF1Steps);
+    }
+    planned.band.f1_count = static_cast<u32>(best_steps);
+    planned.band.f1_first = to_spin_down(f1.low + f1.width() / best_steps / 2);
+    planned.band.f1_step = best_steps > 1 ? to_spin_down(f1.width() / best_steps) : 0;
+  }
+
+  const Request& request_;
+  const TemplateSpace& space_;
+  Frequency step_;
+  std::vector<Range> reaches_;  // of each harmonic, in Hz
+  std::vector<Run> runs_;
+};
+
+u64 usable_cells(const Request& request, u32 log2_cells) {
+  return static_cast<u64>(std::ldexp(request.band_fraction, static_cast<int>(log2_cells)));
+}
+
+// The smallest, if none leaves enough trials.
+u32 cheapest_transform(const Request& request, const BandCutter& cutter, double pairs, u64 units) {
+  constexpr double kSavingWorthMoreMemory = 0.98;
+  std::optional<u32> best;
+  double least_cost = std::numeric_limits<double>::infinity();
+  for (u32 log2_cells = kMinLog2Cells; log2_cells <= kLog2CellsOnAnyGpu; ++log2_cells) {
+    const u64 band_cells = usable_cells(request, log2_cells);
+    if (cutter.cells() / band_cells > kMaxBands / 16 && log2_cells < kLog2CellsOnAnyGpu) continue;
+    const TaskShape shape{log2_cells, pairs};
+    double cost = 0;
+    double trials = 0;
+    cutter.cut(shape, band_cells, kBandsSampled, [&](const PlannedBand& band, double weight) {
+      cost += weight * blended_cost(shape, band.templates(), band.trials());
+      trials += weight * band.trials();
+    });
+    // Where a unit has few trials, one more makes it much longer than the others.
+    const double each = trials / static_cast<double>(units);
+    cost *= std::pow(std::ceil(each) / each, 2);
+    if (!best || (each >= 1 && cost < kSavingWorthMoreMemory * least_cost)) {
+      best = log2_cells;
+      least_cost = cost;
+    }
+    if (band_cells >= cutter.cells()) break;
+  }
+  return best.value_or(kLog2CellsOnAnyGpu);
+}
+
+}  // namespace
+
+double blended_cost(const TaskShape& shape, double templates, double trials) {
+  return shape.screen_seconds(kH100, templates, trials) / kH100.cell +
+         shape.screen_seconds(kCpuCore, templates, trials) / kCpuCore.cell;
+}
+
+BandLayout lay_out_bands(const Request& request, const TemplateSpace& space, double window_seconds,
+                         double pairs, u64 units) {
+  BandLayout layout;
+  layout.step = std::max<Frequency>(
+      static_cast<Frequency>(0x1p32 / (window_seconds * request.oversample)), 1);
+  const BandCutter cutter(request, space, layout.step);
+  layout.shape = {
+      request.log2_cells ? *request.log2_cells : cheapest_transform(request, cutter, pairs, units),
+      pairs};
+
+  // Bands are made narrower than the transform allows only to give each unit a trial.
+  for (u64 band_cells = std::min(usable_cells(request, layout.shape.log2_cells), cutter.cells());;
+       band_cells /= 2) {
+    if (cutter.cells() / band_cells > kMaxBands) {
+      throw InputError("--f0: it needs {} bands of 2^{} cells at this window, and the limit is {}",
+                       cutter.cells() / band_cells, layout.shape.log2_cells, kMaxBands);
+    }
+    layout.bands.clear();
+    double trials = 0;
+    cutter.cut(layout.shape, band_cells, 2 * kMaxBands, [&](PlannedBand band, double) {
+      const Bank bank(space, band.top_hertz, band.bank_mismatch);
+      band.slots = bank.slots();
+      band.filled = bank.filled();
+      band.mean_mismatch += bank.mean_mismatch();
+      trials += band.trials();
+      layout.bands.push_back(std::move(band));
+    });
+    if (trials >= static_cast<double>(units)) return layout;
+    if (band_cells == 1) {
+      throw InputError("the search has only {:.0f} cells, too few for {} units", trials, units);
+    }
+  }
+}
+
+}  // namespace spinseek

@@ -1,0 +1,39 @@
+// Cuts the signal frequencies of a search into bands, and gives each its f1 steps and its bank.
+#pragma once
+
+#include <vector>
+
+#include "app/formats/workload.h"
+#include "app/plan/request.h"
+#include "app/plan/template_space.h"
+
+namespace spinseek {
+
+struct PlannedBand {
+  Band band;  // without its templates
+  // Its Bank is for this frequency and mismatch.
+  double top_hertz = 0;
+  double bank_mismatch = 0;
+  u64 slots = 0;
+  double filled = 1;
+  double mean_mismatch = 0;  // from f1 steps and templates together
+
+  u32 cells() const { return band.end_cell - band.first_cell; }
+  double templates() const { return filled * static_cast<double>(slots); }
+  double trials() const { return templates() * band.f1_count; }
+};
+
+struct BandLayout {
+  Frequency step = 0;
+  TaskShape shape;
+  std::vector<PlannedBand> bands;
+};
+
+// A cost that is fair to both GPUs and CPUs, for choices that must not depend on the machine.
+double blended_cost(const TaskShape& shape, double templates, double trials);
+
+// With the cheapest transform that leaves a trial for each of `units`. Throws InputError.
+BandLayout lay_out_bands(const Request& request, const TemplateSpace& space, double window_seconds,
+                         double pairs, u64 units);
+
+}  // namespace spinseek

@@ -1,0 +1,26 @@
+// Choosing the window and the photon cut.
+#pragma once
+
+#include <optional>
+
+#include "app/plan/request.h"
+#include "app/plan/source.h"
+
+namespace spinseek {
+
+// What the user fixed of it.
+struct DepthLimits {
+  std::optional<double> window_seconds;
+  std::optional<std::size_t> max_photons;
+  u64 max_pairs = Depth{}.max_pairs;
+};
+
+// From the photons and the box alone, so the same on every machine. It is the most sensitive that
+// takes one CPU core some seconds, but no shorter than a typical pulsar in these photons needs.
+Depth default_depth(const Source& source, const Request& request, const DepthLimits& limits);
+
+// The most sensitive that takes at most so long. Throws InputError if none does.
+Depth depth_within(const Source& source, const Request& request, const DepthLimits& limits,
+                   const DeviceSpeed& speed, double seconds);
+
+}  // namespace spinseek

@@ -1,0 +1,55 @@
+// A whole search, cut into work units of equal cost. A unit is made only when it is asked for.
+#pragma once
+
+#include <vector>
+
+#include "app/formats/work_unit.h"
+#include "app/plan/bands.h"
+#include "app/plan/source.h"
+
+namespace spinseek {
+
+class Plan {
+ public:
+  // Throws InputError if the search is past a limit.
+  Plan(const Source& source, const Request& request, const Depth& depth);
+
+  const SearchInfo& search() const { return blank_.search; }
+  const BandLayout& layout() const { return layout_; }
+  // The part of a pulsar's S that the photon cut leaves.
+  double kept_by_cut() const { return kept_by_cut_; }
+
+  // For the whole search.
+  double screen_seconds(const DeviceSpeed& speed) const;
+  double seconds(const DeviceSpeed& speed) const;
+
+  WorkUnit unit(u32 number) const;
+  // The costliest band with a few of its trials, to time a device by.
+  Workload sample(u32 trials) const;
+
+ private:
+  // A band and a trial in it, counted by slot and then by f1 step.
+  struct Position {
+    std::size_t band = 0;
+    u64 trial = 0;
+  };
+
+  Plan(const Source& source, const Request& request, const Depth& depth, PhotonSplit split);
+
+  double overhead_seconds(const DeviceSpeed& speed) const;
+  double band_cost(const PlannedBand& band) const;
+  u64 units_needed(const Request& request) const;
+  void size_lists();
+  void measure_bands();
+  Position start_of(u32 unit) const;
+  void add_trials(Workload& workload, const PlannedBand& planned, u64 first, u64 end,
+                  bool ignore_cuts) const;
+
+  TemplateSpace space_;
+  double kept_by_cut_;
+  WorkUnit blank_;  // with no bands
+  BandLayout layout_;
+  std::vector<double> cost_before_;  // each band; then the whole
+};
+
+}  // namespace spinseek

@@ -1,0 +1,41 @@
+// What the user asks of a search, apart from its photons.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "app/formats/parameters.h"
+#include "app/plan/bank_file.h"
+#include "app/search/cost_model.h"
+
+namespace spinseek {
+
+// docs/searching.md has the injections that chose the defaults.
+struct Request {
+  Box box{};  // east and north run from minus to plus the sky's radius
+  std::vector<u32> harmonics{1, 2};
+  std::optional<double> max_companion_solar_masses;
+  std::shared_ptr<const BankFile> bank_file;  // in place of the box's orbits, which hold it
+
+  double mismatch = 0.4;
+  double oversample = 1;       // cells in each 1/T of frequency
+  double band_fraction = 0.8;  // of a transform's cells; those near its edges are weak
+  std::optional<u32> log2_cells;
+  u32 followed = 16;  // in each unit
+  // The spacecraft's orbit and survey pattern put power below this.
+  double lowest_hertz = 0.01;
+
+  u64 least_units = 1;
+  std::optional<double> unit_seconds;  // the longest that one should take on `unit_device`
+  DeviceSpeed unit_device = kH100;
+};
+
+// The two choices that trade time for sensitivity.
+struct Depth {
+  double window_seconds = 0;
+  std::size_t max_photons = SIZE_MAX;  // to screen
+  u64 max_pairs = 10'000'000;
+};
+
+}  // namespace spinseek

@@ -1,0 +1,13 @@
+// The faintest pulsar that a search would find: it must rank among the peaks that are followed up,
+// and then reach a significant H. The injection benchmark checks this model.
+#pragma once
+
+#include "app/formats/work_unit.h"
+#include "app/plan/bands.h"
+
+namespace spinseek {
+
+// `blank` is the search's work unit, with all but its bands and this.
+Sensitivity sensitivity_of(const WorkUnit& blank, const BandLayout& layout);
+
+}  // namespace spinseek

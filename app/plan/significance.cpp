@@ -1,0 +1,49 @@
+#include "app/plan/significance.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "app/plan/template_space.h"
+#include "app/search/spins.h"
+
+namespace spinseek {
+namespace {
+
+// In one trial of noise, H passes h with a chance of exp(-0.398405 h) (Kerr 2011).
+constexpr double kHTailSlope = 0.398405;
+// The high peaks of noise are about this much narrower than a unit of the metric.
+constexpr double kTrialsPerUnitLength = 3;
+constexpr u32 kMetricPairs = 2048;
+
+}  // namespace
+
+double log_coherent_trials(std::span<const Photon> photons, const SearchInfo& search) {
+  const Box& box = search.box;
+  const double harmonic = *std::max_element(search.harmonics.begin(), search.harmonics.end());
+  std::vector<double> lengths;
+  for (std::size_t i = 0; i < kParameterCount; ++i) {
+    lengths.push_back(kTrialsPerUnitLength * box[i].width() * harmonic *
+                      (i >= kEast ? box[kF0].high : 1));
+  }
+  // The 1 counts a parameter whose range is narrower than a peak as one trial.
+  Matrix metric = bounding_metric(box, PairSample(photons, coherent_window(photons), kMetricPairs))
+                      .scaled(lengths);
+  metric.add_to_diagonal(1);
+  const Matrix root = lower_root(metric);
+  double log_trials =
+      std::log(search.harmonics.size() * spin_choices(middle_of(box), search).size());
+  for (std::size_t i = 0; i < kParameterCount; ++i)
+    log_trials += std::log(std::max(root(i, i), 1.0));
+  return log_trials;
+}
+
+double log10_false_alarm(double h, const SearchSummary& summary) {
+  return std::min((summary.log_coherent_trials - kHTailSlope * h) / std::numbers::ln10, 0.0);
+}
+
+double significant_h(const SearchSummary& summary) {
+  return (summary.log_coherent_trials - std::log(kSignificantProbability)) / kHTailSlope;
+}
+
+}  // namespace spinseek

@@ -1,0 +1,22 @@
+// How likely noise is to give a candidate's H anywhere in a search.
+#pragma once
+
+#include <span>
+
+#include "app/formats/search_info.h"
+
+namespace spinseek {
+
+inline constexpr double kSignificantProbability = 1e-3;
+
+// The natural logarithm of the number of independent trials in a fully coherent search of the box.
+// The follow-up can visit no more than that, however it climbs.
+double log_coherent_trials(std::span<const Photon> photons, const SearchInfo& search);
+
+// An upper bound, as a base-10 logarithm of at most 0.
+double log10_false_alarm(double h, const SearchSummary& summary);
+
+// The H above which a candidate is significant.
+double significant_h(const SearchSummary& summary);
+
+}  // namespace spinseek

@@ -1,0 +1,180 @@
+#include "app/plan/template_space.h"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+
+#include "app/runtime/error.h"
+#include "app/timing/vector.h"
+
+namespace spinseek {
+namespace {
+
+constexpr std::size_t kMaxPatches = 32;
+constexpr double kSavingWorthASplit = 0.92;
+
+// The corners in period and axis, with nodes spread over their range.
+std::vector<Parameters> places_in(const Box& box) {
+  Parameters at = middle_of(box);
+  at[kF0] = 1;
+  if (box[kA1].fixed() && box[kFb].fixed() && box[kTasc].fixed()) return {at};
+  constexpr int kPlaces = 8;
+  std::vector<Parameters> places;
+  for (int i = 0; i < kPlaces; ++i) {
+    at[kA1] = i % 2 == 0 ? box[kA1].high : box[kA1].low;
+    at[kFb] = i / 2 % 2 == 0 ? box[kFb].high : box[kFb].low;
+    at[kTasc] = box[kTasc].low + box[kTasc].width() * (i * 3 % kPlaces) / kPlaces;
+    places.push_back(at);
+  }
+  return places;
+}
+
+// Nodes repeat, so one period's worth is enough.
+Box with_one_period(Box box) {
+  if (box[kTasc].width() * box[kFb].low > 1) {
+    const double middle = box[kTasc].middle();
+    box[kTasc] = {middle - 0.5 / box[kFb].low, middle + 0.5 / box[kFb].low};
+  }
+  return box;
+}
+
+}  // namespace
+
+Matrix bounding_metric(const Box& box, const PairSample& sample) {
+  Matrix sum(kParameterCount);
+  std::vector<double> largest(kParameterCount);
+  for (const Parameters& at : places_in(box)) {
+    const Matrix metric = sample.metric(at);
+    for (std::size_t a = 0; a < kParameterCount; ++a) {
+      largest[a] = std::max(largest[a], metric(a, a));
+      for (std::size_t b = 0; b < kParameterCount; ++b) sum(a, b) += metric(a, b);
+    }
+  }
+  for (std::size_t a = 0; a < kParameterCount; ++a) {
+    if (largest[a] > 0) largest[a] = std::sqrt(largest[a] / sum(a, a));
+  }
+  return sum.scaled(largest);
+}
+
+double largest_axis(double companion_solar_masses, double orbit_hertz) {
+  constexpr double kSolarMassSeconds = 4.925490947e-6;
+  constexpr double kPulsarSolarMasses = 1.4;
+  const double total = companion_solar_masses + kPulsarSolarMasses;
+  return companion_solar_masses *
+         std::cbrt(kSolarMassSeconds / std::pow(total * kRadiansPerTurn * orbit_hertz, 2));
+}
+
+TemplateSpace::TemplateSpace(const Request& request, const PairSample& sample)
+    : bank_file_(request.bank_file),
+      sky_radius_(request.box[kEast].high),
+      max_companion_(request.max_companion_solar_masses),
+      frequency_is_free_(!request.box[kF0].fixed()) {
+  Box box = request.box;
+  if (bank_file_) box[kA1] = box[kFb] = box[kTasc] = {};
+  if (max_companion_ && largest_axis(*max_companion_, box[kFb].low) < box[kA1].low) {
+    throw InputError("--max-companion-mass: {} solar masses allow an axis of only {:.4g} lt-s",
+                     *max_companion_, largest_axis(*max_companion_, box[kFb].low));
+  }
+
+  const Matrix metric = bounding_metric(box, sample);
+  const Matrix rest = frequency_is_free_ ? with_best_frequency(metric) : metric;
+  f1_metric_ = rest(kF1, kF1);
+  sky_angle_ = std::atan2(2 * rest(kEast, kNorth), rest(kEast, kEast) - rest(kNorth, kNorth)) / 2;
+  whole_metric_ = turned(metric);
+  whole_ = patch_over(box, sample);
+
+  const u32 top_harmonic = *std::max_element(request.harmonics.begin(), request.harmonics.end());
+  split(sample, box[kF0].high * top_harmonic, request.mismatch);
+}
+
+Matrix TemplateSpace::turned(const Matrix& metric) const {
+  const double cosine = std::cos(sky_angle_);
+  const double sine = std::sin(sky_angle_);
+  const auto turn = [&](double& east, double& north) {
+    const double along = cosine * east + sine * north;
+    north = cosine * north - sine * east;
+    east = along;
+  };
+  Matrix result = metric;
+  for (std::size_t i = 0; i < kParameterCount; ++i) turn(result(kEast, i), result(kNorth, i));
+  for (std::size_t i = 0; i < kParameterCount; ++i) turn(result(i, kEast), result(i, kNorth));
+  return result;
+}
+
+Parameters TemplateSpace::unturned(Parameters at) const {
+  const double along = at[kEast];
+  const double across = at[kNorth];
+  at[kEast] = std::cos(sky_angle_) * along - std::sin(sky_angle_) * across;
+  at[kNorth] = std::sin(sky_angle_) * along + std::cos(sky_angle_) * across;
+  return at;
+}
+
+Patch TemplateSpace::patch_over(const Box& box, const PairSample& sample) const {
+  Patch patch{with_one_period(box), {}, Matrix()};
+  if (max_companion_) {
+    Range& axis = patch.box[kA1];
+    axis.high = std::clamp(largest_axis(*max_companion_, box[kFb].low), axis.low, axis.high);
+  }
+  std::vector<double> widths;
+  for (std::size_t i = kEast; i < kParameterCount; ++i) {
+    if (patch.box[i].fixed()) continue;
+    patch.free.push_back(i);
+    widths.push_back(patch.box[i].width());
+  }
+  const Matrix metric = turned(bounding_metric(patch.box, sample));
+  patch.metric =
+      (frequency_is_free_ ? with_best_frequency(metric) : metric).picked(patch.free).scaled(widths);
+  return patch;
+}
+
+// Halves patches for as long as that saves templates.
+void TemplateSpace::split(const PairSample& sample, double hertz, double mismatch) {
+  const auto size = [&](const Patch& patch) { return patch.lattice(hertz, mismatch).size(); };
+  std::deque<Patch> waiting{whole_};
+  while (!waiting.empty()) {
+    // The largest first, since the number of patches is limited.
+    std::iter_swap(waiting.begin(), std::max_element(waiting.begin(), waiting.end(),
+                                                     [&](const Patch& a, const Patch& b) {
+                                                       return size(a) < size(b);
+                                                     }));
+    const Patch patch = std::move(waiting.front());
+    waiting.pop_front();
+    std::vector<Patch> halves;
+    double least = kSavingWorthASplit * size(patch);
+    for (const Parameter i : {kA1, kFb, kTasc}) {
+      if (patch.box[i].fixed() || patches_.size() + waiting.size() + 2 > kMaxPatches) continue;
+      Box lower = patch.box;
+      Box upper = patch.box;
+      lower[i].high = upper[i].low = patch.box[i].middle();
+      std::vector<Patch> tried{patch_over(lower, sample), patch_over(upper, sample)};
+      if (const double sum = size(tried[0]) + size(tried[1]); sum < least) {
+        least = sum;
+        halves = std::move(tried);
+      }
+    }
+    if (halves.empty()) patches_.push_back(patch);
+    waiting.insert(waiting.end(), halves.begin(), halves.end());
+  }
+}
+
+bool TemplateSpace::wanted(const Parameters& at, const Parameters& reach) const {
+  const auto nearest = [&](Parameter i) { return std::max(std::abs(at[i]) - reach[i], 0.0); };
+  if (std::hypot(nearest(kEast), nearest(kNorth)) > sky_radius_) return false;
+  return !max_companion_ || nearest(kA1) <= largest_axis(*max_companion_, nearest(kFb));
+}
+
+double TemplateSpace::frequency_shift(double hertz, double f1_width, double mismatch) const {
+  if (!frequency_is_free_ || whole_metric_(kF0, kF0) <= 0) return 0;
+  const auto slope = [&](std::size_t i) {
+    return std::abs(whole_metric_(kF0, i)) / whole_metric_(kF0, kF0);
+  };
+  double shift = slope(kF1) * std::min(f1_width / 2, std::sqrt(mismatch / f1_metric_));
+  const std::vector<double> reach = whole_.lattice(hertz, mismatch).reach();
+  for (std::size_t k = 0; k < reach.size(); ++k) {
+    const std::size_t i = whole_.free[k];
+    shift += hertz * slope(i) * reach[k] * whole_.box[i].width();
+  }
+  return shift;
+}
+
+}  // namespace spinseek
