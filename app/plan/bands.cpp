@@ -23,7 +23,7 @@ struct Run {
 
 class BandCutter {
  public:
-  BandCutter(const Request& request, const TemplateSpace& space, Frequency step)
+  BandCutter(const SearchRequest& request, const TemplateSpace& space, Frequency step)
       : request_(request), space_(space), step_(step) {
     for (const u32 harmonic : request.harmonics) {
       const Range signal = request.box[kF0].times(harmonic);
@@ -134,19 +134,20 @@ class BandCutter {
     planned.band.f1_step = best_steps > 1 ? to_spin_down(f1.width() / best_steps) : 0;
   }
 
-  const Request& request_;
+  const SearchRequest& request_;
   const TemplateSpace& space_;
   Frequency step_;
   std::vector<Range> reaches_;  // of each harmonic, in Hz
   std::vector<Run> runs_;
 };
 
-u64 usable_cells(const Request& request, u32 log2_cells) {
+u64 usable_cells(const SearchRequest& request, u32 log2_cells) {
   return static_cast<u64>(std::ldexp(request.band_fraction, static_cast<int>(log2_cells)));
 }
 
 // The smallest, if none leaves enough trials.
-u32 cheapest_transform(const Request& request, const BandCutter& cutter, double pairs, u64 units) {
+u32 cheapest_transform(const SearchRequest& request, const BandCutter& cutter, double pairs,
+                       u64 units) {
   constexpr double kSavingWorthMoreMemory = 0.98;
   std::optional<u32> best;
   double least_cost = std::numeric_limits<double>::infinity();
@@ -179,8 +180,8 @@ double blended_cost(const TaskShape& shape, double templates, double trials) {
          shape.screen_seconds(kCpuCore, templates, trials) / kCpuCore.cell;
 }
 
-BandLayout lay_out_bands(const Request& request, const TemplateSpace& space, double window_seconds,
-                         double pairs, u64 units) {
+BandLayout lay_out_bands(const SearchRequest& request, const TemplateSpace& space,
+                         double window_seconds, double pairs, u64 units) {
   BandLayout layout;
   layout.step = std::max<Frequency>(
       static_cast<Frequency>(0x1p32 / (window_seconds * request.oversample)), 1);

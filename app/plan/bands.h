@@ -33,7 +33,7 @@ struct BandLayout {
 double blended_cost(const TaskShape& shape, double templates, double trials);
 
 // With the cheapest transform that leaves a trial for each of `units`. Throws InputError.
-BandLayout lay_out_bands(const Request& request, const TemplateSpace& space, double window_seconds,
-                         double pairs, u64 units);
+BandLayout lay_out_bands(const SearchRequest& request, const TemplateSpace& space,
+                         double window_seconds, double pairs, u64 units);
 
 }  // namespace spinseek

@@ -47,7 +47,7 @@ double window_for(const Source& source, double s) {
 }
 
 // Tries ever fewer photons at one window. Returns whether any fitted in the time.
-bool try_cuts(const Source& source, const Request& request, const DepthLimits& limits,
+bool try_cuts(const Source& source, const SearchRequest& request, const DepthLimits& limits,
               double window, const DeviceSpeed& speed, double seconds, Choice& choice) {
   constexpr double kGainWorthMoreTime = 0.99;
   Depth depth{window, limits.max_photons.value_or(SIZE_MAX), limits.max_pairs};
@@ -73,7 +73,7 @@ bool try_cuts(const Source& source, const Request& request, const DepthLimits& l
   }
 }
 
-Choice best_within(const Source& source, const Request& request, const DepthLimits& limits,
+Choice best_within(const Source& source, const SearchRequest& request, const DepthLimits& limits,
                    Range windows, const DeviceSpeed& speed, double seconds) {
   if (limits.window_seconds) windows = {*limits.window_seconds, *limits.window_seconds};
   Choice choice;
@@ -95,12 +95,12 @@ Choice best_within(const Source& source, const Request& request, const DepthLimi
 
 }  // namespace
 
-Depth default_depth(const Source& source, const Request& request, const DepthLimits& limits) {
+Depth default_depth(const Source& source, const SearchRequest& request, const DepthLimits& limits) {
   const Depth needed{limits.window_seconds ? *limits.window_seconds : window_for(source, kNeededS),
                      limits.max_photons.value_or(SIZE_MAX), limits.max_pairs};
   if (limits.window_seconds) return needed;
   // How the work is divided must not change what is searched.
-  Request whole = request;
+  SearchRequest whole = request;
   whole.least_units = 1;
   whole.unit_seconds.reset();
   return best_within(source, whole, limits, {needed.window_seconds, kLongestDefaultWindow},
@@ -108,10 +108,15 @@ Depth default_depth(const Source& source, const Request& request, const DepthLim
       .depth.value_or(needed);
 }
 
-Depth depth_within(const Source& source, const Request& request, const DepthLimits& limits,
+Depth shallowest_depth(const Source& source, const DepthLimits& limits) {
+  return {
+      limits.window_seconds.value_or(std::min(window_for(source, 1), kLongestNeededWindow / 16)),
+      limits.max_photons.value_or(SIZE_MAX), limits.max_pairs};
+}
+
+Depth depth_within(const Source& source, const SearchRequest& request, const DepthLimits& limits,
                    const DeviceSpeed& speed, double seconds) {
-  // Below this window, not even a fully pulsed source would stand out.
-  const double shortest = std::min(window_for(source, 1), kLongestNeededWindow / 16);
+  const double shortest = shallowest_depth(source, limits).window_seconds;
   const Choice choice =
       best_within(source, request, limits, {shortest, kLongestWindow}, speed, seconds);
   if (!choice.depth) {

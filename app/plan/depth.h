@@ -17,10 +17,13 @@ struct DepthLimits {
 
 // From the photons and the box alone, so the same on every machine. It is the most sensitive that
 // takes one CPU core some seconds, but no shorter than a typical pulsar in these photons needs.
-Depth default_depth(const Source& source, const Request& request, const DepthLimits& limits);
+Depth default_depth(const Source& source, const SearchRequest& request, const DepthLimits& limits);
+
+// Below its window, not even a fully pulsed source would stand out.
+Depth shallowest_depth(const Source& source, const DepthLimits& limits);
 
 // The most sensitive that takes at most so long. Throws InputError if none does.
-Depth depth_within(const Source& source, const Request& request, const DepthLimits& limits,
+Depth depth_within(const Source& source, const SearchRequest& request, const DepthLimits& limits,
                    const DeviceSpeed& speed, double seconds);
 
 }  // namespace spinseek

@@ -36,10 +36,11 @@ PairSample sample_pairs(const std::vector<Photon>& photons, double window_second
 
 }  // namespace
 
-Plan::Plan(const Source& source, const Request& request, const Depth& depth)
+Plan::Plan(const Source& source, const SearchRequest& request, const Depth& depth)
     : Plan(source, request, depth, source.split(depth)) {}
 
-Plan::Plan(const Source& source, const Request& request, const Depth& depth, PhotonSplit split)
+Plan::Plan(const Source& source, const SearchRequest& request, const Depth& depth,
+           PhotonSplit split)
     : space_(request, sample_pairs(split.screened, depth.window_seconds)),
       kept_by_cut_(split.sensitivity) {
   Workload& workload = blank_.workload;
@@ -101,7 +102,7 @@ double Plan::band_cost(const PlannedBand& band) const {
   return blended_cost(layout_.shape, band.templates(), band.trials());
 }
 
-u64 Plan::units_needed(const Request& request) const {
+u64 Plan::units_needed(const SearchRequest& request) const {
   double cost = 0;
   for (const PlannedBand& band : layout_.bands) cost += band_cost(band);
   auto units = static_cast<double>(request.least_units);

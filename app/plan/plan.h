@@ -12,10 +12,11 @@ namespace spinseek {
 class Plan {
  public:
   // Throws InputError if the search is past a limit.
-  Plan(const Source& source, const Request& request, const Depth& depth);
+  Plan(const Source& source, const SearchRequest& request, const Depth& depth);
 
   const SearchInfo& search() const { return blank_.search; }
   const BandLayout& layout() const { return layout_; }
+  std::vector<Photon> photons() const { return all_photons(blank_); }
   // The part of a pulsar's S that the photon cut leaves.
   double kept_by_cut() const { return kept_by_cut_; }
 
@@ -34,11 +35,11 @@ class Plan {
     u64 trial = 0;
   };
 
-  Plan(const Source& source, const Request& request, const Depth& depth, PhotonSplit split);
+  Plan(const Source& source, const SearchRequest& request, const Depth& depth, PhotonSplit split);
 
   double overhead_seconds(const DeviceSpeed& speed) const;
   double band_cost(const PlannedBand& band) const;
-  u64 units_needed(const Request& request) const;
+  u64 units_needed(const SearchRequest& request) const;
   void size_lists();
   void measure_bands();
   Position start_of(u32 unit) const;

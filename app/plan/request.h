@@ -12,7 +12,7 @@
 namespace spinseek {
 
 // docs/searching.md has the injections that chose the defaults.
-struct Request {
+struct SearchRequest {
   Box box{};  // east and north run from minus to plus the sky's radius
   std::vector<u32> harmonics{1, 2};
   std::optional<double> max_companion_solar_masses;

@@ -32,7 +32,7 @@ std::vector<Photon> sorted(std::vector<Photon> photons) {
 PhotonList at_most_follow_up_limit(const PhotonList& list) {
   if (list.photons.size() <= SS_MAX_FOLLOW_PHOTONS) return list;
   BestPhotons best = keep_best(list, list.last() - list.first(), UINT64_MAX, SS_MAX_FOLLOW_PHOTONS);
-  log::info("Using the best {} of {} photons, which give {:.0f}% of a pulsar's S",
+  log::info("using the best {} of {} photons, which give {:.0f}% of a pulsar's S",
             best.list.photons.size(), list.photons.size(), 100 * best.sensitivity());
   return std::move(best.list);
 }

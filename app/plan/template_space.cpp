@@ -64,7 +64,7 @@ double largest_axis(double companion_solar_masses, double orbit_hertz) {
          std::cbrt(kSolarMassSeconds / std::pow(total * kRadiansPerTurn * orbit_hertz, 2));
 }
 
-TemplateSpace::TemplateSpace(const Request& request, const PairSample& sample)
+TemplateSpace::TemplateSpace(const SearchRequest& request, const PairSample& sample)
     : bank_file_(request.bank_file),
       sky_radius_(request.box[kEast].high),
       max_companion_(request.max_companion_solar_masses),

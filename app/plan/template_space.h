@@ -23,7 +23,7 @@ struct Patch {
 // circle small where the metric is long and thin, as it is near the ecliptic.
 class TemplateSpace {
  public:
-  TemplateSpace(const Request& request, const PairSample& sample);
+  TemplateSpace(const SearchRequest& request, const PairSample& sample);
 
   const std::vector<Patch>& patches() const { return patches_; }
   const BankFile* bank_file() const { return bank_file_.get(); }

@@ -37,23 +37,36 @@ Signal signal_of(const Peak& peak, const Box& box) {
   return {to_parameters(peak.frequency, peak.f1, peak.where, box), peak.s};
 }
 
-bool is_echo(const Signal& faint, const Signal& bright, const Resolution& resolution) {
+bool is_echo(const Signal& faint, const Signal& bright, const SearchSummary& search) {
   const double hertz = faint.at[kF0];
   if (hertz <= 0 || bright.at[kF0] <= 0) return false;
   const double contrast = std::clamp(bright.s / std::max(faint.s, 1.0), 1.0, kFarthestSidebands);
-  const double doppler = hertz * doppler_difference(faint.at, bright.at, resolution.reach_seconds);
+  const double doppler = hertz * doppler_difference(faint.at, bright.at, search.reach_seconds);
   const double spread =
-      std::max(kNearSidebands, contrast) * (kSpacecraftHertz + 1 / resolution.window_seconds) +
+      std::max(kNearSidebands, contrast) * (kSpacecraftHertz + 1 / search.window_seconds) +
       doppler + (doppler > 0 ? 2 * std::abs(bright.at[kFb]) : 0);
   for (int own = 1; own <= kHighestBrightHarmonic; ++own) {
     const double other = std::floor(hertz / bright.at[kF0] * own + 0.5);
     if (other < 1 || other > kHighestEchoHarmonic) continue;
     const double ratio = other / own;
-    const double drift =
-        std::abs(faint.at[kF1] - ratio * bright.at[kF1]) * resolution.reach_seconds;
+    const double drift = std::abs(faint.at[kF1] - ratio * bright.at[kF1]) * search.reach_seconds;
     if (std::abs(hertz - ratio * bright.at[kF0]) <= spread + drift) return true;
   }
   return false;
+}
+
+std::vector<u32> unrelated_peaks(std::span<const Peak> peaks, const SearchInfo& search,
+                                 std::size_t most) {
+  std::vector<Signal> taken;
+  std::vector<u32> places;
+  for (u32 i = 0; i < peaks.size() && places.size() < most; ++i) {
+    const Signal signal = signal_of(peaks[i], search.box);
+    const auto echoes = [&](const Signal& other) { return is_echo(signal, other, search.summary); };
+    if (is_ghost(peaks[i]) || std::any_of(taken.begin(), taken.end(), echoes)) continue;
+    taken.push_back(signal);
+    places.push_back(i);
+  }
+  return places;
 }
 
 }  // namespace spinseek

@@ -11,12 +11,6 @@ namespace spinseek {
 // Lag binning copies every peak to other frequencies, where the unbinned score does not see it.
 bool is_ghost(const Peak& peak);
 
-// How far from the epoch the photons reach, and how finely the search resolves frequency.
-struct Resolution {
-  double reach_seconds = 0;
-  double window_seconds = 0;
-};
-
 struct Signal {
   Parameters at{};
   double s = 0;
@@ -26,6 +20,10 @@ Signal signal_of(const Peak& peak, const Box& box);
 
 // Whether `faint` may be only a harmonic of `bright`, a sideband from the spacecraft's orbit, or
 // the same signal seen through a neighbouring template.
-bool is_echo(const Signal& faint, const Signal& bright, const Resolution& resolution);
+bool is_echo(const Signal& faint, const Signal& bright, const SearchSummary& search);
+
+// The places in `peaks` of the best, up to `most`, that are neither ghosts nor echoes of others.
+std::vector<u32> unrelated_peaks(std::span<const Peak> peaks, const SearchInfo& search,
+                                 std::size_t most);
 
 }  // namespace spinseek

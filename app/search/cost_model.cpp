@@ -22,17 +22,21 @@ double TaskShape::rescore_seconds(const DeviceSpeed& speed, u32 list_length) con
   return kSecondsPerNanosecond * speed.rescored_pair * pairs * kRescoresPerListedCell * list_length;
 }
 
+double point_seconds(const DeviceSpeed& speed, std::size_t photons, bool has_orbit) {
+  return kSecondsPerNanosecond * speed.followed_photon * static_cast<double>(photons) *
+         (has_orbit ? speed.orbit_factor : 1);
+}
+
 double follow_seconds(const DeviceSpeed& speed, const WorkUnit& unit,
                       std::span<const Photon> photons) {
-  const double per_point = speed.followed_photon * static_cast<double>(photons.size()) *
-                           (unit.search.box[kA1].high > 0 ? speed.orbit_factor : 1);
-  double nanoseconds = 0;
+  const double per_point = point_seconds(speed, photons.size(), unit.search.box[kA1].high > 0);
+  const double per_round = kSecondsPerNanosecond * speed.round_trip;
+  double seconds = 0;
   for (const FollowStage& stage :
        follow_schedule(photons, unit.workload.window, unit.followed, unit.search)) {
-    nanoseconds +=
-        stage.work * per_point + speed.round_trip * static_cast<double>(stage.arms.size() + 1);
+    seconds += stage.work * per_point + per_round * static_cast<double>(stage.arms.size() + 1);
   }
-  return kSecondsPerNanosecond * nanoseconds;
+  return seconds;
 }
 
 }  // namespace spinseek

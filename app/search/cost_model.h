@@ -35,6 +35,9 @@ struct TaskShape {
   double rescore_seconds(const DeviceSpeed& speed, u32 list_length) const;
 };
 
+// For one point of the follow-up.
+double point_seconds(const DeviceSpeed& speed, std::size_t photons, bool has_orbit);
+
 // `photons` are all_photons(unit). The unit needs no bands.
 double follow_seconds(const DeviceSpeed& speed, const WorkUnit& unit,
                       std::span<const Photon> photons);

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <functional>
 
-#include "app/formats/units.h"
 #include "app/search/climber.h"
 #include "app/search/follow_schedule.h"
 #include "app/search/follow_score.h"
@@ -23,18 +22,10 @@ constexpr double kBrightPower = 100;
 
 // The best peak of each of the best unrelated signals.
 std::vector<Track> first_tracks(const WorkUnit& unit, std::span<const Peak> peaks) {
-  const Resolution resolution{unit.search.summary.reach_seconds, to_seconds(unit.workload.window)};
-  std::vector<Signal> taken;
   std::vector<Track> tracks;
-  for (u32 i = 0; i < peaks.size() && tracks.size() < unit.followed; ++i) {
-    if (is_ghost(peaks[i])) continue;
-    const Signal signal = signal_of(peaks[i], unit.search.box);
-    if (std::any_of(taken.begin(), taken.end(),
-                    [&](const Signal& other) { return is_echo(signal, other, resolution); })) {
-      continue;
-    }
-    taken.push_back(signal);
-    tracks.push_back({i, with_fixed_values(signal.at, unit.search), signal.s});
+  for (const u32 peak : unrelated_peaks(peaks, unit.search, unit.followed)) {
+    const Signal signal = signal_of(peaks[peak], unit.search.box);
+    tracks.push_back({peak, with_fixed_values(signal.at, unit.search), signal.s});
   }
   return tracks;
 }
@@ -150,7 +141,7 @@ std::vector<Track> choose_spins(std::vector<Track> tracks, const FollowStage& st
     for (const SpinChoice& choice : choices.back()) {
       const double per_spin = 1 / choice.ratio;
       climbers.emplace_back(choice.at, metric.scaled({per_spin, per_spin, 1, 1, 1, 1, 1}),
-                            spin_freedom(search));
+                            spin_freedom(choice, search));
     }
   }
   climb(climbers, stage, scorer);

@@ -64,10 +64,9 @@ Freedom signal_freedom(const SearchInfo& search) {
   return freedom_within(ranges, kPriceInS);
 }
 
-Freedom spin_freedom(const SearchInfo& search) {
+Freedom spin_freedom(const SpinChoice& choice, const SearchInfo& search) {
   Box ranges = search.box;
-  // A spin outside the box in f0 is outside it in f1 by the same factor.
-  if (!ranges[kF1].fixed()) ranges[kF1] = hull(ranges[kF1].times(1.0 / 3), ranges[kF1].times(4));
+  if (!ranges[kF1].fixed()) ranges[kF1] = f1_of_signals(search).times(choice.ratio);
   return freedom_within(ranges, 1);
 }
 

@@ -12,9 +12,8 @@ namespace spinseek {
 // A peak's parameters with exactly the frequency and spin-down that the user fixed, if any.
 Parameters with_fixed_values(Parameters signal, const SearchInfo& search);
 
-// What may change while the window grows, and while H is climbed.
+// What may change while the window grows.
 Freedom signal_freedom(const SearchInfo& search);
-Freedom spin_freedom(const SearchInfo& search);
 
 struct SpinChoice {
   Parameters at{};
@@ -23,6 +22,9 @@ struct SpinChoice {
 
 // The signal itself, twice it, a half, a third, and any searched harmonic's fundamental.
 std::vector<SpinChoice> spin_choices(const Parameters& signal, const SearchInfo& search);
+
+// What may change while its H is climbed.
+Freedom spin_freedom(const SpinChoice& choice, const SearchInfo& search);
 
 // What to add to a choice's H before comparing it with the others.
 double head_start(const SpinChoice& choice, const SearchInfo& search);

@@ -1,0 +1,100 @@
+#include "app/cli/quantities.h"
+
+#include <cmath>
+#include <set>
+
+#include "app/runtime/error.h"
+#include "app/timing/numbers.h"
+#include "app/timing/vector.h"
+
+namespace spinseek::cli {
+namespace {
+
+struct Unit {
+  std::string_view name;
+  double size;
+};
+
+template <class Parse>
+Range range_of(const char* flag, std::string_view text, const char* noun, Parse parse) {
+  const std::size_t colon = text.find(':');
+  const std::optional<double> low = parse(trim(text.substr(0, colon)));
+  const std::optional<double> high =
+      colon == std::string_view::npos ? low : parse(trim(text.substr(colon + 1)));
+  if (!low || !high)
+    throw InputError("{}: {} is not {} or a range LO:HI", flag, excerpt(text), noun);
+  if (*low > *high) {
+    throw InputError("{}: the range {} is empty; the lower end comes first", flag, excerpt(text));
+  }
+  return {*low, *high};
+}
+
+std::optional<double> with_unit(std::string_view text, std::initializer_list<Unit> units) {
+  for (const Unit& unit : units) {
+    if (!text.ends_with(unit.name)) continue;
+    const auto number = parse_number(trim(text.substr(0, text.size() - unit.name.size())));
+    if (number && *number >= 0) return *number * unit.size;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Range range_flag(const char* flag, const std::string& text, Range allowed) {
+  const Range range = range_of(flag, text, "a number", parse_number);
+  if (!allowed.holds(range.low) || !allowed.holds(range.high)) {
+    throw InputError("{}: {} is not within {:g} to {:g}", flag, excerpt(text), allowed.low,
+                     allowed.high);
+  }
+  return range;
+}
+
+Range date_range_flag(const char* flag, const std::string& text, Mjd epoch) {
+  return range_of(flag, text, "an MJD", [&](std::string_view word) -> std::optional<double> {
+    const std::optional<Mjd> date = parse_mjd(word);
+    return date ? std::optional(*date - epoch) : std::nullopt;
+  });
+}
+
+double radians_flag(const char* flag, const std::string& text) {
+  const std::optional<double> arcseconds = with_unit(text, {{"", 1},
+                                                            {"arcsec", 1},
+                                                            {"\"", 1},
+                                                            {"s", 1},
+                                                            {"mas", 1e-3},
+                                                            {"arcmin", 60},
+                                                            {"'", 60},
+                                                            {"m", 60},
+                                                            {"deg", 3600},
+                                                            {"d", 3600}});
+  if (!arcseconds) {
+    throw InputError("{}: {} is not an angle such as 40, 40arcsec, 2arcmin or 0.1deg", flag,
+                     excerpt(text));
+  }
+  return *arcseconds / 3600 * kRadiansPerDegree;
+}
+
+double seconds_flag(const char* flag, const std::string& text) {
+  const std::optional<double> seconds = with_unit(
+      text, {{"", 1}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", kSecondsPerDay}});
+  if (!seconds || *seconds == 0) {
+    throw InputError("{}: {} is not a time such as 90s, 20min, 2h or 3d", flag, excerpt(text));
+  }
+  return *seconds;
+}
+
+std::vector<u32> harmonics_flag(const char* flag, const std::string& text) {
+  std::set<u32> harmonics;
+  for (const std::string_view word : split_words(text, ", ")) {
+    const double number = parse_number(word).value_or(0);
+    if (number < 1 || number > SS_MAX_HARMONICS || number != std::floor(number)) {
+      throw InputError("{}: {} is not a whole number from 1 to {}", flag, excerpt(word),
+                       SS_MAX_HARMONICS);
+    }
+    harmonics.insert(static_cast<u32>(number));
+  }
+  if (harmonics.empty()) throw InputError("{}: name at least one, as in 1,2", flag);
+  return {harmonics.begin(), harmonics.end()};
+}
+
+}  // namespace spinseek::cli

@@ -1,0 +1,91 @@
+#include "app/plan/plan_folder.h"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "app/runtime/error.h"
+#include "app/runtime/files.h"
+
+namespace spinseek {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+constexpr const char* kPlanFile = "plan.json";
+constexpr u64 kLargestPlanFile = 1 << 16;
+
+}  // namespace
+
+std::string plan_json(const Plan& plan, const std::optional<DeviceSpeed>& here) {
+  const SearchInfo& search = plan.search();
+  const SearchSummary& summary = search.summary;
+  const TaskShape& shape = plan.layout().shape;
+  Json seconds = {{kH100.name, plan.seconds(kH100)}, {kCpuCore.name, plan.seconds(kCpuCore)}};
+  if (here) seconds[std::string(here->name)] = plan.seconds(*here);
+  const Json json = {{"search_id", fmt::format("{:016x}", search.id)},
+                     {"units", search.unit_count},
+                     {"window", summary.window_seconds},
+                     {"photons", summary.photons},
+                     {"screened_photons", summary.screened_photons},
+                     {"pairs", static_cast<u64>(shape.pairs)},
+                     {"transform_size", 1U << shape.log2_cells},
+                     {"bands", plan.layout().bands.size()},
+                     {"trials", std::round(summary.trials)},
+                     {"cells", std::round(summary.cells)},
+                     {"seconds", seconds},
+                     {"sensitivity",
+                      {{"sinusoid", summary.sensitivity.sinusoid},
+                       {"narrow", summary.sensitivity.narrow},
+                       {"double", summary.sensitivity.double_peak}}}};
+  return json.dump(2) + "\n";
+}
+
+std::optional<SavedPlan> read_saved_plan(const fs::path& folder) {
+  const fs::path path = folder / kPlanFile;
+  std::error_code ignored;
+  if (folder.empty() || !fs::exists(path, ignored)) return std::nullopt;
+  const std::string text = read_file(path, kLargestPlanFile);
+  try {
+    const Json json = Json::parse(text);
+    const SavedPlan saved{std::stoull(json.at("search_id").get<std::string>(), nullptr, 16),
+                          json.at("units").get<u32>(), json.at("window").get<double>(),
+                          json.at("screened_photons").get<std::size_t>()};
+    if (saved.units == 0 || saved.window_seconds <= 0 || saved.window_seconds > 0x1p28) {
+      throw std::out_of_range("plan");
+    }
+    return saved;
+  } catch (const std::exception&) {
+    throw InputError("{}: it is damaged, or not spinseek's; remove it or choose another --out",
+                     path.string());
+  }
+}
+
+void make_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error == std::errc::no_space_on_device) {
+    throw MachineError("{}: cannot make this folder: {}", folder.string(), error.message());
+  }
+  if (error) throw InputError("{}: cannot make this folder: {}", folder.string(), error.message());
+}
+
+void save_plan(const Plan& plan, const fs::path& folder) {
+  make_folder(folder);
+  if (const auto saved = read_saved_plan(folder); saved && saved->id != plan.search().id) {
+    throw InputError(
+        "{}: it holds another search; repeat that one's flags, or choose another --out",
+        folder.string());
+  }
+  write_file(folder / kPlanFile, plan_json(plan));
+}
+
+fs::path unit_path(const fs::path& folder, u32 number) {
+  return folder / fmt::format("unit-{:05}.wu", number);
+}
+
+fs::path result_path(const fs::path& folder, u32 number) {
+  return unit_path(folder, number).replace_extension(".result");
+}
+
+}  // namespace spinseek

@@ -1,0 +1,78 @@
+#include "app/plan/timing.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "app/search/follow_score.h"
+
+namespace spinseek {
+namespace {
+
+constexpr u32 kMostTrials = 4096;
+constexpr double kEnoughSeconds = 0.04;
+constexpr double kLaunchesPerJob = 4;
+
+double seconds_for(Backend& backend, Job job) {
+  const auto start = std::chrono::steady_clock::now();
+  backend.submit(std::move(job));
+  backend.wait();
+  backend.take();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+// Doubles a job's size until it can be timed, and gives its time over the model's.
+// `make` sets the job and returns the model's time.
+template <class Make>
+double slowness(Backend& backend, u32 largest, Make make) {
+  Job job;
+  make(1, job);
+  seconds_for(backend, job);  // the first may compile kernels or touch new memory
+  for (u32 size = std::min(2U, largest);; size = std::min(2 * size, largest)) {
+    const double expected = make(size, job);
+    const double seconds = seconds_for(backend, job);
+    if (seconds >= kEnoughSeconds || size == largest) return seconds / expected;
+  }
+}
+
+}  // namespace
+
+DeviceSpeed measure_speed(Backend& backend, const Plan& plan) {
+  DeviceSpeed speed = backend.runs_unattended() ? kH100 : kCpuCore;
+  speed.name = "this";
+  const Workload workload = plan.sample(kMostTrials);
+  const Pairing pairing(workload.photons, workload.window);
+  const Band& band = workload.bands.front();
+  backend.load(workload, pairing);
+
+  const double screening =
+      slowness(backend, static_cast<u32>(band.trials()), [&](u32 trials, Job& job) {
+        ScreenJob screen;
+        screen.batch.f1_count = std::min(trials, band.f1_count);
+        screen.batch.templates = trials / screen.batch.f1_count;
+        screen.first_cell = band.first_cell;
+        screen.end_cell = band.end_cell;
+        screen.floor = SS_HIGHEST_LEVEL;
+        screen.thresholds.assign(workload.buckets(), screen.floor);
+        screen.peak_limit = 16 * SS_LEVELS_PER_SIGMA;
+        screen.launch_trials = trials / kLaunchesPerJob;
+        const Batch batch = screen.batch;
+        job = std::move(screen);
+        return plan.layout().shape.screen_seconds(speed, batch.templates,
+                                                  static_cast<double>(batch.trials()));
+      });
+
+  const Parameters middle = middle_of(plan.search().box);
+  const double following = slowness(backend, kMaxFollowed / 8, [&](u32 points, Job& job) {
+    FollowJob follow = coherent_job(workload.photons, 1);
+    follow.points.assign(8 * points, to_follow_point(middle));
+    follow.launch_points = 2 * points;
+    job = std::move(follow);
+    return 8 * points * point_seconds(speed, workload.photons.size(), middle[kA1] > 0);
+  });
+
+  for (double* part : {&speed.cell, &speed.pair, &speed.template_pair}) *part *= screening;
+  for (double* part : {&speed.rescored_pair, &speed.followed_photon}) *part *= following;
+  return speed;
+}
+
+}  // namespace spinseek

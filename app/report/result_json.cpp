@@ -1,0 +1,94 @@
+#include "app/report/result_json.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "app/plan/significance.h"
+#include "app/report/solution.h"
+
+namespace spinseek {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// All of a double but the last digits, in which a change of units leaves its traces.
+constexpr int kFullDigits = 15;
+
+double rounded(double value, int digits) {
+  const std::string text = fmt::format("{:.{}g}", value, digits);
+  std::from_chars(text.data(), text.data() + text.size(), value);
+  return value;
+}
+
+Json candidate_json(const Candidate& candidate, const SearchInfo& search,
+                    const TimingModel& known) {
+  const TimingModel model = model_of(candidate.spin, search, known);
+  Json json = {{"f0", model.spin[0]},
+               {"f1", rounded(model.spin[1], kFullDigits)},
+               {"epoch", rounded(model.epoch.days(), kFullDigits)},
+               {"ra", nullptr},
+               {"dec", nullptr}};
+  if (model.position) {
+    json["ra"] = rounded(model.position->ra_degrees, kFullDigits - 2);
+    json["dec"] = rounded(model.position->dec_degrees, kFullDigits - 2);
+  }
+  if (model.orbit) {
+    json["pb"] = rounded(model.orbit->period_days(), kFullDigits);
+    json["a1"] = model.orbit->a1_light_seconds;
+    json["tasc"] = rounded(model.orbit->ascending_node().days(), kFullDigits);
+  }
+  json["s"] = rounded(candidate.signal.s, 7);
+  json["signal_frequency"] = candidate.signal.at[kF0];
+  if (candidate.h) {
+    json["h"] = rounded(*candidate.h, 7);
+    json["false_alarm_probability"] = rounded(std::pow(10, candidate.log10_false_alarm), 3);
+    json["log10_false_alarm_probability"] = rounded(candidate.log10_false_alarm, 5);
+  }
+  json["significant"] = candidate.significant;
+  return json;
+}
+
+// Nothing where even a fully pulsed source would be missed.
+Json fraction_json(double fraction) { return fraction <= 1 ? Json(rounded(fraction, 3)) : Json(); }
+
+Json upper_limit_json(const Findings& findings) {
+  if (findings.detected() || !findings.missing.empty() || !findings.followed_up) return nullptr;
+  const Sensitivity& limit = findings.search.summary.sensitivity;
+  return {{"confidence", 0.9},
+          {"sinusoid", fraction_json(limit.sinusoid)},
+          {"narrow", fraction_json(limit.narrow)},
+          {"double", fraction_json(limit.double_peak)}};
+}
+
+}  // namespace
+
+std::string result_json(const Findings& findings) {
+  const SearchInfo& search = findings.search;
+  const SearchSummary& summary = search.summary;
+  const TimingModel known = known_model(search);
+  Json candidates = Json::array();
+  for (const Candidate& candidate : findings.candidates) {
+    candidates.push_back(candidate_json(candidate, search, known));
+  }
+  Json missing = Json::array();
+  for (const UnitRun& run : findings.missing) missing.push_back({run.first, run.last});
+  const Json json = {{"candidates", candidates},
+                     {"upper_limit", upper_limit_json(findings)},
+                     {"search_id", fmt::format("{:016x}", search.id)},
+                     {"units", search.unit_count},
+                     {"missing_units", missing},
+                     {"photons", summary.photons},
+                     {"screened_photons", summary.screened_photons},
+                     {"window", summary.window_seconds},
+                     {"harmonics", search.harmonics},
+                     {"mismatch", summary.mismatch},
+                     {"trials", std::round(summary.trials)},
+                     {"cells", std::round(summary.cells)},
+                     {"significant_h", rounded(significant_h(summary), 4)}};
+  return json.dump(2) + "\n";
+}
+
+}  // namespace spinseek

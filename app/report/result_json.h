@@ -1,0 +1,12 @@
+// DIR/result.json. docs/searching.md lists its keys.
+#pragma once
+
+#include <string>
+
+#include "app/report/merger.h"
+
+namespace spinseek {
+
+std::string result_json(const Findings& findings);
+
+}  // namespace spinseek

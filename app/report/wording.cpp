@@ -1,0 +1,117 @@
+#include "app/report/wording.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/report/solution.h"
+
+namespace spinseek {
+namespace {
+
+std::string spoken_chance(double log10_chance) {
+  if (log10_chance > -3) return fmt::format("{:.2g}", std::pow(10, log10_chance));
+  return fmt::format("1e{:.0f}", std::ceil(log10_chance));
+}
+
+std::string spoken_fraction(double fraction) {
+  if (fraction > 1) return "over 100%";
+  return fraction < 0.1 ? fmt::format("{:.2g}%", 100 * fraction)
+                        : fmt::format("{:.0f}%", 100 * fraction);
+}
+
+}  // namespace
+
+Table candidate_table(const Findings& findings, std::size_t most_insignificant) {
+  const SearchInfo& search = findings.search;
+  const TimingModel known = known_model(search);
+  Table table(1);
+  for (const Candidate& candidate : findings.candidates) {
+    if (!candidate.significant && most_insignificant-- == 0) break;
+    const TimingModel model = model_of(candidate.spin, search, known);
+    std::vector<std::string> headings;
+    std::vector<std::string> row;
+    const auto column = [&](const char* heading, std::string value) {
+      headings.emplace_back(heading);
+      row.push_back(std::move(value));
+    };
+    column("#", std::to_string(table.size()));
+    column("f0 (Hz)", fmt::format("{:.9f}", model.spin[0]));
+    column("f1 (Hz/s)", fmt::format("{:.4e}", model.spin[1]));
+    if (model.position && !search.box[kEast].fixed()) {
+      column("ra (deg)", fmt::format("{:.6f}", model.position->ra_degrees));
+      column("dec (deg)", fmt::format("{:.6f}", model.position->dec_degrees));
+    }
+    if (search.box[kFb].high > 0) {
+      const Orbit orbit = model.orbit.value_or(circular_orbit(1, 0, model.epoch));
+      column("pb (d)", fmt::format("{:.10f}", orbit.period_days()));
+      column("a1 (lt-s)", fmt::format("{:.6f}", orbit.a1_light_seconds));
+      column("tasc (MJD)", fmt::format("{:.6f}", orbit.ascending_node().days()));
+    }
+    column("S", fmt::format("{:.2f}", candidate.signal.s));
+    column("H", candidate.h ? fmt::format("{:.1f}", *candidate.h) : "-");
+    column("false alarm", candidate.h ? spoken_chance(candidate.log10_false_alarm) : "-");
+    column("significant", candidate.significant ? "yes" : "no");
+    table[0] = std::move(headings);
+    table.push_back(std::move(row));
+  }
+  return table;
+}
+
+std::string aligned_text(const Table& table) {
+  if (table.size() < 2) return "";
+  std::vector<std::size_t> widths(table[0].size());
+  for (const auto& row : table) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const auto& row : table) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      text += fmt::format("{:>{}}", row[i], widths[i] + (i > 0 ? 2 : 0));
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+std::string spoken_sensitivity(const Sensitivity& sensitivity) {
+  return fmt::format("{} for a sinusoid, {} for one narrow peak, {} for two",
+                     spoken_fraction(sensitivity.sinusoid), spoken_fraction(sensitivity.narrow),
+                     spoken_fraction(sensitivity.double_peak));
+}
+
+std::string spoken_units(const std::vector<UnitRun>& runs) {
+  constexpr std::size_t kMostRuns = 40;
+  std::string text;
+  for (std::size_t i = 0; i < std::min(runs.size(), kMostRuns); ++i) {
+    text += fmt::format("{}{}", i > 0 ? ", " : "", runs[i].first);
+    if (runs[i].last > runs[i].first) text += fmt::format("-{}", runs[i].last);
+  }
+  return runs.size() > kMostRuns ? text + " and more, which result.json lists" : text;
+}
+
+std::string verdict(const Findings& findings) {
+  const auto& candidates = findings.candidates;
+  if (findings.detected()) {
+    const auto others = std::count_if(candidates.begin() + 1, candidates.end(),
+                                      [](const Candidate& some) { return some.significant; });
+    const Candidate& best = candidates.front();
+    return fmt::format(
+        "A pulsar at {:.7f} Hz, with H = {:.0f} and a false-alarm probability under {}{}.",
+        best.spin[kF0], best.h.value_or(0), spoken_chance(best.log10_false_alarm),
+        others > 0 ? fmt::format(", and {} more", others) : "");
+  }
+  if (!findings.followed_up) return "No peak was followed up, so none can be called significant.";
+  if (!findings.missing.empty()) return "No significant candidate so far.";
+  const Sensitivity& limit = findings.search.summary.sensitivity;
+  if (limit.narrow > 1) {
+    return "No significant candidate, but this search would miss even a fully pulsed source.";
+  }
+  return fmt::format(
+      "No significant candidate. Upper limits on the pulsed fraction in this box, at 90% "
+      "confidence: {}.",
+      spoken_sensitivity(limit));
+}
+
+}  // namespace spinseek

@@ -1,0 +1,25 @@
+// A search's findings in words and tables, for both the terminal and the page.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/report/merger.h"
+
+namespace spinseek {
+
+// The headings, then a row for each candidate. Values that the search held fixed are left out.
+using Table = std::vector<std::vector<std::string>>;
+Table candidate_table(const Findings& findings, std::size_t most_insignificant);
+std::string aligned_text(const Table& table);
+
+// Such as "34% for a sinusoid, 17% for one narrow peak, 18% for two".
+std::string spoken_sensitivity(const Sensitivity& sensitivity);
+
+// Such as "3, 7-9", cut short if it is long.
+std::string spoken_units(const std::vector<UnitRun>& runs);
+
+// A sentence or two.
+std::string verdict(const Findings& findings);
+
+}  // namespace spinseek
