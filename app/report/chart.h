@@ -1,0 +1,41 @@
+// One pair of axes in SVG, drawn on in the units of the data.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/formats/parameters.h"
+
+namespace spinseek {
+
+struct Axis {
+  std::string_view label;  // our own words, so never escaped
+  Range range;
+};
+
+class Chart {
+ public:
+  Chart(Axis x, Axis y);
+
+  struct Point {
+    double x;
+    double y;
+  };
+  // `style` is a class of the page's style sheet.
+  void line(const std::vector<Point>& points, std::string_view style);
+  // `depth` runs from 0, unseen, to 1.
+  void shade(Range x, Range y, double depth);
+
+  std::string figure(std::string_view caption) const;
+
+ private:
+  double across(double x) const;
+  double down(double y) const;
+
+  Axis x_;
+  Axis y_;
+  std::string marks_;
+};
+
+}  // namespace spinseek

@@ -1,0 +1,152 @@
+#include "app/report/page.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "app/photons/statistics.h"
+#include "app/plan/significance.h"
+#include "app/plan/source.h"
+#include "app/report/plots.h"
+#include "app/report/wording.h"
+#include "app/timing/par_file.h"
+
+namespace spinseek {
+namespace {
+
+constexpr std::string_view kStyle = R"(
+:root { color-scheme: light dark; --ink: #1b2430; --faint: #667085; --rule: #d5dae1;
+  --paper: #fff; --panel: #f3f5f8; --mark: #17508f; --found: #1a7f4b; }
+@media (prefers-color-scheme: dark) { :root { --ink: #e4e8ee; --faint: #98a2b3; --rule: #39424f;
+  --paper: #14181e; --panel: #1e242d; --mark: #8fc1f7; --found: #56c78c; } }
+body { font: 15px/1.5 system-ui, sans-serif; color: var(--ink); background: var(--paper);
+  max-width: 1040px; margin: 24px auto; padding: 0 16px; }
+h1 { font-size: 24px; margin: 0 0 12px; overflow-wrap: anywhere; }
+h2 { font-size: 18px; margin: 28px 0 8px; }
+.verdict { font-size: 17px; background: var(--panel); border-left: 5px solid var(--faint);
+  padding: 10px 14px; margin: 0; }
+.verdict.found { border-color: var(--found); }
+.wide, pre { overflow-x: auto; }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums; font-size: 14px; }
+th, td { padding: 3px 10px; text-align: right; white-space: nowrap;
+  border-bottom: 1px solid var(--rule); }
+.facts th, .facts td { text-align: left; white-space: normal; }
+th, figcaption { color: var(--faint); font-weight: 600; }
+.figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(400px, 100%), 1fr));
+  gap: 8px 24px; }
+figure { margin: 0; }
+svg text { fill: var(--ink); font-size: 12px; }
+.marks { fill: var(--mark); }
+.marks path { shape-rendering: crispEdges; }
+.curve { fill: none; stroke: var(--mark); stroke-width: 1.5; }
+.frame { fill: none; stroke: var(--faint); }
+pre { background: var(--panel); padding: 10px 14px; font-size: 13px; }
+)";
+
+std::string escaped(std::string_view text) {
+  std::string safe;
+  for (const char c : text) {
+    const bool special = c == '<' || c == '>' || c == '&' || c == '"' || c == '\'';
+    safe += special ? fmt::format("&#{};", int{c}) : std::string(1, c);
+  }
+  return safe;
+}
+
+std::string document(const std::string& name, const std::string& verdict_text, bool found,
+                     const std::string& body) {
+  return fmt::format(R"(<!DOCTYPE html>
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>spinseek: {0}</title><style>{1}</style></head>
+<body><h1>{0}</h1>
+<p class="verdict{2}">{3}</p>
+{4}</body></html>
+)",
+                     escaped(name), kStyle, found ? " found" : "", escaped(verdict_text), body);
+}
+
+std::string table_html(const Table& table) {
+  std::string html = "<div class=\"wide\"><table>";
+  for (const auto& row : table) {
+    html += "<tr>";
+    for (const std::string& cell : row) {
+      html += fmt::format("<{0}>{1}</{0}>", &row == table.data() ? "th" : "td", escaped(cell));
+    }
+    html += "</tr>\n";
+  }
+  return html + "</table></div>\n";
+}
+
+std::string section_html(const PageSection& section) {
+  return fmt::format("<h2>{}</h2><p>{}</p>\n<div class=\"figures\">{}</div>\n{}",
+                     escaped(section.heading), escaped(section.note), section.figures,
+                     section.par.empty() ? "" : "<pre>" + escaped(section.par) + "</pre>\n");
+}
+
+std::string spoken_range(Range range) {
+  return range.fixed() ? fmt::format("{:.12g}", range.low)
+                       : fmt::format("{:.12g} to {:.12g}", range.low, range.high);
+}
+
+std::string facts_html(const Findings& findings) {
+  const SearchInfo& search = findings.search;
+  const SearchSummary& summary = search.summary;
+  const Box& box = search.box;
+  const Mjd epoch = epoch_of(search);
+  std::string html = "<h2>What was searched</h2><table class=\"facts\">";
+  const auto fact = [&](std::string_view name, const std::string& value) {
+    html += fmt::format("<tr><th>{}</th><td>{}</td></tr>\n", name, escaped(value));
+  };
+  fact("f0 (Hz)", spoken_range(box[kF0]) + " at MJD " + format_mjd(epoch));
+  fact("f1 (Hz/s)", spoken_range(box[kF1]));
+  fact("position", fmt::format("within {:.4g} arcseconds of {:.6f}, {:.6f} degrees",
+                               box[kEast].high / kRadiansPerDegree * 3600, search.ra_degrees,
+                               search.dec_degrees));
+  if (box[kFb].low > 0) {
+    fact("pb (d)",
+         spoken_range(Range{1 / box[kFb].high, 1 / box[kFb].low}.times(1 / kSecondsPerDay)));
+    fact("a1 (lt-s)", spoken_range(box[kA1]));
+    fact("tasc (MJD)",
+         spoken_range({(epoch + box[kTasc].low).days(), (epoch + box[kTasc].high).days()}));
+  }
+  fact("photons",
+       fmt::format("{}, of which {} were screened", summary.photons, summary.screened_photons));
+  fact("grid", fmt::format("window {} s, mismatch {}, {:.3g} cells", summary.window_seconds,
+                           summary.mismatch, summary.cells));
+  fact("work units", findings.missing.empty() ? fmt::format("{}, all done", search.unit_count)
+                                              : fmt::format("{}; missing: {}", search.unit_count,
+                                                            spoken_units(findings.missing)));
+  fact("significant", fmt::format("H over {:.1f}, for a false-alarm probability under {}",
+                                  significant_h(summary), kSignificantProbability));
+  fact("sensitivity", "a pulsed fraction of " + spoken_sensitivity(summary.sensitivity));
+  return html + "</table>\n";
+}
+
+}  // namespace
+
+std::string search_page(const std::string& name, const Findings& findings,
+                        const std::vector<PageSection>& sections) {
+  constexpr std::size_t kInsignificantRows = 5;
+  std::string body =
+      "<h2>Candidates</h2>" + table_html(candidate_table(findings, kInsignificantRows));
+  for (const PageSection& section : sections) body += section_html(section);
+  return document(name, verdict(findings), findings.detected(), body + facts_html(findings));
+}
+
+std::string fold_page(const TimingModel& model, const Folded& folded) {
+  const HTest test = h_test(folded.phase_turns, folded.weights);
+  const SearchSummary one_trial;
+  const bool found = test.h > significant_h(one_trial);
+  const std::string summary = fmt::format("{} at {:.7f} Hz: H = {:.1f}, with harmonics up to {}.",
+                                          found ? "Pulsed" : "No significant pulse",
+                                          model.spin.at(0), test.h, test.harmonics);
+  const std::string note = fmt::format(
+      "{} photons. The verdict is for one trial, so it holds only if the solution did not come "
+      "from a search of these photons.",
+      folded.weights.size());
+  return document(
+      model.name.empty() ? "Folded photons" : model.name, summary, found,
+      section_html({"The fold", note, pulsar_figures(model, folded), format_par(model)}));
+}
+
+}  // namespace spinseek
