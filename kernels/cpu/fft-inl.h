@@ -1,8 +1,8 @@
 // Complex Fourier transforms, one in each lane, so that no lane ever meets another.
 //
-// The transform is the value of
-// a polynomial at the roots of unity, found by reducing it modulo ever smaller factors of x^n - 1.
-// That works in place, with the same twiddles throughout a block, and leaves bit-reversed order.
+// The transform is the value of a polynomial at the roots of unity, found by reducing it modulo
+// ever smaller factors of x^n - 1. That works in place, with the same twiddles throughout a block,
+// and leaves bit-reversed order.
 //
 // Highway includes this once for each instruction set.
 #if defined(SPINSEEK_CPU_FFT) == defined(HWY_TARGET_TOGGLE)
