@@ -6,6 +6,7 @@
 
 #include "app/cli/photon_flags.h"
 #include "app/photons/statistics.h"
+#include "app/report/page.h"
 #include "app/runtime/error.h"
 #include "app/runtime/files.h"
 #include "app/timing/par_file.h"
@@ -17,6 +18,7 @@ struct FoldFlags {
   PhotonFlags photons;
   std::string par;
   std::optional<std::string> phases;
+  std::optional<std::string> report;
   std::optional<double> window_seconds;
   bool json = false;
 };
@@ -54,10 +56,13 @@ int run(const FoldFlags& flags) {
   if (model.spin.empty()) throw InputError("{}: it has no F0, so it gives no phases", flags.par);
 
   const ReadOptions options = flags.photons.options(model.position);
-  if (flags.phases) check_output(*flags.phases, flags.par, options);
+  for (const auto& output : {flags.phases, flags.report}) {
+    if (output) check_output(*output, flags.par, options);
+  }
   const PhotonList list = read_photons(options);
   const Folded folded = fold(list, model);
   if (flags.phases) write_file(*flags.phases, phases_csv(list, folded));
+  if (flags.report) write_file(*flags.report, fold_page(model, folded));
 
   const HTest test = h_test(folded.phase_turns, folded.weights);
   nlohmann::ordered_json json = {
@@ -84,6 +89,7 @@ Action declare(Flags& flags) {
   values->photons.declare(flags);
   flags.required("--par", values->par, "The timing solution");
   flags.option("--phases", values->phases, "Write each photon's row and phase to this CSV file");
+  flags.option("--report", values->report, "Write the pulse profile as a web page to this file");
   flags.option("--window", values->window_seconds, "Also give S for this window, in seconds");
   flags.flag("--json", values->json, "Print JSON");
   return [values] { return run(*values); };

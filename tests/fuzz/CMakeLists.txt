@@ -1,6 +1,6 @@
 option(SPINSEEK_FUZZ "Build the libFuzzer programs; tests/fuzz/run sets this and the flags" OFF)
 
-set(parsers spinseek_formats spinseek_photons)
+set(parsers spinseek_formats spinseek_photons spinseek_plan)
 spinseek_tests(${parsers})
 
 if(SPINSEEK_FUZZ)
@@ -8,7 +8,7 @@ if(SPINSEEK_FUZZ)
   target_link_libraries(fuzz_targets PUBLIC ${parsers})
   add_executable(fuzz_seeds libfuzzer/write_seeds.cpp)
   target_link_libraries(fuzz_seeds PRIVATE fuzz_targets)
-  foreach(target par text work_unit result checkpoint)
+  foreach(target par text bank work_unit result checkpoint)
     add_executable(fuzz_${target} libfuzzer/entry.cpp)
     target_compile_definitions(fuzz_${target} PRIVATE SPINSEEK_FUZZ_TARGET="${target}")
     target_link_libraries(fuzz_${target} PRIVATE fuzz_targets)

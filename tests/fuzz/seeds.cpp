@@ -37,6 +37,11 @@ std::vector<std::string> text_seeds() {
       "name,toa,prob,\nx,56000.25,1e-3,\n,,,\nname,toa,prob,\ny,56001,0,\n"};
 }
 
+std::vector<std::string> bank_seeds() {
+  return {"0.38196675 0.0892 56572.9751121\n1.5D0\t3 5.5e4\n",
+          "# orbits\r\npb,a1,tasc\r\n0.1;0;55000 # none\r\n"};
+}
+
 const WorkUnit& small_unit() {
   static const WorkUnit unit = [] {
     WorkUnit made;

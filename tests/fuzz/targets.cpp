@@ -8,6 +8,7 @@
 #include "app/formats/pairing.h"
 #include "app/formats/result.h"
 #include "app/photons/events.h"
+#include "app/plan/bank_file.h"
 #include "app/timing/par_file.h"
 
 namespace spinseek::fuzz {
@@ -60,6 +61,18 @@ bool text(std::string_view bytes) {
   return parse({}, {}) || as_seconds;
 }
 
+bool bank(std::string_view bytes) {
+  return without_complaint([bytes] {
+    u64 lines = 0;
+    for (const BankOrbit& orbit : parse_bank(bytes, lines)) {
+      Parameters at{};
+      orbit.put(at, {56000, 0});
+      expect(at[kA1] >= 0 && at[kFb] > 0 && std::isfinite(at[kFb] + at[kTasc]),
+             "an orbit is usable");
+    }
+  });
+}
+
 bool work_unit(std::string_view bytes) {
   return raw_or_sealed(FileKind::work_unit, kWorkUnitFormat, bytes, [](std::string_view file) {
     const WorkUnit unit = parse_work_unit(file);
@@ -93,11 +106,10 @@ bool checkpoint(std::string_view bytes) {
 }  // namespace
 
 const std::map<std::string, Target>& targets() {
-  static const std::map<std::string, Target> all = {{"par", {par, par_seeds}},
-                                                    {"text", {text, text_seeds}},
-                                                    {"work_unit", {work_unit, work_unit_seeds}},
-                                                    {"result", {result, result_seeds}},
-                                                    {"checkpoint", {checkpoint, checkpoint_seeds}}};
+  static const std::map<std::string, Target> all = {
+      {"par", {par, par_seeds}},          {"text", {text, text_seeds}},
+      {"bank", {bank, bank_seeds}},       {"work_unit", {work_unit, work_unit_seeds}},
+      {"result", {result, result_seeds}}, {"checkpoint", {checkpoint, checkpoint_seeds}}};
   return all;
 }
 

@@ -23,6 +23,7 @@ const std::map<std::string, Target>& targets();
 // it gets past the checksum. So their seeds are of both kinds.
 std::vector<std::string> par_seeds();
 std::vector<std::string> text_seeds();
+std::vector<std::string> bank_seeds();
 std::vector<std::string> work_unit_seeds();
 std::vector<std::string> result_seeds();
 std::vector<std::string> checkpoint_seeds();

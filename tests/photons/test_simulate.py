@@ -23,6 +23,16 @@ def test_a_binary_is_where_its_par_file_says(spinseek, tmp_path):
     assert folded["s2"] > 20 > folded["s1"]
 
 
+def test_the_report_keeps_a_name_as_text(spinseek, tmp_path):
+    spinseek("simulate", "--out", "s.fits", "--days", 10, cwd=tmp_path)
+    par = tmp_path / "s.par"
+    par.write_text(par.read_text().replace("SIMULATED", "<b>J0"))
+    spinseek("fold", "s.fits", "--par", par, "--report", "fold.html", cwd=tmp_path)
+    page = (tmp_path / "fold.html").read_text()
+    assert "<svg" in page
+    assert "J0" in page and "<b>J0" not in page
+
+
 def test_noise_has_no_pulse(spinseek, tmp_path):
     truth, folded = simulate_and_fold(spinseek, tmp_path, "--no-pulsar")
     assert "f0" not in truth
