@@ -1,7 +1,10 @@
-spinseek_add_modules(cpu gpu cuda opencl)
+add_subdirectory(cpu)
+add_subdirectory(gpu)
+spinseek_add_modules(cuda opencl)
 
 spinseek_module(kernels spinseek_search)
-foreach(backend cpu cuda opencl)
+target_link_libraries(spinseek_kernels PRIVATE spinseek_cpu spinseek_gpu)
+foreach(backend cuda opencl)
   if(TARGET spinseek_${backend})
     string(TOUPPER ${backend} name)
     target_link_libraries(spinseek_kernels PRIVATE spinseek_${backend})

@@ -1,30 +1,125 @@
 #include "kernels/devices.h"
 
+#include <algorithm>
+
 #include "app/runtime/error.h"
 #include "app/runtime/log.h"
-#ifdef SPINSEEK_WITH_CPU
 #include "kernels/cpu/cpu_backend.h"
+#include "kernels/gpu/gpu_backend.h"
+#ifdef SPINSEEK_WITH_CUDA
+#include "kernels/cuda/cuda_device.h"
+#endif
+#ifdef SPINSEEK_WITH_OPENCL
+#include "kernels/opencl/opencl_device.h"
 #endif
 
 namespace spinseek {
+namespace {
+
+const char* proper_name(const std::string& backend) {
+  return backend == "cuda" ? "CUDA" : "OpenCL";
+}
+
+[[noreturn]] void not_built(const std::string& backend) {
+  throw DeviceUnavailable("this spinseek was built without {}", proper_name(backend));
+}
+
+std::vector<DeviceInfo> devices_of(const std::string& backend) {
+#ifdef SPINSEEK_WITH_CUDA
+  if (backend == "cuda") return cuda::list_devices();
+#endif
+#ifdef SPINSEEK_WITH_OPENCL
+  if (backend == "opencl") return opencl::list_devices();
+#endif
+  not_built(backend);
+}
+
+std::unique_ptr<gpu::Device> open_device(const DeviceChoice& choice) {
+#ifdef SPINSEEK_WITH_CUDA
+  if (choice.backend == "cuda") return cuda::open_device(choice.number.value());
+#endif
+#ifdef SPINSEEK_WITH_OPENCL
+  if (choice.backend == "opencl") return opencl::open_device(choice);
+#endif
+  not_built(choice.backend);
+}
+
+// The back end's first GPU; failing that its first device, if that will do.
+int first_device(const std::string& backend, bool only_gpu) {
+  const std::vector<DeviceInfo> devices = devices_of(backend);
+  const auto gpu =
+      std::find_if(devices.begin(), devices.end(), [](const DeviceInfo& d) { return d.is_gpu; });
+  if (gpu != devices.end()) return gpu->number;
+  if (only_gpu) throw DeviceUnavailable("none of its devices is a GPU");
+  return devices.at(0).number;
+}
+
+std::unique_ptr<Backend> open_cpu(const DeviceChoice& choice) {
+  if (choice.fft == FftPath::library) {
+    throw InputError("--fft library: the CPU back end has only the fused transform");
+  }
+  if (choice.number.value_or(0) != 0) {
+    throw DeviceUnavailable("there is no device {}: the CPU is device 0", *choice.number);
+  }
+  return open_cpu_backend(choice.threads);
+}
+
+std::unique_ptr<Backend> open_named(DeviceChoice choice) {
+  if (choice.backend == "cpu") return open_cpu(choice);
+  if (choice.backend != "cuda" && choice.backend != "opencl") {
+    throw InputError("'{}' is not a back end", choice.backend);
+  }
+  try {
+    if (!choice.number && choice.opencl_device == nullptr) {
+      choice.number = first_device(choice.backend, false);
+    }
+    return gpu::make_backend(open_device(choice), choice);
+  } catch (const DeviceUnavailable& error) {
+    throw DeviceUnavailable("cannot use {}: {}", proper_name(choice.backend), error.what());
+  }
+}
+
+// A number counts among the devices of the first back end that has a GPU, and is never passed over.
+std::unique_ptr<Backend> open_best(DeviceChoice choice) {
+  const std::optional<int> wanted = choice.number;
+  for (const char* backend : {"cuda", "opencl"}) {
+    choice.backend = backend;
+    bool has_gpu = false;
+    try {
+      choice.number = wanted.value_or(first_device(backend, true));
+      has_gpu = true;
+      return gpu::make_backend(open_device(choice), choice);
+    } catch (const MachineError& error) {
+      if (wanted && has_gpu) throw;
+      log::info("Not using {}: {}", proper_name(backend), error.what());
+    }
+  }
+  choice.number = wanted;
+  return open_cpu(choice);
+}
+
+}  // namespace
 
 DeviceList list_devices() {
   DeviceList list;
-#ifdef SPINSEEK_WITH_CPU
-  list.devices.push_back({"cpu", 0, cpu_name(), 0, false});
-#endif
+  for (const char* backend : {"cuda", "opencl"}) {
+    try {
+      for (const DeviceInfo& device : devices_of(backend)) list.devices.push_back(device);
+    } catch (const MachineError& error) {
+      list.absences.push_back(fmt::format("{}: {}", proper_name(backend), error.what()));
+    }
+  }
+  list.devices.insert(std::stable_partition(list.devices.begin(), list.devices.end(),
+                                            [](const DeviceInfo& d) { return d.is_gpu; }),
+                      {"cpu", 0, cpu_name(), 0, false});
   return list;
 }
 
 std::unique_ptr<Backend> open_backend(const DeviceChoice& choice) {
-#ifdef SPINSEEK_WITH_CPU
-  if (choice.backend == "auto" || choice.backend == "cpu") {
-    std::unique_ptr<Backend> backend = open_cpu_backend(choice.threads);
-    log::info("Device: {}", backend->description());
-    return backend;
-  }
-#endif
-  throw DeviceUnavailable("there is no {} device", choice.backend);
+  std::unique_ptr<Backend> backend =
+      choice.backend == "auto" ? open_best(choice) : open_named(choice);
+  log::info("Device: {}", backend->description());
+  return backend;
 }
 
 }  // namespace spinseek

@@ -1,6 +1,7 @@
 // Finding devices and opening one as a back end: all that the programs see of kernels/.
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -31,8 +32,12 @@ struct DeviceChoice {
   std::string backend = "auto";
   std::optional<int> number;  // if given, no other device will do
   FftPath fft = FftPath::fused;
-  unsigned threads = 0;  // on the CPU; 0 for one a core
-  u64 memory_limit = 0;  // bytes of GPU buffers; 0 for no limit but the card's
+  unsigned threads = 0;           // on the CPU; 0 for one a core
+  u64 memory_limit = 0;           // bytes of GPU buffers; 0 for no limit but the card's
+  void* opencl_device = nullptr;  // a cl_device_id, in place of a number
+  std::string variant;            // of a GPU's fused transform; empty for the fastest
+  // For compiled kernels and the measured choice of variant; empty for none.
+  std::filesystem::path cache_folder;
 };
 
 // Logs the device that it opened, and why "auto" passed over a better one. Throws InputError if

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <filesystem>
 #include <type_traits>
 #include <utility>
 
@@ -59,15 +60,7 @@ void Flags::required(const std::string& name, T& value, const std::string& help)
 
 void Flags::required(const std::string& name, std::vector<std::string>& values,
                      const std::string& help) {
-  // Not bound directly: CLI11 would then read a file name in brackets as a list.
-  app_.add_option(name, help)
-      ->type_name("TEXT")
-      ->expected(1, -1)
-      ->allow_extra_args(false)
-      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
-      ->each([&values](const std::string& given) { values.push_back(given); })
-      ->required()
-      ->group(group_);
+  app_.add_option(name, values, help)->type_name("TEXT")->required()->group(group_);
 }
 
 template <class T>
@@ -144,8 +137,16 @@ int dispatch(int argc, const char* const* argv) {
     actions.emplace_back(app, command->declare(flags));
   }
 
+  // CLI11 takes its words last first, and would split a file name in brackets as a list.
+  std::vector<std::string> words;
+  for (int i = argc - 1; i > 0; --i) {
+    const std::string word = argv[i];
+    const bool bracketed = word.starts_with('[') && word.ends_with(']');
+    words.push_back(bracketed && std::filesystem::exists(word) ? "./" + word : word);
+  }
+
   try {
-    program.parse(argc, argv);
+    program.parse(words);
   } catch (const CLI::Success& help_or_version) {
     return program.exit(help_or_version);
   } catch (const CLI::ParseError& error) {

@@ -1,0 +1,48 @@
+// spinseek devices: what this machine can search on.
+#include "kernels/devices.h"
+
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "app/cli/command.h"
+#include "app/runtime/log.h"
+
+namespace spinseek::cli {
+namespace {
+
+void print_json(const DeviceList& list) {
+  nlohmann::json devices = nlohmann::json::array();
+  for (const DeviceInfo& device : list.devices) {
+    devices.push_back({{"backend", device.backend},
+                       {"device", device.number},
+                       {"name", device.name},
+                       {"memory_bytes", device.memory_bytes},
+                       {"gpu", device.is_gpu}});
+  }
+  const nlohmann::json all{{"devices", devices}, {"absent", list.absences}};
+  fmt::print("{}\n", all.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
+}
+
+void print_table(const DeviceList& list) {
+  fmt::print("{:<9}  {:>8}  {:>10}  {}\n", "--backend", "--device", "memory", "name");
+  for (const DeviceInfo& device : list.devices) {
+    fmt::print("{:<9}  {:>8}  {:>10}  {}{}\n", device.backend, device.number,
+               device.memory_bytes > 0 ? fmt::format("{} MiB", device.memory_bytes >> 20) : "",
+               log::printable(device.name), &device == &list.devices.front() ? " (default)" : "");
+  }
+  for (const std::string& absence : list.absences) log::line(absence);
+}
+
+Action declare(Flags& flags) {
+  const auto json = std::make_shared<bool>(false);
+  flags.flag("--json", *json, "Print the list as JSON");
+  return [json] {
+    (*json ? print_json : print_table)(list_devices());
+    return 0;
+  };
+}
+
+const Command kDevices(80, "devices", "List the devices that can search", declare);
+
+}  // namespace
+}  // namespace spinseek::cli

@@ -1,0 +1,130 @@
+// Complex arithmetic on a warp's matrix fragments. Lane 4 g + t has the places that the PTX manual
+// gives it for mma.m16n8k16.
+#pragma once
+
+#include <cuda_fp16.h>
+
+#include "kernels/gpu/device/dialect.cl"
+#include "kernels/gpu/tensor_layout.h"
+
+namespace spinseek::tensor {
+
+using spinseek::operator*;
+
+constexpr u32 kAllLanes = 0xffffffffU;
+
+SS_DEVICE u32 bits(__half2 value) { return *reinterpret_cast<u32*>(&value); }
+SS_DEVICE __half2 halves(u32 word) { return *reinterpret_cast<__half2*>(&word); }
+
+// Two complex numbers.
+struct Planar {
+  __half2 re;
+  __half2 im;
+};
+
+SS_DEVICE Planar planar(float2 first, float2 second) {
+  return {__floats2half2_rn(first.x, second.x), __floats2half2_rn(first.y, second.y)};
+}
+
+SS_DEVICE Planar operator*(Planar a, Planar b) {
+  return {__hfma2(a.re, b.re, __hneg2(__hmul2(a.im, b.im))),
+          __hfma2(a.re, b.im, __hmul2(a.im, b.re))};
+}
+
+// One of the two as (re, im).
+SS_DEVICE u32 interleaved(Planar value, u32 which) {
+  return __byte_perm(bits(value.re), bits(value.im), which == 0 ? 0x5410 : 0x7632);
+}
+
+// A complex 8 by 8 matrix as a real 16 by 16 one, whose rows g and g + 8 give the real and the
+// imaginary part of output row g.
+struct Matrix {
+  __half2 re_by_first;
+  __half2 im_by_first;
+  __half2 re_by_second;
+  __half2 im_by_second;
+};
+
+// For a right operand that is Planar. The lane holds the elements (g, 2t) and (g, 2t + 1).
+SS_DEVICE Matrix matrix(Planar elements) {
+  return {elements.re, elements.im, __hneg2(elements.im), elements.re};
+}
+
+// For a right operand of two interleaved numbers, which these two elements of row g multiply.
+SS_DEVICE Matrix matrix(float2 first, float2 second) {
+  return {__floats2half2_rn(first.x, -first.y), __floats2half2_rn(first.y, first.x),
+          __floats2half2_rn(second.x, -second.y), __floats2half2_rn(second.y, second.x)};
+}
+
+// sum + left * right. The lane holds two elements of the right operand's column g, and gets the
+// elements (g, 2t) and (g, 2t + 1).
+SS_DEVICE Planar multiply_add(const Matrix& left, __half2 first, __half2 second, Planar sum) {
+  u32 re = bits(sum.re);
+  u32 im = bits(sum.im);
+#if __CUDA_ARCH__ >= 800
+  asm("mma.sync.aligned.m16n8k16.row.col.f16.f16.f16.f16 {%0,%1}, {%2,%3,%4,%5}, {%6,%7}, {%0,%1};"
+      : "+r"(re), "+r"(im)
+      : "r"(bits(left.re_by_first)), "r"(bits(left.im_by_first)), "r"(bits(left.re_by_second)),
+        "r"(bits(left.im_by_second)), "r"(bits(first)), "r"(bits(second)));
+#else
+  asm("mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16 {%0,%1}, {%2,%3}, {%6}, {%0,%1};"
+      "mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16 {%0,%1}, {%4,%5}, {%7}, {%0,%1};"
+      : "+&r"(re), "+&r"(im)
+      : "r"(bits(left.re_by_first)), "r"(bits(left.im_by_first)), "r"(bits(left.re_by_second)),
+        "r"(bits(left.im_by_second)), "r"(bits(first)), "r"(bits(second)));
+#endif
+  return {halves(re), halves(im)};
+}
+
+SS_DEVICE Planar multiply(const Matrix& left, __half2 first, __half2 second) {
+  return multiply_add(left, first, second, {halves(0), halves(0)});
+}
+
+// A byte b is stored as b + 128, and stands in the low bits of the half 1152 + b.
+constexpr float kByteBias = 1152;
+
+// Where a 128-point transform wants its input: the four values of lane 4 g + t.
+SS_DEVICE u32 input_place(u32 lane, u32 value) { return 8 * (lane % 4 + 4 * value) + lane / 4; }
+
+// The column at each word of a line. Pass 2 reads them in this order: 128 sets of 128 words, each a
+// 128-point transform's input, whose outputs make one value of each later transform.
+SS_DEVICE u32 column_at(u32 word) {
+  const u32 set = word / 128;
+  return 128 * input_place(word / 4 % 32, word % 4) + input_place(set / 4, set % 4);
+}
+
+// Pass 1 leaves rows 256 i + 32 g + 8 j + 2 t, and those after them, in line 128 i + 32 j + 4 g +
+// t. With a row to a line, the rows after follow in 512 further lines.
+SS_DEVICE u32 first_row_of(u32 line) {
+  return line / 512 + line % 512 / 128 * 256 + line % 32 / 4 * 32 + line / 32 % 4 * 8 +
+         line % 4 * 2;
+}
+
+#ifndef LINE_BUNDLE
+#define LINE_BUNDLE 2
+#endif
+// Lines are stored in bundles, interleaved by one block's columns, so that pass 1 writes whole
+// cache lines.
+constexpr u32 kBundleLines = LINE_BUNDLE;
+
+// Where a quad of words is, in quads.
+SS_DEVICE u32 quad_address(u32 line, u32 quad) {
+  constexpr u32 kRun = kBlockColumns / 4;
+  return line / kBundleLines * (kBundleLines * kColumns / 4) + line % kBundleLines * kRun +
+         quad / kRun * (kBundleLines * kRun) + quad % kRun;
+}
+
+// A round's tiles are numbered by template, then row.
+struct Tile {
+  u32 which;
+  u32 first_row;
+  u32 rows;  // that exist, from first_row on; may be over kTileRows
+};
+
+SS_DEVICE Tile find_tile(u32 number, u32 template_rows) {
+  const u32 tiles = (template_rows + kTileRows - 1) / kTileRows;
+  const u32 first_row = number % tiles * kTileRows;
+  return {number / tiles, first_row, template_rows - first_row};
+}
+
+}  // namespace spinseek::tensor

@@ -1,0 +1,230 @@
+// Pass 2 on tensor cores: each row's 16,384 points as 128 by 128, with one exchange through shared
+// memory. A warp does a 128-point transform in four registers, as 2 by 8 by 8; a matrix product
+// transposes its fragments for free.
+//
+// A block stays on its multiprocessor and takes lines in turn, so that the twiddles stay in
+// registers. Each of its 16 warps owns eight of a row's transforms before the exchange, and eight
+// after. Nothing is stored but survivors.
+#pragma once
+
+#include "kernels/cuda/tensor_core.cuh"
+#include "kernels/gpu/device/sieve.cl"
+
+namespace spinseek::tensor {
+
+SS_DEVICE float2 root(u32 power, u32 log2_order) { return unit_phasor(power << (32 - log2_order)); }
+
+// Number `half` of the lane's Planar number `parity`, among a 128-point transform's outputs.
+SS_DEVICE u32 output_place(u32 lane, u32 parity, u32 half) { return 4 * lane + 2 * half + parity; }
+
+class Fft128 {
+ public:
+  // Two transforms in a row then keep a full-scale input within the range of a half.
+  static constexpr float kGain = 0.125F;
+
+  SS_DEVICE explicit Fft128(u32 lane) {
+    const u32 g = lane / 4;
+    const u32 t = lane % 4;
+#pragma unroll
+    for (u32 parity = 0; parity < 2; ++parity) {
+      const u32 y = 2 * g + parity;
+      first_[parity] = matrix(root(y * t, 4) * kGain, root(y * (t + 4), 4) * kGain);
+      twiddle_[parity] = planar(root(y * 2 * t, 7), root(y * (2 * t + 1), 7));
+    }
+    second_ = matrix(planar(root(g * 2 * t, 3), root(g * (2 * t + 1), 3)));
+  }
+
+  // The inputs are interleaved numbers, in the order of input_place. Biased ones have kByteBias
+  // added, which is taken off in an order that keeps every sum exact.
+  template <bool kBiased>
+  SS_DEVICE void run(uint4 in, Planar (&out)[2]) const {
+    const __half2 v[4] = {halves(in.x), halves(in.y), halves(in.z), halves(in.w)};
+    const auto sum = [](__half2 a, __half2 b) {
+      return __hadd2(kBiased ? __hsub2(a, __float2half2_rn(2 * kByteBias)) : a, b);
+    };
+    out[0] = multiply(first_[0], sum(v[0], v[2]), sum(v[1], v[3])) * twiddle_[0];
+    out[1] = multiply(first_[1], __hsub2(v[0], v[2]), __hsub2(v[1], v[3])) * twiddle_[1];
+    out[0] = multiply(second_, out[0].re, out[0].im);
+    out[1] = multiply(second_, out[1].re, out[1].im);
+  }
+
+ private:
+  Matrix first_[2];
+  Planar twiddle_[2];
+  Matrix second_;
+};
+
+// One of the two rows in words of bytes, as biased halves.
+SS_DEVICE uint4 row_of_bytes(uint4 words, u32 row) {
+  const u32 pick = row == 0 ? 0x4240 : 0x4341;
+  return {__byte_perm(words.x, 0x64, pick), __byte_perm(words.y, 0x64, pick),
+          __byte_perm(words.z, 0x64, pick), __byte_perm(words.w, 0x64, pick)};
+}
+
+// Where a lane of a later transform finds its four inputs.
+SS_DEVICE u32 exchanged(u32 transform, u32 lane) {
+  return 32 * transform + (lane ^ (transform / 4 % 8));
+}
+
+SS_DEVICE u32 reaches(const Planar (&values)[2], __half2 gate) {
+  return __hge2_mask(__habs2(values[0].re), gate) | __hge2_mask(__habs2(values[0].im), gate) |
+         __hge2_mask(__habs2(values[1].re), gate) | __hge2_mask(__habs2(values[1].im), gate);
+}
+
+// How a template's values are judged.
+struct Scale {
+  float sigma_per_unit;
+  float margin;
+
+  SS_DEVICE Scale(const ScreenSettings* job, i32 load_bits) {
+    const float load = __int_as_float(load_bits);
+    sigma_per_unit = load * (1 / (kFullScale * Fft128::kGain * Fft128::kGain));
+    margin = template_margin(job, load);
+  }
+
+  SS_DEVICE __half2 gate(const ScreenSettings* job) const {
+    return __half2half2(
+        __float2half_rd(__fdividef(sieve_gate(job, margin), sigma_per_unit) * 0.9999F));
+  }
+};
+
+// The rare path: repeats a warp's later transforms, and sieves what passes the gate.
+SS_DEVICE void sieve_row(const Fft128& fft, const uint4* exchange, const ScreenSettings* job,
+                         const i32* loads, u32 which, u32 row, __half2 gate, Tally* tally) {
+  const Scale scale(job, loads[which]);
+  const u32 log2_trial_rows = job->log2_cells - 1 - kLog2Columns;
+  const u32 lane = threadIdx.x % 32;
+#pragma unroll 1
+  for (u32 transform = threadIdx.x / 32 * 8; transform < threadIdx.x / 32 * 8 + 8; ++transform) {
+    Planar out[2];
+    fft.run<false>(exchange[exchanged(transform, lane)], out);
+    if (reaches(out, gate) != 0) {
+#pragma unroll 1
+      for (u32 i = 0; i < 8; ++i) {
+        const Planar two = i / 4 == 0 ? out[0] : out[1];
+        const __half2 part = i % 2 == 0 ? two.re : two.im;
+        const __half value = i / 2 % 2 == 0 ? __low2half(part) : __high2half(part);
+        if (__hlt(__habs(value), __low2half(gate))) continue;
+        const u32 k = transform + 128 * output_place(lane, i / 4, i / 2 % 2);
+        const u32 m = (row & ((1U << log2_trial_rows) - 1)) + (k << log2_trial_rows);
+        sieve(job, tally, which, row >> log2_trial_rows, 2 * m + i % 2,
+              __half2float(value) * scale.sigma_per_unit, scale.margin);
+      }
+    }
+    __syncwarp();
+  }
+}
+
+// Walks a block's share of a launch's lines, last first: those are the likeliest to be in the
+// cache.
+template <bool kBytes>
+class LineWalk {
+ public:
+  SS_DEVICE LineWalk(u32 template_rows, u32 first_tile, u32 tiles)
+      : template_rows_(template_rows),
+        first_tile_(first_tile),
+        line_(static_cast<i32>(tiles * kTileLines<kBytes> - 1 - blockIdx.x)) {
+    skip_absent();
+  }
+
+  SS_DEVICE bool more() const { return line_ >= 0; }
+  SS_DEVICE u32 line() const { return line_; }
+  SS_DEVICE u32 which() const { return which_; }
+  SS_DEVICE u32 row() const { return row_; }
+  SS_DEVICE void advance() {
+    line_ -= static_cast<i32>(gridDim.x);
+    skip_absent();
+  }
+
+ private:
+  SS_DEVICE void skip_absent() {
+    for (; line_ >= 0; line_ -= static_cast<i32>(gridDim.x)) {
+      const Tile tile = find_tile(first_tile_ + line() / kTileLines<kBytes>, template_rows_);
+      which_ = tile.which;
+      row_ = tile.first_row + first_row_of(line() % kTileLines<kBytes>);
+      if (row_ < template_rows_) return;
+    }
+  }
+
+  u32 template_rows_;
+  u32 first_tile_;
+  i32 line_;
+  u32 which_ = 0;
+  u32 row_ = 0;
+};
+
+template <bool kBytes>
+__global__ __launch_bounds__(kRowThreads, 1) void rows(const ScreenSettings* __restrict__ job,
+                                                       const uint4* __restrict__ middle,
+                                                       const i32* __restrict__ loads,
+                                                       u32 template_rows, u32 first_tile, u32 tiles,
+                                                       Tally* tally) {
+  extern __shared__ uint4 shared[];
+  uint4* exchange = shared;
+  constexpr u32 kLineRows = kBytes ? 2 : 1;
+  const u32 lane = threadIdx.x % 32;
+  const u32 warp = threadIdx.x / 32;
+  LineWalk<kBytes> walk(template_rows, first_tile, tiles);
+  if (!walk.more()) return;
+
+  uint4 words[8];
+  const auto fetch = [&](u32 set) {
+    words[set] =
+        __ldcs(middle + quad_address(walk.line(), 256 * warp + lane) + quad_address(0, 32 * set));
+  };
+#pragma unroll
+  for (u32 set = 0; set < 8; ++set) fetch(set);
+
+  const Fft128 fft(lane);
+  Planar between[8][2];
+#pragma unroll
+  for (u32 i = 0; i < 16; ++i) {
+    const u32 low_column = input_place(2 * warp + i / 8, i / 2 % 4);
+    between[i / 2][i % 2] = planar(root(low_column * output_place(lane, i % 2, 0), kLog2Columns),
+                                   root(low_column * output_place(lane, i % 2, 1), kLog2Columns));
+  }
+
+  while (walk.more()) {
+    const u32 which = walk.which();
+    const u32 first_row = walk.row();
+    const __half2 gate = Scale(job, loads[which]).gate(job);
+    walk.advance();
+#pragma unroll
+    for (u32 row = 0; row < kLineRows; ++row) {
+      if (ROW_BUFFERS == 2) exchange = exchange == shared ? shared + kColumns / 4 : shared;
+#pragma unroll
+      for (u32 reader = 0; reader < 2; ++reader) {
+        Planar out[4][2];
+#pragma unroll
+        for (u32 value = 0; value < 4; ++value) {
+          const u32 set = 4 * reader + value;
+          fft.run<kBytes>(kBytes ? row_of_bytes(words[set], row) : words[set], out[value]);
+          if (row == kLineRows - 1 && walk.more()) fetch(set);
+          out[value][0] = out[value][0] * between[set][0];
+          out[value][1] = out[value][1] * between[set][1];
+        }
+        if (ROW_BUFFERS == 1 && reader == 0) __syncthreads();
+#pragma unroll
+        for (u32 i = 0; i < 4; ++i) {
+          exchange[exchanged(output_place(lane, i % 2, i / 2), 2 * warp + reader)] = {
+              interleaved(out[0][i % 2], i / 2), interleaved(out[1][i % 2], i / 2),
+              interleaved(out[2][i % 2], i / 2), interleaved(out[3][i % 2], i / 2)};
+        }
+      }
+      __syncthreads();
+
+      u32 passed = 0;
+#pragma unroll
+      for (u32 i = 0; i < 8; ++i) {
+        Planar out[2];
+        fft.run<false>(exchange[exchanged(8 * warp + i, lane)], out);
+        passed |= reaches(out, gate);
+      }
+      if (__any_sync(kAllLanes, passed != 0) && first_row + row < template_rows) {
+        sieve_row(fft, exchange, job, loads, which, first_row + row, gate, tally);
+      }
+    }
+  }
+}
+
+}  // namespace spinseek::tensor

@@ -1,0 +1,1 @@
+spinseek_module(gpu spinseek_search)

@@ -1,0 +1,49 @@
+// The end of every screen: the few cells that pass a cheap gate are tried against their buckets.
+#pragma once
+
+#include "kernels/gpu/device/dialect.cl"
+
+SS_NAMESPACE_BEGIN
+
+SS_DEVICE float template_margin(SS_GLOBAL const struct ScreenSettings* job, float load) {
+  return job->margin + job->margin_per_load * load;
+}
+
+// Only cells whose |S| is at least this can survive, or break the peak limit.
+SS_DEVICE float sieve_gate(SS_GLOBAL const struct ScreenSettings* job, float margin) {
+  const float per_level = 1.0f / SS_LEVELS_PER_SIGMA;
+  return fmin((float)(job->floor - 2) * per_level - margin, (float)job->peak_limit * per_level);
+}
+
+// The template and the spin-down count from the round's first.
+SS_DEVICE void sieve(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL struct Tally* tally,
+                     u32 round_template, u32 round_f1, u32 cell, float s, float margin) {
+  const Level size = min(SS_ROUND_UP(fabs(s) * SS_LEVELS_PER_SIGMA), SS_HIGHEST_LEVEL / 4);
+  if (size > job->peak_limit / 4 && size > peek(&tally->peak)) SS_ATOMIC_MAX(&tally->peak, size);
+  if (cell < job->first_cell || cell >= job->end_cell) return;
+
+  struct Survivor survivor;
+  survivor.low = SS_ROUND_DOWN((s - margin) * SS_LEVELS_PER_SIGMA);
+  survivor.high = SS_ROUND_UP((s + margin) * SS_LEVELS_PER_SIGMA);
+  if (survivor.high < job->floor) return;
+  SS_GLOBAL Level* threshold = &tally->thresholds[cell >> job->log2_bucket_cells];
+  const Level standing = peek(threshold);
+  if (survivor.high < standing) return;
+  if (survivor.low > standing && survivor.high < SS_ATOMIC_MAX(threshold, survivor.low)) return;
+
+  if ((u32)peek((SS_GLOBAL i32*)&tally->count) > SS_MAX_SURVIVORS) return;
+  const u32 place = SS_ATOMIC_ADD(&tally->count, 1U);
+  if (place >= SS_MAX_SURVIVORS) return;
+  survivor.address.template_index = job->first_template + round_template;
+  survivor.address.f1_index = job->first_f1 + round_f1;
+  survivor.address.cell = cell;
+  tally->survivors[place] = survivor;
+}
+
+SS_KERNEL begin_round(SS_GLOBAL struct ScreenSettings* job, u32 first_template, u32 first_f1) {
+  if (SS_ITEM != 0) return;
+  job->first_template = first_template;
+  job->first_f1 = first_f1;
+}
+
+SS_NAMESPACE_END

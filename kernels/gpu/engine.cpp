@@ -1,0 +1,196 @@
+#include "kernels/gpu/engine.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstring>
+
+namespace spinseek::gpu {
+namespace {
+
+static_assert(SS_MAX_SURVIVORS == kMaxSurvivors && SS_MAX_BUCKETS == 1 << kMaxLog2Buckets);
+
+// A round of this many cells takes an H100 about 8 ms, and the host one replay.
+constexpr u64 kRoundCells = u64{1} << 33;
+constexpr u32 kPairsPerScorePart = 1U << 16;
+constexpr u32 kMostScoreParts = 64;
+
+template <class T>
+std::byte* put(std::byte* place, const std::vector<T>& values) {
+  return std::copy_n(reinterpret_cast<const std::byte*>(values.data()), values.size() * sizeof(T),
+                     place);
+}
+
+}  // namespace
+
+std::byte* Mailbox::reserve(u64 bytes) {
+  if (bytes > memory_.bytes) memory_ = device_->allocate_host(std::bit_ceil(bytes));
+  return static_cast<std::byte*>(memory_.handle);
+}
+
+Engine::Engine(Device& device, const Workload& workload, const Pairing& pairing,
+               std::optional<Variant> variant, Room room, u64 memory_limit)
+    : resident_(device, workload, pairing, memory_limit),
+      screens_(variant ? make_fused_screens(resident_, room, *variant)
+                       : make_library_screens(resident_, room)),
+      score_parts_(std::clamp(pairing.pairs() / kPairsPerScorePart, 1U, kMostScoreParts)) {
+  const u64 one_cell = resident_.photon_count() * sizeof(CellPhases);
+  const u64 worth_a_launch = std::min(256 * one_cell, std::max(one_cell, room.for_pairs / 8));
+  cell_phases_ = screens_.scratch.bytes >= worth_a_launch ? screens_.scratch
+                                                          : resident_.allocate(worth_a_launch);
+  cells_ = resident_.allocate(kMaxRescored * sizeof(CellAddress));
+  scores_ = resident_.allocate(u64{kMaxRescored} * score_parts_ * sizeof(Score));
+}
+
+Engine::~Engine() { resident_.device.forget_replays(); }
+
+ScreenSettings Engine::settings_for(const ScreenJob& job, const Screen& screen) const {
+  const Workload& workload = resident_.workload;
+  const Margin margin = screen.margin(static_cast<double>(job.peak_limit) / SS_LEVELS_PER_SIGMA);
+  return {.grid = workload.grid(workload.bands.at(job.batch.band)),
+          .band_templates = resident_.band_templates[job.batch.band],
+          .first_template = job.batch.first_template,
+          .first_f1 = job.batch.first_f1,
+          .photons = resident_.photon_count(),
+          .pairs = resident_.pairing.pairs(),
+          .log2_cells = workload.log2_cells,
+          .log2_bucket_cells = workload.log2_bucket_cells,
+          .first_cell = job.first_cell,
+          .end_cell = job.end_cell,
+          .floor = job.floor,
+          .peak_limit = job.peak_limit,
+          .sigma_per_weight = static_cast<float>(resident_.pairing.sigma_per_weight()),
+          .margin = static_cast<float>(margin.fixed),
+          .margin_per_load = static_cast<float>(margin.per_load)};
+}
+
+void Engine::enqueue_rounds(const ScreenJob& job, Screen& screen, bool rough) {
+  Device& device = resident_.device;
+  const Batch& batch = job.batch;
+  const auto round_trials =
+      static_cast<u32>(std::min(kRoundCells >> resident_.workload.log2_cells, u64{1} << 20));
+  const u32 most_templates =
+      std::clamp(round_trials / batch.f1_count, 1U, screens_.round_templates);
+  const u32 launch_limit = screen.launch_limit(job.launch_trials);
+  for (u32 t = 0; t < batch.templates; t += most_templates) {
+    for (u32 f1 = 0; f1 < batch.f1_count; f1 += round_trials) {
+      const Round round{std::min(most_templates, batch.templates - t),
+                        std::min(round_trials, batch.f1_count - f1), launch_limit};
+      device.run(Kernel::begin_round, 1, resident_.settings, batch.first_template + t,
+                 batch.first_f1 + f1);
+      device.replay({rough, f1 == 0, round.templates, round.f1_count, launch_limit}, [&] {
+        if (f1 == 0) screen.build_pairs(round.templates);
+        screen.transform(round);
+      });
+    }
+  }
+}
+
+Reply Engine::enqueue(const ScreenJob& job, Mailbox& mailbox) {
+  struct Mail {
+    ScreenSettings settings;
+    Tally tally;
+  };
+  Device& device = resident_.device;
+  const bool rough = job.precision == Precision::fastest && screens_.fastest != screens_.single;
+  Screen& screen = rough ? *screens_.fastest : *screens_.single;
+  const std::size_t buckets = resident_.workload.buckets();
+
+  auto* mail = reinterpret_cast<Mail*>(mailbox.reserve(sizeof(Mail)));
+  mail->settings = settings_for(job, screen);
+  mail->tally.count = 0;
+  mail->tally.peak = 0;
+  std::copy_n(job.thresholds.begin(), buckets, mail->tally.thresholds);
+  device.write(resident_.settings, &mail->settings, sizeof(ScreenSettings));
+  device.write(resident_.tally, &mail->tally,
+               offsetof(Tally, thresholds) + buckets * sizeof(Level));
+  enqueue_rounds(job, screen, rough);
+  device.read(&mail->tally, resident_.tally, sizeof(Tally));
+
+  return [tally = &mail->tally, buckets, rough] {
+    return ScreenResult{
+        {tally->survivors, tally->survivors + std::min(tally->count, kMaxSurvivors)},
+        tally->count > kMaxSurvivors,
+        {tally->thresholds, tally->thresholds + buckets},
+        tally->peak,
+        rough ? Precision::fastest : Precision::single};
+  };
+}
+
+Reply Engine::enqueue(const RescoreJob& job, Mailbox& mailbox) {
+  Device& device = resident_.device;
+  const Workload& workload = resident_.workload;
+  const auto cells = static_cast<u32>(job.cells.size());
+  if (cells == 0) return [] { return RescoreResult{}; };
+  const u32 photons = resident_.photon_count();
+  const u64 score_bytes = u64{cells} * score_parts_ * sizeof(Score);
+  std::byte* mail = mailbox.reserve(score_bytes);
+  device.write(cells_, mail, put(mail, job.cells) - mail);
+
+  const auto step = static_cast<u32>(
+      std::clamp<u64>(job.launch_cells, 1, cell_phases_.bytes / (photons * sizeof(CellPhases))));
+  for (u32 first = 0; first < cells; first += step) {
+    const u32 count = std::min(step, cells - first);
+    device.run(Kernel::phase_cells, device.groups_for(u64{count} * photons), resident_.photons,
+               photons, resident_.templates, resident_.band_templates.at(job.band),
+               workload.grid(workload.bands[job.band]), workload.log2_cells, cells_, first, count,
+               cell_phases_);
+    device.run(Kernel::score_cells, count * score_parts_, resident_.pair_indices,
+               resident_.pairing.pairs(), cell_phases_, photons, workload.log2_cells, cells_, first,
+               score_parts_, scores_);
+  }
+  device.read(mail, scores_, score_bytes);
+
+  return [part = reinterpret_cast<const Score*>(mail), cells, parts = score_parts_] {
+    RescoreResult result{std::vector<Score>(cells)};
+    for (u32 i = 0; i < cells * parts; ++i) {
+      result.scores[i / parts].binned += part[i].binned;
+      result.scores[i / parts].unbinned += part[i].unbinned;
+    }
+    return result;
+  };
+}
+
+void Engine::make_room(Buffer& buffer, u64 bytes) {
+  if (bytes <= buffer.bytes) return;
+  resident_.device.drain();
+  buffer = resident_.allocate(std::bit_ceil(std::max<u64>(bytes, 1 << 16)));
+}
+
+Reply Engine::enqueue(const FollowJob& job, Mailbox& mailbox) {
+  Device& device = resident_.device;
+  const auto points = static_cast<u32>(job.points.size());
+  if (points == 0) return [] { return FollowResult{}; };
+  if (follow_photons_.bytes == 0) follow_photons_ = resident_.upload(job.photons);
+  const u64 point_bytes = points * sizeof(FollowPoint);
+  const u64 block_bytes = job.block_starts.size() * sizeof(u32);
+  make_room(follow_points_, point_bytes);
+  make_room(follow_blocks_, block_bytes);
+  make_room(follow_scores_, points * sizeof(i64));
+
+  std::byte* mail = mailbox.reserve(point_bytes + block_bytes);
+  put(put(mail, job.points), job.block_starts);
+  device.write(follow_points_, mail, point_bytes);
+  if (block_bytes > 0) device.write(follow_blocks_, mail + point_bytes, block_bytes);
+
+  const u32 step = std::max(job.launch_points, 1U);
+  for (u32 first = 0; first < points; first += step) {
+    const u32 count = std::min(step, points - first);
+    if (job.harmonics == 0) {
+      device.run(Kernel::follow_semicoherent, count, follow_photons_, follow_blocks_,
+                 static_cast<u32>(job.block_starts.size() - 1), job.log2_segment_ticks,
+                 follow_points_, first, follow_scores_);
+    } else {
+      device.run(Kernel::follow_coherent, count, follow_photons_,
+                 static_cast<u32>(job.photons.size()), job.harmonics, job.penalty, follow_points_,
+                 first, follow_scores_);
+    }
+  }
+  device.read(mail, follow_scores_, points * sizeof(i64));
+
+  return [scores = reinterpret_cast<const i64*>(mail), points] {
+    return FollowResult{{scores, scores + points}};
+  };
+}
+
+}  // namespace spinseek::gpu

@@ -1,0 +1,67 @@
+#include "kernels/gpu/pair_builder.h"
+
+#include <algorithm>
+
+#include "kernels/gpu/records.h"
+
+namespace spinseek::gpu {
+
+PairBuilder::PairBuilder(Resident& resident, u64 room, u32 most_columns) : resident_(resident) {
+  const u64 pairs = resident.pairing.pairs();
+  const u64 phase_bytes = resident.photon_count() * sizeof(PhotonPhases);
+  const u64 entry_bytes = (most_columns > 0 ? 2 : 1) * pairs * sizeof(Entry);
+  const u64 rank_bytes = pairs * sizeof(u32);
+  const u64 column_bytes = (most_columns + 1) * sizeof(u32);
+
+  u64 wanted = 1;
+  for (const Band& band : resident.workload.bands) {
+    wanted = std::max<u64>(wanted, band.templates.size());
+  }
+  const u64 templates = std::clamp<u64>(
+      room / (phase_bytes + entry_bytes + rank_bytes + 2 * column_bytes), 1, wanted);
+  most_templates_ = static_cast<u32>(templates);
+
+  phases_ = resident.allocate(templates * phase_bytes);
+  entries = resident.allocate(templates * entry_bytes);
+  if (most_columns == 0) return;
+  ranks_ = resident.allocate(templates * rank_bytes);
+  counts_ = resident.allocate(templates * column_bytes);
+  starts = resident.allocate(templates * column_bytes);
+  loads = resident.allocate(templates * sizeof(i32));
+}
+
+void PairBuilder::phase_photons(u32 templates) {
+  Device& device = resident_.device;
+  device.run(Kernel::phase_photons, device.groups_for(u64{templates} * resident_.photon_count()),
+             resident_.settings, resident_.photons, resident_.templates, templates, phases_);
+}
+
+template <class... Arguments>
+void PairBuilder::over_pairs(Kernel kernel, u32 templates, const Arguments&... rest) {
+  Device& device = resident_.device;
+  const u32 pairs = resident_.pairing.pairs();
+  const u32 part = std::max(kLaunchPairs / templates, 1U);
+  for (u32 first = 0; first < pairs; first += part) {
+    const u32 end = std::min(first + part, pairs);
+    device.run(kernel, templates * device.groups_for(end - first), resident_.settings,
+               resident_.pair_indices, phases_, first, end, rest...);
+  }
+}
+
+void PairBuilder::list(u32 templates) {
+  phase_photons(templates);
+  over_pairs(Kernel::list_pairs, templates, entries);
+}
+
+void PairBuilder::sort(u32 templates, u32 columns, u32 most_column_entries) {
+  Device& device = resident_.device;
+  device.clear(counts_, u64{templates} * columns * sizeof(u32));
+  phase_photons(templates);
+  over_pairs(Kernel::count_columns, templates, columns, counts_, ranks_);
+  device.run(Kernel::place_columns, templates, resident_.settings, counts_, columns, starts, loads);
+  over_pairs(Kernel::sort_entries, templates, columns, starts, ranks_, entries);
+  device.run(Kernel::weigh_columns, device.groups_for(u64{templates} * columns * SS_COLUMN_TEAM),
+             starts, entries, columns, most_column_entries, loads);
+}
+
+}  // namespace spinseek::gpu

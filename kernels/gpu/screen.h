@@ -1,0 +1,62 @@
+// The ways that a GPU can screen trials.
+#pragma once
+
+#include <memory>
+
+#include "kernels/gpu/resident.h"
+#include "kernels/gpu/variant.h"
+
+namespace spinseek::gpu {
+
+// Some templates at some spin-downs. ScreenSettings says where both start.
+struct Round {
+  u32 templates = 0;
+  u32 f1_count = 0;
+  u32 launch_limit = 0;  // in the screen's own units of work
+};
+
+// In sigma. See ScreenSettings, and docs/method.md for the reasons.
+struct Margin {
+  double fixed = 0;
+  double per_load = 0;
+};
+
+class Screen {
+ public:
+  virtual ~Screen() = default;
+
+  // Queues the building of pairs for the round's templates, which later rounds may share.
+  virtual void build_pairs(u32 templates) = 0;
+  virtual void transform(const Round& round) = 0;
+
+  // The launch limit for a job whose launches should take no more than so many trials' time.
+  virtual u32 launch_limit(double trials) const = 0;
+
+  virtual Margin margin(double peak_limit) const = 0;
+};
+
+// How much memory the screens may take beyond the least that they need.
+struct Room {
+  u64 for_pairs = 0;
+  u64 for_transforms = 0;
+};
+
+struct ScreenSet {
+  std::shared_ptr<Screen> single;  // in fp32
+  std::shared_ptr<Screen> fastest;
+  u32 round_templates = 0;  // at most
+  Buffer scratch;           // free for other use between jobs
+};
+
+ScreenSet make_library_screens(Resident& resident, Room room);
+ScreenSet make_fused_screens(Resident& resident, Room room, Variant variant);
+
+// The error that any screen has: the canonical cosine is rounded, and phasors are good to 2^-21.
+inline double rounding_margin(const Pairing& pairing) {
+  return 0x1p-10 + 0x1p-15 * pairing.largest_sigma();
+}
+
+// The greatest power of two up to `wanted`, or the nearer limit. Few values mean few replays.
+u32 coarse_limit(double wanted, u32 most);
+
+}  // namespace spinseek::gpu

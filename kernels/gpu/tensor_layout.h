@@ -1,0 +1,47 @@
+// The shapes of the tensor-core transform, which its kernels and its host code share.
+//
+// It computes z[m] (see Entry) with m = row + rows * k, over 16,384 columns. A template's rows are
+// counted through its spin-downs, and cut into tiles. Between the passes a tile is stored as lines
+// of one 32-bit word a column: two rows as four bytes, or one row as two halves.
+#pragma once
+
+#include "kernels/common/portable.h"
+
+namespace spinseek::tensor {
+
+inline constexpr u32 kLog2Columns = 14;
+inline constexpr u32 kColumns = 1U << kLog2Columns;
+inline constexpr u32 kTileRows = 1024;
+
+// Pass 1 scales each template so that its load becomes this, which fits a signed byte with room
+// for dither and rounding.
+inline constexpr float kFullScale = 125;
+
+// A dithered rounding errs within an interval one unit long. By Hoeffding's inequality, the errors
+// of all columns pass 6.5 * sqrt(columns) / 2 units with a probability under 1e-9.
+inline constexpr double kByteMarginPerLoad = 6.5 * 64 / kFullScale;
+
+// Beyond this many, a sum in halves could stop growing.
+inline constexpr u32 kMostColumnEntries = 4096;
+
+#ifndef BLOCK_COLUMNS
+#define BLOCK_COLUMNS 16
+#endif
+#ifndef COLUMN_THREADS
+#define COLUMN_THREADS 256
+#endif
+#ifndef ROW_BUFFERS
+#define ROW_BUFFERS 1
+#endif
+inline constexpr u32 kColumnThreads = COLUMN_THREADS;
+inline constexpr u32 kBlockColumns = BLOCK_COLUMNS;
+inline constexpr u32 kRowThreads = 512;
+inline constexpr u32 kRowSharedBytes = 4 * kColumns * ROW_BUFFERS;
+
+template <bool kBytes>
+inline constexpr u32 kTileLines = kBytes ? kTileRows / 2 : kTileRows;
+
+template <bool kBytes>
+inline constexpr u32 kColumnSharedBytes = 4 * kBlockColumns* kTileLines<kBytes>;
+
+}  // namespace spinseek::tensor

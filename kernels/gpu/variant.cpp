@@ -1,0 +1,56 @@
+#include "kernels/gpu/variant.h"
+
+#include <array>
+
+#include "app/runtime/error.h"
+#include "kernels/gpu/tensor_layout.h"
+
+namespace spinseek::gpu {
+namespace {
+
+constexpr std::array<std::string_view, 4> kNames{"fp32", "half-storage", "tensor-half",
+                                                 "tensor-byte"};
+
+// Bytes halve the memory traffic, but their wide margin sends thousands more cells to rescoring.
+bool bytes_pay(const Workload& workload, const Pairing& pairing) {
+  constexpr double kWidestMargin = 0.42;
+  constexpr double kLeastCellsPerPair = 5e4;
+  // A column's sum of amplitudes has this mean and a deviation of sqrt(2 / columns).
+  const double load = 1.27 * pairing.largest_sigma() / tensor::kColumns + 5.5 * 0.011;
+  return load *
+         tensor::kByteMarginPerLoad<kWidestMargin&& static_cast<double>(workload.trials()) *
+                                    workload.cells()>
+             kLeastCellsPerPair * pairing.pairs();
+}
+
+}  // namespace
+
+std::string_view variant_name(Variant variant) {
+  return kNames.at(static_cast<std::size_t>(variant));
+}
+
+Variant parse_variant(std::string_view name) {
+  for (std::size_t i = 0; i < kNames.size(); ++i) {
+    if (kNames[i] == name) return static_cast<Variant>(i);
+  }
+  throw InputError("'{}' is not a variant of the fused transform", name);
+}
+
+bool can_run(Variant variant, const Traits& traits, const Workload& workload,
+             const Pairing& pairing) {
+  if (variant == Variant::fp32 || variant == Variant::half_storage) return true;
+  return traits.tensor_cores && workload.log2_cells > tensor::kLog2Columns &&
+         2 * u64{pairing.pairs()} / tensor::kColumns <= tensor::kMostColumnEntries / 2;
+}
+
+std::vector<Variant> promising_variants(const Traits& traits, const Workload& workload,
+                                        const Pairing& pairing) {
+  std::vector<Variant> variants;
+  if (can_run(Variant::tensor_half, traits, workload, pairing)) {
+    variants.push_back(bytes_pay(workload, pairing) ? Variant::tensor_byte : Variant::tensor_half);
+  }
+  variants.push_back(Variant::half_storage);
+  return variants;
+}
+
+}  // namespace spinseek::gpu

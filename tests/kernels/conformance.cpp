@@ -1,0 +1,179 @@
+#include "tests/kernels/conformance.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <random>
+
+#include "app/formats/archive.h"
+#include "app/formats/fields.h"
+#include "app/runtime/error.h"
+#include "app/search/follow_score.h"
+#include "app/search/reference_task.h"
+#include "kernels/cpu/cpu_backend.h"
+#include "tests/kernels/plain_overseer.h"
+#include "tests/support/testing.h"
+
+namespace spinseek::testing {
+namespace {
+
+std::string final_list(Backend& backend, const Workload& workload, const Pairing& pairing,
+                       PlainOverseer overseer = {}) {
+  ScreenProgress progress;
+  screen_workload(workload, pairing, backend, overseer, progress);
+  return encode(progress);
+}
+
+std::string cpu_list(const Workload& workload, const Pairing& pairing) {
+  const std::unique_ptr<Backend> cpu = open_cpu_backend(0);
+  cpu->load(workload, pairing);
+  return final_list(*cpu, workload, pairing);
+}
+
+// The largest error among a first screen's survivors, as a share of their margin. From the lowest
+// thresholds, those are cells of every height.
+double worst_share_of_margin(Backend& backend, const Workload& workload, const Pairing& pairing) {
+  ScreenJob job = whole_band(workload);
+  job.precision = Precision::fastest;
+  job.peak_limit = 16 * SS_LEVELS_PER_SIGMA;
+  ScreenResult screened = run(backend, job);
+  if (screened.peak > job.peak_limit) {
+    job.peak_limit = screened.peak + 1;
+    screened = run(backend, job);
+  }
+  REQUIRE(!screened.survivors.empty());
+
+  const std::size_t stride = 1 + screened.survivors.size() * pairing.pairs() / 20000000;
+  std::vector<Survivor> sample;
+  RescoreJob exact{0, {}, 100};
+  for (std::size_t i = 0; i < screened.survivors.size(); i += std::max<std::size_t>(stride, 9)) {
+    sample.push_back(screened.survivors[i]);
+    exact.cells.push_back(sample.back().address);
+  }
+  const std::vector<Score> scores = run(backend, exact).scores;
+  double worst = 0;
+  for (std::size_t i = 0; i < sample.size(); ++i) {
+    const double error = 2 * pairing.sigma(scores[i].binned) * SS_LEVELS_PER_SIGMA -
+                         (static_cast<double>(sample[i].low) + sample[i].high);
+    worst = std::max(worst, std::abs(error) / (sample[i].high - sample[i].low));
+  }
+  return worst;
+}
+
+}  // namespace
+
+std::string absence(const std::string& backend) {
+  const DeviceList list = list_devices();
+  const bool found =
+      std::any_of(list.devices.begin(), list.devices.end(),
+                  [&](const DeviceInfo& device) { return device.backend == backend; });
+  return found ? "" : "there is no " + backend + " device";
+}
+
+DeviceChoice path_choice(const std::string& backend, const std::string& path) {
+  DeviceChoice choice;
+  choice.backend = backend;
+  if (path == "library") {
+    choice.fft = FftPath::library;
+  } else {
+    choice.variant = path;
+  }
+  return choice;
+}
+
+std::vector<Scene> hard_scenes(u32 log2_cells) {
+  const Scene base{.log2_cells = log2_cells, .photons = 1501, .templates = 2, .f1_count = 3};
+  std::vector<Scene> scenes(6, base);
+  scenes[1].pulsed = 0.9;
+  scenes[1].partners = 60;
+  scenes[1].weights = Weights::equal;
+  scenes[2].weights = Weights::tiny;
+  scenes[3].weights = Weights::one_giant;
+  scenes[3].pulsed = 0.5;
+  scenes[4].partners = 150;
+  scenes[4].oversampling = 2;
+  scenes[5].photons = 23;
+  scenes[5].partners = 3;
+  return scenes;
+}
+
+Scene random_scene(u32 seed, u32 most_log2_cells) {
+  std::mt19937 random(seed);
+  const auto up_to = [&](u32 most) { return static_cast<u32>(random() % (most + 1)); };
+  return {.log2_cells = kMinLog2Cells + up_to(most_log2_cells - kMinLog2Cells),
+          .photons = 50 + up_to(2000),
+          .partners = 2.0 + up_to(20),
+          .pulsed = up_to(2) * 0.2,
+          .oversampling = 1 + up_to(1),
+          .templates = 1 + up_to(6),
+          .f1_count = 1 + up_to(6),
+          .log2_buckets = 8 + up_to(2),
+          .seed = seed};
+}
+
+void check_paths(const std::vector<DeviceChoice>& paths, const std::vector<Scene>& scenes) {
+  std::vector<std::unique_ptr<Backend>> backends;
+  backends.reserve(paths.size());
+  for (const DeviceChoice& path : paths) backends.push_back(open_backend(path));
+  std::vector<double> worst(paths.size());
+
+  for (std::size_t s = 0; s < scenes.size(); ++s) {
+    Workload workload = make_workload(scenes[s]);
+    workload.bands[0].first_cell = 3;
+    workload.bands[0].end_cell -= 38;
+    const Pairing pairing(workload.photons, workload.window);
+    const std::string expected = cpu_list(workload, pairing);
+    for (std::size_t p = 0; p < paths.size(); ++p) {
+      INFO("scene ", s, " of 2^", workload.log2_cells, " cells, variant '", paths[p].variant, "'");
+      backends[p]->load(workload, pairing);
+      const double share = worst_share_of_margin(*backends[p], workload, pairing);
+      CHECK(share < 0.8);
+      worst[p] = std::max(worst[p], share);
+      PlainOverseer overseer;
+      overseer.launch = s % 2 == 0 ? 64 : 0.3;
+      CHECK((final_list(*backends[p], workload, pairing, overseer) == expected));
+    }
+  }
+  for (std::size_t p = 0; p < paths.size(); ++p) {
+    std::printf("%s: errors reach %.3f of the margin\n",
+                paths[p].variant.empty() ? "library" : paths[p].variant.c_str(), worst[p]);
+  }
+}
+
+void check_follow_up(const DeviceChoice& choice) {
+  const Workload workload = reference_workload({.photons = 777, .log2_cells = 10, .templates = 5});
+  const Pairing pairing(workload.photons, workload.window);
+  const std::unique_ptr<Backend> backend = open_backend(choice);
+  backend->load(workload, pairing);
+  std::mt19937_64 random(5);
+  for (FollowJob job :
+       {semicoherent_job(workload.photons, 47), semicoherent_job(workload.photons, 55),
+        coherent_job(workload.photons, 1), coherent_job(workload.photons, 20)}) {
+    for (const Template& where : workload.bands[0].templates) {
+      job.points.push_back({static_cast<i64>(random() >> 23), static_cast<i32>(random()),
+                            -static_cast<i64>(random() >> 20), where});
+    }
+    job.launch_points = 2;
+    backend->submit(job);
+    backend->wait();
+    const auto result = std::get<FollowResult>(backend->take());
+    for (std::size_t i = 0; i < job.points.size(); ++i) {
+      CHECK(result.scores.at(i) == follow_score(job, job.points[i]));
+    }
+  }
+}
+
+void check_memory_limit(DeviceChoice choice) {
+  const Workload workload = make_workload({.log2_cells = 18, .templates = 3, .f1_count = 7});
+  const Pairing pairing(workload.photons, workload.window);
+  choice.memory_limit = 5 << 20;
+  std::unique_ptr<Backend> backend = open_backend(choice);
+  backend->load(workload, pairing);
+  CHECK(backend->memory_used() <= choice.memory_limit);
+  CHECK((final_list(*backend, workload, pairing) == cpu_list(workload, pairing)));
+
+  choice.memory_limit = 1 << 20;
+  backend = open_backend(choice);
+  CHECK_THROWS_AS(backend->load(workload, pairing), DeviceUnavailable);
+}
+
+}  // namespace spinseek::testing

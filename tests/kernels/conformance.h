@@ -1,0 +1,30 @@
+// What every GPU path must do, as checks that the CUDA and the OpenCL tests share.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "kernels/devices.h"
+#include "tests/cpu/fixtures.h"
+
+namespace spinseek::testing {
+
+// Empty if the back end has a device, else the reason to skip.
+std::string absence(const std::string& backend);
+
+// A path is "library", or a variant of the fused transform.
+DeviceChoice path_choice(const std::string& backend, const std::string& path);
+
+// Noise of odd sizes, bright pulsars, extreme weights and dense pairs, for one size of transform.
+std::vector<Scene> hard_scenes(u32 log2_cells);
+Scene random_scene(u32 seed, u32 most_log2_cells);
+
+// On each path, the screen's bounds hold the canonical scores, and the list equals the CPU's.
+void check_paths(const std::vector<DeviceChoice>& paths, const std::vector<Scene>& scenes);
+
+void check_follow_up(const DeviceChoice& choice);
+
+// A tight limit gives smaller buffers and the same list, and a hopeless one a clear refusal.
+void check_memory_limit(DeviceChoice choice);
+
+}  // namespace spinseek::testing

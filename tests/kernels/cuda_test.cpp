@@ -1,0 +1,59 @@
+#include "tests/kernels/conformance.h"
+#include "tests/support/testing.h"
+
+using namespace spinseek;
+using namespace spinseek::testing;
+
+#define NEEDS_CUDA() SKIP_UNLESS(absence("cuda").empty(), absence("cuda"))
+
+namespace {
+
+std::vector<DeviceChoice> every_path() {
+  std::vector<DeviceChoice> paths;
+  for (const char* path : {"library", "fp32", "half-storage", "tensor-half", "tensor-byte"}) {
+    paths.push_back(path_choice("cuda", path));
+  }
+  return paths;
+}
+
+}  // namespace
+
+TEST_CASE("CUDA: a small unit") {
+  NEEDS_CUDA();
+  check_paths(every_path(), {{.log2_cells = 11, .templates = 2, .f1_count = 3},
+                             {.log2_cells = 17, .pulsed = 0.5, .templates = 2, .f1_count = 3}});
+  check_follow_up(path_choice("cuda", "fp32"));
+}
+
+TEST_CASE("CUDA: every size of transform") {
+  NEEDS_CUDA();
+  std::vector<Scene> scenes;
+  for (u32 size = kMinLog2Cells; size <= kMaxLog2Cells; ++size) {
+    scenes.push_back({.log2_cells = size,
+                      .photons = 3001,
+                      .templates = 2,
+                      .f1_count = 3,
+                      .log2_buckets = std::min(size, kMaxLog2Buckets)});
+  }
+  check_paths(every_path(), scenes);
+}
+
+TEST_CASE("CUDA: bright pulsars, extreme weights and dense pairs") {
+  NEEDS_CUDA();
+  for (const u32 size : {10, 16, 22}) check_paths(every_path(), hard_scenes(size));
+  check_paths(every_path(), {{.log2_cells = 20, .photons = 20000, .partners = 400, .pulsed = 0.9},
+                             {.log2_cells = 20, .photons = 20000, .partners = 400}});
+}
+
+TEST_CASE("CUDA: random units, and long ones that are replayed") {
+  NEEDS_CUDA();
+  std::vector<Scene> scenes{{.log2_cells = 16, .photons = 999, .templates = 333, .f1_count = 5},
+                            {.log2_cells = 18, .photons = 999, .templates = 2, .f1_count = 701}};
+  for (u32 seed = 1; seed <= 20; ++seed) scenes.push_back(random_scene(seed, 22));
+  check_paths(every_path(), scenes);
+}
+
+TEST_CASE("CUDA: short of memory") {
+  NEEDS_CUDA();
+  check_memory_limit(path_choice("cuda", "tensor-byte"));
+}
