@@ -39,12 +39,23 @@ PhotonList at_most_follow_up_limit(const PhotonList& list) {
 
 }  // namespace
 
+SearchInfo search_about(const TimingModel& known, Mjd epoch) {
+  const SkyPosition centre = at_epoch(known.position.value_or(SkyPosition{}), epoch);
+  SearchInfo search;
+  search.epoch_mjd = epoch.day;
+  search.epoch_in_day = to_ticks(epoch.seconds);
+  search.ra_degrees = centre.ra_degrees;
+  search.dec_degrees = centre.dec_degrees;
+  search.summary.known_par = format_par(known);
+  return search;
+}
+
 Mjd epoch_of(const SearchInfo& search) {
   return Mjd{search.epoch_mjd, 0} + to_seconds(search.epoch_in_day);
 }
 
 Source::Source(const PhotonList& list, const TimingModel& known, Mjd epoch)
-    : list_(at_most_follow_up_limit(list)) {
+    : search_(search_about(known, epoch)), list_(at_most_follow_up_limit(list)) {
   const double reach = std::max(epoch - list_.first(), list_.last() - epoch);
   if (reach > kFarthestSeconds) {
     throw InputError("--epoch: MJD {} is over 50 years from some photons, which start at MJD {}",
@@ -54,10 +65,8 @@ Source::Source(const PhotonList& list, const TimingModel& known, Mjd epoch)
   const double largest_weight = *std::max_element(weights.begin(), weights.end());
   if (largest_weight <= 0) throw InputError("{}: every photon's weight is 0", list_.name);
 
-  const SkyPosition position = known.position.value_or(SkyPosition{});
-  const SkyPosition centre = at_epoch(position, epoch);
-  const SkyAxes axes = sky_axes(centre);
-  const std::vector<Mjd> arrivals = barycentre(list_, position);
+  const SkyAxes axes = sky_axes({search_.ra_degrees, search_.dec_degrees});
+  const std::vector<Mjd> arrivals = barycentre(list_, known.position.value_or(SkyPosition{}));
   Parameters circular{};
   if (known.orbit) {
     BankOrbit{known.orbit->period_days(), known.orbit->a1_light_seconds,
@@ -76,14 +85,9 @@ Source::Source(const PhotonList& list, const TimingModel& known, Mjd epoch)
   }
   by_arrival_ = sorted(as_listed_);
 
-  search_.epoch_mjd = epoch.day;
-  search_.epoch_in_day = to_ticks(epoch.seconds);
-  search_.ra_degrees = centre.ra_degrees;
-  search_.dec_degrees = centre.dec_degrees;
   search_.summary.photons = static_cast<u32>(by_arrival_.size());
   search_.summary.largest_weight = largest_weight;
   search_.summary.reach_seconds = reach;
-  search_.summary.known_par = format_par(known);
 }
 
 double Source::span_seconds() const {

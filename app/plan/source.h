@@ -36,6 +36,9 @@ class Source {
   std::vector<Photon> by_arrival_;
 };
 
+// With only its epoch, its centre and what was known.
+SearchInfo search_about(const TimingModel& known, Mjd epoch);
+
 Mjd epoch_of(const SearchInfo& search);
 
 }  // namespace spinseek

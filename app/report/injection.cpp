@@ -1,0 +1,56 @@
+#include "app/report/injection.h"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "app/report/solution.h"
+
+namespace spinseek {
+
+Parameters random_place(const Box& box, u64 seed) {
+  std::mt19937_64 engine(~seed);  // not the stream that the photons come from
+  Parameters at{};
+  do {
+    for (std::size_t i = 0; i < at.size(); ++i) {
+      at[i] = box[i].low + box[i].width() * (static_cast<double>(engine() >> 11) * 0x1p-53);
+    }
+  } while (std::hypot(at[kEast], at[kNorth]) > box[kEast].high);
+  return at;
+}
+
+InjectionOutcome inject(const InjectionSetup& setup, Profile profile, double pulsed_fraction,
+                        u64 seed, const Cruncher& crunch_unit) {
+  const Parameters truth = random_place(setup.request.box, seed);
+  Simulation simulation = setup.observation;
+  simulation.seed = seed;
+  if (pulsed_fraction > 0) {
+    const SearchInfo centre = search_about(setup.known, setup.epoch);
+    simulation.pulsars = {{model_of(truth, centre, setup.known), profile, pulsed_fraction}};
+  }
+  const Plan plan(Source(simulate(simulation), setup.known, setup.epoch), setup.request,
+                  setup.depth);
+  Merger merger;
+  for (u32 number = 0; number < plan.search().unit_count; ++number) {
+    merger.add(crunch_unit(plan.unit(number)), "an injection");
+  }
+
+  InjectionOutcome outcome;
+  for (const Candidate& candidate : merger.findings().candidates) {
+    outcome.log10_false_alarm = std::min(outcome.log10_false_alarm, candidate.log10_false_alarm);
+    if (!candidate.significant) continue;
+    const auto is_at = [&](double ratio) {
+      return pulsed_fraction > 0 &&
+             std::abs(candidate.spin[kF0] / ratio - truth[kF0]) < 1 / setup.depth.window_seconds;
+    };
+    if (std::ranges::any_of(std::array{1.0, 2.0, 3.0, 4.0, 0.5, 1.0 / 3}, is_at)) {
+      outcome.found = true;
+      outcome.right_spin = outcome.right_spin || is_at(1);
+    } else {
+      ++outcome.false_alarms;
+    }
+  }
+  return outcome;
+}
+
+}  // namespace spinseek
