@@ -12,6 +12,17 @@ add_library(spinseek_volunteer STATIC assignment.cpp client.cpp volunteer_flags.
 target_include_directories(spinseek_volunteer SYSTEM PRIVATE ${BOINC_INCLUDE_DIR})
 target_link_libraries(spinseek_volunteer PUBLIC spinseek_search ${BOINC_API_LIBRARY} ${BOINC_LIBRARY})
 
+# BOINC's way of finding the assigned OpenCL device calls the ICD loader, which is carried too.
+find_library(BOINC_OPENCL_LIBRARY boinc_opencl)
+find_library(OPENCL_LOADER OpenCL)
+if(BOINC_OPENCL_LIBRARY AND OPENCL_LOADER)
+  target_compile_definitions(spinseek_volunteer PRIVATE SPINSEEK_WITH_BOINC_OPENCL)
+  # Debian's build does not name the loader, and a linker may drop what only a library uses.
+  target_link_libraries(
+    spinseek_volunteer PUBLIC ${BOINC_OPENCL_LIBRARY}
+                              -Wl,--push-state,--no-as-needed,${OPENCL_LOADER},--pop-state)
+endif()
+
 add_executable(spinseek_boinc main.cpp)
 target_link_libraries(spinseek_boinc PRIVATE spinseek_volunteer spinseek_kernels)
 target_compile_definitions(spinseek_boinc PRIVATE SPINSEEK_VERSION="${PROJECT_VERSION}")

@@ -28,6 +28,7 @@ std::vector<DeviceChoice> assigned_choices(const Assignment& assignment, DeviceC
   if (asked.threads == 0) {
     asked.threads = static_cast<unsigned>(std::clamp<double>(assignment.cpus, 1, kMaxThreads));
   }
+  if (!assignment.project_folder.empty()) asked.cache_folder = assignment.project_folder / "cache";
   // An old client names the GPU only by --device.
   const int number = assignment.gpu_number >= 0 ? assignment.gpu_number : asked.number.value_or(0);
   if (asked.number && *asked.number != number) {
@@ -35,9 +36,11 @@ std::vector<DeviceChoice> assigned_choices(const Assignment& assignment, DeviceC
   }
   std::vector<DeviceChoice> choices;
   for (const std::string& backend : backends_for(assignment, asked.backend)) {
-    DeviceChoice& choice = choices.emplace_back(asked);
+    DeviceChoice choice = asked;
     choice.backend = backend;
     choice.number = backend == "cuda" ? std::optional(number) : std::nullopt;
+    if (backend == "cpu") choice.fft = FftPath::fused;  // it has no other
+    choices.push_back(choice);
   }
   return choices;
 }

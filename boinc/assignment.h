@@ -1,6 +1,7 @@
 // From what the client assigned and what the volunteer asked, to the devices that a task may open.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,7 @@ struct Assignment {
   std::string gpu_type;  // empty for a CPU task
   int gpu_number = -1;   // among the GPUs of that type
   double cpus = 1;
+  std::filesystem::path project_folder{};
 };
 
 // In the order to try them. An OpenCL choice has no number, because the client counts devices

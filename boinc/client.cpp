@@ -2,6 +2,9 @@
 
 #include <boinc_api.h>
 #include <error_numbers.h>
+#ifdef SPINSEEK_WITH_BOINC_OPENCL
+#include <boinc_opencl.h>
+#endif
 
 #include <atomic>
 #include <cstdlib>
@@ -52,10 +55,21 @@ Client::Client(std::optional<Seconds> checkpoint_interval)
   if (!in_slot()) return;
   APP_INIT_DATA data;
   boinc_get_init_data(data);
-  assignment_ = {data.gpu_type, data.gpu_device_num, data.ncpus};
+  assignment_ = {data.gpu_type, data.gpu_device_num, data.ncpus, data.project_dir};
 }
 
-void Client::find_opencl_device(DeviceChoice& choice) const { (void)choice; }
+void Client::find_opencl_device(DeviceChoice& choice) const {
+#ifdef SPINSEEK_WITH_BOINC_OPENCL
+  cl_device_id device = nullptr;
+  cl_platform_id its_platform = nullptr;
+  if (const int error = boinc_get_opencl_ids(&device, &its_platform)) {
+    throw DeviceUnavailable("OpenCL does not have the assigned GPU (error {})", error);
+  }
+  choice.opencl_device = device;
+#else
+  throw DeviceUnavailable("this spinseek_boinc was built without BOINC's {} part", choice.backend);
+#endif
+}
 
 std::filesystem::path Client::resolve(const char* logical_name) const {
   std::string physical_name;

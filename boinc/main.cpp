@@ -54,8 +54,6 @@ std::unique_ptr<Backend> open_assigned(const Client& client, const DeviceChoice&
   for (DeviceChoice choice : assigned_choices(*assignment, asked)) {
     try {
       if (choice.backend == "opencl") client.find_opencl_device(choice);
-      // The CPU has one transform, and a volunteer's flag is no reason to fail.
-      if (choice.backend == "cpu") choice.fft = FftPath::fused;
       std::unique_ptr<Backend> backend = open_backend(choice);
       if (!failures.empty()) log::info("passed over: {}", failures);
       return backend;
@@ -77,6 +75,23 @@ std::unique_ptr<Backend> open_watched(Client& client, const VolunteerFlags& flag
 }
 
 // The back end is left open: the process ends without waiting for it.
+TaskOutcome run_on_device(const WorkUnit& unit, Client& client, VolunteerFlags flags,
+                          std::unique_ptr<Backend>& backend) {
+  for (;;) {
+    try {
+      backend = open_watched(client, flags);
+      return run_task(unit, *backend, client, flags.task, kCheckpointName);
+    } catch (const DeviceUnavailable& error) {
+      // An app version carries no FFT library, and a flag that asks for one must not stall the
+      // task.
+      if (flags.device.fft == FftPath::fused || !client.assignment()) throw;
+      log::warning("ignoring '--fft library': {}", error.what());
+      flags.device.fft = FftPath::fused;
+      backend.reset();
+    }
+  }
+}
+
 void crunch_slot(Client& client, const VolunteerFlags& flags, std::unique_ptr<Backend>& backend) {
   log_settings(flags);
   const WorkUnit unit = read_work_unit(file_to_use(client, kUnitName, "--unit", flags.unit));
@@ -87,8 +102,7 @@ void crunch_slot(Client& client, const VolunteerFlags& flags, std::unique_ptr<Ba
     log::line("an earlier run has written the result");
     return;
   }
-  backend = open_watched(client, flags);
-  const TaskOutcome outcome = run_task(unit, *backend, client, flags.task, kCheckpointName);
+  const TaskOutcome outcome = run_on_device(unit, client, flags, backend);
   log::info("done after {:.1f} s of this run, using {:.1f}% of a core", outcome.usage.wall,
             100 * outcome.usage.cpu / std::max(outcome.usage.wall, 1e-3));
   try {

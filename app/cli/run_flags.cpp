@@ -1,6 +1,7 @@
 #include "app/cli/run_flags.h"
 
 #include "app/runtime/error.h"
+#include "app/runtime/platform.h"
 
 namespace spinseek::cli {
 
@@ -40,6 +41,7 @@ DeviceChoice RunFlags::device_choice() const {
   choice.fft = fft == "library" ? FftPath::library : FftPath::fused;
   choice.threads = static_cast<unsigned>(threads);
   choice.memory_limit = static_cast<u64>(gpu_memory_megabytes) << 20;
+  choice.cache_folder = platform::cache_folder();
   return choice;
 }
 

@@ -67,10 +67,12 @@ def slot(tmp_path, unit, start):
 
 
 def test_a_task_obeys_the_client_over_the_volunteers_mistakes(slot, fake_volunteer, unit):
-    slot.run(fake_volunteer, *"--device 0 --f0 3 --unit x --sleepTimeFFT -20 --gpu-duty".split())
+    flags = "--device 0 --f0 3 --unit x --fft library --sleepTimeFFT -20 --gpu-duty"
+    slot.run(fake_volunteer, *flags.split())
     log = slot.wait()
     assert "Device: fake CUDA GPU 2" in log
-    assert log.count("warning: ignoring") == 4
+    ignored = set(re.findall(r"warning: ignoring '(--[\w-]+)", log))
+    assert ignored == {"--device", "--f0", "--unit", "--fft", "--gpu-duty"}
     assert "transforms (--sleepTimeFFT -20)" in log
     assert slot.text("boinc_finish_called").startswith("0")
     assert slot.result.read_bytes() == unit.answer

@@ -81,6 +81,7 @@ class FakeGpu final : public Backend {
 
 std::unique_ptr<Backend> open_backend(const DeviceChoice& choice) {
   if (choice.backend == "opencl") throw DeviceUnavailable("there is no fake OpenCL device");
+  if (choice.fft == FftPath::library) throw DeviceUnavailable("there is no fake FFT library");
   std::unique_ptr<Backend> backend = choice.backend == "cpu"
                                          ? open_cpu_backend(choice.threads)
                                          : std::make_unique<FakeGpu>(choice.number.value_or(0));
