@@ -50,6 +50,21 @@ def unit(make_unit):
     return make_unit(1000)
 
 
+@pytest.fixture(scope="session")
+def plan(tmp_path_factory, spinseek):
+    """The units of a search of simulated photons, from a pulsar at 30.3 Hz."""
+
+    def make(*box):
+        folder = tmp_path_factory.mktemp("plan")
+        photons = folder / "photons.fits"
+        source = ["--photons=1500", "--days=400", "--source-fraction=0.5", "--f0=30.3"]
+        spinseek("simulate", "--out", photons, *source)
+        spinseek("plan", photons, *box, "--window=1048576", "--backend=cpu", "--out", folder)
+        return sorted(folder.glob("*.wu"))
+
+    return make
+
+
 @pytest.fixture
 def start():
     """Starts a process, which does not outlive the test."""
@@ -63,4 +78,4 @@ def start():
     yield start_process
     for process in processes:
         process.kill()
-        process.communicate()
+        process.wait()

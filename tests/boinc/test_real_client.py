@@ -1,6 +1,7 @@
 """Debian's BOINC client runs our tasks. The scenarios mostly wait, so they run side by side."""
 
 import contextlib
+import json
 import os
 import shutil
 import signal
@@ -45,8 +46,9 @@ def small_units(make_unit):
 
 
 @pytest.fixture(scope="module")
-def long_search(make_unit):
-    return [make_unit(300000, seed).path for seed in (1, 2)]
+def long_search(plan):
+    """Some 8 s of one core, so that there is time to interrupt it."""
+    return plan("--f0=29:33", "--f1=-2e-11:0", "--units=2")
 
 
 @pytest.fixture(scope="module")
@@ -71,8 +73,21 @@ def scenarios(tmp_path_factory, build, volunteer, fake_volunteer, small_units, l
         yield running
 
 
-def test_a_search_survives_a_suspend_a_resume_and_a_restart(scenarios):
-    assert len(scenarios["interruptions"].results()) == 2
+def test_a_search_survives_a_suspend_a_resume_and_a_restart(
+    scenarios, long_search, spinseek, tmp_path
+):
+    local = [tmp_path / f"{unit.stem}.result" for unit in long_search]
+    for unit, result in zip(long_search, local, strict=True):
+        spinseek("crunch", unit, "--out", result, "--backend=cpu", "--nthreads=1")
+    uploaded = scenarios["interruptions"].results()
+    assert [path.read_bytes() for path in uploaded] == [path.read_bytes() for path in local]
+
+    spinseek("merge", *local, "--out", tmp_path / "local")
+    spinseek("merge", *uploaded, "--out", tmp_path / "boinc")
+    merged = (tmp_path / "boinc/result.json").read_bytes()
+    assert merged == (tmp_path / "local/result.json").read_bytes()
+    best = json.loads(merged)["candidates"][0]
+    assert best["f0"] == pytest.approx(30.3, abs=1e-7) and best["significant"]
 
 
 def test_app_config_shares_a_gpu_and_passes_flags(scenarios, small_units):
