@@ -20,8 +20,9 @@ using Json = nlohmann::ordered_json;
 struct InjectFlags {
   BoxFlags box;
   RunFlags run;
-  Simulation observation{.visible_fraction = 0.4, .pulsars = {}};
-  int photons = 3000;
+  Simulation observation{
+      .span_days = 2000, .source_fraction = 0.6, .visible_fraction = 0.4, .pulsars = {}};
+  int photons = 4000;
   std::string profiles = "narrow,sinusoid,double";
   std::string levels = "0.5,0.7,0.85,1";
   std::optional<std::string> pulsed_fractions;

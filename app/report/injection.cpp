@@ -5,6 +5,7 @@
 #include <random>
 
 #include "app/report/solution.h"
+#include "app/runtime/log.h"
 
 namespace spinseek {
 
@@ -48,6 +49,9 @@ InjectionOutcome inject(const InjectionSetup& setup, Profile profile, double pul
       outcome.right_spin = outcome.right_spin || is_at(1);
     } else {
       ++outcome.false_alarms;
+      log::info("seed {}: a significant candidate at {:.7f} Hz, with {} injected", seed,
+                candidate.spin[kF0],
+                pulsed_fraction > 0 ? fmt::format("{:.7f} Hz", truth[kF0]) : "nothing");
     }
   }
   return outcome;

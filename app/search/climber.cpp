@@ -41,6 +41,13 @@ Parameters Climber::moved(const std::vector<double>& distances) const {
   return at;
 }
 
+const std::vector<Parameters>& Climber::hops(std::span<const double> hertz) {
+  arm_ = 0;
+  points_.assign(1 + hertz.size(), guess_);
+  for (std::size_t i = 0; i < hertz.size(); ++i) points_[i + 1][kF0] += hertz[i];
+  return points_;
+}
+
 const std::vector<Parameters>& Climber::scatter(u32 points, double radius) {
   arm_ = 0;
   points_.assign(1, guess_);

@@ -23,7 +23,9 @@ class Climber {
   Climber(const Parameters& start, const Matrix& metric, Freedom freedom);
 
   // Each of these gives the points of one round, whose scores must then be passed to take().
-  // A scatter looks for a higher peak nearby; a cross measures the slope and curvature of this one.
+  // Hops and a scatter look for a higher peak; a cross measures the slope and curvature of this
+  // one.
+  const std::vector<Parameters>& hops(std::span<const double> hertz);
   const std::vector<Parameters>& scatter(u32 points, double radius);
   const std::vector<Parameters>& cross(double arm);
   void take(std::span<const double> scores);
@@ -45,7 +47,7 @@ class Climber {
   Parameters best_;
   double best_score_ = 0;
   double best_merit_;  // the score less the toll
-  double arm_ = 0;     // of this round's cross; 0 in a scatter
+  double arm_ = 0;     // of this round's cross; 0 in other rounds
   std::vector<Parameters> points_;
 };
 

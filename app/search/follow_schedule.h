@@ -26,6 +26,8 @@ struct FollowStage {
   double scatter_radius = 0;
   std::vector<double> arms;  // of each round's cross
 
+  std::vector<double> hops{};  // in Hz, tried before all that
+
   // The points to be scored, with an H counting as the several that it costs.
   double work = 0;
 };

@@ -103,6 +103,10 @@ class Scorer {
 };
 
 void climb(std::vector<Climber>& climbers, const FollowStage& stage, Scorer& scorer) {
+  if (!stage.hops.empty()) {
+    scorer.run(
+        climbers, [&](Climber & climber) -> const auto& { return climber.hops(stage.hops); });
+  }
   if (stage.scatter_points > 0) {
     scorer.run(
         climbers, [&](Climber & climber) -> const auto& {
