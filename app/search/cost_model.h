@@ -20,8 +20,8 @@ struct DeviceSpeed {
   double round_trip = 0;
 };
 
-inline constexpr DeviceSpeed kH100{"h100", 0.001, 0.01, 0.05, 0.01, 0.01, 2, 2e5};
-inline constexpr DeviceSpeed kCpuCore{"cpu-core", 5, 10, 5, 3, 5, 5, 0};
+inline constexpr DeviceSpeed kH100{"h100", 0.0013, 0.01, 0.05, 0.01, 0.01, 2, 2e5};
+inline constexpr DeviceSpeed kCpuCore{"cpu-core", 1.2, 6, 5, 2.2, 6, 1.8, 0};
 
 struct TaskShape {
   u32 log2_cells = 0;

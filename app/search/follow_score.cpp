@@ -22,7 +22,8 @@ void add(Phasor& sum, Phasor term) {
   sum.imaginary += term.imaginary;
 }
 
-i64 semicoherent_score(const FollowJob& job, const FollowPoint& point) {
+i64 semicoherent_score(const FollowJob& job, const FollowPoint& point,
+                       std::span<const Ticks> emitted) {
   const Circle& table = circle();
   const Ticks first_arrival = job.photons.front().arrival;
   i64 score = 0;
@@ -35,7 +36,7 @@ i64 semicoherent_score(const FollowJob& job, const FollowPoint& point) {
           follow_segment(photon.arrival, first_arrival, job.log2_segment_ticks) % SS_BLOCK_SEGMENTS;
       while (cleared <= segment) sums[cleared++] = {};
       add(sums[segment],
-          weighted_phasor(photon.weight, table[circle_place(follow_phase(photon, point))]));
+          weighted_phasor(photon.weight, table[circle_place(spin_phase(emitted[j], point))]));
     }
     for (u32 s = 0; s < cleared; ++s) {
       score +=
@@ -45,13 +46,14 @@ i64 semicoherent_score(const FollowJob& job, const FollowPoint& point) {
   return score;
 }
 
-i64 coherent_score(const FollowJob& job, const FollowPoint& point) {
+i64 coherent_score(const FollowJob& job, const FollowPoint& point, std::span<const Ticks> emitted) {
   const Circle& table = circle();
   std::array<Phasor, SS_MAX_HARMONICS> sums{};
-  for (const Photon& photon : job.photons) {
-    const Turns phase = follow_phase(photon, point);
+  for (std::size_t j = 0; j < emitted.size(); ++j) {
+    const u32 weight = job.photons[j].weight;
+    const Turns phase = spin_phase(emitted[j], point);
     for (u32 n = 0; n < job.harmonics; ++n) {
-      add(sums[n], weighted_phasor(photon.weight, table[circle_place((n + 1) * phase)]));
+      add(sums[n], weighted_phasor(weight, table[circle_place((n + 1) * phase)]));
     }
   }
   i64 running = harmonic_power(sums[0]);
@@ -95,8 +97,16 @@ FollowJob coherent_job(std::span<const Photon> photons, u32 harmonics) {
   return job;
 }
 
+i64 follow_score(const FollowJob& job, const FollowPoint& point, std::span<const Ticks> emitted) {
+  return job.harmonics == 0 ? semicoherent_score(job, point, emitted)
+                            : coherent_score(job, point, emitted);
+}
+
 i64 follow_score(const FollowJob& job, const FollowPoint& point) {
-  return job.harmonics == 0 ? semicoherent_score(job, point) : coherent_score(job, point);
+  std::vector<Ticks> emitted;
+  emitted.reserve(job.photons.size());
+  for (const Photon& photon : job.photons) emitted.push_back(emission_time(photon, point.where));
+  return follow_score(job, point, emitted);
 }
 
 double phasor_power(std::span<const Photon> photons) {

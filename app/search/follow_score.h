@@ -10,6 +10,8 @@ FollowJob semicoherent_job(std::span<const Photon> photons, u32 log2_segment_tic
 FollowJob coherent_job(std::span<const Photon> photons, u32 harmonics);
 
 i64 follow_score(const FollowJob& job, const FollowPoint& point);
+// For a caller that has a faster way to each photon's emission_time.
+i64 follow_score(const FollowJob& job, const FollowPoint& point, std::span<const Ticks> emitted);
 
 // The sum of the squared lengths of the photons' phasors: a semicoherent score's mean in noise.
 double phasor_power(std::span<const Photon> photons);

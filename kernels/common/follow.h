@@ -24,10 +24,13 @@ struct Phasor {
   i32 imaginary;
 };
 
-SS_FN Turns follow_phase(struct Photon photon, struct FollowPoint point) {
-  const Ticks emitted = emission_time(photon, point.where);
+SS_FN Turns spin_phase(Ticks emitted, struct FollowPoint point) {
   return frequency_phase(point.frequency, emitted) +
          (Turns)mul_high_i64(point.fine_frequency, emitted) + spin_down_phase(point.f1, emitted);
+}
+
+SS_FN Turns follow_phase(struct Photon photon, struct FollowPoint point) {
+  return spin_phase(emission_time(photon, point.where), point);
 }
 
 // Phases are cut to 2^SS_CIRCLE_BITS places on the circle, so that a table may hold them all.

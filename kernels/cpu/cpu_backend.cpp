@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "app/search/follow_score.h"
+#include "kernels/cpu/emission_times.h"
 #include "kernels/cpu/parallel.h"
 #include "kernels/cpu/rescore.h"
 #include "kernels/cpu/screener.h"
@@ -65,8 +66,13 @@ class CpuBackend final : public Backend {
     const std::size_t points = job.points.size();
     FollowResult result;
     result.scores.resize(points);
-    cpu::run_tasks(std::min<std::size_t>(threads_, points), points,
-                   [&](unsigned, u64 i) { result.scores[i] = follow_score(job, job.points[i]); });
+    std::vector<std::vector<Ticks>> times(std::min<std::size_t>(threads_, points));
+    cpu::run_tasks(times.size(), points, [&](unsigned thread, u64 i) {
+      std::vector<Ticks>& emitted = times[thread];
+      emitted.resize(job.photons.size());
+      cpu::emission_times(job.photons, job.points[i].where, emitted.data());
+      result.scores[i] = follow_score(job, job.points[i], emitted);
+    });
     return result;
   }
 

@@ -1,0 +1,45 @@
+"""Known pulsars in real photons."""
+
+import json
+import math
+
+
+def significant(spinseek, out, *flags):
+    result = json.loads(spinseek("search", *flags, "--out", out, "--json").stdout)
+    return [candidate for candidate in result["candidates"] if candidate["significant"]]
+
+
+J0030 = ["--f1=-2e-15:0", "--epoch", 56000, "--window", 524288]
+
+
+def test_j0030_in_32_hertz(spinseek, data, tmp_path):
+    box = ["--ra", 7.614298, "--dec", 4.861030, "--f0", "192:224", *J0030]
+    (found,) = significant(spinseek, tmp_path, data / "j0030/photons_geo.fits", *box)
+    assert abs(found["f0"] - 205.5306991) < 1e-7
+    assert (found["ra"], found["dec"]) == (7.614298, 4.861030)
+
+
+def test_j0030_in_a_circle_of_sky(spinseek, data, tmp_path):
+    photons = data / "j0030/photons_geo.fits"
+    box = ["--ra", 7.62, "--dec", 4.865, "--sky-radius", 40, "--f0", "205:206", *J0030]
+    (found,) = significant(spinseek, tmp_path, photons, *box)
+    assert math.hypot(found["ra"] - 7.614280, found["dec"] - 4.861029) < 1 / 3600
+    assert found["h"] > 7500
+    folded = spinseek("fold", photons, "--par", tmp_path / "candidate-1.par", "--json")
+    assert json.loads(folded.stdout)["h"] > 8100
+
+
+def test_b1957_at_its_spin_and_not_its_second_harmonic(spinseek, data, tmp_path):
+    spin = ["--f0", "622:623", "--f1=-1e-14:0", "--epoch", 57000, "--window", 524288]
+    orbit = "--pb 0.38196672:0.38196680 --a1 0.0890:0.0896 --tasc 56572.9750:56572.9754".split()
+    files = [data / "b1957/photons_geo.fits", "--par", data / "b1957/position.par"]
+    (found,) = significant(spinseek, tmp_path, *files, *spin, *orbit)
+    assert abs(found["f0"] - 622.1220256) < 1e-7
+    assert abs(found["a1"] - 0.089226) < 2e-5
+    assert found["h"] > 700
+
+
+def test_geminga_from_raw_photons_with_the_default_window(spinseek, data, tmp_path):
+    box = ["--f0", "1:16", "--f1=-1e-12:0", "--epoch", 54800]
+    (found,) = significant(spinseek, tmp_path, data / "geminga/photons_raw.fits", *box)
+    assert abs(found["f0"] - 4.217567) < 1e-6

@@ -1,0 +1,163 @@
+// Whether banks cover their boxes, measured on phases from the timing model and not on the metric.
+#include <algorithm>
+
+#include "app/formats/units.h"
+#include "app/photons/statistics.h"
+#include "app/plan/bank.h"
+#include "app/report/injection.h"
+#include "tests/support/scene.h"
+#include "tests/support/testing.h"
+
+namespace spinseek {
+namespace {
+
+using testing::kArcsecond;
+using testing::Scene;
+
+constexpr int kPoints = 1000;
+
+std::vector<Parameters> trials_of(const Plan& plan) {
+  std::vector<Parameters> trials;
+  const WorkUnit unit = plan.unit(0);
+  REQUIRE(unit.workload.bands.size() == 1);
+  const Band& band = unit.workload.bands[0];
+  for (const Template& where : band.templates) {
+    for (u32 i = 0; i < band.f1_count; ++i) {
+      trials.push_back(
+          to_parameters(0, band.f1_first + band.f1_step * i, where, plan.search().box));
+    }
+  }
+  return trials;
+}
+
+// The metric only picks the trial, and the frequency at which it sees the signal best.
+Parameters nearest_trial(const std::vector<Parameters>& trials, const Parameters& truth,
+                         const PairSample& sample) {
+  const Matrix full = sample.metric(truth);
+  const Matrix g = with_best_frequency(full);
+  Parameters best{};
+  double least = 1e300;
+  for (Parameters trial : trials) {
+    if (truth[kFb] > 0) {
+      trial[kTasc] += std::round((truth[kTasc] - trial[kTasc]) * trial[kFb]) / trial[kFb];
+    }
+    double mismatch = 0;
+    for (std::size_t a = kF1; a < kParameterCount; ++a) {
+      for (std::size_t b = kF1; b < kParameterCount; ++b) {
+        mismatch += g(a, b) * (trial[a] - truth[a]) * (trial[b] - truth[b]);
+      }
+    }
+    if (mismatch < least) std::tie(least, best) = std::tuple(mismatch, trial);
+  }
+  best[kF0] = truth[kF0];
+  for (std::size_t a = kF1; a < kParameterCount; ++a) {
+    best[kF0] -= full(kF0, a) / full(kF0, kF0) * (best[a] - truth[a]);
+  }
+  return best;
+}
+
+void check_coverage(Scene scene) {
+  scene.request.harmonics = {1};
+  scene[kF0] = {400, 400.01};
+  scene.observation.photons = 600;
+  const PhotonList list = simulate(scene.observation);
+  const Source source(list, scene.known(), scene.epoch);
+  const std::vector<Parameters> trials = trials_of({source, scene.request, scene.depth});
+  const PairSample sample(source.photons(), to_ticks(scene.depth.window_seconds), 512);
+
+  std::vector<double> seconds;
+  std::vector<double> squared_weights;
+  for (const Photon& photon : source.photons()) {
+    seconds.push_back(to_seconds(photon.arrival));
+    squared_weights.push_back(std::pow(photon.weight / double{SS_MAX_WEIGHT}, 2));
+  }
+  const auto s_with = [&](const std::vector<double>& errors) {
+    return semicoherent(seconds, errors, squared_weights, scene.depth.window_seconds, 1).s;
+  };
+  const double perfect = s_with(std::vector<double>(seconds.size()));
+
+  std::vector<double> mismatches;
+  for (u64 seed = 0; mismatches.size() < kPoints; ++seed) {
+    const Parameters truth = random_place(scene.request.box, seed);
+    const auto mass = scene.request.max_companion_solar_masses;
+    if (mass && truth[kA1] > largest_axis(*mass, truth[kFb])) continue;
+    const FollowPoint trial = to_follow_point(nearest_trial(trials, truth, sample));
+    std::vector<double> errors = fold(list, scene.model(truth)).phase_turns;
+    for (std::size_t j = 0; j < errors.size(); ++j) {
+      errors[j] -= signed_turns(follow_phase(source.photons()[j], trial));
+    }
+    mismatches.push_back(1 - s_with(errors) / perfect);
+  }
+  std::sort(mismatches.begin(), mismatches.end());
+  const double stated = scene.request.mismatch;
+  const auto covered =
+      std::lower_bound(mismatches.begin(), mismatches.end(), stated) - mismatches.begin();
+  MESSAGE(trials.size(), " trials cover ", covered, " of ", kPoints, "; the median mismatch is ",
+          mismatches[kPoints / 2], " for a stated ", stated);
+  CHECK(covered >= kPoints * 9 / 10);
+  CHECK(mismatches[kPoints / 2] > stated / 8);  // or the bank wastes time
+}
+
+TEST_CASE("a circle of sky, with the epoch far from the photons") {
+  Scene scene;
+  scene.epoch = {52000, 0};
+  scene[kF1] = {-1e-13, 0};
+  scene.set_sky_radius(100 * kArcsecond);
+  SUBCASE("near the ecliptic") { check_coverage(scene); }
+  SUBCASE("near its pole") {
+    scene.observation.position = {275, 62};
+    scene.request.mismatch = 0.15;
+    check_coverage(scene);
+  }
+  SUBCASE("in three months of photons") {
+    scene.observation.span_days = 90;
+    scene[kF1] = {-1e-12, 0};
+    check_coverage(scene);
+  }
+}
+
+TEST_CASE("a box of short orbits, with the node years from the photons") {
+  Scene scene;
+  scene[kF1] = {-3e-14, 0};
+  scene[kA1] = {0.1, 0.1015};
+  scene[kFb] = {5e-5, 5e-5 + 6e-11};
+  scene[kTasc] = {-2e8, -2e8 + 60};
+  SUBCASE("at one position") { check_coverage(scene); }
+  SUBCASE("with a circle of sky") {
+    scene.set_sky_radius(30 * kArcsecond);
+    check_coverage(scene);
+  }
+}
+
+TEST_CASE("any node, and any axis up to a companion's mass") {
+  Scene scene;
+  scene[kA1] = {0, 0.01};
+  scene[kFb] = {1e-4, 1e-4 + 1e-9};
+  scene[kTasc] = {0, 1e4};
+  scene.request.max_companion_solar_masses = 0.002;
+  check_coverage(scene);
+}
+
+TEST_CASE("orbits that are longer than the window") {
+  Scene scene;
+  scene[kA1] = {10, 10.05};
+  scene[kFb] = {2e-7, 2e-7 + 5e-12};
+  scene[kTasc] = {0, 2000};
+  check_coverage(scene);
+}
+
+TEST_CASE("a bank of over a billion orbits is made a template at a time") {
+  Scene scene;
+  scene[kF0] = {600, 601};
+  scene[kA1] = {0.1, 0.3};
+  scene[kFb] = {5e-5, 5.002e-5};
+  scene[kTasc] = {0, 2e4};
+  const Plan plan = scene.plan();
+  CHECK(plan.layout().bands.back().templates() > 1e9);
+  const WorkUnit last = plan.unit(plan.search().unit_count - 1);
+  CHECK(last.workload.trials() > 1000);
+  CHECK(last.workload.trials() <= (1U << 18) + 1);
+}
+
+}  // namespace
+}  // namespace spinseek
