@@ -1,6 +1,7 @@
 add_subdirectory(cpu)
 add_subdirectory(gpu)
-spinseek_add_modules(cuda opencl)
+add_subdirectory(cuda)
+add_subdirectory(opencl)
 
 spinseek_module(kernels spinseek_search)
 target_link_libraries(spinseek_kernels PRIVATE spinseek_cpu spinseek_gpu)

@@ -6,6 +6,7 @@
 #include "app/runtime/log.h"
 #include "kernels/cpu/cpu_backend.h"
 #include "kernels/gpu/gpu_backend.h"
+#include "kernels/team.h"
 #ifdef SPINSEEK_WITH_CUDA
 #include "kernels/cuda/cuda_device.h"
 #endif
@@ -44,14 +45,35 @@ std::unique_ptr<gpu::Device> open_device(const DeviceChoice& choice) {
   not_built(choice.backend);
 }
 
-// The back end's first GPU; failing that its first device, if that will do.
-int first_device(const std::string& backend, bool only_gpu) {
+std::unique_ptr<Backend> open_one(const DeviceChoice& choice) {
+  return gpu::make_backend(open_device(choice), choice);
+}
+
+// The numbers of the back end's GPUs; failing those of its first device, if that will do.
+std::vector<int> usable_devices(const std::string& backend, bool only_gpus) {
   const std::vector<DeviceInfo> devices = devices_of(backend);
-  const auto gpu =
-      std::find_if(devices.begin(), devices.end(), [](const DeviceInfo& d) { return d.is_gpu; });
-  if (gpu != devices.end()) return gpu->number;
-  if (only_gpu) throw DeviceUnavailable("none of its devices is a GPU");
-  return devices.at(0).number;
+  std::vector<int> numbers;
+  for (const DeviceInfo& device : devices) {
+    if (device.is_gpu) numbers.push_back(device.number);
+  }
+  if (numbers.empty() && only_gpus) throw DeviceUnavailable("none of its devices is a GPU");
+  if (numbers.empty()) numbers.push_back(devices.at(0).number);
+  return numbers;
+}
+
+std::unique_ptr<Backend> open_default(DeviceChoice choice, std::vector<int> numbers) {
+  if (!choice.all_gpus) numbers.resize(1);
+  std::vector<std::unique_ptr<Backend>> members;
+  for (const int number : numbers) {
+    choice.number = number;
+    try {
+      members.push_back(open_one(choice));
+    } catch (const DeviceUnavailable& error) {
+      if (members.empty() && number == numbers.back()) throw;
+      log::warning("leaving out device {}: {}", number, error.what());
+    }
+  }
+  return members.size() == 1 ? std::move(members.front()) : make_team(std::move(members));
 }
 
 std::unique_ptr<Backend> open_cpu(const DeviceChoice& choice) {
@@ -64,16 +86,15 @@ std::unique_ptr<Backend> open_cpu(const DeviceChoice& choice) {
   return open_cpu_backend(choice.threads);
 }
 
-std::unique_ptr<Backend> open_named(DeviceChoice choice) {
+std::unique_ptr<Backend> open_named(const DeviceChoice& choice) {
   if (choice.backend == "cpu") return open_cpu(choice);
   if (choice.backend != "cuda" && choice.backend != "opencl") {
     throw InputError("'{}' is not a back end", choice.backend);
   }
   try {
-    if (!choice.number && choice.opencl_device == nullptr) {
-      choice.number = first_device(choice.backend, false);
-    }
-    return gpu::make_backend(open_device(choice), choice);
+    return choice.number || choice.opencl_device != nullptr
+               ? open_one(choice)
+               : open_default(choice, usable_devices(choice.backend, false));
   } catch (const DeviceUnavailable& error) {
     throw DeviceUnavailable("cannot use {}: {}", proper_name(choice.backend), error.what());
   }
@@ -81,20 +102,18 @@ std::unique_ptr<Backend> open_named(DeviceChoice choice) {
 
 // A number counts among the devices of the first back end that has a GPU, and is never passed over.
 std::unique_ptr<Backend> open_best(DeviceChoice choice) {
-  const std::optional<int> wanted = choice.number;
   for (const char* backend : {"cuda", "opencl"}) {
     choice.backend = backend;
     bool has_gpu = false;
     try {
-      choice.number = wanted.value_or(first_device(backend, true));
+      const std::vector<int> gpus = usable_devices(backend, true);
       has_gpu = true;
-      return gpu::make_backend(open_device(choice), choice);
+      return choice.number ? open_one(choice) : open_default(choice, gpus);
     } catch (const MachineError& error) {
-      if (wanted && has_gpu) throw;
+      if (choice.number && has_gpu) throw;
       log::info("Not using {}: {}", proper_name(backend), error.what());
     }
   }
-  choice.number = wanted;
   return open_cpu(choice);
 }
 

@@ -31,6 +31,7 @@ enum class FftPath { fused, library };
 struct DeviceChoice {
   std::string backend = "auto";
   std::optional<int> number;  // if given, no other device will do
+  bool all_gpus = false;      // without a number, use all of the back end's GPUs as one
   FftPath fft = FftPath::fused;
   unsigned threads = 0;           // on the CPU; 0 for one a core
   u64 memory_limit = 0;           // bytes of GPU buffers; 0 for no limit but the card's

@@ -22,7 +22,7 @@ namespace spinseek {
 namespace {
 
 struct Options {
-  TaskShape shape{.templates = 16};
+  ReferenceShape shape{.templates = 16};
   unsigned threads = std::max(1U, std::thread::hardware_concurrency());
   u32 recipe_trials = 16;
   std::string wisdom;

@@ -17,14 +17,15 @@ namespace {
 
 struct BenchFlags {
   RunFlags run;
-  int photons = static_cast<int>(TaskShape{}.photons);
-  int log2_cells = static_cast<int>(TaskShape{}.log2_cells);
-  int f1_count = static_cast<int>(TaskShape{}.f1_count);
-  int templates = static_cast<int>(TaskShape{}.templates);
+  int photons = static_cast<int>(ReferenceShape{}.photons);
+  int log2_cells = static_cast<int>(ReferenceShape{}.log2_cells);
+  int f1_count = static_cast<int>(ReferenceShape{}.f1_count);
+  int templates = static_cast<int>(ReferenceShape{}.templates);
   bool isolated = false;
   double seconds = 30;
   std::string baseline = "same";
   std::string variant = "auto";
+  bool all_gpus = false;
   bool json = false;
 };
 
@@ -40,7 +41,7 @@ struct Timing {
 };
 
 // A task ends only when its last result is back, so the device is drained when the clock stops.
-Timing time_task(Backend& backend, const TaskOptions& options, const TaskShape& shape) {
+Timing time_task(Backend& backend, const TaskOptions& options, const ReferenceShape& shape) {
   const WorkUnit unit = reference_unit(shape);
   TerminalHost host(1, 0);
   const TaskOutcome outcome = run_task(unit, backend, host, options);
@@ -50,13 +51,13 @@ Timing time_task(Backend& backend, const TaskOptions& options, const TaskShape& 
 
 // The whole task if it fits the time, else the largest part that does. The smaller runs that find
 // out also warm the device up.
-Timing time_path(const DeviceChoice& choice, const TaskOptions& options, const TaskShape& whole,
-                 double seconds) {
+Timing time_path(const DeviceChoice& choice, const TaskOptions& options,
+                 const ReferenceShape& whole, double seconds) {
   constexpr u64 kGrowth = 16;
   const std::unique_ptr<Backend> backend = open_backend(choice);
   const u64 all = u64{whole.templates} * whole.f1_count;
   for (u64 trials = 1;;) {
-    TaskShape part = whole;
+    ReferenceShape part = whole;
     part.f1_count = std::min<u64>(trials, whole.f1_count);
     part.templates = trials / part.f1_count;
     Timing timing = time_task(*backend, options, part);
@@ -84,9 +85,9 @@ void print_timing(const Timing& timing, u64 all) {
 }
 
 int bench(const BenchFlags& flags) {
-  const TaskShape shape{static_cast<u32>(flags.photons), static_cast<u32>(flags.log2_cells),
-                        static_cast<u32>(flags.f1_count), static_cast<u32>(flags.templates),
-                        flags.isolated};
+  const ReferenceShape shape{static_cast<u32>(flags.photons), static_cast<u32>(flags.log2_cells),
+                             static_cast<u32>(flags.f1_count), static_cast<u32>(flags.templates),
+                             flags.isolated};
   const Workload workload = reference_workload(shape);
   check_limits(workload);
   const u64 pairs = count_pairs(workload.photons, workload.window);
@@ -98,6 +99,7 @@ int bench(const BenchFlags& flags) {
   options.log_pacing = false;
   DeviceChoice choice = flags.run.device_choice();
   choice.variant = flags.variant == "auto" ? "" : flags.variant;
+  choice.all_gpus = flags.all_gpus;
   const Timing own = time_path(choice, options, shape, flags.seconds);
 
   std::optional<Timing> library;
@@ -139,8 +141,9 @@ Action declare(Flags& flags) {
   flags.choice("--baseline", given->baseline, {"same", "cuda", "opencl", "none"},
                "The back end that runs the library recipe");
   flags.choice("--variant", given->variant,
-               {"auto", "fp32", "half-storage", "tensor-half", "tensor-byte"},
+               {"auto", "fp32", "half-storage", "fp16", "tensor-half", "tensor-byte"},
                "The form of a GPU's fused transform, where the card and the task allow it");
+  flags.flag("--all-gpus", given->all_gpus, "Use all GPUs together, as a search does");
   flags.flag("--json", given->json, "Print the figures as JSON");
   flags.group("The task's shape");
   flags.bounded("--photons", given->photons, 100, 150000, "Photons");

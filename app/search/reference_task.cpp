@@ -54,7 +54,7 @@ Template random_template(bool isolated, Dice& dice) {
 
 }  // namespace
 
-Workload reference_workload(const TaskShape& shape) {
+Workload reference_workload(const ReferenceShape& shape) {
   Dice dice;
   Workload workload;
   workload.photons = noise_photons(shape.photons, dice);
@@ -78,7 +78,7 @@ Workload reference_workload(const TaskShape& shape) {
   return workload;
 }
 
-WorkUnit reference_unit(const TaskShape& shape) {
+WorkUnit reference_unit(const ReferenceShape& shape) {
   WorkUnit unit;
   unit.workload = reference_workload(shape);
   unit.search.epoch_mjd = 56400;

@@ -6,7 +6,7 @@
 namespace spinseek {
 
 // The defaults make the reference task: 283,000 pairs and 66,871 trials of an 8 Hz band.
-struct TaskShape {
+struct ReferenceShape {
   u32 photons = 9000;  // over 3e8 s, in a window of 2^21 s
   u32 log2_cells = 24;
   u32 f1_count = 41;
@@ -14,9 +14,9 @@ struct TaskShape {
   bool isolated = false;  // the templates are sky positions rather than orbits
 };
 
-Workload reference_workload(const TaskShape& shape = {});
+Workload reference_workload(const ReferenceShape& shape = {});
 
 // The same as a work unit of a search of its own.
-WorkUnit reference_unit(const TaskShape& shape = {});
+WorkUnit reference_unit(const ReferenceShape& shape = {});
 
 }  // namespace spinseek

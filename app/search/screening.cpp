@@ -45,11 +45,13 @@ struct SentScreen {
 };
 using SentCells = std::vector<WaitingCell>;
 
+// It rescores the cells behind the bounds first. Their exact scores then rule most others out.
 struct Audit {
   u64 end = 0;  // of the trials that it settles
   std::set<Bound> promised;
   std::vector<WaitingCell> cells;
-  std::size_t sent = 0;
+  std::vector<WaitingCell> others;
+  std::size_t sent = 0;  // of the cells
   std::size_t checked = 0;
 };
 
@@ -169,11 +171,12 @@ class Attempt {
       return static_cast<u32>(std::clamp<double>(size, 1, kMaxRescored));
     };
     const u32 most = cells(overseer_.job_size(JobKind::rescore));
-    RescoreJob job{
-        audit_->cells[audit_->sent].band, {}, cells(overseer_.launch_size(JobKind::rescore))};
+    RescoreJob job{audit_->cells[audit_->sent].bucket.band,
+                   {},
+                   cells(overseer_.launch_size(JobKind::rescore))};
     SentCells sent;
     while (audit_->sent < audit_->cells.size() && sent.size() < most &&
-           audit_->cells[audit_->sent].band == job.band) {
+           audit_->cells[audit_->sent].bucket.band == job.band) {
       sent.push_back(audit_->cells[audit_->sent++]);
       job.cells.push_back(sent.back().survivor.address);
     }
@@ -250,8 +253,8 @@ class Attempt {
   bool take_scores(const SentCells& sent, const RescoreResult& result) {
     for (std::size_t i = 0; i < sent.size(); ++i) {
       const Survivor& survivor = sent[i].survivor;
-      const RankedCell ranked =
-          rank_cell(workload_, pairing_, {sent[i].band, survivor.address, result.scores.at(i)});
+      const RankedCell ranked = rank_cell(
+          workload_, pairing_, {sent[i].bucket.band, survivor.address, result.scores.at(i)});
       if (ranked.level < survivor.low || ranked.level > survivor.high) return false;
       list_.offer(ranked);
       shortlist_.raise({ranked.bucket, ranked.level});
@@ -268,10 +271,16 @@ class Attempt {
   bool advance_audit() {
     // An overflow raises bounds without naming the cells behind them, which an audit would miss.
     if (!audit_ && audit_is_due() && overflowed_ == 0) {
-      audit_ = Audit{screened(), shortlist_.bounds().entries(), shortlist_.take()};
+      auto [leaders, others] = shortlist_.take();
+      audit_ =
+          Audit{screened(), shortlist_.bounds().entries(), std::move(leaders), std::move(others)};
       screens_since_audit_ = 0;
     }
     if (!audit_ || audit_->checked < audit_->cells.size()) return true;
+    for (const WaitingCell& cell : std::exchange(audit_->others, {})) {
+      if (cell.survivor.high >= list_.threshold(cell.bucket)) audit_->cells.push_back(cell);
+    }
+    if (audit_->checked < audit_->cells.size()) return true;
 
     // Cells were dropped on the strength of each bound, so a real score must now stand behind it.
     for (const Bound& bound : audit_->promised) {

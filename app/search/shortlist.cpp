@@ -41,20 +41,26 @@ void Shortlist::prune(u32 band, std::vector<Survivor>& survivors) const {
 }
 
 void Shortlist::add(u32 band, const std::vector<Survivor>& survivors) {
-  for (const Survivor& survivor : survivors) waiting_.push_back({band, survivor});
+  for (const Survivor& survivor : survivors) {
+    waiting_.push_back({{band, survivor.address.cell >> log2_bucket_cells_}, survivor});
+  }
 }
 
-std::vector<WaitingCell> Shortlist::take() {
-  std::erase_if(waiting_, [&](const WaitingCell& cell) {
-    return cell.survivor.high < bounds_.floor() ||
-           cell.survivor.high <
-               bounds_.threshold({cell.band, cell.survivor.address.cell >> log2_bucket_cells_});
-  });
+std::pair<std::vector<WaitingCell>, std::vector<WaitingCell>> Shortlist::take() {
+  const Level floor = bounds_.floor();
+  std::erase_if(waiting_, [&](const WaitingCell& cell) { return cell.survivor.high < floor; });
   std::sort(waiting_.begin(), waiting_.end(), [](const WaitingCell& a, const WaitingCell& b) {
-    return std::pair(a.band, a.survivor.address.template_index) <
-           std::pair(b.band, b.survivor.address.template_index);
+    return std::pair(a.bucket.band, a.survivor.address.template_index) <
+           std::pair(b.bucket.band, b.survivor.address.template_index);
   });
-  return std::exchange(waiting_, {});
+  std::vector<WaitingCell> leaders;
+  std::vector<WaitingCell> others;
+  for (const WaitingCell& cell : std::exchange(waiting_, {})) {
+    const bool leads =
+        cell.survivor.low >= floor && cell.survivor.low >= bounds_.threshold(cell.bucket);
+    (leads ? leaders : others).push_back(cell);
+  }
+  return {std::move(leaders), std::move(others)};
 }
 
 }  // namespace spinseek

@@ -2,6 +2,7 @@
 // put on the final list. Most survivors are overtaken before their turn comes, and cost nothing.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "app/formats/pairing.h"
@@ -33,7 +34,7 @@ struct Bound {
 };
 
 struct WaitingCell {
-  u32 band = 0;
+  Bucket bucket;
   Survivor survivor{};
 };
 
@@ -52,8 +53,9 @@ class Shortlist {
   void add(u32 band, const std::vector<Survivor>& survivors);
   std::size_t size() const { return waiting_.size(); }
 
-  // Hands over those that can still be listed, by band and template.
-  std::vector<WaitingCell> take();
+  // Hands over those that can still be listed, by band and template: first the ones that set their
+  // bucket's bound, then the rest.
+  std::pair<std::vector<WaitingCell>, std::vector<WaitingCell>> take();
 
  private:
   u32 log2_bucket_cells_;

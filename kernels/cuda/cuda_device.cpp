@@ -78,8 +78,8 @@ class CudaDevice : public gpu::Device {
                .fft_library = "cuFFT",
                .group_size = kGroupSize,
                .multiprocessors = static_cast<u32>(card.multiProcessorCount),
-               .cache_bytes = static_cast<u64>(card.l2CacheSize),
                .largest_buffer = card.totalGlobalMem,
+               .memory_bytes = card.totalGlobalMem,
                .tensor_cores = true};
     select();
     cudaStream_t stream = nullptr;

@@ -59,20 +59,19 @@ SS_DEVICE Matrix matrix(float2 first, float2 second) {
 // sum + left * right. The lane holds two elements of the right operand's column g, and gets the
 // elements (g, 2t) and (g, 2t + 1).
 SS_DEVICE Planar multiply_add(const Matrix& left, __half2 first, __half2 second, Planar sum) {
-  u32 re = bits(sum.re);
-  u32 im = bits(sum.im);
+  u32 re;
+  u32 im;
 #if __CUDA_ARCH__ >= 800
-  asm("mma.sync.aligned.m16n8k16.row.col.f16.f16.f16.f16 {%0,%1}, {%2,%3,%4,%5}, {%6,%7}, {%0,%1};"
-      : "+r"(re), "+r"(im)
-      : "r"(bits(left.re_by_first)), "r"(bits(left.im_by_first)), "r"(bits(left.re_by_second)),
-        "r"(bits(left.im_by_second)), "r"(bits(first)), "r"(bits(second)));
+  asm("mma.sync.aligned.m16n8k16.row.col.f16.f16.f16.f16 {%0,%1}, {%2,%3,%4,%5}, {%6,%7}, {%8,%9};"
 #else
-  asm("mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16 {%0,%1}, {%2,%3}, {%6}, {%0,%1};"
-      "mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16 {%0,%1}, {%4,%5}, {%7}, {%0,%1};"
-      : "+&r"(re), "+&r"(im)
-      : "r"(bits(left.re_by_first)), "r"(bits(left.im_by_first)), "r"(bits(left.re_by_second)),
-        "r"(bits(left.im_by_second)), "r"(bits(first)), "r"(bits(second)));
+  asm("{ .reg .b32 re, im;"
+      "mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16 {re,im}, {%2,%3}, {%6}, {%8,%9};"
+      "mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16 {%0,%1}, {%4,%5}, {%7}, {re,im}; }"
 #endif
+      : "=r"(re), "=r"(im)
+      : "r"(bits(left.re_by_first)), "r"(bits(left.im_by_first)), "r"(bits(left.re_by_second)),
+        "r"(bits(left.im_by_second)), "r"(bits(first)), "r"(bits(second)), "r"(bits(sum.re)),
+        "r"(bits(sum.im)));
   return {halves(re), halves(im)};
 }
 
@@ -100,12 +99,9 @@ SS_DEVICE u32 first_row_of(u32 line) {
          line % 4 * 2;
 }
 
-#ifndef LINE_BUNDLE
-#define LINE_BUNDLE 2
-#endif
 // Lines are stored in bundles, interleaved by one block's columns, so that pass 1 writes whole
 // cache lines.
-constexpr u32 kBundleLines = LINE_BUNDLE;
+constexpr u32 kBundleLines = 2;
 
 // Where a quad of words is, in quads.
 SS_DEVICE u32 quad_address(u32 line, u32 quad) {

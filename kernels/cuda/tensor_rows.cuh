@@ -66,10 +66,31 @@ SS_DEVICE u32 exchanged(u32 transform, u32 lane) {
   return 32 * transform + (lane ^ (transform / 4 % 8));
 }
 
-SS_DEVICE u32 reaches(const Planar (&values)[2], __half2 gate) {
-  return __hge2_mask(__habs2(values[0].re), gate) | __hge2_mask(__habs2(values[0].im), gate) |
-         __hge2_mask(__habs2(values[1].re), gate) | __hge2_mask(__habs2(values[1].im), gate);
-}
+// Collects whether any part of some numbers reaches the gate in size.
+class GateWatch {
+ public:
+  SS_DEVICE explicit GateWatch(__half2 gate) : gate_(gate) {}
+
+  SS_DEVICE void see(const Planar (&values)[2]) {
+    see(values[0].re);
+    see(values[0].im);
+    see(values[1].re);
+    see(values[1].im);
+  }
+
+  // The maximum leaves the half-precision pipe free, but sm_75 has none.
+#if __CUDA_ARCH__ >= 800
+  SS_DEVICE void see(__half2 part) { state_ = bits(__hmax2(halves(state_), __habs2(part))); }
+  SS_DEVICE bool reached() const { return __hge2_mask(halves(state_), gate_) != 0; }
+#else
+  SS_DEVICE void see(__half2 part) { state_ |= __hge2_mask(__habs2(part), gate_); }
+  SS_DEVICE bool reached() const { return state_ != 0; }
+#endif
+
+ private:
+  __half2 gate_;
+  u32 state_ = 0;
+};
 
 // How a template's values are judged.
 struct Scale {
@@ -98,7 +119,9 @@ SS_DEVICE void sieve_row(const Fft128& fft, const uint4* exchange, const ScreenS
   for (u32 transform = threadIdx.x / 32 * 8; transform < threadIdx.x / 32 * 8 + 8; ++transform) {
     Planar out[2];
     fft.run<false>(exchange[exchanged(transform, lane)], out);
-    if (reaches(out, gate) != 0) {
+    GateWatch watch(gate);
+    watch.see(out);
+    if (watch.reached()) {
 #pragma unroll 1
       for (u32 i = 0; i < 8; ++i) {
         const Planar two = i / 4 == 0 ? out[0] : out[1];
@@ -159,8 +182,7 @@ __global__ __launch_bounds__(kRowThreads, 1) void rows(const ScreenSettings* __r
                                                        const i32* __restrict__ loads,
                                                        u32 template_rows, u32 first_tile, u32 tiles,
                                                        Tally* tally) {
-  extern __shared__ uint4 shared[];
-  uint4* exchange = shared;
+  extern __shared__ uint4 exchange[];
   constexpr u32 kLineRows = kBytes ? 2 : 1;
   const u32 lane = threadIdx.x % 32;
   const u32 warp = threadIdx.x / 32;
@@ -184,14 +206,17 @@ __global__ __launch_bounds__(kRowThreads, 1) void rows(const ScreenSettings* __r
                                    root(low_column * output_place(lane, i % 2, 1), kLog2Columns));
   }
 
+  u32 which = ~0U;
+  __half2 gate{};
   while (walk.more()) {
-    const u32 which = walk.which();
+    if (which != walk.which()) {
+      which = walk.which();
+      gate = Scale(job, loads[which]).gate(job);
+    }
     const u32 first_row = walk.row();
-    const __half2 gate = Scale(job, loads[which]).gate(job);
     walk.advance();
 #pragma unroll
     for (u32 row = 0; row < kLineRows; ++row) {
-      if (ROW_BUFFERS == 2) exchange = exchange == shared ? shared + kColumns / 4 : shared;
 #pragma unroll
       for (u32 reader = 0; reader < 2; ++reader) {
         Planar out[4][2];
@@ -203,7 +228,7 @@ __global__ __launch_bounds__(kRowThreads, 1) void rows(const ScreenSettings* __r
           out[value][0] = out[value][0] * between[set][0];
           out[value][1] = out[value][1] * between[set][1];
         }
-        if (ROW_BUFFERS == 1 && reader == 0) __syncthreads();
+        if (reader == 0) __syncthreads();  // the last row's readers are done
 #pragma unroll
         for (u32 i = 0; i < 4; ++i) {
           exchange[exchanged(output_place(lane, i % 2, i / 2), 2 * warp + reader)] = {
@@ -213,14 +238,14 @@ __global__ __launch_bounds__(kRowThreads, 1) void rows(const ScreenSettings* __r
       }
       __syncthreads();
 
-      u32 passed = 0;
+      GateWatch watch(gate);
 #pragma unroll
       for (u32 i = 0; i < 8; ++i) {
         Planar out[2];
         fft.run<false>(exchange[exchanged(8 * warp + i, lane)], out);
-        passed |= reaches(out, gate);
+        watch.see(out);
       }
-      if (__any_sync(kAllLanes, passed != 0) && first_row + row < template_rows) {
+      if (__any_sync(kAllLanes, watch.reached()) && first_row + row < template_rows) {
         sieve_row(fft, exchange, job, loads, which, first_row + row, gate, tally);
       }
     }

@@ -19,9 +19,10 @@ struct Traits {
   std::string fft_library;
   u32 group_size = 0;  // SS_GROUP
   u32 multiprocessors = 0;
-  u64 cache_bytes = 0;
   u64 largest_buffer = 0;
+  u64 memory_bytes = 0;
   bool tensor_cores = false;
+  bool half_arithmetic = false;
 };
 
 // Memory that is freed with the last copy of this object.

@@ -32,12 +32,14 @@ struct PlaneShape {
 
 class PortableScreen : public Screen {
  public:
-  PortableScreen(Resident& resident, std::shared_ptr<PairBuilder> pairs, Buffer middle, bool halves)
+  PortableScreen(Resident& resident, std::shared_ptr<PairBuilder> pairs, Buffer middle,
+                 Variant variant)
       : resident_(resident),
         pairs_(std::move(pairs)),
         middle_(std::move(middle)),
         shape_(resident.workload, resident.device.traits()),
-        halves_(halves ? 1 : 0) {}
+        halves_(variant != Variant::fp32 ? 1 : 0),
+        fp16_(variant == Variant::fp16) {}
 
   void build_pairs(u32 templates) override {
     pairs_->sort(templates, 1U << shape_.log2_columns, std::numeric_limits<u32>::max());
@@ -49,12 +51,14 @@ class PortableScreen : public Screen {
     const u64 plane_threads = shape_.points() / SS_THREAD_POINTS;
     for (u32 first = 0; first < planes; first += round.launch_limit) {
       const u32 count = std::min(round.launch_limit, planes - first);
-      device.run(Kernel::fused_columns, count * device.groups_for(plane_threads),
-                 resident_.settings, pairs_->starts, pairs_->entries, pairs_->loads,
-                 shape_.log2_rows, shape_.log2_columns, round.f1_count, first, halves_, middle_);
-      device.run(Kernel::fused_rows, device.groups_for(count * plane_threads), resident_.settings,
-                 middle_, pairs_->loads, shape_.log2_rows, shape_.log2_columns, round.f1_count,
-                 first, count, halves_, resident_.tally);
+      device.run(fp16_ ? Kernel::fp16_columns : Kernel::fused_columns,
+                 count * device.groups_for(plane_threads), resident_.settings, pairs_->starts,
+                 pairs_->entries, pairs_->loads, shape_.log2_rows, shape_.log2_columns,
+                 round.f1_count, first, halves_, middle_);
+      device.run(fp16_ ? Kernel::fp16_rows : Kernel::fused_rows,
+                 device.groups_for(count * plane_threads), resident_.settings, middle_,
+                 pairs_->loads, shape_.log2_rows, shape_.log2_columns, round.f1_count, first, count,
+                 halves_, resident_.tally);
     }
   }
 
@@ -64,10 +68,12 @@ class PortableScreen : public Screen {
                         middle_.bytes / (shape_.points() * (halves_ != 0 ? 4 : 8)));
   }
 
-  // Each of the entries is rounded to 2^-30 of the load.
+  // Each entry is rounded to 2^-30 of the load, and then perhaps to a subnormal half.
   Margin margin(double peak_limit) const override {
-    return {rounding_margin(resident_.pairing) + peak_limit * (halves_ != 0 ? 0x1p-9 : 0x1p-14),
-            0x1p-30 * 1.5 * resident_.pairing.pairs()};
+    const double per_peak = fp16_ ? 0x1p-7 : halves_ != 0 ? 0x1p-9 : 0x1p-14;
+    const double per_entry = fp16_ ? 0x1p-27 : 0x1p-30;
+    return {rounding_margin(resident_.pairing) + peak_limit * per_peak,
+            1.5 * per_entry * resident_.pairing.pairs() + (halves_ != 0 ? 0x1p-15 : 0)};
   }
 
  private:
@@ -76,6 +82,7 @@ class PortableScreen : public Screen {
   Buffer middle_;
   PlaneShape shape_;
   u32 halves_;
+  bool fp16_;
 };
 
 u64 tile_bytes(bool bytes) { return u64{tensor::kTileRows} * tensor::kColumns * (bytes ? 2 : 4); }
@@ -153,12 +160,12 @@ ScreenSet make_fused_screens(Resident& resident, Room room, Variant variant) {
   }
   const Buffer middle = resident.allocate(std::max(least, std::min(room.for_transforms, useful)));
 
-  ScreenSet screens{std::make_shared<PortableScreen>(resident, pairs, middle, false), nullptr,
-                    pairs->most_templates(), middle};
+  ScreenSet screens{std::make_shared<PortableScreen>(resident, pairs, middle, Variant::fp32),
+                    nullptr, pairs->most_templates(), middle};
   if (on_tensor_cores) {
     screens.fastest = std::make_shared<TensorScreen>(resident, pairs, middle, bytes);
-  } else if (variant == Variant::half_storage) {
-    screens.fastest = std::make_shared<PortableScreen>(resident, pairs, middle, true);
+  } else if (variant != Variant::fp32) {
+    screens.fastest = std::make_shared<PortableScreen>(resident, pairs, middle, variant);
   } else {
     screens.fastest = screens.single;
   }

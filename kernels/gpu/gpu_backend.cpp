@@ -7,6 +7,7 @@
 #include "app/runtime/error.h"
 #include "app/runtime/log.h"
 #include "kernels/gpu/engine.h"
+#include "kernels/gpu/variant_race.h"
 
 namespace spinseek::gpu {
 namespace {
@@ -18,7 +19,13 @@ constexpr unsigned kMostHalvings = 8;
 class GpuBackend : public Backend {
  public:
   GpuBackend(std::unique_ptr<Device> device, const DeviceChoice& choice)
-      : device_(std::move(device)), fft_(choice.fft), memory_limit_(choice.memory_limit) {
+      : device_(std::move(device)),
+        fft_(choice.fft),
+        memory_limit_(choice.memory_limit),
+        cache_folder_(choice.cache_folder) {
+    // Some drivers would rather spill to the host's memory than refuse.
+    const u64 on_card = device_->traits().memory_bytes / 4 * 3;
+    if (memory_limit_ == 0 || memory_limit_ > on_card) memory_limit_ = on_card;
     if (!choice.variant.empty()) wanted_variant_ = parse_variant(choice.variant);
     for (u32 i = 0; i < kMaxJobsInFlight; ++i) {
       slots_.push_back({Mailbox(*device_), device_->make_marker(), {}});
@@ -109,12 +116,13 @@ class GpuBackend : public Backend {
     if (wanted_variant_ && can_run(*wanted_variant_, traits, workload, pairing)) {
       return *wanted_variant_;
     }
-    return promising_variants(traits, workload, pairing).front();
+    return fastest_variant(*device_, workload, pairing, memory_limit_, cache_folder_);
   }
 
   std::unique_ptr<Device> device_;
   FftPath fft_;
   u64 memory_limit_;
+  std::filesystem::path cache_folder_;
   std::optional<Variant> wanted_variant_;
   std::vector<Slot> slots_;
   std::optional<Engine> engine_;

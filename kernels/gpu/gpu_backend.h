@@ -8,7 +8,7 @@
 
 namespace spinseek::gpu {
 
-// It reads the choice's FFT path, variant and memory limit.
+// It reads the choice's FFT path, variant, memory limit and cache folder.
 std::unique_ptr<Backend> make_backend(std::unique_ptr<Device> device, const DeviceChoice& choice);
 
 }  // namespace spinseek::gpu

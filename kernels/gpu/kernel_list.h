@@ -33,6 +33,9 @@ enum class Kernel {
   byte_rows,
   half_columns,
   half_rows,
+  // Only on a device with half arithmetic: fused_columns and fused_rows in it.
+  fp16_columns,
+  fp16_rows,
 };
 
 }  // namespace spinseek::gpu

@@ -41,7 +41,7 @@ Buffer Resident::allocate(u64 bytes) {
 
 void Resident::count_memory(u64 bytes) {
   used_ += bytes;
-  if (limit_ != 0 && used_ > limit_) {
+  if (used_ > limit_) {
     throw DeviceUnavailable("its buffers are limited to {} MiB", limit_ >> 20);
   }
 }

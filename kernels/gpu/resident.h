@@ -12,7 +12,6 @@ inline constexpr u32 kLaunchPairs = 1U << 22;
 
 class Resident {
  public:
-  // `memory_limit` is 0 for none.
   Resident(Device& on, const Workload& loaded, const Pairing& paired, u64 memory_limit);
 
   // Counts against the limit until this object goes. Throws DeviceUnavailable beyond it.

@@ -24,24 +24,16 @@ inline constexpr double kByteMarginPerLoad = 6.5 * 64 / kFullScale;
 // Beyond this many, a sum in halves could stop growing.
 inline constexpr u32 kMostColumnEntries = 4096;
 
-#ifndef BLOCK_COLUMNS
-#define BLOCK_COLUMNS 16
-#endif
-#ifndef COLUMN_THREADS
-#define COLUMN_THREADS 256
-#endif
-#ifndef ROW_BUFFERS
-#define ROW_BUFFERS 1
-#endif
-inline constexpr u32 kColumnThreads = COLUMN_THREADS;
-inline constexpr u32 kBlockColumns = BLOCK_COLUMNS;
+// Both passes stay within the 64 KiB of shared memory that sm_75 has.
+inline constexpr u32 kColumnThreads = 256;
+inline constexpr u32 kBlockColumns = 16;
 inline constexpr u32 kRowThreads = 512;
-inline constexpr u32 kRowSharedBytes = 4 * kColumns * ROW_BUFFERS;
+inline constexpr u32 kRowSharedBytes = 4 * kColumns;
 
 template <bool kBytes>
 inline constexpr u32 kTileLines = kBytes ? kTileRows / 2 : kTileRows;
 
 template <bool kBytes>
-inline constexpr u32 kColumnSharedBytes = 4 * kBlockColumns* kTileLines<kBytes>;
+inline constexpr u32 kColumnSharedBytes = 4 * kBlockColumns*(kTileLines<kBytes>);
 
 }  // namespace spinseek::tensor

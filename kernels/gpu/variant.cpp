@@ -8,7 +8,7 @@
 namespace spinseek::gpu {
 namespace {
 
-constexpr std::array<std::string_view, 4> kNames{"fp32", "half-storage", "tensor-half",
+constexpr std::array<std::string_view, 5> kNames{"fp32", "half-storage", "fp16", "tensor-half",
                                                  "tensor-byte"};
 
 // Bytes halve the memory traffic, but their wide margin sends thousands more cells to rescoring.
@@ -39,6 +39,7 @@ Variant parse_variant(std::string_view name) {
 bool can_run(Variant variant, const Traits& traits, const Workload& workload,
              const Pairing& pairing) {
   if (variant == Variant::fp32 || variant == Variant::half_storage) return true;
+  if (variant == Variant::fp16) return traits.half_arithmetic;
   return traits.tensor_cores && workload.log2_cells > tensor::kLog2Columns &&
          2 * u64{pairing.pairs()} / tensor::kColumns <= tensor::kMostColumnEntries / 2;
 }
@@ -50,6 +51,8 @@ std::vector<Variant> promising_variants(const Traits& traits, const Workload& wo
     variants.push_back(bytes_pay(workload, pairing) ? Variant::tensor_byte : Variant::tensor_half);
   }
   variants.push_back(Variant::half_storage);
+  // Some cards that have it are slow at it.
+  if (traits.half_arithmetic) variants.push_back(Variant::fp16);
   return variants;
 }
 

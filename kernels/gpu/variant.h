@@ -13,6 +13,7 @@ namespace spinseek::gpu {
 enum class Variant {
   fp32,          // on any GPU
   half_storage,  // the same, with halves between the passes
+  fp16,          // the same, all in halves
   tensor_half,   // on tensor cores, with halves between the passes
   tensor_byte,   // on tensor cores, with bytes between the passes
 };

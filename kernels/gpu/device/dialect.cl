@@ -22,6 +22,18 @@
 #define SS_ROUND_DOWN convert_int_sat_rtn
 #define SS_ROUND_UP convert_int_sat_rtp
 
+// The numbers that transforms work in.
+#ifdef SS_HALF_ARITHMETIC
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+typedef half Real;
+typedef half2 Complex;
+
+#else
+typedef float Real;
+typedef float2 Complex;
+#endif
+#define SS_COMPLEX(x, y) ((Complex)((Real)(x), (Real)(y)))
+
 SS_DEVICE float2 load_half2(__global const float2* array, u32 i) {
   return vload_half2(i, (__global const half*)array);
 }
@@ -72,6 +84,7 @@ SS_DEVICE float2 unit_phasor(Turns phase) {
 #define SS_GROUP_ID blockIdx.x
 #define SS_BARRIER __syncthreads
 #define SS_FLOAT2 make_float2
+#define SS_COMPLEX make_float2
 #define SS_ATOMIC_ADD atomicAdd
 #define SS_ATOMIC_MAX atomicMax
 #define SS_FLOAT_BITS __float_as_int
@@ -81,6 +94,9 @@ SS_DEVICE float2 unit_phasor(Turns phase) {
 #define SS_ROUND_UP __float2int_ru
 
 namespace spinseek {
+
+using Real = float;
+using Complex = float2;
 
 SS_DEVICE float2 operator+(float2 a, float2 b) { return {a.x + b.x, a.y + b.y}; }
 SS_DEVICE float2 operator-(float2 a, float2 b) { return {a.x - b.x, a.y - b.y}; }
@@ -108,5 +124,12 @@ SS_DEVICE float2 unit_phasor(Turns phase) {
 }  // namespace spinseek
 
 #endif
+
+SS_NAMESPACE_BEGIN
+
+SS_DEVICE Complex narrowed(float2 value) { return SS_COMPLEX(value.x, value.y); }
+SS_DEVICE float2 widened(Complex value) { return SS_FLOAT2((float)value.x, (float)value.y); }
+
+SS_NAMESPACE_END
 
 #define SS_ITEM (SS_GROUP_ID * SS_GROUP + SS_THREAD)

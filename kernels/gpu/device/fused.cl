@@ -1,4 +1,4 @@
-// The fused transform for any GPU, in fp32. It computes z[m] (see Entry) in two passes, with
+// The fused transform for any GPU. It computes z[m] (see Entry) in two passes, with
 //   m = slice + slices * (row + rows * k).
 // A plane is one slice of one trial. Between the passes it is a row-major array of rows by columns,
 // of half2 or float2. Planes are numbered by template, then spin-down, then slice.
@@ -8,6 +8,24 @@
 #include "kernels/gpu/device/sieve.cl"
 
 SS_NAMESPACE_BEGIN
+
+// A template's load is 2^30 in the integer sums, and 8 between the passes, so that 4,096 columns
+// cannot overflow a half. Halves must be scaled down at once; floats can wait for a twiddle.
+#define SS_MIDDLE_LOAD 8.0f
+#ifdef SS_HALF_ARITHMETIC
+#define SS_EARLY_SCALE 0x1p-27f
+#else
+#define SS_EARLY_SCALE 1.0f
+#endif
+#define SS_LATE_SCALE (0x1p-27f / SS_EARLY_SCALE)
+
+SS_DEVICE void store_middle(SS_GLOBAL float2* middle, u32 place, u32 half_storage, Complex value) {
+  if (half_storage != 0) {
+    store_half2(middle, place, widened(value));
+  } else {
+    middle[place] = widened(value);
+  }
+}
 
 struct Plane {
   u32 which;
@@ -29,8 +47,8 @@ SS_KERNEL fused_columns(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL co
                         SS_GLOBAL const struct Entry* entries, SS_GLOBAL const i32* loads,
                         u32 log2_rows, u32 log2_columns, u32 f1_count, u32 first_plane,
                         u32 half_storage, SS_GLOBAL float2* middle) {
-  SS_SHARED float2 exchange[SS_GROUP_POINTS];
-  SS_LOCAL i32* sums = (SS_LOCAL i32*)exchange;  // the real parts, then the imaginary
+  SS_SHARED i32 sums[2 * SS_GROUP_POINTS]
+      __attribute__((aligned(8)));  // the real parts, then the imaginary
   const u32 log2_slices = job->log2_cells - 1 - log2_rows - log2_columns;
   const u32 columns = 1U << log2_columns;
   const u32 lanes = SS_GROUP_POINTS >> log2_rows;
@@ -45,7 +63,7 @@ SS_KERNEL fused_columns(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL co
   const u32 end = starts[width];
   const u32 f1_index = job->first_f1 + plane.f1;
   const u32 bin_shift = 33 - job->log2_cells;
-  const float scale = 1073741824.0f / SS_BITS_FLOAT(loads[plane.which]);
+  const float scale = 0x1p30f / SS_BITS_FLOAT(loads[plane.which]);
   SS_BARRIER();
 #pragma unroll 2
   for (u32 e = starts[0] + SS_THREAD; e < end; e += SS_GROUP) {
@@ -60,13 +78,14 @@ SS_KERNEL fused_columns(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL co
   }
   SS_BARRIER();
 
-  float2 v[16];
+  Complex v[16];
 #pragma unroll
   for (u32 r = 0; r < 16; ++r) {
     const u32 place = SS_THREAD + r * SS_GROUP;
-    v[r] = SS_FLOAT2((float)sums[place], (float)sums[place + SS_GROUP_POINTS]);
+    v[r] = narrowed(SS_FLOAT2((float)sums[place], (float)sums[place + SS_GROUP_POINTS]) *
+                    SS_EARLY_SCALE);
   }
-  group_fft(v, exchange, log2_rows);
+  group_fft(v, (SS_LOCAL Complex*)sums, log2_rows);
 
   // The turn by row * column / (rows * columns) that lies between the passes.
   const u32 turn_shift = 32 - log2_rows - log2_columns;
@@ -75,16 +94,12 @@ SS_KERNEL fused_columns(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL co
     const u32 column = first_column + (SS_THREAD & (lanes - 1));
     const u32 row = SS_THREAD / lanes;
     const u32 row_step = SS_GROUP / lanes;
-    rotate_values(v, unit_phasor((row * column) << turn_shift) * (1.0f / scale),
+    rotate_values(v, narrowed(unit_phasor((row * column) << turn_shift) * SS_LATE_SCALE),
                   (row_step * column) << turn_shift);
 #pragma unroll
     for (u32 r = 0; r < 16; ++r) {
       const u32 place = plane_start + ((row + r * row_step) << log2_columns) + column;
-      if (half_storage != 0) {
-        store_half2(middle, place, v[r]);
-      } else {
-        middle[place] = v[r];
-      }
+      store_middle(middle, place, half_storage, v[r]);
     }
   } else {
 #pragma unroll
@@ -93,13 +108,9 @@ SS_KERNEL fused_columns(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL co
       const u32 row = index / lanes;
       const u32 column = first_column + (index & (lanes - 1));
       if (column >= columns) continue;
-      const float2 value = times(v[r], unit_phasor((row * column) << turn_shift)) * (1.0f / scale);
+      const Complex turn = narrowed(unit_phasor((row * column) << turn_shift) * SS_LATE_SCALE);
       const u32 place = plane_start + (row << log2_columns) + column;
-      if (half_storage != 0) {
-        store_half2(middle, place, value);
-      } else {
-        middle[place] = value;
-      }
+      store_middle(middle, place, half_storage, times(v[r], turn));
     }
   }
 }
@@ -108,39 +119,43 @@ SS_KERNEL fused_columns(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL co
 SS_KERNEL fused_rows(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL const float2* middle,
                      SS_GLOBAL const i32* loads, u32 log2_rows, u32 log2_columns, u32 f1_count,
                      u32 first_plane, u32 planes, u32 half_storage, SS_GLOBAL struct Tally* tally) {
-  SS_SHARED float2 exchange[SS_GROUP_POINTS];
+  SS_SHARED Complex exchange[SS_GROUP_POINTS];
   const u32 lanes = SS_GROUP_POINTS >> log2_columns;
   const u32 wanted_row = SS_GROUP_ID * lanes + (SS_THREAD & (lanes - 1));
   const u32 row = min(wanted_row, (planes << log2_rows) - 1);
   const u32 position = SS_THREAD / lanes;
   const u32 position_step = SS_GROUP / lanes;
 
-  float2 v[16];
+  Complex v[16];
   const u32 first = (row << log2_columns) + position;
   if (half_storage != 0) {
 #pragma unroll
-    for (u32 r = 0; r < 16; ++r) v[r] = load_half2(middle, first + r * position_step);
+    for (u32 r = 0; r < 16; ++r) v[r] = narrowed(load_half2(middle, first + r * position_step));
   } else {
 #pragma unroll
-    for (u32 r = 0; r < 16; ++r) v[r] = middle[first + r * position_step];
+    for (u32 r = 0; r < 16; ++r) v[r] = narrowed(middle[first + r * position_step]);
   }
   const u32 log2_slices = job->log2_cells - 1 - log2_rows - log2_columns;
   const struct Plane plane = find_plane(first_plane + (row >> log2_rows), log2_slices, f1_count);
-  const float margin = template_margin(job, SS_BITS_FLOAT(loads[plane.which]));
+  const float load = SS_BITS_FLOAT(loads[plane.which]);
+  const float margin = template_margin(job, load);
   const float gate = sieve_gate(job, margin);
   group_fft(v, exchange, log2_columns);
 
   float largest = 0;
 #pragma unroll
-  for (u32 r = 0; r < 16; ++r) largest = fmax(largest, fmax(fabs(v[r].x), fabs(v[r].y)));
-  if (largest < gate || row != wanted_row) return;
+  for (u32 r = 0; r < 16; ++r) {
+    largest = fmax(largest, fmax(fabs((float)v[r].x), fabs((float)v[r].y)));
+  }
+  const float sigma_per_unit = load / SS_MIDDLE_LOAD;
+  if (largest * sigma_per_unit < gate || row != wanted_row) return;
 
     // Through local memory, so that the rare path can be a loop.
 #pragma unroll
   for (u32 r = 0; r < 16; ++r) exchange[swizzled(SS_THREAD + r * SS_GROUP)] = v[r];
   const u32 first_m = plane.slice + ((row & ((1U << log2_rows) - 1)) << log2_slices);
   for (u32 i = 0; i < 32; ++i) {
-    const float2 z = exchange[swizzled(SS_THREAD + i / 2 * SS_GROUP)];
+    const float2 z = widened(exchange[swizzled(SS_THREAD + i / 2 * SS_GROUP)]) * sigma_per_unit;
     const float s = i % 2 == 0 ? z.x : z.y;
     const u32 m = first_m + ((position + i / 2 * position_step) << (log2_slices + log2_rows));
     if (fabs(s) >= gate) sieve(job, tally, plane.which, plane.f1, 2 * m + i % 2, s, margin);

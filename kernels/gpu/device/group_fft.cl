@@ -9,44 +9,42 @@ SS_NAMESPACE_BEGIN
 
 #define SS_GROUP_POINTS (SS_THREAD_POINTS * SS_GROUP)
 
-SS_DEVICE float2 times(float2 a, float2 b) {
-  return SS_FLOAT2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
-}
+SS_DEVICE Complex times_i(Complex a) { return SS_COMPLEX(-a.y, a.x); }
 
-SS_DEVICE float2 times_i(float2 a) { return SS_FLOAT2(-a.y, a.x); }
+SS_DEVICE Complex times(Complex a, Complex b) { return b * a.x + times_i(b) * a.y; }
 
-SS_DEVICE void swap_values(float2* v, int a, int b) {
-  const float2 kept = v[a];
+SS_DEVICE void swap_values(Complex* v, int a, int b) {
+  const Complex kept = v[a];
   v[a] = v[b];
   v[b] = kept;
 }
 
 // Each dftN works in place on N values that are `s` apart.
-SS_DEVICE void dft2(float2* v, int s) {
-  const float2 difference = v[0] - v[s];
+SS_DEVICE void dft2(Complex* v, int s) {
+  const Complex difference = v[0] - v[s];
   v[0] = v[0] + v[s];
   v[s] = difference;
 }
 
-SS_DEVICE void dft4(float2* v, int s) {
-  const float2 even_sum = v[0] + v[2 * s];
-  const float2 even_difference = v[0] - v[2 * s];
-  const float2 odd_sum = v[s] + v[3 * s];
-  const float2 odd_difference = times_i(v[s] - v[3 * s]);
+SS_DEVICE void dft4(Complex* v, int s) {
+  const Complex even_sum = v[0] + v[2 * s];
+  const Complex even_difference = v[0] - v[2 * s];
+  const Complex odd_sum = v[s] + v[3 * s];
+  const Complex odd_difference = times_i(v[s] - v[3 * s]);
   v[0] = even_sum + odd_sum;
   v[s] = even_difference + odd_difference;
   v[2 * s] = even_sum - odd_sum;
   v[3 * s] = even_difference - odd_difference;
 }
 
-SS_DEVICE float2 turn_eighth(float2 a) { return (a + times_i(a)) * 0.70710678119f; }
+SS_DEVICE Complex turn_eighth(Complex a) { return (a + times_i(a)) * (Real)0.70710678119f; }
 
-SS_DEVICE void dft8(float2* v, int s) {
+SS_DEVICE void dft8(Complex* v, int s) {
   dft4(v, 2 * s);
   dft4(v + s, 2 * s);
-  const float2 even[4] = {v[0], v[2 * s], v[4 * s], v[6 * s]};
-  const float2 odd[4] = {v[s], turn_eighth(v[3 * s]), times_i(v[5 * s]),
-                         times_i(turn_eighth(v[7 * s]))};
+  const Complex even[4] = {v[0], v[2 * s], v[4 * s], v[6 * s]};
+  const Complex odd[4] = {v[s], turn_eighth(v[3 * s]), times_i(v[5 * s]),
+                          times_i(turn_eighth(v[7 * s]))};
 #pragma unroll
   for (int k = 0; k < 4; ++k) {
     v[k * s] = even[k] + odd[k];
@@ -54,20 +52,20 @@ SS_DEVICE void dft8(float2* v, int s) {
   }
 }
 
-SS_DEVICE void dft16(float2* v) {
+SS_DEVICE void dft16(Complex* v) {
   const float c = 0.92387953251f;
   const float s = 0.38268343237f;
 #pragma unroll
   for (int i = 0; i < 4; ++i) dft4(v + i, 4);
-  v[5] = times(v[5], SS_FLOAT2(c, s));
+  v[5] = times(v[5], SS_COMPLEX(c, s));
   v[6] = turn_eighth(v[6]);
-  v[7] = times(v[7], SS_FLOAT2(s, c));
+  v[7] = times(v[7], SS_COMPLEX(s, c));
   v[9] = turn_eighth(v[9]);
   v[10] = times_i(v[10]);
   v[11] = times_i(turn_eighth(v[11]));
-  v[13] = times(v[13], SS_FLOAT2(s, c));
+  v[13] = times(v[13], SS_COMPLEX(s, c));
   v[14] = times_i(turn_eighth(v[14]));
-  v[15] = times(v[15], SS_FLOAT2(-c, -s));
+  v[15] = times(v[15], SS_COMPLEX(-c, -s));
 #pragma unroll
   for (int i = 0; i < 4; ++i) dft4(v + 4 * i, 1);
   swap_values(v, 1, 4);
@@ -78,13 +76,14 @@ SS_DEVICE void dft16(float2* v) {
   swap_values(v, 11, 14);
 }
 
-// Multiplies v[r] by first * exp(2 pi i r step).
-SS_DEVICE void rotate_values(float2* v, float2 first, Turns step) {
-  const float2 by_one = unit_phasor(step);
-  const float2 by_four = unit_phasor(4 * step);
+// Multiplies v[r] by first * exp(2 pi i r step). No factor is more than six products from an
+// exact one.
+SS_DEVICE void rotate_values(Complex* v, Complex first, Turns step) {
+  const Complex by_one = narrowed(unit_phasor(step));
+  const Complex by_four = narrowed(unit_phasor(4 * step));
 #pragma unroll
   for (int low = 0; low < 4; ++low) {
-    float2 factor = first;
+    Complex factor = first;
 #pragma unroll
     for (int r = low; r < 16; r += 4) {
       v[r] = times(v[r], factor);
@@ -98,13 +97,13 @@ SS_DEVICE void rotate_values(float2* v, float2 first, Turns step) {
 SS_DEVICE u32 swizzled(u32 index) { return index ^ ((index >> 4) & 15U); }
 
 // No thread may still be using `exchange`, except to read its own values.
-SS_DEVICE void group_fft(float2* v, SS_LOCAL float2* exchange, u32 log2_length) {
+SS_DEVICE void group_fft(Complex* v, SS_LOCAL Complex* exchange, u32 log2_length) {
   u32 stride = SS_GROUP_POINTS >> log2_length;
   for (; log2_length > 4; log2_length -= 4) {
     const u32 lane = SS_THREAD & (stride - 1);
     const u32 above = SS_THREAD - lane;  // the butterfly's number times the stride
     dft16(v);
-    rotate_values(v, SS_FLOAT2(1.0f, 0.0f), above * (SS_HALF_TURN / SS_GROUP_POINTS * 2));
+    rotate_values(v, SS_COMPLEX(1.0f, 0.0f), above * (SS_HALF_TURN / SS_GROUP_POINTS * 2));
     SS_BARRIER();
 #pragma unroll
     for (u32 r = 0; r < 16; ++r) exchange[swizzled(lane + 16 * above + r * stride)] = v[r];

@@ -1,0 +1,14 @@
+# Joins the FILES into one OpenCL C text, and writes OUTPUT: C++ that defines kernel_source().
+set(text "")
+foreach(file ${FILES})
+  file(READ ${ROOT}/${file} part)
+  # Each file's own includes come before it in FILES.
+  string(REGEX REPLACE "#(pragma once|include \"[^\n]*)" "" part "${part}")
+  string(APPEND text "R\"source(#line 1 \"${file}\"\n${part})source\"\n")
+endforeach()
+file(
+  WRITE ${OUTPUT}
+  "#include <string_view>\n"
+  "namespace spinseek::opencl {\n"
+  "std::string_view kernel_source() {\n  return ${text};\n}\n"
+  "}\n")

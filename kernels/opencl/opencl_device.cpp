@@ -1,0 +1,189 @@
+#include "kernels/opencl/opencl_device.h"
+
+#include <algorithm>
+
+#include "app/runtime/error.h"
+#include "kernels/opencl/clfft_plan.h"
+#include "kernels/opencl/program.h"
+
+namespace spinseek::opencl {
+namespace {
+
+// A platform that cannot list its devices has none.
+std::vector<cl_device_id> all_devices() {
+  cl_uint count = 0;
+  if (SS_CL_FUNCTION(clGetPlatformIDs)(0, nullptr, &count) != CL_SUCCESS || count == 0) {
+    throw DeviceUnavailable("no OpenCL driver is installed");
+  }
+  std::vector<cl_platform_id> platforms(count);
+  SS_CL(clGetPlatformIDs, count, platforms.data(), nullptr);
+
+  std::vector<cl_device_id> devices;
+  for (cl_platform_id platform : platforms) {
+    if (SS_CL_FUNCTION(clGetDeviceIDs)(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) !=
+            CL_SUCCESS ||
+        count == 0) {
+      continue;
+    }
+    devices.resize(devices.size() + count);
+    SS_CL(clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL, count, &*(devices.end() - count), nullptr);
+  }
+  if (devices.empty()) throw DeviceUnavailable("no OpenCL driver has a device");
+  return devices;
+}
+
+std::string device_name(cl_device_id device) {
+  auto* platform = device_value<cl_platform_id>(device, CL_DEVICE_PLATFORM);
+  const std::string platform_name =
+      queried_text([&](std::size_t size, void* value, std::size_t* size_out) {
+        SS_CL(clGetPlatformInfo, platform, CL_PLATFORM_NAME, size, value, size_out);
+      });
+  // NVIDIA's platform is "NVIDIA CUDA", which would read as the other back end.
+  return fmt::format("{} ({})", device_text(device, CL_DEVICE_NAME),
+                     platform_name.starts_with("NVIDIA") ? "NVIDIA" : platform_name);
+}
+
+class OpenclMarker : public gpu::Marker {
+ public:
+  explicit OpenclMarker(cl_command_queue queue) : queue_(queue) {}
+
+  void place() override {
+    cl_event event = nullptr;
+    SS_CL(clEnqueueMarkerWithWaitList, queue_, 0, nullptr, &event);
+    event_.reset(event);
+    SS_CL(clFlush, queue_);
+  }
+
+  bool reached() override {
+    cl_int state = CL_QUEUED;
+    SS_CL(clGetEventInfo, event_.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
+          nullptr);
+    if (state < 0) check(state, "a queued OpenCL command");
+    return state == CL_COMPLETE;
+  }
+
+  void wait() override {
+    cl_event event = event_.get();
+    SS_CL(clWaitForEvents, 1, &event);
+  }
+
+ private:
+  cl_command_queue queue_;
+  Owned<cl_event> event_;
+};
+
+class OpenclDevice : public gpu::Device {
+ public:
+  OpenclDevice(cl_device_id device, std::size_t number, const DeviceChoice& choice)
+      : context_(SS_CL_CREATE(clCreateContext, nullptr, 1, &device, nullptr, nullptr)),
+        queue_(SS_CL_CREATE(clCreateCommandQueue, context_.get(), device, 0)),
+        kernels_(
+            build_kernels(context_.get(), device, choice.cache_folder, choice.variant == "fp16")),
+        traits_{.name = fmt::format("OpenCL {}: {}", number, device_name(device)),
+                .identity = device_identity(device),
+                .fft_library = "clFFT",
+                .group_size = kernels_.group_size,
+                .multiprocessors = device_value<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS),
+                .largest_buffer = device_value<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+                .memory_bytes = device_value<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE),
+                .half_arithmetic = kernels_.fp16_rows != nullptr} {}
+
+  const gpu::Traits& traits() const override { return traits_; }
+
+  // Drivers put off finding the memory until its first use, which is too late to ask for less.
+  gpu::Buffer allocate(u64 bytes) override {
+    cl_mem memory = SS_CL_CREATE(clCreateBuffer, context_.get(), CL_MEM_READ_WRITE, bytes, nullptr);
+    gpu::Buffer buffer{std::shared_ptr<_cl_mem>(memory, Release{}), memory, bytes};
+    clear(buffer, std::min<u64>(bytes, sizeof(u32)));
+    drain();
+    return buffer;
+  }
+
+  // Mapping such a buffer is OpenCL's only way to page-locked memory.
+  gpu::Buffer allocate_host(u64 bytes) override {
+    const std::shared_ptr<_cl_mem> memory(
+        SS_CL_CREATE(clCreateBuffer, context_.get(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
+                     bytes, nullptr),
+        Release{});
+    void* address = SS_CL_CREATE(clEnqueueMapBuffer, queue_.get(), memory.get(), CL_FALSE,
+                                 CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, nullptr, nullptr);
+    drain();
+    const auto unmap = [memory, queue = queue_.get()](void* mapped) {
+      SS_CL_FUNCTION(clEnqueueUnmapMemObject)(queue, memory.get(), mapped, 0, nullptr, nullptr);
+    };
+    return {std::shared_ptr<void>(address, unmap), address, bytes};
+  }
+
+  std::unique_ptr<gpu::LibraryFft> plan_fft(u32 log2_cells, u32 most_transforms) override {
+    return plan_clfft(*this, context_.get(), queue_.get(), log2_cells, most_transforms);
+  }
+
+  void write(const gpu::Buffer& to, const void* from, u64 bytes) override {
+    SS_CL(clEnqueueWriteBuffer, queue_.get(), static_cast<cl_mem>(to.handle), CL_FALSE, 0, bytes,
+          from, 0, nullptr, nullptr);
+  }
+
+  void read(void* to, const gpu::Buffer& from, u64 bytes) override {
+    SS_CL(clEnqueueReadBuffer, queue_.get(), static_cast<cl_mem>(from.handle), CL_FALSE, 0, bytes,
+          to, 0, nullptr, nullptr);
+  }
+
+  void clear(const gpu::Buffer& buffer, u64 bytes) override {
+    const u32 zero = 0;
+    SS_CL(clEnqueueFillBuffer, queue_.get(), static_cast<cl_mem>(buffer.handle), &zero, sizeof zero,
+          0, bytes, 0, nullptr, nullptr);
+  }
+
+  void launch(gpu::Kernel kernel, u32 groups, std::span<const gpu::Argument> arguments) override {
+    cl_kernel code = kernels_.find(kernel);
+    for (cl_uint i = 0; i < arguments.size(); ++i) {
+      SS_CL(clSetKernelArg, code, i, arguments[i].bytes, arguments[i].value);
+    }
+    const std::size_t group_size = traits_.group_size;
+    const std::size_t threads = groups * group_size;
+    SS_CL(clEnqueueNDRangeKernel, queue_.get(), code, 1, nullptr, &threads, &group_size, 0, nullptr,
+          nullptr);
+  }
+
+  std::unique_ptr<gpu::Marker> make_marker() override {
+    return std::make_unique<OpenclMarker>(queue_.get());
+  }
+
+ private:
+  Owned<cl_context> context_;
+  Owned<cl_command_queue> queue_;
+  Kernels kernels_;
+  gpu::Traits traits_;
+};
+
+}  // namespace
+
+std::vector<DeviceInfo> list_devices() {
+  std::vector<DeviceInfo> list;
+  for (cl_device_id device : all_devices()) {
+    list.push_back(
+        {"opencl", static_cast<int>(list.size()), device_name(device),
+         device_value<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE),
+         (device_value<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0});
+  }
+  return list;
+}
+
+std::unique_ptr<gpu::Device> open_device(const DeviceChoice& choice) {
+  const std::vector<cl_device_id> devices = all_devices();
+  const std::size_t number =
+      choice.opencl_device != nullptr
+          ? std::find(devices.begin(), devices.end(), choice.opencl_device) - devices.begin()
+          : choice.number.value();
+  if (number >= devices.size()) {
+    throw DeviceUnavailable("there is no such OpenCL device; this machine has {}, numbered from 0",
+                            devices.size());
+  }
+  const std::string version = device_text(devices[number], CL_DEVICE_VERSION);
+  if (version.starts_with("OpenCL 1.0") || version.starts_with("OpenCL 1.1")) {
+    throw DeviceUnavailable("{} has {}, and 1.2 is needed", device_name(devices[number]), version);
+  }
+  return std::make_unique<OpenclDevice>(devices[number], number, choice);
+}
+
+}  // namespace spinseek::opencl

@@ -1,0 +1,72 @@
+// On the first OpenCL GPU, or failing that on any OpenCL device.
+#include "app/runtime/error.h"
+#include "tests/kernels/conformance.h"
+#include "tests/support/testing.h"
+
+using namespace spinseek;
+using namespace spinseek::testing;
+
+#define NEEDS_OPENCL() SKIP_UNLESS(absence("opencl").empty(), absence("opencl"))
+
+namespace {
+
+// A device without half arithmetic runs its default for the last.
+std::vector<DeviceChoice> fused_paths() {
+  return {path_choice("opencl", "fp32"), path_choice("opencl", "half-storage"),
+          path_choice("opencl", "fp16")};
+}
+
+}  // namespace
+
+TEST_CASE("OpenCL: the fused path at sizes with every shape of plane") {
+  NEEDS_OPENCL();
+  std::vector<Scene> scenes;
+  for (u32 size = kMinLog2Cells; size <= 23; ++size) {
+    scenes.push_back({.log2_cells = size,
+                      .photons = 1001,
+                      .templates = size < 20 ? 2U : 1U,
+                      .f1_count = size < 20 ? 3U : 1U,
+                      .log2_buckets = std::min(size, kMaxLog2Buckets)});
+  }
+  check_paths(fused_paths(), scenes);
+}
+
+TEST_CASE("OpenCL: both paths on random units, bright pulsars and extreme weights") {
+  NEEDS_OPENCL();
+  std::vector<Scene> scenes = hard_scenes(14);
+  for (u32 seed = 1; seed <= 5; ++seed) scenes.push_back(random_scene(seed, 16));
+  std::vector<DeviceChoice> paths = fused_paths();
+  paths.push_back(path_choice("opencl", "library"));
+  check_paths(paths, scenes);
+}
+
+TEST_CASE("OpenCL: the follow-up's statistics") {
+  NEEDS_OPENCL();
+  check_follow_up(path_choice("opencl", "fp32"));
+}
+
+TEST_CASE("OpenCL: short of memory") {
+  NEEDS_OPENCL();
+  check_memory_limit(path_choice("opencl", "half-storage"));
+}
+
+TEST_CASE("OpenCL: a size that clFFT cannot do is refused, with the way out") {
+  NEEDS_OPENCL();
+  const Workload workload = make_workload({.log2_cells = 25, .log2_buckets = 12});
+  const Pairing pairing(workload.photons, workload.window);
+  std::string message;
+  try {
+    open_backend(path_choice("opencl", "library"))->load(workload, pairing);
+  } catch (const InputError& error) {
+    message = error.what();
+  }
+  CHECK(message.find("--fft fused") != std::string::npos);
+}
+
+TEST_CASE("OpenCL: a device that is not there is not swapped for another") {
+  DeviceChoice choice = path_choice("opencl", "fp32");
+  choice.number = 99;
+  CHECK_THROWS_AS(open_backend(choice), DeviceUnavailable);
+  choice.backend = "auto";
+  CHECK_THROWS_AS(open_backend(choice), DeviceUnavailable);
+}
