@@ -61,7 +61,7 @@ Plan PlanFlags::plan(const RunFlags& run, const std::filesystem::path& folder) {
   if (auto plan = saved_plan(source, request, target.limits, folder)) return std::move(*plan);
 
   const std::unique_ptr<Backend> backend = open_backend(run.device_choice());
-  Depth depth = budget_ ? shallowest_depth(source, target.limits)
+  Depth depth = budget_ ? shallowest_depth(source, untimed, target.limits)
                         : default_depth(source, untimed, target.limits);
   // A device's speed depends on the transform's size, so each choice is timed in its turn.
   for (int round = 0; round < (budget_ ? 3 : 1); ++round) {
@@ -95,8 +95,8 @@ void describe(const Plan& plan, const DeviceSpeed& here) {
   }
   log::info("bands: {} of 2^{} cells; in each, f1 steps: up to {}; templates: up to {:.0f}",
             layout.bands.size(), layout.shape.log2_cells, f1_steps, templates);
-  log::info("cost: {:.3g} cells in {:.0f} trials; about {} on this machine", summary.cells,
-            summary.trials, spoken_duration(plan.seconds(here)));
+  log::info("cost: {:.3g} cells in {:.0f} trial{}; about {} on this machine", summary.cells,
+            summary.trials, summary.trials < 1.5 ? "" : "s", spoken_duration(plan.seconds(here)));
   if (search.unit_count > 1) {
     const auto each = [&](const DeviceSpeed& speed) {
       return spoken_duration(plan.seconds(speed) / search.unit_count);

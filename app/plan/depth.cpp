@@ -21,6 +21,8 @@ constexpr double kShortestWindow = 0x1p-4;
 // A typical pulsar has this much of its photons in one harmonic, and should reach this S.
 constexpr double kTypicalAmplitude = 0.4;
 constexpr double kNeededS = 10;
+// The peak at zero frequency has sidelobes, which are faint only this many cells from it.
+constexpr double kFewestTurns = 1000;
 constexpr std::size_t kFewestPhotons = 200;
 
 struct Choice {
@@ -37,10 +39,12 @@ double expected_s(const Source& source, double window_seconds) {
 }
 
 // The shortest power of two in which a pulsar gives this S.
-double window_for(const Source& source, double s) {
+double window_for(const Source& source, const SearchRequest& request, double s) {
+  const double lowest_hertz =
+      std::max(request.box[kF0].low * request.harmonics.front(), request.lowest_hertz);
   double window = kShortestWindow;
   while (window < std::min(kLongestNeededWindow, 2 * source.span_seconds()) &&
-         expected_s(source, window) < s) {
+         (window * lowest_hertz < kFewestTurns || expected_s(source, window) < s)) {
     window *= 2;
   }
   return window;
@@ -77,15 +81,14 @@ Choice best_within(const Source& source, const SearchRequest& request, const Dep
                    Range windows, const DeviceSpeed& speed, double seconds) {
   if (limits.window_seconds) windows = {*limits.window_seconds, *limits.window_seconds};
   Choice choice;
-  for (int half_octaves = 0;; ++half_octaves) {
-    const double window =
-        std::ldexp(windows.low * (half_octaves % 2 == 0 ? 1 : 1.5), half_octaves / 2);
+  for (int step = 0;; ++step) {
+    const double window = std::ldexp(windows.low * (1 + step % 4 / 4.0), step / 4);
     if (window > windows.high) break;
     try {
       if (!try_cuts(source, request, limits, window, speed, seconds, choice) && choice.depth) break;
     } catch (const InputError&) {
       // A longer window is past a limit too. If the shortest is, the user must hear of it.
-      if (half_octaves == 0) throw;
+      if (step == 0) throw;
       break;
     }
     if (window >= 2 * source.span_seconds() || choice.least_seconds > 4 * seconds) break;
@@ -96,8 +99,9 @@ Choice best_within(const Source& source, const SearchRequest& request, const Dep
 }  // namespace
 
 Depth default_depth(const Source& source, const SearchRequest& request, const DepthLimits& limits) {
-  const Depth needed{limits.window_seconds ? *limits.window_seconds : window_for(source, kNeededS),
-                     limits.max_photons.value_or(SIZE_MAX), limits.max_pairs};
+  const Depth needed{
+      limits.window_seconds ? *limits.window_seconds : window_for(source, request, kNeededS),
+      limits.max_photons.value_or(SIZE_MAX), limits.max_pairs};
   if (limits.window_seconds) return needed;
   // How the work is divided must not change what is searched.
   SearchRequest whole = request;
@@ -108,15 +112,16 @@ Depth default_depth(const Source& source, const SearchRequest& request, const De
       .depth.value_or(needed);
 }
 
-Depth shallowest_depth(const Source& source, const DepthLimits& limits) {
-  return {
-      limits.window_seconds.value_or(std::min(window_for(source, 1), kLongestNeededWindow / 16)),
-      limits.max_photons.value_or(SIZE_MAX), limits.max_pairs};
+Depth shallowest_depth(const Source& source, const SearchRequest& request,
+                       const DepthLimits& limits) {
+  return {limits.window_seconds.value_or(
+              std::min(window_for(source, request, 1), kLongestNeededWindow / 16)),
+          limits.max_photons.value_or(SIZE_MAX), limits.max_pairs};
 }
 
 Depth depth_within(const Source& source, const SearchRequest& request, const DepthLimits& limits,
                    const DeviceSpeed& speed, double seconds) {
-  const double shortest = shallowest_depth(source, limits).window_seconds;
+  const double shortest = shallowest_depth(source, request, limits).window_seconds;
   const Choice choice =
       best_within(source, request, limits, {shortest, kLongestWindow}, speed, seconds);
   if (!choice.depth) {

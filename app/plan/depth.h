@@ -20,7 +20,8 @@ struct DepthLimits {
 Depth default_depth(const Source& source, const SearchRequest& request, const DepthLimits& limits);
 
 // Below its window, not even a fully pulsed source would stand out.
-Depth shallowest_depth(const Source& source, const DepthLimits& limits);
+Depth shallowest_depth(const Source& source, const SearchRequest& request,
+                       const DepthLimits& limits);
 
 // The most sensitive that takes at most so long. Throws InputError if none does.
 Depth depth_within(const Source& source, const SearchRequest& request, const DepthLimits& limits,

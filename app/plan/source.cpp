@@ -46,7 +46,7 @@ SearchInfo search_about(const TimingModel& known, Mjd epoch) {
   search.epoch_in_day = to_ticks(epoch.seconds);
   search.ra_degrees = centre.ra_degrees;
   search.dec_degrees = centre.dec_degrees;
-  search.summary.known_par = format_par(known);
+  if (known.position || known.orbit) search.summary.known_par = format_par(known);
   return search;
 }
 

@@ -8,6 +8,7 @@
 #include "app/plan/significance.h"
 #include "app/plan/source.h"
 #include "app/report/plots.h"
+#include "app/report/solution.h"
 #include "app/report/wording.h"
 #include "app/timing/par_file.h"
 
@@ -99,9 +100,11 @@ std::string facts_html(const Findings& findings) {
   };
   fact("f0 (Hz)", spoken_range(box[kF0]) + " at MJD " + format_mjd(epoch));
   fact("f1 (Hz/s)", spoken_range(box[kF1]));
-  fact("position", fmt::format("within {:.4g} arcseconds of {:.6f}, {:.6f} degrees",
-                               box[kEast].high / kRadiansPerDegree * 3600, search.ra_degrees,
-                               search.dec_degrees));
+  if (known_model(search).position) {
+    fact("position", fmt::format("within {:.4g} arcseconds of {:.6f}, {:.6f} degrees",
+                                 box[kEast].high / kRadiansPerDegree * 3600, search.ra_degrees,
+                                 search.dec_degrees));
+  }
   if (box[kFb].low > 0) {
     fact("pb (d)",
          spoken_range(Range{1 / box[kFb].high, 1 / box[kFb].low}.times(1 / kSecondsPerDay)));
@@ -130,7 +133,8 @@ std::string search_page(const std::string& name, const Findings& findings,
   std::string body =
       "<h2>Candidates</h2>" + table_html(candidate_table(findings, kInsignificantRows));
   for (const PageSection& section : sections) body += section_html(section);
-  return document(name, verdict(findings), findings.detected(), body + facts_html(findings));
+  return document(name.empty() ? "Pulsar search" : name, verdict(findings), findings.detected(),
+                  body + facts_html(findings));
 }
 
 std::string fold_page(const TimingModel& model, const Folded& folded) {

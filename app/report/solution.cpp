@@ -4,12 +4,18 @@
 #include <utility>
 
 #include "app/plan/source.h"
+#include "app/runtime/error.h"
 #include "app/timing/par_file.h"
 
 namespace spinseek {
 
 TimingModel known_model(const SearchInfo& search) {
-  return parse_par(search.summary.known_par).model;
+  if (search.summary.known_par.empty()) return {};
+  try {
+    return parse_par(search.summary.known_par).model;
+  } catch (const InputError& error) {
+    throw InputError("the results' description of their source is damaged: {}", error.what());
+  }
 }
 
 TimingModel model_of(const Parameters& spin, const SearchInfo& search, TimingModel known) {

@@ -1,6 +1,7 @@
 """search, plan, merge and inject as users run them, on simulated photons."""
 
 import json
+import random
 import re
 import shutil
 
@@ -102,6 +103,19 @@ def test_the_page_stands_alone_and_a_name_stays_text(spinseek, pulsar, tmp_path)
     assert page.count("<svg") == 3
     assert not re.search(r"<script|src=|href=|\b(nan|inf)\b", page)
     assert "&#60;script&#62;a&#38;b" in page
+
+
+def test_barycentred_times_need_no_position(spinseek, tmp_path):
+    draw = random.Random(1)
+    turns = [draw.randrange(300_000) + draw.gauss(0, 0.1) for _ in range(300)]
+    times = tmp_path / "times.txt"
+    times.write_text("".join(f"{58000 + turn / 3.3 / 86400:.12f}\n" for turn in turns))
+    done = spinseek("search", times, "--f0", "1:5", "--out", tmp_path, "--json")
+    best = json.loads(done.stdout)["candidates"][0]
+    assert best["f0"] == pytest.approx(3.3, abs=1e-6)
+    assert best["ra"] is None
+    folded = spinseek("fold", times, "--par", tmp_path / "candidate-1.par", "--json")
+    assert json.loads(folded.stdout)["h"] == pytest.approx(best["h"], rel=0.01)
 
 
 def test_a_budget_prints_flags_that_repeat_its_choice(spinseek, pulsar):
