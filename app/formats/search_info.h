@@ -27,6 +27,7 @@ struct SearchSummary {
   double cells = 0;
   double trials = 0;
   double log_coherent_trials = 0;  // natural; all that a fully coherent search would try
+  std::vector<double> noise_tail;  // how often one of those reaches each H
   Sensitivity sensitivity;
   // Par-file text: the centre's position and motion, and the user's orbit if it was not searched.
   std::string known_par;
@@ -58,8 +59,8 @@ template <class Archive>
 void fields(Archive& archive, SearchSummary& summary) {
   archive(summary.photons, summary.screened_photons, summary.largest_weight, summary.window_seconds,
           summary.reach_seconds, summary.mismatch, summary.cells, summary.trials,
-          summary.log_coherent_trials, summary.sensitivity.sinusoid, summary.sensitivity.narrow,
-          summary.sensitivity.double_peak, summary.known_par);
+          summary.log_coherent_trials, summary.noise_tail, summary.sensitivity.sinusoid,
+          summary.sensitivity.narrow, summary.sensitivity.double_peak, summary.known_par);
 }
 
 template <class Archive>

@@ -6,6 +6,7 @@
 
 #include "app/formats/units.h"
 #include "app/photons/simulation.h"
+#include "app/plan/bisect.h"
 #include "app/plan/significance.h"
 
 namespace spinseek {
@@ -19,13 +20,6 @@ constexpr int kPlacesInCell = 64;
 constexpr double kLargestFraction = 100;
 
 double chance_above(double sigmas) { return std::erfc(sigmas / std::numbers::sqrt2) / 2; }
-
-// The value in `range` at which `reached` turns true.
-template <class Reached>
-double bisect(Range range, Reached reached) {
-  for (int i = 0; i < 40; ++i) (reached(range.middle()) ? range.high : range.low) = range.middle();
-  return range.high;
-}
 
 double sinc(double x) {
   return x == 0 ? 1 : std::sin(std::numbers::pi * x) / (std::numbers::pi * x);
@@ -98,6 +92,7 @@ class DetectionModel {
   DetectionModel(const WorkUnit& unit, const BandLayout& layout)
       : unit_(unit), noise_(noise_shape(unit)), efficiencies_(efficiencies(unit, layout)) {
     const SearchSummary& summary = unit.search.summary;
+    needed_h_ = significant_h(summary);
     const double rank = std::max(kUsefulShareOfFollowed * unit.followed, 1.0);
     listed_s_ = noise_level(rank * unit.search.unit_count / summary.cells, noise_.skewness);
     for (const Photon& photon : all_photons(unit))
@@ -128,13 +123,12 @@ class DetectionModel {
 
   double chance_of_significance(Profile profile, double fraction) const {
     if (unit_.followed == 0) return 1;
-    const double needed = significant_h(unit_.search.summary);
     double power = 0;
     double best = 0;
     for (int m = 1; m <= static_cast<int>(SS_MAX_HARMONICS); ++m) {
       power += 2 * squared_weights_ * std::pow(fraction * harmonic_amplitude(profile, m), 2);
-      best =
-          std::max(best, chance_above((needed - (power + 4 - 2 * m)) / (2 * std::sqrt(power + m))));
+      best = std::max(best,
+                      chance_above((needed_h_ - (power + 4 - 2 * m)) / (2 * std::sqrt(power + m))));
     }
     return best;
   }
@@ -143,6 +137,7 @@ class DetectionModel {
   NoiseShape noise_;
   std::vector<double> efficiencies_;
   double listed_s_ = 0;
+  double needed_h_ = 0;
   double squared_weights_ = 0;
 };
 

@@ -4,14 +4,14 @@
 #include <cmath>
 #include <numbers>
 
+#include "app/plan/bisect.h"
+#include "app/plan/noise_tail.h"
 #include "app/plan/template_space.h"
 #include "app/search/spins.h"
 
 namespace spinseek {
 namespace {
 
-// In one trial of noise, H passes h with a chance of exp(-0.398405 h) (Kerr 2011).
-constexpr double kHTailSlope = 0.398405;
 // The high peaks of noise are about this much narrower than a unit of the metric.
 constexpr double kTrialsPerUnitLength = 3;
 constexpr u32 kMetricPairs = 2048;
@@ -39,11 +39,18 @@ double log_coherent_trials(std::span<const Photon> photons, const SearchInfo& se
 }
 
 double log10_false_alarm(double h, const SearchSummary& summary) {
-  return std::min((summary.log_coherent_trials - kHTailSlope * h) / std::numbers::ln10, 0.0);
+  return std::min(
+      (summary.log_coherent_trials + log_chance_of(h, summary.noise_tail)) / std::numbers::ln10,
+      0.0);
+}
+
+bool is_significant(double h, const SearchSummary& summary) {
+  return log10_false_alarm(h, summary) < std::log10(kSignificantProbability);
 }
 
 double significant_h(const SearchSummary& summary) {
-  return (summary.log_coherent_trials - std::log(kSignificantProbability)) / kHTailSlope;
+  constexpr Range kAnyH{0, 1e7};
+  return bisect(kAnyH, [&](double h) { return is_significant(h, summary); });
 }
 
 }  // namespace spinseek

@@ -16,7 +16,8 @@ double log_coherent_trials(std::span<const Photon> photons, const SearchInfo& se
 // An upper bound, as a base-10 logarithm of at most 0.
 double log10_false_alarm(double h, const SearchSummary& summary);
 
-// The H above which a candidate is significant.
+bool is_significant(double h, const SearchSummary& summary);
+// The least H that is.
 double significant_h(const SearchSummary& summary);
 
 }  // namespace spinseek

@@ -5,6 +5,7 @@
 
 #include "app/formats/units.h"
 #include "app/photons/pair_budget.h"
+#include "app/plan/noise_tail.h"
 #include "app/runtime/error.h"
 #include "app/runtime/log.h"
 #include "app/timing/par_file.h"
@@ -88,6 +89,7 @@ Source::Source(const PhotonList& list, const TimingModel& known, Mjd epoch)
   search_.summary.photons = static_cast<u32>(by_arrival_.size());
   search_.summary.largest_weight = largest_weight;
   search_.summary.reach_seconds = reach;
+  search_.summary.noise_tail = noise_tail(weights);
 }
 
 double Source::span_seconds() const {

@@ -1,7 +1,6 @@
 #include "app/report/merger.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "app/formats/archive.h"
 #include "app/formats/container.h"
@@ -18,11 +17,10 @@ std::vector<Candidate> candidates_of(const Result& result) {
   const SearchInfo& search = result.search;
   std::vector<Candidate> candidates;
   for (const Track& solution : result.solutions) {
-    const double log10_chance = log10_false_alarm(solution.score, search.summary);
     candidates.push_back({with_positive_axis(solution.at),
                           signal_of(result.peaks[solution.peak], search.box), solution.score,
-                          log10_chance, log10_chance < std::log10(kSignificantProbability),
-                          result.unit_number});
+                          log10_false_alarm(solution.score, search.summary),
+                          is_significant(solution.score, search.summary), result.unit_number});
   }
   for (const u32 peak : unrelated_peaks(result.peaks, search, kListed)) {
     if (std::none_of(result.solutions.begin(), result.solutions.end(),

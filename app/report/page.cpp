@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "app/photons/statistics.h"
+#include "app/plan/noise_tail.h"
 #include "app/plan/significance.h"
 #include "app/plan/source.h"
 #include "app/report/plots.h"
@@ -139,8 +140,9 @@ std::string search_page(const std::string& name, const Findings& findings,
 
 std::string fold_page(const TimingModel& model, const Folded& folded) {
   const HTest test = h_test(folded.phase_turns, folded.weights);
-  const SearchSummary one_trial;
-  const bool found = test.h > significant_h(one_trial);
+  SearchSummary one_trial;
+  one_trial.noise_tail = noise_tail(folded.weights);
+  const bool found = is_significant(test.h, one_trial);
   const std::string summary = fmt::format("{} at {:.7f} Hz: H = {:.1f}, with harmonics up to {}.",
                                           found ? "Pulsed" : "No significant pulse",
                                           model.spin.at(0), test.h, test.harmonics);

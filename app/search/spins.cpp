@@ -8,8 +8,8 @@ namespace {
 
 // Folded at half its frequency, a sinusoid has the higher H one time in seven, by noise alone. So
 // near-ties go to the higher frequency, and to the range that was searched.
-constexpr double kHeadStartPerOctave = 4;
-constexpr double kHeadStartInRange = 6;
+constexpr double kHeadStartPerOctave = 8;
+constexpr double kHeadStartInRange = 8;
 
 Parameters times(Parameters at, double ratio) {
   at[kF0] *= ratio;

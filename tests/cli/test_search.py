@@ -174,6 +174,13 @@ def test_noise_is_seldom_significant(spinseek):
     assert noise["false_alarms"] <= 2
 
 
+def test_nor_is_it_in_a_few_photons(spinseek):
+    few = ["--photons", 30, "--days", 7, "--source-fraction", 0.3, "--window", 1048576]
+    box = ["--f0", "20:20.02", "--f1=-1e-11:0", "--nthreads", 1]
+    done = spinseek("inject", *few, *box, "--levels", 0, "--runs", 200, "--json")
+    assert json.loads(done.stdout)[0]["false_alarms"] <= 2
+
+
 def test_the_stated_sensitivity_holds(spinseek):
     rows = injected(spinseek, "--levels", "0.5,1", "--runs", 30)
     assert all(row["found"] < 15 for row in rows[:3])
