@@ -38,6 +38,7 @@ DeviceChoice RunFlags::device_choice() const {
   DeviceChoice choice;
   choice.backend = backend;
   choice.number = device;
+  choice.all_gpus = all_gpus;
   choice.fft = fft == "library" ? FftPath::library : FftPath::fused;
   choice.threads = static_cast<unsigned>(threads);
   choice.memory_limit = static_cast<u64>(gpu_memory_megabytes) << 20;

@@ -18,6 +18,7 @@ struct RunFlags {
   int gpu_memory_megabytes = 0;
   Seconds checkpoint_interval = 60;
   TaskOptions task;
+  bool all_gpus = false;  // without --device; the command sets this, and no flag does
 
   // All of them, under the heading "Where it runs".
   void declare(Flags& flags);

@@ -49,6 +49,7 @@ Action declare(Flags& flags) {
   flags.flag("--json", values->json, "Print result.json in place of the table");
   values->planning.declare(flags);
   values->run.declare(flags);
+  values->run.all_gpus = true;
   return [values] { return run(*values); };
 }
 
