@@ -28,7 +28,9 @@ std::vector<DeviceChoice> assigned_choices(const Assignment& assignment, DeviceC
   if (asked.threads == 0) {
     asked.threads = static_cast<unsigned>(std::clamp<double>(assignment.cpus, 1, kMaxThreads));
   }
-  if (!assignment.project_folder.empty()) asked.cache_folder = assignment.project_folder / "cache";
+  if (!assignment.project_folder.empty()) {
+    asked.cache_folder = assignment.project_folder / "spinseek_cache";
+  }
   // An old client names the GPU only by --device.
   const int number = assignment.gpu_number >= 0 ? assignment.gpu_number : asked.number.value_or(0);
   if (asked.number && *asked.number != number) {
