@@ -34,10 +34,10 @@ def fake_volunteer(build, volunteer):
 def make_unit(tmp_path_factory, spinseek, fake_spinseek):
     """A unit of so many trials, which cost next to nothing, with the CPU's result."""
 
-    def make(trials, seed=1):
+    def make(trials, seed=1, flags=()):
         folder = tmp_path_factory.mktemp("unit")
         path = folder / "unit.wu"
-        flags = [f"--out={path}", f"--templates={trials // 10}", f"--seed={seed}"]
+        flags = [f"--out={path}", f"--trials={trials}", f"--seed={seed}", *flags]
         subprocess.run([fake_spinseek, "synthesize", *flags], check=True)
         spinseek("crunch", path, "--out", folder / "result", "--backend=cpu")
         return Unit(path, (folder / "result").read_bytes())

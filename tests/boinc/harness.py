@@ -32,6 +32,10 @@ def truncate(path):
     path.write_bytes(path.read_bytes()[:-9])
 
 
+def oclgrind_driver():
+    return next(Path("/usr/lib").glob("**/liboclgrind-rt-icd.so"), None)
+
+
 def can_run(*command):
     try:
         return subprocess.run(command, capture_output=True, check=False).returncode == 0

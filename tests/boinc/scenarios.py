@@ -3,6 +3,7 @@
 scenarios.py NAME PROJECT PROGRAM
 """
 
+import os
 import re
 import shutil
 import subprocess
@@ -10,7 +11,7 @@ import sys
 import time
 from pathlib import Path
 
-from harness import ROOT, fake_gpu, wait_for
+from harness import ROOT, fake_gpu, oclgrind_driver, wait_for
 from mock_project import Project
 from mock_server import Server, block, tags
 
@@ -130,6 +131,20 @@ def vanished_gpu(project, program):
     wait_for(lambda: reason in log.read_text(), "the client to give the reason", PATIENCE)
     client.quit()
     assert not client.server.reports
+
+
+def opencl_gpu(project, program):
+    """The client takes Oclgrind's simulator for a GPU. The system's devices come before it."""
+    vendors = shutil.copytree("/etc/OpenCL/vendors", project.folder / "vendors")
+    (vendors / "z.icd").write_text(f"{oclgrind_driver()}\n")
+    project.add_version(program, "opencl")
+    env = os.environ | {"OCL_ICD_VENDORS": str(vendors), "OCL_ICD_PLATFORM_SORT": "none"}
+    # It cannot run some of what LLVM's passes produce.
+    env["OCLGRIND_BUILD_OPTIONS"] = "-O0 -disable-llvm-passes"
+    client = Client(Server(project, "Oclgrind Simulator"), env=env)
+    client.start()
+    (report,) = client.finish()
+    assert re.search("Device: OpenCL.*Oclgrind", report), report
 
 
 def anonymous_platform(project, program):

@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import can_run
+from harness import can_run, oclgrind_driver
 from mock_project import Project
 
 
@@ -46,13 +46,20 @@ def small_units(make_unit):
 
 
 @pytest.fixture(scope="module")
+def tiny_unit(make_unit):
+    return make_unit(1, flags=["--photons=30", "--list=4"])
+
+
+@pytest.fixture(scope="module")
 def long_search(plan):
     """Some 8 s of one core, so that there is time to interrupt it."""
     return plan("--f0=29:33", "--f1=-2e-11:0", "--units=2")
 
 
 @pytest.fixture(scope="module")
-def scenarios(tmp_path_factory, build, volunteer, fake_volunteer, small_units, long_search):
+def scenarios(
+    tmp_path_factory, build, volunteer, fake_volunteer, tiny_unit, small_units, long_search
+):
     for tool in "boinc", "boinccmd", "openssl", "ip":
         if not shutil.which(tool):
             pytest.skip(f"{tool} is not installed")
@@ -63,6 +70,7 @@ def scenarios(tmp_path_factory, build, volunteer, fake_volunteer, small_units, l
     with contextlib.ExitStack() as stack:
         running = {}
         for name, program, units in [
+            *([("opencl_gpu", volunteer, [tiny_unit.path])] if oclgrind_driver() else []),
             ("interruptions", volunteer, long_search),
             ("shared_gpu", fake_volunteer, small),
             ("vanished_gpu", fake_volunteer, small[:1]),
@@ -97,6 +105,13 @@ def test_app_config_shares_a_gpu_and_passes_flags(scenarios, small_units):
 
 def test_a_vanished_gpu_postpones_the_task(scenarios):
     assert scenarios["vanished_gpu"].results() == []
+
+
+def test_an_opencl_task_runs_on_the_assigned_gpu(scenarios, tiny_unit):
+    if "opencl_gpu" not in scenarios:
+        pytest.skip("Oclgrind is not installed")
+    (result,) = scenarios["opencl_gpu"].results()
+    assert result.read_bytes() == tiny_unit.answer
 
 
 def test_anonymous_platform(scenarios, small_units):
