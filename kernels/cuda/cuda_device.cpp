@@ -80,6 +80,7 @@ class CudaDevice : public gpu::Device {
                .multiprocessors = static_cast<u32>(card.multiProcessorCount),
                .largest_buffer = card.totalGlobalMem,
                .memory_bytes = card.totalGlobalMem,
+               .cheap_replays = true,
                .tensor_cores = true};
     select();
     cudaStream_t stream = nullptr;
@@ -143,7 +144,7 @@ class CudaDevice : public gpu::Device {
   // A graph costs as much to build as its launches do several times over, so only a key that keeps
   // coming gets one.
   void replay(const gpu::ReplayKey& key, const std::function<void()>& enqueue) override {
-    constexpr unsigned kUsesBeforeGraph = 3;
+    constexpr unsigned kUsesBeforeGraph = 2;
     constexpr std::size_t kMostKeys = 256;
     if (recordings_.size() >= kMostKeys && !recordings_.contains(key)) recordings_.clear();
     Recording& recording = recordings_[key];

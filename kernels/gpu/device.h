@@ -21,6 +21,7 @@ struct Traits {
   u32 multiprocessors = 0;
   u64 largest_buffer = 0;
   u64 memory_bytes = 0;
+  bool cheap_replays = false;
   bool tensor_cores = false;
   bool half_arithmetic = false;
 };
@@ -61,7 +62,7 @@ struct Argument {
 };
 
 // Names a run of launches whose arguments depend on nothing else.
-using ReplayKey = std::array<u32, 5>;
+using ReplayKey = std::array<u32, 7>;
 
 class Device {
  public:

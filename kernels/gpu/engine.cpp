@@ -10,8 +10,9 @@ namespace {
 
 static_assert(SS_MAX_SURVIVORS == kMaxSurvivors && SS_MAX_BUCKETS == 1 << kMaxLog2Buckets);
 
-// A round of this many cells takes an H100 about 8 ms, and the host one replay.
+// A round of this many cells takes an H100 about 12 ms.
 constexpr u64 kRoundCells = u64{1} << 33;
+constexpr u32 kRoundsPerReplay = 4;
 constexpr u32 kPairsPerScorePart = 1U << 16;
 constexpr u32 kMostScoreParts = 64;
 
@@ -72,17 +73,28 @@ void Engine::enqueue_rounds(const ScreenJob& job, Screen& screen, bool rough) {
   const u32 most_templates =
       std::clamp(round_trials / batch.f1_count, 1U, screens_.round_templates);
   const u32 launch_limit = screen.launch_limit(job.launch_trials);
-  for (u32 t = 0; t < batch.templates; t += most_templates) {
+
+  // Rounds of whole templates are alike, so several make one replay.
+  for (u32 t = 0; t < batch.templates;) {
+    const u32 left = batch.templates - t;
+    const u32 templates = std::min(most_templates, left);
+    const u32 repeats = batch.f1_count <= round_trials && left >= kRoundsPerReplay * templates
+                            ? kRoundsPerReplay
+                            : 1;
     for (u32 f1 = 0; f1 < batch.f1_count; f1 += round_trials) {
-      const Round round{std::min(most_templates, batch.templates - t),
-                        std::min(round_trials, batch.f1_count - f1), launch_limit};
-      device.run(Kernel::begin_round, 1, resident_.settings, batch.first_template + t,
-                 batch.first_f1 + f1);
-      device.replay({rough, f1 == 0, round.templates, round.f1_count, launch_limit}, [&] {
-        if (f1 == 0) screen.build_pairs(round.templates);
-        screen.transform(round);
-      });
+      const Round round{templates, std::min(round_trials, batch.f1_count - f1), launch_limit};
+      const bool last = f1 + round.f1_count == batch.f1_count;
+      const u32 f1_step = last ? 0U - f1 : round.f1_count;
+      device.replay(
+          {rough, f1 == 0, templates, round.f1_count, launch_limit, f1_step, repeats}, [&] {
+            for (u32 i = 0; i < repeats; ++i) {
+              if (f1 == 0) screen.build_pairs(templates);
+              screen.transform(round);
+              device.run(Kernel::next_round, 1, resident_.settings, last ? templates : 0, f1_step);
+            }
+          });
     }
+    t += repeats * templates;
   }
 }
 

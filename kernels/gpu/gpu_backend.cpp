@@ -12,9 +12,17 @@
 namespace spinseek::gpu {
 namespace {
 
-// Long launches and long rounds keep the host idle. The reference task stays under 512 MiB.
-constexpr Room kAmpleRoom{.for_pairs = u64{88} << 20, .for_transforms = u64{384} << 20};
-constexpr unsigned kMostHalvings = 8;
+constexpr unsigned kMostHalvings = 9;
+
+// Long launches and long rounds keep the host idle. Where every launch costs the host, a card that
+// has memory to spare, and is probably fast, gets longer ones.
+Room ample_room(const Traits& traits) {
+  constexpr u64 kMebibyte = 1 << 20;
+  const u64 spare = traits.cheap_replays ? 0 : traits.memory_bytes / 32;
+  return {.for_pairs = 88 * kMebibyte,
+          .for_transforms = std::min(std::clamp(spare, 384 * kMebibyte, 1024 * kMebibyte),
+                                     traits.largest_buffer)};
+}
 
 class GpuBackend : public Backend {
  public:
@@ -55,12 +63,11 @@ class GpuBackend : public Backend {
     if (fft_ == FftPath::fused)
       variants = {choose_variant(workload, pairing), Variant::half_storage};
 
+    const Room ample = ample_room(device_->traits());
     std::string shortage;
     for (const std::optional<Variant> variant : variants) {
       for (unsigned halvings = 0; halvings <= kMostHalvings; ++halvings) {
-        const Room room{
-            kAmpleRoom.for_pairs >> halvings,
-            std::min(kAmpleRoom.for_transforms >> halvings, device_->traits().largest_buffer)};
+        const Room room{ample.for_pairs >> halvings, ample.for_transforms >> halvings};
         try {
           engine_.emplace(*device_, workload, pairing, variant, room, memory_limit_);
           if (!shortage.empty()) {

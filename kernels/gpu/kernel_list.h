@@ -5,7 +5,7 @@
 
 // The kernels of kernels/gpu/device.
 #define SS_PORTABLE_KERNELS(X) \
-  X(begin_round)               \
+  X(next_round)                \
   X(index_pairs)               \
   X(phase_photons)             \
   X(count_columns)             \

@@ -23,17 +23,19 @@ PairBuilder::PairBuilder(Resident& resident, u64 room, u32 most_columns) : resid
 
   phases_ = resident.allocate(templates * phase_bytes);
   entries = resident.allocate(templates * entry_bytes);
+  counts_ = resident.allocate(templates * column_bytes);
   if (most_columns == 0) return;
   ranks_ = resident.allocate(templates * rank_bytes);
-  counts_ = resident.allocate(templates * column_bytes);
   starts = resident.allocate(templates * column_bytes);
   loads = resident.allocate(templates * sizeof(i32));
 }
 
-void PairBuilder::phase_photons(u32 templates) {
+void PairBuilder::phase_photons(u32 templates, u32 columns) {
   Device& device = resident_.device;
-  device.run(Kernel::phase_photons, device.groups_for(u64{templates} * resident_.photon_count()),
-             resident_.settings, resident_.photons, resident_.templates, templates, phases_);
+  device.run(Kernel::phase_photons,
+             device.groups_for(u64{templates} * std::max(resident_.photon_count(), columns)),
+             resident_.settings, resident_.photons, resident_.templates, templates, phases_,
+             counts_, templates * columns);
 }
 
 template <class... Arguments>
@@ -49,14 +51,13 @@ void PairBuilder::over_pairs(Kernel kernel, u32 templates, const Arguments&... r
 }
 
 void PairBuilder::list(u32 templates) {
-  phase_photons(templates);
+  phase_photons(templates, 0);
   over_pairs(Kernel::list_pairs, templates, entries);
 }
 
 void PairBuilder::sort(u32 templates, u32 columns, u32 most_column_entries) {
   Device& device = resident_.device;
-  device.clear(counts_, u64{templates} * columns * sizeof(u32));
-  phase_photons(templates);
+  phase_photons(templates, columns);
   over_pairs(Kernel::count_columns, templates, columns, counts_, ranks_);
   device.run(Kernel::place_columns, templates, resident_.settings, counts_, columns, starts, loads);
   over_pairs(Kernel::sort_entries, templates, columns, starts, ranks_, entries);

@@ -24,7 +24,7 @@ class PairBuilder {
   Buffer loads;
 
  private:
-  void phase_photons(u32 templates);
+  void phase_photons(u32 templates, u32 columns);
 
   // Launches a kernel that takes a thread a pair, in as many parts as it needs.
   template <class... Arguments>

@@ -139,8 +139,16 @@ void check_paths(const std::vector<DeviceChoice>& paths, const std::vector<Scene
   }
 }
 
-void check_follow_up(const DeviceChoice& choice) {
-  const Workload workload = reference_workload({.photons = 777, .log2_cells = 10, .templates = 5});
+void check_list(const DeviceChoice& choice, const Workload& workload) {
+  const Pairing pairing(workload.photons, workload.window);
+  const std::unique_ptr<Backend> backend = open_backend(choice);
+  backend->load(workload, pairing);
+  CHECK((final_list(*backend, workload, pairing) == cpu_list(workload, pairing)));
+}
+
+void check_follow_up(const DeviceChoice& choice, u32 photons) {
+  const Workload workload =
+      reference_workload({.photons = photons, .log2_cells = 10, .templates = 5});
   const Pairing pairing(workload.photons, workload.window);
   const std::unique_ptr<Backend> backend = open_backend(choice);
   backend->load(workload, pairing);

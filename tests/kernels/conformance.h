@@ -22,7 +22,10 @@ Scene random_scene(u32 seed, u32 most_log2_cells);
 // On each path, the screen's bounds hold the canonical scores, and the list equals the CPU's.
 void check_paths(const std::vector<DeviceChoice>& paths, const std::vector<Scene>& scenes);
 
-void check_follow_up(const DeviceChoice& choice);
+// The list equals the CPU's.
+void check_list(const DeviceChoice& choice, const Workload& workload);
+
+void check_follow_up(const DeviceChoice& choice, u32 photons = 777);
 
 // A tight limit gives smaller buffers and the same list, and a hopeless one a clear refusal.
 void check_memory_limit(DeviceChoice choice);

@@ -25,10 +25,13 @@ SS_KERNEL index_pairs(SS_GLOBAL const u32* first_pair, u32 photons, u32 first, u
   indices[pair].later = low + 1 + pair - first_pair[low];
 }
 
+// It also clears `count_words` of the counts: a graph of nothing but kernels is cheaper to launch.
 SS_KERNEL phase_photons(SS_GLOBAL const struct ScreenSettings* job,
                         SS_GLOBAL const struct Photon* photons,
                         SS_GLOBAL const struct Template* templates, u32 round_templates,
-                        SS_GLOBAL struct PhotonPhases* phases) {
+                        SS_GLOBAL struct PhotonPhases* phases, SS_GLOBAL u32* counts,
+                        u32 count_words) {
+  if (SS_ITEM < count_words) counts[SS_ITEM] = 0;
   const u32 which = SS_ITEM / job->photons;
   if (which >= round_templates) return;
   const struct Photon photon = photons[SS_ITEM % job->photons];
@@ -81,20 +84,24 @@ SS_KERNEL count_columns(SS_GLOBAL const struct ScreenSettings* job,
 }
 
 // A group owns a template. Its `starts` have one more word than there are columns.
-SS_KERNEL place_columns(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL const u32* counts,
-                        u32 columns, SS_GLOBAL u32* starts, SS_GLOBAL i32* loads) {
+SS_KERNEL place_columns(SS_GLOBAL const struct ScreenSettings* job,
+                        SS_GLOBAL const u32* __restrict counts, u32 columns,
+                        SS_GLOBAL u32* __restrict starts, SS_GLOBAL i32* loads) {
   SS_SHARED u32 totals[SS_GROUP];
   counts += SS_GROUP_ID * columns;
   starts += SS_GROUP_ID * (columns + 1);
   const u32 share = columns / SS_GROUP;
   const u32 first = SS_THREAD * share;
   u32 total = 0;
+#pragma unroll 16
   for (u32 c = first; c < first + share; ++c) total += counts[lesser_column(c, columns)];
   totals[SS_THREAD] = total;
   SS_BARRIER();
 
   u32 start = SS_GROUP_ID * 2 * job->pairs;
+#pragma unroll 8
   for (u32 t = 0; t < SS_THREAD; ++t) start += totals[t];
+#pragma unroll 16
   for (u32 c = first; c < first + share; ++c) {
     starts[c] = start;
     start += counts[lesser_column(c, columns)];

@@ -40,10 +40,11 @@ SS_DEVICE void sieve(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL struc
   tally->survivors[place] = survivor;
 }
 
-SS_KERNEL begin_round(SS_GLOBAL struct ScreenSettings* job, u32 first_template, u32 first_f1) {
+// The steps wrap around, so they can go back too.
+SS_KERNEL next_round(SS_GLOBAL struct ScreenSettings* job, u32 template_step, u32 f1_step) {
   if (SS_ITEM != 0) return;
-  job->first_template = first_template;
-  job->first_f1 = first_f1;
+  job->first_template += template_step;
+  job->first_f1 += f1_step;
 }
 
 SS_NAMESPACE_END

@@ -1,0 +1,84 @@
+"""The OpenCL back end from the command line: on PoCL, under Oclgrind, and with no driver."""
+
+import glob
+import json
+import os
+import subprocess
+
+import pytest
+
+BOX = "--f0 29.9:29.95 --f1=-1e-14 --window 65536 --harmonics 1 --follow-up 0".split()
+
+
+@pytest.fixture(scope="module")
+def unit(spinseek, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unit")
+    spinseek("simulate", "--out", folder / "photons.fits", "--photons", 40, "--days", 5)
+    spinseek("plan", folder / "photons.fits", *BOX, "--units", 1, "--out", folder / "plan")
+    return min((folder / "plan").glob("*.wu"))
+
+
+@pytest.fixture(scope="module")
+def expected(spinseek, unit):
+    spinseek("crunch", unit, "--backend", "cpu", "--out", unit.with_suffix(".cpu"))
+    return unit.with_suffix(".cpu").read_bytes()
+
+
+def test_a_machine_with_no_driver_still_runs(spinseek, unit, expected, tmp_path):
+    (tmp_path / "none").mkdir()
+    bare = {**os.environ, "OCL_ICD_VENDORS": str(tmp_path / "none"), "CUDA_VISIBLE_DEVICES": ""}
+    listed = json.loads(spinseek("devices", "--json", env=bare).stdout)
+    assert [device["backend"] for device in listed["devices"]] == ["cpu"]
+
+    done = spinseek("crunch", unit, "--out", tmp_path / "auto", env=bare)
+    assert "Not using OpenCL" in done.stderr and "Not using CUDA" in done.stderr
+    assert (tmp_path / "auto").read_bytes() == expected
+
+    arguments = ("crunch", unit, "--backend", "opencl", "--out", tmp_path / "named")
+    assert "cannot use OpenCL" in spinseek(*arguments, env=bare, status=3).stderr
+
+
+def test_compiled_kernels_are_cached_and_a_damaged_cache_is_replaced(
+    spinseek, unit, expected, tmp_path
+):
+    devices = json.loads(spinseek("devices", "--json").stdout)["devices"]
+    if not any(device["backend"] == "opencl" for device in devices):
+        pytest.skip("there is no OpenCL device")
+    # PoCL's own cache stays where it is.
+    pocl = os.environ.get("POCL_CACHE_DIR", os.path.expanduser("~/.cache/pocl/kcache"))
+    env = {**os.environ, "XDG_CACHE_HOME": str(tmp_path), "POCL_CACHE_DIR": pocl}
+
+    def crunch(name):
+        spinseek("crunch", unit, "--backend", "opencl", "--out", tmp_path / name, env=env)
+        assert (tmp_path / name).read_bytes() == expected
+        return min((tmp_path / "spinseek").glob("kernels-*"))
+
+    cached = crunch("cold")
+    written = cached.stat().st_mtime_ns
+    assert crunch("warm").stat().st_mtime_ns == written
+    cached.write_bytes(cached.read_bytes()[:1000])
+    assert crunch("damaged").stat().st_size > 1000
+
+
+@pytest.mark.parametrize("group_size", [16, 256])
+def test_oclgrind_finds_no_race_or_stray_access(build, group_size, tmp_path):
+    drivers = glob.glob("/usr/lib/*/oclgrind/liboclgrind-rt-icd.so")
+    drivers += glob.glob("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
+    if not drivers:
+        pytest.skip("Oclgrind is not installed")
+    (tmp_path / "oclgrind.icd").write_text(drivers[0])
+    log = tmp_path / "oclgrind.log"
+    env = {
+        **os.environ,
+        "OCL_ICD_VENDORS": str(tmp_path),
+        "OCLGRIND_DATA_RACES": "1",
+        "OCLGRIND_MAX_WGSIZE": str(group_size),
+        "OCLGRIND_LOG": str(log),
+        # It cannot interpret all that LLVM's optimiser emits.
+        "OCLGRIND_BUILD_OPTIONS": "-O0 -disable-llvm-passes",
+    }
+    command = [build / "tests" / "kernels_tests", "--no-skip", "--test-case=*under a simulator*"]
+    done = subprocess.run(command, capture_output=True, text=True, check=False, env=env)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "Oclgrind" in done.stderr
+    assert log.read_text() == ""
