@@ -12,7 +12,7 @@ constexpr Seconds kShortestJob = 1e-6;
 // Bounds this close together are a measurement.
 constexpr double kTightRatio = 1.5;
 constexpr double kLeastDoubt = 0.01;
-// Three steps lead from a first job of 4 trials to 80 ms on the fastest card.
+// Three steps lead from a first job of 4 trials to full length on the fastest card.
 constexpr double kLargestGrowth = 32;
 
 }  // namespace

@@ -9,8 +9,10 @@
 namespace spinseek {
 namespace {
 
-// A job costs the host about 100 us and a few wake-ups, which at this length is under 1% of a core.
-constexpr Seconds kGpuJob = 0.08;
+// A job costs the host about 1 ms in a virtual machine, most of it for wake-ups.
+constexpr Seconds kGpuJob = 0.2;
+// The desktop should get its turns often.
+constexpr Seconds kThrottledJob = 0.08;
 // Long enough to keep many threads busy, and short enough to pause at once.
 constexpr Seconds kCpuJob = 0.25;
 // A fifth of the 50 ms that no launch may pass, which leaves room for a card that slows.
@@ -36,12 +38,13 @@ int Pacer::sleep_setting(JobKind kind) const {
 // A job shorter than a fixed sleep would leave the device idle, and could never be timed.
 Seconds Pacer::job_duration(JobKind kind) const {
   if (!unattended_) return kCpuJob;
-  return std::max({kGpuJob, 2e-6 * sleep_setting(kind), 2e-6 * options_.sleep_kernel_microseconds});
+  return std::max({rests() ? kThrottledJob : kGpuJob, 2e-6 * sleep_setting(kind),
+                   2e-6 * options_.sleep_kernel_microseconds});
 }
 
 double Pacer::work_for(JobKind kind, Seconds duration) const {
   if (timer(kind).timed()) return timer(kind).work_for(duration);
-  return unattended_ ? kFirstGpuJob * std::min(1.0, duration / kGpuJob) : 1;
+  return unattended_ ? kFirstGpuJob * std::min(1.0, duration / kThrottledJob) : 1;
 }
 
 double Pacer::job_size(JobKind kind) const {

@@ -8,6 +8,7 @@ namespace spinseek::opencl {
 namespace {
 
 constexpr u32 kMostLog2Cells = 24;
+constexpr u32 kLeastGroupSize = 64;  // below it, clFFT aborts the process
 
 const gpu::SharedLibrary& library() {
   static const gpu::SharedLibrary loaded({"libclFFT.so.2", "clFFT.dll"},
@@ -101,6 +102,10 @@ std::unique_ptr<gpu::LibraryFft> plan_clfft(gpu::Device& device, cl_context cont
         "--fft library: clFFT transforms at most 2^{} points, and this unit has 2^{}; "
         "--fft fused gives the same result",
         kMostLog2Cells, log2_cells);
+  }
+  if (device.traits().group_size < kLeastGroupSize) {
+    throw InputError("--fft library: clFFT needs work-groups of {} threads; use --fft fused",
+                     kLeastGroupSize);
   }
   return std::make_unique<Clfft>(device, context, queue, std::size_t{1} << log2_cells,
                                  most_transforms);

@@ -45,16 +45,20 @@ TEST_CASE("OpenCL: the follow-up's statistics") {
   check_follow_up(path_choice("opencl", "fp32"));
 }
 
-// test_opencl.py runs this under Oclgrind. Work-groups of 16 give this size rows and slices.
-TEST_CASE("OpenCL: our kernels on a unit small enough to run under a simulator" * doctest::skip()) {
+// test_opencl.py runs these two under Oclgrind. Work-groups of 16 give this size rows and slices.
+TEST_CASE("OpenCL: the fused path under a simulator" * doctest::skip()) {
   Workload workload =
       make_workload({.log2_cells = 15, .photons = 21, .partners = 2, .log2_buckets = 3});
   workload.bands[0].end_cell = 300;
   check_list(path_choice("opencl", "half-storage"), workload);
   workload = make_workload({.photons = 21, .partners = 2, .templates = 2, .log2_buckets = 3});
   check_list(path_choice("opencl", "fp32"), workload);
-  check_list(path_choice("opencl", "library"), workload);
   check_follow_up(path_choice("opencl", "fp32"), 60);
+}
+
+TEST_CASE("OpenCL: the library path under a simulator" * doctest::skip()) {
+  check_list(path_choice("opencl", "library"),
+             make_workload({.photons = 21, .partners = 2, .f1_count = 2, .log2_buckets = 3}));
 }
 
 TEST_CASE("OpenCL: short of memory") {

@@ -60,8 +60,8 @@ def test_compiled_kernels_are_cached_and_a_damaged_cache_is_replaced(
     assert crunch("damaged").stat().st_size > 1000
 
 
-@pytest.mark.parametrize("group_size", [16, 256])
-def test_oclgrind_finds_no_race_or_stray_access(build, group_size, tmp_path):
+@pytest.mark.parametrize(("path", "group_size"), [("fused", 16), ("fused", 256), ("library", 64)])
+def test_oclgrind_finds_no_race_or_stray_access(build, path, group_size, tmp_path):
     drivers = glob.glob("/usr/lib/*/oclgrind/liboclgrind-rt-icd.so")
     drivers += glob.glob("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
     if not drivers:
@@ -77,7 +77,11 @@ def test_oclgrind_finds_no_race_or_stray_access(build, group_size, tmp_path):
         # It cannot interpret all that LLVM's optimiser emits.
         "OCLGRIND_BUILD_OPTIONS": "-O0 -disable-llvm-passes",
     }
-    command = [build / "tests" / "kernels_tests", "--no-skip", "--test-case=*under a simulator*"]
+    command = [
+        build / "tests" / "kernels_tests",
+        "--no-skip",
+        f"-tc=*{path} path under a simulator",
+    ]
     done = subprocess.run(command, capture_output=True, text=True, check=False, env=env)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "Oclgrind" in done.stderr

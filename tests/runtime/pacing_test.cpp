@@ -88,7 +88,7 @@ TEST_CASE("cards of any speed and steadiness stay full, in short launches") {
       CHECK(rig.gpu_share() > 0.995);
       CHECK(rig.cpu_share() < 0.01);
       CHECK(rig.gpu.longest_launch < 0.025);
-      CHECK(rig.gpu.longest_job < 0.2);
+      CHECK(rig.gpu.longest_job < 0.5);
     }
   }
 }
@@ -104,9 +104,9 @@ TEST_CASE("the tuner follows other tasks that come and go") {
   Rig rig(kFastTrial);
   rig.gpu.pace = [](Seconds time) { return kFastTrial * (time > 10 && time < 20 ? 3 : 1); };
   rig.run(600000);
-  CHECK(rig.supervisor.job_size(JobKind::transform) == doctest::Approx(4000.0 / 3).epsilon(0.2));
+  CHECK(rig.supervisor.job_size(JobKind::transform) == doctest::Approx(10000.0 / 3).epsilon(0.2));
   rig.run(600000);
-  CHECK(rig.supervisor.job_size(JobKind::transform) == doctest::Approx(4000).epsilon(0.2));
+  CHECK(rig.supervisor.job_size(JobKind::transform) == doctest::Approx(10000).epsilon(0.2));
   CHECK(rig.gpu_share() > 0.99);
   CHECK(rig.cpu_share() < 0.01);
   CHECK(rig.gpu.longest_launch < 0.05);
@@ -138,9 +138,9 @@ TEST_CASE("a larger |N| wakes the host that much earlier") {
     rig.run(kReferenceTrials * 10);
     std::vector<Seconds> sleeps = rig.clock.sleeps;
     std::sort(sleeps.rbegin(), sleeps.rend());
-    return sleeps.at(80);  // of about 170 jobs
+    return sleeps.at(33);  // of about 70 jobs
   };
-  CHECK(usual_sleep(-20) > 0.07);
+  CHECK(usual_sleep(-20) > 0.17);
   CHECK(usual_sleep(-20) - usual_sleep(-20020) == doctest::Approx(0.02).scale(0).epsilon(0.25));
 }
 
@@ -167,7 +167,9 @@ TEST_CASE("a pause idles the card at once, and does not pass for a slow card") {
     return rig.clock.now() > 1 && rig.clock.now() < 61 ? Request::pause : Request::run;
   };
   rig.run(kReferenceTrials);
-  CHECK(rig.clock.now() == doctest::Approx(60 + rig.gpu.busy).epsilon(0.005));
+  // Only the two jobs already queued run into the pause.
+  CHECK(rig.clock.now() > 60 + rig.gpu.busy - 0.41);
+  CHECK(rig.clock.now() < 60 + rig.gpu.busy + 0.01);
   CHECK(rig.host.fractions.size() < 60);
   CHECK(std::is_sorted(rig.host.fractions.begin(), rig.host.fractions.end()));
 }
