@@ -19,17 +19,16 @@ find_package(ZLIB REQUIRED)
 find_package(fmt REQUIRED)
 
 # In the order that data flows; a module links only to those above it.
-spinseek_add_modules(
-  app/runtime
-  app/formats
-  app/search
-  kernels
-  app/timing
-  app/photons
-  app/plan
-  app/report
-  app/cli
-  boinc)
+add_subdirectory(app/runtime)
+add_subdirectory(app/formats)
+add_subdirectory(app/search)
+add_subdirectory(kernels)
+add_subdirectory(app/timing)
+add_subdirectory(app/photons)
+add_subdirectory(app/plan)
+add_subdirectory(app/report)
+add_subdirectory(app/cli)
+add_subdirectory(boinc)
 
 if(SPINSEEK_TESTS)
   enable_testing()

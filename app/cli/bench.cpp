@@ -35,6 +35,7 @@ struct Timing {
   TaskUsage usage;
   u64 memory_bytes = 0;
   std::string result;
+  bool on_gpu = false;
 
   double microseconds() const { return 1e6 * usage.wall / static_cast<double>(trials); }
   double cpu_fraction() const { return usage.cpu / usage.wall; }
@@ -45,8 +46,12 @@ Timing time_task(Backend& backend, const TaskOptions& options, const ReferenceSh
   const WorkUnit unit = reference_unit(shape);
   TerminalHost host(1, 0);
   const TaskOutcome outcome = run_task(unit, backend, host, options);
-  return {backend.description(), unit.workload.trials(), outcome.usage, backend.memory_used(),
-          format_result(outcome.result)};
+  return {backend.description(),
+          unit.workload.trials(),
+          outcome.usage,
+          backend.runs_unattended() ? backend.memory_used() : 0,
+          format_result(outcome.result),
+          backend.runs_unattended()};
 }
 
 // The whole task if it fits the time, else the largest part that does. The smaller runs that find
@@ -80,7 +85,7 @@ void print_timing(const Timing& timing, u64 all) {
   fmt::print("{}\n  {} of {} trials in {:.3f} s: {:.2f} us a trial, {:.1f}% of a core",
              log::printable(timing.device), timing.trials, all, timing.usage.wall,
              timing.microseconds(), 100 * timing.cpu_fraction());
-  if (timing.memory_bytes > 0) fmt::print(", {} MiB on the GPU", timing.memory_bytes >> 20);
+  if (timing.on_gpu) fmt::print(", {} MiB on the GPU", timing.memory_bytes >> 20);
   fmt::print("\n");
 }
 
@@ -105,7 +110,7 @@ int bench(const BenchFlags& flags) {
   std::optional<Timing> library;
   choice.fft = FftPath::library;
   if (flags.baseline != "same") choice.backend = flags.baseline;
-  if (flags.baseline == "same" && own.memory_bytes == 0) {
+  if (flags.baseline == "same" && !own.on_gpu) {
     log::line("The CPU's library recipe needs FFTW, so it is a separate program: cpu_baseline");
   } else if (flags.baseline != "none") {
     library = time_path(choice, options, shape, flags.seconds);
