@@ -18,11 +18,11 @@ struct SearchRequest {
   std::optional<double> max_companion_solar_masses;
   std::shared_ptr<const BankFile> bank_file;  // in place of the box's orbits, which hold it
 
-  double mismatch = 0.4;
-  double oversample = 1;       // cells in each 1/T of frequency
+  double mismatch = 0.7;
+  double oversample = 1.5;     // cells in each 1/T of frequency
   double band_fraction = 0.8;  // of a transform's cells; those near its edges are weak
   std::optional<u32> log2_cells;
-  u32 followed = 16;  // in each unit
+  u32 followed = 32;  // in each unit
   // The spacecraft's orbit and survey pattern put power below this.
   double lowest_hertz = 0.01;
 

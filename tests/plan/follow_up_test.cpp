@@ -154,6 +154,7 @@ TEST_CASE("a ghost of zero frequency is in the result but is no candidate") {
   scene.observation.photons = 8000;
   scene[kF0] = {0.02, 0.13};  // in a band 0.125 Hz wide
   scene.request.band_fraction = 1;
+  scene.request.oversample = 1;
   const Result result = Run(scene.plan().unit(0)).result;
   const Peak ghost = std::ranges::max(result.peaks, {}, &Peak::binned_s);
   CHECK(ghost.binned_s > 30);
