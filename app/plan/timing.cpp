@@ -70,7 +70,8 @@ DeviceSpeed measure_speed(Backend& backend, const Plan& plan) {
     return 8 * points * point_seconds(speed, workload.photons.size(), middle[kA1] > 0);
   });
 
-  for (double* part : {&speed.cell, &speed.pair, &speed.template_pair}) *part *= screening;
+  for (double* part : {&speed.cell, &speed.pair, &speed.spread_pair, &speed.template_pair})
+    *part *= screening;
   for (double* part : {&speed.rescored_pair, &speed.followed_photon}) *part *= following;
   return speed;
 }

@@ -11,7 +11,9 @@ constexpr double kRescoresPerListedCell = 3;
 }  // namespace
 
 double TaskShape::trial_seconds(const DeviceSpeed& speed) const {
-  return kSecondsPerNanosecond * (speed.cell * (1U << log2_cells) + speed.pair * pairs);
+  const double cells = 1U << log2_cells;
+  return kSecondsPerNanosecond *
+         (speed.cell * cells + (speed.pair + speed.spread_pair * cells * 0x1p-24) * pairs);
 }
 
 double TaskShape::template_seconds(const DeviceSpeed& speed) const {

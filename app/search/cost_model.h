@@ -13,6 +13,7 @@ struct DeviceSpeed {
   std::string_view name;
   double cell = 0;
   double pair = 0;           // in each trial
+  double spread_pair = 0;    // added to that at 2^24 cells, and in proportion at other sizes
   double template_pair = 0;  // once for all of a template's trials
   double rescored_pair = 0;
   double followed_photon = 0;  // for each point; an orbit makes it `orbit_factor` times dearer
@@ -20,8 +21,10 @@ struct DeviceSpeed {
   double round_trip = 0;
 };
 
-inline constexpr DeviceSpeed kH100{"h100", 0.0013, 0.01, 0.05, 0.01, 0.01, 2, 2e5};
-inline constexpr DeviceSpeed kCpuCore{"cpu-core", 1.2, 6, 5, 2.2, 6, 1.8, 0};
+// From the reference task and smaller ones, on an H100 and on one Zen 3 core with AVX2. The H100's
+// follow-up figures are estimates.
+inline constexpr DeviceSpeed kH100{"h100", 0.00085, 0.002, 0.032, 0.2, 0.003, 0.01, 2, 2e5};
+inline constexpr DeviceSpeed kCpuCore{"cpu-core", 1.2, 2, 18, 4, 2.2, 6, 1.8, 0};
 
 struct TaskShape {
   u32 log2_cells = 0;
