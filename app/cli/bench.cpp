@@ -7,6 +7,7 @@
 
 #include "app/cli/command.h"
 #include "app/cli/run_flags.h"
+#include "app/plan/request.h"
 #include "app/runtime/error.h"
 #include "app/runtime/log.h"
 #include "app/runtime/terminal_host.h"
@@ -25,6 +26,7 @@ struct BenchFlags {
   double seconds = 30;
   std::string baseline = "same";
   std::string variant = "auto";
+  bool skip_defaults = false;
   bool all_gpus = false;
   bool json = false;
 };
@@ -42,8 +44,7 @@ struct Timing {
 };
 
 // A task ends only when its last result is back, so the device is drained when the clock stops.
-Timing time_task(Backend& backend, const TaskOptions& options, const ReferenceShape& shape) {
-  const WorkUnit unit = reference_unit(shape);
+Timing time_task(Backend& backend, const TaskOptions& options, const WorkUnit& unit) {
   TerminalHost host(1, 0);
   const TaskOutcome outcome = run_task(unit, backend, host, options);
   return {backend.description(),
@@ -54,10 +55,17 @@ Timing time_task(Backend& backend, const TaskOptions& options, const ReferenceSh
           backend.runs_unattended()};
 }
 
+WorkUnit shipped_unit(const ReferenceShape& shape) {
+  const SearchRequest defaults;
+  return planned_reference_unit(shape, defaults.oversample, defaults.band_fraction,
+                                defaults.followed);
+}
+
 // The whole task if it fits the time, else the largest part that does. The smaller runs that find
 // out also warm the device up.
 Timing time_path(const DeviceChoice& choice, const TaskOptions& options,
-                 const ReferenceShape& whole, double seconds) {
+                 const ReferenceShape& whole, double seconds,
+                 WorkUnit (*make_unit)(const ReferenceShape&) = reference_unit) {
   constexpr u64 kGrowth = 16;
   const std::unique_ptr<Backend> backend = open_backend(choice);
   const u64 all = u64{whole.templates} * whole.f1_count;
@@ -65,7 +73,7 @@ Timing time_path(const DeviceChoice& choice, const TaskOptions& options,
     ReferenceShape part = whole;
     part.f1_count = std::min<u64>(trials, whole.f1_count);
     part.templates = trials / part.f1_count;
-    Timing timing = time_task(*backend, options, part);
+    Timing timing = time_task(*backend, options, make_unit(part));
     const auto fit = static_cast<u64>(std::min(1e6 * seconds / timing.microseconds(), 1e18));
     if (trials == all || fit < 2 * trials) return timing;
     trials = fit >= all ? all : std::min({fit, kGrowth * trials, all});
@@ -107,6 +115,10 @@ int bench(const BenchFlags& flags) {
   choice.all_gpus = flags.all_gpus;
   const Timing own = time_path(choice, options, shape, flags.seconds);
 
+  std::optional<Timing> shipped;
+  if (!flags.skip_defaults)
+    shipped = time_path(choice, options, shape, flags.seconds, shipped_unit);
+
   std::optional<Timing> library;
   choice.fft = FftPath::library;
   if (flags.baseline != "same") choice.backend = flags.baseline;
@@ -127,6 +139,7 @@ int bench(const BenchFlags& flags) {
                              {"task_trials", workload.trials()},
                              {"pairs", pairs},
                              {"fused", to_json(own)},
+                             {"defaults", shipped ? to_json(*shipped) : none},
                              {"library", library ? to_json(*library) : none}};
     fmt::print("{}\n", all.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
     return 0;
@@ -135,6 +148,14 @@ int bench(const BenchFlags& flags) {
   if (library) {
     print_timing(*library, workload.trials());
     fmt::print("Speed-up: {:.2f}\n", speedup);
+  }
+  if (shipped) {
+    const SearchRequest defaults;
+    fmt::print(
+        "With a search's defaults, a trial covers {:.0f}% of the band, and {} peaks are followed "
+        "up:\n",
+        100 * defaults.band_fraction / defaults.oversample, defaults.followed);
+    print_timing(*shipped, workload.trials());
   }
   return 0;
 }
@@ -148,6 +169,8 @@ Action declare(Flags& flags) {
   flags.choice("--variant", given->variant,
                {"auto", "fp32", "half-storage", "fp16", "tensor-half", "tensor-byte"},
                "The form of a GPU's fused transform, where the card and the task allow it");
+  flags.flag("--skip-defaults", given->skip_defaults,
+             "Do not also time the task with a search's default settings");
   flags.flag("--all-gpus", given->all_gpus, "Use all GPUs together, as a search does");
   flags.flag("--json", given->json, "Print the figures as JSON");
   flags.group("The task's shape");

@@ -13,6 +13,10 @@ constexpr double kWindowSeconds = 1 << 21;
 constexpr double kYearSeconds = 31557600;
 constexpr double kCentreHertz = 512;
 constexpr double kF1Step = 2.5e-15;
+// What random_template draws from.
+constexpr double kSkyRadians = 0x1p-11;
+constexpr Range kAxisSeconds{0.05, 0.15};
+constexpr Range kOrbitHertz{3e-5, 3.0001e-5};
 
 // The standard fixes the engine's output but not its distributions', and these tasks have known
 // answers.
@@ -82,6 +86,31 @@ WorkUnit reference_unit(const ReferenceShape& shape) {
   WorkUnit unit;
   unit.workload = reference_workload(shape);
   unit.search.epoch_mjd = 56400;
+  return unit;
+}
+
+WorkUnit planned_reference_unit(const ReferenceShape& shape, double oversample,
+                                double band_fraction, u32 followed) {
+  WorkUnit unit = reference_unit(shape);
+  Workload& workload = unit.workload;
+  Band& band = workload.bands.front();
+  workload.frequency_step = to_frequency(1 / (kWindowSeconds * oversample));
+  band.first_cell = static_cast<u32>(workload.cells() * (1 - band_fraction) / 2);
+  band.end_cell = workload.cells() - band.first_cell;
+
+  unit.followed = followed;
+  unit.search.harmonics = {1};
+  Box& box = unit.search.box;
+  box[kF0] = {to_hertz(workload.frequency(band, band.first_cell)),
+              to_hertz(workload.frequency(band, band.end_cell))};
+  box[kF1] = {-kF1Step * (band.f1_count - 1), 0};
+  if (shape.isolated) {
+    box[kEast] = box[kNorth] = {-kSkyRadians, kSkyRadians};
+  } else {
+    box[kA1] = kAxisSeconds;
+    box[kFb] = kOrbitHertz;
+    box[kTasc] = {-0.5 / kOrbitHertz.low, 0.5 / kOrbitHertz.low};
+  }
   return unit;
 }
 

@@ -16,7 +16,11 @@ struct ReferenceShape {
 
 Workload reference_workload(const ReferenceShape& shape = {});
 
-// The same as a work unit of a search of its own.
+// The same as a work unit of a search of its own, with no follow-up.
 WorkUnit reference_unit(const ReferenceShape& shape = {});
+
+// The same trials with a planned search's finer cells, unused band edges and follow-up.
+WorkUnit planned_reference_unit(const ReferenceShape& shape, double oversample,
+                                double band_fraction, u32 followed);
 
 }  // namespace spinseek

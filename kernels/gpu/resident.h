@@ -7,7 +7,7 @@
 
 namespace spinseek::gpu {
 
-// Kernels that take a thread a pair get no more at a launch: 0.2 ms on an H100.
+// Kernels that take a thread a pair get no more at a launch: 0.35 ms on an H100.
 inline constexpr u32 kLaunchPairs = 1U << 22;
 
 class Resident {
