@@ -41,10 +41,9 @@ Parameters Climber::moved(const std::vector<double>& distances) const {
   return at;
 }
 
-const std::vector<Parameters>& Climber::hops(std::span<const double> hertz) {
+const std::vector<Parameters>& Climber::hops(std::vector<Parameters> places) {
   arm_ = 0;
-  points_.assign(1 + hertz.size(), guess_);
-  for (std::size_t i = 0; i < hertz.size(); ++i) points_[i + 1][kF0] += hertz[i];
+  points_ = std::move(places);
   return points_;
 }
 

@@ -25,7 +25,7 @@ class Climber {
   // Each of these gives the points of one round, whose scores must then be passed to take().
   // Hops and a scatter look for a higher peak; a cross measures the slope and curvature of this
   // one.
-  const std::vector<Parameters>& hops(std::span<const double> hertz);
+  const std::vector<Parameters>& hops(std::vector<Parameters> places);
   const std::vector<Parameters>& scatter(u32 points, double radius);
   const std::vector<Parameters>& cross(double arm);
   void take(std::span<const double> scores);

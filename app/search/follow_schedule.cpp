@@ -4,6 +4,7 @@
 
 #include "app/formats/units.h"
 #include "app/search/metric.h"
+#include "app/search/sidebands.h"
 #include "app/search/spins.h"
 
 namespace spinseek {
@@ -15,21 +16,6 @@ constexpr double kScatterRadius = 0.7;
 constexpr double kSpinChoices = 4;
 // By this stage a pulsar stands clear of its sidebands, and those are still sharp.
 constexpr std::size_t kSidebandStage = 2;
-
-// Noise can lift a sideband over its pulsar in the screen. These lead from one to the other, for
-// any period that Fermi's orbit has had.
-std::vector<double> sideband_hops(double window_seconds) {
-  constexpr Range kOrbitHertz{1 / (96.0 * 60), 1 / (94.5 * 60)};
-  constexpr double kMostSteps = 64;
-  const auto steps =
-      static_cast<int>(std::min(2 * window_seconds * kOrbitHertz.width(), kMostSteps)) + 1;
-  std::vector<double> hops;
-  for (int i = 0; i < steps; ++i) {
-    const double hertz = kOrbitHertz.low + kOrbitHertz.width() * (i + 0.5) / steps;
-    hops.insert(hops.end(), {hertz, -hertz});
-  }
-  return hops;
-}
 
 }  // namespace
 
@@ -51,14 +37,14 @@ std::vector<FollowStage> follow_schedule(std::span<const Photon> photons, Ticks 
                       kScatterRadius,
                       std::move(arms)};
     const bool last_chance = kind == Kind::coherent && stages.size() < kSidebandStage;
-    if (kind != Kind::spin && (stages.size() == kSidebandStage || last_chance) &&
-        !search.box[kF0].fixed()) {
-      stage.hops = sideband_hops(to_seconds(kind == Kind::coherent
-                                                ? coherent_window(photons) / 2
-                                                : kSegmentsPerWindow << log2_segment_ticks));
+    std::size_t hops = 0;
+    if (kind != Kind::spin && (stages.size() == kSidebandStage || last_chance)) {
+      stage.sideband_window =
+          to_seconds(kind == Kind::coherent ? coherent_window(photons) / 2
+                                            : kSegmentsPerWindow << log2_segment_ticks);
+      hops = sideband_origins({}, search.box, stage.sideband_window).size();
     }
-    const auto points =
-        stage.hops.size() + stage.scatter_points + stage.arms.size() * (2 * parameters + 1);
+    const auto points = hops + stage.scatter_points + stage.arms.size() * (2 * parameters + 1);
     stage.work = static_cast<double>(stage.tracks * points) *
                  (kind == Kind::spin ? kSpinChoices * point_work(SS_MAX_HARMONICS) : 1);
     stages.push_back(std::move(stage));

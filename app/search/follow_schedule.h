@@ -26,7 +26,7 @@ struct FollowStage {
   double scatter_radius = 0;
   std::vector<double> arms;  // of each round's cross
 
-  std::vector<double> hops{};  // in Hz, tried before all that
+  double sideband_window = 0;  // in seconds; if over 0, the stage first looks past sidebands
 
   // The points to be scored, with an H counting as the several that it costs.
   double work = 0;

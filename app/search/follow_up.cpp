@@ -8,6 +8,7 @@
 #include "app/search/follow_schedule.h"
 #include "app/search/follow_score.h"
 #include "app/search/metric.h"
+#include "app/search/sidebands.h"
 #include "app/search/spins.h"
 
 namespace spinseek {
@@ -103,10 +104,6 @@ class Scorer {
 };
 
 void climb(std::vector<Climber>& climbers, const FollowStage& stage, Scorer& scorer) {
-  if (!stage.hops.empty()) {
-    scorer.run(
-        climbers, [&](Climber & climber) -> const auto& { return climber.hops(stage.hops); });
-  }
   if (stage.scatter_points > 0) {
     scorer.run(
         climbers, [&](Climber & climber) -> const auto& {
@@ -125,6 +122,12 @@ std::vector<Track> sharpen(std::vector<Track> tracks, const FollowStage& stage,
   climbers.reserve(tracks.size());
   for (const Track& track : tracks) {
     climbers.emplace_back(track.at, scorer.metric(track.at), signal_freedom(search));
+  }
+  if (stage.sideband_window > 0) {
+    scorer.run(
+        climbers, [&](Climber & climber) -> const auto& {
+          return climber.hops(sideband_origins(climber.guess(), search.box, stage.sideband_window));
+        });
   }
   climb(climbers, stage, scorer);
   for (std::size_t i = 0; i < tracks.size(); ++i) {

@@ -113,6 +113,28 @@ TEST_CASE("the true spin is reported from any harmonic, even outside the range")
   }
 }
 
+TEST_CASE("a peak on a sideband of the spacecraft's orbit or the pulsar's leads to the pulsar") {
+  const Parameters truth{250.001, 0, 0, 0, 0.05, 4e-5, 0};
+  Scene scene;
+  scene.observation.visible_fraction = 0.4;
+  scene.observation.pulsars = {{scene.model(truth), Profile::sinusoid, 1}};
+  scene.request.harmonics = {1};
+  scene[kF0] = {250, 250.002};
+  scene[kA1] = {0.048, 0.052};
+  scene[kFb] = {4e-5, 4e-5};
+  scene[kTasc] = {-100, 100};
+  Parameters sideband = truth;
+  SUBCASE("the spacecraft's") { sideband[kF0] += 1 / (95.5 * 60); }
+  SUBCASE("the pulsar's") {
+    sideband[kF0] -= truth[kFb];
+    sideband[kA1] += 1.84 / (kRadiansPerTurn * truth[kF0]);
+  }
+  const WorkUnit unit = scene.plan().unit(0);
+  Checkpoint progress = parse_checkpoint(Run(unit).checkpoints.at(0), unit);
+  progress.follow.tracks = {{0, sideband, 10}};
+  CHECK(std::abs(Run(unit, 1e3, progress).result.solutions.at(0).at[kF0] - truth[kF0]) < 1e-8);
+}
+
 TEST_CASE("values that were fixed stay fixed") {
   Scene scene;
   scene.observation.pulsars = {{scene.model({10.01, -1e-13}), Profile::double_peak, 0.9}};
