@@ -34,7 +34,7 @@ def finish(process, status=0):
 @pytest.fixture
 def half_done(crunch_on_gpu, out):
     """Leaves two checkpoints."""
-    process = crunch_on_gpu("--checkpoint-interval=0", trial_seconds=0.001, vanish_after=900)
+    process = crunch_on_gpu("--checkpoint-interval=0", trial_seconds=0.0025, vanish_after=900)
     assert "fake CUDA GPU 0 is gone" in finish(process, 3)
     return out.with_suffix(".checkpoint")
 
@@ -63,7 +63,7 @@ def test_ctrl_c_saves_even_while_the_gpu_hangs(crunch_on_gpu, out):
 
 
 def test_a_hang_restarts_the_command_from_its_progress(crunch_on_gpu, unit, out):
-    messages = finish(crunch_on_gpu("--hang-timeout=0.3", trial_seconds=0.001, hang_after=950))
+    messages = finish(crunch_on_gpu("--hang-timeout=0.3", trial_seconds=0.0025, hang_after=950))
     assert "fake CUDA GPU 0 hung" in messages
     assert "resuming from" in messages
     assert out.read_bytes() == unit.answer

@@ -45,7 +45,8 @@ TEST_CASE("OpenCL: the follow-up's statistics") {
   check_follow_up(path_choice("opencl", "fp32"));
 }
 
-// test_opencl.py runs these two under Oclgrind. Work-groups of 16 give this size rows and slices.
+// test_opencl_commands.py runs these two under Oclgrind. Work-groups of 16 give this size rows and
+// slices.
 TEST_CASE("OpenCL: the fused path under a simulator" * doctest::skip()) {
   Workload workload =
       make_workload({.log2_cells = 15, .photons = 21, .partners = 2, .log2_buckets = 3});
