@@ -120,9 +120,10 @@ class Attempt {
     while (in_flight_.size() < room) {
       if (audit_ && audit_->sent < audit_->cells.size()) {
         send_cells();
-      } else if (screens_in_flight_ >= depth) {
-        return;
-      } else if (!again_.empty()) {
+        continue;
+      }
+      if (screens_in_flight_ >= depth) return;
+      if (!again_.empty()) {
         send_screen(again_.front());
         again_.pop_front();
       } else if (const std::optional<Piece> piece = next_piece()) {

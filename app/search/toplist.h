@@ -16,7 +16,9 @@ struct Bucket {
   u32 band = 0;
   u32 index = 0;
 
-  auto operator<=>(const Bucket&) const = default;
+  bool operator<(const Bucket& other) const {
+    return std::pair(band, index) < std::pair(other.band, other.index);
+  }
 };
 
 // An Entry has members `bucket` and `level`, and its operator< puts the better of two first.
