@@ -223,10 +223,10 @@ class Attempt {
     return true;
   }
 
-  // A faulty card may return anything.
+  // A faulty card may return anything. A rough screen's own errors may make a peak.
   bool plausible(const Piece& piece, const ScreenResult& result) const {
     const double highest = (1.1 * pairing_.largest_sigma() + 1) * SS_LEVELS_PER_SIGMA;
-    return result.peak <= highest &&
+    return (result.peak <= highest || result.precision != Precision::single) &&
            !(result.overflowed && piece.batch.trials() == 1 &&
              piece.end_cell - piece.first_cell <= kMaxSurvivors) &&
            std::all_of(result.survivors.begin(), result.survivors.end(), [&](const Survivor& cell) {
@@ -242,6 +242,8 @@ class Attempt {
     } else if (rough) {
       piece.precision = Precision::single;
       again_.push_back(piece);
+      // The next batches would probably fare no better.
+      fp32_until_ = std::max(fp32_until_, 2 * cursor_.position());
     } else {
       const auto [first, second] = halves(piece);
       again_.push_front(second);

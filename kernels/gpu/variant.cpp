@@ -15,8 +15,10 @@ constexpr std::array<std::string_view, 5> kNames{"fp32", "half-storage", "fp16",
 bool bytes_pay(const Workload& workload, const Pairing& pairing) {
   constexpr double kWidestMargin = 0.42;
   constexpr double kLeastCellsPerPair = 5e4;
-  // A column's sum of amplitudes has this mean and a deviation of sqrt(2 / columns).
-  const double load = 1.27 * pairing.largest_sigma() / tensor::kColumns + 5.5 * 0.011;
+  // A column's sum of amplitudes has this mean and a deviation of sqrt(2 / columns). Among few
+  // pairs, the heaviest one alone sets the load.
+  const double heaviest = pairing.sigma_per_weight() * pair_weight(SS_MAX_WEIGHT, SS_MAX_WEIGHT);
+  const double load = 1.27 * pairing.largest_sigma() / tensor::kColumns + 4.5 * 0.011 + heaviest;
   return load *
          tensor::kByteMarginPerLoad<kWidestMargin&& static_cast<double>(workload.trials()) *
                                     workload.cells()>
