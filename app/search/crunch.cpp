@@ -66,7 +66,7 @@ Result crunch(const WorkUnit& unit, Backend& backend, Overseer& overseer, Checkp
   StageOverseer screening(overseer, {0, share});
   screen_workload(workload, pairing, backend, screening, progress.screen);
 
-  Result result{unit.scoring_version, unit.search, unit.number, unit_id(unit), {}};
+  Result result{unit.scoring_version, unit.search, unit.number, progress.unit_id, {}};
   for (const ListedCell& cell : progress.screen.cells) {
     result.peaks.push_back(describe_cell(workload, pairing, cell));
   }

@@ -9,8 +9,8 @@
 
 namespace spinseek {
 
-// Loads the unit into the back end and continues from `progress`, which is fit to be saved at each
-// call of Overseer::reached.
+// Loads the unit into the back end and continues from `progress`, which names the unit and is fit
+// to be saved at each call of Overseer::reached.
 Result crunch(const WorkUnit& unit, Backend& backend, Overseer& overseer, Checkpoint& progress);
 
 // A listed cell as a result reports it.

@@ -275,14 +275,18 @@ class Attempt {
     // An overflow raises bounds without naming the cells behind them, which an audit would miss.
     if (!audit_ && audit_is_due() && overflowed_ == 0) {
       auto [leaders, others] = shortlist_.take();
+      sort_for_rescoring(leaders);
       audit_ =
           Audit{screened(), shortlist_.bounds().entries(), std::move(leaders), std::move(others)};
       screens_since_audit_ = 0;
     }
     if (!audit_ || audit_->checked < audit_->cells.size()) return true;
+    const Level floor = list_.floor();
     for (const WaitingCell& cell : std::exchange(audit_->others, {})) {
-      if (cell.survivor.high >= list_.threshold(cell.bucket)) audit_->cells.push_back(cell);
+      const Level high = cell.survivor.high;
+      if (high >= floor && high >= list_.threshold(cell.bucket)) audit_->cells.push_back(cell);
     }
+    sort_for_rescoring(std::span(audit_->cells).subspan(audit_->checked));
     if (audit_->checked < audit_->cells.size()) return true;
 
     // Cells were dropped on the strength of each bound, so a real score must now stand behind it.

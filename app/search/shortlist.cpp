@@ -23,24 +23,41 @@ RankedCell rank_cell(const Workload& workload, const Pairing& pairing, const Lis
 Shortlist::Shortlist(const Workload& workload, const Toplist<RankedCell>& known)
     : log2_bucket_cells_(workload.log2_bucket_cells),
       buckets_(workload.buckets()),
+      list_length_(workload.list_length),
       bounds_(workload.list_length) {
   for (const RankedCell& entry : known.entries()) raise({entry.bucket, entry.level});
 }
 
 void Shortlist::raise(u32 band, const std::vector<Level>& before, const std::vector<Level>& after) {
+  std::vector<Bound> raised;
   for (u32 index = 0; index < buckets_; ++index) {
-    if (after.at(index) > before[index]) raise({{band, index}, after[index]});
+    if (after.at(index) > before[index]) raised.push_back({{band, index}, after[index]});
   }
+  // Early on, a screen raises thousands, which would only push each other out.
+  if (raised.size() > list_length_) {
+    std::nth_element(raised.begin(), raised.begin() + list_length_, raised.end());
+    raised.resize(list_length_);
+  }
+  for (const Bound& bound : raised) raise(bound);
 }
 
 void Shortlist::prune(u32 band, std::vector<Survivor>& survivors) const {
   const std::vector<Level> thresholds = bounds_.thresholds(band, buckets_);
-  std::erase_if(survivors, [&](const Survivor& survivor) {
-    return survivor.high < thresholds[survivor.address.cell >> log2_bucket_cells_];
-  });
+  // Without a branch, which would be mispredicted half the time.
+  std::size_t kept = 0;
+  for (const Survivor survivor : survivors) {
+    survivors[kept] = survivor;
+    kept += survivor.high >= thresholds[survivor.address.cell >> log2_bucket_cells_] ? 1 : 0;
+  }
+  survivors.resize(kept);
 }
 
 void Shortlist::add(u32 band, const std::vector<Survivor>& survivors) {
+  const Level floor = bounds_.floor();
+  if (floor > waiting_floor_) {
+    std::erase_if(waiting_, [&](const WaitingCell& cell) { return cell.survivor.high < floor; });
+    waiting_floor_ = floor;
+  }
   for (const Survivor& survivor : survivors) {
     waiting_.push_back({{band, survivor.address.cell >> log2_bucket_cells_}, survivor});
   }
@@ -48,19 +65,21 @@ void Shortlist::add(u32 band, const std::vector<Survivor>& survivors) {
 
 std::pair<std::vector<WaitingCell>, std::vector<WaitingCell>> Shortlist::take() {
   const Level floor = bounds_.floor();
-  std::erase_if(waiting_, [&](const WaitingCell& cell) { return cell.survivor.high < floor; });
-  std::sort(waiting_.begin(), waiting_.end(), [](const WaitingCell& a, const WaitingCell& b) {
+  std::vector<WaitingCell> leaders;
+  std::erase_if(waiting_, [&](const WaitingCell& cell) {
+    const bool leads =
+        cell.survivor.low >= floor && cell.survivor.low >= bounds_.threshold(cell.bucket);
+    if (leads) leaders.push_back(cell);
+    return leads || cell.survivor.high < floor;
+  });
+  return {std::move(leaders), std::exchange(waiting_, {})};
+}
+
+void sort_for_rescoring(std::span<WaitingCell> cells) {
+  std::sort(cells.begin(), cells.end(), [](const WaitingCell& a, const WaitingCell& b) {
     return std::pair(a.bucket.band, a.survivor.address.template_index) <
            std::pair(b.bucket.band, b.survivor.address.template_index);
   });
-  std::vector<WaitingCell> leaders;
-  std::vector<WaitingCell> others;
-  for (const WaitingCell& cell : std::exchange(waiting_, {})) {
-    const bool leads =
-        cell.survivor.low >= floor && cell.survivor.low >= bounds_.threshold(cell.bucket);
-    (leads ? leaders : others).push_back(cell);
-  }
-  return {std::move(leaders), std::move(others)};
 }
 
 }  // namespace spinseek

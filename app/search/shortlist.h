@@ -2,6 +2,7 @@
 // put on the final list. Most survivors are overtaken before their turn comes, and cost nothing.
 #pragma once
 
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -38,6 +39,9 @@ struct WaitingCell {
   Survivor survivor{};
 };
 
+// By band, since a job has one, and then by template.
+void sort_for_rescoring(std::span<WaitingCell> cells);
+
 class Shortlist {
  public:
   Shortlist(const Workload& workload, const Toplist<RankedCell>& known);
@@ -53,15 +57,17 @@ class Shortlist {
   void add(u32 band, const std::vector<Survivor>& survivors);
   std::size_t size() const { return waiting_.size(); }
 
-  // Hands over those that can still be listed, by band and template: first the ones that set their
-  // bucket's bound, then the rest.
+  // Hands over those that can still be listed: the ones that set their bucket's bound, and the
+  // rest.
   std::pair<std::vector<WaitingCell>, std::vector<WaitingCell>> take();
 
  private:
   u32 log2_bucket_cells_;
   u32 buckets_;
+  u32 list_length_;
   Toplist<Bound> bounds_;
   std::vector<WaitingCell> waiting_;
+  Level waiting_floor_ = SS_LOWEST_LEVEL;  // that they were last pruned to
 };
 
 }  // namespace spinseek
