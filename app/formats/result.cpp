@@ -26,10 +26,7 @@ std::string format_result(const Result& result) {
 
 Result parse_result(std::string_view file) {
   auto result = decode<Result>(unseal(FileKind::result, kResultFormat, file).contents);
-  if (result.scoring_version != kScoringVersion) {
-    throw InputError("it is of scoring version {}, and this spinseek knows only {}",
-                     result.scoring_version, kScoringVersion);
-  }
+  check_scoring_version(result.scoring_version);
   if (result.unit_number >= result.search.unit_count) {
     throw InputError("it answers unit {} of a search that has {}", result.unit_number,
                      result.search.unit_count);

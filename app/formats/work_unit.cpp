@@ -46,6 +46,13 @@ std::vector<Photon> all_photons(const WorkUnit& unit) {
   return all;
 }
 
+void check_scoring_version(u32 version) {
+  if (version != kScoringVersion) {
+    throw InputError("it needs scoring version {}, and this spinseek knows only {}", version,
+                     kScoringVersion);
+  }
+}
+
 u64 unit_id(const WorkUnit& unit) { return fingerprint(encode(unit)); }
 
 std::string format_work_unit(const WorkUnit& unit) {
@@ -54,10 +61,7 @@ std::string format_work_unit(const WorkUnit& unit) {
 
 WorkUnit parse_work_unit(std::string_view file) {
   auto unit = decode<WorkUnit>(unseal(FileKind::work_unit, kWorkUnitFormat, file).contents);
-  if (unit.scoring_version != kScoringVersion) {
-    throw InputError("it needs scoring version {}, and this spinseek knows only {}",
-                     unit.scoring_version, kScoringVersion);
-  }
+  check_scoring_version(unit.scoring_version);
   if (unit.number >= unit.search.unit_count) {
     throw InputError("it is unit {} of a search that has {}", unit.number, unit.search.unit_count);
   }

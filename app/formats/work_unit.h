@@ -13,6 +13,9 @@ namespace spinseek {
 inline constexpr u32 kWorkUnitFormat = 1;
 inline constexpr u32 kScoringVersion = 1;
 
+// Throws InputError for one that this program cannot reproduce.
+void check_scoring_version(u32 version);
+
 struct WorkUnit {
   u32 scoring_version = kScoringVersion;
   SearchInfo search;

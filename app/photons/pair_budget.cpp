@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "app/runtime/log.h"
-
 namespace spinseek {
 namespace {
 
@@ -100,16 +98,6 @@ BestPhotons keep_best(const PhotonList& list, double window_seconds, std::uint64
   best.after = census(best.list, window_seconds);
   best.dropped = list.photons.size() - best.list.photons.size();
   return best;
-}
-
-void log_cost(const BestPhotons& best) {
-  if (best.dropped == 0) return;
-  const std::size_t kept = best.list.photons.size();
-  log::info(
-      "kept the best {} of {} photons, for {} pairs in place of {}; that costs {:.1f}% of a "
-      "pulsar's expected S",
-      kept, kept + best.dropped, best.after.pairs, best.before.pairs,
-      100 * (1 - best.sensitivity()));
 }
 
 }  // namespace spinseek

@@ -30,7 +30,4 @@ struct BestPhotons {
 BestPhotons keep_best(const PhotonList& list, double window_seconds, std::uint64_t max_pairs,
                       std::size_t max_photons = SIZE_MAX);
 
-// Logs what the cut cost, if it dropped anything.
-void log_cost(const BestPhotons& best);
-
 }  // namespace spinseek

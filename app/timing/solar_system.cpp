@@ -60,8 +60,6 @@ Detection detect(Mjd tt, Vec3 from_geocentre) {
           {static_cast<float>(sun.x), static_cast<float>(sun.y), static_cast<float>(sun.z)}};
 }
 
-Mjd tt_from_tdb(Mjd tdb) { return tdb - (detect(tdb).time - tdb); }
-
 Mjd tt_from_utc(Mjd utc) {
   int year = 0;
   int month = 0;

@@ -26,8 +26,6 @@ struct Detection {
 // InputError outside the ephemeris. ERFA is called once for each day, and interpolated to 0.4 µs.
 Detection detect(Mjd tt, Vec3 from_geocentre = {});
 
-// What the Earth's clocks show when TDB is `tdb`.
-Mjd tt_from_tdb(Mjd tdb);
 // Throws InputError before 1960.
 Mjd tt_from_utc(Mjd utc);
 
