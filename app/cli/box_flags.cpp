@@ -8,7 +8,7 @@
 #include "app/plan/template_space.h"
 #include "app/runtime/error.h"
 #include "app/runtime/log.h"
-#include "app/timing/numbers.h"
+#include "app/runtime/text.h"
 #include "app/timing/par_file.h"
 
 namespace spinseek::cli {

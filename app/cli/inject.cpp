@@ -10,7 +10,7 @@
 #include "app/report/injection.h"
 #include "app/report/wording.h"
 #include "app/runtime/error.h"
-#include "app/timing/numbers.h"
+#include "app/runtime/text.h"
 
 namespace spinseek::cli {
 namespace {

@@ -11,7 +11,7 @@
 #include "app/photons/unpack.h"
 #include "app/runtime/error.h"
 #include "app/runtime/log.h"
-#include "app/timing/numbers.h"
+#include "app/runtime/text.h"
 #include "app/timing/par_file.h"
 
 namespace spinseek::cli {

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "app/runtime/error.h"
+#include "app/runtime/text.h"
 #include "app/timing/numbers.h"
 
 namespace spinseek::cli {

@@ -8,7 +8,7 @@
 #include "app/runtime/files.h"
 #include "app/runtime/log.h"
 #include "app/runtime/progress_bar.h"
-#include "app/timing/numbers.h"
+#include "app/runtime/text.h"
 
 namespace spinseek::cli {
 namespace {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "app/runtime/error.h"
+#include "app/runtime/text.h"
 #include "app/timing/numbers.h"
 #include "app/timing/vector.h"
 

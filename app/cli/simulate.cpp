@@ -7,7 +7,7 @@
 #include "app/runtime/error.h"
 #include "app/runtime/files.h"
 #include "app/runtime/log.h"
-#include "app/timing/numbers.h"
+#include "app/runtime/text.h"
 #include "app/timing/par_file.h"
 
 namespace spinseek::cli {

@@ -10,6 +10,7 @@
 #include "app/runtime/error.h"
 #include "app/runtime/files.h"
 #include "app/runtime/log.h"
+#include "app/runtime/text.h"
 #include "app/search/reference_task.h"
 
 namespace spinseek::cli {
@@ -168,8 +169,8 @@ int run(const Arguments& arguments) {
     const Crowd best = best_crowd(arguments);
     write_file(arguments.out, format_app_config(config_for(best, arguments)),
                arguments.out + ".old");
-    log::info("wrote {} for {} at a time on {}", arguments.out,
-              best.tasks == 1 ? "1 task" : fmt::format("{} tasks", best.tasks), best.device);
+    log::info("wrote {} for {} at a time on {}", arguments.out, counted(best.tasks, "task"),
+              best.device);
   }
   return 0;
 }

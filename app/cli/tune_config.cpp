@@ -3,16 +3,13 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include "app/runtime/text.h"
 
 namespace spinseek::cli {
 namespace {
 
 std::string element(const char* name, const std::string& text) {
-  std::string escaped;
-  for (const char c : text) {
-    escaped += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : std::string(1, c);
-  }
-  return fmt::format("<{0}>{1}</{0}>\n", name, escaped);
+  return fmt::format("<{0}>{1}</{0}>\n", name, markup_escaped(text));
 }
 
 std::string hundredths(double count) { return fmt::format("{:g}", count / 100); }

@@ -34,11 +34,7 @@ u64 fingerprint(std::string_view contents);
 template <class Parse>
 auto parse_file(const std::filesystem::path& path, Parse parse) {
   const std::string bytes = read_file(path, kMaxContentBytes);
-  try {
-    return parse(bytes);
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", path.string(), error.what());
-  }
+  return naming(path.string(), [&] { return parse(bytes); });
 }
 
 }  // namespace spinseek

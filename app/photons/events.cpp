@@ -3,7 +3,7 @@
 #include "app/photons/fits_file.h"
 #include "app/photons/unpack.h"
 #include "app/runtime/error.h"
-#include "app/timing/numbers.h"
+#include "app/runtime/text.h"
 
 namespace spinseek {
 

@@ -6,6 +6,7 @@
 #include "app/photons/fits_file.h"
 #include "app/photons/spacecraft.h"
 #include "app/runtime/error.h"
+#include "app/runtime/text.h"
 #include "app/timing/numbers.h"
 
 namespace spinseek {

@@ -10,6 +10,7 @@
 
 #include "app/photons/unpack.h"
 #include "app/runtime/error.h"
+#include "app/runtime/text.h"
 #include "app/timing/numbers.h"
 
 namespace spinseek {

@@ -9,7 +9,7 @@
 #include "app/photons/unpack.h"
 #include "app/runtime/error.h"
 #include "app/runtime/log.h"
-#include "app/timing/numbers.h"
+#include "app/runtime/text.h"
 
 namespace spinseek {
 namespace {

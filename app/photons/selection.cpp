@@ -1,7 +1,7 @@
 #include "app/photons/selection.h"
 
 #include "app/runtime/error.h"
-#include "app/timing/numbers.h"
+#include "app/runtime/text.h"
 
 namespace spinseek {
 namespace {

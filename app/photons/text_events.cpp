@@ -4,6 +4,7 @@
 
 #include "app/photons/events.h"
 #include "app/runtime/error.h"
+#include "app/runtime/text.h"
 #include "app/timing/numbers.h"
 
 namespace spinseek {

@@ -8,6 +8,7 @@
 #include "app/formats/archive.h"
 #include "app/formats/container.h"
 #include "app/runtime/error.h"
+#include "app/runtime/text.h"
 #include "app/timing/numbers.h"
 
 namespace spinseek {
@@ -83,7 +84,7 @@ std::vector<BankOrbit> parse_bank(std::string_view text, u64& lines_before) {
 }
 
 BankFile::BankFile(std::filesystem::path path, Mjd epoch) : path_(std::move(path)), epoch_(epoch) {
-  try {
+  naming(path_.string(), [this] {
     u64 offset = 0;
     u64 lines = 0;
     for (std::string text; !(text = read_piece(path_, offset)).empty(); offset += text.size()) {
@@ -99,9 +100,7 @@ BankFile::BankFile(std::filesystem::path path, Mjd epoch) : path_(std::move(path
       }
     }
     if (size_ == 0) throw InputError("it holds no orbit");
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", path_.string(), error.what());
-  }
+  });
 }
 
 void BankFile::put_hull(Box& box) const {

@@ -7,7 +7,7 @@
 
 #include "app/photons/statistics.h"
 #include "app/report/phase_fit.h"
-#include "app/timing/numbers.h"
+#include "app/runtime/text.h"
 #include "app/timing/par_file.h"
 
 namespace spinseek {

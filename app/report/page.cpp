@@ -11,6 +11,7 @@
 #include "app/report/plots.h"
 #include "app/report/solution.h"
 #include "app/report/wording.h"
+#include "app/runtime/text.h"
 #include "app/timing/par_file.h"
 
 namespace spinseek {
@@ -45,15 +46,6 @@ svg text { fill: var(--ink); font-size: 12px; }
 pre { background: var(--panel); padding: 10px 14px; font-size: 13px; }
 )";
 
-std::string escaped(std::string_view text) {
-  std::string safe;
-  for (const char c : text) {
-    const bool special = c == '<' || c == '>' || c == '&' || c == '"' || c == '\'';
-    safe += special ? fmt::format("&#{};", int{c}) : std::string(1, c);
-  }
-  return safe;
-}
-
 std::string document(const std::string& name, const std::string& verdict_text, bool found,
                      const std::string& body) {
   return fmt::format(R"(<!DOCTYPE html>
@@ -64,7 +56,8 @@ std::string document(const std::string& name, const std::string& verdict_text, b
 <p class="verdict{2}">{3}</p>
 {4}</body></html>
 )",
-                     escaped(name), kStyle, found ? " found" : "", escaped(verdict_text), body);
+                     markup_escaped(name), kStyle, found ? " found" : "",
+                     markup_escaped(verdict_text), body);
 }
 
 std::string table_html(const Table& table) {
@@ -72,7 +65,8 @@ std::string table_html(const Table& table) {
   for (const auto& row : table) {
     html += "<tr>";
     for (const std::string& cell : row) {
-      html += fmt::format("<{0}>{1}</{0}>", &row == table.data() ? "th" : "td", escaped(cell));
+      html +=
+          fmt::format("<{0}>{1}</{0}>", &row == table.data() ? "th" : "td", markup_escaped(cell));
     }
     html += "</tr>\n";
   }
@@ -81,8 +75,8 @@ std::string table_html(const Table& table) {
 
 std::string section_html(const PageSection& section) {
   return fmt::format("<h2>{}</h2><p>{}</p>\n<div class=\"figures\">{}</div>\n{}",
-                     escaped(section.heading), escaped(section.note), section.figures,
-                     section.par.empty() ? "" : "<pre>" + escaped(section.par) + "</pre>\n");
+                     markup_escaped(section.heading), markup_escaped(section.note), section.figures,
+                     section.par.empty() ? "" : "<pre>" + markup_escaped(section.par) + "</pre>\n");
 }
 
 std::string spoken_range(Range range) {
@@ -97,7 +91,7 @@ std::string facts_html(const Findings& findings) {
   const Mjd epoch = epoch_of(search);
   std::string html = "<h2>What was searched</h2><table class=\"facts\">";
   const auto fact = [&](std::string_view name, const std::string& value) {
-    html += fmt::format("<tr><th>{}</th><td>{}</td></tr>\n", name, escaped(value));
+    html += fmt::format("<tr><th>{}</th><td>{}</td></tr>\n", name, markup_escaped(value));
   };
   fact("f0 (Hz)", spoken_range(box[kF0]) + " at MJD " + format_mjd(epoch));
   fact("f1 (Hz/s)", spoken_range(box[kF1]));

@@ -10,7 +10,7 @@
 #include "app/report/wording.h"
 #include "app/runtime/files.h"
 #include "app/runtime/log.h"
-#include "app/timing/numbers.h"
+#include "app/runtime/text.h"
 
 namespace spinseek {
 namespace {

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <stdexcept>
+#include <string>
 #include <utility>
 
 namespace spinseek {
@@ -42,5 +43,15 @@ class Stopped : public Error {
  public:
   using Error::Error;
 };
+
+// Runs `work`, and puts the file's name before any complaint about it.
+template <class Work>
+auto naming(const std::string& file, Work work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", file, error.what());
+  }
+}
 
 }  // namespace spinseek

@@ -5,6 +5,7 @@
 #include "app/runtime/error.h"
 #include "app/runtime/files.h"
 #include "app/runtime/log.h"
+#include "app/runtime/text.h"
 #include "app/timing/numbers.h"
 #include "app/timing/par_terms.h"
 #include "app/timing/solar_system.h"

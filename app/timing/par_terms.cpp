@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "app/runtime/error.h"
+#include "app/runtime/text.h"
 #include "app/timing/numbers.h"
 
 namespace spinseek {

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "app/runtime/text.h"
 #include "app/timing/numbers.h"
 
 namespace spinseek {

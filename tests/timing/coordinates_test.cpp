@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "app/timing/numbers.h"
+#include "app/runtime/error.h"
 #include "app/timing/solar_system.h"
 #include "tests/support/testing.h"
 

@@ -1,6 +1,7 @@
 #include "app/timing/par_file.h"
 
-#include "app/timing/numbers.h"
+#include "app/runtime/error.h"
+#include "app/runtime/text.h"
 #include "app/timing/solar_system.h"
 #include "tests/support/testing.h"
 
