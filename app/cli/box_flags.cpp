@@ -8,7 +8,6 @@
 #include "app/plan/template_space.h"
 #include "app/runtime/error.h"
 #include "app/runtime/log.h"
-#include "app/runtime/text.h"
 #include "app/timing/par_file.h"
 
 namespace spinseek::cli {
@@ -19,12 +18,6 @@ constexpr double kLargestSignalSpinDown = 7e-9;
 constexpr Range kWindows{1e-3, 0x1p28};
 constexpr double kLargestSkyRadiusDegrees = 5;
 constexpr double kFastestOrbit = 0.02;  // over the speed of light
-
-template <class T>
-T parsed(const char* flag, const std::string& text, std::optional<T> value, const char* noun) {
-  if (!value) throw InputError("{}: {} is not {}", flag, excerpt(text), noun);
-  return *value;
-}
 
 // Such as J0030+0451.
 std::string name_at(const SkyPosition& position) {
@@ -80,7 +73,7 @@ void BoxFlags::check_spin() {
   if (request.box[kF0].high < kSpins.low) throw InputError("--f0: it must reach above 0");
   const double largest = kLargestSignalSpinDown / request.harmonics.back();
   if (f1_) request.box[kF1] = range_flag("--f1", *f1_, {-largest, largest});
-  if (epoch_) target_.epoch = parsed("--epoch", *epoch_, parse_mjd(*epoch_), "an MJD");
+  if (epoch_) target_.epoch = date_flag("--epoch", *epoch_);
 }
 
 void BoxFlags::check_fineness() {
@@ -108,8 +101,8 @@ void BoxFlags::check_fineness() {
 
 std::optional<SkyPosition> BoxFlags::position_from(std::optional<SkyPosition> fallback) const {
   if (ra_ && dec_ && !fallback) fallback.emplace();
-  const double ra = ra_ ? parsed("--ra", *ra_, parse_ra(*ra_), "a right ascension") : 0;
-  const double dec = dec_ ? parsed("--dec", *dec_, parse_dec(*dec_), "a declination") : 0;
+  const double ra = ra_ ? ra_flag("--ra", *ra_) : 0;
+  const double dec = dec_ ? dec_flag("--dec", *dec_) : 0;
   if (fallback && ra_) fallback->ra_degrees = ra;
   if (fallback && dec_) fallback->dec_degrees = dec;
   return fallback;

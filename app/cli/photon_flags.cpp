@@ -1,7 +1,5 @@
 #include "app/cli/photon_flags.h"
 
-#include <filesystem>
-
 #include "app/runtime/error.h"
 #include "app/runtime/text.h"
 #include "app/timing/numbers.h"
@@ -27,15 +25,6 @@ std::optional<Interval> parse_cut(const char* flag, const std::optional<std::str
 }
 
 }  // namespace
-
-void check_output_path(const std::string& path) {
-  namespace fs = std::filesystem;
-  std::error_code ignored;
-  if (fs::is_directory(path, ignored) ||
-      !fs::is_directory(fs::absolute(path, ignored).parent_path(), ignored)) {
-    throw InputError("{}: cannot write it: name a file in a folder that exists", path);
-  }
-}
 
 void PhotonFlags::declare(Flags& flags) {
   flags.required("PHOTONS", options_.files,

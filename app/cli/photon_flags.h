@@ -9,9 +9,6 @@
 
 namespace spinseek::cli {
 
-// Throws InputError if the path is a folder, or its folder does not exist.
-void check_output_path(const std::string& path);
-
 class PhotonFlags {
  public:
   // Leaves the help's heading at "Options".

@@ -6,6 +6,7 @@
 #include "app/runtime/error.h"
 #include "app/runtime/text.h"
 #include "app/timing/numbers.h"
+#include "app/timing/sky.h"
 #include "app/timing/vector.h"
 
 namespace spinseek::cli {
@@ -15,6 +16,12 @@ struct Unit {
   std::string_view name;
   double size;
 };
+
+template <class T>
+T understood(const char* flag, const std::string& text, std::optional<T> value, const char* noun) {
+  if (!value) throw InputError("{}: {} is not {}", flag, excerpt(text), noun);
+  return *value;
+}
 
 template <class Parse>
 Range range_of(const char* flag, std::string_view text, const char* noun, Parse parse) {
@@ -40,6 +47,18 @@ std::optional<double> with_unit(std::string_view text, std::initializer_list<Uni
 }
 
 }  // namespace
+
+Mjd date_flag(const char* flag, const std::string& text) {
+  return understood(flag, text, parse_mjd(text), "an MJD");
+}
+
+double ra_flag(const char* flag, const std::string& text) {
+  return understood(flag, text, parse_ra(text), "a right ascension");
+}
+
+double dec_flag(const char* flag, const std::string& text) {
+  return understood(flag, text, parse_dec(text), "a declination");
+}
 
 Range range_flag(const char* flag, const std::string& text, Range allowed) {
   const Range range = range_of(flag, text, "a number", parse_number);

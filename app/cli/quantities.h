@@ -1,4 +1,4 @@
-// Flag values that are more than one number. All throw InputError, naming the flag.
+// Flag values that are more than a plain number. All throw InputError, naming the flag.
 #pragma once
 
 #include <string>
@@ -8,6 +8,11 @@
 #include "app/timing/mjd.h"
 
 namespace spinseek::cli {
+
+Mjd date_flag(const char* flag, const std::string& text);
+// In degrees, from those or from sexagesimal.
+double ra_flag(const char* flag, const std::string& text);
+double dec_flag(const char* flag, const std::string& text);
 
 // LO:HI, or one number, within `allowed`.
 Range range_flag(const char* flag, const std::string& text, Range allowed);

@@ -2,7 +2,8 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
-#include "app/cli/photon_flags.h"
+#include "app/cli/command.h"
+#include "app/cli/quantities.h"
 #include "app/photons/simulation.h"
 #include "app/runtime/error.h"
 #include "app/runtime/files.h"
@@ -32,17 +33,6 @@ struct SimulateFlags {
   bool no_pulsar = false;
   bool json = false;
 };
-
-template <class T>
-T understood(const std::optional<T>& value, const char* flag, const std::string& text,
-             const char* kind) {
-  if (!value) throw InputError("{}: {} is not {}", flag, excerpt(text), kind);
-  return *value;
-}
-
-Mjd date_flag(const char* flag, const std::string& text) {
-  return understood(parse_mjd(text), flag, text, "an MJD");
-}
 
 TimingModel true_model(const SimulateFlags& flags, const Simulation& simulation) {
   TimingModel model;
@@ -91,10 +81,8 @@ int run(const SimulateFlags& flags) {
   Simulation simulation = flags.simulation;
   simulation.photons = flags.photons;
   simulation.start = date_flag("--start", flags.start);
-  simulation.position.ra_degrees =
-      understood(parse_ra(flags.ra), "--ra", flags.ra, "a right ascension");
-  simulation.position.dec_degrees =
-      understood(parse_dec(flags.dec), "--dec", flags.dec, "a declination");
+  simulation.position.ra_degrees = ra_flag("--ra", flags.ra);
+  simulation.position.dec_degrees = dec_flag("--dec", flags.dec);
   const TimingModel model = true_model(flags, simulation);
   const Profile profile = flags.profile == "narrow"     ? Profile::narrow
                           : flags.profile == "sinusoid" ? Profile::sinusoid

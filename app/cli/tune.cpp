@@ -151,12 +151,7 @@ AppConfig config_for(const Crowd& best, const Arguments& arguments) {
 void check_input(const Arguments& arguments) {
   arguments.run.device_choice();
   if (arguments.unit) read_work_unit(*arguments.unit);
-  const std::filesystem::path out = arguments.out;
-  std::error_code ignored;
-  if (!out.has_filename() || std::filesystem::is_directory(out, ignored) ||
-      (out.has_parent_path() && !std::filesystem::is_directory(out.parent_path(), ignored))) {
-    throw InputError("--out: '{}' is not the name of a file in an existing folder", arguments.out);
-  }
+  check_output_path(arguments.out);
 }
 
 int run(const Arguments& arguments) {

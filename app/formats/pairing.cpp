@@ -3,23 +3,9 @@
 #include <cmath>
 
 namespace spinseek {
-namespace {
-
-// Calls visit(j, end) for each photon j, whose partners are those after it and before `end`.
-template <class Visit>
-void sweep(std::span<const Photon> photons, Ticks window, Visit visit) {
-  std::size_t end = 0;
-  for (std::size_t j = 0; j < photons.size(); ++j) {
-    while (end < photons.size() && photons[end].arrival - window / 2 <= photons[j].arrival) ++end;
-    visit(j, end);
-  }
-}
-
-}  // namespace
-
 u64 count_pairs(std::span<const Photon> photons, Ticks window) {
   u64 pairs = 0;
-  sweep(photons, window, [&](std::size_t j, std::size_t end) { pairs += end - j - 1; });
+  sweep_pairs(photons, window, [&](std::size_t j, std::size_t end) { pairs += end - j - 1; });
   return pairs;
 }
 
@@ -28,7 +14,7 @@ Pairing::Pairing(std::span<const Photon> photons, Ticks window) {
   first_pair_.push_back(0);
   u64 weights = 0;
   double squares = 0;  // added in a fixed order, so the same everywhere
-  sweep(photons, window, [&](std::size_t j, std::size_t end) {
+  sweep_pairs(photons, window, [&](std::size_t j, std::size_t end) {
     first_pair_.push_back(first_pair_.back() + static_cast<u32>(end - j - 1));
     u64 own_squares = 0;
     for (std::size_t k = j + 1; k < end; ++k) {

@@ -9,6 +9,18 @@
 
 namespace spinseek {
 
+// Calls visit(j, end) for each photon j, whose partners are those after it and before `end`.
+template <class Visit>
+void sweep_pairs(std::span<const Photon> photons, Ticks window, Visit visit) {
+  std::size_t end = 0;
+  for (std::size_t j = 0; j < photons.size(); ++j) {
+    // Unsigned, since a lag may be longer than Ticks can hold.
+    const auto lag = [&] { return static_cast<u64>(photons[end].arrival) - photons[j].arrival; };
+    while (end < photons.size() && lag() <= static_cast<u64>(window / 2)) ++end;
+    visit(j, end);
+  }
+}
+
 // The number of pairs, in time linear in the photons.
 u64 count_pairs(std::span<const Photon> photons, Ticks window);
 

@@ -16,16 +16,13 @@ void fields(Archive& archive, WorkUnit& unit) {
 
 namespace {
 
-bool earlier(const Photon& a, const Photon& b) { return a.arrival < b.arrival; }
-
 void check_follow_up(const WorkUnit& unit) {
-  constexpr Ticks kFarthestArrival = (Ticks{3} << 29) << 32;
   const std::vector<Photon>& faint = unit.faint_photons;
   const auto out_of_range = [](const Photon& photon) {
     return photon.weight > SS_MAX_WEIGHT || photon.arrival > kFarthestArrival ||
            photon.arrival < -kFarthestArrival;
   };
-  if (!std::is_sorted(faint.begin(), faint.end(), earlier) ||
+  if (!std::is_sorted(faint.begin(), faint.end(), arrives_earlier) ||
       std::any_of(faint.begin(), faint.end(), out_of_range)) {
     throw InputError("the follow-up's photons are out of order or out of range");
   }
@@ -42,7 +39,7 @@ std::vector<Photon> all_photons(const WorkUnit& unit) {
   const std::vector<Photon>& screened = unit.workload.photons;
   std::vector<Photon> all(screened.size() + unit.faint_photons.size());
   std::merge(screened.begin(), screened.end(), unit.faint_photons.begin(), unit.faint_photons.end(),
-             all.begin(), earlier);
+             all.begin(), arrives_earlier);
   return all;
 }
 

@@ -8,7 +8,6 @@
 namespace spinseek {
 namespace {
 
-constexpr Ticks kFarthestArrival = (Ticks{3} << 29) << 32;  // 51 years
 constexpr Ticks kLongestWindow = (Ticks{1} << 28) << 32;
 constexpr Ticks kLargestAxis = (Ticks{1} << 16) << 32;
 constexpr Frequency kHighestFrequency = (Frequency{1} << 20) << 32;
@@ -27,8 +26,7 @@ void check_photons(const Workload& workload) {
     }
     if (photon.weight > SS_MAX_WEIGHT) throw InputError("a photon's weight is out of range");
   }
-  if (!std::is_sorted(photons.begin(), photons.end(),
-                      [](const Photon& a, const Photon& b) { return a.arrival < b.arrival; })) {
+  if (!std::is_sorted(photons.begin(), photons.end(), arrives_earlier)) {
     throw InputError("the photons are out of time order");
   }
   if (workload.window <= 0 || workload.window > kLongestWindow) {

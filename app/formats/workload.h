@@ -17,6 +17,9 @@ inline constexpr u64 kMaxPairs = u64{1} << 27;
 inline constexpr u32 kMaxPhotons = 1U << 24;
 inline constexpr u32 kMaxF1Steps = 1U << 20;  // beyond it, the steps' rounding errors add up
 inline constexpr u32 kMaxListLength = 4096;
+inline constexpr Ticks kFarthestArrival = (Ticks{3} << 29) << 32;  // 51 years
+
+inline bool arrives_earlier(const Photon& a, const Photon& b) { return a.arrival < b.arrival; }
 
 // A range of signal frequencies that one transform covers, with its trials: every template at
 // every spin-down. A band knows nothing of harmonics.

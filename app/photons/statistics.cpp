@@ -1,29 +1,32 @@
 #include "app/photons/statistics.h"
 
-#include <array>
-#include <complex>
 #include <vector>
 
 #include "app/timing/vector.h"
 
 namespace spinseek {
 
-HTest h_test(std::span<const double> phase_turns, std::span<const double> weights) {
-  std::array<std::complex<double>, kHTestHarmonics> sums{};
-  double variance = 0;
-  for (std::size_t j = 0; j < weights.size(); ++j) {
-    const std::complex<double> turn = std::polar(1.0, kRadiansPerTurn * phase_turns[j]);
-    std::complex<double> term = weights[j];
-    for (std::complex<double>& sum : sums) sum += term *= turn;
-    variance += weights[j] * weights[j];
-  }
+void RunningH::add(double phase_turns, double weight) {
+  const std::complex<double> turn = std::polar(1.0, kRadiansPerTurn * phase_turns);
+  std::complex<double> term = weight;
+  for (std::complex<double>& sum : sums_) sum += term *= turn;
+  variance_ += weight * weight;
+}
+
+HTest RunningH::test() const {
   HTest best;
   double z2 = 0;
-  for (int m = 1; m <= kHTestHarmonics && variance > 0; ++m) {
-    z2 += 2 * std::norm(sums[m - 1]) / variance;
+  for (int m = 1; m <= kHTestHarmonics && variance_ > 0; ++m) {
+    z2 += 2 * std::norm(sums_[m - 1]) / variance_;
     if (const double h = z2 - 4 * (m - 1); h > best.h) best = {h, m};
   }
   return best;
+}
+
+HTest h_test(std::span<const double> phase_turns, std::span<const double> weights) {
+  RunningH running;
+  for (std::size_t j = 0; j < weights.size(); ++j) running.add(phase_turns[j], weights[j]);
+  return running.test();
 }
 
 Semicoherent semicoherent(std::span<const double> seconds, std::span<const double> phase_turns,

@@ -1,6 +1,8 @@
 // How pulsed some photons are, in plain double precision.
 #pragma once
 
+#include <array>
+#include <complex>
 #include <cstdint>
 #include <span>
 
@@ -15,6 +17,17 @@ struct HTest {
 
 // The weighted H test (Kerr 2011, ApJ 732, 38).
 HTest h_test(std::span<const double> phase_turns, std::span<const double> weights);
+
+// The same, a photon at a time.
+class RunningH {
+ public:
+  void add(double phase_turns, double weight);
+  HTest test() const;
+
+ private:
+  std::array<std::complex<double>, kHTestHarmonics> sums_{};
+  double variance_ = 0;
+};
 
 struct Semicoherent {
   double s = 0;  // 0 if there are no pairs

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "app/formats/pairing.h"
 #include "app/formats/units.h"
 #include "app/photons/simulation.h"
 #include "app/plan/bisect.h"
@@ -45,17 +46,12 @@ NoiseShape noise_shape(const WorkUnit& unit) {
   }
   double pairs = 0;
   double triples = 0;
-  std::size_t end = 0;
-  for (std::size_t j = 0; j < photons.size(); ++j) {
-    while (end < photons.size() &&
-           photons[end].arrival - unit.workload.window / 2 <= photons[j].arrival) {
-      ++end;
-    }
+  sweep_pairs(photons, unit.workload.window, [&](std::size_t j, std::size_t end) {
     const double own = squares[j + 1] - squares[j];
     const double partners = squares[end] - squares[j + 1];
     pairs += own * partners;
     triples += own * (partners * partners - (fourths[end] - fourths[j + 1])) / 2;
-  }
+  });
   return {std::sqrt(pairs), std::max(12 * triples / std::pow(2 * pairs, 1.5), 1e-3)};
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "app/formats/units.h"
+#include "app/formats/workload.h"
 #include "app/photons/pair_budget.h"
 #include "app/plan/noise_tail.h"
 #include "app/runtime/error.h"
@@ -25,8 +26,7 @@ Ticks ticks_between(Mjd earlier, Mjd later) {
 }
 
 std::vector<Photon> sorted(std::vector<Photon> photons) {
-  std::stable_sort(photons.begin(), photons.end(),
-                   [](const Photon& a, const Photon& b) { return a.arrival < b.arrival; });
+  std::stable_sort(photons.begin(), photons.end(), arrives_earlier);
   return photons;
 }
 

@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "app/runtime/error.h"
+#include "app/timing/solar_system.h"
 #include "app/timing/vector.h"
 
 namespace spinseek {
@@ -57,7 +58,6 @@ Matrix bounding_metric(const Box& box, const PairSample& sample) {
 }
 
 double largest_axis(double companion_solar_masses, double orbit_hertz) {
-  constexpr double kSolarMassSeconds = 4.925490947e-6;
   constexpr double kPulsarSolarMasses = 1.4;
   const double total = companion_solar_masses + kPulsarSolarMasses;
   return companion_solar_masses *

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <complex>
 #include <numeric>
 
 #include "app/photons/statistics.h"
@@ -89,20 +88,13 @@ std::string phase_map(const Folded& folded, std::size_t bins, const std::vector<
 std::string h_figure(const Folded& folded, const std::vector<double>& days) {
   constexpr std::size_t kPoints = 200;
   const std::size_t stride = std::max<std::size_t>(days.size() / kPoints, 1);
-  std::array<std::complex<double>, kHTestHarmonics> sums{};
-  double squares = 0;
+  RunningH running;
   double highest = 0;
   std::vector<Chart::Point> points;
   for (std::size_t j = 0; j < days.size(); ++j) {
-    const std::complex<double> turn = std::polar(1.0, kRadiansPerTurn * folded.phase_turns[j]);
-    std::complex<double> term = folded.weights[j];
-    for (std::complex<double>& sum : sums) sum += (term *= turn);
-    squares += folded.weights[j] * folded.weights[j];
-    if ((days.size() - 1 - j) % stride != 0 || squares == 0) continue;
-    double h = 0;
-    double running = 4;
-    for (const std::complex<double>& sum : sums)
-      h = std::max(h, running += 2 * std::norm(sum) / squares - 4);
+    running.add(folded.phase_turns[j], folded.weights[j]);
+    if ((days.size() - 1 - j) % stride != 0) continue;
+    const double h = running.test().h;
     points.push_back({days[j], h});
     highest = std::max(highest, h);
   }

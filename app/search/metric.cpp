@@ -4,6 +4,7 @@
 #include <limits>
 #include <numbers>
 
+#include "app/formats/pairing.h"
 #include "app/formats/units.h"
 
 namespace spinseek {
@@ -30,19 +31,6 @@ Parameters phase_gradient(const Photon& photon, const Parameters& at) {
   return gradient;
 }
 
-// Calls visit(j, end) for each photon j, whose partners are those after it and before `end`.
-template <class Visit>
-void sweep(std::span<const Photon> photons, Ticks window, Visit visit) {
-  std::size_t end = 0;
-  for (std::size_t j = 0; j < photons.size(); ++j) {
-    while (end < photons.size() && static_cast<u64>(photons[end].arrival) - photons[j].arrival <=
-                                       static_cast<u64>(window / 2)) {
-      ++end;
-    }
-    visit(j, end);
-  }
-}
-
 }  // namespace
 
 PairSample::PairSample(std::span<const Photon> photons, Ticks window, u32 size) {
@@ -54,13 +42,14 @@ PairSample::PairSample(std::span<const Photon> photons, Ticks window, u32 size) 
     return static_cast<double>(static_cast<i64>(before[j + 1] - before[j])) *
            static_cast<double>(static_cast<i64>(before[end] - before[j + 1]));
   };
-  sweep(photons, window, [&](std::size_t j, std::size_t end) { squared_weight_ += share(j, end); });
+  sweep_pairs(photons, window,
+              [&](std::size_t j, std::size_t end) { squared_weight_ += share(j, end); });
 
   const double stride = squared_weight_ / size;
   double next = stride / 2;
   double passed = 0;
   u32 fraction = 0;
-  sweep(photons, window, [&](std::size_t j, std::size_t end) {
+  sweep_pairs(photons, window, [&](std::size_t j, std::size_t end) {
     for (passed += share(j, end); next < passed; next += stride) {
       fraction += kGoldenFraction;
       const double partners = static_cast<double>(before[end] - before[j + 1]);

@@ -38,8 +38,7 @@ std::vector<Photon> noise_photons(u32 count, Dice& dice) {
               fixed_sine(season, 21) * 399,
               static_cast<u32>((0.03 + 0.97 * luck * luck * luck) * SS_MAX_WEIGHT)};
   }
-  std::sort(photons.begin(), photons.end(),
-            [](const Photon& a, const Photon& b) { return a.arrival < b.arrival; });
+  std::sort(photons.begin(), photons.end(), arrives_earlier);
   return photons;
 }
 

@@ -62,8 +62,7 @@ SyntheticUnit synthetic_unit(const SyntheticShape& shape) {
     const i64 chance = (100 << 15) + i64{shape.pulsed_percent} * fixed_cosine(phase, 15);
     if (static_cast<i64>(random() % (200 << 15)) < chance) workload.photons.push_back(photon);
   }
-  std::stable_sort(workload.photons.begin(), workload.photons.end(),
-                   [](const Photon& a, const Photon& b) { return a.arrival < b.arrival; });
+  std::stable_sort(workload.photons.begin(), workload.photons.end(), arrives_earlier);
 
   SearchInfo& search = made.unit.search;
   search.id = shape.seed;

@@ -19,10 +19,9 @@ bool bytes_pay(const Workload& workload, const Pairing& pairing) {
   // pairs, the heaviest one alone sets the load.
   const double heaviest = pairing.sigma_per_weight() * pair_weight(SS_MAX_WEIGHT, SS_MAX_WEIGHT);
   const double load = 1.27 * pairing.largest_sigma() / tensor::kColumns + 4.5 * 0.011 + heaviest;
-  return load *
-         tensor::kByteMarginPerLoad<kWidestMargin&& static_cast<double>(workload.trials()) *
-                                    workload.cells()>
-             kLeastCellsPerPair * pairing.pairs();
+  const bool narrow = load * tensor::kByteMarginPerLoad < kWidestMargin;
+  const double cells = static_cast<double>(workload.trials()) * workload.cells();
+  return narrow && cells > kLeastCellsPerPair * pairing.pairs();
 }
 
 }  // namespace

@@ -62,8 +62,7 @@ Workload make_workload(const Scene& scene) {
     workload.photons.push_back(
         {to_ticks(seconds), place, -place, place / 2, draw_weight(scene.weights, i, random)});
   }
-  std::sort(workload.photons.begin(), workload.photons.end(),
-            [](const Photon& a, const Photon& b) { return a.arrival < b.arrival; });
+  std::sort(workload.photons.begin(), workload.photons.end(), arrives_earlier);
   check_limits(workload);
   return workload;
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "app/formats/units.h"
+#include "app/formats/workload.h"
 #include "kernels/common/emission.h"
 
 namespace spinseek::testing {
@@ -23,8 +24,7 @@ inline std::vector<Photon> random_photons(std::size_t count, double span_seconds
               static_cast<i32>(300 * 0x1p21 * std::sin(year)), 0,
               static_cast<u32>(SS_MAX_WEIGHT * uniform(engine))};
   }
-  std::sort(photons.begin(), photons.end(),
-            [](const Photon& a, const Photon& b) { return a.arrival < b.arrival; });
+  std::sort(photons.begin(), photons.end(), arrives_earlier);
   return photons;
 }
 
