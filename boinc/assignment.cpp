@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "app/runtime/log.h"
-#include "app/search/task.h"
+#include "app/task/task.h"
 
 namespace spinseek::volunteer {
 namespace {

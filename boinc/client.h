@@ -6,7 +6,7 @@
 #include <string>
 
 #include "app/runtime/clock.h"
-#include "app/runtime/host.h"
+#include "app/task/host.h"
 #include "boinc/assignment.h"
 
 namespace spinseek::volunteer {

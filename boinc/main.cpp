@@ -6,7 +6,7 @@
 #include "app/runtime/error.h"
 #include "app/runtime/log.h"
 #include "app/runtime/platform.h"
-#include "app/runtime/watchdog.h"
+#include "app/task/watchdog.h"
 #include "boinc/client.h"
 #include "boinc/volunteer_flags.h"
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "app/search/task.h"
+#include "app/task/task.h"
 #include "kernels/devices.h"
 
 namespace spinseek::volunteer {

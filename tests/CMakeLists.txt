@@ -1,11 +1,13 @@
 find_package(doctest REQUIRED)
 
-file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
-add_library(spinseek_test_support STATIC ${support})
+add_library(spinseek_test_support STATIC support/testing.cpp)
 target_link_libraries(spinseek_test_support PUBLIC spinseek_settings spinseek_runtime
                                                    doctest::doctest)
 target_compile_definitions(spinseek_test_support
                            PRIVATE SPINSEEK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+add_library(spinseek_test_workloads STATIC support/workloads.cpp)
+target_link_libraries(spinseek_test_workloads PUBLIC spinseek_test_support spinseek_cpu)
 
 # A test that exits with this status shows as skipped.
 set(skipped 77)

@@ -13,8 +13,8 @@
 #include "app/formats/units.h"
 #include "app/runtime/error.h"
 #include "app/runtime/platform.h"
-#include "app/search/reference_task.h"
 #include "app/search/screening.h"
+#include "app/synthetic/reference_task.h"
 #include "kernels/cpu/cpu_backend.h"
 #include "kernels/cpu/parallel.h"
 

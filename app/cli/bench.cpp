@@ -10,8 +10,8 @@
 #include "app/plan/request.h"
 #include "app/runtime/error.h"
 #include "app/runtime/log.h"
-#include "app/runtime/terminal_host.h"
-#include "app/search/reference_task.h"
+#include "app/synthetic/reference_task.h"
+#include "app/task/terminal_host.h"
 
 namespace spinseek::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "app/cli/run_flags.h"
-#include "app/runtime/terminal_host.h"
+#include "app/task/terminal_host.h"
 
 namespace spinseek::cli {
 

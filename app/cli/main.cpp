@@ -6,7 +6,7 @@
 #include "app/runtime/error.h"
 #include "app/runtime/log.h"
 #include "app/runtime/platform.h"
-#include "app/runtime/terminal_host.h"
+#include "app/task/terminal_host.h"
 
 namespace {
 

@@ -2,8 +2,8 @@
 #include <memory>
 
 #include "app/cli/planning.h"
+#include "app/plan/measure_speed.h"
 #include "app/plan/plan_folder.h"
-#include "app/plan/timing.h"
 #include "app/runtime/error.h"
 #include "app/runtime/files.h"
 #include "app/runtime/log.h"

@@ -1,8 +1,8 @@
 #include "app/cli/planning.h"
 
 #include "app/cli/quantities.h"
+#include "app/plan/measure_speed.h"
 #include "app/plan/plan_folder.h"
-#include "app/plan/timing.h"
 #include "app/report/wording.h"
 #include "app/runtime/error.h"
 #include "app/runtime/log.h"

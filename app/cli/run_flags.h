@@ -5,7 +5,7 @@
 #include <string>
 
 #include "app/cli/command.h"
-#include "app/search/task.h"
+#include "app/task/task.h"
 #include "kernels/devices.h"
 
 namespace spinseek::cli {

@@ -3,8 +3,8 @@
 
 #include "app/cli/local_run.h"
 #include "app/cli/planning.h"
+#include "app/plan/measure_speed.h"
 #include "app/plan/plan_folder.h"
-#include "app/plan/timing.h"
 #include "app/report/publish.h"
 #include "app/runtime/files.h"
 #include "app/runtime/log.h"

@@ -5,7 +5,7 @@
 #include "app/cli/local_run.h"
 #include "app/runtime/error.h"
 #include "app/runtime/log.h"
-#include "app/search/verify_device.h"
+#include "app/synthetic/verify_device.h"
 
 namespace spinseek::cli {
 namespace {

@@ -11,7 +11,7 @@
 #include "app/runtime/files.h"
 #include "app/runtime/log.h"
 #include "app/runtime/text.h"
-#include "app/search/reference_task.h"
+#include "app/synthetic/reference_task.h"
 
 namespace spinseek::cli {
 namespace {

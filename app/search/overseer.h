@@ -1,10 +1,13 @@
 // What the stages of a task ask of the world outside the science.
 #pragma once
 
-#include "app/runtime/pacing.h"
 #include "app/search/backend.h"
 
 namespace spinseek {
+
+// --sleepTimeFFT covers the first, and --sleepTimeKern the others.
+enum class JobKind { transform, rescore, follow_up };
+inline constexpr std::size_t kJobKinds = 3;
 
 class Overseer {
  public:

@@ -3,7 +3,8 @@
 
 #include <memory>
 
-#include "kernels/devices.h"
+#include "app/search/backend.h"
+#include "kernels/device_choice.h"
 #include "kernels/gpu/device.h"
 
 namespace spinseek::gpu {

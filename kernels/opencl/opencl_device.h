@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "kernels/devices.h"
+#include "kernels/device_choice.h"
 #include "kernels/gpu/device.h"
 
 namespace spinseek::opencl {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "kernels/cpu/cpu_backend.h"
-#include "tests/cpu/fixtures.h"
+#include "tests/support/workloads.h"
 
 namespace spinseek::testing {
 namespace {

@@ -11,7 +11,7 @@
 
 #include "app/formats/units.h"
 #include "kernels/cpu/cpu_backend.h"
-#include "tests/cpu/fixtures.h"
+#include "tests/support/workloads.h"
 
 namespace spinseek::testing {
 namespace {

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "kernels/cpu/cpu_backend.h"
-#include "tests/cpu/fixtures.h"
+#include "tests/support/workloads.h"
 
 namespace spinseek::testing {
 namespace {
@@ -14,8 +14,8 @@ namespace {
 // Screens with the tightest peak limit that the contract allows, and rescores a sample of the
 // survivors, which with a bucket for each cell are all the cells. The error must leave half the
 // margin unused, and the margin must stay under `widest_sigma`.
-void check_margin(const char* name, const Scene& scene, double widest_sigma) {
-  const Workload workload = make_workload(scene);
+void check_margin(const char* name, const Sketch& sketch, double widest_sigma) {
+  const Workload workload = make_workload(sketch);
   const Pairing pairing(workload.photons, workload.window);
   const auto backend = open_cpu_backend(1);
   backend->load(workload, pairing);
@@ -55,37 +55,38 @@ void check_margin(const char* name, const Scene& scene, double widest_sigma) {
 }
 
 TEST_CASE("the margin holds on noise") {
-  Scene scene{.log2_cells = 24, .photons = 9000, .partners = 31};
-  check_margin("noise and the ghost of zero frequency", scene, 0.02);
-  scene.centre_hertz = 512;  // a multiple of the band's width, where that ghost vanishes
-  check_margin("sparse noise", scene, 0.002);
+  Sketch sketch{.log2_cells = 24, .photons = 9000, .partners = 31};
+  check_margin("noise and the ghost of zero frequency", sketch, 0.02);
+  sketch.centre_hertz = 512;  // a multiple of the band's width, where that ghost vanishes
+  check_margin("sparse noise", sketch, 0.002);
   check_margin("dense noise", {.photons = 8000, .partners = 500}, 0.01);
 }
 
 TEST_CASE("the margin holds beside very bright pulsars") {
-  Scene scene{.log2_cells = 21, .photons = 20000, .partners = 400, .pulsed = 1};
-  scene.weights = Weights::equal;
-  check_margin("bright, 2^21 cells", scene, 0.2);
-  scene.log2_cells = 10;
-  check_margin("bright, 2^10 cells", scene, 0.2);
+  Sketch sketch{.log2_cells = 21, .photons = 20000, .partners = 400, .pulsed = 1};
+  sketch.weights = Weights::equal;
+  check_margin("bright, 2^21 cells", sketch, 0.2);
+  sketch.log2_cells = 10;
+  check_margin("bright, 2^10 cells", sketch, 0.2);
   check_margin("bright and sparse", {.log2_cells = 22, .photons = 3000, .pulsed = 1}, 0.01);
 }
 
 TEST_CASE("the margin holds with extreme weights") {
-  Scene scene{.log2_cells = 12, .photons = 1000, .partners = 30, .log2_buckets = 12};
-  scene.weights = Weights::tiny;
-  check_margin("tiny weights", scene, 0.005);
-  scene.weights = Weights::one_giant;
-  check_margin("one giant weight", scene, 0.005);
+  Sketch sketch{.log2_cells = 12, .photons = 1000, .partners = 30, .log2_buckets = 12};
+  sketch.weights = Weights::tiny;
+  check_margin("tiny weights", sketch, 0.005);
+  sketch.weights = Weights::one_giant;
+  check_margin("one giant weight", sketch, 0.005);
 }
 
 TEST_CASE("the margin holds when pairs share their rounding errors") {
-  Scene scene{.photons = 3000, .partners = 300, .weights = Weights::equal, .tick_seconds = 8000.1};
-  check_margin("five lags", scene, 0.3);
-  scene.tick_seconds = 0;
-  scene.pulsed = 0.5;
-  scene.oversampling = 256;
-  check_margin("oversampled", scene, 0.3);
+  Sketch sketch{
+      .photons = 3000, .partners = 300, .weights = Weights::equal, .tick_seconds = 8000.1};
+  check_margin("five lags", sketch, 0.3);
+  sketch.tick_seconds = 0;
+  sketch.pulsed = 0.5;
+  sketch.oversampling = 256;
+  check_margin("oversampled", sketch, 0.3);
 }
 
 }  // namespace

@@ -4,20 +4,20 @@
 
 #include "app/search/canonical.h"
 #include "kernels/cpu/cpu_backend.h"
-#include "tests/cpu/fixtures.h"
+#include "tests/support/workloads.h"
 
 namespace spinseek::testing {
 namespace {
 
-void check_rescoring(const Scene& scene, u32 cells) {
-  const Workload workload = make_workload(scene);
+void check_rescoring(const Sketch& sketch, u32 cells) {
+  const Workload workload = make_workload(sketch);
   const Pairing pairing(workload.photons, workload.window);
-  std::mt19937 random(scene.seed);
+  std::mt19937 random(sketch.seed);
   RescoreJob job;
   std::vector<Score> expected;
   for (u32 i = 0; i < cells; ++i) {
     const auto below = [&](u32 end) { return static_cast<u32>(random() % end); };
-    job.cells.push_back({below(scene.templates), below(scene.f1_count), below(workload.cells())});
+    job.cells.push_back({below(sketch.templates), below(sketch.f1_count), below(workload.cells())});
     expected.push_back(canonical_score(workload, pairing, workload.bands[0], job.cells.back()));
   }
   with_each_instruction_set([&] {

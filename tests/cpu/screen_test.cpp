@@ -6,7 +6,7 @@
 
 #include "app/search/canonical.h"
 #include "kernels/cpu/cpu_backend.h"
-#include "tests/cpu/fixtures.h"
+#include "tests/support/workloads.h"
 
 namespace spinseek::testing {
 namespace {

@@ -5,7 +5,7 @@
 #include "app/formats/container.h"
 #include "app/formats/pairing.h"
 #include "app/search/canonical.h"
-#include "app/search/synthetic_unit.h"
+#include "app/synthetic/synthetic_unit.h"
 #include "tests/support/testing.h"
 
 namespace spinseek {

@@ -2,10 +2,10 @@
 // spinseek must read them, and give the same result. Once released, they are never made again.
 #include "app/formats/checkpoint.h"
 #include "app/runtime/files.h"
-#include "app/search/task.h"
 #include "app/search/verify.h"
+#include "app/task/task.h"
 #include "kernels/cpu/cpu_backend.h"
-#include "tests/runtime/fakes.h"
+#include "tests/support/fakes.h"
 #include "tests/support/testing.h"
 
 namespace spinseek {

@@ -1,2 +1,1 @@
-spinseek_tests(spinseek_kernels spinseek_cpu spinseek_gpu)
-target_sources(kernels_tests PRIVATE ../cpu/fixtures.cpp)
+spinseek_tests(spinseek_test_workloads spinseek_kernels spinseek_gpu spinseek_synthetic)

@@ -8,7 +8,7 @@
 #include "app/formats/fields.h"
 #include "app/runtime/error.h"
 #include "app/search/follow_score.h"
-#include "app/search/reference_task.h"
+#include "app/synthetic/reference_task.h"
 #include "kernels/cpu/cpu_backend.h"
 #include "tests/kernels/plain_overseer.h"
 #include "tests/support/testing.h"
@@ -80,23 +80,23 @@ DeviceChoice path_choice(const std::string& backend, const std::string& path) {
   return choice;
 }
 
-std::vector<Scene> hard_scenes(u32 log2_cells) {
-  const Scene base{.log2_cells = log2_cells, .photons = 1501, .templates = 2, .f1_count = 3};
-  std::vector<Scene> scenes(6, base);
-  scenes[1].pulsed = 0.9;
-  scenes[1].partners = 60;
-  scenes[1].weights = Weights::equal;
-  scenes[2].weights = Weights::tiny;
-  scenes[3].weights = Weights::one_giant;
-  scenes[3].pulsed = 0.5;
-  scenes[4].partners = 150;
-  scenes[4].oversampling = 2;
-  scenes[5].photons = 23;
-  scenes[5].partners = 3;
-  return scenes;
+std::vector<Sketch> hard_sketchs(u32 log2_cells) {
+  const Sketch base{.log2_cells = log2_cells, .photons = 1501, .templates = 2, .f1_count = 3};
+  std::vector<Sketch> sketchs(6, base);
+  sketchs[1].pulsed = 0.9;
+  sketchs[1].partners = 60;
+  sketchs[1].weights = Weights::equal;
+  sketchs[2].weights = Weights::tiny;
+  sketchs[3].weights = Weights::one_giant;
+  sketchs[3].pulsed = 0.5;
+  sketchs[4].partners = 150;
+  sketchs[4].oversampling = 2;
+  sketchs[5].photons = 23;
+  sketchs[5].partners = 3;
+  return sketchs;
 }
 
-Scene random_scene(u32 seed, u32 most_log2_cells) {
+Sketch random_sketch(u32 seed, u32 most_log2_cells) {
   std::mt19937 random(seed);
   const auto up_to = [&](u32 most) { return static_cast<u32>(random() % (most + 1)); };
   return {.log2_cells = kMinLog2Cells + up_to(most_log2_cells - kMinLog2Cells),
@@ -110,20 +110,20 @@ Scene random_scene(u32 seed, u32 most_log2_cells) {
           .seed = seed};
 }
 
-void check_paths(const std::vector<DeviceChoice>& paths, const std::vector<Scene>& scenes) {
+void check_paths(const std::vector<DeviceChoice>& paths, const std::vector<Sketch>& sketchs) {
   std::vector<std::unique_ptr<Backend>> backends;
   backends.reserve(paths.size());
   for (const DeviceChoice& path : paths) backends.push_back(open_backend(path));
   std::vector<double> worst(paths.size());
 
-  for (std::size_t s = 0; s < scenes.size(); ++s) {
-    Workload workload = make_workload(scenes[s]);
+  for (std::size_t s = 0; s < sketchs.size(); ++s) {
+    Workload workload = make_workload(sketchs[s]);
     workload.bands[0].first_cell = 3;
     workload.bands[0].end_cell -= 38;
     const Pairing pairing(workload.photons, workload.window);
     const std::string expected = cpu_list(workload, pairing);
     for (std::size_t p = 0; p < paths.size(); ++p) {
-      INFO("scene ", s, " of 2^", workload.log2_cells, " cells, variant '", paths[p].variant, "'");
+      INFO("sketch ", s, " of 2^", workload.log2_cells, " cells, variant '", paths[p].variant, "'");
       backends[p]->load(workload, pairing);
       const double share = worst_share_of_margin(*backends[p], workload, pairing);
       CHECK(share < 0.8);

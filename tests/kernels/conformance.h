@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "kernels/devices.h"
-#include "tests/cpu/fixtures.h"
+#include "tests/support/workloads.h"
 
 namespace spinseek::testing {
 
@@ -16,11 +16,11 @@ std::string absence(const std::string& backend);
 DeviceChoice path_choice(const std::string& backend, const std::string& path);
 
 // Noise of odd sizes, bright pulsars, extreme weights and dense pairs, for one size of transform.
-std::vector<Scene> hard_scenes(u32 log2_cells);
-Scene random_scene(u32 seed, u32 most_log2_cells);
+std::vector<Sketch> hard_sketchs(u32 log2_cells);
+Sketch random_sketch(u32 seed, u32 most_log2_cells);
 
 // On each path, the screen's bounds hold the canonical scores, and the list equals the CPU's.
-void check_paths(const std::vector<DeviceChoice>& paths, const std::vector<Scene>& scenes);
+void check_paths(const std::vector<DeviceChoice>& paths, const std::vector<Sketch>& sketchs);
 
 // The list equals the CPU's.
 void check_list(const DeviceChoice& choice, const Workload& workload);

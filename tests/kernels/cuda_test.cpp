@@ -27,30 +27,30 @@ TEST_CASE("CUDA: a small unit") {
 
 TEST_CASE("CUDA: every size of transform") {
   NEEDS_CUDA();
-  std::vector<Scene> scenes;
+  std::vector<Sketch> sketchs;
   for (u32 size = kMinLog2Cells; size <= kMaxLog2Cells; ++size) {
-    scenes.push_back({.log2_cells = size,
-                      .photons = 3001,
-                      .templates = 2,
-                      .f1_count = 3,
-                      .log2_buckets = std::min(size, kMaxLog2Buckets)});
+    sketchs.push_back({.log2_cells = size,
+                       .photons = 3001,
+                       .templates = 2,
+                       .f1_count = 3,
+                       .log2_buckets = std::min(size, kMaxLog2Buckets)});
   }
-  check_paths(every_path(), scenes);
+  check_paths(every_path(), sketchs);
 }
 
 TEST_CASE("CUDA: bright pulsars, extreme weights and dense pairs") {
   NEEDS_CUDA();
-  for (const u32 size : {10, 16, 22}) check_paths(every_path(), hard_scenes(size));
+  for (const u32 size : {10, 16, 22}) check_paths(every_path(), hard_sketchs(size));
   check_paths(every_path(), {{.log2_cells = 20, .photons = 20000, .partners = 400, .pulsed = 0.9},
                              {.log2_cells = 20, .photons = 20000, .partners = 400}});
 }
 
 TEST_CASE("CUDA: random units, and long ones that are replayed") {
   NEEDS_CUDA();
-  std::vector<Scene> scenes{{.log2_cells = 16, .photons = 999, .templates = 333, .f1_count = 5},
-                            {.log2_cells = 18, .photons = 999, .templates = 2, .f1_count = 701}};
-  for (u32 seed = 1; seed <= 20; ++seed) scenes.push_back(random_scene(seed, 22));
-  check_paths(every_path(), scenes);
+  std::vector<Sketch> sketchs{{.log2_cells = 16, .photons = 999, .templates = 333, .f1_count = 5},
+                              {.log2_cells = 18, .photons = 999, .templates = 2, .f1_count = 701}};
+  for (u32 seed = 1; seed <= 20; ++seed) sketchs.push_back(random_sketch(seed, 22));
+  check_paths(every_path(), sketchs);
 }
 
 TEST_CASE("CUDA: short of memory") {

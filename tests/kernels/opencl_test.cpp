@@ -20,24 +20,24 @@ std::vector<DeviceChoice> fused_paths() {
 
 TEST_CASE("OpenCL: the fused path at sizes with every shape of plane") {
   NEEDS_OPENCL();
-  std::vector<Scene> scenes;
+  std::vector<Sketch> sketchs;
   for (u32 size = kMinLog2Cells; size <= 23; ++size) {
-    scenes.push_back({.log2_cells = size,
-                      .photons = 1001,
-                      .templates = size < 20 ? 2U : 1U,
-                      .f1_count = size < 20 ? 3U : 1U,
-                      .log2_buckets = std::min(size, kMaxLog2Buckets)});
+    sketchs.push_back({.log2_cells = size,
+                       .photons = 1001,
+                       .templates = size < 20 ? 2U : 1U,
+                       .f1_count = size < 20 ? 3U : 1U,
+                       .log2_buckets = std::min(size, kMaxLog2Buckets)});
   }
-  check_paths(fused_paths(), scenes);
+  check_paths(fused_paths(), sketchs);
 }
 
 TEST_CASE("OpenCL: both paths on random units, bright pulsars and extreme weights") {
   NEEDS_OPENCL();
-  std::vector<Scene> scenes = hard_scenes(14);
-  for (u32 seed = 1; seed <= 5; ++seed) scenes.push_back(random_scene(seed, 16));
+  std::vector<Sketch> sketchs = hard_sketchs(14);
+  for (u32 seed = 1; seed <= 5; ++seed) sketchs.push_back(random_sketch(seed, 16));
   std::vector<DeviceChoice> paths = fused_paths();
   paths.push_back(path_choice("opencl", "library"));
-  check_paths(paths, scenes);
+  check_paths(paths, sketchs);
 }
 
 TEST_CASE("OpenCL: the follow-up's statistics") {

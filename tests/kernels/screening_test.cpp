@@ -10,9 +10,9 @@
 #include "app/search/shortlist.h"
 #include "kernels/cpu/cpu_backend.h"
 #include "kernels/team.h"
-#include "tests/cpu/fixtures.h"
 #include "tests/kernels/plain_overseer.h"
 #include "tests/support/testing.h"
+#include "tests/support/workloads.h"
 
 using namespace spinseek;
 using namespace spinseek::testing;

@@ -1,1 +1,1 @@
-spinseek_tests(spinseek_cpu spinseek_search)
+spinseek_tests(spinseek_formats)

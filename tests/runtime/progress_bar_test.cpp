@@ -1,6 +1,6 @@
 #include "app/runtime/progress_bar.h"
 
-#include "tests/runtime/fakes.h"
+#include "tests/support/fakes.h"
 #include "tests/support/testing.h"
 
 namespace spinseek {

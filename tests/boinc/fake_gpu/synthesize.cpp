@@ -4,7 +4,7 @@
 
 #include "app/cli/command.h"
 #include "app/runtime/files.h"
-#include "app/search/synthetic_unit.h"
+#include "app/synthetic/synthetic_unit.h"
 
 namespace spinseek::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "app/runtime/terminal_host.h"
+#include "app/task/terminal_host.h"
 
 #include <algorithm>
 #include <cstdlib>

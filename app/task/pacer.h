@@ -11,8 +11,9 @@
 #include <string>
 
 #include "app/runtime/clock.h"
-#include "app/runtime/job_timer.h"
-#include "app/runtime/pacing.h"
+#include "app/search/overseer.h"
+#include "app/task/job_timer.h"
+#include "app/task/pacing.h"
 
 namespace spinseek {
 

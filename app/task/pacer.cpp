@@ -1,4 +1,4 @@
-#include "app/runtime/pacer.h"
+#include "app/task/pacer.h"
 
 #include <fmt/core.h>
 

@@ -9,7 +9,7 @@ namespace spinseek::testing {
 
 enum class Weights { uniform, equal, tiny, one_giant };
 
-struct Scene {
+struct Sketch {
   u32 log2_cells = 10;
   u32 photons = 200;
   double partners = 7;  // of a photon, on average
@@ -24,7 +24,7 @@ struct Scene {
   u32 seed = 1;
 };
 
-Workload make_workload(const Scene& scene);
+Workload make_workload(const Sketch& sketch);
 
 // All of band 0, from the lowest thresholds, allowing for any peak.
 ScreenJob whole_band(const Workload& workload);

@@ -5,7 +5,7 @@
 
 #include "app/formats/result.h"
 #include "app/search/backend.h"
-#include "app/search/synthetic_unit.h"
+#include "app/synthetic/synthetic_unit.h"
 
 namespace spinseek {
 

@@ -1,4 +1,4 @@
-#include "app/search/synthetic_unit.h"
+#include "app/synthetic/synthetic_unit.h"
 
 #include <algorithm>
 #include <random>

@@ -1,7 +1,7 @@
-#include "app/search/task_store.h"
+#include "app/task/task_store.h"
 
 #include "app/runtime/files.h"
-#include "app/search/synthetic_unit.h"
+#include "app/synthetic/synthetic_unit.h"
 #include "tests/support/testing.h"
 
 namespace spinseek {

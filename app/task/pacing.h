@@ -1,13 +1,7 @@
 // The settings of how the host waits for a GPU. None of them changes a result.
 #pragma once
 
-#include <cstddef>
-
 namespace spinseek {
-
-// --sleepTimeFFT covers the first, and --sleepTimeKern the others.
-enum class JobKind { transform, rescore, follow_up };
-inline constexpr std::size_t kJobKinds = 3;
 
 inline constexpr int kDefaultSleepMicroseconds = -100;
 inline constexpr int kMaxSleepMicroseconds = 1'000'000;  // either way

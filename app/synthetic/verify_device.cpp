@@ -1,4 +1,4 @@
-#include "app/search/verify_device.h"
+#include "app/synthetic/verify_device.h"
 
 #include <array>
 

@@ -1,4 +1,4 @@
-#include "app/runtime/job_timer.h"
+#include "app/task/job_timer.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "app/search/task_store.h"
+#include "app/task/task_store.h"
 
 #include <utility>
 

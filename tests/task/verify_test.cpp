@@ -5,10 +5,10 @@
 #include "app/runtime/error.h"
 #include "app/search/canonical.h"
 #include "app/search/crunch.h"
-#include "app/search/task.h"
-#include "app/search/verify_device.h"
+#include "app/synthetic/verify_device.h"
+#include "app/task/task.h"
 #include "kernels/cpu/cpu_backend.h"
-#include "tests/runtime/fakes.h"
+#include "tests/support/fakes.h"
 #include "tests/support/testing.h"
 
 namespace spinseek {

@@ -1,4 +1,4 @@
-#include "app/runtime/watchdog.h"
+#include "app/task/watchdog.h"
 
 #include <algorithm>
 #include <chrono>

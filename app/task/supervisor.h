@@ -6,11 +6,11 @@
 #include <optional>
 #include <string>
 
-#include "app/runtime/pacer.h"
-#include "app/runtime/watchdog.h"
 #include "app/search/overseer.h"
-#include "app/search/task.h"
-#include "app/search/task_store.h"
+#include "app/task/pacer.h"
+#include "app/task/task.h"
+#include "app/task/task_store.h"
+#include "app/task/watchdog.h"
 
 namespace spinseek {
 

@@ -7,9 +7,9 @@
 #include "app/formats/result.h"
 #include "app/formats/work_unit.h"
 #include "app/runtime/clock.h"
-#include "app/runtime/host.h"
-#include "app/runtime/pacing.h"
 #include "app/search/backend.h"
+#include "app/task/host.h"
+#include "app/task/pacing.h"
 
 namespace spinseek {
 

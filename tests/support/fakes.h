@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "app/runtime/clock.h"
-#include "app/runtime/host.h"
 #include "app/search/backend.h"
+#include "app/task/host.h"
 
 namespace spinseek::testing {
 

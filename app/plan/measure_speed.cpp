@@ -1,4 +1,4 @@
-#include "app/plan/timing.h"
+#include "app/plan/measure_speed.h"
 
 #include <algorithm>
 #include <chrono>

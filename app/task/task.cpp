@@ -1,11 +1,11 @@
-#include "app/search/task.h"
+#include "app/task/task.h"
 
 #include "app/runtime/error.h"
 #include "app/runtime/files.h"
 #include "app/runtime/log.h"
 #include "app/search/crunch.h"
-#include "app/search/supervisor.h"
-#include "app/search/task_store.h"
+#include "app/task/supervisor.h"
+#include "app/task/task_store.h"
 
 namespace spinseek {
 

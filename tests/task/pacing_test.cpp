@@ -1,7 +1,7 @@
 // The supervisor and its pacer, in simulated time, under a loop shaped like the screening.
 #include "app/runtime/error.h"
-#include "app/search/supervisor.h"
-#include "tests/runtime/fakes.h"
+#include "app/task/supervisor.h"
+#include "tests/support/fakes.h"
 #include "tests/support/testing.h"
 
 namespace spinseek::testing {

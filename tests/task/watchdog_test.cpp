@@ -1,4 +1,4 @@
-#include "app/runtime/watchdog.h"
+#include "app/task/watchdog.h"
 
 #include "tests/support/testing.h"
 

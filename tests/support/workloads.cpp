@@ -1,4 +1,4 @@
-#include "tests/cpu/fixtures.h"
+#include "tests/support/workloads.h"
 
 #include <doctest/doctest.h>
 #include <hwy/targets.h>
@@ -29,38 +29,38 @@ Result run_job(Backend& backend, Job job) {
 
 }  // namespace
 
-Workload make_workload(const Scene& scene) {
-  std::mt19937_64 random(scene.seed);
+Workload make_workload(const Sketch& sketch) {
+  std::mt19937_64 random(sketch.seed);
   const auto uniform = [&] { return static_cast<double>(random() >> 11) * 0x1p-53; };
-  const double span = scene.photons * kWindow / 2 / scene.partners;
+  const double span = sketch.photons * kWindow / 2 / sketch.partners;
 
   Workload workload;
   workload.window = to_ticks(kWindow);
-  workload.frequency_step = to_frequency(1 / kWindow / scene.oversampling);
-  workload.log2_cells = scene.log2_cells;
-  workload.log2_bucket_cells = scene.log2_cells - scene.log2_buckets;
+  workload.frequency_step = to_frequency(1 / kWindow / sketch.oversampling);
+  workload.log2_cells = sketch.log2_cells;
+  workload.log2_bucket_cells = sketch.log2_cells - sketch.log2_buckets;
   workload.list_length = 16;
 
   Band band;
-  band.centre = to_frequency(scene.centre_hertz);
+  band.centre = to_frequency(sketch.centre_hertz);
   band.end_cell = workload.cells();
   band.f1_step = to_spin_down(-1 / kWindow / span);
-  band.f1_count = scene.f1_count;
-  band.templates.resize(scene.templates);
-  for (u32 i = 1; i < scene.templates; ++i) {
+  band.f1_count = sketch.f1_count;
+  band.templates.resize(sketch.templates);
+  for (u32 i = 1; i < sketch.templates; ++i) {
     band.templates[i] = {
         to_ticks(uniform()), to_orbit_frequency(1e-4), to_turns(uniform()), 9, 8, 7};
   }
   workload.bands.push_back(band);
 
   const double spin = to_hertz(workload.frequency(band, workload.cells() / 2 + 77));
-  for (u32 i = 0; i < scene.photons; ++i) {
+  for (u32 i = 0; i < sketch.photons; ++i) {
     double seconds = (uniform() - 0.5) * span;
-    if (uniform() < scene.pulsed) seconds = (std::round(seconds * spin) + 0.02 * uniform()) / spin;
-    if (scene.tick_seconds > 0) seconds -= std::remainder(seconds, scene.tick_seconds);
+    if (uniform() < sketch.pulsed) seconds = (std::round(seconds * spin) + 0.02 * uniform()) / spin;
+    if (sketch.tick_seconds > 0) seconds -= std::remainder(seconds, sketch.tick_seconds);
     const auto place = static_cast<i32>(random() % (1U << 29));
     workload.photons.push_back(
-        {to_ticks(seconds), place, -place, place / 2, draw_weight(scene.weights, i, random)});
+        {to_ticks(seconds), place, -place, place / 2, draw_weight(sketch.weights, i, random)});
   }
   std::sort(workload.photons.begin(), workload.photons.end(), arrives_earlier);
   check_limits(workload);

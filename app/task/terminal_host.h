@@ -4,8 +4,8 @@
 #include <cstddef>
 
 #include "app/runtime/clock.h"
-#include "app/runtime/host.h"
 #include "app/runtime/progress_bar.h"
+#include "app/task/host.h"
 
 namespace spinseek {
 

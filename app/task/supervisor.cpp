@@ -1,4 +1,4 @@
-#include "app/search/supervisor.h"
+#include "app/task/supervisor.h"
 
 #include <algorithm>
 #include <utility>

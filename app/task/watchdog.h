@@ -8,7 +8,7 @@
 #include <thread>
 
 #include "app/runtime/clock.h"
-#include "app/runtime/host.h"
+#include "app/task/host.h"
 
 namespace spinseek {
 

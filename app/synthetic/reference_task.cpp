@@ -1,4 +1,4 @@
-#include "app/search/reference_task.h"
+#include "app/synthetic/reference_task.h"
 
 #include <algorithm>
 #include <random>

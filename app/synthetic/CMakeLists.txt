@@ -1,0 +1,1 @@
+spinseek_module(synthetic spinseek_search)

@@ -1,0 +1,1 @@
+spinseek_module(task spinseek_search)

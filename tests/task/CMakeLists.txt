@@ -1,0 +1,1 @@
+spinseek_tests(spinseek_cpu spinseek_task spinseek_synthetic)
