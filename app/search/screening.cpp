@@ -10,7 +10,8 @@
 
 #include "app/runtime/error.h"
 #include "app/runtime/log.h"
-#include "app/search/shortlist.h"
+#include "app/search/audit.h"
+#include "app/search/piece.h"
 #include "app/search/trial_cursor.h"
 
 namespace spinseek {
@@ -28,50 +29,12 @@ constexpr Level kLeastPeakLimit = 16 * SS_LEVELS_PER_SIGMA;
 constexpr Level kMostRoughPeak = 1024 * SS_LEVELS_PER_SIGMA;
 constexpr std::size_t kMostRoughSurvivors = kMaxSurvivors / 2;
 
-// Cells to be screened: a batch, or a part of one that has to be screened again.
-struct Piece {
-  u64 batch_start = 0;  // in the workload's trials
-  Batch batch;
-  u32 first_cell = 0;
-  u32 end_cell = 0;
-  Precision precision = Precision::fastest;
-  unsigned overflows = 0;
-};
-
 struct SentScreen {
   Piece piece;
   std::vector<Level> thresholds;
   Level peak_limit = 0;
 };
 using SentCells = std::vector<WaitingCell>;
-
-// It rescores the cells behind the bounds first. Their exact scores then rule most others out.
-struct Audit {
-  u64 end = 0;  // of the trials that it settles
-  std::set<Bound> promised;
-  std::vector<WaitingCell> cells;
-  std::vector<WaitingCell> others;
-  std::size_t sent = 0;  // of the cells
-  std::size_t checked = 0;
-};
-
-// Cuts a piece in two: by templates, else by spin-downs, else by cells.
-std::pair<Piece, Piece> halves(const Piece& piece) {
-  Piece first = piece;
-  Piece second = piece;
-  if (piece.batch.templates > 1) {
-    first.batch.templates /= 2;
-    second.batch.first_template += first.batch.templates;
-    second.batch.templates -= first.batch.templates;
-  } else if (piece.batch.f1_count > 1) {
-    first.batch.f1_count /= 2;
-    second.batch.first_f1 += first.batch.f1_count;
-    second.batch.f1_count -= first.batch.f1_count;
-  } else {
-    first.end_cell = second.first_cell = (piece.first_cell + piece.end_cell) / 2;
-  }
-  return {first, second};
-}
 
 // One pass from the saved progress to the end, which gives up if the screen proves wrong.
 class Attempt {
@@ -118,8 +81,8 @@ class Attempt {
     const unsigned depth = overseer_.queue_depth();
     const std::size_t room = depth > 1 ? kMaxJobsInFlight : 1;
     while (in_flight_.size() < room) {
-      if (audit_ && audit_->sent < audit_->cells.size()) {
-        send_cells();
+      if (audit_ && audit_->has_cells_to_send()) {
+        send_cells(*audit_);
         continue;
       }
       if (screens_in_flight_ >= depth) return;
@@ -167,20 +130,13 @@ class Attempt {
                      static_cast<double>(piece.batch.trials()));
   }
 
-  void send_cells() {
+  void send_cells(Audit& audit) {
     const auto cells = [](double size) {
       return static_cast<u32>(std::clamp<double>(size, 1, kMaxRescored));
     };
-    const u32 most = cells(overseer_.job_size(JobKind::rescore));
-    RescoreJob job{audit_->cells[audit_->sent].bucket.band,
-                   {},
-                   cells(overseer_.launch_size(JobKind::rescore))};
-    SentCells sent;
-    while (audit_->sent < audit_->cells.size() && sent.size() < most &&
-           audit_->cells[audit_->sent].bucket.band == job.band) {
-      sent.push_back(audit_->cells[audit_->sent++]);
-      job.cells.push_back(sent.back().survivor.address);
-    }
+    SentCells sent = audit.next_cells(cells(overseer_.job_size(JobKind::rescore)));
+    RescoreJob job{sent.front().bucket.band, {}, cells(overseer_.launch_size(JobKind::rescore))};
+    for (const WaitingCell& cell : sent) job.cells.push_back(cell.survivor.address);
     const auto work = static_cast<double>(sent.size());
     in_flight_.emplace_back(std::move(sent));
     overseer_.submit(backend_, std::move(job), JobKind::rescore, work);
@@ -194,7 +150,7 @@ class Attempt {
       --screens_in_flight_;
       return take_screen(*screen, std::get<ScreenResult>(result));
     }
-    return take_scores(std::get<SentCells>(sent), std::get<RescoreResult>(result));
+    return audit_.value().take_scores(std::get<SentCells>(sent), std::get<RescoreResult>(result));
   }
 
   bool take_screen(const SentScreen& sent, ScreenResult& result) {
@@ -253,19 +209,6 @@ class Attempt {
     }
   }
 
-  bool take_scores(const SentCells& sent, const RescoreResult& result) {
-    for (std::size_t i = 0; i < sent.size(); ++i) {
-      const Survivor& survivor = sent[i].survivor;
-      const RankedCell ranked = rank_cell(
-          workload_, pairing_, {sent[i].bucket.band, survivor.address, result.scores.at(i)});
-      if (ranked.level < survivor.low || ranked.level > survivor.high) return false;
-      list_.offer(ranked);
-      shortlist_.raise({ranked.bucket, ranked.level});
-    }
-    audit_->checked += sent.size();
-    return true;
-  }
-
   bool audit_is_due() const {
     return screens_since_audit_ >= kScreensPerAudit || shortlist_.size() >= kMaxSurvivors ||
            (cursor_.at_end() && unfinished_.empty());
@@ -274,27 +217,13 @@ class Attempt {
   bool advance_audit() {
     // An overflow raises bounds without naming the cells behind them, which an audit would miss.
     if (!audit_ && audit_is_due() && overflowed_ == 0) {
-      auto [leaders, others] = shortlist_.take();
-      sort_for_rescoring(leaders);
-      audit_ =
-          Audit{screened(), shortlist_.bounds().entries(), std::move(leaders), std::move(others)};
+      audit_.emplace(workload_, pairing_, shortlist_, list_, screened());
       screens_since_audit_ = 0;
     }
-    if (!audit_ || audit_->checked < audit_->cells.size()) return true;
-    const Level floor = list_.floor();
-    for (const WaitingCell& cell : std::exchange(audit_->others, {})) {
-      const Level high = cell.survivor.high;
-      if (high >= floor && high >= list_.threshold(cell.bucket)) audit_->cells.push_back(cell);
-    }
-    sort_for_rescoring(std::span(audit_->cells).subspan(audit_->checked));
-    if (audit_->checked < audit_->cells.size()) return true;
-
-    // Cells were dropped on the strength of each bound, so a real score must now stand behind it.
-    for (const Bound& bound : audit_->promised) {
-      if (list_.threshold(bound.bucket) < bound.level) return false;
-    }
-    if (list_.entries().empty() && audit_->end > 0) return false;
-    progress_.trials_done = audit_->end;
+    if (!audit_) return true;
+    const Audit::Verdict verdict = audit_->advance();
+    if (verdict != Audit::Verdict::passed) return verdict == Audit::Verdict::pending;
+    progress_.trials_done = audit_->end();
     progress_.cells.clear();
     for (const RankedCell& entry : list_.entries()) progress_.cells.push_back(entry.cell);
     audit_.reset();

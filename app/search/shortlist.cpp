@@ -75,11 +75,4 @@ std::pair<std::vector<WaitingCell>, std::vector<WaitingCell>> Shortlist::take() 
   return {std::move(leaders), std::exchange(waiting_, {})};
 }
 
-void sort_for_rescoring(std::span<WaitingCell> cells) {
-  std::sort(cells.begin(), cells.end(), [](const WaitingCell& a, const WaitingCell& b) {
-    return std::pair(a.bucket.band, a.survivor.address.template_index) <
-           std::pair(b.bucket.band, b.survivor.address.template_index);
-  });
-}
-
 }  // namespace spinseek

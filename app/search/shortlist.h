@@ -39,9 +39,6 @@ struct WaitingCell {
   Survivor survivor{};
 };
 
-// By band, since a job has one, and then by template.
-void sort_for_rescoring(std::span<WaitingCell> cells);
-
 class Shortlist {
  public:
   Shortlist(const Workload& workload, const Toplist<RankedCell>& known);

@@ -78,6 +78,15 @@ const char* model_name(OrbitModel model) {
   return model == OrbitModel::ell1 ? "ELL1" : model == OrbitModel::bt ? "BT" : "DD";
 }
 
+void Waves::set_harmonic(std::size_t n, double base, double sine, double cosine) {
+  if (sine == 0 && cosine == 0) return;
+  while (terms.size() < n) {
+    terms.push_back({base * static_cast<double>(terms.size() + 1), 0, 0});
+  }
+  terms[n - 1].sine = sine;
+  terms[n - 1].cosine = cosine;
+}
+
 double Waves::at(Mjd time) const {
   double sum = 0;
   for (const Term& term : terms) {

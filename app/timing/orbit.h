@@ -17,6 +17,8 @@ struct Waves {
   Mjd epoch;
   std::vector<Term> terms;
 
+  // Keeps term n - 1 at n times the base frequency, which format_par relies on.
+  void set_harmonic(std::size_t n, double base, double sine, double cosine);
   double at(Mjd time) const;
 };
 

@@ -7,6 +7,7 @@
 #include "app/runtime/log.h"
 #include "app/runtime/text.h"
 #include "app/timing/numbers.h"
+#include "app/timing/par_orbit.h"
 #include "app/timing/par_terms.h"
 #include "app/timing/solar_system.h"
 
@@ -14,32 +15,10 @@ namespace spinseek {
 namespace {
 
 constexpr std::uint64_t kMaxParBytes = 1 << 24;
-constexpr int kMaxDerivative = 30;
-
-template <class T>
-T needed(const std::optional<T>& value, std::string_view name, std::string_view by) {
-  if (!value) throw InputError("it has {} but no {}", by, name);
-  return *value;
-}
 
 // The date that `user` counts from: its own, or else the spin's.
 Mjd epoch_for(ParTerms& terms, const std::string& name, std::string_view user) {
   return needed(terms.date(terms.has(name) ? name : "PEPOCH"), name, user);
-}
-
-// tempo gives small rates in units of 1e-12, and its successors tell by their size.
-double small_rate(ParTerms& terms, const std::string& name) {
-  const double rate = terms.number(name).value_or(0);
-  return std::abs(rate) > 1e-7 ? rate * 1e-12 : rate;
-}
-
-// A frequency's derivatives, named `prefix` and 1, 2, 3...
-void add_derivatives(ParTerms& terms, const std::string& prefix, std::vector<double>& rates) {
-  for (const auto& [order, name] : terms.series(prefix)) {
-    if (order == 0 || order > kMaxDerivative) continue;
-    rates.resize(std::max<std::size_t>(rates.size(), order + 1));
-    rates[order] = terms.number(name, -order - 1).value_or(0);
-  }
 }
 
 SkyPosition from_ecliptic(ParTerms& terms) {
@@ -108,18 +87,8 @@ std::vector<double> read_spin(ParTerms& terms) {
   } else {
     return spin;
   }
-  add_derivatives(terms, "F", spin);
+  terms.add_derivatives("F", spin);
   return spin;
-}
-
-// Keeps term n - 1 at n times the base frequency, which format_par relies on.
-void set_harmonic(Waves& waves, std::size_t n, double base, double sine, double cosine) {
-  if (sine == 0 && cosine == 0) return;
-  while (waves.terms.size() < n) {
-    waves.terms.push_back({base * static_cast<double>(waves.terms.size() + 1), 0, 0});
-  }
-  waves.terms[n - 1].sine = sine;
-  waves.terms[n - 1].cosine = cosine;
 }
 
 Waves read_phase_waves(ParTerms& terms) {
@@ -128,8 +97,8 @@ Waves read_phase_waves(ParTerms& terms) {
     if (order == 0) continue;
     waves.epoch = epoch_for(terms, "WAVEEPOCH", name);
     const double per_day = needed(terms.number("WAVE_OM", -1), "WAVE_OM", name);
-    set_harmonic(waves, order, per_day / kSecondsPerDay, terms.number(name, 1).value_or(0),
-                 terms.number(name, 1, 1).value_or(0));
+    waves.set_harmonic(order, per_day / kSecondsPerDay, terms.number(name, 1).value_or(0),
+                       terms.number(name, 1, 1).value_or(0));
   }
   return waves;
 }
@@ -144,18 +113,6 @@ Waves read_delay_waves(ParTerms& terms) {
     if (term.sine == 0 && term.cosine == 0) continue;
     waves.epoch = epoch_for(terms, "WXEPOCH", name);
     waves.terms.push_back(term);
-  }
-  return waves;
-}
-
-Waves read_orbit_waves(ParTerms& terms) {
-  Waves waves;
-  const std::optional<double> base = terms.number("ORBWAVE_OM", -1);
-  for (const auto& [order, name] : terms.series("ORBWAVEC")) {
-    set_harmonic(waves, order + 1, needed(base, "ORBWAVE_OM", name),
-                 terms.number(fmt::format("ORBWAVES{}", order)).value_or(0),
-                 terms.number(name).value_or(0));
-    waves.epoch = needed(terms.date("ORBWAVE_EPOCH"), "ORBWAVE_EPOCH", name);
   }
   return waves;
 }
@@ -176,67 +133,6 @@ std::vector<Glitch> read_glitches(ParTerms& terms) {
     }
   }
   return glitches;
-}
-
-std::vector<double> read_orbit_frequency(ParTerms& terms) {
-  const bool by_period = !terms.has("FB0");
-  const double hertz = by_period
-                           ? 1 / kSecondsPerDay / needed(terms.number("PB", 1), "PB or FB0", "A1")
-                           : terms.number("FB0", -1).value_or(0);
-  if (!(hertz > 1e-12 && hertz < 1)) terms.reject(by_period ? "PB" : "FB0", "is out of range");
-  std::vector<double> rates = {hertz};
-  const double period_rate = small_rate(terms, "PBDOT") + small_rate(terms, "XPBDOT");
-  if (period_rate != 0) rates.push_back(-period_rate * hertz * hertz);
-  add_derivatives(terms, "FB", rates);
-  while (rates.back() == 0) rates.pop_back();
-  return rates;
-}
-
-std::optional<Orbit> read_orbit(ParTerms& terms, std::vector<std::string>& warnings) {
-  const std::string binary = upper_case(terms.word("BINARY").value_or(""));
-  if (binary.empty() && terms.number("A1").value_or(0) == 0) return std::nullopt;
-
-  Orbit orbit;
-  orbit.a1_light_seconds = needed(terms.number("A1", 1), "A1", "BINARY");
-  orbit.a1_dot = small_rate(terms, "A1DOT");
-  orbit.frequency = read_orbit_frequency(terms);
-  orbit.phase_waves = read_orbit_waves(terms);
-
-  const bool from_periastron = binary.starts_with("BT") || binary.starts_with("DD");
-  if (terms.has("TASC") && !(from_periastron && terms.has("T0"))) {
-    orbit.epoch = terms.date("TASC").value_or(Mjd{});
-    orbit.eps1 = terms.number("EPS1").value_or(0);
-    orbit.eps2 = terms.number("EPS2").value_or(0);
-    orbit.eps1_dot = small_rate(terms, "EPS1DOT");
-    orbit.eps2_dot = small_rate(terms, "EPS2DOT");
-  } else {
-    orbit.model = binary.starts_with("BT") ? OrbitModel::bt : OrbitModel::dd;
-    orbit.epoch = needed(terms.date("T0"), "TASC or T0", "A1");
-    orbit.eccentricity = terms.number("ECC").value_or(0);
-    orbit.eccentricity_dot = small_rate(terms, "EDOT");
-    orbit.omega_radians = terms.number("OM").value_or(0) * kRadiansPerDegree;
-    orbit.omega_dot = terms.number("OMDOT", -1).value_or(0) * kRadiansPerDegree / kSecondsPerYear;
-    orbit.gamma_seconds = terms.number("GAMMA", 1).value_or(0);
-  }
-  // tempo2 writes "SINI KIN" to tie the two.
-  if (orbit.model != OrbitModel::bt && terms.has("SINI")) {
-    orbit.sin_inclination = upper_case(terms.word("SINI").value_or("")) == "KIN"
-                                ? std::sin(terms.number("KIN").value_or(0) * kRadiansPerDegree)
-                                : terms.number("SINI").value_or(0);
-    orbit.companion_solar_masses = terms.number("M2", 1).value_or(0);
-  }
-
-  const double e = orbit.ellipticity();
-  if (!(e >= 0 && e < 1)) throw InputError("the eccentricity, {}, is not from 0 to below 1", e);
-  const double speed = kRadiansPerTurn * orbit.frequency[0] * orbit.a1_light_seconds;
-  if (!(speed >= 0 && speed < kMaxOrbitSpeed)) {
-    terms.reject("A1", "is negative, or too large in light-seconds for the period");
-  }
-  if (!binary.empty() && !is_one_of(binary, "ELL1 BT BTX DD T2")) {
-    warnings.push_back(fmt::format("BINARY {} is not modelled; it is read as {}", excerpt(binary),
-                                   model_name(orbit.model)));
-  }
-  return orbit;
 }
 
 // We can place TZRMJD only at the barycentre or the geocentre: we have no list of observatories.

@@ -12,6 +12,7 @@
 namespace spinseek {
 namespace {
 
+constexpr int kMaxDerivative = 30;
 constexpr Mjd kTcbEqualsTdb{43144, 32.184};
 
 // Other jumps select radio data, but this one holds for photons too.
@@ -114,6 +115,14 @@ std::map<int, std::string> ParTerms::series(const std::string& prefix) const {
     }
   }
   return found;
+}
+
+void ParTerms::add_derivatives(const std::string& prefix, std::vector<double>& rates) {
+  for (const auto& [order, name] : series(prefix)) {
+    if (order == 0 || order > kMaxDerivative) continue;
+    rates.resize(std::max<std::size_t>(rates.size(), order + 1));
+    rates[order] = number(name, -order - 1).value_or(0);
+  }
 }
 
 std::vector<std::string> ParTerms::unmodelled() const {

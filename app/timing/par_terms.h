@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "app/runtime/error.h"
 #include "app/timing/mjd.h"
 
 namespace spinseek {
@@ -27,6 +28,9 @@ class ParTerms {
   // The terms named `prefix` and then digits, by that number.
   std::map<int, std::string> series(const std::string& prefix) const;
 
+  // Adds a frequency's derivatives, named `prefix` and 1, 2, 3...
+  void add_derivatives(const std::string& prefix, std::vector<double>& rates);
+
   // The unused terms that could change a photon's phase.
   std::vector<std::string> unmodelled() const;
 
@@ -43,5 +47,12 @@ class ParTerms {
   std::map<std::string, Term> terms_;
   bool in_tcb_ = false;
 };
+
+// The value of a term that another, `by`, cannot do without.
+template <class T>
+T needed(const std::optional<T>& value, std::string_view name, std::string_view by) {
+  if (!value) throw InputError("it has {} but no {}", by, name);
+  return *value;
+}
 
 }  // namespace spinseek
