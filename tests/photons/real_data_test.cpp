@@ -3,6 +3,7 @@
 
 #include "app/photons/events.h"
 #include "app/photons/statistics.h"
+#include "app/runtime/error.h"
 #include "app/runtime/text.h"
 #include "app/timing/numbers.h"
 #include "app/timing/par_file.h"
