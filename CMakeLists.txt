@@ -1,7 +1,12 @@
 cmake_minimum_required(VERSION 3.22)
-project(spinseek VERSION 0.1.0 LANGUAGES C CXX)
+project(
+  spinseek
+  VERSION 0.1.0
+  DESCRIPTION "Search gamma-ray photons for isolated and binary pulsars"
+  LANGUAGES C CXX)
 
 option(SPINSEEK_CUDA "Build the CUDA back end if nvcc is found" ON)
+option(SPINSEEK_CRUNCHER "Build only the commands that run work units, which need no FITS library" OFF)
 option(SPINSEEK_TESTS "Build the tests" ON)
 option(SPINSEEK_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -13,26 +18,38 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(cmake/modules.cmake)
 
-find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
-find_package(fmt REQUIRED)
+if(WIN32)
+  include(cmake/borrowed_headers.cmake)
+else()
+  find_package(PkgConfig REQUIRED)
+  find_package(CLI11 REQUIRED)
+  find_package(fmt REQUIRED)
+  find_package(hwy REQUIRED)
+  find_package(nlohmann_json REQUIRED)
+endif()
 
-# In the order that data flows; a module links only to those above it.
+# A module links only to those above it.
 add_subdirectory(app/runtime)
 add_subdirectory(app/formats)
 add_subdirectory(app/search)
 add_subdirectory(app/task)
 add_subdirectory(app/synthetic)
 add_subdirectory(kernels)
-add_subdirectory(app/timing)
-add_subdirectory(app/photons)
-add_subdirectory(app/plan)
-add_subdirectory(app/report)
+add_subdirectory(app/version)
+if(NOT SPINSEEK_CRUNCHER)
+  add_subdirectory(app/timing)
+  add_subdirectory(app/photons)
+  add_subdirectory(app/plan)
+  add_subdirectory(app/report)
+  add_subdirectory(boinc)
+  add_subdirectory(tools)
+endif()
 add_subdirectory(app/cli)
-add_subdirectory(boinc)
+add_subdirectory(packaging)
 
-if(SPINSEEK_TESTS)
+if(SPINSEEK_TESTS AND NOT SPINSEEK_CRUNCHER)
   enable_testing()
   add_subdirectory(tests)
 endif()

@@ -24,6 +24,5 @@ if(BOINC_OPENCL_LIBRARY AND OPENCL_LOADER)
 endif()
 
 add_executable(spinseek_boinc main.cpp)
-target_link_libraries(spinseek_boinc PRIVATE spinseek_volunteer spinseek_kernels)
-target_compile_definitions(spinseek_boinc PRIVATE SPINSEEK_VERSION="${PROJECT_VERSION}")
+target_link_libraries(spinseek_boinc PRIVATE spinseek_volunteer spinseek_kernels spinseek_version)
 set_target_properties(spinseek_boinc PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")

@@ -7,6 +7,7 @@
 #include "app/runtime/log.h"
 #include "app/runtime/platform.h"
 #include "app/task/watchdog.h"
+#include "app/version/version.h"
 #include "boinc/client.h"
 #include "boinc/volunteer_flags.h"
 
@@ -32,7 +33,7 @@ class Shortage : public Error {
 void log_settings(const VolunteerFlags& flags) {
   for (const std::string& warning : flags.warnings) log::warning("{}", warning);
   const PacingOptions& pacing = flags.task.pacing;
-  log::info("spinseek {} with --sleepTimeFFT {} --sleepTimeKern {} --gpu-duty {}", SPINSEEK_VERSION,
+  log::info("spinseek {} with --sleepTimeFFT {} --sleepTimeKern {} --gpu-duty {}", version_number(),
             pacing.sleep_fft_microseconds, pacing.sleep_kernel_microseconds, pacing.duty_percent);
 }
 
@@ -113,14 +114,13 @@ void crunch_slot(Client& client, const VolunteerFlags& flags, std::unique_ptr<Ba
 }
 
 int run(int argc, const char* const* argv) {
-  const std::vector<std::string> arguments(argv + std::min(argc, 1), argv + argc);
+  const std::vector<std::string> arguments = platform::prepare_process(argc, argv);
   if (arguments.size() == 1 && !in_slot()) {
     if (arguments[0] == "--help") return std::fputs(kUsage, stdout) < 0 ? kMachineFailure : 0;
     if (arguments[0] == "--version") {
-      return std::puts("spinseek_boinc " SPINSEEK_VERSION) < 0 ? kMachineFailure : 0;
+      return std::puts(version_text("spinseek_boinc").c_str()) < 0 ? kMachineFailure : 0;
     }
   }
-  platform::prepare_process();
   const VolunteerFlags flags = parse_flags(arguments);
   Client client(flags.checkpoint_interval);
   const platform::InterruptTrap trap;

@@ -11,8 +11,14 @@ if(SPINSEEK_WERROR)
 endif()
 
 # spinseek_module(NAME LIBRARY...): the library spinseek_NAME, of this folder's .cpp files.
+# Those named *_linux.cpp or *_windows.cpp are for that system alone.
 function(spinseek_module name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "_linux[.]cpp$")
+  else()
+    list(FILTER sources EXCLUDE REGEX "_windows[.]cpp$")
+  endif()
   add_library(spinseek_${name} STATIC ${sources})
   target_link_libraries(spinseek_${name} PUBLIC spinseek_settings ${ARGN})
 endfunction()

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "app/runtime/error.h"
+#include "app/version/version.h"
 
 namespace spinseek::cli {
 namespace {
@@ -16,6 +17,19 @@ namespace {
 std::vector<const Command*>& commands() {
   static std::vector<const Command*> all;
   return all;
+}
+
+// The variables that the flags are bound to live as long as the actions.
+std::vector<std::pair<CLI::App*, Action>> add_commands(CLI::App& program) {
+  std::sort(commands().begin(), commands().end(),
+            [](const Command* a, const Command* b) { return a->place < b->place; });
+  std::vector<std::pair<CLI::App*, Action>> actions;
+  for (const Command* command : commands()) {
+    CLI::App* app = program.add_subcommand(command->name, command->summary);
+    Flags flags(*app);
+    actions.emplace_back(app, command->declare(flags));
+  }
+  return actions;
 }
 
 // Stricter than CLI11's conversion, which takes "nan", reads 010 as octal and wraps -1 around.
@@ -123,27 +137,19 @@ Command::Command(int place_in_help, const char* command_name, const char* help,
   commands().push_back(this);
 }
 
-int dispatch(int argc, const char* const* argv) {
+int dispatch(const std::vector<std::string>& arguments) {
   CLI::App program("Searches gamma-ray photons for isolated and binary pulsars.", "spinseek");
-  program.set_version_flag("--version", "spinseek " SPINSEEK_VERSION);
+  program.set_version_flag("--version", version_text("spinseek"));
   program.require_subcommand(0, 1);
-
-  std::sort(commands().begin(), commands().end(),
-            [](const Command* a, const Command* b) { return a->place < b->place; });
-  std::vector<std::pair<CLI::App*, Action>> actions;
-  for (const Command* command : commands()) {
-    CLI::App* app = program.add_subcommand(command->name, command->summary);
-    Flags flags(*app);
-    actions.emplace_back(app, command->declare(flags));
-  }
+  const std::vector<std::pair<CLI::App*, Action>> actions = add_commands(program);
 
   // CLI11 takes its words last first, and would split a file name in brackets as a list.
   std::vector<std::string> words;
-  for (int i = argc - 1; i > 0; --i) {
-    const std::string word = argv[i];
+  for (const std::string& word : arguments) {
     const bool bracketed = word.starts_with('[') && word.ends_with(']');
     words.push_back(bracketed && std::filesystem::exists(word) ? "./" + word : word);
   }
+  std::reverse(words.begin(), words.end());
 
   try {
     program.parse(words);
@@ -155,7 +161,24 @@ int dispatch(int argc, const char* const* argv) {
   for (const auto& [app, action] : actions) {
     if (app->parsed()) return action();
   }
-  throw InputError("name a command, such as 'search' (see --help)");
+  throw InputError("name a command, such as '{}' (see --help)", commands().front()->name);
+}
+
+std::vector<CommandHelp> describe_commands() {
+  CLI::App program;
+  std::vector<CommandHelp> all;
+  for (const auto& [app, action] : add_commands(program)) {
+    CommandHelp command{app->get_name(), app->get_description(), {}};
+    for (const CLI::Option* flag : std::as_const(*app).get_options()) {
+      if (flag->get_group().empty()) continue;
+      command.flags.push_back({flag->get_name(),
+                               flag->get_expected_max() > 0 ? flag->get_type_name() : "",
+                               flag->get_default_str(), flag->get_group(), flag->get_description(),
+                               flag->get_required(), flag->get_items_expected_max() > 1});
+    }
+    all.push_back(std::move(command));
+  }
+  return all;
 }
 
 }  // namespace spinseek::cli

@@ -58,6 +58,27 @@ struct Command {
 };
 
 // Parses the command line and runs the command that it names. Throws InputError for a bad flag.
-int dispatch(int argc, const char* const* argv);
+int dispatch(const std::vector<std::string>& arguments);
+
+// What --help says, for the man pages and the shells' completion.
+struct FlagHelp {
+  std::string name;   // without dashes if it is positional
+  std::string value;  // TEXT, NUMBER, N or a|b|c; empty for a switch
+  std::string default_value;
+  std::string group;
+  std::string help;
+  bool required = false;
+  bool repeats = false;
+
+  bool positional() const { return !name.starts_with('-'); }
+};
+
+struct CommandHelp {
+  std::string name;
+  std::string summary;
+  std::vector<FlagHelp> flags;  // without hidden ones
+};
+
+std::vector<CommandHelp> describe_commands();
 
 }  // namespace spinseek::cli

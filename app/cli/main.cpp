@@ -22,9 +22,8 @@ int fail(const char* cause, int status) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  spinseek::platform::prepare_process();
   try {
-    const int status = spinseek::cli::dispatch(argc, argv);
+    const int status = spinseek::cli::dispatch(spinseek::platform::prepare_process(argc, argv));
     if (std::fflush(stdout) != 0) return fail("cannot write to standard output", kMachineFailure);
     return status;
   } catch (const spinseek::Stopped& stop) {

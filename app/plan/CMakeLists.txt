@@ -1,3 +1,2 @@
 spinseek_module(plan spinseek_search spinseek_photons spinseek_timing)
-find_package(nlohmann_json REQUIRED)
 target_link_libraries(spinseek_plan PRIVATE nlohmann_json::nlohmann_json)

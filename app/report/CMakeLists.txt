@@ -1,3 +1,2 @@
-find_package(nlohmann_json REQUIRED)
 spinseek_module(report spinseek_plan)
 target_link_libraries(spinseek_report PRIVATE nlohmann_json::nlohmann_json)

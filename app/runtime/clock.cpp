@@ -1,7 +1,8 @@
 #include "app/runtime/clock.h"
 
 #include <chrono>
-#include <thread>
+
+#include "app/runtime/platform.h"
 
 namespace spinseek {
 namespace {
@@ -12,9 +13,7 @@ class SystemClock final : public Clock {
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   }
 
-  void sleep(Seconds duration) override {
-    std::this_thread::sleep_for(std::chrono::duration<double>(duration));
-  }
+  void sleep(Seconds duration) override { platform::sleep(duration); }
 
  private:
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();

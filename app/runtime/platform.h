@@ -1,4 +1,4 @@
-// Everything that needs the operating system. A port replaces platform.cpp and nothing else.
+// Everything that needs the operating system. Each system has one platform_*.cpp.
 #pragma once
 
 #include <cstdint>
@@ -11,11 +11,16 @@
 
 namespace spinseek::platform {
 
-// Call once at the start: a write past a size limit then fails, and does not end the process.
-void prepare_process();
+// Call once at the start. It gives main's arguments in UTF-8, without the program's name. A write
+// past a size limit then fails, and does not end the process.
+std::vector<std::string> prepare_process(int argc, const char* const* argv);
+
+// At least this long, whatever signals arrive, and not to the next tick of a coarse clock.
+void sleep(double seconds);
 
 // Writes the bytes beside `path`, syncs them, and renames them onto it. If `previous` is given,
-// the old file moves there first. A link is followed; a pipe or device is simply written to.
+// the old file moves there first. A pipe or device is simply written to, and on Linux a link is
+// followed.
 std::error_code replace_file(const std::filesystem::path& path, std::string_view bytes,
                              const std::filesystem::path& previous = {});
 
@@ -23,6 +28,8 @@ std::error_code replace_file(const std::filesystem::path& path, std::string_view
 double process_cpu_seconds();
 std::uint64_t peak_resident_bytes();
 
+// The file of a shared library: for "OpenCL" and 1, libOpenCL.so.1 or OpenCL.dll.
+std::string library_file(const std::string& name, int version);
 // Null if the library or the symbol is absent. A library stays loaded, and its symbols serve those
 // that are loaded after it.
 void* open_library(const std::string& name);
@@ -49,7 +56,8 @@ bool interrupted();
 // Ends the process as the trapped interrupt would have, so that a shell's loop ends too.
 [[noreturn]] void exit_interrupted();
 
-// Replaces this process, from any thread, by a new run of the same command. Returns if it cannot.
+// Replaces this process, from any thread, by a new run of the same command. Returns if it cannot,
+// as on Windows.
 std::error_code restart_process();
 
 // Another run of this program, whose standard input and output lead to this one.

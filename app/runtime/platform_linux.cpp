@@ -1,4 +1,3 @@
-// Linux.
 #include "app/runtime/platform.h"
 
 #include <dlfcn.h>
@@ -12,15 +11,18 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
 #include <fstream>
 #include <memory>
+#include <thread>
 
 #include "app/runtime/error.h"
 
@@ -136,7 +138,12 @@ std::vector<char*> argument_pointers(std::vector<std::string>& arguments) {
 
 }  // namespace
 
-void prepare_process() { std::signal(SIGXFSZ, SIG_IGN); }
+std::vector<std::string> prepare_process(int argc, const char* const* argv) {
+  std::signal(SIGXFSZ, SIG_IGN);
+  return {argv + std::min(argc, 1), argv + argc};
+}
+
+void sleep(double seconds) { std::this_thread::sleep_for(std::chrono::duration<double>(seconds)); }
 
 std::error_code replace_file(const fs::path& path, std::string_view bytes,
                              const fs::path& previous) {
@@ -158,6 +165,10 @@ std::uint64_t peak_resident_bytes() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   return static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
+}
+
+std::string library_file(const std::string& name, int version) {
+  return fmt::format("lib{}.so.{}", name, version);
 }
 
 void* open_library(const std::string& name) { return dlopen(name.c_str(), RTLD_NOW | RTLD_GLOBAL); }

@@ -30,3 +30,13 @@ enable_language(CUDA)
 spinseek_module(cuda spinseek_gpu CUDA::cudart_static)
 target_sources(spinseek_cuda PRIVATE kernel_table.cu)
 target_compile_definitions(spinseek_cuda PRIVATE SPINSEEK_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
+
+# For --version, such as "CUDA 13.0: sm_75 sm_90 compute_90". A compute_ is PTX.
+set(code ${CMAKE_CUDA_ARCHITECTURES})
+list(TRANSFORM code REPLACE "^([0-9]+)$" "sm_\\1 compute_\\1")
+list(TRANSFORM code REPLACE "^(.+)-real$" "sm_\\1")
+list(TRANSFORM code REPLACE "^(.+)-virtual$" "compute_\\1")
+list(JOIN code " " code)
+set_target_properties(
+  spinseek_cuda PROPERTIES SPINSEEK_DESCRIPTION
+                           "CUDA ${CUDAToolkit_VERSION_MAJOR}.${CUDAToolkit_VERSION_MINOR}: ${code}")

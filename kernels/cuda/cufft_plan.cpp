@@ -7,13 +7,14 @@
 #include <vector>
 
 #include "app/runtime/error.h"
+#include "app/runtime/platform.h"
 #include "kernels/gpu/shared_library.h"
 
 namespace spinseek::cuda {
 namespace {
 
 const gpu::SharedLibrary& library() {
-  static const std::string name = fmt::format("libcufft.so.{}", CUFFT_VER_MAJOR);
+  static const std::string name = platform::library_file("cufft", CUFFT_VER_MAJOR);
   static const gpu::SharedLibrary loaded({name, SPINSEEK_CUDA_LIBRARIES "/" + name},
                                          "--fft library needs cuFFT");
   return loaded;

@@ -1,14 +1,13 @@
 #include "kernels/gpu/device.h"
 
-#include <chrono>
-#include <thread>
+#include "app/runtime/platform.h"
 
 namespace spinseek::gpu {
 
 void Device::drain() {
   const std::unique_ptr<Marker> marker = make_marker();
   marker->place();
-  while (!marker->reached()) std::this_thread::sleep_for(std::chrono::microseconds(50));
+  while (!marker->reached()) platform::sleep(50e-6);
 }
 
 }  // namespace spinseek::gpu

@@ -1,11 +1,12 @@
 #include "kernels/opencl/api.h"
 
 #include "app/runtime/error.h"
+#include "app/runtime/platform.h"
 
 namespace spinseek::opencl {
 
 const gpu::SharedLibrary& loader() {
-  static const gpu::SharedLibrary loaded({"libOpenCL.so.1", "OpenCL.dll"},
+  static const gpu::SharedLibrary loaded({platform::library_file("OpenCL", 1)},
                                          "it needs an ICD loader");
   return loaded;
 }

@@ -3,6 +3,7 @@
 #include <clFFT.h>
 
 #include "app/runtime/error.h"
+#include "app/runtime/platform.h"
 
 namespace spinseek::opencl {
 namespace {
@@ -11,7 +12,7 @@ constexpr u32 kMostLog2Cells = 24;
 constexpr u32 kLeastGroupSize = 64;  // below it, clFFT aborts the process
 
 const gpu::SharedLibrary& library() {
-  static const gpu::SharedLibrary loaded({"libclFFT.so.2", "clFFT.dll"},
+  static const gpu::SharedLibrary loaded({platform::library_file("clFFT", 2)},
                                          "--fft library needs clFFT");
   return loaded;
 }
