@@ -9,10 +9,27 @@
 #include <utility>
 
 #include "app/runtime/error.h"
+#include "app/runtime/files.h"
 #include "app/version/version.h"
 
 namespace spinseek::cli {
 namespace {
+
+using Path = std::filesystem::path;
+
+template <class T>
+constexpr const char* kValueName = std::is_floating_point_v<T> ? "NUMBER"
+                                   : std::is_integral_v<T>     ? "N"
+                                                               : "TEXT";
+
+template <class T>
+std::string shown(const T& value) {
+  if constexpr (std::is_same_v<T, Path>) {
+    return value.string();
+  } else {
+    return fmt::format("{}", value);
+  }
+}
 
 std::vector<const Command*>& commands() {
   static std::vector<const Command*> all;
@@ -37,6 +54,8 @@ template <class T>
 T convert(const std::string& name, const std::string& text) {
   if constexpr (std::is_same_v<T, std::string>) {
     return text;
+  } else if constexpr (std::is_same_v<T, Path>) {
+    return path_of(text);
   } else {
     T value{};
     const char* end = text.data() + text.size();
@@ -58,10 +77,7 @@ CLI::Option* add(CLI::App& app, const std::string& name, std::function<void(T)> 
   const auto parse = [name, store = std::move(store)](const std::string& text) {
     store(convert<T>(name, text));
   };
-  return app.add_option_function<std::string>(name, parse, help)
-      ->type_name(std::is_same_v<T, std::string> ? "TEXT"
-                  : std::is_floating_point_v<T>  ? "NUMBER"
-                                                 : "N");
+  return app.add_option_function<std::string>(name, parse, help)->type_name(kValueName<T>);
 }
 
 }  // namespace
@@ -72,15 +88,21 @@ void Flags::required(const std::string& name, T& value, const std::string& help)
   add<T>(app_, name, store, help)->required()->group(group_);
 }
 
-void Flags::required(const std::string& name, std::vector<std::string>& values,
-                     const std::string& help) {
-  app_.add_option(name, values, help)->type_name("TEXT")->required()->group(group_);
+template <class T>
+void Flags::required(const std::string& name, std::vector<T>& values, const std::string& help) {
+  const auto store = [&values, name](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) values.push_back(convert<T>(name, text));
+  };
+  app_.add_option_function<std::vector<std::string>>(name, store, help)
+      ->type_name(kValueName<T>)
+      ->required()
+      ->group(group_);
 }
 
 template <class T>
 void Flags::option(const std::string& name, T& value, const std::string& help) {
   const auto store = [&value](T given) { value = std::move(given); };
-  add<T>(app_, name, store, help)->default_str(fmt::format("{}", value))->group(group_);
+  add<T>(app_, name, store, help)->default_str(shown(value))->group(group_);
 }
 
 template <class T>
@@ -97,7 +119,7 @@ void Flags::bounded(const std::string& name, T& value, T least, T most, const st
     }
     value = given;
   };
-  add<T>(app_, name, store, help)->default_str(fmt::format("{}", value))->group(group_);
+  add<T>(app_, name, store, help)->default_str(shown(value))->group(group_);
 }
 
 void Flags::choice(const std::string& name, std::string& value,
@@ -117,10 +139,15 @@ void Flags::flag(const std::string& name, bool& value, const std::string& help) 
 }
 
 template void Flags::required(const std::string&, std::string&, const std::string&);
+template void Flags::required(const std::string&, Path&, const std::string&);
+template void Flags::required(const std::string&, std::vector<std::string>&, const std::string&);
+template void Flags::required(const std::string&, std::vector<Path>&, const std::string&);
 template void Flags::required(const std::string&, double&, const std::string&);
 template void Flags::required(const std::string&, int&, const std::string&);
 template void Flags::required(const std::string&, std::uint64_t&, const std::string&);
 template void Flags::option(const std::string&, std::string&, const std::string&);
+template void Flags::option(const std::string&, Path&, const std::string&);
+template void Flags::option(const std::string&, std::optional<Path>&, const std::string&);
 template void Flags::option(const std::string&, double&, const std::string&);
 template void Flags::option(const std::string&, int&, const std::string&);
 template void Flags::option(const std::string&, std::uint64_t&, const std::string&);
@@ -141,13 +168,14 @@ int dispatch(const std::vector<std::string>& arguments) {
   CLI::App program("Searches gamma-ray photons for isolated and binary pulsars.", "spinseek");
   program.set_version_flag("--version", version_text("spinseek"));
   program.require_subcommand(0, 1);
+  program.allow_windows_style_options(false);  // or /data/unit.wu would be a flag there
   const std::vector<std::pair<CLI::App*, Action>> actions = add_commands(program);
 
   // CLI11 takes its words last first, and would split a file name in brackets as a list.
   std::vector<std::string> words;
   for (const std::string& word : arguments) {
     const bool bracketed = word.starts_with('[') && word.ends_with(']');
-    words.push_back(bracketed && std::filesystem::exists(word) ? "./" + word : word);
+    words.push_back(bracketed && std::filesystem::exists(path_of(word)) ? "./" + word : word);
   }
   std::reverse(words.begin(), words.end());
 

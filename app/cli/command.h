@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
@@ -15,7 +16,8 @@ class App;
 namespace spinseek::cli {
 
 // Binds flags to variables, which must outlive the parse. A name without dashes is positional.
-// T is std::string, double, int or std::uint64_t.
+// T is std::string, std::filesystem::path, double, int or std::uint64_t. A command of the Windows
+// cruncher must take its files as paths.
 class Flags {
  public:
   explicit Flags(CLI::App& app) : app_(app) {}
@@ -25,7 +27,8 @@ class Flags {
 
   template <class T>
   void required(const std::string& name, T& value, const std::string& help);
-  void required(const std::string& name, std::vector<std::string>& values, const std::string& help);
+  template <class T>
+  void required(const std::string& name, std::vector<T>& values, const std::string& help);
 
   // The variable's present value is the default, and the help shows it.
   template <class T>

@@ -12,7 +12,7 @@ namespace spinseek::cli {
 namespace {
 
 struct Arguments {
-  std::vector<std::string> units;
+  std::vector<std::filesystem::path> units;
   bool json = false;
 };
 
@@ -45,7 +45,7 @@ Cost cost_of(const WorkUnit& unit) {
 
 int run(const Arguments& arguments) {
   std::string text;
-  for (const std::string& path : arguments.units) {
+  for (const std::filesystem::path& path : arguments.units) {
     const WorkUnit unit = read_work_unit(path);
     const Cost cost = cost_of(unit);
     if (arguments.json) {
@@ -55,8 +55,8 @@ int run(const Arguments& arguments) {
                           unit.workload.trials(), cost.flops, cost.host_bytes);
     } else {
       text += fmt::format("{}: unit {} of search {:016x}, {} trials, {:.3g} flops, up to {} MiB\n",
-                          log::printable(path), unit.number, unit.search.id, unit.workload.trials(),
-                          cost.flops, cost.host_bytes >> 20);
+                          log::printable(path.string()), unit.number, unit.search.id,
+                          unit.workload.trials(), cost.flops, cost.host_bytes >> 20);
     }
   }
   fmt::print("{}{}", text, arguments.json ? "]\n" : "");

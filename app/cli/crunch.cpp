@@ -13,8 +13,8 @@ namespace {
 namespace fs = std::filesystem;
 
 struct Arguments {
-  std::string unit;
-  std::string out;
+  fs::path unit;
+  fs::path out;
   RunFlags run;
 };
 
@@ -43,9 +43,9 @@ int run(const Arguments& arguments) {
   LocalRun local(arguments.run);
   const Result result = local.run(unit, arguments.out);
   if (local.units_already_done() > 0) {
-    log::info("{} already answers this unit; remove it to crunch again", arguments.out);
+    log::info("{} already answers this unit; remove it to crunch again", arguments.out.string());
   } else {
-    log::info("wrote {} after {}; the best S is {:.2f}", arguments.out,
+    log::info("wrote {} after {}; the best S is {:.2f}", arguments.out.string(),
               spoken_duration(local.usage().wall), result.peaks.front().s);
   }
   return 0;

@@ -24,10 +24,10 @@ struct Arguments {
   int max_tasks = 3;
   Seconds seconds = 10;
   int reserve_core_every = 0;
-  std::string out = "app_config.xml";
+  std::filesystem::path out = "app_config.xml";
   std::string app_name = "spinseek";
   std::optional<std::string> plan_class;
-  std::optional<std::string> unit;
+  std::optional<std::filesystem::path> unit;
   bool waiting = false;
   bool worker = false;
   RunFlags run;
@@ -93,7 +93,7 @@ std::vector<std::string> worker_command(const Arguments& arguments, int tasks) {
                                "--backend=" + arguments.run.backend,
                                fmt::format("--nthreads={}", threads_each(arguments.run, tasks))});
   if (arguments.run.device) words.push_back(fmt::format("--device={}", *arguments.run.device));
-  if (arguments.unit) words.push_back("--unit=" + *arguments.unit);
+  if (arguments.unit) words.push_back("--unit=" + arguments.unit->string());
   return words;
 }
 
@@ -163,9 +163,9 @@ int run(const Arguments& arguments) {
     check_input(arguments);
     const Crowd best = best_crowd(arguments);
     write_file(arguments.out, format_app_config(config_for(best, arguments)),
-               arguments.out + ".old");
-    log::info("wrote {} for {} at a time on {}", arguments.out, counted(best.tasks, "task"),
-              best.device);
+               std::filesystem::path(arguments.out) += ".old");
+    log::info("wrote {} for {} at a time on {}", arguments.out.string(),
+              counted(best.tasks, "task"), best.device);
   }
   return 0;
 }

@@ -9,12 +9,14 @@
 namespace spinseek::cli {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr int kInvalid = 1;
 
 struct Arguments {
-  std::string result;
-  std::optional<std::string> other;
-  std::optional<std::string> unit;
+  fs::path result;
+  std::optional<fs::path> other;
+  std::optional<fs::path> unit;
 };
 
 struct CheckedResult {
@@ -22,7 +24,7 @@ struct CheckedResult {
   u64 unit_id = 0;
 };
 
-CheckedResult check(const std::string& path, const WorkUnit* unit) {
+CheckedResult check(const fs::path& path, const WorkUnit* unit) {
   return parse_file(path, [unit](const std::string& bytes) {
     const Result result = parse_result(bytes);
     // A file in any other form would never equal an honest one.
@@ -37,7 +39,7 @@ void judge(const Arguments& arguments, const WorkUnit* unit) {
   if (!arguments.other) return;
   const CheckedResult second = check(*arguments.other, nullptr);
   if (first.bytes != second.bytes) {
-    throw InputError("{} and {} {}", arguments.result, *arguments.other,
+    throw InputError("{} and {} {}", arguments.result.string(), arguments.other->string(),
                      first.unit_id == second.unit_id ? "answer the same work unit differently"
                                                      : "answer different work units");
   }
@@ -53,8 +55,9 @@ int run(const Arguments& arguments) {
     log::info("invalid: {}", error.what());
     return kInvalid;
   }
-  log::info("{} is well formed{}{}", arguments.result, unit ? ", true to its work unit" : "",
-            arguments.other ? ", and equal to " + *arguments.other : "");
+  log::info("{} is well formed{}{}", arguments.result.string(),
+            unit ? ", true to its work unit" : "",
+            arguments.other ? ", and equal to " + arguments.other->string() : "");
   return 0;
 }
 

@@ -8,6 +8,11 @@
 
 namespace spinseek {
 
+// For a name in UTF-8. On Windows, a path's own constructor takes it for another encoding.
+inline std::filesystem::path path_of(std::string_view name) {
+  return std::u8string(name.begin(), name.end());
+}
+
 // Throws InputError, naming the file, if it cannot be read or is longer than `max_bytes`.
 std::string read_file(const std::filesystem::path& path, std::uint64_t max_bytes);
 

@@ -13,6 +13,7 @@
 #include <memory>
 
 #include "app/runtime/error.h"
+#include "app/runtime/files.h"
 
 namespace spinseek::platform {
 namespace {
@@ -87,7 +88,7 @@ fs::path own_executable() {
 
 }  // namespace
 
-// libstdc++ takes a path's narrow form as UTF-8, and main's own arguments are not.
+// main's own arguments are in the system's code page, which cannot spell every name.
 std::vector<std::string> prepare_process(int /*argc*/, const char* const* /*argv*/) {
   static const UINT console_page = GetConsoleOutputCP();
   if (SetConsoleOutputCP(CP_UTF8)) std::atexit([] { SetConsoleOutputCP(console_page); });
@@ -199,7 +200,7 @@ Child::Child(const std::vector<std::string>& arguments) {
   const fs::path program = own_executable();
   std::string line = quoted(program.string());
   for (const std::string& argument : arguments) line += " " + quoted(argument);
-  std::wstring command = fs::path(line).wstring();
+  std::wstring command = path_of(line).wstring();
 
   STARTUPINFOW start{};
   start.cb = sizeof start;
