@@ -3,7 +3,7 @@
     <name>mt</name>
     <min_ncpus>1</min_ncpus>
     <max_threads>16</max_threads>
-    <min_libc_version>236</min_libc_version>
+    <min_libc_version>235</min_libc_version>
   </plan_class>
   <plan_class>
     <name>cuda</name>
@@ -14,7 +14,7 @@
     <min_gpu_ram_mb>1000</min_gpu_ram_mb>
     <gpu_ram_used_mb>768</gpu_ram_used_mb>
     <avg_ncpus>0.05</avg_ncpus>
-    <min_libc_version>236</min_libc_version>
+    <min_libc_version>235</min_libc_version>
   </plan_class>
   <plan_class>
     <name>opencl_nvidia</name>
@@ -24,7 +24,7 @@
     <min_gpu_ram_mb>1000</min_gpu_ram_mb>
     <gpu_ram_used_mb>768</gpu_ram_used_mb>
     <avg_ncpus>0.05</avg_ncpus>
-    <min_libc_version>236</min_libc_version>
+    <min_libc_version>235</min_libc_version>
   </plan_class>
   <plan_class>
     <name>opencl_amd</name>
@@ -34,7 +34,7 @@
     <min_gpu_ram_mb>1000</min_gpu_ram_mb>
     <gpu_ram_used_mb>768</gpu_ram_used_mb>
     <avg_ncpus>0.05</avg_ncpus>
-    <min_libc_version>236</min_libc_version>
+    <min_libc_version>235</min_libc_version>
   </plan_class>
   <plan_class>
     <name>opencl_intel_gpu</name>
@@ -44,6 +44,6 @@
     <min_gpu_ram_mb>1000</min_gpu_ram_mb>
     <gpu_ram_used_mb>768</gpu_ram_used_mb>
     <avg_ncpus>0.05</avg_ncpus>
-    <min_libc_version>236</min_libc_version>
+    <min_libc_version>235</min_libc_version>
   </plan_class>
 </plan_classes>

@@ -36,10 +36,22 @@ class Project:
         assert done.returncode == status, done.stderr
         return done
 
+    def package(self, program, kind):
+        """The archive for a project or a volunteer."""
+        licenses = (self.folder / "bin/spinseek").resolve().parent / "licenses"
+        script = [sys.executable, "-B", ROOT / "packaging/make_boinc.py"]
+        arguments = [program, self.folder / "dist", "--licenses", licenses]
+        subprocess.run([*script, *arguments], check=True, capture_output=True)
+        (archive,) = self.folder.glob(f"dist/*-{kind}.tar.gz")
+        return archive
+
     def add_version(self, program, plan_class):
-        script = ROOT / "boinc/server/make_app_version.py"
-        arguments = [program, self.folder / "apps", "1.00", "--plan-class", plan_class]
-        subprocess.run([sys.executable, script, *arguments], check=True, capture_output=True)
+        """The archive's versions have the same files, so the CPU's serves for any plan class."""
+        subprocess.run(
+            ["tar", "-xf", self.package(program, "project")], cwd=self.folder, check=True
+        )
+        (version,) = self.folder.glob("apps/spinseek/1.00/*__mt")
+        version.rename(self.folder / f"offered__{plan_class}")
 
     def jobs(self):
         """What create_work was given for each."""

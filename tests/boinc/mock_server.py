@@ -97,9 +97,9 @@ class Server(ThreadingHTTPServer):
     def work(self, request):
         reply = block("app", tags(name="spinseek"))
         if "<platform_name>anonymous" in request:
-            version = tags(platform=PLATFORM, version_num=1, plan_class="mt")
+            version = tags(platform=PLATFORM, version_num=100, plan_class="mt")
         else:
-            (folder,) = self.project.folder.glob("apps/1.00/*")
+            (folder,) = self.project.folder.glob("offered__*")
             reply += self.app_version(folder)
             version = tags(
                 platform=PLATFORM, version_num=100, plan_class=folder.name.split("__")[1]

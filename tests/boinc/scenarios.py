@@ -149,9 +149,13 @@ def opencl_gpu(project, program):
 
 def anonymous_platform(project, program):
     client = Client(Server(project))
-    shutil.copy(ROOT / "config/app_info.xml", client.project_folder)
-    shutil.copy(program, client.project_folder)
+    bundle = project.package(program, "volunteer")
+    subprocess.run(["tar", "-xf", bundle, "-C", client.project_folder], check=True)
     client.start()
+    (task,) = wait_for(client.tasks, "a task", PATIENCE)
+    wait_for(lambda: is_computing(task), "the task to compute")
+    mapped = re.findall(r"/\S*/lib(?:boinc|fmt|hwy|OpenCL|z\.)\S*", (task / "maps").read_text())
+    assert mapped and all("/slots/0/" in path for path in mapped), mapped
     client.finish()
     assert "using anonymous platform" in (client.folder / "log.txt").read_text()
 

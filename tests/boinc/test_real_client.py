@@ -74,23 +74,28 @@ def scenarios(
             ("interruptions", volunteer, long_search),
             ("shared_gpu", fake_volunteer, small),
             ("vanished_gpu", fake_volunteer, small[:1]),
-            ("anonymous_platform", volunteer, small[:1]),
+            ("anonymous_platform", volunteer, long_search[:1]),
         ]:
             running[name] = Scenario(name, folder, build, program, units)
             stack.callback(running[name].end)
         yield running
 
 
-def test_a_search_survives_a_suspend_a_resume_and_a_restart(
-    scenarios, long_search, spinseek, tmp_path
-):
-    local = [tmp_path / f"{unit.stem}.result" for unit in long_search]
-    for unit, result in zip(long_search, local, strict=True):
+@pytest.fixture(scope="module")
+def local_results(long_search, spinseek):
+    results = [unit.with_suffix(".result") for unit in long_search]
+    for unit, result in zip(long_search, results, strict=True):
         spinseek("crunch", unit, "--out", result, "--backend=cpu", "--nthreads=1")
-    uploaded = scenarios["interruptions"].results()
-    assert [path.read_bytes() for path in uploaded] == [path.read_bytes() for path in local]
+    return results
 
-    spinseek("merge", *local, "--out", tmp_path / "local")
+
+def test_a_search_survives_a_suspend_a_resume_and_a_restart(
+    scenarios, local_results, spinseek, tmp_path
+):
+    uploaded = scenarios["interruptions"].results()
+    assert [path.read_bytes() for path in uploaded] == [path.read_bytes() for path in local_results]
+
+    spinseek("merge", *local_results, "--out", tmp_path / "local")
     spinseek("merge", *uploaded, "--out", tmp_path / "boinc")
     merged = (tmp_path / "boinc/result.json").read_bytes()
     assert merged == (tmp_path / "local/result.json").read_bytes()
@@ -114,6 +119,6 @@ def test_an_opencl_task_runs_on_the_assigned_gpu(scenarios, tiny_unit):
     assert result.read_bytes() == tiny_unit.answer
 
 
-def test_anonymous_platform(scenarios, small_units):
+def test_the_volunteers_bundle_runs_on_its_own_libraries(scenarios, local_results):
     (result,) = scenarios["anonymous_platform"].results()
-    assert result.read_bytes() == small_units[0].answer
+    assert result.read_bytes() == local_results[0].read_bytes()

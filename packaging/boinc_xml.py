@@ -1,0 +1,87 @@
+"""How a server and a client are told of the application."""
+
+import xml.etree.ElementTree as ET
+
+from app_files import API_VERSION, ROOT, Application
+
+# The client's name for each kind of GPU in the plan classes.
+COPROCESSORS = {"nvidia": "NVIDIA", "amd": "ATI", "intel": "intel_gpu"}
+
+
+def add(parent: ET.Element, tag: str, **children: str | None) -> ET.Element:
+    element = ET.SubElement(parent, tag)
+    for name, text in children.items():
+        ET.SubElement(element, name).text = text
+    return element
+
+
+def as_bytes(root: ET.Element) -> bytes:
+    """BOINC's parsers want a tag on each line, and some take no space in an empty one."""
+    ET.indent(root)
+    return ET.tostring(root, encoding="unicode").replace(" />", "/>").encode() + b"\n"
+
+
+def plan_classes(application: Application) -> ET.Element:
+    """Those that this build can serve, with its own needs."""
+    classes = ET.parse(ROOT / "config/plan_class_spec.xml").getroot()
+    for plan_class in list(classes):
+        if plan_class.find("cuda") is not None and application.cuda_major is None:
+            classes.remove(plan_class)
+    for libc in classes.iter("min_libc_version"):
+        libc.text = "{}{:02}".format(*application.glibc)
+    for cuda in classes.iter("min_cuda_version"):
+        cuda.text = f"{application.cuda_major}000"
+    return classes
+
+
+def version_xml(application: Application) -> bytes:
+    root = ET.Element("version")
+    ET.SubElement(root, "api_version").text = API_VERSION
+    add(root, "file", physical_name=application.program.physical_name, main_program=None)
+    for file in application.libraries:
+        add(
+            root,
+            "file",
+            physical_name=file.physical_name,
+            logical_name=file.logical_name,
+            copy_file=None,
+        )
+    licenses = application.licenses
+    add(root, "file", physical_name=licenses.physical_name, logical_name=licenses.logical_name)
+    return as_bytes(root)
+
+
+def app_info_xml(application: Application, version_number: int) -> bytes:
+    """One app version for the CPU and for each kind of GPU. The client skips what it lacks."""
+    root = ET.Element("app_info")
+    add(root, "app", name="spinseek")
+    add(root, "file_info", name=application.program.physical_name, executable=None)
+    for file in application.libraries:
+        add(root, "file_info", name=file.physical_name)
+
+    # On NVIDIA the first class will do, since the program tries CUDA and then OpenCL.
+    by_gpu: dict[str | None, ET.Element] = {}
+    for plan_class in plan_classes(application):
+        by_gpu.setdefault(plan_class.findtext("gpu_type"), plan_class)
+    for gpu, plan_class in by_gpu.items():
+        version = add(
+            root,
+            "app_version",
+            app_name="spinseek",
+            version_num=str(version_number),
+            api_version=API_VERSION,
+            plan_class=plan_class.findtext("name"),
+            avg_ncpus=plan_class.findtext("avg_ncpus", "1"),
+        )
+        if gpu:
+            add(version, "coproc", type=COPROCESSORS[gpu], count="1")
+        add(version, "file_ref", file_name=application.program.physical_name, main_program=None)
+        for file in application.libraries:
+            add(
+                version,
+                "file_ref",
+                file_name=file.physical_name,
+                open_name=file.logical_name,
+                copy_file=None,
+            )
+    return as_bytes(root)

@@ -1,0 +1,81 @@
+#!/usr/bin/env python3
+"""Packs spinseek_boinc twice: for a project's server, and for a volunteer's anonymous platform."""
+
+import argparse
+import io
+import re
+import subprocess
+import sys
+import tarfile
+import time
+from pathlib import Path
+
+from app_files import ROOT, Application, gather
+from boinc_xml import app_info_xml, as_bytes, plan_classes, version_xml
+
+PLATFORM = "x86_64-pc-linux-gnu"
+
+
+def project_files(application: Application, app_version: str) -> dict[str, bytes]:
+    """By their places in a project's folder."""
+    classes = plan_classes(application)
+    files = {"spinseek_plan_classes.xml": as_bytes(classes)}
+    for path in sorted((ROOT / "boinc/server").glob("spinseek_*")):
+        files[f"{'bin' if path.suffix == '.py' else 'templates'}/{path.name}"] = path.read_bytes()
+    for name in classes.iter("name"):
+        folder = f"apps/spinseek/{app_version}/{PLATFORM}__{name.text}"
+        files[f"{folder}/version.xml"] = version_xml(application)
+        files |= {f"{folder}/{file.physical_name}": file.contents for file in application.files}
+    return files
+
+
+def volunteer_files(application: Application, app_version: str) -> dict[str, bytes]:
+    files = {"app_info.xml": app_info_xml(application, int(app_version.replace(".", "")))}
+    return files | {file.physical_name: file.contents for file in application.files}
+
+
+def write_archive(path: Path, files: dict[str, bytes]) -> None:
+    """It lists no folders, so that unpacking leaves the owner and mode of those that exist."""
+    first_names: dict[bytes, str] = {}
+    with tarfile.open(path, "w:gz") as archive:
+        for name, contents in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.mtime = int(time.time())
+            entry.mode = 0o755 if contents.startswith((b"#!", b"\x7fELF")) else 0o644
+            first_name = first_names.setdefault(contents, name)
+            if first_name == name or name.endswith(".xml"):
+                entry.size = len(contents)
+            else:
+                entry.type, entry.linkname = tarfile.LNKTYPE, first_name
+            archive.addfile(entry, io.BytesIO(contents))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", type=Path, help="the built spinseek_boinc")
+    parser.add_argument("out", type=Path, help="the folder for the two archives")
+    parser.add_argument("--app-version", default="1.00", help="BOINC's number for it (1.00)")
+    parser.add_argument("--licenses", type=Path, help="default: licenses/ beside the program")
+    arguments = parser.parse_args()
+    if not re.fullmatch(r"[0-9]+\.[0-9]{2}", arguments.app_version):
+        parser.error(f"the version '{arguments.app_version}' is not like 1.00")
+    try:
+        program = arguments.program.resolve(strict=True)
+        application = gather(program, arguments.licenses or program.parent / "licenses")
+        arguments.out.mkdir(parents=True, exist_ok=True)
+        for kind, make in ("project", project_files), ("volunteer", volunteer_files):
+            path = arguments.out / f"spinseek-{application.version}-boinc-{kind}.tar.gz"
+            write_archive(path, make(application, arguments.app_version))
+            print(path)
+    except (OSError, ValueError, subprocess.CalledProcessError) as error:
+        print(f"make_boinc: {error}", file=sys.stderr)
+        return 2
+    megabytes = sum(len(file.contents) for file in application.files) / 1e6
+    glibc = "{}.{}".format(*application.glibc)
+    cuda = "no CUDA" if application.cuda_major is None else f"CUDA {application.cuda_major}"
+    print(f"An app version is {megabytes:.1f} MB, needs glibc {glibc}, and has {cuda}")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,129 @@
+"""The .deb, the tarball and BOINC's archives, unpacked away from the build and run."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import xml.etree.ElementTree as ET
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def output(*command, **options):
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def make_boinc(*arguments):
+    command = [sys.executable, "-B", ROOT / "packaging/make_boinc.py", *arguments]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def unpacked(archive):
+    folder = archive.parent / f"unpacked {archive.name}"
+    folder.mkdir()
+    output("tar", "-xf", archive, "-C", folder)
+    return folder
+
+
+def finds_a_pulsar(program, folder):
+    output(program, "simulate", "--out", "p.fits", "--f0", 30.3, "--f1", 0, cwd=folder)
+    box = ["--f0=30:31", "--window=262144", "--backend=cpu"]
+    found = json.loads(output(program, "search", "p.fits", *box, "--out=s", "--json", cwd=folder))
+    return found["candidates"][0]["f0"] == pytest.approx(30.3, abs=1e-7)
+
+
+@pytest.fixture(scope="module")
+def packages(build, tmp_path_factory):
+    for tool in "dpkg-shlibdeps", "file", "patchelf":
+        if not shutil.which(tool):
+            pytest.skip(f"{tool} is not installed")
+    folder = tmp_path_factory.mktemp("packages")
+    output("cpack", "--config", build / "CPackConfig.cmake", "-B", folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def archives(build, tmp_path_factory):
+    if not (build / "spinseek_boinc").exists():
+        pytest.skip("this build has no spinseek_boinc")
+    folder = tmp_path_factory.mktemp("archives")
+    done = make_boinc(build / "spinseek_boinc", folder, "--app-version", "2.05")
+    assert done.returncode == 0, done.stderr
+    return {kind: unpacked(*folder.glob(f"*-{kind}.tar.gz")) for kind in ("project", "volunteer")}
+
+
+def test_the_deb_depends_on_what_it_links_and_on_no_gpu(packages, tmp_path):
+    (deb,) = packages.glob("*.deb")
+    depends = output("dpkg-deb", "--field", deb, "Depends")
+    assert all(name in depends for name in ("libcfitsio", "liberfa", "libhwy", "libfmt"))
+    assert not re.search("cuda|nvidia|opencl|fftw|boinc", depends)
+    output("dpkg-deb", "--extract", deb, tmp_path)
+    assert (tmp_path / "usr/share/man/man1/spinseek.1.gz").exists()
+    assert (tmp_path / "usr/share/doc/spinseek/copyright").exists()
+    assert finds_a_pulsar(tmp_path / "usr/bin/spinseek", tmp_path)
+
+
+def test_the_tarball_runs_on_its_own_libraries(packages, tmp_path):
+    (tree,) = unpacked(*packages.glob("*.tar.gz")).iterdir()
+    borrowed = re.findall(
+        r"lib(\S+)\.so\S* => (?!.*/lib/spinseek/)", output("ldd", tree / "bin/spinseek")
+    )
+    assert "c" in borrowed and set(borrowed) <= {"c", "m", "resolv", "gcc_s", "stdc++"}
+    assert list(tree.glob("share/doc/spinseek/licenses/libcfitsio*"))
+    (tmp_path / "link").symlink_to(tree / "bin/spinseek")
+    assert finds_a_pulsar(tmp_path / "link", tmp_path)
+
+
+def test_each_plan_class_has_a_whole_small_app_version(archives, spinseek):
+    project = archives["project"]
+    classes = [name.text for name in ET.parse(project / "spinseek_plan_classes.xml").iter("name")]
+    assert {"mt", "opencl_amd"} <= set(classes)
+    assert ("cuda" in classes) == ("cuda" in spinseek("--version").stdout)
+    for name in classes:
+        folder = project / f"apps/spinseek/2.05/x86_64-pc-linux-gnu__{name}"
+        listed = {entry.text for entry in ET.parse(folder / "version.xml").iter("physical_name")}
+        assert listed | {"version.xml"} == {path.name for path in folder.iterdir()}
+        assert sum(path.stat().st_size for path in folder.iterdir()) < 20e6
+    assert os.access(project / "bin/spinseek_stage.py", os.X_OK)
+    assert (project / "templates/spinseek_in").exists()
+
+
+def test_the_plan_classes_ask_for_the_glibc_that_the_files_need(archives):
+    binaries = [path for path in archives["volunteer"].iterdir() if os.access(path, os.X_OK)]
+    needed = max(map(int, re.findall(r"GLIBC_2\.(\d+)", output("objdump", "-T", *binaries))))
+    classes = ET.parse(archives["project"] / "spinseek_plan_classes.xml")
+    assert {libc.text for libc in classes.iter("min_libc_version")} == {f"2{max(needed, 35)}"}
+    if os.confstr("CS_GNU_LIBC_VERSION") == "glibc 2.36":  # Debian 12, where packages are built
+        assert needed <= 35
+
+
+def test_the_bundle_names_its_files_and_carries_their_licences(archives):
+    bundle = archives["volunteer"]
+    info = ET.parse(bundle / "app_info.xml")
+    declared = {entry.findtext("name") for entry in info.iter("file_info")}
+    assert all((bundle / name).exists() for name in declared)
+    for version in info.iter("app_version"):
+        assert version.findtext("version_num") == "205"
+        assert {name.text for name in version.iter("file_name")} == declared
+    assert [kind.text for kind in info.iter("type")] == ["NVIDIA", "ATI", "intel_gpu"]
+    (licenses,) = bundle.glob("*LICENSES.txt")
+    for words in "MIT License", "source package boinc", "GNU LESSER GENERAL PUBLIC LICENSE":
+        assert words in licenses.read_text()
+
+
+def test_a_wrong_program_or_version_is_refused(build, tmp_path):
+    for arguments, cause in [
+        ([build / "spinseek", tmp_path], "it is not spinseek_boinc"),
+        ([tmp_path / "absent", tmp_path], "absent"),
+        ([build / "spinseek", tmp_path, "--app-version=1"], "not like 1.00"),
+    ]:
+        done = make_boinc(*arguments)
+        assert done.returncode == 2 and cause in done.stderr
+    assert not list(tmp_path.iterdir())
