@@ -1,5 +1,6 @@
 #include "app/report/publish.h"
 
+#include <algorithm>
 #include <cstdio>
 
 #include "app/report/last_fit.h"
@@ -19,10 +20,23 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kInsignificantRows = 8;
 
+fs::path par_path(const fs::path& folder, std::size_t index) {
+  return folder / fmt::format("candidate-{}.par", index + 1);
+}
+
+// Further results can show an earlier candidate to be an echo. Its file may have been edited since.
+void warn_of_old_par_files(const Findings& findings, const fs::path& folder) {
+  std::size_t index = std::ranges::count(findings.candidates, true, &Candidate::significant);
+  for (std::error_code ignored; fs::exists(par_path(folder, index), ignored); ++index) {
+    log::warning("{}: it is left from an earlier run, and is none of these candidates",
+                 par_path(folder, index).string());
+  }
+}
+
 // Writes the candidate's par file.
 PageSection solve(const Findings& findings, std::size_t index, const TimingModel& start,
                   const std::optional<UnitPhotons>& photons, const fs::path& folder) {
-  const fs::path path = folder / fmt::format("candidate-{}.par", index + 1);
+  const fs::path path = par_path(folder, index);
   PageSection section{fmt::format("Candidate {}", index + 1), {}, {}, {}};
   LastFit fit{start, {}, findings.candidates[index].h.value_or(0)};
   if (photons) {
@@ -79,6 +93,7 @@ void publish(const Findings& findings, std::span<const Photon> photons, const fs
   const fs::path page = folder / "report.html";
   write_file(page,
              search_page(known.name, findings, sections_of(findings, known, photons, folder)));
+  warn_of_old_par_files(findings, folder);
   log::info("wrote {} and {}", (folder / "result.json").string(), page.string());
 }
 

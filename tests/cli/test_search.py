@@ -83,6 +83,13 @@ def test_merge_needs_no_photons_for_result_json(spinseek, searched, tmp_path):
     assert (tmp_path / "report.html").read_bytes() == (searched / "report.html").read_bytes()
 
 
+def test_merge_keeps_an_earlier_runs_par_file_and_says_so(spinseek, searched, tmp_path):
+    (tmp_path / "candidate-2.par").write_text("mine")
+    messages = spinseek("merge", searched, "--out", tmp_path).stderr
+    assert re.findall(r"(candidate-\d).par: it is left from", messages) == ["candidate-2"]
+    assert (tmp_path / "candidate-2.par").read_text() == "mine"
+
+
 def test_noise_gives_an_upper_limit_and_does_not_merge_with_a_pulsar(spinseek, searched, tmp_path):
     noise = simulated(spinseek, tmp_path / "noise.fits", "--no-pulsar")
     done = spinseek("search", noise, *BOX, "--out", tmp_path, "--json")
