@@ -1,0 +1,51 @@
+"""What scripts may rely on. released_interface.txt only ever grows."""
+
+import json
+import re
+from pathlib import Path
+
+RELEASED = Path(__file__).with_name("released_interface.txt")
+BOX = "--f0 30.29:30.31 --window 262144 --backend cpu"
+ORBIT = "--pb 0.4 --a1 0.02 --tasc 55200"
+RUNS = [
+    f"simulate --out p.fits --photons 1500 --source-fraction 0.6 --f0 30.3 --f1 0 {ORBIT}",
+    "simulate --out noise.fits --no-pulsar",
+    "inspect p.fits",
+    "fold p.fits --par p.par --window 262144",
+    f"plan p.fits {BOX} --dry-run",
+    f"search p.fits {BOX} {ORBIT} --out found",
+    f"search noise.fits {BOX} --out limit",
+    "merge found --out merged",
+    "cost found/unit-00000.wu",
+    f"inject {BOX} --runs 1 --levels 0",
+    "bench --backend cpu --log2-cells 12 --templates 1 --photons 500",
+    "devices",
+]
+
+
+def key_paths(value, prefix=""):
+    if isinstance(value, list):
+        return {path for item in value for path in key_paths(item, prefix)}
+    if not isinstance(value, dict):
+        return set()
+    inner = {path for key, item in value.items() for path in key_paths(item, f"{prefix}.{key}")}
+    return inner | {f"{prefix}.{key}" for key in value}
+
+
+def interface(spinseek, folder):
+    """Pairs of a command and one of its flags or JSON keys."""
+    found = set()
+    for command in re.findall(r"^  ([a-z]+) ", spinseek("--help").stdout, re.MULTILINE):
+        flags = re.findall(r"^  (--[\w-]+)", spinseek(command, "--help").stdout, re.MULTILINE)
+        found |= {(command, flag) for flag in flags}
+    for run in RUNS:
+        printed = json.loads(spinseek(*run.split(), "--json", cwd=folder).stdout)
+        found |= {(run.split()[0], path) for path in key_paths(printed)}
+    return found
+
+
+def test_every_released_flag_and_key_is_still_there(spinseek, tmp_path):
+    lines = map(str.split, RELEASED.read_text().splitlines())
+    released = {(command, name) for command, *names in lines for name in names}
+    assert ("search", ".candidates.f0") in released
+    assert released - interface(spinseek, tmp_path) == set()
