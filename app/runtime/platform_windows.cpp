@@ -30,6 +30,7 @@ Handle owned(HANDLE handle) {
   return {handle == INVALID_HANDLE_VALUE ? nullptr : handle, CloseHandle};
 }
 
+// NOLINTNEXTLINE(performance-no-int-to-ptr): a handle is a number
 HANDLE as_handle(std::intptr_t number) { return reinterpret_cast<HANDLE>(number); }
 
 // Virus scanners, indexers and other writers hold files for a moment.

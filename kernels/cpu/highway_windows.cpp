@@ -4,15 +4,16 @@
 
 namespace hwy {
 
-// Each level of the x86-64 ABI has all that Highway's target uses, but for AES and CLMUL. The
-// compiler's test also asks whether the system saves the wider registers.
+// The compiler's test also asks whether the system saves the wider registers.
+#define SS_HAS(feature) (__builtin_cpu_supports(feature) != 0)
+
 int64_t SupportedTargets() {
-  int64_t targets = HWY_SCALAR | HWY_EMU128;
-  if (!__builtin_cpu_supports("aes") || !__builtin_cpu_supports("pclmul")) return targets;
-  if (__builtin_cpu_supports("x86-64-v2")) targets |= HWY_SSE4;
-  if (__builtin_cpu_supports("x86-64-v3")) targets |= HWY_AVX2;
-  if (__builtin_cpu_supports("x86-64-v4")) targets |= HWY_AVX3;
-  return targets;
+  const bool sse4 = SS_HAS("sse4.2") && SS_HAS("aes") && SS_HAS("pclmul");
+  const bool avx2 = sse4 && SS_HAS("avx2") && SS_HAS("fma") && SS_HAS("bmi") && SS_HAS("bmi2");
+  const bool avx3 =
+      avx2 && SS_HAS("avx512f") && SS_HAS("avx512vl") && SS_HAS("avx512dq") && SS_HAS("avx512bw");
+  return HWY_SCALAR | HWY_EMU128 | (sse4 ? HWY_SSE4 : 0) | (avx2 ? HWY_AVX2 : 0) |
+         (avx3 ? HWY_AVX3 : 0);
 }
 
 ChosenTarget& GetChosenTarget() {
