@@ -61,8 +61,8 @@ std::string backslashed(std::string_view text, std::string_view special) {
 std::string one_word(std::string_view text) { return '"' + backslashed(text, "\"\\$") + '"'; }
 
 std::string zsh_argument(const cli::FlagHelp& flag) {
-  const std::string spec = fmt::format("{}{}[{}]", flag.name, flag.value.empty() ? "" : "=",
-                                       backslashed(flag.help, "[]:"));
+  std::string spec = fmt::format("{}{}[{}]", flag.name, flag.value.empty() ? "" : "=",
+                                 backslashed(flag.help, "[]:"));
   if (flag.value.empty()) return spec;
   if (!choices(flag).empty()) return spec + ":choice:(" + choices(flag) + ")";
   return spec + (flag.value == "TEXT" ? ":value:_files" : ":number: ");
