@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "app/runtime/log.h"
 #include "app/task/task.h"
+#include "base/log.h"
 
 namespace spinseek::volunteer {
 namespace {

@@ -9,10 +9,11 @@
 #include <atomic>
 #include <cstdlib>
 
-#include "app/runtime/error.h"
-#include "app/runtime/log.h"
-#include "app/runtime/platform.h"
-#include "app/task/terminal_host.h"
+#include "app/terminal/console.h"
+#include "app/terminal/terminal_control.h"
+#include "base/error.h"
+#include "base/log.h"
+#include "base/platform.h"
 
 namespace spinseek::volunteer {
 namespace {
@@ -111,7 +112,8 @@ void Client::abandon(Emergency emergency, const std::string& reason) {
 void Client::finish(int status, const std::string& reason) const {
   if (!reason.empty()) log::info("spinseek: {}", reason);
   skip_exit_handlers(status);
-  boinc_finish_message(status, reason.empty() ? nullptr : log::printable(reason).c_str(), false);
+  boinc_finish_message(status, reason.empty() ? nullptr : console::printable(reason).c_str(),
+                       false);
   std::_Exit(status);
 }
 
@@ -129,7 +131,7 @@ void Client::retry_later(int seconds, const std::string& reason) const {
   if (!assignment_) finish(kMachineFailure, reason);
   log::info("{}; trying again in {} s", reason, seconds);
   skip_exit_handlers(0);
-  boinc_temporary_exit(seconds, log::printable(reason).c_str());
+  boinc_temporary_exit(seconds, console::printable(reason).c_str());
   std::_Exit(0);  // the disk is too full even for BOINC's note
 }
 

@@ -1,12 +1,12 @@
-// The BOINC client as a task's host: the one file that calls BOINC's API.
+// The BOINC client as a task's control: the one file that calls BOINC's API.
 #pragma once
 
 #include <filesystem>
 #include <optional>
 #include <string>
 
-#include "app/runtime/clock.h"
-#include "app/task/host.h"
+#include "app/task/task_control.h"
+#include "base/clock.h"
 #include "boinc/assignment.h"
 
 namespace spinseek::volunteer {
@@ -14,7 +14,7 @@ namespace spinseek::volunteer {
 // Whether this is a slot of the client's, which can be asked before a Client exists.
 bool in_slot();
 
-class Client final : public Host {
+class Client final : public TaskControl {
  public:
   // Starts the API, which takes over stderr. Without an interval, the client says when to save.
   explicit Client(std::optional<Seconds> checkpoint_interval);

@@ -3,11 +3,13 @@
 #include <cstdio>
 #include <new>
 
-#include "app/runtime/error.h"
-#include "app/runtime/log.h"
-#include "app/runtime/platform.h"
+#include "app/scoring/open.h"
 #include "app/task/watchdog.h"
+#include "app/terminal/console.h"
 #include "app/version/version.h"
+#include "base/error.h"
+#include "base/log.h"
+#include "base/platform.h"
 #include "boinc/client.h"
 #include "boinc/volunteer_flags.h"
 
@@ -95,15 +97,15 @@ TaskOutcome run_on_device(const WorkUnit& unit, Client& client, VolunteerFlags f
 
 void crunch_slot(Client& client, const VolunteerFlags& flags, std::unique_ptr<Backend>& backend) {
   log_settings(flags);
-  const WorkUnit unit = read_work_unit(file_to_use(client, kUnitName, "--unit", flags.unit));
+  const UnitPtr unit = read_work_unit(file_to_use(client, kUnitName, "--unit", flags.unit));
   const fs::path result_path = file_to_use(client, kResultName, "--out", flags.out);
-  log::info("unit {} of the {} of search {:016x}: {} trials", unit.number, unit.search.unit_count,
-            unit.search.id, unit.workload.trials());
-  if (earlier_result(unit, result_path)) {
+  log::info("unit {} of the {} of search {:016x}: {} trials", unit->contents().number,
+            unit->search().unit_count, unit->search().id, unit->workload().trials());
+  if (earlier_result(*unit, result_path)) {
     log::line("an earlier run has written the result");
     return;
   }
-  const TaskOutcome outcome = run_on_device(unit, client, flags, backend);
+  const TaskOutcome outcome = run_on_device(*unit, client, flags, backend);
   log::info("done after {:.1f} s of this run, using {:.1f}% of a core", outcome.usage.wall,
             100 * outcome.usage.cpu / std::max(outcome.usage.wall, 1e-3));
   try {
@@ -114,6 +116,7 @@ void crunch_slot(Client& client, const VolunteerFlags& flags, std::unique_ptr<Ba
 }
 
 int run(int argc, const char* const* argv) {
+  const log::Scope messages(console::show);
   const std::vector<std::string> arguments = platform::prepare_process(argc, argv);
   if (arguments.size() == 1 && !in_slot()) {
     if (arguments[0] == "--help") return std::fputs(kUsage, stdout) < 0 ? kMachineFailure : 0;

@@ -6,7 +6,7 @@
 #include <functional>
 #include <map>
 
-#include "app/runtime/error.h"
+#include "base/error.h"
 
 namespace spinseek::volunteer {
 

@@ -1,9 +1,10 @@
+add_subdirectory(backend)
 add_subdirectory(cpu)
 add_subdirectory(gpu)
 add_subdirectory(cuda)
 add_subdirectory(opencl)
 
-spinseek_module(kernels spinseek_search)
+spinseek_module(kernels spinseek_backend)
 target_link_libraries(spinseek_kernels PRIVATE spinseek_cpu spinseek_gpu)
 foreach(backend cuda opencl)
   if(TARGET spinseek_${backend})

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "app/runtime/error.h"
-#include "app/runtime/log.h"
+#include "base/error.h"
+#include "base/log.h"
 #include "kernels/cpu/cpu_backend.h"
 #include "kernels/gpu/gpu_backend.h"
 #include "kernels/team.h"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "app/search/backend.h"
+#include "kernels/backend/backend.h"
 #include "kernels/device_choice.h"
 
 namespace spinseek {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "app/search/backend.h"
+#include "kernels/backend/backend.h"
 
 namespace spinseek {
 

@@ -1,7 +1,7 @@
 find_package(doctest REQUIRED)
 
 add_library(spinseek_test_support STATIC support/testing.cpp)
-target_link_libraries(spinseek_test_support PUBLIC spinseek_settings spinseek_runtime
+target_link_libraries(spinseek_test_support PUBLIC spinseek_settings spinseek_base
                                                    doctest::doctest)
 target_compile_definitions(spinseek_test_support
                            PRIVATE SPINSEEK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -10,11 +10,11 @@
 #include <numbers>
 #include <thread>
 
-#include "app/formats/units.h"
-#include "app/runtime/error.h"
-#include "app/runtime/platform.h"
-#include "app/search/screening.h"
+#include "app/screen/screening.h"
 #include "app/synthetic/reference_task.h"
+#include "base/error.h"
+#include "base/platform.h"
+#include "kernels/backend/units.h"
 #include "kernels/cpu/cpu_backend.h"
 #include "kernels/cpu/parallel.h"
 
@@ -113,9 +113,9 @@ class Recipe {
 };
 
 // Gives each thread jobs of about a fifth of a second, as a real task does.
-class PlainOverseer final : public Overseer {
+class PlainScheduler final : public Scheduler {
  public:
-  explicit PlainOverseer(double trials) : trials_(trials) {}
+  explicit PlainScheduler(double trials) : trials_(trials) {}
 
   void submit(Backend& backend, Job job, JobKind, double) override {
     backend.submit(std::move(job));
@@ -138,11 +138,11 @@ class PlainOverseer final : public Overseer {
 // The whole task: pairs, transforms and rescoring.
 Timing time_fused(const Workload& workload, const Pairing& pairing, unsigned threads) {
   const auto backend = open_cpu_backend(threads);
-  PlainOverseer overseer(0x1p27 * threads / (workload.cells() + 2.0 * pairing.pairs()));
+  PlainScheduler scheduler(0x1p27 * threads / (workload.cells() + 2.0 * pairing.pairs()));
   ScreenProgress progress;
   return time_trials(workload.trials(), [&] {
     backend->load(workload, pairing);
-    screen_workload(workload, pairing, *backend, overseer, progress);
+    screen_workload(workload, pairing, *backend, scheduler, progress);
   });
 }
 

@@ -11,7 +11,7 @@ endif()
 # Objects, because a command adds itself to the program and an archive would leave it out.
 add_library(spinseek_commands OBJECT ${sources})
 target_link_libraries(spinseek_commands PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_link_libraries(spinseek_commands PUBLIC spinseek_task spinseek_synthetic spinseek_kernels
+target_link_libraries(spinseek_commands PUBLIC spinseek_terminal spinseek_synthetic spinseek_kernels
                                                spinseek_version ${astronomy})
 
 add_executable(spinseek main.cpp)

@@ -8,10 +8,12 @@
 #include "app/cli/command.h"
 #include "app/cli/run_flags.h"
 #include "app/plan/request.h"
-#include "app/runtime/error.h"
-#include "app/runtime/log.h"
+#include "app/scoring/version1.h"
 #include "app/synthetic/reference_task.h"
-#include "app/task/terminal_host.h"
+#include "app/terminal/console.h"
+#include "app/terminal/terminal_control.h"
+#include "base/error.h"
+#include "base/log.h"
 
 namespace spinseek::cli {
 namespace {
@@ -44,18 +46,15 @@ struct Timing {
 };
 
 // A task ends only when its last result is back, so the device is drained when the clock stops.
-Timing time_task(Backend& backend, const TaskOptions& options, const WorkUnit& unit) {
-  TerminalHost host(1, 0);
-  const TaskOutcome outcome = run_task(unit, backend, host, options);
-  return {backend.description(),
-          unit.workload.trials(),
-          outcome.usage,
-          backend.runs_unattended() ? backend.memory_used() : 0,
-          format_result(outcome.result),
-          backend.runs_unattended()};
+Timing time_task(Backend& backend, const TaskOptions& options, const UnitContents& unit) {
+  TerminalControl control(1, 0);
+  const TaskOutcome outcome = run_task(*make_v1_unit(unit), backend, control, options);
+  return {backend.description(), unit.workload.trials(),
+          outcome.usage,         backend.runs_unattended() ? backend.memory_used() : 0,
+          outcome.result.file,   backend.runs_unattended()};
 }
 
-WorkUnit shipped_unit(const ReferenceShape& shape) {
+UnitContents shipped_unit(const ReferenceShape& shape) {
   const SearchRequest defaults;
   return planned_reference_unit(shape, defaults.oversample, defaults.band_fraction,
                                 defaults.followed);
@@ -65,7 +64,7 @@ WorkUnit shipped_unit(const ReferenceShape& shape) {
 // out also warm the device up.
 Timing time_path(const DeviceChoice& choice, const TaskOptions& options,
                  const ReferenceShape& whole, double seconds,
-                 WorkUnit (*make_unit)(const ReferenceShape&) = reference_unit) {
+                 UnitContents (*make_unit)(const ReferenceShape&) = reference_unit) {
   constexpr u64 kGrowth = 16;
   const std::unique_ptr<Backend> backend = open_backend(choice);
   const u64 all = u64{whole.templates} * whole.f1_count;
@@ -91,7 +90,7 @@ nlohmann::json to_json(const Timing& timing) {
 
 void print_timing(const Timing& timing, u64 all) {
   fmt::print("{}\n  {} of {} trials in {:.3f} s: {:.2f} us a trial, {:.1f}% of a core",
-             log::printable(timing.device), timing.trials, all, timing.usage.wall,
+             console::printable(timing.device), timing.trials, all, timing.usage.wall,
              timing.microseconds(), 100 * timing.cpu_fraction());
   if (timing.on_gpu) fmt::print(", {} MiB on the GPU", timing.memory_bytes >> 20);
   fmt::print("\n");

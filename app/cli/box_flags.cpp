@@ -4,11 +4,11 @@
 #include <cmath>
 
 #include "app/cli/quantities.h"
-#include "app/formats/workload.h"
 #include "app/plan/template_space.h"
-#include "app/runtime/error.h"
-#include "app/runtime/log.h"
 #include "app/timing/par_file.h"
+#include "base/error.h"
+#include "base/log.h"
+#include "kernels/backend/workload.h"
 
 namespace spinseek::cli {
 namespace {

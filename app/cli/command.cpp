@@ -8,9 +8,9 @@
 #include <type_traits>
 #include <utility>
 
-#include "app/runtime/error.h"
-#include "app/runtime/files.h"
 #include "app/version/version.h"
+#include "base/error.h"
+#include "base/files.h"
 
 namespace spinseek::cli {
 namespace {

@@ -3,10 +3,9 @@
 #include <memory>
 
 #include "app/cli/command.h"
-#include "app/formats/pairing.h"
-#include "app/formats/work_unit.h"
-#include "app/runtime/log.h"
-#include "app/search/follow_schedule.h"
+#include "app/scoring/open.h"
+#include "app/terminal/console.h"
+#include "base/log.h"
 
 namespace spinseek::cli {
 namespace {
@@ -21,42 +20,29 @@ struct Cost {
   u64 host_bytes = 0;
 };
 
-// Credit is paid by these flops, so they count the textbook method and stay the same however fast
-// our kernels become: a real FFT, and a phase and its sine for each pair or photon.
 Cost cost_of(const WorkUnit& unit) {
-  constexpr double kFlopsPerPhase = 40;
-  const Workload& workload = unit.workload;
-  const u64 pairs = count_pairs(workload.photons, workload.window);
-  const double trial =
-      2.5 * workload.cells() * workload.log2_cells + kFlopsPerPhase * static_cast<double>(pairs);
-  const std::vector<Photon> photons = all_photons(unit);
-  double follow_up = 0;
-  for (const FollowStage& stage :
-       follow_schedule(photons, workload.window, unit.followed, unit.search)) {
-    follow_up += kFlopsPerPhase * stage.work * static_cast<double>(photons.size());
-  }
-
+  const Workload& workload = unit.workload();
   // Room for a GPU's driver, and for the 16 threads that the CPU's plan class allows.
   constexpr u64 kBaseBytes = u64{512} << 20;
   const u64 thread_bytes = std::min(u64{48} << 20, u64{96} * workload.cells());
-  return {trial * static_cast<double>(workload.trials()) + follow_up,
-          kBaseBytes + 16 * (thread_bytes + 64 * workload.photons.size())};
+  return {unit.flops(), kBaseBytes + 16 * (thread_bytes + 64 * workload.photons.size())};
 }
 
 int run(const Arguments& arguments) {
   std::string text;
   for (const std::filesystem::path& path : arguments.units) {
-    const WorkUnit unit = read_work_unit(path);
-    const Cost cost = cost_of(unit);
+    const UnitPtr unit = read_work_unit(path);
+    const Cost cost = cost_of(*unit);
     if (arguments.json) {
       text += fmt::format(R"({}{{"search": "{:016x}", "number": {}, "trials": {}, )"
                           R"("flops": {:.6g}, "host_bytes": {}}})",
-                          text.empty() ? "[" : ",\n ", unit.search.id, unit.number,
-                          unit.workload.trials(), cost.flops, cost.host_bytes);
+                          text.empty() ? "[" : ",\n ", unit->search().id, unit->contents().number,
+                          unit->workload().trials(), cost.flops, cost.host_bytes);
     } else {
-      text += fmt::format("{}: unit {} of search {:016x}, {} trials, {:.3g} flops, up to {} MiB\n",
-                          log::printable(path.string()), unit.number, unit.search.id,
-                          unit.workload.trials(), cost.flops, cost.host_bytes >> 20);
+      text +=
+          fmt::format("{}: unit {} of search {:016x}, {} trials, {:.3g} flops, up to {} MiB\n",
+                      console::printable(path.string()), unit->contents().number, unit->search().id,
+                      unit->workload().trials(), cost.flops, cost.host_bytes >> 20);
     }
   }
   fmt::print("{}{}", text, arguments.json ? "]\n" : "");

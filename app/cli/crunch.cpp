@@ -3,9 +3,11 @@
 
 #include "app/cli/command.h"
 #include "app/cli/local_run.h"
-#include "app/runtime/error.h"
-#include "app/runtime/log.h"
-#include "app/runtime/platform.h"
+#include "app/scoring/open.h"
+#include "base/error.h"
+#include "base/log.h"
+#include "base/platform.h"
+#include "base/text.h"
 
 namespace spinseek::cli {
 namespace {
@@ -38,10 +40,10 @@ void prepare_output(const fs::path& out, const fs::path& unit) {
 }
 
 int run(const Arguments& arguments) {
-  const WorkUnit unit = read_work_unit(arguments.unit);
+  const UnitPtr unit = read_work_unit(arguments.unit);
   prepare_output(arguments.out, arguments.unit);
   LocalRun local(arguments.run);
-  const Result result = local.run(unit, arguments.out);
+  const Result result = local.run(*unit, arguments.out);
   if (local.units_already_done() > 0) {
     log::info("{} already answers this unit; remove it to crunch again", arguments.out.string());
   } else {

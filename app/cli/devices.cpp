@@ -5,7 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/command.h"
-#include "app/runtime/log.h"
+#include "app/terminal/console.h"
+#include "base/log.h"
 
 namespace spinseek::cli {
 namespace {
@@ -28,7 +29,8 @@ void print_table(const DeviceList& list) {
   for (const DeviceInfo& device : list.devices) {
     fmt::print("{:<9}  {:>8}  {:>10}  {}{}\n", device.backend, device.number,
                device.memory_bytes > 0 ? fmt::format("{} MiB", device.memory_bytes >> 20) : "",
-               log::printable(device.name), &device == &list.devices.front() ? " (default)" : "");
+               console::printable(device.name),
+               &device == &list.devices.front() ? " (default)" : "");
   }
   for (const std::string& absence : list.absences) log::line(absence);
 }

@@ -7,9 +7,9 @@
 #include "app/cli/photon_flags.h"
 #include "app/photons/statistics.h"
 #include "app/report/page.h"
-#include "app/runtime/error.h"
-#include "app/runtime/files.h"
 #include "app/timing/par_file.h"
+#include "base/error.h"
+#include "base/files.h"
 
 namespace spinseek::cli {
 namespace {

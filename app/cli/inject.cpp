@@ -9,8 +9,8 @@
 #include "app/cli/quantities.h"
 #include "app/report/injection.h"
 #include "app/report/wording.h"
-#include "app/runtime/error.h"
-#include "app/runtime/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace spinseek::cli {
 namespace {
@@ -117,7 +117,7 @@ int run(InjectFlags& flags) {
     throw InputError(
         "pulsars are injected all over a box, so --bank and --max-companion-mass do not apply");
   }
-  const Source source(noise, target.known, target.epoch);
+  const SearchPhotons source(noise, target.known, target.epoch);
   const InjectionSetup setup{observation, target.known, target.epoch, target.request,
                              default_depth(source, target.request, target.limits)};
   const Plan plan(source, setup.request, setup.depth);

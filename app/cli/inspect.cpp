@@ -9,10 +9,11 @@
 #include "app/photons/pair_budget.h"
 #include "app/photons/spacecraft.h"
 #include "app/photons/unpack.h"
-#include "app/runtime/error.h"
-#include "app/runtime/log.h"
-#include "app/runtime/text.h"
+#include "app/terminal/console.h"
 #include "app/timing/par_file.h"
+#include "base/error.h"
+#include "base/log.h"
+#include "base/text.h"
 
 namespace spinseek::cli {
 namespace {
@@ -89,7 +90,7 @@ void print_section(const Json& section) {
   for (const auto& item : section.items()) {
     std::string label = item.key();
     std::replace(label.begin(), label.end(), '_', ' ');
-    fmt::print("{:<24}{}\n", label, log::printable(as_text(item.value())));
+    fmt::print("{:<24}{}\n", label, console::printable(as_text(item.value())));
   }
 }
 
@@ -98,7 +99,7 @@ int run(const InspectFlags& flags) {
       flags.photons.options(flags.par ? read_par(*flags.par).position : std::nullopt);
   Json json = {{"files", Json::array()}};
   for (const std::string& path : expand_file_lists(std::exchange(options.files, {}))) {
-    json["files"].push_back(naming(path, [&] {
+    json["files"].push_back(with_file_name(path, [&] {
       if (is_spacecraft_file(path)) return describe_spacecraft(path);
       options.files.push_back(path);
       return describe_events(path, options);

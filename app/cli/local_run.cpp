@@ -1,7 +1,7 @@
 #include "app/cli/local_run.h"
 
-#include "app/runtime/error.h"
-#include "app/runtime/platform.h"
+#include "base/error.h"
+#include "base/platform.h"
 
 namespace spinseek::cli {
 namespace {
@@ -19,14 +19,14 @@ fs::path checkpoint_beside(const fs::path& result_path) {
 LocalRun::LocalRun(const RunFlags& flags, std::size_t units)
     : options_(flags.task),
       backend_(open_backend(flags.device_choice())),
-      host_(units, flags.checkpoint_interval) {}
+      control_(units, flags.checkpoint_interval) {}
 
 TaskOutcome LocalRun::run_one(const WorkUnit& unit, const fs::path& checkpoint) {
-  TaskOutcome outcome = run_task(unit, *backend_, host_, options_, checkpoint);
+  TaskOutcome outcome = run_task(unit, *backend_, control_, options_, checkpoint);
   options_.log_pacing = false;  // the other units would say the same
   usage_.wall += outcome.usage.wall;
   usage_.cpu += outcome.usage.cpu;
-  host_.task_done();
+  control_.task_done();
   return outcome;
 }
 
@@ -35,7 +35,7 @@ Result LocalRun::run(const WorkUnit& unit, const fs::path& result_path) {
   if (std::optional<Result> result = earlier_result(unit, result_path)) {
     discard_checkpoints(checkpoint);
     ++already_done_;
-    host_.task_done();
+    control_.task_done();
     return std::move(*result);
   }
   const platform::InterruptTrap trap;

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "app/cli/run_flags.h"
-#include "app/task/terminal_host.h"
+#include "app/terminal/terminal_control.h"
 
 namespace spinseek::cli {
 
@@ -34,7 +34,7 @@ class LocalRun {
 
   TaskOptions options_;
   std::unique_ptr<Backend> backend_;
-  TerminalHost host_;
+  TerminalControl control_;
   TaskUsage usage_;
   std::size_t already_done_ = 0;
 };

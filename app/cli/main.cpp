@@ -3,10 +3,11 @@
 #include <new>
 
 #include "app/cli/command.h"
-#include "app/runtime/error.h"
-#include "app/runtime/log.h"
-#include "app/runtime/platform.h"
-#include "app/task/terminal_host.h"
+#include "app/terminal/console.h"
+#include "app/terminal/terminal_control.h"
+#include "base/error.h"
+#include "base/log.h"
+#include "base/platform.h"
 
 namespace {
 
@@ -14,7 +15,7 @@ using spinseek::kBadInput;
 using spinseek::kMachineFailure;
 
 int fail(const char* cause, int status) {
-  spinseek::log::status("");
+  spinseek::console::status("");
   spinseek::log::info("spinseek: {}", cause);
   return status;
 }
@@ -22,6 +23,7 @@ int fail(const char* cause, int status) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  const spinseek::log::Scope messages(spinseek::console::show);
   try {
     const int status = spinseek::cli::dispatch(spinseek::platform::prepare_process(argc, argv));
     if (std::fflush(stdout) != 0) return fail("cannot write to standard output", kMachineFailure);

@@ -4,11 +4,11 @@
 #include <set>
 
 #include "app/cli/command.h"
-#include "app/formats/work_unit.h"
 #include "app/plan/plan_folder.h"
 #include "app/report/publish.h"
-#include "app/runtime/error.h"
-#include "app/runtime/log.h"
+#include "app/scoring/open.h"
+#include "base/error.h"
+#include "base/log.h"
 
 namespace spinseek::cli {
 namespace {
@@ -49,11 +49,11 @@ std::vector<fs::path> result_files(const std::vector<std::string>& names) {
 std::vector<Photon> find_photons(const MergeFlags& flags, const std::vector<fs::path>& results,
                                  const SearchInfo& search) {
   if (flags.unit) {
-    const WorkUnit unit = read_work_unit(*flags.unit);
-    if (unit.search.id != search.id) {
+    const UnitPtr unit = read_work_unit(*flags.unit);
+    if (unit->search().id != search.id) {
       throw InputError("{}: it is a unit of another search than the results", *flags.unit);
     }
-    return all_photons(unit);
+    return all_photons(unit->contents());
   }
   std::set<fs::path> folders{flags.out};
   for (const fs::path& result : results) folders.insert(fs::absolute(result).parent_path());
@@ -61,8 +61,8 @@ std::vector<Photon> find_photons(const MergeFlags& flags, const std::vector<fs::
     const std::vector<fs::path> units = files_in(folder, ".wu");
     if (units.empty()) continue;
     try {
-      const WorkUnit unit = read_work_unit(units.front());
-      if (unit.search.id == search.id) return all_photons(unit);
+      const UnitPtr unit = read_work_unit(units.front());
+      if (unit->search().id == search.id) return all_photons(unit->contents());
     } catch (const InputError& error) {
       log::warning("{}", error.what());
     }

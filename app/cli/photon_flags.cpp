@@ -1,8 +1,8 @@
 #include "app/cli/photon_flags.h"
 
-#include "app/runtime/error.h"
-#include "app/runtime/text.h"
 #include "app/timing/numbers.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace spinseek::cli {
 namespace {

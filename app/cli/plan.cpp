@@ -4,11 +4,11 @@
 #include "app/cli/planning.h"
 #include "app/plan/measure_speed.h"
 #include "app/plan/plan_folder.h"
-#include "app/runtime/error.h"
-#include "app/runtime/files.h"
-#include "app/runtime/log.h"
-#include "app/runtime/progress_bar.h"
-#include "app/runtime/text.h"
+#include "app/terminal/progress_bar.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/log.h"
+#include "base/text.h"
 
 namespace spinseek::cli {
 namespace {
@@ -26,7 +26,7 @@ void write_units(const Plan& plan, const std::string& folder) {
   const u32 units = plan.search().unit_count;
   ProgressBar bar(system_clock());
   for (u32 number = 0; number < units; ++number) {
-    write_file(unit_path(folder, number), format_work_unit(plan.unit(number)));
+    write_file(unit_path(folder, number), plan.unit(number)->file());
     bar.advance_to((number + 1.0) / units);
   }
   log::info("wrote {} to {}", counted(units, "work unit"), folder);

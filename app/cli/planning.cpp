@@ -4,9 +4,10 @@
 #include "app/plan/measure_speed.h"
 #include "app/plan/plan_folder.h"
 #include "app/report/wording.h"
-#include "app/runtime/error.h"
-#include "app/runtime/log.h"
-#include "app/runtime/progress_bar.h"
+#include "app/terminal/progress_bar.h"
+#include "base/error.h"
+#include "base/log.h"
+#include "base/text.h"
 
 namespace spinseek::cli {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 constexpr const char* kThisDevice = "this";
 
 // The plan that was saved, if these flags can give it.
-std::optional<Plan> saved_plan(const Source& source, SearchRequest request,
+std::optional<Plan> saved_plan(const SearchPhotons& source, SearchRequest request,
                                const DepthLimits& limits, const std::filesystem::path& folder) {
   const std::optional<SavedPlan> saved = read_saved_plan(folder);
   if (!saved) return std::nullopt;
@@ -48,7 +49,7 @@ Plan PlanFlags::plan(const RunFlags& run, const std::filesystem::path& folder) {
   const double unit_seconds = unit_time_ ? seconds_flag("--unit-time", *unit_time_) : 0;
   const PhotonList list = photons_.read(box_.check());
   Target target = box_.target(list);
-  const Source source(list, target.known, target.epoch);
+  const SearchPhotons source(list, target.known, target.epoch);
   SearchRequest& request = target.request;
   request.least_units = static_cast<u64>(units_);
   request.unit_device = unit_device_ == kCpuCore.name ? kCpuCore : kH100;

@@ -3,11 +3,11 @@
 #include <cmath>
 #include <set>
 
-#include "app/runtime/error.h"
-#include "app/runtime/text.h"
 #include "app/timing/numbers.h"
 #include "app/timing/sky.h"
 #include "app/timing/vector.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace spinseek::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "app/formats/parameters.h"
+#include "app/space/parameters.h"
 #include "app/timing/mjd.h"
 
 namespace spinseek::cli {

@@ -1,7 +1,7 @@
 #include "app/cli/run_flags.h"
 
-#include "app/runtime/error.h"
-#include "app/runtime/platform.h"
+#include "base/error.h"
+#include "base/platform.h"
 
 namespace spinseek::cli {
 

@@ -6,8 +6,8 @@
 #include "app/plan/measure_speed.h"
 #include "app/plan/plan_folder.h"
 #include "app/report/publish.h"
-#include "app/runtime/files.h"
-#include "app/runtime/log.h"
+#include "base/files.h"
+#include "base/log.h"
 
 namespace spinseek::cli {
 namespace {
@@ -26,10 +26,10 @@ Findings crunch_all(const Plan& plan, const SearchFlags& flags) {
   save_plan(plan, flags.out);
   Merger merger;
   for (u32 number = 0; number < units; ++number) {
-    const WorkUnit unit = plan.unit(number);
+    const UnitPtr unit = plan.unit(number);
     const std::filesystem::path result = result_path(flags.out, number);
-    write_file(unit_path(flags.out, number), format_work_unit(unit));
-    merger.add(local.run(unit, result), result.string());
+    write_file(unit_path(flags.out, number), unit->file());
+    merger.add(local.run(*unit, result), result.string());
   }
   if (local.units_already_done() > 0) {
     log::info("resumed: {} of {} work units were already done", local.units_already_done(), units);

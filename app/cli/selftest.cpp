@@ -3,9 +3,10 @@
 
 #include "app/cli/command.h"
 #include "app/cli/local_run.h"
-#include "app/runtime/error.h"
-#include "app/runtime/log.h"
+#include "app/scoring/version1.h"
 #include "app/synthetic/verify_device.h"
+#include "base/error.h"
+#include "base/log.h"
 
 namespace spinseek::cli {
 namespace {
@@ -28,7 +29,7 @@ int run(RunFlags flags) {
   for (const KnownAnswer& known : known_answers()) {
     all_right &= passes(known.name, [&] {
       const SyntheticUnit made = synthetic_unit(known.shape);
-      const Result result = local.run(made.unit).result;
+      const Result result = local.run(*make_v1_unit(made.unit)).result;
       verify_known_answer(known, made, result);
       return fmt::format("2^{} cells, {} trials, S = {:.2f}", known.shape.log2_cells,
                          made.unit.workload.trials(), result.peaks.front().s);

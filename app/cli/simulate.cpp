@@ -5,11 +5,11 @@
 #include "app/cli/command.h"
 #include "app/cli/quantities.h"
 #include "app/photons/simulation.h"
-#include "app/runtime/error.h"
-#include "app/runtime/files.h"
-#include "app/runtime/log.h"
-#include "app/runtime/text.h"
 #include "app/timing/par_file.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/log.h"
+#include "base/text.h"
 
 namespace spinseek::cli {
 namespace {

@@ -7,11 +7,13 @@
 #include "app/cli/command.h"
 #include "app/cli/tune_config.h"
 #include "app/cli/tune_probe.h"
-#include "app/runtime/error.h"
-#include "app/runtime/files.h"
-#include "app/runtime/log.h"
-#include "app/runtime/text.h"
+#include "app/scoring/open.h"
+#include "app/scoring/version1.h"
 #include "app/synthetic/reference_task.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/log.h"
+#include "base/text.h"
 
 namespace spinseek::cli {
 namespace {
@@ -33,17 +35,15 @@ struct Arguments {
   RunFlags run;
 };
 
-WorkUnit unit_to_time(const Arguments& arguments) {
-  WorkUnit unit = arguments.unit ? read_work_unit(*arguments.unit) : reference_unit();
-  unit.followed = 0;  // speeds are in trials
-  return unit;
+UnitPtr unit_to_time(const Arguments& arguments) {
+  return arguments.unit ? read_work_unit(*arguments.unit) : make_v1_unit(reference_unit());
 }
 
 // The modes take turns, so that a card that warms up or a load that passes affects them alike.
 void compare_waiting(const Arguments& arguments) {
   constexpr std::array<PacingOptions, 5> kModes{
       {{0, 0}, {}, {-20, kDefaultSleepMicroseconds}, {1000, 1000}, {10000, 2000}}};
-  Probe probe(arguments.run, unit_to_time(arguments), arguments.seconds);
+  Probe probe(arguments.run, *unit_to_time(arguments), arguments.seconds);
   if (!probe.backend().runs_unattended()) {
     throw InputError("--waiting: only a GPU is waited for, and this is {}",
                      probe.backend().description());
@@ -156,7 +156,7 @@ void check_input(const Arguments& arguments) {
 
 int run(const Arguments& arguments) {
   if (arguments.worker) {
-    serve_crowd(arguments.run, unit_to_time(arguments), arguments.seconds);
+    serve_crowd(arguments.run, *unit_to_time(arguments), arguments.seconds);
   } else if (arguments.waiting) {
     compare_waiting(arguments);
   } else {

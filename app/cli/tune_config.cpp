@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include "app/runtime/text.h"
+#include "base/text.h"
 
 namespace spinseek::cli {
 namespace {

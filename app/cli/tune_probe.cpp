@@ -7,28 +7,13 @@
 #include <sstream>
 #include <thread>
 
-#include "app/runtime/error.h"
-#include "app/runtime/log.h"
-#include "app/runtime/platform.h"
+#include "app/terminal/console.h"
+#include "base/error.h"
+#include "base/log.h"
+#include "base/platform.h"
 
 namespace spinseek::cli {
 namespace {
-
-// The unit's first trials: at least one, and at most as many as asked.
-WorkUnit shortened(WorkUnit unit, double trials) {
-  std::vector<Band> kept;
-  auto left = static_cast<u64>(std::max(1.0, trials));
-  for (Band& band : unit.workload.bands) {
-    if (left == 0) break;
-    const bool whole = band.trials() <= left;
-    band.f1_count = static_cast<u32>(std::min<u64>(band.f1_count, left));
-    band.templates.resize(std::min<u64>(band.templates.size(), left / band.f1_count));
-    left = whole ? left - band.trials() : 0;
-    kept.push_back(std::move(band));
-  }
-  unit.workload.bands = std::move(kept);
-  return unit;
-}
 
 void say(const std::string& line) {
   std::puts(line.c_str());
@@ -53,22 +38,22 @@ void Sample::operator+=(const Sample& other) {
 Probe::Probe(const RunFlags& flags, const WorkUnit& unit, Seconds duration)
     : backend_(open_backend(flags.device_choice())),
       options_(flags.task),
-      unit_(shortened(unit, 1)) {
+      unit_(unit.first_trials(1)) {
   options_.log_pacing = false;
-  const auto all = static_cast<double>(unit.workload.trials());
+  const auto all = static_cast<double>(unit.workload().trials());
   run({});  // which may compile kernels
   Sample sample = run({});
   while (sample.usage.wall < duration / 16 && sample.trials < all) {
-    unit_ = shortened(unit, 8 * sample.trials);
+    unit_ = unit.first_trials(static_cast<u64>(8 * sample.trials));
     sample = run({});
   }
-  unit_ = shortened(unit, std::min(all, duration * sample.trials_per_second()));
+  unit_ = unit.first_trials(static_cast<u64>(std::min(all, duration * sample.trials_per_second())));
 }
 
 Sample Probe::run(const PacingOptions& pacing) {
   options_.pacing = pacing;
-  return {static_cast<double>(unit_.workload.trials()),
-          run_task(unit_, *backend_, *this, options_).usage};
+  return {static_cast<double>(unit_->workload().trials()),
+          run_task(*unit_, *backend_, *this, options_).usage};
 }
 
 void Probe::abandon(Emergency emergency, const std::string& reason) {
@@ -106,7 +91,7 @@ std::optional<Crowd> measure_crowd(int tasks, const std::vector<std::string>& ar
 
 void serve_crowd(const RunFlags& flags, const WorkUnit& unit, Seconds duration) {
   const auto probe = std::make_shared<Probe>(flags, unit, duration);
-  say(log::printable(probe->backend().description()));
+  say(console::printable(probe->backend().description()));
   if (!hear()) return;
   std::thread([weak = std::weak_ptr(probe)] {
     hear();

@@ -17,7 +17,7 @@ struct Sample {
   double cpu_fraction() const { return usage.cpu / usage.wall; }
 };
 
-class Probe final : public Host {
+class Probe final : public TaskControl {
  public:
   // Opens the device, warms it up, and cuts the unit down until it takes at most about `duration`.
   Probe(const RunFlags& flags, const WorkUnit& unit, Seconds duration);
@@ -38,7 +38,7 @@ class Probe final : public Host {
  private:
   std::unique_ptr<Backend> backend_;
   TaskOptions options_;
-  WorkUnit unit_;
+  UnitPtr unit_;
   std::atomic<bool> stopped_ = false;
 };
 

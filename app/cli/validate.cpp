@@ -2,9 +2,9 @@
 #include <memory>
 
 #include "app/cli/command.h"
-#include "app/formats/container.h"
-#include "app/runtime/log.h"
-#include "app/search/verify.h"
+#include "app/scoring/open.h"
+#include "app/screen/container.h"
+#include "base/log.h"
 
 namespace spinseek::cli {
 namespace {
@@ -28,8 +28,8 @@ CheckedResult check(const fs::path& path, const WorkUnit* unit) {
   return parse_file(path, [unit](const std::string& bytes) {
     const Result result = parse_result(bytes);
     // A file in any other form would never equal an honest one.
-    if (format_result(result) != bytes) throw InputError("it is not written as spinseek writes");
-    if (unit != nullptr) verify_result(result, *unit);
+    if (result.file != bytes) throw InputError("it is not written as spinseek writes");
+    if (unit != nullptr) unit->verify(result);
     return CheckedResult{bytes, result.unit_id};
   });
 }
@@ -47,10 +47,9 @@ void judge(const Arguments& arguments, const WorkUnit* unit) {
 
 int run(const Arguments& arguments) {
   // A bad unit is the caller's fault and no verdict on the result, so it keeps status 2.
-  std::optional<WorkUnit> unit;
-  if (arguments.unit) unit = read_work_unit(*arguments.unit);
+  const UnitPtr unit = arguments.unit ? read_work_unit(*arguments.unit) : nullptr;
   try {
-    judge(arguments, unit ? &*unit : nullptr);
+    judge(arguments, unit.get());
   } catch (const InputError& error) {
     log::info("invalid: {}", error.what());
     return kInvalid;

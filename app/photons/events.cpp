@@ -2,8 +2,8 @@
 
 #include "app/photons/fits_file.h"
 #include "app/photons/unpack.h"
-#include "app/runtime/error.h"
-#include "app/runtime/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace spinseek {
 

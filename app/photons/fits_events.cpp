@@ -5,9 +5,9 @@
 #include "app/photons/events.h"
 #include "app/photons/fits_file.h"
 #include "app/photons/spacecraft.h"
-#include "app/runtime/error.h"
-#include "app/runtime/text.h"
 #include "app/timing/numbers.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace spinseek {
 namespace {

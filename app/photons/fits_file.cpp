@@ -9,9 +9,9 @@
 #include <map>
 
 #include "app/photons/unpack.h"
-#include "app/runtime/error.h"
-#include "app/runtime/text.h"
 #include "app/timing/numbers.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace spinseek {
 namespace {

@@ -5,8 +5,8 @@
 #include <array>
 
 #include "app/photons/fits_file.h"
-#include "app/runtime/error.h"
-#include "app/runtime/files.h"
+#include "base/error.h"
+#include "base/files.h"
 
 namespace spinseek {
 namespace {

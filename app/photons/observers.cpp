@@ -1,9 +1,9 @@
 #include "app/photons/observers.h"
 
 #include "app/photons/spacecraft.h"
-#include "app/runtime/error.h"
-#include "app/runtime/log.h"
-#include "app/runtime/text.h"
+#include "base/error.h"
+#include "base/log.h"
+#include "base/text.h"
 
 namespace spinseek {
 namespace {
@@ -76,14 +76,15 @@ void locate_by_track(std::span<const Event> events,
                      PhotonList& list) {
   std::vector<SpacecraftTrack::Sample> samples;
   for (const std::string& path : spacecraft_files) {
-    const std::string owner = naming(path, [&] { return read_spacecraft(path, samples); });
+    const std::string owner = with_file_name(path, [&] { return read_spacecraft(path, samples); });
     if (!owner.empty() && !telescope.empty() && owner != telescope) {
       log::warning("{}: it is the orbit of {}, but the photons are from {}", path, excerpt(owner),
                    excerpt(telescope));
     }
   }
   const std::string& name = spacecraft_files.front();
-  const SpacecraftTrack track = naming(name, [&] { return SpacecraftTrack(std::move(samples)); });
+  const SpacecraftTrack track =
+      with_file_name(name, [&] { return SpacecraftTrack(std::move(samples)); });
   std::size_t in_gaps = 0;
   fill(events, list, [&](const Event& event) {
     try {

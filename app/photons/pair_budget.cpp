@@ -91,7 +91,7 @@ BestPhotons keep_best(const PhotonList& list, double window_seconds, std::uint64
     return {list, before, before, 0};
   }
   const std::uint64_t lowest = lowest_kept_rank(list, window_seconds, max_pairs, max_photons);
-  BestPhotons best{{static_cast<const PhotonSource&>(list), {}}, before, {}, 0};
+  BestPhotons best{{static_cast<const PhotonOrigin&>(list), {}}, before, {}, 0};
   for (std::size_t j = 0; j < list.photons.size(); ++j) {
     if (entry_of(list, j).rank() >= lowest) best.list.photons.push_back(list.photons[j]);
   }

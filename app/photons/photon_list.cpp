@@ -1,6 +1,6 @@
 #include "app/photons/photon_list.h"
 
-#include "app/runtime/error.h"
+#include "base/error.h"
 
 namespace spinseek {
 

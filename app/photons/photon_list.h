@@ -23,7 +23,7 @@ enum class TimeFrame { spacecraft, geocentre, barycentre };
 const char* frame_name(TimeFrame frame);
 
 // Where a list came from, and how it was read.
-struct PhotonSource {
+struct PhotonOrigin {
   std::string name;                   // of the file, or the first of several, for messages
   std::optional<SkyPosition> centre;  // the file's own
 
@@ -40,7 +40,7 @@ struct PhotonSource {
   bool needs_position() const { return frame != TimeFrame::barycentre || corrected_for; }
 };
 
-struct PhotonList : PhotonSource {
+struct PhotonList : PhotonOrigin {
   std::vector<ObservedPhoton> photons;  // by time; never empty
 
   Mjd first() const { return photons.front().detection.time; }

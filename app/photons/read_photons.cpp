@@ -7,9 +7,9 @@
 #include "app/photons/observers.h"
 #include "app/photons/selection.h"
 #include "app/photons/unpack.h"
-#include "app/runtime/error.h"
-#include "app/runtime/log.h"
-#include "app/runtime/text.h"
+#include "base/error.h"
+#include "base/log.h"
+#include "base/text.h"
 
 namespace spinseek {
 namespace {
@@ -196,7 +196,8 @@ std::vector<std::string> expand_file_lists(const std::vector<std::string>& names
   for (const std::string& name : names) {
     std::error_code ignored;
     if (name.starts_with('@') && !std::filesystem::exists(name, ignored)) {
-      const auto listed = naming(name.substr(1), [&] { return read_file_list(name.substr(1)); });
+      const auto listed =
+          with_file_name(name.substr(1), [&] { return read_file_list(name.substr(1)); });
       paths.insert(paths.end(), listed.begin(), listed.end());
     } else {
       paths.push_back(name);
@@ -208,7 +209,7 @@ std::vector<std::string> expand_file_lists(const std::vector<std::string>& names
 PhotonList read_photons(const ReadOptions& options) {
   Gathering gathering(options);
   for (const std::string& path : expand_file_lists(options.files)) {
-    naming(path, [&] { gathering.add(path); });
+    with_file_name(path, [&] { gathering.add(path); });
   }
   return gathering.finish();
 }

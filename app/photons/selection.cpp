@@ -1,7 +1,7 @@
 #include "app/photons/selection.h"
 
-#include "app/runtime/error.h"
-#include "app/runtime/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace spinseek {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "app/photons/ft1_writer.h"
 #include "app/photons/selection.h"
-#include "app/runtime/error.h"
+#include "base/error.h"
 
 namespace spinseek {
 namespace {

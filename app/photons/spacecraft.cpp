@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "app/photons/fits_file.h"
-#include "app/runtime/error.h"
 #include "app/timing/solar_system.h"
+#include "base/error.h"
 
 namespace spinseek {
 namespace {

@@ -3,9 +3,9 @@
 #include <bit>
 
 #include "app/photons/events.h"
-#include "app/runtime/error.h"
-#include "app/runtime/text.h"
 #include "app/timing/numbers.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace spinseek {
 namespace {

@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "app/runtime/error.h"
+#include "base/error.h"
 
 namespace spinseek {
 namespace {

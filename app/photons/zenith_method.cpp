@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "app/runtime/error.h"
+#include "base/error.h"
 
 namespace spinseek {
 namespace {

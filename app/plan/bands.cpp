@@ -4,9 +4,9 @@
 #include <cmath>
 #include <limits>
 
-#include "app/formats/units.h"
 #include "app/plan/bank.h"
-#include "app/runtime/error.h"
+#include "base/error.h"
+#include "kernels/backend/units.h"
 
 namespace spinseek {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <vector>
 
-#include "app/formats/workload.h"
 #include "app/plan/request.h"
 #include "app/plan/template_space.h"
+#include "kernels/backend/workload.h"
 
 namespace spinseek {
 

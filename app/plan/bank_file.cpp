@@ -5,11 +5,11 @@
 #include <string>
 #include <utility>
 
-#include "app/formats/archive.h"
-#include "app/formats/container.h"
-#include "app/runtime/error.h"
-#include "app/runtime/text.h"
 #include "app/timing/numbers.h"
+#include "base/archive.h"
+#include "base/error.h"
+#include "base/fingerprint.h"
+#include "base/text.h"
 
 namespace spinseek {
 namespace {
@@ -84,7 +84,7 @@ std::vector<BankOrbit> parse_bank(std::string_view text, u64& lines_before) {
 }
 
 BankFile::BankFile(std::filesystem::path path, Mjd epoch) : path_(std::move(path)), epoch_(epoch) {
-  naming(path_.string(), [this] {
+  with_file_name(path_.string(), [this] {
     u64 offset = 0;
     u64 lines = 0;
     for (std::string text; !(text = read_piece(path_, offset)).empty(); offset += text.size()) {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "app/formats/parameters.h"
+#include "app/space/parameters.h"
 #include "app/timing/mjd.h"
 
 namespace spinseek {

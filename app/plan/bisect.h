@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/formats/parameters.h"
+#include "app/space/parameters.h"
 
 namespace spinseek {
 

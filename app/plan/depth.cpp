@@ -5,10 +5,10 @@
 #include <limits>
 #include <numbers>
 
-#include "app/formats/units.h"
 #include "app/plan/plan.h"
-#include "app/runtime/error.h"
-#include "app/search/metric.h"
+#include "app/space/metric.h"
+#include "base/error.h"
+#include "kernels/backend/units.h"
 
 namespace spinseek {
 namespace {
@@ -31,7 +31,7 @@ struct Choice {
   double least_seconds = std::numeric_limits<double>::infinity();  // of all that were tried
 };
 
-double expected_s(const Source& source, double window_seconds) {
+double expected_s(const SearchPhotons& source, double window_seconds) {
   const double weight_unit = source.search().summary.largest_weight / SS_MAX_WEIGHT;
   const PairSample sample(source.photons(), to_ticks(window_seconds), 1);
   return std::numbers::sqrt2 * std::pow(kTypicalAmplitude * weight_unit, 2) *
@@ -39,7 +39,7 @@ double expected_s(const Source& source, double window_seconds) {
 }
 
 // The shortest power of two in which a pulsar gives this S.
-double window_for(const Source& source, const SearchRequest& request, double s) {
+double window_for(const SearchPhotons& source, const SearchRequest& request, double s) {
   const double lowest_hertz =
       std::max(request.box[kF0].low * request.harmonics.front(), request.lowest_hertz);
   double window = kShortestWindow;
@@ -51,7 +51,7 @@ double window_for(const Source& source, const SearchRequest& request, double s) 
 }
 
 // Tries ever fewer photons at one window. Returns whether any fitted in the time.
-bool try_cuts(const Source& source, const SearchRequest& request, const DepthLimits& limits,
+bool try_cuts(const SearchPhotons& source, const SearchRequest& request, const DepthLimits& limits,
               double window, const DeviceSpeed& speed, double seconds, Choice& choice) {
   constexpr double kGainWorthMoreTime = 0.99;
   Depth depth{window, limits.max_photons.value_or(SIZE_MAX), limits.max_pairs};
@@ -77,8 +77,9 @@ bool try_cuts(const Source& source, const SearchRequest& request, const DepthLim
   }
 }
 
-Choice best_within(const Source& source, const SearchRequest& request, const DepthLimits& limits,
-                   Range windows, const DeviceSpeed& speed, double seconds) {
+Choice best_within(const SearchPhotons& source, const SearchRequest& request,
+                   const DepthLimits& limits, Range windows, const DeviceSpeed& speed,
+                   double seconds) {
   if (limits.window_seconds) windows = {*limits.window_seconds, *limits.window_seconds};
   Choice choice;
   for (int step = 0;; ++step) {
@@ -98,7 +99,8 @@ Choice best_within(const Source& source, const SearchRequest& request, const Dep
 
 }  // namespace
 
-Depth default_depth(const Source& source, const SearchRequest& request, const DepthLimits& limits) {
+Depth default_depth(const SearchPhotons& source, const SearchRequest& request,
+                    const DepthLimits& limits) {
   const Depth needed{
       limits.window_seconds ? *limits.window_seconds : window_for(source, request, kNeededS),
       limits.max_photons.value_or(SIZE_MAX), limits.max_pairs};
@@ -112,15 +114,15 @@ Depth default_depth(const Source& source, const SearchRequest& request, const De
       .depth.value_or(needed);
 }
 
-Depth shallowest_depth(const Source& source, const SearchRequest& request,
+Depth shallowest_depth(const SearchPhotons& source, const SearchRequest& request,
                        const DepthLimits& limits) {
   return {limits.window_seconds.value_or(
               std::min(window_for(source, request, 1), kLongestNeededWindow / 16)),
           limits.max_photons.value_or(SIZE_MAX), limits.max_pairs};
 }
 
-Depth depth_within(const Source& source, const SearchRequest& request, const DepthLimits& limits,
-                   const DeviceSpeed& speed, double seconds) {
+Depth depth_within(const SearchPhotons& source, const SearchRequest& request,
+                   const DepthLimits& limits, const DeviceSpeed& speed, double seconds) {
   const double shortest = shallowest_depth(source, request, limits).window_seconds;
   const Choice choice =
       best_within(source, request, limits, {shortest, kLongestWindow}, speed, seconds);

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "app/plan/request.h"
-#include "app/plan/source.h"
+#include "app/plan/search_photons.h"
 
 namespace spinseek {
 
@@ -17,14 +17,15 @@ struct DepthLimits {
 
 // From the photons and the box alone, so the same on every machine. It is the most sensitive that
 // takes one CPU core some seconds, but no shorter than a typical pulsar in these photons needs.
-Depth default_depth(const Source& source, const SearchRequest& request, const DepthLimits& limits);
+Depth default_depth(const SearchPhotons& source, const SearchRequest& request,
+                    const DepthLimits& limits);
 
 // Below its window, not even a fully pulsed source would stand out.
-Depth shallowest_depth(const Source& source, const SearchRequest& request,
+Depth shallowest_depth(const SearchPhotons& source, const SearchRequest& request,
                        const DepthLimits& limits);
 
 // The most sensitive that takes at most so long. Throws InputError if none does.
-Depth depth_within(const Source& source, const SearchRequest& request, const DepthLimits& limits,
-                   const DeviceSpeed& speed, double seconds);
+Depth depth_within(const SearchPhotons& source, const SearchRequest& request,
+                   const DepthLimits& limits, const DeviceSpeed& speed, double seconds);
 
 }  // namespace spinseek

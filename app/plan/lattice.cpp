@@ -20,7 +20,7 @@ Matrix thinnest_generator(std::size_t dimensions, double mismatch) {
     for (std::size_t j = 0; j < dimensions; ++j) gram(i, j) = (i == j ? 1 : 0) - 1 / (n + 1);
   }
   const double squared_covering_radius = n * (n + 2) / (12 * (n + 1));
-  return lower_root(gram.times(mismatch / squared_covering_radius));
+  return reverse_cholesky(gram.times(mismatch / squared_covering_radius));
 }
 
 double half_extent(const Matrix& root, std::size_t k) {
@@ -37,7 +37,7 @@ Lattice::Lattice(const Matrix& metric, double mismatch) : order_(metric.size()) 
                    [&](std::size_t a, std::size_t b) { return metric(a, a) < metric(b, b); });
   Matrix ordered = metric.picked(order_);
   ordered.add_to_diagonal(kLeastMetric);
-  root_ = lower_root(ordered);
+  root_ = reverse_cholesky(ordered);
   inverse_ = lower_inverse(root_);
 
   std::size_t best_flat = 0;

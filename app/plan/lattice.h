@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "app/search/matrix.h"
+#include "app/space/matrix.h"
 #include "kernels/common/portable.h"
 
 namespace spinseek {

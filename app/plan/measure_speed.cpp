@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "app/search/follow_score.h"
+#include "kernels/backend/follow_score.h"
 
 namespace spinseek {
 namespace {

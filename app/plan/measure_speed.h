@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/plan/plan.h"
-#include "app/search/backend.h"
+#include "kernels/backend/backend.h"
 
 namespace spinseek {
 

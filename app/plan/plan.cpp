@@ -4,15 +4,15 @@
 #include <bit>
 #include <cmath>
 
-#include "app/formats/archive.h"
-#include "app/formats/container.h"
-#include "app/formats/fields.h"
-#include "app/formats/pairing.h"
-#include "app/formats/units.h"
 #include "app/plan/bank.h"
 #include "app/plan/sensitivity.h"
 #include "app/plan/significance.h"
-#include "app/runtime/error.h"
+#include "app/scoring/version1.h"
+#include "base/archive.h"
+#include "base/error.h"
+#include "base/fingerprint.h"
+#include "kernels/backend/pairing.h"
+#include "kernels/backend/units.h"
 
 namespace spinseek {
 namespace {
@@ -36,10 +36,10 @@ PairSample sample_pairs(const std::vector<Photon>& photons, double window_second
 
 }  // namespace
 
-Plan::Plan(const Source& source, const SearchRequest& request, const Depth& depth)
+Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Depth& depth)
     : Plan(source, request, depth, source.split(depth)) {}
 
-Plan::Plan(const Source& source, const SearchRequest& request, const Depth& depth,
+Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Depth& depth,
            PhotonSplit split)
     : space_(request, sample_pairs(split.screened, depth.window_seconds)),
       kept_by_cut_(split.sensitivity) {
@@ -74,9 +74,13 @@ Plan::Plan(const Source& source, const SearchRequest& request, const Depth& dept
   summary.sensitivity = sensitivity_of(blank_, layout_);
 
   Encoder rest;
-  rest(unit_id(blank_), request.bank_file ? request.bank_file->fingerprint() : 0,
+  rest(make_v1_unit(blank_)->id(), request.bank_file ? request.bank_file->fingerprint() : 0,
        request.max_companion_solar_masses.value_or(0));
-  for (const PlannedBand& band : layout_.bands) rest(band.band, band.bank_mismatch, band.slots);
+  for (const PlannedBand& planned : layout_.bands) {
+    const Band& band = planned.band;
+    rest(band.centre, band.first_cell, band.end_cell, band.f1_first, band.f1_step, band.f1_count,
+         u32{0}, planned.bank_mismatch, planned.slots);
+  }
   search.id = fingerprint(rest.bytes());
   check_limits(sample(1));
 }
@@ -91,7 +95,7 @@ double Plan::screen_seconds(const DeviceSpeed& speed) const {
 
 double Plan::overhead_seconds(const DeviceSpeed& speed) const {
   return layout_.shape.rescore_seconds(speed, blank_.workload.list_length) +
-         follow_seconds(speed, blank_, all_photons(blank_));
+         v1_follow_up_work(blank_).seconds(speed);
 }
 
 double Plan::seconds(const DeviceSpeed& speed) const {
@@ -186,18 +190,20 @@ void Plan::add_trials(Workload& workload, const PlannedBand& planned, u64 first,
     Band band = planned.band;
     band.f1_first += band.f1_step * static_cast<i64>(first_step);
     band.f1_count = static_cast<u32>(std::min(steps - first_step, end - first));
+    std::vector<Template> templates;
     for (u64 slot = first / steps; slot < first / steps + slots; ++slot) {
       if (const auto where = ignore_cuts ? bank.uncut_at(slot) : bank.at(slot)) {
-        band.templates.push_back(*where);
+        templates.push_back(*where);
       }
     }
     first += slots * band.f1_count;
-    if (!band.templates.empty()) workload.bands.push_back(std::move(band));
+    band.templates = TemplateRange(std::move(templates));
+    if (band.templates.size() > 0) workload.bands.push_back(std::move(band));
   }
 }
 
-WorkUnit Plan::unit(u32 number) const {
-  WorkUnit unit = blank_;
+UnitPtr Plan::unit(u32 number) const {
+  UnitContents unit = blank_;
   unit.number = number;
   const Position start = start_of(number);
   const Position end = start_of(number + 1);
@@ -210,7 +216,7 @@ WorkUnit Plan::unit(u32 number) const {
     add_trials(unit.workload, layout_.bands[start.band], start.trial, start.trial + 1, true);
   }
   check_limits(unit.workload);
-  return unit;
+  return make_v1_unit(unit);
 }
 
 Workload Plan::sample(u32 trials) const {

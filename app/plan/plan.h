@@ -3,16 +3,16 @@
 
 #include <vector>
 
-#include "app/formats/work_unit.h"
 #include "app/plan/bands.h"
-#include "app/plan/source.h"
+#include "app/plan/search_photons.h"
+#include "app/scoring/work_unit.h"
 
 namespace spinseek {
 
 class Plan {
  public:
   // Throws InputError if the search is past a limit.
-  Plan(const Source& source, const SearchRequest& request, const Depth& depth);
+  Plan(const SearchPhotons& source, const SearchRequest& request, const Depth& depth);
 
   const SearchInfo& search() const { return blank_.search; }
   const BandLayout& layout() const { return layout_; }
@@ -24,7 +24,7 @@ class Plan {
   double screen_seconds(const DeviceSpeed& speed) const;
   double seconds(const DeviceSpeed& speed) const;
 
-  WorkUnit unit(u32 number) const;
+  UnitPtr unit(u32 number) const;
   // The costliest band with a few of its trials, to time a device by.
   Workload sample(u32 trials) const;
 
@@ -35,7 +35,8 @@ class Plan {
     u64 trial = 0;
   };
 
-  Plan(const Source& source, const SearchRequest& request, const Depth& depth, PhotonSplit split);
+  Plan(const SearchPhotons& source, const SearchRequest& request, const Depth& depth,
+       PhotonSplit split);
 
   double overhead_seconds(const DeviceSpeed& speed) const;
   double band_cost(const PlannedBand& band) const;
@@ -48,7 +49,7 @@ class Plan {
 
   TemplateSpace space_;
   double kept_by_cut_;
-  WorkUnit blank_;  // with no bands
+  UnitContents blank_;  // with no bands
   BandLayout layout_;
   std::vector<double> cost_before_;  // each band; then the whole
 };

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "app/runtime/error.h"
-#include "app/runtime/files.h"
+#include "base/error.h"
+#include "base/files.h"
 
 namespace spinseek {
 namespace {

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "app/formats/parameters.h"
 #include "app/plan/bank_file.h"
-#include "app/search/cost_model.h"
+#include "app/screen/cost_model.h"
+#include "app/space/parameters.h"
 
 namespace spinseek {
 

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <numbers>
 
-#include "app/formats/pairing.h"
-#include "app/formats/units.h"
 #include "app/photons/simulation.h"
 #include "app/plan/bisect.h"
 #include "app/plan/significance.h"
+#include "kernels/backend/pairing.h"
+#include "kernels/backend/units.h"
 
 namespace spinseek {
 namespace {
@@ -35,7 +35,7 @@ struct NoiseShape {
   double skewness = 0;  // of S, from the triples of photons that all pair with each other
 };
 
-NoiseShape noise_shape(const WorkUnit& unit) {
+NoiseShape noise_shape(const UnitContents& unit) {
   const std::vector<Photon>& photons = unit.workload.photons;
   std::vector<double> squares{0};
   std::vector<double> fourths{0};
@@ -63,7 +63,7 @@ double noise_level(double chance, double skewness) {
 }
 
 // The parts of its S that a signal keeps in its nearest cell, for places spread over the search.
-std::vector<double> efficiencies(const WorkUnit& unit, const BandLayout& layout) {
+std::vector<double> efficiencies(const UnitContents& unit, const BandLayout& layout) {
   double cells = 0;
   double mismatch = 0;
   double band_fraction = 0;
@@ -85,7 +85,7 @@ std::vector<double> efficiencies(const WorkUnit& unit, const BandLayout& layout)
 
 class DetectionModel {
  public:
-  DetectionModel(const WorkUnit& unit, const BandLayout& layout)
+  DetectionModel(const UnitContents& unit, const BandLayout& layout)
       : unit_(unit), noise_(noise_shape(unit)), efficiencies_(efficiencies(unit, layout)) {
     const SearchSummary& summary = unit.search.summary;
     needed_h_ = significant_h(summary);
@@ -129,7 +129,7 @@ class DetectionModel {
     return best;
   }
 
-  const WorkUnit& unit_;
+  const UnitContents& unit_;
   NoiseShape noise_;
   std::vector<double> efficiencies_;
   double listed_s_ = 0;
@@ -139,7 +139,7 @@ class DetectionModel {
 
 }  // namespace
 
-Sensitivity sensitivity_of(const WorkUnit& blank, const BandLayout& layout) {
+Sensitivity sensitivity_of(const UnitContents& blank, const BandLayout& layout) {
   const DetectionModel model(blank, layout);
   return {model.pulsed_fraction(Profile::sinusoid), model.pulsed_fraction(Profile::narrow),
           model.pulsed_fraction(Profile::double_peak)};

@@ -2,12 +2,12 @@
 // and then reach a significant H. The injection benchmark checks this model.
 #pragma once
 
-#include "app/formats/work_unit.h"
 #include "app/plan/bands.h"
+#include "app/scoring/work_unit.h"
 
 namespace spinseek {
 
 // `blank` is the search's work unit, with all but its bands and this.
-Sensitivity sensitivity_of(const WorkUnit& blank, const BandLayout& layout);
+Sensitivity sensitivity_of(const UnitContents& blank, const BandLayout& layout);
 
 }  // namespace spinseek

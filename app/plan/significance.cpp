@@ -7,7 +7,6 @@
 #include "app/plan/bisect.h"
 #include "app/plan/noise_tail.h"
 #include "app/plan/template_space.h"
-#include "app/search/spins.h"
 
 namespace spinseek {
 namespace {
@@ -15,6 +14,13 @@ namespace {
 // The high peaks of noise are about this much narrower than a unit of the metric.
 constexpr double kTrialsPerUnitLength = 3;
 constexpr u32 kMetricPairs = 2048;
+
+// A follow-up tries each signal as the spin, at twice and half and a third of it, and as any
+// searched harmonic.
+std::size_t spins_tried(const SearchInfo& search) {
+  if (search.box[kF0].fixed()) return 1;
+  return 4 + std::ranges::count_if(search.harmonics, [](u32 harmonic) { return harmonic > 3; });
+}
 
 }  // namespace
 
@@ -30,9 +36,8 @@ double log_coherent_trials(std::span<const Photon> photons, const SearchInfo& se
   Matrix metric = bounding_metric(box, PairSample(photons, coherent_window(photons), kMetricPairs))
                       .scaled(lengths);
   metric.add_to_diagonal(1);
-  const Matrix root = lower_root(metric);
-  double log_trials =
-      std::log(search.harmonics.size() * spin_choices(middle_of(box), search).size());
+  const Matrix root = reverse_cholesky(metric);
+  double log_trials = std::log(search.harmonics.size() * spins_tried(search));
   for (std::size_t i = 0; i < kParameterCount; ++i)
     log_trials += std::log(std::max(root(i, i), 1.0));
   return log_trials;

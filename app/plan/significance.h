@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "app/formats/search_info.h"
+#include "app/space/search_info.h"
 
 namespace spinseek {
 

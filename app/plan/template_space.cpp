@@ -4,9 +4,9 @@
 #include <cmath>
 #include <deque>
 
-#include "app/runtime/error.h"
 #include "app/timing/solar_system.h"
 #include "app/timing/vector.h"
+#include "base/error.h"
 
 namespace spinseek {
 namespace {

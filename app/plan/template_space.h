@@ -5,7 +5,7 @@
 
 #include "app/plan/lattice.h"
 #include "app/plan/request.h"
-#include "app/search/metric.h"
+#include "app/space/metric.h"
 
 namespace spinseek {
 

@@ -1,2 +1,2 @@
-spinseek_module(report spinseek_plan)
+spinseek_module(report spinseek_merge spinseek_fit)
 target_link_libraries(spinseek_report PRIVATE nlohmann_json::nlohmann_json)

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "app/formats/parameters.h"
+#include "app/space/parameters.h"
 
 namespace spinseek {
 

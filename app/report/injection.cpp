@@ -4,8 +4,8 @@
 #include <cmath>
 #include <random>
 
-#include "app/report/solution.h"
-#include "app/runtime/log.h"
+#include "app/fit/solution.h"
+#include "base/log.h"
 
 namespace spinseek {
 
@@ -29,11 +29,11 @@ InjectionOutcome inject(const InjectionSetup& setup, Profile profile, double pul
     const SearchInfo centre = search_about(setup.known, setup.epoch);
     simulation.pulsars = {{model_of(truth, centre, setup.known), profile, pulsed_fraction}};
   }
-  const Plan plan(Source(simulate(simulation), setup.known, setup.epoch), setup.request,
+  const Plan plan(SearchPhotons(simulate(simulation), setup.known, setup.epoch), setup.request,
                   setup.depth);
   Merger merger;
   for (u32 number = 0; number < plan.search().unit_count; ++number) {
-    merger.add(crunch_unit(plan.unit(number)), "an injection");
+    merger.add(crunch_unit(*plan.unit(number)), "an injection");
   }
 
   InjectionOutcome outcome;

@@ -3,9 +3,9 @@
 
 #include <functional>
 
+#include "app/merge/merger.h"
 #include "app/photons/simulation.h"
 #include "app/plan/plan.h"
-#include "app/report/merger.h"
 
 namespace spinseek {
 

@@ -4,15 +4,15 @@
 
 #include <cmath>
 
+#include "app/fit/solution.h"
 #include "app/photons/statistics.h"
 #include "app/plan/noise_tail.h"
+#include "app/plan/search_photons.h"
 #include "app/plan/significance.h"
-#include "app/plan/source.h"
 #include "app/report/plots.h"
-#include "app/report/solution.h"
 #include "app/report/wording.h"
-#include "app/runtime/text.h"
 #include "app/timing/par_file.h"
+#include "base/text.h"
 
 namespace spinseek {
 namespace {

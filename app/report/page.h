@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "app/merge/merger.h"
 #include "app/photons/photon_list.h"
-#include "app/report/merger.h"
 
 namespace spinseek {
 

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "app/report/last_fit.h"
+#include "app/fit/last_fit.h"
+#include "app/fit/solution.h"
 #include "app/report/page.h"
 #include "app/report/plots.h"
 #include "app/report/result_json.h"
-#include "app/report/solution.h"
 #include "app/report/wording.h"
-#include "app/runtime/files.h"
-#include "app/runtime/log.h"
-#include "app/runtime/text.h"
+#include "base/files.h"
+#include "base/log.h"
+#include "base/text.h"
 
 namespace spinseek {
 namespace {

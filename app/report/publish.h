@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <span>
 
-#include "app/report/merger.h"
+#include "app/merge/merger.h"
 
 namespace spinseek {
 

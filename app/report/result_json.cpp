@@ -6,8 +6,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "app/fit/solution.h"
 #include "app/plan/significance.h"
-#include "app/report/solution.h"
 
 namespace spinseek {
 namespace {

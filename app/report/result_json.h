@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "app/report/merger.h"
+#include "app/merge/merger.h"
 
 namespace spinseek {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/report/solution.h"
+#include "app/fit/solution.h"
 
 namespace spinseek {
 namespace {

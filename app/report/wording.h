@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "app/report/merger.h"
+#include "app/merge/merger.h"
 
 namespace spinseek {
 

@@ -1,1 +1,1 @@
-spinseek_module(synthetic spinseek_search)
+spinseek_module(synthetic spinseek_scoring)

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <random>
 
-#include "app/formats/units.h"
+#include "kernels/backend/units.h"
 
 namespace spinseek {
 namespace {
@@ -74,23 +74,23 @@ Workload reference_workload(const ReferenceShape& shape) {
             to_spin_down(-kF1Step),
             shape.f1_count,
             {}};
-  for (u32 i = 0; i < shape.templates; ++i) {
-    band.templates.push_back(random_template(shape.isolated, dice));
-  }
+  std::vector<Template> templates(shape.templates);
+  for (Template& where : templates) where = random_template(shape.isolated, dice);
+  band.templates = TemplateRange(std::move(templates));
   workload.bands.push_back(std::move(band));
   return workload;
 }
 
-WorkUnit reference_unit(const ReferenceShape& shape) {
-  WorkUnit unit;
+UnitContents reference_unit(const ReferenceShape& shape) {
+  UnitContents unit;
   unit.workload = reference_workload(shape);
   unit.search.epoch_mjd = 56400;
   return unit;
 }
 
-WorkUnit planned_reference_unit(const ReferenceShape& shape, double oversample,
-                                double band_fraction, u32 followed) {
-  WorkUnit unit = reference_unit(shape);
+UnitContents planned_reference_unit(const ReferenceShape& shape, double oversample,
+                                    double band_fraction, u32 followed) {
+  UnitContents unit = reference_unit(shape);
   Workload& workload = unit.workload;
   Band& band = workload.bands.front();
   workload.frequency_step = to_frequency(1 / (kWindowSeconds * oversample));

@@ -1,7 +1,7 @@
 // The task that speeds are quoted on, sized like one of Einstein@Home's: seeded noise.
 #pragma once
 
-#include "app/formats/work_unit.h"
+#include "app/scoring/work_unit.h"
 
 namespace spinseek {
 
@@ -17,10 +17,10 @@ struct ReferenceShape {
 Workload reference_workload(const ReferenceShape& shape = {});
 
 // The same as a work unit of a search of its own, with no follow-up.
-WorkUnit reference_unit(const ReferenceShape& shape = {});
+UnitContents reference_unit(const ReferenceShape& shape = {});
 
 // The same trials with a planned search's finer cells, unused band edges and follow-up.
-WorkUnit planned_reference_unit(const ReferenceShape& shape, double oversample,
-                                double band_fraction, u32 followed);
+UnitContents planned_reference_unit(const ReferenceShape& shape, double oversample,
+                                    double band_fraction, u32 followed);
 
 }  // namespace spinseek

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <random>
 
-#include "app/formats/units.h"
+#include "kernels/backend/units.h"
 
 namespace spinseek {
 namespace {
@@ -24,10 +24,10 @@ Band make_band(const SyntheticShape& shape) {
   const u32 cells = 1U << shape.log2_cells;
   Band band{kCentre,        cells / 16, cells - cells / 16, -kF1Step * shape.f1_count, kF1Step,
             shape.f1_count, {}};
-  for (u32 i = 0; i < shape.templates; ++i) {
+  band.templates = TemplateRange(shape.templates, [](u32 i) {
     const auto offset = static_cast<i32>(i % 7) * 20000;
-    band.templates.push_back({kSecond / 16, i64{1} << 49, i * 0x9e3779b9U, offset, -offset, 0});
-  }
+    return Template{kSecond / 16, i64{1} << 49, i * 0x9e3779b9U, offset, -offset, 0};
+  });
   return band;
 }
 

@@ -2,7 +2,7 @@
 // every machine, which a unit planned from simulated photons need not be.
 #pragma once
 
-#include "app/formats/work_unit.h"
+#include "app/scoring/work_unit.h"
 
 namespace spinseek {
 
@@ -16,7 +16,7 @@ struct SyntheticShape {
 };
 
 struct SyntheticUnit {
-  WorkUnit unit;
+  UnitContents unit;
   CellAddress pulsar;  // in the only band
 };
 

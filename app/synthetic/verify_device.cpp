@@ -2,11 +2,10 @@
 
 #include <array>
 
-#include "app/formats/archive.h"
-#include "app/formats/container.h"
-#include "app/formats/fields.h"
-#include "app/search/follow_score.h"
-#include "app/search/verify.h"
+#include "app/scoring/version1.h"
+#include "base/archive.h"
+#include "base/fingerprint.h"
+#include "kernels/backend/follow_score.h"
 
 namespace spinseek {
 namespace {
@@ -25,13 +24,17 @@ std::span<const KnownAnswer> known_answers() { return kKnownAnswers; }
 
 u64 list_fingerprint(const Result& result) {
   Encoder cells;
-  for (const Peak& peak : result.peaks) cells(peak.cell);
+  for (const Peak& peak : result.peaks) {
+    const auto& [band, address, score] = peak.cell;
+    cells(band, address.template_index, address.f1_index, address.cell, score.binned,
+          score.unbinned);
+  }
   return fingerprint(cells.bytes());
 }
 
 void verify_known_answer(const KnownAnswer& known, const SyntheticUnit& made,
                          const Result& result) {
-  verify_result(result, made.unit);
+  make_v1_unit(made.unit)->verify(result);
   const CellAddress best = result.peaks.front().cell.address;
   if (best.template_index != made.pulsar.template_index || best.f1_index != made.pulsar.f1_index ||
       best.cell != made.pulsar.cell) {

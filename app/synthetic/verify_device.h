@@ -3,9 +3,9 @@
 
 #include <span>
 
-#include "app/formats/result.h"
-#include "app/search/backend.h"
+#include "app/scoring/result.h"
 #include "app/synthetic/synthetic_unit.h"
+#include "kernels/backend/backend.h"
 
 namespace spinseek {
 

@@ -1,1 +1,1 @@
-spinseek_module(task spinseek_search)
+spinseek_module(task spinseek_scoring)

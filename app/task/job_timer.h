@@ -1,7 +1,7 @@
 // Learns how long one kind of job takes, from a host that sees the device only now and then.
 #pragma once
 
-#include "app/runtime/clock.h"
+#include "base/clock.h"
 
 namespace spinseek {
 

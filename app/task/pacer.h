@@ -10,10 +10,10 @@
 #include <functional>
 #include <string>
 
-#include "app/runtime/clock.h"
-#include "app/search/overseer.h"
+#include "app/screen/scheduler.h"
 #include "app/task/job_timer.h"
 #include "app/task/pacing.h"
+#include "base/clock.h"
 
 namespace spinseek {
 

@@ -1,24 +1,25 @@
 #include "app/task/task.h"
 
-#include "app/runtime/error.h"
-#include "app/runtime/files.h"
-#include "app/runtime/log.h"
-#include "app/search/crunch.h"
-#include "app/task/supervisor.h"
+#include "app/scoring/open.h"
+#include "app/task/paced_scheduler.h"
 #include "app/task/task_store.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/log.h"
 
 namespace spinseek {
 
-TaskOutcome run_task(const WorkUnit& unit, Backend& backend, Host& host, const TaskOptions& options,
-                     const std::filesystem::path& checkpoint, Clock& clock) {
+TaskOutcome run_task(const WorkUnit& unit, Backend& backend, TaskControl& control,
+                     const TaskOptions& options, const std::filesystem::path& checkpoint,
+                     Clock& clock) {
   TaskStore store(checkpoint);
-  Checkpoint progress = store.load(unit);
-  Supervisor supervisor(backend, host, options, store, progress, clock);
+  const std::unique_ptr<Progress> progress = store.load(unit);
+  PacedScheduler scheduler(backend, control, options, store, *progress, clock);
   try {
-    Result result = crunch(unit, backend, supervisor, progress);
-    return {std::move(result), supervisor.finish()};
+    Result result = progress->finish(backend, scheduler);
+    return {std::move(result), scheduler.finish()};
   } catch (const DeviceUnavailable&) {
-    supervisor.save();
+    scheduler.save();
     throw;
   }
 }
@@ -28,7 +29,7 @@ std::optional<Result> earlier_result(const WorkUnit& unit, const std::filesystem
   if (!std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
   try {
     Result result = read_result(path);
-    if (result.unit_id == unit_id(unit)) return result;
+    if (result.unit_id == unit.id()) return result;
     log::warning("{}: it answers another work unit; it will be replaced", path.string());
   } catch (const InputError& error) {
     log::warning("{}; it will be replaced", error.what());
@@ -42,7 +43,7 @@ void discard_checkpoints(const std::filesystem::path& checkpoint) {
 
 void deliver(const Result& result, const std::filesystem::path& path,
              const std::filesystem::path& checkpoint) {
-  write_file(path, format_result(result));
+  write_file(path, result.file);
   discard_checkpoints(checkpoint);
 }
 

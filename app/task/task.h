@@ -4,12 +4,11 @@
 #include <filesystem>
 #include <optional>
 
-#include "app/formats/result.h"
-#include "app/formats/work_unit.h"
-#include "app/runtime/clock.h"
-#include "app/search/backend.h"
-#include "app/task/host.h"
+#include "app/scoring/work_unit.h"
 #include "app/task/pacing.h"
+#include "app/task/task_control.h"
+#include "base/clock.h"
+#include "kernels/backend/backend.h"
 
 namespace spinseek {
 
@@ -40,9 +39,10 @@ struct TaskOutcome {
 };
 
 // Resumes from the checkpoint at that path and saves to it; with an empty path, does neither.
-// Throws Stopped, after saving, if the host asks. After a hang it calls Host::abandon.
-TaskOutcome run_task(const WorkUnit& unit, Backend& backend, Host& host, const TaskOptions& options,
-                     const std::filesystem::path& checkpoint = {}, Clock& clock = system_clock());
+// Throws Stopped, after saving, if the host asks. After a hang it calls TaskControl::abandon.
+TaskOutcome run_task(const WorkUnit& unit, Backend& backend, TaskControl& control,
+                     const TaskOptions& options, const std::filesystem::path& checkpoint = {},
+                     Clock& clock = system_clock());
 
 // The unit's result, if an earlier run left it at that path. Warns of anything else there.
 std::optional<Result> earlier_result(const WorkUnit& unit, const std::filesystem::path& path);

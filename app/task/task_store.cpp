@@ -2,9 +2,10 @@
 
 #include <utility>
 
-#include "app/runtime/error.h"
-#include "app/runtime/files.h"
-#include "app/runtime/log.h"
+#include "app/screen/container.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/log.h"
 
 namespace spinseek {
 namespace {
@@ -20,38 +21,37 @@ TaskStore::TaskStore(fs::path checkpoint) : path_(std::move(checkpoint)) {}
 
 fs::path TaskStore::beside(const char* suffix) const { return fs::path(path_) += suffix; }
 
-Checkpoint TaskStore::load(const WorkUnit& unit) {
+std::unique_ptr<Progress> TaskStore::load(const WorkUnit& unit) {
   const std::lock_guard lock(mutex_);
-  noted_ = {};
-  noted_.unit_id = unit_id(unit);
-  if (!keeps()) return noted_;
+  noted_ = unit.start();
+  if (!keeps()) return noted_->copy();
   for (const fs::path& path : {path_, beside(kPrevious)}) {
     std::error_code ignored;
     if (!fs::exists(path, ignored)) continue;
     try {
-      noted_ = read_checkpoint(path, unit);
+      noted_ = parse_file(path, [&](std::string_view file) { return unit.resume(file); });
     } catch (const InputError& error) {
       log::warning("{}; it is not used", error.what());
       continue;
     }
-    if (path == path_) newest_ = format_checkpoint(noted_);
-    log::info("resuming from {}, with {} of {} trials done", path.string(),
-              noted_.screen.trials_done, unit.workload.trials());
+    if (path == path_) newest_ = noted_->checkpoint_file();
+    log::info("resuming from {}, with {} of {} trials done", path.string(), noted_->trials_done(),
+              unit.workload().trials());
     break;
   }
-  return noted_;
+  return noted_->copy();
 }
 
-void TaskStore::note(const Checkpoint& progress) {
+void TaskStore::note(const Progress& progress) {
   if (!keeps()) return;
   const std::lock_guard lock(mutex_);
-  noted_ = progress;
+  noted_ = progress.copy();
 }
 
 Saving TaskStore::save() {
   if (!keeps()) return Saving::failed;
   const std::lock_guard lock(mutex_);
-  std::string bytes = format_checkpoint(noted_);
+  std::string bytes = noted_->checkpoint_file();
   if (bytes == newest_) return Saving::unchanged;
   try {
     // A damaged checkpoint must not push out a good fall-back.

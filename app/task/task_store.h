@@ -2,11 +2,12 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 
-#include "app/formats/checkpoint.h"
+#include "app/scoring/work_unit.h"
 
 namespace spinseek {
 
@@ -21,10 +22,10 @@ class TaskStore {
   bool keeps() const { return !path_.empty(); }
 
   // The newest checkpoint that is whole and of this unit, or else a fresh start. Warns of others.
-  Checkpoint load(const WorkUnit& unit);
+  std::unique_ptr<Progress> load(const WorkUnit& unit);
 
   // Remembers progress that is fit to be saved.
-  void note(const Checkpoint& progress);
+  void note(const Progress& progress);
   // Writes what was last noted, unless the disk has it. A task can finish without checkpoints, so
   // a failure only warns.
   Saving save();
@@ -40,7 +41,7 @@ class TaskStore {
 
   std::filesystem::path path_;
   std::mutex mutex_;
-  Checkpoint noted_;
+  std::unique_ptr<Progress> noted_;
   std::string newest_;  // the bytes at path_, if they are good
   bool failing_ = false;
 };

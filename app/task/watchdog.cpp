@@ -4,14 +4,16 @@
 #include <chrono>
 #include <utility>
 
+#include "base/log.h"
+
 namespace spinseek {
 
-void Vigil::allow(std::optional<Seconds> allowance) {
+void Deadline::allow(std::optional<Seconds> allowance) {
   allowance_ = allowance;
   waited_ = 0;
 }
 
-std::optional<Emergency> Vigil::check(Seconds now, Request request) {
+std::optional<Emergency> Deadline::check(Seconds now, Request request) {
   // A long gap between rounds means that the laptop slept or the process was stopped, which is no
   // fault of the device's. Only time that the watchdog lived through counts.
   const Seconds lived = std::min(now - last_check_.value_or(now), 2 * kRound);
@@ -26,8 +28,15 @@ std::optional<Emergency> Vigil::check(Seconds now, Request request) {
   return std::nullopt;
 }
 
-Watchdog::Watchdog(Clock& clock, Host& host, std::function<void(Emergency, Seconds)> alarm)
-    : clock_(clock), host_(host), alarm_(std::move(alarm)), thread_([this] { watch(); }) {}
+Watchdog::Watchdog(Clock& clock, TaskControl& control,
+                   std::function<void(Emergency, Seconds)> alarm)
+    : clock_(clock),
+      control_(control),
+      alarm_(std::move(alarm)),
+      thread_([this, listener = log::listener()] {
+        const log::Scope messages(listener);
+        watch();
+      }) {}
 
 Watchdog::~Watchdog() {
   {
@@ -40,15 +49,15 @@ Watchdog::~Watchdog() {
 
 void Watchdog::allow(std::optional<Seconds> allowance) {
   const std::lock_guard lock(mutex_);
-  vigil_.allow(allowance);
+  deadline_.allow(allowance);
 }
 
 void Watchdog::watch() {
   std::unique_lock lock(mutex_);
-  const std::chrono::duration<double> round(Vigil::kRound);
+  const std::chrono::duration<double> round(Deadline::kRound);
   while (!dismissal_.wait_for(lock, round, [this] { return dismissed_; })) {
-    if (const auto emergency = vigil_.check(clock_.now(), host_.request())) {
-      const Seconds waited = vigil_.waited();
+    if (const auto emergency = deadline_.check(clock_.now(), control_.request())) {
+      const Seconds waited = deadline_.waited();
       lock.unlock();
       alarm_(*emergency, waited);
       return;

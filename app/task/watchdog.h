@@ -7,13 +7,13 @@
 #include <optional>
 #include <thread>
 
-#include "app/runtime/clock.h"
-#include "app/task/host.h"
+#include "app/task/task_control.h"
+#include "base/clock.h"
 
 namespace spinseek {
 
-// The judgement, apart from the thread that asks for it.
-class Vigil {
+// When a call or a stop is overdue, apart from the thread that asks.
+class Deadline {
  public:
   static constexpr Seconds kRound = 0.2;
   // A task has 2 s to stop, and needs some of that to write its checkpoint.
@@ -37,7 +37,7 @@ class Vigil {
 class Watchdog {
  public:
   // `alarm` is called on the watchdog's own thread, at most once, with the time waited.
-  Watchdog(Clock& clock, Host& host, std::function<void(Emergency, Seconds)> alarm);
+  Watchdog(Clock& clock, TaskControl& control, std::function<void(Emergency, Seconds)> alarm);
   ~Watchdog();
   Watchdog(const Watchdog&) = delete;
   Watchdog& operator=(const Watchdog&) = delete;
@@ -48,12 +48,12 @@ class Watchdog {
   void watch();
 
   Clock& clock_;
-  Host& host_;
+  TaskControl& control_;
   std::function<void(Emergency, Seconds)> alarm_;
   std::mutex mutex_;
   std::condition_variable dismissal_;
   bool dismissed_ = false;
-  Vigil vigil_;
+  Deadline deadline_;
   std::thread thread_;
 };
 

@@ -1,2 +1,2 @@
 pkg_check_modules(ERFA REQUIRED IMPORTED_TARGET GLOBAL erfa)
-spinseek_module(timing spinseek_runtime PkgConfig::ERFA)
+spinseek_module(timing spinseek_base PkgConfig::ERFA)

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "app/runtime/error.h"
 #include "app/timing/numbers.h"
+#include "base/error.h"
 
 namespace spinseek {
 namespace {

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "app/runtime/error.h"
-#include "app/runtime/files.h"
-#include "app/runtime/log.h"
-#include "app/runtime/text.h"
 #include "app/timing/numbers.h"
 #include "app/timing/par_orbit.h"
 #include "app/timing/par_terms.h"
 #include "app/timing/solar_system.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/log.h"
+#include "base/text.h"
 
 namespace spinseek {
 namespace {
@@ -196,7 +196,7 @@ ParsedPar parse_par(std::string_view text) {
 
 TimingModel read_par(const std::filesystem::path& path) {
   const std::string text = read_file(path, kMaxParBytes);
-  ParsedPar parsed = naming(path.string(), [&text] { return parse_par(text); });
+  ParsedPar parsed = with_file_name(path.string(), [&text] { return parse_par(text); });
   for (const std::string& warning : parsed.warnings) log::warning("{}: {}", path.string(), warning);
   return std::move(parsed.model);
 }

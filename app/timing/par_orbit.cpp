@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "app/runtime/text.h"
 #include "app/timing/vector.h"
+#include "base/text.h"
 
 namespace spinseek {
 namespace {

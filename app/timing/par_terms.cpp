@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/runtime/error.h"
-#include "app/runtime/text.h"
 #include "app/timing/numbers.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace spinseek {
 namespace {

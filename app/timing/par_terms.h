@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "app/runtime/error.h"
 #include "app/timing/mjd.h"
+#include "base/error.h"
 
 namespace spinseek {
 

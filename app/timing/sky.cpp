@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "app/runtime/text.h"
 #include "app/timing/numbers.h"
+#include "base/text.h"
 
 namespace spinseek {
 namespace {

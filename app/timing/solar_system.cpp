@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "app/runtime/error.h"
+#include "base/error.h"
 
 namespace spinseek {
 namespace {

@@ -1,6 +1,6 @@
 #include "app/timing/timing_model.h"
 
-#include "app/runtime/error.h"
+#include "base/error.h"
 
 namespace spinseek {
 namespace {

@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "app/formats/checkpoint.h"
-#include "app/formats/result.h"
+#include "app/scoring/open.h"
 
 namespace spinseek {
 
@@ -12,8 +11,8 @@ const char* version_number() { return SPINSEEK_VERSION; }
 std::string version_text(const std::string& program) {
   return fmt::format(
       "{} {}\nback ends: {}\nformats: work unit {}, result {}, checkpoint {}, scoring {}", program,
-      version_number(), SPINSEEK_BACKENDS, kWorkUnitFormat, kResultFormat, kCheckpointFormat,
-      kScoringVersion);
+      version_number(), SPINSEEK_BACKENDS, kNewestFormat, kNewestFormat, kNewestFormat,
+      kNewestScoring);
 }
 
 }  // namespace spinseek

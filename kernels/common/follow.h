@@ -1,5 +1,5 @@
 // The follow-up's two statistics at one point, a photon at a time. All sums are of integers, so
-// they may be added in any order. app/search/follow_score.cpp is the plain loop over these.
+// they may be added in any order. kernels/backend/follow_score.cpp is the plain loop over these.
 #pragma once
 
 #include "kernels/common/emission.h"

@@ -15,14 +15,8 @@ typedef ulong u64;
 
 #else
 
-#include <cstdint>
+#include "base/integers.h"
 
-namespace spinseek {
-using i32 = std::int32_t;
-using u32 = std::uint32_t;
-using i64 = std::int64_t;
-using u64 = std::uint64_t;
-}  // namespace spinseek
 #define SS_NAMESPACE_BEGIN namespace spinseek {
 #define SS_NAMESPACE_END }
 #ifdef __CUDACC__

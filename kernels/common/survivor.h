@@ -1,4 +1,5 @@
-// What passes between a screen and the cruncher. None of it reaches a result.
+// What passes between a screen and the cruncher. A survivor's bounds reach no result, but a cell's
+// address does: results list it, and it breaks ties.
 #pragma once
 
 #include "kernels/common/portable.h"

@@ -1,4 +1,4 @@
-spinseek_module(cpu spinseek_search hwy::hwy Threads::Threads)
+spinseek_module(cpu spinseek_backend hwy::hwy Threads::Threads)
 # SSSE3 is not worth its compile time, and vectors of unknown size cannot be members of a structure.
 target_compile_definitions(
   spinseek_cpu

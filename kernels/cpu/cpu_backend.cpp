@@ -7,7 +7,7 @@
 #include <optional>
 #include <thread>
 
-#include "app/search/follow_score.h"
+#include "kernels/backend/follow_score.h"
 #include "kernels/cpu/emission_times.h"
 #include "kernels/cpu/parallel.h"
 #include "kernels/cpu/rescore.h"

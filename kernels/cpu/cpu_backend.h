@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "app/search/backend.h"
+#include "kernels/backend/backend.h"
 
 namespace spinseek {
 

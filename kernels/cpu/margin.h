@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "app/search/backend.h"
+#include "kernels/backend/backend.h"
 
 namespace spinseek::cpu {
 

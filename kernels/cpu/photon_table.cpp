@@ -17,7 +17,7 @@ PhotonTable::PhotonTable(const Workload& workload)
 void PhotonTable::move_to(u32 band, u32 template_index) {
   if (held_ == std::pair(band, template_index)) return;
   const Grid grid = workload_->grid(workload_->bands.at(band));
-  const Template where = workload_->bands[band].templates.at(template_index);
+  const Template where = workload_->bands[band].templates[template_index];
   const std::vector<Photon>& photons = workload_->photons;
   emission_times(photons, where, emitted_.data());
   for (std::size_t j = 0; j < photons.size(); ++j) {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "app/formats/workload.h"
+#include "kernels/backend/workload.h"
 
 namespace spinseek::cpu {
 

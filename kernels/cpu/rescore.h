@@ -1,7 +1,7 @@
 // Canonical scores, a vector of pairs at a time.
 #pragma once
 
-#include "app/search/backend.h"
+#include "kernels/backend/backend.h"
 
 namespace spinseek::cpu {
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "app/search/backend.h"
+#include "kernels/backend/backend.h"
 
 namespace spinseek::cpu {
 

@@ -14,7 +14,7 @@
 
 #include <vector>
 
-#include "app/search/backend.h"
+#include "kernels/backend/backend.h"
 
 namespace spinseek::cpu {
 

@@ -5,7 +5,7 @@
 
 #include <string_view>
 
-#include "app/runtime/error.h"
+#include "base/error.h"
 
 namespace spinseek::cuda {
 

@@ -6,8 +6,8 @@
 #include <bit>
 #include <vector>
 
-#include "app/runtime/error.h"
-#include "app/runtime/platform.h"
+#include "base/error.h"
+#include "base/platform.h"
 #include "kernels/gpu/shared_library.h"
 
 namespace spinseek::cuda {

@@ -1,1 +1,1 @@
-spinseek_module(gpu spinseek_search)
+spinseek_module(gpu spinseek_backend)

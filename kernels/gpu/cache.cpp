@@ -1,11 +1,14 @@
 #include "kernels/gpu/cache.h"
 
-#include "app/formats/container.h"
+#include "base/error.h"
+#include "base/files.h"
+#include "base/fingerprint.h"
 
 namespace spinseek::gpu {
 namespace {
 
 constexpr std::size_t kStampLength = 17;
+constexpr u64 kLargestEntry = u64{1} << 30;
 
 // The file's first line. Drivers crash on a damaged binary.
 std::string stamp(std::string_view contents) {
@@ -22,7 +25,7 @@ CacheEntry::CacheEntry(const std::filesystem::path& folder, std::string_view kin
 std::optional<std::string> CacheEntry::read() const {
   if (path_.empty()) return std::nullopt;
   try {
-    const std::string file = read_file(path_, kMaxContentBytes);
+    const std::string file = read_file(path_, kLargestEntry);
     if (file.size() <= kStampLength) return std::nullopt;
     std::string contents = file.substr(kStampLength);
     if (!file.starts_with(stamp(contents))) return std::nullopt;

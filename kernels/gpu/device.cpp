@@ -1,6 +1,6 @@
 #include "kernels/gpu/device.h"
 
-#include "app/runtime/platform.h"
+#include "base/platform.h"
 
 namespace spinseek::gpu {
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "app/search/backend.h"
+#include "kernels/backend/backend.h"
 #include "kernels/gpu/records.h"
 #include "kernels/gpu/screen.h"
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <utility>
 
-#include "app/runtime/error.h"
-#include "app/runtime/log.h"
+#include "base/error.h"
+#include "base/log.h"
 #include "kernels/gpu/engine.h"
 #include "kernels/gpu/variant_race.h"
 

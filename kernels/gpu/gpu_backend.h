@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "app/search/backend.h"
+#include "kernels/backend/backend.h"
 #include "kernels/device_choice.h"
 #include "kernels/gpu/device.h"
 

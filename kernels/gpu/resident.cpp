@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/runtime/error.h"
+#include "base/error.h"
 #include "kernels/gpu/records.h"
 
 namespace spinseek::gpu {
@@ -12,7 +12,7 @@ Resident::Resident(Device& on, const Workload& loaded, const Pairing& paired, u6
   std::vector<Template> all;
   for (const Band& band : workload.bands) {
     band_templates.push_back(static_cast<u32>(all.size()));
-    all.insert(all.end(), band.templates.begin(), band.templates.end());
+    for (u32 i = 0; i < band.templates.size(); ++i) all.push_back(band.templates[i]);
   }
   templates = upload<Template>(all);
   photons = upload<Photon>(workload.photons);

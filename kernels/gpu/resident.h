@@ -1,8 +1,8 @@
 // A workload as it lies on a GPU, and the account of the memory taken for it.
 #pragma once
 
-#include "app/formats/pairing.h"
-#include "app/formats/workload.h"
+#include "kernels/backend/pairing.h"
+#include "kernels/backend/workload.h"
 #include "kernels/gpu/device.h"
 
 namespace spinseek::gpu {

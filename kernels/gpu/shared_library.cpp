@@ -1,7 +1,7 @@
 #include "kernels/gpu/shared_library.h"
 
-#include "app/runtime/error.h"
-#include "app/runtime/platform.h"
+#include "base/error.h"
+#include "base/platform.h"
 
 namespace spinseek::gpu {
 

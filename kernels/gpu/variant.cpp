@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "app/runtime/error.h"
+#include "base/error.h"
 #include "kernels/gpu/tensor_layout.h"
 
 namespace spinseek::gpu {

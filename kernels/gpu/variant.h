@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "app/formats/pairing.h"
-#include "app/formats/workload.h"
+#include "kernels/backend/pairing.h"
+#include "kernels/backend/workload.h"
 #include "kernels/gpu/device.h"
 
 namespace spinseek::gpu {

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <limits>
 
-#include "app/runtime/error.h"
-#include "app/search/trial_cursor.h"
+#include "base/error.h"
+#include "kernels/backend/trial_cursor.h"
 #include "kernels/gpu/cache.h"
 #include "kernels/gpu/engine.h"
 

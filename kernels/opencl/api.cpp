@@ -1,7 +1,7 @@
 #include "kernels/opencl/api.h"
 
-#include "app/runtime/error.h"
-#include "app/runtime/platform.h"
+#include "base/error.h"
+#include "base/platform.h"
 
 namespace spinseek::opencl {
 

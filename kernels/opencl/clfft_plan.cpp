@@ -2,8 +2,8 @@
 
 #include <clFFT.h>
 
-#include "app/runtime/error.h"
-#include "app/runtime/platform.h"
+#include "base/error.h"
+#include "base/platform.h"
 
 namespace spinseek::opencl {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/runtime/error.h"
+#include "base/error.h"
 #include "kernels/opencl/clfft_plan.h"
 #include "kernels/opencl/program.h"
 

@@ -6,8 +6,8 @@
 #include <optional>
 #include <sstream>
 
-#include "app/runtime/error.h"
-#include "app/runtime/log.h"
+#include "base/error.h"
+#include "base/log.h"
 #include "kernels/gpu/cache.h"
 #include "kernels/gpu/records.h"
 

@@ -2,8 +2,8 @@
 #include <exception>
 #include <filesystem>
 
-#include "app/runtime/files.h"
-#include "app/runtime/log.h"
+#include "base/files.h"
+#include "base/log.h"
 #include "packaging/manual/completions.h"
 #include "packaging/manual/man_pages.h"
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "app/runtime/text.h"
 #include "app/version/version.h"
+#include "base/text.h"
 
 namespace spinseek::manual {
 namespace {

@@ -5,7 +5,7 @@ endif()
 # The real programs' own objects, linked to a fake GPU in place of kernels/devices.cpp. The scripts
 # here run them.
 add_library(fake_gpu OBJECT fake_gpu/fake_gpu.cpp)
-target_link_libraries(fake_gpu PUBLIC spinseek_cpu spinseek_task spinseek_synthetic spinseek_version)
+target_link_libraries(fake_gpu PUBLIC spinseek_cpu spinseek_terminal spinseek_synthetic spinseek_version)
 
 function(link_to_fake_gpu program)
   add_executable(fake_gpu_${program} $<TARGET_OBJECTS:${program}> ${ARGN})

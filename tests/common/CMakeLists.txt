@@ -1,1 +1,1 @@
-spinseek_tests(spinseek_formats)
+spinseek_tests(spinseek_backend)

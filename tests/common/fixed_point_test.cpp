@@ -3,7 +3,7 @@
 #include <numbers>
 #include <random>
 
-#include "app/formats/units.h"
+#include "kernels/backend/units.h"
 #include "kernels/common/emission.h"
 #include "tests/support/testing.h"
 

@@ -9,7 +9,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "app/formats/units.h"
+#include "kernels/backend/units.h"
 #include "kernels/cpu/cpu_backend.h"
 #include "tests/support/workloads.h"
 

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "app/search/canonical.h"
+#include "kernels/backend/canonical.h"
 #include "kernels/cpu/cpu_backend.h"
 #include "tests/support/workloads.h"
 

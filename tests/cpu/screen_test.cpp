@@ -4,7 +4,7 @@
 #include <set>
 #include <tuple>
 
-#include "app/search/canonical.h"
+#include "kernels/backend/canonical.h"
 #include "kernels/cpu/cpu_backend.h"
 #include "tests/support/workloads.h"
 

@@ -1,6 +1,6 @@
 option(SPINSEEK_FUZZ "Build the libFuzzer programs; tests/fuzz/run sets this and the flags" OFF)
 
-set(parsers spinseek_formats spinseek_photons spinseek_plan)
+set(parsers spinseek_cpu spinseek_photons spinseek_plan)
 spinseek_tests(${parsers})
 
 if(SPINSEEK_FUZZ)

@@ -1,14 +1,48 @@
-#include "app/formats/checkpoint.h"
-#include "app/formats/container.h"
-#include "app/formats/result.h"
-#include "app/formats/units.h"
+#include "app/scoring/open.h"
+#include "app/scoring/version1.h"
+#include "app/screen/container.h"
+#include "kernels/backend/units.h"
+#include "kernels/cpu/cpu_backend.h"
 #include "tests/fuzz/targets.h"
+#include "tests/support/plain_scheduler.h"
 
 namespace spinseek::fuzz {
 namespace {
 
-std::vector<std::string> file_and_contents(FileKind kind, u32 version, const std::string& file) {
-  return {file, unseal(kind, version, file).contents};
+template <class File>
+std::vector<std::string> files_and_contents(FileKind kind, File file_of) {
+  std::vector<std::string> seeds;
+  for (const UnitPtr& unit : small_units()) {
+    const std::string file = file_of(*unit);
+    seeds.insert(seeds.end(), {file, unseal(kind, kNewestFormat, file).contents});
+  }
+  return seeds;
+}
+
+Result finish(Progress& progress) {
+  testing::PlainScheduler scheduler;
+  return progress.finish(*open_cpu_backend(1), scheduler);
+}
+
+UnitContents small_contents() {
+  UnitContents made;
+  made.search.harmonics = {1, 2};
+  Workload& workload = made.workload;
+  for (int j = 0; j < 4; ++j) workload.photons.push_back({to_ticks(10 * j), 5, -5, 9, 30000});
+  workload.window = to_ticks(64);
+  workload.frequency_step = to_frequency(1.0 / 64);
+  workload.log2_cells = kMinLog2Cells;
+  workload.log2_bucket_cells = 6;
+  workload.list_length = 4;
+  Band band;
+  band.centre = to_frequency(16);
+  band.end_cell = workload.cells();
+  band.f1_count = 3;
+  band.templates = TemplateRange({{to_ticks(0.1), to_orbit_frequency(1e-4), 7, 1, 2, 3}});
+  workload.bands = {band};
+  made.followed = 2;
+  made.faint_photons = {{to_ticks(5), 1, 2, 3, 100}};
+  return made;
 }
 
 }  // namespace
@@ -42,52 +76,26 @@ std::vector<std::string> bank_seeds() {
           "# orbits\r\npb,a1,tasc\r\n0.1;0;55000 # none\r\n"};
 }
 
-const WorkUnit& small_unit() {
-  static const WorkUnit unit = [] {
-    WorkUnit made;
-    made.search.harmonics = {1, 2};
-    Workload& workload = made.workload;
-    for (int j = 0; j < 4; ++j) workload.photons.push_back({to_ticks(10 * j), 5, -5, 9, 30000});
-    workload.window = to_ticks(64);
-    workload.frequency_step = to_frequency(1.0 / 64);
-    workload.log2_cells = kMinLog2Cells;
-    workload.log2_bucket_cells = 6;
-    workload.list_length = 4;
-    Band band;
-    band.centre = to_frequency(16);
-    band.end_cell = workload.cells();
-    band.f1_count = 3;
-    band.templates = {{to_ticks(0.1), to_orbit_frequency(1e-4), 7, 1, 2, 3}};
-    workload.bands = {band};
-    made.followed = 2;
-    made.faint_photons = {{to_ticks(5), 1, 2, 3, 100}};
-    return made;
-  }();
-  return unit;
+const std::vector<UnitPtr>& small_units() {
+  static const std::vector<UnitPtr> units{make_v1_unit(small_contents())};
+  return units;
 }
 
 std::vector<std::string> work_unit_seeds() {
-  return file_and_contents(FileKind::work_unit, kWorkUnitFormat, format_work_unit(small_unit()));
+  return files_and_contents(FileKind::work_unit, [](const WorkUnit& unit) { return unit.file(); });
 }
 
 std::vector<std::string> result_seeds() {
-  Result result;
-  result.scoring_version = kScoringVersion;
-  result.search = small_unit().search;
-  result.peaks.resize(2);
-  result.peaks[1].cell.address.cell = 100;
-  result.solutions.resize(1);
-  return file_and_contents(FileKind::result, kResultFormat, format_result(result));
+  return files_and_contents(FileKind::result,
+                            [](const WorkUnit& unit) { return finish(*unit.start()).file; });
 }
 
 std::vector<std::string> checkpoint_seeds() {
-  Checkpoint checkpoint;
-  checkpoint.unit_id = unit_id(small_unit());
-  checkpoint.screen.trials_done = 3;
-  checkpoint.screen.cells.resize(2);
-  checkpoint.screen.cells[1].address.cell = 100;
-  checkpoint.follow.tracks.resize(1);
-  return file_and_contents(FileKind::checkpoint, kCheckpointFormat, format_checkpoint(checkpoint));
+  return files_and_contents(FileKind::checkpoint, [](const WorkUnit& unit) {
+    const std::unique_ptr<Progress> progress = unit.start();
+    finish(*progress);
+    return progress->checkpoint_file();
+  });
 }
 
 }  // namespace spinseek::fuzz

@@ -3,13 +3,12 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "app/formats/checkpoint.h"
-#include "app/formats/container.h"
-#include "app/formats/pairing.h"
-#include "app/formats/result.h"
 #include "app/photons/events.h"
 #include "app/plan/bank_file.h"
+#include "app/scoring/open.h"
+#include "app/screen/container.h"
 #include "app/timing/par_file.h"
+#include "kernels/backend/pairing.h"
 
 namespace spinseek::fuzz {
 namespace {
@@ -29,9 +28,12 @@ bool without_complaint(Work work) {
 }
 
 template <class Parse>
-bool raw_or_sealed(FileKind kind, u32 version, std::string_view bytes, Parse parse) {
-  const bool raw = without_complaint([&] { parse(bytes); });
-  return without_complaint([&] { parse(seal(kind, version, bytes)); }) || raw;
+bool raw_or_sealed(FileKind kind, std::string_view bytes, Parse parse) {
+  bool taken = without_complaint([&] { parse(bytes); });
+  for (u32 format = 1; format <= kNewestFormat; ++format) {
+    taken |= without_complaint([&] { parse(seal(kind, format, bytes)); });
+  }
+  return taken;
 }
 
 bool par(std::string_view bytes) {
@@ -74,32 +76,33 @@ bool bank(std::string_view bytes) {
 }
 
 bool work_unit(std::string_view bytes) {
-  return raw_or_sealed(FileKind::work_unit, kWorkUnitFormat, bytes, [](std::string_view file) {
-    const WorkUnit unit = parse_work_unit(file);
-    expect(unit_id(parse_work_unit(format_work_unit(unit))) == unit_id(unit),
-           "a unit survives saving");
+  return raw_or_sealed(FileKind::work_unit, bytes, [](std::string_view file) {
+    const UnitPtr unit = parse_work_unit(file);
+    expect(parse_work_unit(unit->file())->id() == unit->id(), "a unit survives saving");
     // The limits exist to keep this arithmetic from overflowing.
-    const Workload& workload = unit.workload;
-    expect(Pairing(workload.photons, workload.window).pairs() > 0, "a unit has pairs");
+    const Workload& workload = unit->workload();
+    expect(unit->flops() > 0, "a unit has work");
     for (const Band& band : workload.bands) {
       workload.frequency(band, band.end_cell - 1);
-      for (const Photon& photon : all_photons(unit)) emission_time(photon, band.templates.back());
+      const Template last = band.templates.find(band.templates.size() - 1).value_or(Template{});
+      for (const Photon& photon : all_photons(unit->contents())) emission_time(photon, last);
     }
   });
 }
 
 bool result(std::string_view bytes) {
-  return raw_or_sealed(FileKind::result, kResultFormat, bytes, [](std::string_view file) {
-    const std::string saved = format_result(parse_result(file));
-    expect(format_result(parse_result(saved)) == saved, "a result survives saving");
+  return raw_or_sealed(FileKind::result, bytes, [](std::string_view file) {
+    const std::string saved = parse_result(file).file;
+    expect(parse_result(saved).file == saved, "a result survives saving");
   });
 }
 
 bool checkpoint(std::string_view bytes) {
-  return raw_or_sealed(FileKind::checkpoint, kCheckpointFormat, bytes, [](std::string_view file) {
-    const std::string saved = format_checkpoint(parse_checkpoint(file, small_unit()));
-    expect(format_checkpoint(parse_checkpoint(saved, small_unit())) == saved,
-           "a checkpoint survives saving");
+  return std::ranges::any_of(small_units(), [&](const UnitPtr& unit) {
+    return raw_or_sealed(FileKind::checkpoint, bytes, [&](std::string_view file) {
+      const std::string saved = unit->resume(file)->checkpoint_file();
+      expect(unit->resume(saved)->checkpoint_file() == saved, "a checkpoint survives saving");
+    });
   });
 }
 

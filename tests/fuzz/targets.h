@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "app/formats/work_unit.h"
+#include "app/scoring/work_unit.h"
 
 namespace spinseek::fuzz {
 
@@ -28,7 +28,7 @@ std::vector<std::string> work_unit_seeds();
 std::vector<std::string> result_seeds();
 std::vector<std::string> checkpoint_seeds();
 
-// The unit that the checkpoints belong to.
-const WorkUnit& small_unit();
+// The units that the checkpoints belong to, one of each scoring version.
+const std::vector<UnitPtr>& small_units();
 
 }  // namespace spinseek::fuzz

@@ -4,23 +4,22 @@
 #include <cstdlib>
 #include <random>
 
-#include "app/formats/archive.h"
-#include "app/formats/fields.h"
-#include "app/runtime/error.h"
-#include "app/search/follow_score.h"
 #include "app/synthetic/reference_task.h"
+#include "base/error.h"
+#include "kernels/backend/follow_score.h"
 #include "kernels/cpu/cpu_backend.h"
-#include "tests/kernels/plain_overseer.h"
+#include "tests/support/plain_scheduler.h"
+#include "tests/support/same.h"
 #include "tests/support/testing.h"
 
 namespace spinseek::testing {
 namespace {
 
 std::string final_list(Backend& backend, const Workload& workload, const Pairing& pairing,
-                       PlainOverseer overseer = {}) {
+                       PlainScheduler scheduler = {}) {
   ScreenProgress progress;
-  screen_workload(workload, pairing, backend, overseer, progress);
-  return encode(progress);
+  screen_workload(workload, pairing, backend, scheduler, progress);
+  return bytes_of(progress);
 }
 
 std::string cpu_list(const Workload& workload, const Pairing& pairing) {
@@ -128,9 +127,9 @@ void check_paths(const std::vector<DeviceChoice>& paths, const std::vector<Sketc
       const double share = worst_share_of_margin(*backends[p], workload, pairing);
       CHECK(share < 0.8);
       worst[p] = std::max(worst[p], share);
-      PlainOverseer overseer;
-      overseer.launch = s % 2 == 0 ? 64 : 0.3;
-      CHECK((final_list(*backends[p], workload, pairing, overseer) == expected));
+      PlainScheduler scheduler;
+      scheduler.launch = s % 2 == 0 ? 64 : 0.3;
+      CHECK((final_list(*backends[p], workload, pairing, scheduler) == expected));
     }
   }
   for (std::size_t p = 0; p < paths.size(); ++p) {
@@ -156,9 +155,9 @@ void check_follow_up(const DeviceChoice& choice, u32 photons) {
   for (FollowJob job :
        {semicoherent_job(workload.photons, 47), semicoherent_job(workload.photons, 55),
         coherent_job(workload.photons, 1), coherent_job(workload.photons, 20)}) {
-    for (const Template& where : workload.bands[0].templates) {
+    for (u32 i = 0; i < workload.bands[0].templates.size(); ++i) {
       job.points.push_back({static_cast<i64>(random() >> 23), static_cast<i32>(random()),
-                            -static_cast<i64>(random() >> 20), where});
+                            -static_cast<i64>(random() >> 20), workload.bands[0].templates[i]});
     }
     job.launch_points = 2;
     backend->submit(job);

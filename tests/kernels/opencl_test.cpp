@@ -1,5 +1,5 @@
 // On the first OpenCL GPU, or failing that on any OpenCL device.
-#include "app/runtime/error.h"
+#include "base/error.h"
 #include "tests/kernels/conformance.h"
 #include "tests/support/testing.h"
 

@@ -3,14 +3,13 @@
 #include <functional>
 #include <map>
 
-#include "app/formats/archive.h"
-#include "app/formats/fields.h"
-#include "app/runtime/error.h"
-#include "app/search/canonical.h"
-#include "app/search/shortlist.h"
+#include "app/screen/shortlist.h"
+#include "base/error.h"
+#include "kernels/backend/canonical.h"
 #include "kernels/cpu/cpu_backend.h"
 #include "kernels/team.h"
-#include "tests/kernels/plain_overseer.h"
+#include "tests/support/plain_scheduler.h"
+#include "tests/support/same.h"
 #include "tests/support/testing.h"
 #include "tests/support/workloads.h"
 
@@ -58,22 +57,22 @@ std::string list_by_trying_every_cell(const Workload& workload) {
   for (const RankedCell& ranked : ranking) {
     if (progress.cells.size() < workload.list_length) progress.cells.push_back(ranked.cell);
   }
-  return encode(progress);
+  return bytes_of(progress);
 }
 
-std::string screened_list(const Workload& workload, Backend& backend, PlainOverseer& overseer,
+std::string screened_list(const Workload& workload, Backend& backend, PlainScheduler& scheduler,
                           ScreenProgress& progress) {
   const Pairing pairing(workload.photons, workload.window);
   backend.load(workload, pairing);
-  screen_workload(workload, pairing, backend, overseer, progress);
-  return encode(progress);
+  screen_workload(workload, pairing, backend, scheduler, progress);
+  return bytes_of(progress);
 }
 
 std::string screened_list(const Workload& workload, Backend& backend, double job_size = 4) {
-  PlainOverseer overseer;
-  overseer.job = job_size;
+  PlainScheduler scheduler;
+  scheduler.job = job_size;
   ScreenProgress progress;
-  return screened_list(workload, backend, overseer, progress);
+  return screened_list(workload, backend, scheduler, progress);
 }
 
 // The CPU back end, with its screens' results altered.
@@ -126,7 +125,7 @@ TEST_CASE("the list is that of trying every cell, however the work is cut") {
 }
 
 TEST_CASE("progress saved at any moment resumes to the same list") {
-  struct Saver : PlainOverseer {
+  struct Saver : PlainScheduler {
     const ScreenProgress* watched = nullptr;
     std::vector<ScreenProgress> saved;
     double last = 0;
@@ -145,9 +144,9 @@ TEST_CASE("progress saved at any moment resumes to the same list") {
   const std::string expected = screened_list(workload, *cpu, saver, progress);
   CHECK(saver.saved[saver.saved.size() / 2].trials_done > 0);
   for (ScreenProgress& saved : saver.saved) {
-    PlainOverseer overseer;
-    overseer.depth = 1;
-    CHECK((screened_list(workload, *cpu, overseer, saved) == expected));
+    PlainScheduler scheduler;
+    scheduler.depth = 1;
+    CHECK((screened_list(workload, *cpu, scheduler, saved) == expected));
   }
 }
 
@@ -155,9 +154,9 @@ TEST_CASE("when more cells tie than a job can return, the earliest still win") {
   Workload workload = make_workload({.log2_cells = 17, .photons = 2, .f1_count = 2});
   workload.photons[1] = workload.photons[0];
   workload.list_length = 5;
-  PlainOverseer overseer;
+  PlainScheduler scheduler;
   ScreenProgress progress;
-  screened_list(workload, *open_cpu_backend(1), overseer, progress);
+  screened_list(workload, *open_cpu_backend(1), scheduler, progress);
   REQUIRE(progress.cells.size() == 5);
   for (u32 i = 0; i < 5; ++i) {
     CHECK(progress.cells[i].address.f1_index == 0);

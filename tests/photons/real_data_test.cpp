@@ -3,10 +3,10 @@
 
 #include "app/photons/events.h"
 #include "app/photons/statistics.h"
-#include "app/runtime/error.h"
-#include "app/runtime/text.h"
 #include "app/timing/numbers.h"
 #include "app/timing/par_file.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "tests/support/testing.h"
 
 namespace spinseek {

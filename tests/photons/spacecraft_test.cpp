@@ -4,7 +4,7 @@
 
 #include "app/photons/selection.h"
 #include "app/photons/zenith_method.h"
-#include "app/runtime/error.h"
+#include "base/error.h"
 #include "tests/support/testing.h"
 
 namespace spinseek {

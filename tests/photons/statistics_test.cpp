@@ -4,7 +4,7 @@
 
 #include "app/photons/pair_budget.h"
 #include "app/photons/simulation.h"
-#include "app/runtime/error.h"
+#include "base/error.h"
 #include "tests/support/testing.h"
 
 namespace spinseek {

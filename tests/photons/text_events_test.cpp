@@ -1,5 +1,5 @@
 #include "app/photons/events.h"
-#include "app/runtime/error.h"
+#include "base/error.h"
 #include "tests/support/testing.h"
 
 namespace spinseek {

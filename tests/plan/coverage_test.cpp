@@ -1,10 +1,10 @@
 // Whether banks cover their boxes, measured on phases from the timing model and not on the metric.
 #include <algorithm>
 
-#include "app/formats/units.h"
 #include "app/photons/statistics.h"
 #include "app/plan/bank.h"
 #include "app/report/injection.h"
+#include "kernels/backend/units.h"
 #include "tests/support/scene.h"
 #include "tests/support/testing.h"
 
@@ -18,10 +18,11 @@ constexpr int kPoints = 1000;
 
 std::vector<Parameters> trials_of(const Plan& plan) {
   std::vector<Parameters> trials;
-  const WorkUnit unit = plan.unit(0);
+  const UnitContents unit = plan.unit(0)->contents();
   REQUIRE(unit.workload.bands.size() == 1);
   const Band& band = unit.workload.bands[0];
-  for (const Template& where : band.templates) {
+  for (u32 number = 0; number < band.templates.size(); ++number) {
+    const Template where = band.templates[number];
     for (u32 i = 0; i < band.f1_count; ++i) {
       trials.push_back(
           to_parameters(0, band.f1_first + band.f1_step * i, where, plan.search().box));
@@ -61,7 +62,7 @@ void check_coverage(Scene scene) {
   scene[kF0] = {400, 400.01};
   scene.observation.photons = 600;
   const PhotonList list = simulate(scene.observation);
-  const Source source(list, scene.known(), scene.epoch);
+  const SearchPhotons source(list, scene.known(), scene.epoch);
   const std::vector<Parameters> trials = trials_of({source, scene.request, scene.depth});
   const PairSample sample(source.photons(), to_ticks(scene.depth.window_seconds), 512);
 
@@ -154,7 +155,7 @@ TEST_CASE("a bank of over a billion orbits is made a template at a time") {
   scene[kTasc] = {0, 2e4};
   const Plan plan = scene.plan();
   CHECK(plan.layout().bands.back().templates() > 1e9);
-  const WorkUnit last = plan.unit(plan.search().unit_count - 1);
+  const UnitContents last = plan.unit(plan.search().unit_count - 1)->contents();
   CHECK(last.workload.trials() > 1000);
   CHECK(last.workload.trials() <= (1U << 18) + 1);
 }

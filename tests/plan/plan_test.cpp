@@ -3,11 +3,12 @@
 #include <random>
 #include <set>
 
-#include "app/formats/archive.h"
-#include "app/formats/fields.h"
-#include "app/formats/units.h"
 #include "app/plan/depth.h"
-#include "app/runtime/files.h"
+#include "app/scoring/open.h"
+#include "base/archive.h"
+#include "base/files.h"
+#include "kernels/backend/units.h"
+#include "tests/support/same.h"
 #include "tests/support/scene.h"
 #include "tests/support/testing.h"
 
@@ -16,10 +17,10 @@ namespace {
 
 using testing::Scene;
 
-std::vector<WorkUnit> units_of(const Plan& plan) {
-  std::vector<WorkUnit> units;
+std::vector<UnitContents> units_of(const Plan& plan) {
+  std::vector<UnitContents> units;
   for (u32 number = 0; number < plan.search().unit_count; ++number) {
-    units.push_back(parse_work_unit(format_work_unit(plan.unit(number))));
+    units.push_back(parse_work_unit(plan.unit(number)->file())->contents());
   }
   return units;
 }
@@ -40,7 +41,7 @@ TEST_CASE("every harmonic of every spin has one cell, with its f1, at any size o
   std::uniform_real_distribution<double> uniform;
   Scene scene;
   scene.observation.photons = 300;
-  const Source source = scene.source();
+  const SearchPhotons source = scene.source();
   for (u32 log2_cells = kMinLog2Cells; log2_cells <= kMaxLog2Cells; ++log2_cells) {
     const double width = std::ldexp(1 + 4 * uniform(engine), static_cast<int>(log2_cells) - 18);
     const double low = 0.02 + 2 * width * uniform(engine);
@@ -49,7 +50,7 @@ TEST_CASE("every harmonic of every spin has one cell, with its f1, at any size o
     scene.depth.window_seconds = 2e5 + 1e5 * uniform(engine);
     scene.request.harmonics = {1, 2, 5};
     scene.request.log2_cells = log2_cells;
-    const Workload workload = Plan(source, scene.request, scene.depth).unit(0).workload;
+    const Workload workload = Plan(source, scene.request, scene.depth).unit(0)->workload();
     REQUIRE(workload.log2_cells == log2_cells);
     const auto first = [&](const Band& band) { return workload.frequency(band, band.first_cell); };
     const auto last = [&](const Band& band) { return workload.frequency(band, band.end_cell - 1); };
@@ -82,12 +83,12 @@ TEST_CASE("every harmonic of every spin has one cell, with its f1, at any size o
 TEST_CASE("units share out every trial once, at about equal cost") {
   Scene scene = binary_scene();
   scene.request.log2_cells = 20;
-  const auto trials_in = [](const std::vector<WorkUnit>& units) {
+  const auto trials_in = [](const std::vector<UnitContents>& units) {
     std::multiset<std::string> trials;
-    for (const WorkUnit& unit : units) {
+    for (const UnitContents& unit : units) {
       for (const Band& band : unit.workload.bands) {
         for (u64 i = 0; i < band.trials(); ++i) {
-          trials.insert(encode(band.centre) + encode(band.templates[i / band.f1_count]) +
+          trials.insert(encode(band.centre) + testing::bytes_of(band.templates[i / band.f1_count]) +
                         encode(band.f1_first + band.f1_step * static_cast<i64>(i % band.f1_count)));
         }
       }
@@ -98,10 +99,10 @@ TEST_CASE("units share out every trial once, at about equal cost") {
   CHECK(std::adjacent_find(whole.begin(), whole.end()) == whole.end());
   for (const u64 count : {2, 7, 100}) {
     scene.request.least_units = count;
-    const std::vector<WorkUnit> units = units_of(scene.plan());
+    const std::vector<UnitContents> units = units_of(scene.plan());
     CHECK(units.size() == count);
     CHECK((trials_in(units) == whole));
-    for (const WorkUnit& unit : units) {
+    for (const UnitContents& unit : units) {
       const double share = static_cast<double>(whole.size()) / static_cast<double>(count);
       CHECK(std::abs(static_cast<double>(unit.workload.trials()) - share) <= 1 + 0.03 * share);
     }
@@ -136,7 +137,7 @@ TEST_CASE("a larger budget buys sensitivity, and is kept to") {
   Scene scene;
   scene[kF0] = {10, 100};
   scene[kF1] = {-1e-12, 0};
-  const Source source = scene.source();
+  const SearchPhotons source = scene.source();
   double fraction = 1e9;
   for (const double seconds : {3.0, 100.0, 3000.0}) {
     const Plan plan(source, scene.request,
@@ -154,7 +155,7 @@ TEST_CASE("a cut screens the best photons, and the follow-up keeps all") {
   Scene scene;
   scene[kF0] = {10, 11};
   scene.depth.max_photons = 500;
-  const WorkUnit unit = scene.plan().unit(0);
+  const UnitContents unit = scene.plan().unit(0)->contents();
   CHECK(unit.workload.photons.size() == 500);
   CHECK(all_photons(unit).size() == scene.observation.photons);
   CHECK(std::ranges::min(unit.workload.photons, {}, &Photon::weight).weight >=
@@ -175,8 +176,10 @@ TEST_CASE("a bank file's orbits are searched in order, across its pieces") {
   scene.request.bank_file->put_hull(scene.request.box);
   u32 seen = 0;
   u32 wrong = 0;
-  for (const WorkUnit& unit : units_of(scene.plan())) {
-    for (const Template& where : unit.workload.bands.at(0).templates) {
+  for (const UnitContents& unit : units_of(scene.plan())) {
+    const TemplateRange& templates = unit.workload.bands.at(0).templates;
+    for (u32 i = 0; i < templates.size(); ++i) {
+      const Template where = templates[i];
       if (where.a1 != to_ticks(++seen * 1e-5) || where.orbit_phase != SS_HALF_TURN) ++wrong;
     }
   }

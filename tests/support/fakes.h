@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "app/runtime/clock.h"
-#include "app/search/backend.h"
-#include "app/task/host.h"
+#include "app/task/task_control.h"
+#include "base/clock.h"
+#include "kernels/backend/backend.h"
 
 namespace spinseek::testing {
 
@@ -110,7 +110,7 @@ class FakeGpu final : public Backend {
   Seconds free_at_ = 0;
 };
 
-class FakeHost : public Host {
+class FakeControl : public TaskControl {
  public:
   Request request() override { return wish(); }
   void progress(double fraction_done) override { fractions.push_back(fraction_done); }

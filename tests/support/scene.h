@@ -1,9 +1,9 @@
 // A simulated observation and a box to search in it, for the tests of planning and reports.
 #pragma once
 
+#include "app/fit/solution.h"
 #include "app/photons/simulation.h"
 #include "app/plan/plan.h"
-#include "app/report/solution.h"
 
 namespace spinseek::testing {
 
@@ -30,7 +30,7 @@ struct Scene {
   TimingModel model(const Parameters& at) const {
     return model_of(at, search_about(known(), epoch), known());
   }
-  Source source() const { return {simulate(observation), known(), epoch}; }
+  SearchPhotons source() const { return {simulate(observation), known(), epoch}; }
   Plan plan() const { return {source(), request, depth}; }
 };
 

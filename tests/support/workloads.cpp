@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <random>
 
-#include "app/formats/units.h"
+#include "kernels/backend/units.h"
 
 namespace spinseek::testing {
 namespace {
@@ -46,11 +46,11 @@ Workload make_workload(const Sketch& sketch) {
   band.end_cell = workload.cells();
   band.f1_step = to_spin_down(-1 / kWindow / span);
   band.f1_count = sketch.f1_count;
-  band.templates.resize(sketch.templates);
+  std::vector<Template> templates(sketch.templates);
   for (u32 i = 1; i < sketch.templates; ++i) {
-    band.templates[i] = {
-        to_ticks(uniform()), to_orbit_frequency(1e-4), to_turns(uniform()), 9, 8, 7};
+    templates[i] = {to_ticks(uniform()), to_orbit_frequency(1e-4), to_turns(uniform()), 9, 8, 7};
   }
+  band.templates = TemplateRange(std::move(templates));
   workload.bands.push_back(band);
 
   const double spin = to_hertz(workload.frequency(band, workload.cells() / 2 + 77));

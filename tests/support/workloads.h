@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "app/search/backend.h"
+#include "kernels/backend/backend.h"
 
 namespace spinseek::testing {
 

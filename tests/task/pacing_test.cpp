@@ -1,6 +1,8 @@
-// The supervisor and its pacer, in simulated time, under a loop shaped like the screening.
-#include "app/runtime/error.h"
-#include "app/task/supervisor.h"
+// The scheduler and its pacer, in simulated time, under a loop shaped like the screening.
+#include "app/scoring/version1.h"
+#include "app/synthetic/synthetic_unit.h"
+#include "app/task/paced_scheduler.h"
+#include "base/error.h"
 #include "tests/support/fakes.h"
 #include "tests/support/testing.h"
 
@@ -13,14 +15,14 @@ constexpr Seconds kFastTrial = 20e-6;
 struct Rig {
   explicit Rig(Seconds seconds_per_trial, PacingOptions pacing = {})
       : gpu(clock, seconds_per_trial),
-        supervisor(gpu, host, {pacing, kDefaultHangTimeout, false}, store, progress, clock) {}
+        scheduler(gpu, control, {pacing, kDefaultHangTimeout, false}, store, *progress, clock) {}
 
   void submit_transform(u64 trials) {
     ScreenJob job;
     job.batch.templates = static_cast<u32>(trials);
     job.batch.f1_count = 1;
-    job.launch_trials = supervisor.launch_size(JobKind::transform);
-    supervisor.submit(gpu, job, JobKind::transform, static_cast<double>(trials));
+    job.launch_trials = scheduler.launch_size(JobKind::transform);
+    scheduler.submit(gpu, job, JobKind::transform, static_cast<double>(trials));
   }
 
   // Each transform job leaves a few cells to rescore.
@@ -30,22 +32,21 @@ struct Rig {
     u64 done = 0;
     while (submitted < trials || !in_flight.empty()) {
       const auto transforms = in_flight.size() - std::count(in_flight.begin(), in_flight.end(), 0);
-      if (submitted < trials && transforms < supervisor.queue_depth()) {
-        const auto size = static_cast<u64>(supervisor.job_size(JobKind::transform));
+      if (submitted < trials && transforms < scheduler.queue_depth()) {
+        const auto size = static_cast<u64>(scheduler.job_size(JobKind::transform));
         submit_transform(in_flight.emplace_back(std::min(size, trials - submitted)));
         submitted += in_flight.back();
         continue;
       }
-      const bool was_transform = std::holds_alternative<ScreenResult>(supervisor.collect(gpu));
+      const bool was_transform = std::holds_alternative<ScreenResult>(scheduler.collect(gpu));
       REQUIRE(was_transform == (in_flight.front() > 0));
       done += in_flight.front();
       in_flight.pop_front();
       if (was_transform) {
-        supervisor.submit(gpu, RescoreJob{0, std::vector<CellAddress>(40), 1}, JobKind::rescore,
-                          40);
+        scheduler.submit(gpu, RescoreJob{0, std::vector<CellAddress>(40), 1}, JobKind::rescore, 40);
         in_flight.push_back(0);
       }
-      supervisor.reached(static_cast<double>(done) / static_cast<double>(trials));
+      scheduler.reached(static_cast<double>(done) / static_cast<double>(trials));
     }
     CHECK_FALSE(gpu.taken_too_soon);
   }
@@ -55,10 +56,11 @@ struct Rig {
 
   FakeClock clock;
   FakeGpu gpu;
-  FakeHost host;
+  FakeControl control;
   TaskStore store{{}};
-  Checkpoint progress;
-  Supervisor supervisor;
+  UnitPtr unit = make_v1_unit(synthetic_unit({}).unit);
+  std::unique_ptr<Progress> progress = unit->start();
+  PacedScheduler scheduler;
 };
 
 TEST_CASE("a short task on a fast card keeps 99% of the spinning speed on 2% of a core") {
@@ -104,9 +106,9 @@ TEST_CASE("the tuner follows other tasks that come and go") {
   Rig rig(kFastTrial);
   rig.gpu.pace = [](Seconds time) { return kFastTrial * (time > 10 && time < 20 ? 3 : 1); };
   rig.run(600000);
-  CHECK(rig.supervisor.job_size(JobKind::transform) == doctest::Approx(10000.0 / 3).epsilon(0.2));
+  CHECK(rig.scheduler.job_size(JobKind::transform) == doctest::Approx(10000.0 / 3).epsilon(0.2));
   rig.run(600000);
-  CHECK(rig.supervisor.job_size(JobKind::transform) == doctest::Approx(10000).epsilon(0.2));
+  CHECK(rig.scheduler.job_size(JobKind::transform) == doctest::Approx(10000).epsilon(0.2));
   CHECK(rig.gpu_share() > 0.99);
   CHECK(rig.cpu_share() < 0.01);
   CHECK(rig.gpu.longest_launch < 0.05);
@@ -156,28 +158,28 @@ TEST_CASE("--gpu-duty leaves the card idle for the rest of the time") {
 
 TEST_CASE("a stop cuts a long rest short") {
   Rig rig(kFastTrial, {-100, -100, 1});
-  rig.host.wish = [&] { return rig.clock.now() > 30 ? Request::stop : Request::run; };
+  rig.control.wish = [&] { return rig.clock.now() > 30 ? Request::stop : Request::run; };
   CHECK_THROWS_AS(rig.run(kReferenceTrials), Stopped);
   CHECK(rig.clock.now() < 30.5);
 }
 
 TEST_CASE("a pause idles the card at once, and does not pass for a slow card") {
   Rig rig(kFastTrial);
-  rig.host.wish = [&] {
+  rig.control.wish = [&] {
     return rig.clock.now() > 1 && rig.clock.now() < 61 ? Request::pause : Request::run;
   };
   rig.run(kReferenceTrials);
   // Only the two jobs already queued run into the pause.
   CHECK(rig.clock.now() > 60 + rig.gpu.busy - 0.41);
   CHECK(rig.clock.now() < 60 + rig.gpu.busy + 0.01);
-  CHECK(rig.host.fractions.size() < 60);
-  CHECK(std::is_sorted(rig.host.fractions.begin(), rig.host.fractions.end()));
+  CHECK(rig.control.fractions.size() < 60);
+  CHECK(std::is_sorted(rig.control.fractions.begin(), rig.control.fractions.end()));
 }
 
 TEST_CASE("progress never runs backwards or past the end") {
   Rig rig(kFastTrial);
-  for (const double fraction : {0.5, 0.4, 1.2}) rig.supervisor.reached(fraction);
-  CHECK(rig.host.fractions == std::vector{0.5, 0.5, 1.0});
+  for (const double fraction : {0.5, 0.4, 1.2}) rig.scheduler.reached(fraction);
+  CHECK(rig.control.fractions == std::vector{0.5, 0.5, 1.0});
 }
 
 TEST_CASE("the report says what the sleep settled on, and again when the pace changes") {

@@ -1,7 +1,12 @@
+#include <algorithm>
+
 #include "app/task/task_store.h"
 
-#include "app/runtime/files.h"
+#include "app/scoring/version1.h"
 #include "app/synthetic/synthetic_unit.h"
+#include "base/files.h"
+#include "kernels/cpu/cpu_backend.h"
+#include "tests/support/plain_scheduler.h"
 #include "tests/support/testing.h"
 
 namespace spinseek {
@@ -9,24 +14,44 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// The unit's progress each time that it moves on.
+std::vector<std::unique_ptr<Progress>> steps_of(const WorkUnit& unit) {
+  struct Copier : testing::PlainScheduler {
+    std::unique_ptr<Progress> live;
+    std::vector<std::unique_ptr<Progress>> steps;
+    void reached(double /*fraction_done*/) override {
+      if (live->trials_done() > steps.back()->trials_done()) steps.push_back(live->copy());
+    }
+  } copier;
+  copier.job = 1;
+  copier.live = unit.start();
+  copier.steps.push_back(unit.start());
+  copier.live->finish(*open_cpu_backend(1), copier);
+  return std::move(copier.steps);
+}
+
 struct Slot {
-  // Each call is a new process, which saves at each of these counts of trials.
+  // Each call is a new process, which saves at each of these steps.
   void run(std::initializer_list<u64> saves) const {
     TaskStore store(path);
-    Checkpoint progress = store.load(unit);
-    for (const u64 trials : saves) {
-      progress.screen.trials_done = trials;
-      store.note(progress);
+    store.load(*unit);
+    for (const u64 step : saves) {
+      store.note(*steps.at(step));
       REQUIRE(store.save() == Saving::written);
       REQUIRE(store.save() == Saving::unchanged);
     }
   }
-  u64 resumes_at() const { return TaskStore(path).load(unit).screen.trials_done; }
+  std::ptrdiff_t resumes_at() const {
+    const u64 trials = TaskStore(path).load(*other.value_or(unit))->trials_done();
+    return std::ranges::find(steps, trials, &Progress::trials_done) - steps.begin();
+  }
   void damage_newest() const { write_file(path, read_file(path, 1 << 20).substr(0, 30)); }
 
   testing::ScratchFolder folder;
   fs::path path = folder / "checkpoint";
-  WorkUnit unit = synthetic_unit({}).unit;
+  UnitPtr unit = make_v1_unit(synthetic_unit({.templates = 30}).unit);
+  std::vector<std::unique_ptr<Progress>> steps = steps_of(*unit);
+  std::optional<UnitPtr> other;  // to resume in its place
 };
 
 TEST_CASE("a damaged or missing checkpoint falls back on the one before") {
@@ -51,7 +76,7 @@ TEST_CASE("a damaged checkpoint does not push out the fall-back") {
 TEST_CASE("another unit's checkpoints are not used") {
   Slot slot;
   slot.run({1, 2});
-  ++slot.unit.workload.photons.back().arrival;
+  slot.other = make_v1_unit(synthetic_unit({.templates = 30, .seed = 2}).unit);
   CHECK(slot.resumes_at() == 0);
 }
 
@@ -68,7 +93,7 @@ TEST_CASE("where nothing can be written, saving fails and hangs cannot be counte
   const Slot slot;
   for (const fs::path& path : {fs::path(), slot.folder / "missing/checkpoint"}) {
     TaskStore store(path);
-    store.load(slot.unit);
+    store.load(*slot.unit);
     CHECK(store.save() == Saving::failed);
     CHECK_FALSE(store.count_hang());
   }

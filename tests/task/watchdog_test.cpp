@@ -8,20 +8,20 @@ namespace {
 struct Rounds {
   // The first alarm in that time.
   std::optional<Emergency> pass(Seconds duration, Request request = Request::run) {
-    for (const Seconds end = now + duration; now < end; now += Vigil::kRound) {
-      if (const auto emergency = vigil.check(now, request)) return emergency;
+    for (const Seconds end = now + duration; now < end; now += Deadline::kRound) {
+      if (const auto emergency = deadline.check(now, request)) return emergency;
     }
     return std::nullopt;
   }
 
-  Vigil vigil;
+  Deadline deadline;
   Seconds now = 1000;
 };
 
 TEST_CASE("a call that outlasts its allowance is a hang, and each call starts afresh") {
   Rounds rounds;
   for (int call = 0; call < 5; ++call) {
-    rounds.vigil.allow(30);
+    rounds.deadline.allow(30);
     CHECK_FALSE(rounds.pass(29));
   }
   CHECK(rounds.pass(2) == Emergency::hang);
@@ -29,14 +29,14 @@ TEST_CASE("a call that outlasts its allowance is a hang, and each call starts af
 
 TEST_CASE("a task without an allowance cannot hang") {
   Rounds rounds;
-  rounds.vigil.allow(30);
-  rounds.vigil.allow(std::nullopt);
+  rounds.deadline.allow(30);
+  rounds.deadline.allow(std::nullopt);
   CHECK_FALSE(rounds.pass(1000));
 }
 
 TEST_CASE("a laptop's sleep or a stopped process is no hang") {
   Rounds rounds;
-  rounds.vigil.allow(30);
+  rounds.deadline.allow(30);
   for (int night = 0; night < 5; ++night) {
     CHECK_FALSE(rounds.pass(1));
     rounds.now += 8 * 3600;

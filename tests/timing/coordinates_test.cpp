@@ -3,8 +3,8 @@
 
 #include <random>
 
-#include "app/runtime/error.h"
 #include "app/timing/solar_system.h"
+#include "base/error.h"
 #include "tests/support/testing.h"
 
 namespace spinseek {

@@ -1,8 +1,8 @@
 #include "app/timing/par_file.h"
 
-#include "app/runtime/error.h"
-#include "app/runtime/text.h"
 #include "app/timing/solar_system.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "tests/support/testing.h"
 
 namespace spinseek {

@@ -10,9 +10,9 @@
 #include <deque>
 #include <limits>
 
-#include "app/runtime/clock.h"
-#include "app/runtime/error.h"
-#include "app/runtime/log.h"
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/log.h"
 #include "kernels/cpu/cpu_backend.h"
 #include "kernels/devices.h"
 

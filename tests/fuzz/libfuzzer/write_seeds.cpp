@@ -1,5 +1,5 @@
 // fuzz_seeds FOLDER: writes each target's seeds to FOLDER/TARGET/.
-#include "app/runtime/files.h"
+#include "base/files.h"
 #include "tests/fuzz/targets.h"
 
 int main(int argc, char** argv) {

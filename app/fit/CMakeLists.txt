@@ -1,0 +1,1 @@
+spinseek_module(fit spinseek_plan)

@@ -1,1 +1,0 @@
-spinseek_module(formats spinseek_runtime ZLIB::ZLIB)

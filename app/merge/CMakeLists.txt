@@ -1,0 +1,1 @@
+spinseek_module(merge spinseek_plan)

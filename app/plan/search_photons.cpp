@@ -1,0 +1,112 @@
+#include "app/plan/search_photons.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/photons/pair_budget.h"
+#include "app/plan/noise_tail.h"
+#include "app/timing/par_file.h"
+#include "base/error.h"
+#include "base/log.h"
+#include "kernels/backend/units.h"
+#include "kernels/backend/workload.h"
+
+namespace spinseek {
+namespace {
+
+constexpr double kFarthestSeconds = 50 * kSecondsPerYear;
+
+i32 to_observer_units(double light_seconds) {
+  return static_cast<i32>(std::lround(light_seconds * 0x1p21));
+}
+
+Ticks ticks_between(Mjd earlier, Mjd later) {
+  return to_ticks((later.day - earlier.day) * kSecondsPerDay) +
+         to_ticks(later.seconds - earlier.seconds);
+}
+
+std::vector<Photon> sorted(std::vector<Photon> photons) {
+  std::stable_sort(photons.begin(), photons.end(), arrives_earlier);
+  return photons;
+}
+
+PhotonList at_most_follow_up_limit(const PhotonList& list) {
+  if (list.photons.size() <= SS_MAX_FOLLOW_PHOTONS) return list;
+  BestPhotons best = keep_best(list, list.last() - list.first(), UINT64_MAX, SS_MAX_FOLLOW_PHOTONS);
+  log::info("using the best {} of {} photons, which give {:.0f}% of a pulsar's S",
+            best.list.photons.size(), list.photons.size(), 100 * best.sensitivity());
+  return std::move(best.list);
+}
+
+}  // namespace
+
+SearchInfo search_about(const TimingModel& known, Mjd epoch) {
+  const SkyPosition centre = at_epoch(known.position.value_or(SkyPosition{}), epoch);
+  SearchInfo search;
+  search.epoch_mjd = epoch.day;
+  search.epoch_in_day = to_ticks(epoch.seconds);
+  search.ra_degrees = centre.ra_degrees;
+  search.dec_degrees = centre.dec_degrees;
+  if (known.position || known.orbit) search.summary.known_par = format_par(known);
+  return search;
+}
+
+Mjd epoch_of(const SearchInfo& search) {
+  return Mjd{search.epoch_mjd, 0} + to_seconds(search.epoch_in_day);
+}
+
+SearchPhotons::SearchPhotons(const PhotonList& list, const TimingModel& known, Mjd epoch)
+    : search_(search_about(known, epoch)), list_(at_most_follow_up_limit(list)) {
+  const double reach = std::max(epoch - list_.first(), list_.last() - epoch);
+  if (reach > kFarthestSeconds) {
+    throw InputError("--epoch: MJD {} is over 50 years from some photons, which start at MJD {}",
+                     format_mjd(epoch), list_.first().day);
+  }
+  const std::vector<double> weights = weights_of(list_);
+  const double largest_weight = *std::max_element(weights.begin(), weights.end());
+  if (largest_weight <= 0) throw InputError("{}: every photon's weight is 0", list_.name);
+
+  const SkyAxes axes = sky_axes({search_.ra_degrees, search_.dec_degrees});
+  const std::vector<Mjd> arrivals = barycentre(list_, known.position.value_or(SkyPosition{}));
+  Parameters circular{};
+  if (known.orbit) {
+    BankOrbit{known.orbit->period_days(), known.orbit->a1_light_seconds,
+              known.orbit->ascending_node()}
+        .put(circular, epoch);
+  }
+  const Template orbit = to_template(circular);
+  for (std::size_t j = 0; j < arrivals.size(); ++j) {
+    const Ticks emitted = ticks_between(epoch, known.emission(arrivals[j]));
+    const Vec3 observer = list_.photons[j].detection.observer;
+    as_listed_.push_back(
+        {emitted + orbit_delay(orbit, emitted), to_observer_units(dot(observer, axes.east)),
+         to_observer_units(dot(observer, axes.north)),
+         to_observer_units(dot(observer, axes.toward)),
+         static_cast<u32>(std::lround(weights[j] / largest_weight * SS_MAX_WEIGHT))});
+  }
+  by_arrival_ = sorted(as_listed_);
+
+  search_.summary.photons = static_cast<u32>(by_arrival_.size());
+  search_.summary.largest_weight = largest_weight;
+  search_.summary.reach_seconds = reach;
+  search_.summary.noise_tail = noise_tail(weights);
+}
+
+double SearchPhotons::span_seconds() const {
+  return to_seconds(by_arrival_.back().arrival) - to_seconds(by_arrival_.front().arrival);
+}
+
+PhotonSplit SearchPhotons::split(const Depth& depth) const {
+  const BestPhotons best =
+      keep_best(list_, depth.window_seconds, depth.max_pairs, depth.max_photons);
+  PhotonSplit split;
+  auto kept = best.list.photons.begin();
+  for (std::size_t j = 0; j < as_listed_.size(); ++j) {
+    const bool is_kept = kept != best.list.photons.end() && kept->row == list_.photons[j].row;
+    (is_kept ? split.screened : split.faint).push_back(as_listed_[j]);
+    if (is_kept) ++kept;
+  }
+  return {sorted(std::move(split.screened)), sorted(std::move(split.faint)), best.sensitivity()};
+}
+
+}  // namespace spinseek

@@ -1,0 +1,44 @@
+// A source's photons in the integers of a work unit. All that needs an ephemeris ends here.
+#pragma once
+
+#include <vector>
+
+#include "app/photons/photon_list.h"
+#include "app/plan/request.h"
+#include "app/space/search_info.h"
+
+namespace spinseek {
+
+struct PhotonSplit {
+  std::vector<Photon> screened;  // both by arrival
+  std::vector<Photon> faint;
+  double sensitivity = 1;  // the part of a pulsar's S that the screened ones give
+};
+
+class SearchPhotons {
+ public:
+  // `known` needs a position. If it has an orbit, arrivals are moved to where they would be if it
+  // were circular, which a Template can then take out. Throws InputError.
+  SearchPhotons(const PhotonList& list, const TimingModel& known, Mjd epoch);
+
+  // With the epoch, the position and what the summary says about photons.
+  const SearchInfo& search() const { return search_; }
+  // By arrival. These are the best, if there are more than a follow-up takes.
+  const std::vector<Photon>& photons() const { return by_arrival_; }
+  double span_seconds() const;
+
+  PhotonSplit split(const Depth& depth) const;
+
+ private:
+  SearchInfo search_;
+  PhotonList list_;
+  std::vector<Photon> as_listed_;
+  std::vector<Photon> by_arrival_;
+};
+
+// With only its epoch, its centre and what was known.
+SearchInfo search_about(const TimingModel& known, Mjd epoch);
+
+Mjd epoch_of(const SearchInfo& search);
+
+}  // namespace spinseek

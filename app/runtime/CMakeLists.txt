@@ -1,1 +1,0 @@
-spinseek_module(runtime fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,0 +1,3 @@
+add_subdirectory(v1)
+spinseek_module(scoring spinseek_screen)
+target_link_libraries(spinseek_scoring PRIVATE spinseek_v1)

@@ -1,0 +1,1 @@
+spinseek_module(v1 spinseek_screen)

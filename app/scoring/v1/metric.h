@@ -1,0 +1,34 @@
+// The mismatch metric: at an offset d from a signal, the part of S that is lost is about dᵀ g d,
+//   g_ab = ½ Σ w_j² w_k² ∂_aΔΦ ∂_bΔΦ / Σ w_j² w_k²,   over pairs.
+// It comes from the pairs themselves, so it holds for any exposure and orbital period. It is
+// the same on every machine.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "app/scoring/v1/parameters.h"
+#include "app/space/matrix.h"
+
+namespace spinseek::v1 {
+
+// A fair draw of pairs, each with a chance in proportion to (w_j w_k)².
+class PairSample {
+ public:
+  PairSample(std::span<const Photon> photons, Ticks window, u32 size);
+
+  // Σ (w_j w_k)² over all pairs, in a Photon's units. If it is 0, so is the metric.
+  double squared_weight() const { return squared_weight_; }
+
+  // Over all Parameters, for a signal of frequency at[kF0].
+  Matrix metric(const Parameters& at) const;
+
+ private:
+  std::vector<std::array<Photon, 2>> pairs_;
+  double squared_weight_ = 0;
+};
+
+// A window in which all these photons pair with each other.
+Ticks coherent_window(std::span<const Photon> photons);
+
+}  // namespace spinseek::v1

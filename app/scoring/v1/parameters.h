@@ -1,0 +1,35 @@
+// The seven parameters of version 1, and boxes of them.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "base/range.h"
+#include "kernels/common/follow.h"
+
+namespace spinseek::v1 {
+
+enum Parameter : std::size_t {
+  kF0,     // Hz, at the epoch
+  kF1,     // Hz/s
+  kEast,   // radians from the search's centre
+  kNorth,  // likewise
+  kA1,     // light-seconds
+  kFb,     // the orbit's frequency, in Hz; 0 for an isolated pulsar
+  kTasc,   // seconds from the epoch
+  kParameterCount
+};
+
+using Parameters = std::array<double, kParameterCount>;
+
+using Box = std::array<Range, kParameterCount>;
+
+// These give the same bits on every machine. Values beyond the integers' reach are clipped.
+Template to_template(const Parameters& parameters);
+FollowPoint to_follow_point(const Parameters& parameters);
+
+// What a cell stands for. The box supplies the values that it fixes, bar the spin's, and picks the
+// ascending node among its repetitions.
+Parameters to_parameters(Frequency frequency, SpinDown f1, const Template& where, const Box& box);
+
+}  // namespace spinseek::v1

@@ -1,0 +1,1 @@
+spinseek_module(screen spinseek_space ZLIB::ZLIB)

@@ -1,0 +1,40 @@
+#include "app/screen/cost_model.h"
+
+namespace spinseek {
+namespace {
+
+constexpr double kSecondsPerNanosecond = 1e-9;
+constexpr double kRescoresPerListedCell = 3;
+
+}  // namespace
+
+double TaskShape::trial_seconds(const DeviceSpeed& speed) const {
+  const double cells = 1U << log2_cells;
+  return kSecondsPerNanosecond *
+         (speed.cell * cells + (speed.pair + speed.spread_pair * cells * 0x1p-24) * pairs);
+}
+
+double TaskShape::template_seconds(const DeviceSpeed& speed) const {
+  return kSecondsPerNanosecond * speed.template_pair * pairs;
+}
+
+double TaskShape::rescore_seconds(const DeviceSpeed& speed, u32 list_length) const {
+  return kSecondsPerNanosecond * speed.rescored_pair * pairs * kRescoresPerListedCell * list_length;
+}
+
+double point_seconds(const DeviceSpeed& speed, std::size_t photons, bool has_orbit) {
+  return kSecondsPerNanosecond * speed.followed_photon * static_cast<double>(photons) *
+         (has_orbit ? speed.orbit_factor : 1);
+}
+
+double FollowUpWork::seconds(const DeviceSpeed& speed) const {
+  const double per_point = point_seconds(speed, photons, has_orbit);
+  const double per_round = kSecondsPerNanosecond * speed.round_trip;
+  double sum = 0;
+  for (const Stage& stage : stages) {
+    sum += stage.points * per_point + per_round * static_cast<double>(stage.rounds);
+  }
+  return sum;
+}
+
+}  // namespace spinseek

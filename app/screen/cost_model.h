@@ -1,0 +1,57 @@
+// How long the parts of a task take. It sizes units and scales progress; no score depends on it.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "base/integers.h"
+
+namespace spinseek {
+
+// In nanoseconds.
+struct DeviceSpeed {
+  std::string_view name;
+  double cell = 0;
+  double pair = 0;           // in each trial
+  double spread_pair = 0;    // added to that at 2^24 cells, and in proportion at other sizes
+  double template_pair = 0;  // once for all of a template's trials
+  double rescored_pair = 0;
+  double followed_photon = 0;  // for each point; an orbit makes it `orbit_factor` times dearer
+  double orbit_factor = 1;
+  double round_trip = 0;
+};
+
+// From the reference task and smaller ones, on an H100 and on one Zen 3 core with AVX2. The H100's
+// follow-up figures are estimates.
+inline constexpr DeviceSpeed kH100{"h100", 0.00085, 0.002, 0.032, 0.2, 0.003, 0.01, 2, 2e5};
+inline constexpr DeviceSpeed kCpuCore{"cpu-core", 1.2, 2, 18, 4, 2.2, 6, 1.8, 0};
+
+struct TaskShape {
+  u32 log2_cells = 0;
+  double pairs = 0;
+
+  double trial_seconds(const DeviceSpeed& speed) const;
+  double template_seconds(const DeviceSpeed& speed) const;
+  double screen_seconds(const DeviceSpeed& speed, double templates, double trials) const {
+    return templates * template_seconds(speed) + trials * trial_seconds(speed);
+  }
+  double rescore_seconds(const DeviceSpeed& speed, u32 list_length) const;
+};
+
+// For one point of the follow-up.
+double point_seconds(const DeviceSpeed& speed, std::size_t photons, bool has_orbit);
+
+// A follow-up that has the device score points, in rounds that each wait for the last.
+struct FollowUpWork {
+  struct Stage {
+    double points = 0;
+    std::size_t rounds = 0;
+  };
+  std::vector<Stage> stages;
+  std::size_t photons = 0;
+  bool has_orbit = false;
+
+  double seconds(const DeviceSpeed& speed) const;
+};
+
+}  // namespace spinseek

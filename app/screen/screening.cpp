@@ -1,0 +1,284 @@
+// Screens run back to back and fill a shortlist. Every few of them, an audit rescores the shortlist
+// and checks all that the screen claimed. Only an audit that passes moves the saved progress on.
+#include "app/screen/screening.h"
+
+#include <algorithm>
+#include <deque>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "app/screen/audit.h"
+#include "app/screen/piece.h"
+#include "base/error.h"
+#include "base/log.h"
+#include "kernels/backend/trial_cursor.h"
+
+namespace spinseek {
+namespace {
+
+constexpr unsigned kScreensPerAudit = 8;
+constexpr unsigned kMostDisagreements = 3;  // over the same trials, in fp32
+
+// A batch lets through about list_length cells for each time over that it repeats the trials
+// before it, and several times that with a wide margin.
+constexpr u64 kBatchGrowth = 4;
+
+constexpr Level kLeastPeakLimit = 16 * SS_LEVELS_PER_SIGMA;
+// Beyond these, a rough screen's margin costs more in rescoring than fp32 costs in time.
+constexpr Level kMostRoughPeak = 1024 * SS_LEVELS_PER_SIGMA;
+constexpr std::size_t kMostRoughSurvivors = kMaxSurvivors / 2;
+
+struct SentScreen {
+  Piece piece;
+  std::vector<Level> thresholds;
+  Level peak_limit = 0;
+};
+using SentCells = std::vector<WaitingCell>;
+
+// One pass from the saved progress to the end, which gives up if the screen proves wrong.
+class Attempt {
+ public:
+  Attempt(const Workload& workload, const Pairing& pairing, Backend& backend, Scheduler& scheduler,
+          ScreenProgress& progress, u64 fp32_until)
+      : workload_(workload),
+        pairing_(pairing),
+        backend_(backend),
+        scheduler_(scheduler),
+        progress_(progress),
+        fp32_until_(fp32_until),
+        list_(saved_list()),
+        shortlist_(workload, list_),
+        cursor_(workload, progress.trials_done) {}
+
+  // False if the screen and the canonical scores disagreed. No job is left in flight either way.
+  bool run(u64& furthest_screened) {
+    const u64 total = workload_.trials();
+    while (progress_.trials_done < total) {
+      fill_queue();
+      if (!in_flight_.empty() && !collect()) return abandon();
+      if (!advance_audit()) return abandon();
+      furthest_screened = std::max(furthest_screened, screened());
+      scheduler_.reached(static_cast<double>(furthest_screened) / static_cast<double>(total));
+    }
+    return true;
+  }
+
+  u64 position() const { return cursor_.position(); }
+  bool used_rough_screen() const { return used_rough_screen_; }
+
+ private:
+  Toplist<RankedCell> saved_list() const {
+    Toplist<RankedCell> list(workload_.list_length);
+    for (const ListedCell& cell : progress_.cells) list.offer(rank_cell(workload_, pairing_, cell));
+    return list;
+  }
+
+  // All trials before this one have been screened.
+  u64 screened() const { return unfinished_.empty() ? cursor_.position() : *unfinished_.begin(); }
+
+  void fill_queue() {
+    const unsigned depth = scheduler_.queue_depth();
+    const std::size_t room = depth > 1 ? kMaxJobsInFlight : 1;
+    while (in_flight_.size() < room) {
+      if (audit_ && audit_->has_cells_to_send()) {
+        send_cells(*audit_);
+        continue;
+      }
+      if (screens_in_flight_ >= depth) return;
+      if (!again_.empty()) {
+        send_screen(again_.front());
+        again_.pop_front();
+      } else if (const std::optional<Piece> piece = next_piece()) {
+        send_screen(*piece);
+      } else {
+        return;
+      }
+    }
+  }
+
+  std::optional<Piece> next_piece() {
+    // A doubt must be settled before an audit can start, so it holds up new work.
+    if (cursor_.at_end() || (overflowed_ > 0 && audit_is_due())) return std::nullopt;
+    // Until the list is full, only this band's trials have raised its thresholds.
+    const u64 from = shortlist_.bounds().full() ? 0 : cursor_.band_start();
+    const u64 seen = screened() - std::min(from, screened());
+    if (seen == 0 && screens_in_flight_ > 0) return std::nullopt;
+
+    const double size =
+        std::min(scheduler_.job_size(JobKind::transform), static_cast<double>(kBatchGrowth * seen));
+    const u64 start = cursor_.position();
+    const Batch batch = cursor_.take(static_cast<u64>(size));
+    const Band& band = workload_.bands[batch.band];
+    unfinished_.insert(start);
+    return Piece{start, batch, band.first_cell, band.end_cell,
+                 start < fp32_until_ ? Precision::single : Precision::fastest};
+  }
+
+  void send_screen(const Piece& piece) {
+    ScreenJob job{piece.batch, piece.first_cell, piece.end_cell,
+                  shortlist_.bounds().thresholds(piece.batch.band, workload_.buckets())};
+    const u32 shift = workload_.log2_bucket_cells;
+    job.floor = *std::min_element(job.thresholds.begin() + (piece.first_cell >> shift),
+                                  job.thresholds.begin() + ((piece.end_cell - 1) >> shift) + 1);
+    job.peak_limit = peak_limit_;
+    job.precision = peak_limit_ > kMostRoughPeak ? Precision::single : piece.precision;
+    job.launch_trials = scheduler_.launch_size(JobKind::transform);
+    in_flight_.emplace_back(SentScreen{piece, job.thresholds, job.peak_limit});
+    ++screens_in_flight_;
+    scheduler_.submit(backend_, std::move(job), JobKind::transform,
+                      static_cast<double>(piece.batch.trials()));
+  }
+
+  void send_cells(Audit& audit) {
+    const auto cells = [](double size) {
+      return static_cast<u32>(std::clamp<double>(size, 1, kMaxRescored));
+    };
+    SentCells sent = audit.next_cells(cells(scheduler_.job_size(JobKind::rescore)));
+    RescoreJob job{sent.front().bucket.band, {}, cells(scheduler_.launch_size(JobKind::rescore))};
+    for (const WaitingCell& cell : sent) job.cells.push_back(cell.survivor.address);
+    const auto work = static_cast<double>(sent.size());
+    in_flight_.emplace_back(std::move(sent));
+    scheduler_.submit(backend_, std::move(job), JobKind::rescore, work);
+  }
+
+  bool collect() {
+    JobResult result = scheduler_.collect(backend_);
+    const auto sent = std::move(in_flight_.front());
+    in_flight_.pop_front();
+    if (const auto* screen = std::get_if<SentScreen>(&sent)) {
+      --screens_in_flight_;
+      return take_screen(*screen, std::get<ScreenResult>(result));
+    }
+    return audit_.value().take_scores(std::get<SentCells>(sent), std::get<RescoreResult>(result));
+  }
+
+  bool take_screen(const SentScreen& sent, ScreenResult& result) {
+    Piece piece = sent.piece;
+    const u32 band = piece.batch.band;
+    const bool rough = result.precision != Precision::single;
+    used_rough_screen_ |= rough;
+    if (!plausible(piece, result)) return false;
+
+    peak_limit_ = std::max({kLeastPeakLimit, peak_limit_ / 2, 2 * result.peak});
+    if (result.peak > sent.peak_limit) {
+      again_.push_back(piece);
+      return true;
+    }
+
+    shortlist_.raise(band, sent.thresholds, result.thresholds);
+    shortlist_.prune(band, result.survivors);
+    if (result.overflowed || (rough && result.survivors.size() > kMostRoughSurvivors)) {
+      screen_again(piece, rough);
+      return true;
+    }
+    shortlist_.add(band, result.survivors);
+    unfinished_.erase(unfinished_.find(piece.batch_start));
+    if (piece.overflows > 0) --overflowed_;
+    ++screens_since_audit_;
+    return true;
+  }
+
+  // A faulty card may return anything. A rough screen's own errors may make a peak.
+  bool plausible(const Piece& piece, const ScreenResult& result) const {
+    const double highest = (1.1 * pairing_.largest_sigma() + 1) * SS_LEVELS_PER_SIGMA;
+    return (result.peak <= highest || result.precision != Precision::single) &&
+           !(result.overflowed && piece.batch.trials() == 1 &&
+             piece.end_cell - piece.first_cell <= kMaxSurvivors) &&
+           std::all_of(result.survivors.begin(), result.survivors.end(), [&](const Survivor& cell) {
+             return workload_.has(piece.batch.band, cell.address);
+           });
+  }
+
+  // The raised thresholds are usually enough. If not, narrow the margin, and then the piece.
+  void screen_again(Piece piece, bool rough) {
+    if (piece.overflows++ == 0) {
+      ++overflowed_;
+      again_.push_back(piece);
+    } else if (rough) {
+      piece.precision = Precision::single;
+      again_.push_back(piece);
+      // The next batches would probably fare no better.
+      fp32_until_ = std::max(fp32_until_, 2 * cursor_.position());
+    } else {
+      const auto [first, second] = halves(piece);
+      again_.push_front(second);
+      again_.push_front(first);
+      unfinished_.insert(piece.batch_start);
+      ++overflowed_;
+    }
+  }
+
+  bool audit_is_due() const {
+    return screens_since_audit_ >= kScreensPerAudit || shortlist_.size() >= kMaxSurvivors ||
+           (cursor_.at_end() && unfinished_.empty());
+  }
+
+  bool advance_audit() {
+    // An overflow raises bounds without naming the cells behind them, which an audit would miss.
+    if (!audit_ && audit_is_due() && overflowed_ == 0) {
+      audit_.emplace(workload_, pairing_, shortlist_, list_, screened());
+      screens_since_audit_ = 0;
+    }
+    if (!audit_) return true;
+    const Audit::Verdict verdict = audit_->advance();
+    if (verdict != Audit::Verdict::passed) return verdict == Audit::Verdict::pending;
+    progress_.trials_done = audit_->end();
+    progress_.cells.clear();
+    for (const RankedCell& entry : list_.entries()) progress_.cells.push_back(entry.cell);
+    audit_.reset();
+    return true;
+  }
+
+  bool abandon() {
+    for (; !in_flight_.empty(); in_flight_.pop_front()) scheduler_.collect(backend_);
+    return false;
+  }
+
+  const Workload& workload_;
+  const Pairing& pairing_;
+  Backend& backend_;
+  Scheduler& scheduler_;
+  ScreenProgress& progress_;
+  u64 fp32_until_;
+
+  Toplist<RankedCell> list_;
+  Shortlist shortlist_;
+  TrialCursor cursor_;
+  std::multiset<u64> unfinished_;  // the batch_start of each piece not yet screened for good
+  std::deque<Piece> again_;
+  unsigned overflowed_ = 0;  // of the unfinished pieces
+  std::deque<std::variant<SentScreen, SentCells>> in_flight_;
+  unsigned screens_in_flight_ = 0;
+  unsigned screens_since_audit_ = 0;
+  std::optional<Audit> audit_;
+  Level peak_limit_ = kLeastPeakLimit;
+  bool used_rough_screen_ = false;
+};
+
+}  // namespace
+
+void screen_workload(const Workload& workload, const Pairing& pairing, Backend& backend,
+                     Scheduler& scheduler, ScreenProgress& progress) {
+  u64 furthest_screened = progress.trials_done;
+  u64 fp32_until = 0;
+  unsigned disagreements = 0;
+  while (true) {
+    const u64 start = progress.trials_done;
+    Attempt attempt(workload, pairing, backend, scheduler, progress, fp32_until);
+    if (attempt.run(furthest_screened)) return;
+
+    if (progress.trials_done >= fp32_until && progress.trials_done > start) disagreements = 0;
+    if (!attempt.used_rough_screen() && ++disagreements == kMostDisagreements) {
+      throw MachineError(
+          "{}: its transforms disagreed with the exact scores {} times running, so the device is "
+          "probably faulty or overclocked",
+          backend.description(), disagreements);
+    }
+    log::warning("{}: a transform disagreed with the exact score; repeating from trial {} in fp32",
+                 backend.description(), progress.trials_done);
+    fp32_until = std::max(fp32_until, attempt.position());
+  }
+}
+
+}  // namespace spinseek

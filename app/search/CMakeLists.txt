@@ -1,1 +1,0 @@
-spinseek_module(search spinseek_formats spinseek_runtime)

@@ -1,0 +1,1 @@
+spinseek_module(space spinseek_backend)

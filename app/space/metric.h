@@ -1,0 +1,37 @@
+// The mismatch metric: at an offset d from a signal, the part of S that is lost is about dᵀ g d,
+//   g_ab = ½ Σ w_j² w_k² ∂_aΔΦ ∂_bΔΦ / Σ w_j² w_k²,   over pairs.
+// It comes from the pairs themselves, so it holds for any exposure and orbital period. This
+// one is for planning, and bears on no result.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "app/space/matrix.h"
+#include "app/space/parameters.h"
+
+namespace spinseek {
+
+// A fair draw of pairs, each with a chance in proportion to (w_j w_k)².
+class PairSample {
+ public:
+  PairSample(std::span<const Photon> photons, Ticks window, u32 size);
+
+  // Σ (w_j w_k)² over all pairs, in a Photon's units. If it is 0, so is the metric.
+  double squared_weight() const { return squared_weight_; }
+
+  // Over all Parameters, for a signal of frequency at[kF0].
+  Matrix metric(const Parameters& at) const;
+
+ private:
+  std::vector<std::array<Photon, 2>> pairs_;
+  double squared_weight_ = 0;
+};
+
+// The metric that remains if the frequency always takes its best value.
+Matrix with_best_frequency(const Matrix& metric);
+
+// A window in which all these photons pair with each other.
+Ticks coherent_window(std::span<const Photon> photons);
+
+}  // namespace spinseek

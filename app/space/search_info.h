@@ -1,0 +1,62 @@
+// What a search is of. Its units and results all carry this, so that results alone can be merged.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/space/parameters.h"
+
+namespace spinseek {
+
+// The pulsed fractions at which nine pulsars in ten are found, by the shape of the pulse. Over 1,
+// no such pulsar would be.
+struct Sensitivity {
+  double sinusoid = 0;
+  double narrow = 0;
+  double double_peak = 0;
+
+  bool operator==(const Sensitivity&) const = default;
+};
+
+// What planning worked out, for the merge and the report. It travels in every result, and a
+// follow-up may read it, so it is part of what a result depends on.
+struct SearchSummary {
+  u32 photons = 0;
+  u32 screened_photons = 0;
+  double largest_weight = 1;  // what SS_MAX_WEIGHT stands for
+  double window_seconds = 0;
+  double reach_seconds = 0;  // from the epoch to the farthest photon
+  double mismatch = 0;
+  double cells = 0;
+  double trials = 0;
+  double log_coherent_trials = 0;  // natural; all that a fully coherent search would try
+  std::vector<double> noise_tail;  // how often one of those reaches each H
+  Sensitivity sensitivity;
+  // Par-file text: the centre's position and motion, and the user's orbit if it was not searched.
+  std::string known_par;
+
+  bool operator==(const SearchSummary&) const = default;
+};
+
+struct SearchInfo {
+  u64 id = 0;  // a fingerprint of the whole plan
+  u32 unit_count = 1;
+
+  // The instant that Ticks count from, in TDB.
+  i32 epoch_mjd = 0;
+  Ticks epoch_in_day = 0;
+
+  // The position that a Template's sky offset is from.
+  double ra_degrees = 0;
+  double dec_degrees = 0;
+
+  // What was asked for. Bands cover each of these harmonics of the box's spins.
+  Box box{};
+  std::vector<u32> harmonics;
+
+  SearchSummary summary;
+
+  bool operator==(const SearchInfo&) const = default;
+};
+
+}  // namespace spinseek

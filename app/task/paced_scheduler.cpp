@@ -1,0 +1,147 @@
+#include "app/task/paced_scheduler.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
+#include "base/log.h"
+#include "base/platform.h"
+
+namespace spinseek {
+namespace {
+
+// How often an idle task asks what the host wants.
+constexpr Seconds kNap = 0.1;
+// A shorter rest is put off, since each one empties the device's queue.
+constexpr Seconds kShortestRest = 0.002;
+constexpr unsigned kMostRestarts = 3;
+
+std::string stop_message(bool saved) {
+  return saved ? "stopped; the progress is saved, and the same command resumes from it" : "stopped";
+}
+
+}  // namespace
+
+PacedScheduler::PacedScheduler(const Backend& backend, TaskControl& control,
+                               const TaskOptions& options, TaskStore& store,
+                               const Progress& progress, Clock& clock)
+    : control_(control),
+      options_(options),
+      store_(store),
+      progress_(progress),
+      clock_(clock),
+      device_(backend.description()),
+      // A CPU task of idle priority may be starved for any length of time.
+      can_hang_(backend.runs_unattended() && options.hang_timeout > 0),
+      pacer_(clock, options.pacing, backend.runs_unattended()),
+      watchdog_(clock, control,
+                [this](Emergency emergency, Seconds waited) { on_alarm(emergency, waited); }) {
+  expect(0);
+}
+
+void PacedScheduler::submit(Backend& backend, Job job, JobKind kind, double work) {
+  if (!at_first_job_) at_first_job_ = usage_so_far();
+  if (pacer_.rest_owed() >= kShortestRest) rest(backend);
+  const Seconds began = clock_.now();
+  backend.submit(std::move(job));
+  pacer_.submitted(kind, work, began);
+}
+
+JobResult PacedScheduler::collect(Backend& backend) {
+  if (taken_early_.empty()) taken_early_.push_back(take_oldest(backend));
+  JobResult result = std::move(taken_early_.front());
+  taken_early_.pop_front();
+  return result;
+}
+
+JobResult PacedScheduler::take_oldest(Backend& backend) {
+  expect(pacer_.expected());
+  pacer_.await([&] { return backend.done(); }, [&] { backend.wait(); });
+  JobResult result = backend.take();
+  expect(0);
+  return result;
+}
+
+// The device rests only when its queue is empty, so whatever is in it is finished first.
+void PacedScheduler::rest(Backend& backend) {
+  while (!pacer_.idle()) taken_early_.push_back(take_oldest(backend));
+  watchdog_.allow(std::nullopt);
+  while (pacer_.rest_owed() > 0 && control_.request() == Request::run) {
+    pacer_.rest(std::min(pacer_.rest_owed(), kNap));
+  }
+  expect(0);
+}
+
+void PacedScheduler::reached(double fraction_done) {
+  watchdog_.allow(std::nullopt);  // neither a slow disk nor a pause is the device's fault
+  store_.note(progress_);
+  fraction_done_ = std::clamp(fraction_done, fraction_done_, 1.0);
+  control_.progress(fraction_done_);
+  if (pacer_.has_news()) log_pacing(JobKind::transform);
+  obey_control();
+  if (store_.keeps() && control_.checkpoint_due()) save();
+  expect(0);
+}
+
+// BOINC throttles a task by pausing it every other second, so a pause writes no checkpoint.
+void PacedScheduler::obey_control() {
+  Request request = control_.request();
+  for (; request == Request::pause; request = control_.request()) clock_.sleep(kNap);
+  if (request == Request::stop) throw Stopped("{}", stop_message(save()));
+}
+
+// The host hears only of new progress, since BOINC gives up on a task by counting its temporary
+// exits since the last checkpoint.
+bool PacedScheduler::save() {
+  const Saving saving = store_.save();
+  if (saving != Saving::unchanged) control_.checkpoint_tried(saving == Saving::written);
+  return saving != Saving::failed;
+}
+
+TaskUsage PacedScheduler::usage_so_far() const {
+  return {clock_.now(), platform::process_cpu_seconds()};
+}
+
+TaskUsage PacedScheduler::finish() {
+  const TaskUsage end = usage_so_far();
+  const TaskUsage start = at_first_job_.value_or(end);
+  control_.progress(1);
+  for (const JobKind kind : {JobKind::transform, JobKind::rescore, JobKind::follow_up}) {
+    log_pacing(kind);
+  }
+  return {end.wall - start.wall, end.cpu - start.cpu};
+}
+
+void PacedScheduler::log_pacing(JobKind kind) {
+  const std::string report = pacer_.take_report(kind);
+  if (options_.log_pacing && !report.empty()) log::line(report);
+}
+
+void PacedScheduler::expect(Seconds duration) {
+  if (!can_hang_) return;
+  const Seconds timeout = options_.hang_timeout;
+  watchdog_.allow(duration > 0 ? std::max(timeout, 50 * duration) : 10 * timeout);
+}
+
+// On the watchdog's thread, while the task's own is stuck.
+void PacedScheduler::on_alarm(Emergency emergency, Seconds waited) {
+  const bool saved = store_.save() != Saving::failed;
+  if (emergency == Emergency::slow_to_stop) {
+    control_.abandon(emergency, stop_message(saved));
+    return;
+  }
+  std::string reason = fmt::format("{} hung: it has not answered for {:.0f} s", device_, waited);
+  const std::optional<unsigned> hangs = store_.count_hang();
+  if (hangs && *hangs <= kMostRestarts) {
+    control_.abandon(Emergency::hang, reason);
+    return;
+  }
+  if (hangs) {
+    reason = fmt::format("{} hung {} times in one task; check its driver, cooling and clocks",
+                         device_, *hangs);
+  }
+  store_.forget_hangs();
+  control_.abandon(Emergency::hopeless_hang, reason);
+}
+
+}  // namespace spinseek

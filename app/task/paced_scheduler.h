@@ -1,0 +1,60 @@
+// The Scheduler of a real task: it joins the science to the pacer, the watchdog, the host and the
+// disk.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+
+#include "app/screen/scheduler.h"
+#include "app/task/pacer.h"
+#include "app/task/task.h"
+#include "app/task/task_store.h"
+#include "app/task/watchdog.h"
+
+namespace spinseek {
+
+class PacedScheduler final : public Scheduler {
+ public:
+  // `progress` is what the science keeps up to date.
+  PacedScheduler(const Backend& backend, TaskControl& control, const TaskOptions& options,
+                 TaskStore& store, const Progress& progress, Clock& clock);
+
+  void submit(Backend& backend, Job job, JobKind kind, double work) override;
+  JobResult collect(Backend& backend) override;
+  double job_size(JobKind kind) const override { return pacer_.job_size(kind); }
+  double launch_size(JobKind kind) const override { return pacer_.launch_size(kind); }
+  unsigned queue_depth() const override { return pacer_.queue_depth(); }
+  void reached(double fraction_done) override;
+
+  // Whether the disk now holds the progress.
+  bool save();
+  // Call when the science has its result.
+  TaskUsage finish();
+
+ private:
+  JobResult take_oldest(Backend& backend);
+  void rest(Backend& backend);
+  void obey_control();
+  void log_pacing(JobKind kind);
+  TaskUsage usage_so_far() const;
+
+  // 0 for a call whose time is not known.
+  void expect(Seconds duration);
+  void on_alarm(Emergency emergency, Seconds waited);
+
+  TaskControl& control_;
+  TaskOptions options_;
+  TaskStore& store_;
+  const Progress& progress_;
+  Clock& clock_;
+  std::string device_;
+  bool can_hang_;
+  Pacer pacer_;
+  std::deque<JobResult> taken_early_;
+  std::optional<TaskUsage> at_first_job_;
+  double fraction_done_ = 0;
+  Watchdog watchdog_;  // last, so that its thread ends first
+};
+
+}  // namespace spinseek

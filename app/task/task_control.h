@@ -1,0 +1,35 @@
+// How a task is told to pause, stop or save, by whoever it runs for.
+#pragma once
+
+#include <string>
+
+namespace spinseek {
+
+enum class Request { run, pause, stop };
+
+// Why a task's own thread cannot end it.
+enum class Emergency {
+  slow_to_stop,   // a stop was requested, and the device has not let go
+  hang,           // the device hung, and a new process should resume the task
+  hopeless_hang,  // a new process would not help
+};
+
+class TaskControl {
+ public:
+  virtual ~TaskControl() = default;
+
+  // Any thread may ask.
+  virtual Request request() = 0;
+
+  // Never less than at the last call for the same task.
+  virtual void progress(double fraction_done) = 0;
+
+  virtual bool checkpoint_due() = 0;
+  // Starts the wait for the next checkpoint, also after one that could not be written.
+  virtual void checkpoint_tried(bool written) = 0;
+
+  // Ends the process, from the watchdog's thread. What could be saved has been.
+  virtual void abandon(Emergency emergency, const std::string& reason) = 0;
+};
+
+}  // namespace spinseek

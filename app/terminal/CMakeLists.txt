@@ -1,0 +1,1 @@
+spinseek_module(terminal spinseek_task)

@@ -1,0 +1,1 @@
+spinseek_module(base fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})

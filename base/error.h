@@ -1,0 +1,57 @@
+// The kinds of failure. Each executable turns them into a message and an exit status in one place.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace spinseek {
+
+// Exit statuses.
+inline constexpr int kBadInput = 2;
+inline constexpr int kMachineFailure = 3;
+
+class Error : public std::runtime_error {
+ public:
+  template <class... Args>
+  explicit Error(fmt::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+};
+
+// A bad flag or file. The message is one line that names it and the cause.
+class InputError : public Error {
+ public:
+  using Error::Error;
+};
+
+// The machine failed us: a disk, a driver, a device.
+class MachineError : public Error {
+ public:
+  using Error::Error;
+};
+
+// The device is missing or short of memory, and may serve later.
+class DeviceUnavailable : public MachineError {
+ public:
+  using MachineError::MachineError;
+};
+
+// No failure: the host asked a task to stop. The message says what became of its progress.
+class Stopped : public Error {
+ public:
+  using Error::Error;
+};
+
+// Runs `work`, and puts the file's name before any complaint about it.
+template <class Work>
+auto with_file_name(const std::string& file, Work work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", file, error.what());
+  }
+}
+
+}  // namespace spinseek

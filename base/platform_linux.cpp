@@ -1,0 +1,298 @@
+#include "base/platform.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/file.h>
+#include <sys/ioctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <chrono>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+#include <fstream>
+#include <memory>
+#include <thread>
+
+#include "base/error.h"
+
+namespace spinseek::platform {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array kInterrupts{SIGINT, SIGTERM, SIGHUP};
+
+std::atomic<int> trapped_signal = 0;
+std::array<struct sigaction, kInterrupts.size()> untrapped_actions;
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+// BOINC's timer signal interrupts calls ten times a second.
+template <class Call>
+auto uninterrupted(Call call) {
+  auto outcome = call();
+  while (outcome < 0 && errno == EINTR) outcome = call();
+  return outcome;
+}
+
+class File {
+ public:
+  File(const fs::path& path, int flags)
+      : number_(uninterrupted([&] { return open(path.c_str(), flags | O_CLOEXEC, 0666); })) {}
+  ~File() {
+    if (is_open()) close(number_);
+  }
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+
+  bool is_open() const { return number_ >= 0; }
+
+  bool append(std::string_view bytes) const {
+    while (!bytes.empty()) {
+      const auto count = uninterrupted([&] { return write(number_, bytes.data(), bytes.size()); });
+      if (count < 0) return false;
+      bytes.remove_prefix(count);
+    }
+    return true;
+  }
+
+  bool clear() const {
+    return uninterrupted([&] { return ftruncate(number_, 0); }) == 0;
+  }
+
+  // A file system that cannot sync has not failed.
+  bool sync() const {
+    return uninterrupted([&] { return fsync(number_); }) == 0 || errno == EINVAL;
+  }
+
+  // Waits for any other writer. False if that one has renamed the file away from `path`.
+  bool claim(const fs::path& path) const {
+    if (uninterrupted([&] { return flock(number_, LOCK_EX); }) != 0) return true;  // no locks here
+    struct stat held {};
+    struct stat named {};
+    return fstat(number_, &held) != 0 ||
+           (stat(path.c_str(), &named) == 0 && held.st_ino == named.st_ino);
+  }
+
+ private:
+  int number_;
+};
+
+fs::path link_target(fs::path path) {
+  std::error_code error;
+  for (int depth = 0; depth < 16 && fs::is_symlink(path, error); ++depth) {
+    path = path.parent_path() / fs::read_symlink(path, error);
+  }
+  return path;
+}
+
+std::error_code replace_regular_file(const fs::path& path, std::string_view bytes,
+                                     const fs::path& previous) {
+  // One name for the draft, so that killed runs leave no pile of them.
+  const fs::path draft = fs::path(path) += ".part";
+  std::unique_ptr<File> file;
+  do {
+    file = std::make_unique<File>(draft, O_WRONLY | O_CREAT);
+    if (!file->is_open()) return last_error();
+  } while (!file->claim(draft));
+
+  const bool replaced =
+      file->clear() && file->append(bytes) && file->sync() &&
+      (previous.empty() || rename(path.c_str(), previous.c_str()) == 0 || errno == ENOENT) &&
+      rename(draft.c_str(), path.c_str()) == 0;
+  if (!replaced) {
+    const std::error_code error = last_error();
+    unlink(draft.c_str());
+    return error;
+  }
+  const File folder(path.has_parent_path() ? path.parent_path() : ".", O_RDONLY | O_DIRECTORY);
+  return !folder.is_open() || folder.sync() ? std::error_code() : last_error();
+}
+
+// The name, not the link to it, which would become the new process's name. The link still works
+// when the file has been replaced.
+std::string own_executable() {
+  std::error_code error;
+  const fs::path path = fs::canonical("/proc/self/exe", error);
+  return error ? "/proc/self/exe" : path.string();
+}
+
+std::vector<char*> argument_pointers(std::vector<std::string>& arguments) {
+  std::vector<char*> pointers;
+  pointers.reserve(arguments.size() + 1);
+  for (std::string& argument : arguments) pointers.push_back(argument.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+}  // namespace
+
+std::vector<std::string> prepare_process(int argc, const char* const* argv) {
+  std::signal(SIGXFSZ, SIG_IGN);
+  return {argv + std::min(argc, 1), argv + argc};
+}
+
+void sleep(double seconds) { std::this_thread::sleep_for(std::chrono::duration<double>(seconds)); }
+
+std::error_code replace_file(const fs::path& path, std::string_view bytes,
+                             const fs::path& previous) {
+  struct stat existing {};
+  if (stat(path.c_str(), &existing) != 0 || S_ISREG(existing.st_mode)) {
+    return replace_regular_file(link_target(path), bytes, previous);
+  }
+  const File file(path, O_WRONLY);
+  return file.is_open() && file.append(bytes) ? std::error_code() : last_error();
+}
+
+double process_cpu_seconds() {
+  timespec used{};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+  return static_cast<double>(used.tv_sec) + 1e-9 * static_cast<double>(used.tv_nsec);
+}
+
+std::uint64_t peak_resident_bytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
+}
+
+std::string library_file(const std::string& name, int version) {
+  return fmt::format("lib{}.so.{}", name, version);
+}
+
+void* open_library(const std::string& name) { return dlopen(name.c_str(), RTLD_NOW | RTLD_GLOBAL); }
+
+void* library_symbol(void* library, const char* name) {
+  return library != nullptr ? dlsym(library, name) : nullptr;
+}
+
+fs::path cache_folder() {
+  const auto absolute = [](const char* variable) {
+    const char* value = std::getenv(variable);
+    return value != nullptr && value[0] == '/' ? fs::path(value) : fs::path();
+  };
+  if (const fs::path cache = absolute("XDG_CACHE_HOME"); !cache.empty()) return cache / "spinseek";
+  const fs::path home = absolute("HOME");
+  return home.empty() ? home : home / ".cache/spinseek";
+}
+
+std::optional<int> terminal_width() {
+  if (isatty(STDERR_FILENO) == 0) return std::nullopt;
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+InterruptTrap::InterruptTrap() {
+  struct sigaction trap {};
+  trap.sa_handler = [](int signal) { trapped_signal = signal; };
+  trap.sa_flags = SA_RESTART;
+  for (std::size_t i = 0; i < kInterrupts.size(); ++i) {
+    sigaction(kInterrupts[i], nullptr, &untrapped_actions[i]);
+    const bool under_nohup = kInterrupts[i] == SIGHUP && untrapped_actions[i].sa_handler == SIG_IGN;
+    if (!under_nohup) sigaction(kInterrupts[i], &trap, nullptr);
+  }
+}
+
+InterruptTrap::~InterruptTrap() {
+  for (std::size_t i = 0; i < kInterrupts.size(); ++i) {
+    sigaction(kInterrupts[i], &untrapped_actions[i], nullptr);
+  }
+}
+
+bool interrupted() { return trapped_signal != 0; }
+
+void exit_interrupted() {
+  const int signal = interrupted() ? trapped_signal.load() : SIGINT;
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+  std::_Exit(128 + signal);  // a container's first process outlives the signal
+}
+
+std::error_code restart_process() {
+  std::vector<std::string> arguments;
+  std::ifstream command("/proc/self/cmdline");
+  for (std::string argument; std::getline(command, argument, '\0');) arguments.push_back(argument);
+  if (arguments.empty()) return std::make_error_code(std::errc::no_such_file_or_directory);
+  // Two things would outlive the exec: BOINC's timer, whose signal would then be fatal, and a
+  // driver's handle on the hung device.
+  alarm(0);
+#ifdef CLOSE_RANGE_CLOEXEC
+  close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
+#endif
+  execv(own_executable().c_str(), argument_pointers(arguments).data());
+  return last_error();
+}
+
+Child::Child(const std::vector<std::string>& arguments) {
+  std::array<int, 2> input{-1, -1};
+  std::array<int, 2> output{-1, -1};
+  int failure = 0;
+  // A socket, because only a socket can be written to without the risk of SIGPIPE.
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, input.data()) != 0 ||
+      pipe2(output.data(), O_CLOEXEC) != 0) {
+    failure = errno;
+  }
+  pid_t process = -1;
+  if (failure == 0) {
+    std::vector<std::string> command = arguments;
+    command.insert(command.begin(), own_executable());
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, input[0], STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output[1], STDOUT_FILENO);
+    failure = posix_spawn(&process, command[0].c_str(), &actions, nullptr,
+                          argument_pointers(command).data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+  }
+  close(input[0]);
+  close(output[1]);
+  if (failure != 0) {
+    close(input[1]);
+    close(output[0]);
+    throw MachineError("cannot start a process: {}", std::generic_category().message(failure));
+  }
+  process_ = process;
+  input_ = input[1];
+  output_ = output[0];
+}
+
+Child::~Child() {
+  close_input();
+  close(static_cast<int>(output_));
+  kill(static_cast<pid_t>(process_), SIGKILL);
+  uninterrupted([&] { return waitpid(static_cast<pid_t>(process_), nullptr, 0); });
+}
+
+std::optional<std::string> Child::read_line() const {
+  std::string line;
+  char next = 0;
+  while (uninterrupted([&] { return read(static_cast<int>(output_), &next, 1); }) == 1) {
+    if (next == '\n') return line;
+    line += next;
+  }
+  return std::nullopt;
+}
+
+void Child::write_line(const std::string& line) const {
+  const std::string text = line + "\n";
+  uninterrupted(
+      [&] { return send(static_cast<int>(input_), text.data(), text.size(), MSG_NOSIGNAL); });
+}
+
+void Child::close_input() {
+  if (input_ >= 0) close(static_cast<int>(input_));
+  input_ = -1;
+}
+
+}  // namespace spinseek::platform

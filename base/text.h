@@ -1,0 +1,47 @@
+// Text from a user's files and flags: taking it apart, and quoting it back.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace spinseek {
+
+inline constexpr std::size_t kMaxLineBytes = 1 << 16;
+
+std::string upper_case(std::string_view text);
+std::string_view trim(std::string_view text);
+// The runs of characters that are none of `separators`.
+std::vector<std::string_view> split_words(std::string_view text,
+                                          std::string_view separators = " \t");
+// In quotes for a message, and cut short if it is long.
+std::string excerpt(std::string_view text);
+// With commas for a message, and cut short if there are many.
+std::string listed(const std::vector<std::string>& names);
+// "1 row", "2 rows".
+std::string counted(std::size_t count, std::string_view noun);
+// Such as "45 s", "12 min" or "3.2 h".
+std::string spoken_duration(double seconds);
+// `words` has spaces between them.
+bool is_one_of(std::string_view word, std::string_view words);
+// As text for HTML or XML, also inside an attribute.
+std::string markup_escaped(std::string_view text);
+
+// Walks through UTF-8 text with any kind of line end.
+class Lines {
+ public:
+  // Throws InputError if the text is binary or UTF-16.
+  explicit Lines(std::string_view text);
+
+  // Throws InputError if the line is over kMaxLineBytes.
+  std::optional<std::string_view> next();
+  // Of the line last returned, from 1.
+  std::size_t number() const { return number_; }
+
+ private:
+  std::string_view rest_;
+  std::size_t number_ = 0;
+};
+
+}  // namespace spinseek

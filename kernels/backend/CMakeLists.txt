@@ -1,0 +1,1 @@
+spinseek_module(backend spinseek_base)

@@ -1,0 +1,128 @@
+// A device that works through jobs on one workload, in the order they were submitted.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "kernels/backend/pairing.h"
+#include "kernels/backend/workload.h"
+#include "kernels/common/follow.h"
+#include "kernels/common/survivor.h"
+
+namespace spinseek {
+
+inline constexpr u32 kMaxSurvivors = 1U << 15;  // of one job
+inline constexpr u32 kMaxRescored = 1U << 12;   // in one job
+inline constexpr u32 kMaxFollowed = 1U << 12;   // points in one job
+inline constexpr u32 kMaxJobsInFlight = 4;
+
+// A rectangle of one band's trials.
+struct Batch {
+  u32 band = 0;
+  u32 first_template = 0;
+  u32 templates = 0;
+  u32 first_f1 = 0;
+  u32 f1_count = 0;
+
+  u64 trials() const { return u64{templates} * f1_count; }
+};
+
+enum class Precision {
+  fastest,  // whatever the back end likes, with a margin to match
+  single,   // fp32 throughout
+};
+
+// Transforms a batch. For each cell in range the screen has bounds on the canonical binned S. The
+// cell survives if its upper bound reaches its bucket's threshold, and its lower bound then raises
+// that threshold.
+struct ScreenJob {
+  Batch batch;
+  u32 first_cell = 0;
+  u32 end_cell = 0;
+  std::vector<Level> thresholds;  // one for each of the band's buckets
+  Level floor = 0;                // no threshold in range is lower
+  // A bright peak leaks rounding errors into other cells. The bounds must allow for peaks up to
+  // this |S|, anywhere in the transform, in range or not.
+  Level peak_limit = 0;
+  Precision precision = Precision::fastest;
+  // The work that one GPU launch should not exceed, in trials. It may be less than one.
+  double launch_trials = 1;
+};
+
+struct ScreenResult {
+  std::vector<Survivor> survivors;  // in any order
+  bool overflowed = false;          // there were more than kMaxSurvivors; the rest still holds
+  std::vector<Level> thresholds;    // as raised
+  // The largest |S| seen. Exact if over the job's peak_limit, which voids all bounds; otherwise it
+  // may be too low.
+  Level peak = 0;
+  Precision precision = Precision::single;  // `fastest` if anything less than fp32 was used
+};
+
+// Computes canonical scores.
+struct RescoreJob {
+  u32 band = 0;
+  std::vector<CellAddress> cells;
+  u32 launch_cells = 1;  // the work that one GPU launch should not exceed
+};
+
+struct RescoreResult {
+  std::vector<Score> scores;  // in the job's order
+};
+
+// Scores points for the follow-up, as kernels/common/follow.h defines.
+struct FollowJob {
+  // By arrival, and not the workload's. They are the same, and stay in place, for all jobs until
+  // the next load().
+  std::span<const Photon> photons;
+  std::vector<FollowPoint> points;
+
+  // 0 for the semicoherent statistic; else the coherent one, up to this harmonic.
+  u32 harmonics = 0;
+  i64 penalty = 0;
+
+  // For the semicoherent statistic: the first photon of each block that has any, then their count.
+  u32 log2_segment_ticks = 0;
+  std::vector<u32> block_starts;
+
+  u32 launch_points = 1;  // the work that one GPU launch should not exceed
+};
+
+struct FollowResult {
+  std::vector<i64> scores;  // in the job's order
+};
+
+using Job = std::variant<ScreenJob, RescoreJob, FollowJob>;
+using JobResult = std::variant<ScreenResult, RescoreResult, FollowResult>;
+
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  // The device and path, for the log.
+  virtual std::string description() const = 0;
+
+  // A GPU's jobs run by themselves after submit(), while the host sleeps. The CPU's run only inside
+  // wait(), so a caller that pauses between jobs has paused every thread.
+  virtual bool runs_unattended() const = 0;
+
+  // Prepares for a workload, and drops any jobs of the last. Both arguments must outlive the jobs.
+  // Throws DeviceUnavailable if even the smallest buffers do not fit.
+  virtual void load(const Workload& workload, const Pairing& pairing) = 0;
+
+  // The bytes of device memory held.
+  virtual u64 memory_used() const = 0;
+
+  // Returns at once. At most kMaxJobsInFlight may be waiting to be taken.
+  virtual void submit(Job job) = 0;
+
+  // These three concern the oldest job not yet taken.
+  virtual bool done() = 0;
+  virtual void wait() = 0;       // in the driver's own way, which may spin
+  virtual JobResult take() = 0;  // only once it is done
+};
+
+}  // namespace spinseek

@@ -1,0 +1,28 @@
+#include "kernels/backend/canonical.h"
+
+#include <vector>
+
+namespace spinseek {
+
+Score canonical_score(const Workload& workload, const Pairing& pairing, const Band& band,
+                      CellAddress address) {
+  const Template where = band.templates[address.template_index];
+  const i32 offset = cell_offset(address.cell, workload.log2_cells);
+  std::vector<CellPhases> phases;
+  phases.reserve(workload.photons.size());
+  for (const Photon& photon : workload.photons) {
+    phases.push_back(cell_phases(emission_time(photon, where), photon.weight, workload.grid(band),
+                                 address.f1_index, offset));
+  }
+  Score total{};
+  for (std::size_t j = 0; j < phases.size(); ++j) {
+    for (std::size_t k = j + 1; k <= j + pairing.partners(j); ++k) {
+      const Score term = pair_score(phases[j], phases[k], offset, workload.log2_cells);
+      total.binned += term.binned;
+      total.unbinned += term.unbinned;
+    }
+  }
+  return total;
+}
+
+}  // namespace spinseek

@@ -1,0 +1,73 @@
+// The part of a work unit that says which cells there are and how they are scored: all that a back
+// end needs to know.
+#pragma once
+
+#include <vector>
+
+#include "kernels/backend/template_range.h"
+#include "kernels/common/score.h"
+#include "kernels/common/survivor.h"
+
+namespace spinseek {
+
+inline constexpr u32 kMinLog2Cells = 10;
+inline constexpr u32 kMaxLog2Cells = 26;
+inline constexpr u32 kMaxLog2Buckets = 12;      // to a band
+inline constexpr u32 kMaxLog2BucketCells = 14;  // so that one bucket's cells fit a survivor list
+inline constexpr u64 kMaxPairs = u64{1} << 27;
+inline constexpr u32 kMaxPhotons = 1U << 24;
+inline constexpr u32 kMaxF1Steps = 1U << 20;  // beyond it, the steps' rounding errors add up
+inline constexpr u32 kMaxListLength = 4096;
+inline constexpr Ticks kLargestAxis = (Ticks{1} << 16) << 32;
+inline constexpr Ticks kFarthestArrival = (Ticks{3} << 29) << 32;  // 51 years
+
+inline bool arrives_earlier(const Photon& a, const Photon& b) { return a.arrival < b.arrival; }
+
+// A range of signal frequencies that one transform covers, with its trials: every template at
+// every spin-down. A band knows nothing of harmonics.
+struct Band {
+  Frequency centre = 0;  // of cell N/2
+  u32 first_cell = 0;    // only the cells from first_cell up to, but without, end_cell count
+  u32 end_cell = 0;
+  SpinDown f1_first = 0;
+  SpinDown f1_step = 0;
+  u32 f1_count = 1;
+  TemplateRange templates;
+
+  u64 trials() const { return u64{f1_count} * templates.size(); }
+};
+
+struct Workload {
+  std::vector<Photon> photons;  // by arrival
+
+  // Photons whose arrivals differ by at most half of this form a pair, whatever the template.
+  Ticks window = 0;
+  // At most 1 / window. A finer step oversamples the spectrum.
+  Frequency frequency_step = 0;
+  u32 log2_cells = 0;  // the transform's size
+
+  // The list holds the best cell of each of the `list_length` best buckets. A bucket is a run of
+  // 2^log2_bucket_cells cells of one band, over all its trials.
+  u32 log2_bucket_cells = 0;
+  u32 list_length = 0;
+
+  std::vector<Band> bands;
+
+  u32 cells() const { return 1U << log2_cells; }
+  u32 buckets() const { return 1U << (log2_cells - log2_bucket_cells); }
+  Grid grid(const Band& band) const {
+    return {band.centre, frequency_step, band.f1_first, band.f1_step};
+  }
+  Frequency frequency(const Band& band, u32 cell) const {
+    return band.centre + frequency_step * cell_offset(cell, log2_cells);
+  }
+  u64 trials() const;
+  bool has(u32 band, CellAddress address) const;
+  // Only the first trials: at least one, and at most as many as asked.
+  Workload shortened(u64 most_trials) const;
+};
+
+// Throws InputError if a size or value is outside what the integer arithmetic can hold.
+void check_limits(const Workload& workload);
+
+}  // namespace spinseek

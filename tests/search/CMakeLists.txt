@@ -1,1 +1,0 @@
-spinseek_tests(spinseek_search)
