@@ -20,7 +20,7 @@ class Error : public std::runtime_error {
       : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
 };
 
-// A bad flag or file. The message is one line that names it and the cause.
+// A bad request or file. The message is one line that names it and the cause.
 class InputError : public Error {
  public:
   using Error::Error;

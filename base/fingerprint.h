@@ -7,8 +7,8 @@
 namespace spinseek {
 
 // Names some contents, to tell units and searches apart: FNV-1a, which does not resist forgery.
-inline u64 fingerprint(std::string_view contents) {
-  u64 hash = 0xcbf29ce484222325;
+// To go on from earlier contents, pass their fingerprint.
+inline u64 fingerprint(std::string_view contents, u64 hash = 0xcbf29ce484222325) {
   for (const char byte : contents) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
   return hash;
 }

@@ -10,7 +10,8 @@ endif()
 
 add_library(spinseek_volunteer STATIC assignment.cpp client.cpp volunteer_flags.cpp)
 target_include_directories(spinseek_volunteer SYSTEM PRIVATE ${BOINC_INCLUDE_DIR})
-target_link_libraries(spinseek_volunteer PUBLIC spinseek_terminal ${BOINC_API_LIBRARY} ${BOINC_LIBRARY})
+target_link_libraries(spinseek_volunteer PUBLIC spinseek_terminal spinseek_task ${BOINC_API_LIBRARY}
+                                                ${BOINC_LIBRARY})
 
 # BOINC's way of finding the assigned OpenCL device calls the ICD loader, which is carried too.
 find_library(BOINC_OPENCL_LIBRARY boinc_opencl)

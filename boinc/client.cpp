@@ -10,10 +10,10 @@
 #include <cstdlib>
 
 #include "app/terminal/console.h"
-#include "app/terminal/terminal_control.h"
 #include "base/error.h"
 #include "base/log.h"
 #include "base/platform.h"
+#include "boinc/volunteer_flags.h"
 
 namespace spinseek::volunteer {
 namespace {
@@ -112,13 +112,13 @@ void Client::abandon(Emergency emergency, const std::string& reason) {
 void Client::finish(int status, const std::string& reason) const {
   if (!reason.empty()) log::info("spinseek: {}", reason);
   skip_exit_handlers(status);
-  boinc_finish_message(status, reason.empty() ? nullptr : console::printable(reason).c_str(),
-                       false);
+  boinc_finish_message(
+      status, reason.empty() ? nullptr : console::printable(in_flags(reason)).c_str(), false);
   std::_Exit(status);
 }
 
 void Client::leave_as_asked(const std::string& message) const {
-  if (!assignment_) leave_interrupted(message);
+  if (!assignment_) console::leave_interrupted(message);
   if (client_status().abort_request != 0) {
     log::line("aborted by the client");
     std::_Exit(EXIT_ABORTED_BY_CLIENT);
@@ -131,7 +131,7 @@ void Client::retry_later(int seconds, const std::string& reason) const {
   if (!assignment_) finish(kMachineFailure, reason);
   log::info("{}; trying again in {} s", reason, seconds);
   skip_exit_handlers(0);
-  boinc_temporary_exit(seconds, console::printable(reason).c_str());
+  boinc_temporary_exit(seconds, console::printable(in_flags(reason)).c_str());
   std::_Exit(0);  // the disk is too full even for BOINC's note
 }
 

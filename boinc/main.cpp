@@ -116,7 +116,9 @@ void crunch_slot(Client& client, const VolunteerFlags& flags, std::unique_ptr<Ba
 }
 
 int run(int argc, const char* const* argv) {
-  const log::Scope messages(console::show);
+  const log::Scope messages([](log::Severity severity, std::string_view text) {
+    console::show(severity, in_flags(text));
+  });
   const std::vector<std::string> arguments = platform::prepare_process(argc, argv);
   if (arguments.size() == 1 && !in_slot()) {
     if (arguments[0] == "--help") return std::fputs(kUsage, stdout) < 0 ? kMachineFailure : 0;

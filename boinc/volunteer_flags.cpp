@@ -6,7 +6,9 @@
 #include <functional>
 #include <map>
 
+#include "app/terminal/flag_names.h"
 #include "base/error.h"
+#include "base/text.h"
 
 namespace spinseek::volunteer {
 
@@ -124,6 +126,14 @@ VolunteerFlags parse_flags(std::span<const std::string> arguments) {
     }
   }
   return flags;
+}
+
+std::string in_flags(std::string_view text) {
+  std::vector<std::string> flags;
+  for (const std::string_view word : split_words(kUsage, " \n")) {
+    if (word.starts_with("--")) flags.emplace_back(word);
+  }
+  return fields_as_flags(text, flags);
 }
 
 }  // namespace spinseek::volunteer

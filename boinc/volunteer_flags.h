@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "app/task/task.h"
@@ -25,6 +26,9 @@ struct VolunteerFlags {
 
 // Takes "--flag VALUE" and "--flag=VALUE", in any case and with one dash or two. The last wins.
 VolunteerFlags parse_flags(std::span<const std::string> arguments);
+
+// A message of the library's, with these flags in place of the fields that it names.
+std::string in_flags(std::string_view text);
 
 extern const char* const kUsage;
 

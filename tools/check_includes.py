@@ -27,6 +27,7 @@ LEVELS = [
     ["app/fit"],
     ["app/report"],
     ["app/version"],
+    ["app/api/cruncher"],
     ["app/api"],
     ["app/terminal"],
     ["app/cli", "boinc", "python"],
@@ -48,6 +49,7 @@ VOLUNTEER = (
     "app/scoring/",
     "app/synthetic/",
     "app/task/",
+    "app/api/cruncher/",
     "app/terminal/",
     "boinc/",
 )

@@ -1,17 +1,17 @@
 if(SPINSEEK_CRUNCHER)
-  set(sources command run_flags local_run bench cost crunch devices selftest tune tune_config
-              tune_probe validate)
+  set(sources command run_flags terminal_observer bench cost crunch devices selftest tune
+              tune_workers validate)
   list(TRANSFORM sources APPEND .cpp)
 else()
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main[.]cpp$")
-  set(astronomy spinseek_plan spinseek_report)
+  set(astronomy spinseek_api)
 endif()
 
 # Objects, because a command adds itself to the program and an archive would leave it out.
 add_library(spinseek_commands OBJECT ${sources})
 target_link_libraries(spinseek_commands PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_link_libraries(spinseek_commands PUBLIC spinseek_terminal spinseek_synthetic spinseek_kernels
+target_link_libraries(spinseek_commands PUBLIC spinseek_terminal spinseek_api_cruncher
                                                spinseek_version ${astronomy})
 
 add_executable(spinseek main.cpp)

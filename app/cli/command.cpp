@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "app/terminal/flag_names.h"
 #include "app/version/version.h"
 #include "base/error.h"
 #include "base/files.h"
@@ -33,6 +34,12 @@ std::string shown(const T& value) {
 
 std::vector<const Command*>& commands() {
   static std::vector<const Command*> all;
+  return all;
+}
+
+// Of all commands, once dispatch() has declared them.
+std::vector<std::string>& flag_names() {
+  static std::vector<std::string> all;
   return all;
 }
 
@@ -111,17 +118,6 @@ void Flags::option(const std::string& name, std::optional<T>& value, const std::
   add<T>(app_, name, store, help)->group(group_);
 }
 
-template <class T>
-void Flags::bounded(const std::string& name, T& value, T least, T most, const std::string& help) {
-  const auto store = [&value, name, least, most](T given) {
-    if (given < least || given > most) {
-      throw InputError("{}: {} is not between {} and {}", name, given, least, most);
-    }
-    value = given;
-  };
-  add<T>(app_, name, store, help)->default_str(shown(value))->group(group_);
-}
-
 void Flags::choice(const std::string& name, std::string& value,
                    const std::vector<std::string>& allowed, const std::string& help) {
   const std::string list = CLI::detail::join(allowed, "|");
@@ -155,8 +151,6 @@ template void Flags::option(const std::string&, std::optional<std::string>&, con
 template void Flags::option(const std::string&, std::optional<double>&, const std::string&);
 template void Flags::option(const std::string&, std::optional<int>&, const std::string&);
 template void Flags::option(const std::string&, std::optional<std::uint64_t>&, const std::string&);
-template void Flags::bounded(const std::string&, double&, double, double, const std::string&);
-template void Flags::bounded(const std::string&, int&, int, int, const std::string&);
 
 Command::Command(int place_in_help, const char* command_name, const char* help,
                  Action (*declare_flags)(Flags&))
@@ -170,6 +164,11 @@ int dispatch(const std::vector<std::string>& arguments) {
   program.require_subcommand(0, 1);
   program.allow_windows_style_options(false);  // or /data/unit.wu would be a flag there
   const std::vector<std::pair<CLI::App*, Action>> actions = add_commands(program);
+  for (const auto& [app, action] : actions) {
+    for (const CLI::Option* flag : std::as_const(*app).get_options()) {
+      for (const std::string& name : flag->get_lnames()) flag_names().push_back("--" + name);
+    }
+  }
 
   // CLI11 takes its words last first, and would split a file name in brackets as a list.
   std::vector<std::string> words;
@@ -191,6 +190,8 @@ int dispatch(const std::vector<std::string>& arguments) {
   }
   throw InputError("name a command, such as '{}' (see --help)", commands().front()->name);
 }
+
+std::string in_flags(std::string_view text) { return fields_as_flags(text, flag_names()); }
 
 std::vector<CommandHelp> describe_commands() {
   CLI::App program;

@@ -7,6 +7,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace CLI {
@@ -35,8 +36,6 @@ class Flags {
   void option(const std::string& name, T& value, const std::string& help);
   template <class T>
   void option(const std::string& name, std::optional<T>& value, const std::string& help);
-  template <class T>
-  void bounded(const std::string& name, T& value, T least, T most, const std::string& help);
   void choice(const std::string& name, std::string& value, const std::vector<std::string>& allowed,
               const std::string& help);
   void flag(const std::string& name, bool& value, const std::string& help);
@@ -62,6 +61,9 @@ struct Command {
 
 // Parses the command line and runs the command that it names. Throws InputError for a bad flag.
 int dispatch(const std::vector<std::string>& arguments);
+
+// A message of the library's, with flags in place of the fields that it names.
+std::string in_flags(std::string_view text);
 
 // What --help says, for the man pages and the shells' completion.
 struct FlagHelp {

@@ -1,18 +1,13 @@
 // spinseek inspect: what a file holds, and how it will be read.
+#include "app/api/inspect.h"
+
 #include <algorithm>
 #include <memory>
 #include <nlohmann/json.hpp>
 
 #include "app/cli/photon_flags.h"
-#include "app/photons/events.h"
-#include "app/photons/fits_file.h"
-#include "app/photons/pair_budget.h"
-#include "app/photons/spacecraft.h"
-#include "app/photons/unpack.h"
+#include "app/cli/terminal_observer.h"
 #include "app/terminal/console.h"
-#include "app/timing/par_file.h"
-#include "base/error.h"
-#include "base/log.h"
 #include "base/text.h"
 
 namespace spinseek::cli {
@@ -22,37 +17,24 @@ using Json = nlohmann::ordered_json;
 
 struct InspectFlags {
   PhotonFlags photons;
-  std::optional<std::string> par;
+  std::optional<std::filesystem::path> par;
   bool json = false;
 };
 
-bool is_spacecraft_file(const std::string& path) {
-  if (!is_fits(path)) return false;
-  FitsFile fits(path);
-  return !find_event_table(fits) && find_orbit_table(fits);
-}
-
-Json describe_spacecraft(const std::string& path) {
-  std::vector<SpacecraftTrack::Sample> samples;
-  const std::string telescope = read_spacecraft(path, samples);
-  const SpacecraftTrack track(std::move(samples));
-  return {{"file", path},
+Json json_of(const api::SpacecraftSummary& file) {
+  return {{"file", file.file},
           {"format", "spacecraft positions (FT2 or orbit), for --spacecraft"},
-          {"telescope", telescope},
-          {"rows", track.size()},
-          {"first_mjd", track.first().days()},
-          {"last_mjd", track.last().days()}};
+          {"telescope", file.telescope},
+          {"rows", file.rows},
+          {"first_mjd", file.mjds.low},
+          {"last_mjd", file.mjds.high}};
 }
 
-Json describe_events(const std::string& path, const ReadOptions& options) {
-  const EventFile file = read_events(path, WeightChoice(options.weights), options.text);
-  Json json = {{"file", path}, {"format", file.format}};
+Json json_of(const api::EventSummary& file) {
+  Json json = {{"file", file.file}, {"format", file.format}};
   if (!file.telescope.empty()) json["telescope"] = file.telescope;
   json["rows"] = file.rows;
-  if (!file.events.empty()) {
-    const auto [first, last] = std::ranges::minmax(file.events, {}, &Event::time);
-    json.update({{"first_mjd", first.time.days()}, {"last_mjd", last.time.days()}});
-  }
+  if (file.mjds) json.update({{"first_mjd", file.mjds->low}, {"last_mjd", file.mjds->high}});
   json["frame"] = frame_name(file.frame);
   json["time_system"] = file.frame == TimeFrame::barycentre ? "TDB" : "TT";
   if (file.centre)
@@ -62,21 +44,20 @@ Json describe_events(const std::string& path, const ReadOptions& options) {
   return json;
 }
 
-// A file that needs one more flag is still described: that is when a user turns to this command.
-Json describe_reading(const ReadOptions& options) {
-  try {
-    const PhotonList list = read_photons(options);
-    double squares = 0;
-    for (const ObservedPhoton& photon : list.photons) squares += photon.weight * photon.weight;
-    constexpr double kWindowSeconds = 524288;
-    return {{"photons", list.photons.size()},
-            {"weights", list.weighting},
-            {"times", list.timing},
-            {"sum_of_squared_weights", squares},
-            {"pairs_at_window_524288", census(list, kWindowSeconds).pairs}};
-  } catch (const InputError& error) {
-    return {{"problem", error.what()}};
+Json json_of(const api::Inspection& inspection) {
+  Json json = {{"files", Json::array()}};
+  for (const auto& file : inspection.files) {
+    json["files"].push_back(std::visit([](const auto& summary) { return json_of(summary); }, file));
   }
+  if (const std::optional<api::Reading>& reading = inspection.reading) {
+    json["reading"] = {{"photons", reading->photons},
+                       {"weights", in_flags(reading->weighting)},
+                       {"times", in_flags(reading->timing)},
+                       {"sum_of_squared_weights", reading->squared_weights},
+                       {"pairs_at_window_524288", reading->pairs}};
+  }
+  if (inspection.problem) json["reading"] = {{"problem", in_flags(*inspection.problem)}};
+  return json;
 }
 
 std::string as_text(const Json& value) {
@@ -95,18 +76,8 @@ void print_section(const Json& section) {
 }
 
 int run(const InspectFlags& flags) {
-  ReadOptions options =
-      flags.photons.options(flags.par ? read_par(*flags.par).position : std::nullopt);
-  Json json = {{"files", Json::array()}};
-  for (const std::string& path : expand_file_lists(std::exchange(options.files, {}))) {
-    json["files"].push_back(with_file_name(path, [&] {
-      if (is_spacecraft_file(path)) return describe_spacecraft(path);
-      options.files.push_back(path);
-      return describe_events(path, options);
-    }));
-  }
-  if (!options.files.empty()) json["reading"] = describe_reading(options);
-
+  TerminalObserver terminal;
+  const Json json = json_of(api::inspect({flags.photons.options(), flags.par}, terminal));
   if (flags.json) {
     fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
     return 0;

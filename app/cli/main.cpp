@@ -4,7 +4,6 @@
 
 #include "app/cli/command.h"
 #include "app/terminal/console.h"
-#include "app/terminal/terminal_control.h"
 #include "base/error.h"
 #include "base/log.h"
 #include "base/platform.h"
@@ -13,6 +12,10 @@ namespace {
 
 using spinseek::kBadInput;
 using spinseek::kMachineFailure;
+
+void show(spinseek::log::Severity severity, std::string_view text) {
+  spinseek::console::show(severity, spinseek::cli::in_flags(text));
+}
 
 int fail(const char* cause, int status) {
   spinseek::console::status("");
@@ -23,13 +26,13 @@ int fail(const char* cause, int status) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const spinseek::log::Scope messages(spinseek::console::show);
+  const spinseek::log::Scope messages(show);
   try {
     const int status = spinseek::cli::dispatch(spinseek::platform::prepare_process(argc, argv));
     if (std::fflush(stdout) != 0) return fail("cannot write to standard output", kMachineFailure);
     return status;
   } catch (const spinseek::Stopped& stop) {
-    spinseek::leave_interrupted(stop.what());
+    spinseek::console::leave_interrupted(stop.what());
   } catch (const spinseek::InputError& error) {
     return fail(error.what(), kBadInput);
   } catch (const std::bad_alloc&) {

@@ -36,8 +36,7 @@ void PhotonFlags::declare(Flags& flags) {
   flags.option(
       "--weights", options_.weights,
       "A column's name, 'psf' or 'none' (default: the file's column, else psf, else none)");
-  flags.bounded("--psf-mu", options_.psf_mu, 1.0, 6.0,
-                "log10 of the energy in MeV that psf weights favour");
+  flags.option("--psf-mu", options_.psf_mu, "log10 of the energy in MeV that psf weights favour");
   flags.option("--energy", energy_, "Keep LO:HI, in MeV; either end may be left out");
   flags.option("--time", time_, "Keep LO:HI, as MJDs; either end may be left out");
   flags.option("--radius", options_.cuts.radius_degrees,
@@ -52,9 +51,8 @@ void PhotonFlags::declare(Flags& flags) {
   flags.group("Options");
 }
 
-ReadOptions PhotonFlags::options(const std::optional<SkyPosition>& position) const {
+ReadOptions PhotonFlags::options() const {
   ReadOptions options = options_;
-  options.position = position;
   if (spacecraft_) options.spacecraft = {*spacecraft_};
   options.cuts.energy_mev = parse_cut("--energy", energy_);
   options.cuts.time_mjd = parse_cut("--time", time_);

@@ -14,11 +14,8 @@ class PhotonFlags {
   // Leaves the help's heading at "Options".
   void declare(Flags& flags);
 
-  // After the parse. Pass the source's position if the user gave one. Both throw InputError.
-  ReadOptions options(const std::optional<SkyPosition>& position) const;
-  PhotonList read(const std::optional<SkyPosition>& position) const {
-    return read_photons(options(position));
-  }
+  // After the parse. Throws InputError for text that is no value.
+  ReadOptions options() const;
 
  private:
   ReadOptions options_;

@@ -1,46 +1,32 @@
 // spinseek plan: cut a search into work units.
+#include "app/api/plan.h"
+
 #include <memory>
 
-#include "app/cli/planning.h"
-#include "app/plan/measure_speed.h"
+#include "app/cli/plan_flags.h"
+#include "app/cli/run_flags.h"
+#include "app/cli/terminal_observer.h"
 #include "app/plan/plan_folder.h"
-#include "app/terminal/progress_bar.h"
 #include "base/error.h"
-#include "base/files.h"
-#include "base/log.h"
-#include "base/text.h"
 
 namespace spinseek::cli {
 namespace {
 
 struct PlanCommandFlags {
   PlanFlags planning;
-  RunFlags run;
-  std::optional<std::string> out;
+  api::RunOptions run;
+  std::optional<std::filesystem::path> out;
   bool dry_run = false;
   bool json = false;
 };
 
-void write_units(const Plan& plan, const std::string& folder) {
-  save_plan(plan, folder);
-  const u32 units = plan.search().unit_count;
-  ProgressBar bar(system_clock());
-  for (u32 number = 0; number < units; ++number) {
-    write_file(unit_path(folder, number), plan.unit(number)->file());
-    bar.advance_to((number + 1.0) / units);
-  }
-  log::info("wrote {} to {}", counted(units, "work unit"), folder);
-}
-
-int run(PlanCommandFlags& flags) {
+int run(const PlanCommandFlags& flags) {
   if (!flags.out && !flags.dry_run)
     throw InputError("--out is required, unless --dry-run is given");
-  const std::string folder = flags.dry_run ? "" : flags.out.value_or("");
-  const Plan plan = flags.planning.plan(flags.run, folder);
-  const DeviceSpeed here = measure_speed(*open_backend(flags.run.device_choice()), plan);
-  describe(plan, here);
-  if (!flags.dry_run) write_units(plan, folder);
-  if (flags.json) fmt::print("{}", plan_json(plan, here));
+  TerminalObserver terminal;
+  const api::Planned planned = api::plan(
+      flags.planning.request(flags.dry_run ? std::nullopt : flags.out, flags.run), terminal);
+  if (flags.json) fmt::print("{}", plan_json(planned.plan, planned.here));
   return 0;
 }
 
@@ -51,7 +37,7 @@ Action declare(Flags& flags) {
   flags.flag("--json", values->json, "Print those as JSON");
   values->planning.declare(flags);
   flags.group("The device to time");
-  values->run.declare_device(flags);
+  declare_device(flags, values->run);
   return [values] { return run(*values); };
 }
 

@@ -1,11 +1,9 @@
 #include "app/cli/quantities.h"
 
 #include <cmath>
-#include <set>
 
 #include "app/timing/numbers.h"
 #include "app/timing/sky.h"
-#include "app/timing/vector.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -23,17 +21,13 @@ T understood(const char* flag, const std::string& text, std::optional<T> value, 
   return *value;
 }
 
-template <class Parse>
-Range range_of(const char* flag, std::string_view text, const char* noun, Parse parse) {
+template <class Ends, class Parse>
+Ends range_of(const char* flag, std::string_view text, const char* noun, Parse parse) {
   const std::size_t colon = text.find(':');
-  const std::optional<double> low = parse(trim(text.substr(0, colon)));
-  const std::optional<double> high =
-      colon == std::string_view::npos ? low : parse(trim(text.substr(colon + 1)));
+  const auto low = parse(trim(text.substr(0, colon)));
+  const auto high = colon == std::string_view::npos ? low : parse(trim(text.substr(colon + 1)));
   if (!low || !high)
     throw InputError("{}: {} is not {} or a range LO:HI", flag, excerpt(text), noun);
-  if (*low > *high) {
-    throw InputError("{}: the range {} is empty; the lower end comes first", flag, excerpt(text));
-  }
   return {*low, *high};
 }
 
@@ -60,23 +54,15 @@ double dec_flag(const char* flag, const std::string& text) {
   return understood(flag, text, parse_dec(text), "a declination");
 }
 
-Range range_flag(const char* flag, const std::string& text, Range allowed) {
-  const Range range = range_of(flag, text, "a number", parse_number);
-  if (!allowed.holds(range.low) || !allowed.holds(range.high)) {
-    throw InputError("{}: {} is not within {:g} to {:g}", flag, excerpt(text), allowed.low,
-                     allowed.high);
-  }
-  return range;
+Range range_flag(const char* flag, const std::string& text) {
+  return range_of<Range>(flag, text, "a number", parse_number);
 }
 
-Range date_range_flag(const char* flag, const std::string& text, Mjd epoch) {
-  return range_of(flag, text, "an MJD", [&](std::string_view word) -> std::optional<double> {
-    const std::optional<Mjd> date = parse_mjd(word);
-    return date ? std::optional(*date - epoch) : std::nullopt;
-  });
+api::DateRange date_range_flag(const char* flag, const std::string& text) {
+  return range_of<api::DateRange>(flag, text, "an MJD", parse_mjd);
 }
 
-double radians_flag(const char* flag, const std::string& text) {
+double arcseconds_flag(const char* flag, const std::string& text) {
   const std::optional<double> arcseconds = with_unit(text, {{"", 1},
                                                             {"arcsec", 1},
                                                             {"\"", 1},
@@ -91,7 +77,7 @@ double radians_flag(const char* flag, const std::string& text) {
     throw InputError("{}: {} is not an angle such as 40, 40arcsec, 2arcmin or 0.1deg", flag,
                      excerpt(text));
   }
-  return *arcseconds / 3600 * kRadiansPerDegree;
+  return *arcseconds;
 }
 
 double seconds_flag(const char* flag, const std::string& text) {
@@ -103,18 +89,25 @@ double seconds_flag(const char* flag, const std::string& text) {
   return *seconds;
 }
 
+std::vector<double> numbers_flag(const char* flag, const std::string& text) {
+  std::vector<double> numbers;
+  for (const std::string_view word : split_words(text, ",")) {
+    numbers.push_back(understood(flag, std::string(word), parse_number(trim(word)), "a number"));
+  }
+  return numbers;
+}
+
 std::vector<u32> harmonics_flag(const char* flag, const std::string& text) {
-  std::set<u32> harmonics;
+  std::vector<u32> harmonics;
   for (const std::string_view word : split_words(text, ", ")) {
     const double number = parse_number(word).value_or(0);
     if (number < 1 || number > SS_MAX_HARMONICS || number != std::floor(number)) {
       throw InputError("{}: {} is not a whole number from 1 to {}", flag, excerpt(word),
                        SS_MAX_HARMONICS);
     }
-    harmonics.insert(static_cast<u32>(number));
+    harmonics.push_back(static_cast<u32>(number));
   }
-  if (harmonics.empty()) throw InputError("{}: name at least one, as in 1,2", flag);
-  return {harmonics.begin(), harmonics.end()};
+  return harmonics;
 }
 
 }  // namespace spinseek::cli

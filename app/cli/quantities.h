@@ -4,8 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "app/space/parameters.h"
-#include "app/timing/mjd.h"
+#include "app/api/box_request.h"
 
 namespace spinseek::cli {
 
@@ -14,17 +13,18 @@ Mjd date_flag(const char* flag, const std::string& text);
 double ra_flag(const char* flag, const std::string& text);
 double dec_flag(const char* flag, const std::string& text);
 
-// LO:HI, or one number, within `allowed`.
-Range range_flag(const char* flag, const std::string& text, Range allowed);
-// The same of MJDs, as seconds from the epoch.
-Range date_range_flag(const char* flag, const std::string& text, Mjd epoch);
+// LO:HI, or one value for both.
+Range range_flag(const char* flag, const std::string& text);
+api::DateRange date_range_flag(const char* flag, const std::string& text);
 
 // In arcseconds, or with a unit.
-double radians_flag(const char* flag, const std::string& text);
+double arcseconds_flag(const char* flag, const std::string& text);
 // In seconds, or with a unit.
 double seconds_flag(const char* flag, const std::string& text);
 
-// Such as "1,2". Sorted, with no repeats.
+// Such as "0.5,1".
+std::vector<double> numbers_flag(const char* flag, const std::string& text);
+// Such as "1,2".
 std::vector<u32> harmonics_flag(const char* flag, const std::string& text);
 
 }  // namespace spinseek::cli

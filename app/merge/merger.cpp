@@ -74,7 +74,8 @@ bool Merger::add(const Result& result, const std::string& name) {
   if (const auto earlier = answers_.find(result.unit_number); earlier != answers_.end()) {
     if (earlier->second.fingerprint == contents) return false;
     throw InputError(
-        "{}: it answers unit {} differently from {}; 'validate --unit' can tell which is right",
+        "{}: it answers unit {} differently from {}; 'validate' with `unit` can tell which is "
+        "right",
         name, result.unit_number, earlier->second.name);
   }
   answers_[result.unit_number] = {contents, name, candidates_of(result)};

@@ -76,7 +76,7 @@ class BandCutter {
       run.cells = std::max(run.cells, static_cast<u64>(needed));
     }
     if (runs_.empty()) {
-      throw InputError("--f0: all of it is below --veto-below, which is {} Hz",
+      throw InputError("`f0`: all of it is below `veto_below`, which is {} Hz",
                        request_.lowest_hertz);
     }
   }
@@ -126,7 +126,7 @@ class BandCutter {
       }
     }
     if (best_steps > kMaxF1Steps) {
-      throw InputError("--f1: it needs {:.1e} steps at this window, and the limit is {}",
+      throw InputError("`f1`: it needs {:.1e} steps at this window, and the limit is {}",
                        best_steps, kMaxF1Steps);
     }
     planned.band.f1_count = static_cast<u32>(best_steps);
@@ -194,7 +194,7 @@ BandLayout lay_out_bands(const SearchRequest& request, const TemplateSpace& spac
   for (u64 band_cells = std::min(usable_cells(request, layout.shape.log2_cells), cutter.cells());;
        band_cells /= 2) {
     if (cutter.cells() / band_cells > kMaxBands) {
-      throw InputError("--f0: it needs {} bands of 2^{} cells at this window, and the limit is {}",
+      throw InputError("`f0`: it needs {} bands of 2^{} cells at this window, and the limit is {}",
                        cutter.cells() / band_cells, layout.shape.log2_cells, kMaxBands);
     }
     layout.bands.clear();

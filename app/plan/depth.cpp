@@ -127,7 +127,7 @@ Depth depth_within(const SearchPhotons& source, const SearchRequest& request,
   const Choice choice =
       best_within(source, request, limits, {shortest, kLongestWindow}, speed, seconds);
   if (!choice.depth) {
-    throw InputError("--budget: even the quickest useful search of this box takes {:.3g} s",
+    throw InputError("`budget`: even the quickest useful search of this box takes {:.3g} s",
                      choice.least_seconds);
   }
   return *choice.depth;

@@ -8,9 +8,7 @@
 #include "app/plan/sensitivity.h"
 #include "app/plan/significance.h"
 #include "app/scoring/version1.h"
-#include "base/archive.h"
 #include "base/error.h"
-#include "base/fingerprint.h"
 #include "kernels/backend/pairing.h"
 #include "kernels/backend/units.h"
 
@@ -28,7 +26,7 @@ constexpr double kBucketHertz = 0.004;
 PairSample sample_pairs(const std::vector<Photon>& photons, double window_seconds) {
   PairSample sample(photons, to_ticks(window_seconds), kMetricPairs);
   if (sample.squared_weight() == 0) {
-    throw InputError("--window: no two photons lie within half of {} s of each other",
+    throw InputError("`window`: no two photons lie within half of {} s of each other",
                      window_seconds);
   }
   return sample;
@@ -72,17 +70,13 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
   summary.mismatch = request.mismatch;
   summary.log_coherent_trials = log_coherent_trials(source.photons(), search);
   summary.sensitivity = sensitivity_of(blank_, layout_);
-
-  Encoder rest;
-  rest(make_v1_unit(blank_)->id(), request.bank_file ? request.bank_file->fingerprint() : 0,
-       request.max_companion_solar_masses.value_or(0));
-  for (const PlannedBand& planned : layout_.bands) {
-    const Band& band = planned.band;
-    rest(band.centre, band.first_cell, band.end_cell, band.f1_first, band.f1_step, band.f1_count,
-         u32{0}, planned.bank_mismatch, planned.slots);
-  }
-  search.id = fingerprint(rest.bytes());
   check_limits(sample(1));
+}
+
+void Plan::continue_from(const UnitContents& saved) {
+  blank_.search = saved.search;
+  blank_.workload.photons = saved.workload.photons;
+  blank_.faint_photons = saved.faint_photons;
 }
 
 double Plan::screen_seconds(const DeviceSpeed& speed) const {
@@ -120,7 +114,7 @@ u64 Plan::units_needed(const SearchRequest& request) const {
   if (request.unit_seconds) {
     const double overhead = overhead_seconds(request.unit_device);
     if (*request.unit_seconds < 1.1 * overhead) {
-      throw InputError("--unit-time: a unit's rescoring and follow-up alone take {:.2g} s there",
+      throw InputError("`unit_time`: a unit's rescoring and follow-up alone take {:.2g} s there",
                        overhead);
     }
     units =

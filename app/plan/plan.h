@@ -14,6 +14,13 @@ class Plan {
   // Throws InputError if the search is past a limit.
   Plan(const SearchPhotons& source, const SearchRequest& request, const Depth& depth);
 
+  // The id is 0 until it is set, since a plan does not know the inputs that it stands for.
+  void set_id(u64 id) { blank_.search.id = id; }
+  // Later units get the photons and the SearchInfo of this one, which an earlier run made of the
+  // same search, perhaps with another libm.
+  void continue_from(const UnitContents& saved);
+
+  u32 scoring_version() const { return 1; }
   const SearchInfo& search() const { return blank_.search; }
   const BandLayout& layout() const { return layout_; }
   std::vector<Photon> photons() const { return all_photons(blank_); }

@@ -1,5 +1,6 @@
 #include "app/plan/plan_folder.h"
 
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -24,6 +25,7 @@ std::string plan_json(const Plan& plan, const std::optional<DeviceSpeed>& here) 
   Json seconds = {{kH100.name, plan.seconds(kH100)}, {kCpuCore.name, plan.seconds(kCpuCore)}};
   if (here) seconds[std::string(here->name)] = plan.seconds(*here);
   const Json json = {{"search_id", fmt::format("{:016x}", search.id)},
+                     {"scoring", plan.scoring_version()},
                      {"units", search.unit_count},
                      {"window", summary.window_seconds},
                      {"photons", summary.photons},
@@ -48,15 +50,22 @@ std::optional<SavedPlan> read_saved_plan(const fs::path& folder) {
   const std::string text = read_file(path, kLargestPlanFile);
   try {
     const Json json = Json::parse(text);
-    const SavedPlan saved{std::stoull(json.at("search_id").get<std::string>(), nullptr, 16),
-                          json.at("units").get<u32>(), json.at("window").get<double>(),
-                          json.at("screened_photons").get<std::size_t>()};
-    if (saved.units == 0 || saved.window_seconds <= 0 || saved.window_seconds > 0x1p28) {
+    SavedPlan saved;
+    saved.id = std::stoull(json.at("search_id").get<std::string>(), nullptr, 16);
+    if (json.contains("scoring")) saved.scoring = json.at("scoring").get<u32>();
+    json.at("units").get_to(saved.units);
+    json.at("window").get_to(saved.window_seconds);
+    json.at("screened_photons").get_to(saved.screened_photons);
+    json.at("transform_size").get_to(saved.transform_size);
+    json.at("bands").get_to(saved.bands);
+    json.at("trials").get_to(saved.trials);
+    if (saved.units == 0 || saved.scoring == 0U || saved.screened_photons < 2 ||
+        saved.window_seconds <= 0 || saved.window_seconds > 0x1p28) {
       throw std::out_of_range("plan");
     }
     return saved;
   } catch (const std::exception&) {
-    throw InputError("{}: it is damaged, or not spinseek's; remove it or choose another --out",
+    throw InputError("{}: it is damaged, or not spinseek's; remove it or choose another `out`",
                      path.string());
   }
 }
@@ -72,12 +81,17 @@ void make_folder(const fs::path& folder) {
 
 void save_plan(const Plan& plan, const fs::path& folder) {
   make_folder(folder);
-  if (const auto saved = read_saved_plan(folder); saved && saved->id != plan.search().id) {
-    throw InputError(
-        "{}: it holds another search; repeat that one's flags, or choose another --out",
-        folder.string());
+  if (!read_saved_plan(folder)) write_file(folder / kPlanFile, plan_json(plan));
+}
+
+std::vector<fs::path> files_in(const fs::path& folder, const char* extension) {
+  std::vector<fs::path> files;
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(folder, ignored)) {
+    if (entry.path().extension() == extension) files.push_back(entry.path());
   }
-  write_file(folder / kPlanFile, plan_json(plan));
+  std::sort(files.begin(), files.end());
+  return files;
 }
 
 fs::path unit_path(const fs::path& folder, u32 number) {

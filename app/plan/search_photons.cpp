@@ -59,7 +59,7 @@ SearchPhotons::SearchPhotons(const PhotonList& list, const TimingModel& known, M
     : search_(search_about(known, epoch)), list_(at_most_follow_up_limit(list)) {
   const double reach = std::max(epoch - list_.first(), list_.last() - epoch);
   if (reach > kFarthestSeconds) {
-    throw InputError("--epoch: MJD {} is over 50 years from some photons, which start at MJD {}",
+    throw InputError("`epoch`: MJD {} is over 50 years from some photons, which start at MJD {}",
                      format_mjd(epoch), list_.first().day);
   }
   const std::vector<double> weights = weights_of(list_);

@@ -72,7 +72,7 @@ TemplateSpace::TemplateSpace(const SearchRequest& request, const PairSample& sam
   Box box = request.box;
   if (bank_file_) box[kA1] = box[kFb] = box[kTasc] = {};
   if (max_companion_ && largest_axis(*max_companion_, box[kFb].low) < box[kA1].low) {
-    throw InputError("--max-companion-mass: {} solar masses allow an axis of only {:.4g} lt-s",
+    throw InputError("`max_companion_mass`: {} solar masses allow an axis of only {:.4g} lt-s",
                      *max_companion_, largest_axis(*max_companion_, box[kFb].low));
   }
 

@@ -56,7 +56,12 @@ JobResult PacedScheduler::collect(Backend& backend) {
 
 JobResult PacedScheduler::take_oldest(Backend& backend) {
   expect(pacer_.expected());
-  pacer_.await([&] { return backend.done(); }, [&] { backend.wait(); });
+  const auto done = [&] {
+    throw_if_abandoned();
+    return backend.done();
+  };
+  pacer_.await(done, [&] { backend.wait(); });
+  throw_if_abandoned();
   JobResult result = backend.take();
   expect(0);
   return result;
@@ -127,13 +132,13 @@ void PacedScheduler::expect(Seconds duration) {
 void PacedScheduler::on_alarm(Emergency emergency, Seconds waited) {
   const bool saved = store_.save() != Saving::failed;
   if (emergency == Emergency::slow_to_stop) {
-    control_.abandon(emergency, stop_message(saved));
+    abandon(emergency, stop_message(saved));
     return;
   }
   std::string reason = fmt::format("{} hung: it has not answered for {:.0f} s", device_, waited);
   const std::optional<unsigned> hangs = store_.count_hang();
   if (hangs && *hangs <= kMostRestarts) {
-    control_.abandon(Emergency::hang, reason);
+    abandon(Emergency::hang, reason);
     return;
   }
   if (hangs) {
@@ -141,7 +146,19 @@ void PacedScheduler::on_alarm(Emergency emergency, Seconds waited) {
                          device_, *hangs);
   }
   store_.forget_hangs();
-  control_.abandon(Emergency::hopeless_hang, reason);
+  abandon(Emergency::hopeless_hang, reason);
+}
+
+void PacedScheduler::abandon(Emergency emergency, const std::string& reason) {
+  control_.abandon(emergency, reason);
+  failure_ = emergency == Emergency::slow_to_stop
+                 ? std::make_exception_ptr(Stopped("{}", reason))
+                 : std::make_exception_ptr(MachineError("{}", reason));
+  abandoned_ = true;
+}
+
+void PacedScheduler::throw_if_abandoned() const {
+  if (abandoned_) std::rethrow_exception(failure_);
 }
 
 }  // namespace spinseek

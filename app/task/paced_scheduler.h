@@ -2,7 +2,9 @@
 // disk.
 #pragma once
 
+#include <atomic>
 #include <deque>
+#include <exception>
 #include <optional>
 #include <string>
 
@@ -42,6 +44,8 @@ class PacedScheduler final : public Scheduler {
   // 0 for a call whose time is not known.
   void expect(Seconds duration);
   void on_alarm(Emergency emergency, Seconds waited);
+  void abandon(Emergency emergency, const std::string& reason);
+  void throw_if_abandoned() const;
 
   TaskControl& control_;
   TaskOptions options_;
@@ -54,6 +58,8 @@ class PacedScheduler final : public Scheduler {
   std::deque<JobResult> taken_early_;
   std::optional<TaskUsage> at_first_job_;
   double fraction_done_ = 0;
+  std::exception_ptr failure_;  // set before `abandoned_`
+  std::atomic<bool> abandoned_ = false;
   Watchdog watchdog_;  // last, so that its thread ends first
 };
 

@@ -170,9 +170,9 @@ std::string Pacer::take_report(JobKind kind) {
                          setting < 0 ? 1e6 * tally.longest_sleeps * per_job : setting,
                          tally.looks * per_job);
   }
-  return fmt::format("{} (--sleepTime{} {}): {} jobs of {:.1f} ms, {}",
+  return fmt::format("{} (`sleep_time_{}` {}): {} jobs of {:.1f} ms, {}",
                      kNames.at(static_cast<std::size_t>(kind)),
-                     kind == JobKind::transform ? "FFT" : "Kern", setting, tally.jobs,
+                     kind == JobKind::transform ? "fft" : "kern", setting, tally.jobs,
                      1e3 * tally.running * per_job, manner);
 }
 

@@ -28,7 +28,8 @@ class TaskControl {
   // Starts the wait for the next checkpoint, also after one that could not be written.
   virtual void checkpoint_tried(bool written) = 0;
 
-  // Ends the process, from the watchdog's thread. What could be saved has been.
+  // From the watchdog's thread. What could be saved has been. It may end the process; if it
+  // returns, the task throws as soon as its own thread is back from the driver.
   virtual void abandon(Emergency emergency, const std::string& reason) = 0;
 };
 

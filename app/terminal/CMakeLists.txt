@@ -1,1 +1,1 @@
-spinseek_module(terminal spinseek_task)
+spinseek_module(terminal spinseek_base)

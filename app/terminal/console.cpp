@@ -3,6 +3,8 @@
 #include <cstdio>
 #include <mutex>
 
+#include "base/platform.h"
+
 namespace spinseek::console {
 namespace {
 
@@ -45,6 +47,12 @@ void status(std::string_view text) {
   const std::string erase = erase_status();
   shown_status = printable(text);
   put(erase + shown_status);
+}
+
+void leave_interrupted(const std::string& message) {
+  status("");
+  log::info("spinseek: {}", message);
+  platform::exit_interrupted();
 }
 
 }  // namespace spinseek::console

@@ -18,4 +18,7 @@ void show(log::Severity severity, std::string_view text);
 // Empty text removes it.
 void status(std::string_view text);
 
+// Prints the message of work that Ctrl-C stopped, and ends the process.
+[[noreturn]] void leave_interrupted(const std::string& message);
+
 }  // namespace spinseek::console

@@ -2,10 +2,11 @@ if(TARGET spinseek_volunteer)
   spinseek_tests(spinseek_volunteer)
 endif()
 
-# The real programs' own objects, linked to a fake GPU in place of kernels/devices.cpp. The scripts
-# here run them.
+# The real programs' own objects, linked to a fake GPU in place of kernels/devices.cpp, which the
+# linker then leaves in its archive. The scripts here run them.
 add_library(fake_gpu OBJECT fake_gpu/fake_gpu.cpp)
-target_link_libraries(fake_gpu PUBLIC spinseek_cpu spinseek_terminal spinseek_synthetic spinseek_version)
+target_link_libraries(fake_gpu PUBLIC spinseek_cpu spinseek_terminal spinseek_api_cruncher
+                                      spinseek_version)
 
 function(link_to_fake_gpu program)
   add_executable(fake_gpu_${program} $<TARGET_OBJECTS:${program}> ${ARGN})
@@ -15,7 +16,7 @@ function(link_to_fake_gpu program)
   add_dependencies(fake_gpu_${program} ${program})
 endfunction()
 
-set(commands "/(command|run_flags|local_run|crunch|selftest|tune[a-z_]*)[.]cpp[.]o")
+set(commands "/(command|run_flags|terminal_observer|crunch|selftest|tune[a-z_]*)[.]cpp[.]o")
 link_to_fake_gpu(spinseek fake_gpu/synthesize.cpp
                  "$<FILTER:$<TARGET_OBJECTS:spinseek_commands>,INCLUDE,${commands}>")
 if(TARGET spinseek_boinc)

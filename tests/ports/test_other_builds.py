@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-SAMPLES = ROOT / "tests/formats/samples"
+SAMPLES = ROOT / "tests/scoring/format1"
 
 
 @dataclass

@@ -62,6 +62,7 @@ def test_these_are_allowed(check, file, included):
         ("app/scoring/v2/a.cpp", "app/timing/b.h", "astronomy"),
         ("app/terminal/a.cpp", "app/photons/b.h", "astronomy"),
         ("boinc/a.cpp", "app/timing/b.h", "astronomy"),
+        ("app/api/cruncher/a.cpp", "app/photons/b.h", "astronomy"),
         ("app/cli/a.cpp", "app/new/b.h", "no place"),
     ],
 )

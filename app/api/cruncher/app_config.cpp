@@ -1,11 +1,12 @@
-#include "app/cli/tune_config.h"
+#include "app/api/cruncher/app_config.h"
 
 #include <fmt/core.h>
 
 #include <cmath>
+
 #include "base/text.h"
 
-namespace spinseek::cli {
+namespace spinseek::api {
 namespace {
 
 std::string element(const char* name, const std::string& text) {
@@ -15,6 +16,23 @@ std::string element(const char* name, const std::string& text) {
 std::string hundredths(double count) { return fmt::format("{:g}", count / 100); }
 
 }  // namespace
+
+std::vector<std::string> volunteer_flags(const RunOptions& run) {
+  const RunOptions plain;
+  std::vector<std::string> words;
+  const auto add = [&](const char* name, auto option) {
+    if (run.*option != plain.*option)
+      words.insert(words.end(), {name, fmt::format("{}", run.*option)});
+  };
+  add("--sleepTimeFFT", &RunOptions::sleep_time_fft);
+  add("--sleepTimeKern", &RunOptions::sleep_time_kern);
+  add("--gpu-duty", &RunOptions::gpu_duty);
+  add("--gpu-memory", &RunOptions::gpu_memory);
+  add("--fft", &RunOptions::fft);
+  add("--hang-timeout", &RunOptions::hang_timeout);
+  add("--checkpoint-interval", &RunOptions::checkpoint_interval);
+  return words;
+}
 
 double cpus_to_reserve(int tasks, int further) {
   const int cores = 1 + (tasks - 1) / further;
@@ -42,4 +60,4 @@ std::string format_app_config(const AppConfig& config) {
   return xml + "</app_config>\n";
 }
 
-}  // namespace spinseek::cli
+}  // namespace spinseek::api

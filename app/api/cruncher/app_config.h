@@ -1,11 +1,13 @@
-// The app_config.xml that `tune` writes.
+// The app_config.xml that tuning writes.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
-namespace spinseek::cli {
+#include "app/api/cruncher/run_options.h"
+
+namespace spinseek::api {
 
 struct AppConfig {
   std::string app_name;
@@ -15,10 +17,13 @@ struct AppConfig {
   std::vector<std::string> flags;
 };
 
+// The options that differ from the defaults and belong in a volunteer's <cmdline>.
+std::vector<std::string> volunteer_flags(const RunOptions& run);
+
 // The share of a core for each task that makes BOINC set aside one core for the first task and one
 // more for every `further` tasks after it.
 double cpus_to_reserve(int tasks, int further);
 
 std::string format_app_config(const AppConfig& config);
 
-}  // namespace spinseek::cli
+}  // namespace spinseek::api

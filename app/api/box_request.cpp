@@ -1,0 +1,84 @@
+#include "app/api/box_request.h"
+
+#include <bit>
+#include <set>
+
+#include "app/api/cruncher/checks.h"
+#include "kernels/backend/workload.h"
+
+namespace spinseek::api {
+namespace {
+
+constexpr Range kSpins{1e-6, 2e4};
+constexpr double kLargestSignalSpinDown = 7e-9;
+constexpr Range kWindows{1e-3, 0x1p28};
+constexpr double kLargestSkyRadiusDegrees = 5;
+
+void check_spin(const BoxRequest& box) {
+  if (box.harmonics.empty()) throw InputError("`harmonics`: name at least one, as in 1,2");
+  for (const u32 harmonic : box.harmonics)
+    check_between("harmonics", harmonic, 1, SS_MAX_HARMONICS);
+  check_range("f0", box.f0, {0, kSpins.high});
+  if (box.f0.high < kSpins.low) throw InputError("`f0`: it must reach above 0");
+  const double largest = kLargestSignalSpinDown / box.distinct_harmonics().back();
+  check_range("f1", box.f1, {-largest, largest});
+  check_between("veto_below", box.veto_below, 0, kSpins.high);
+}
+
+void check_sky(const BoxRequest& box) {
+  if (box.ra) check_ra(*box.ra);
+  if (box.dec) check_dec(*box.dec);
+  if (!Range{0, 3600 * kLargestSkyRadiusDegrees}.holds(box.sky_radius)) {
+    throw InputError("`sky_radius`: it must be from 0 to {} degrees", kLargestSkyRadiusDegrees);
+  }
+}
+
+void check_orbit(const BoxRequest& box) {
+  if (box.max_companion_mass) check_positive("max_companion_mass", *box.max_companion_mass);
+  if (box.bank && (box.pb || box.a1 || box.tasc || box.max_companion_mass)) {
+    throw InputError("`bank`: it takes the place of `pb`, `a1`, `tasc` and `max_companion_mass`");
+  }
+  if (box.pb) check_range("pb", *box.pb, {kShortestPeriodDays, kLongestPeriodDays});
+  if (box.a1) check_range("a1", *box.a1, {0, kLargestAxisLightSeconds});
+  if (box.tasc && box.tasc->first > box.tasc->last) {
+    throw InputError("`tasc`: the range {}:{} is empty; the lower end comes first",
+                     format_mjd(box.tasc->first), format_mjd(box.tasc->last));
+  }
+}
+
+void check_fineness(const BoxRequest& box) {
+  if (box.window) check_between("window", *box.window, kWindows.low, kWindows.high);
+  if (box.max_photons && *box.max_photons < 2)
+    throw InputError("`max_photons`: it must be at least 2");
+  // Barycentring may add a few pairs to those counted for the cut.
+  check_between("max_pairs", box.max_pairs, 1, kMaxPairs - kMaxPairs / 100);
+  check_between("mismatch", box.mismatch, 0.01, 2);
+  check_between("oversample", box.oversample, 1, 16);
+  check_between("band_fraction", box.band_fraction, 0.1, 1);
+  check_between("follow_up", box.follow_up, 0, 1024);
+  if (const std::optional<u64> size = box.transform_size) {
+    if (!std::has_single_bit(*size) || *size < 1U << kMinLog2Cells || *size > 1U << kMaxLog2Cells) {
+      throw InputError("`transform_size`: {} is not a power of two from {} to {}", *size,
+                       1U << kMinLog2Cells, 1U << kMaxLog2Cells);
+    }
+  }
+}
+
+}  // namespace
+
+void BoxRequest::check() const {
+  check_spin(*this);
+  check_sky(*this);
+  check_orbit(*this);
+  check_fineness(*this);
+}
+
+std::vector<u32> BoxRequest::distinct_harmonics() const {
+  const std::set<u32> distinct(harmonics.begin(), harmonics.end());
+  return {distinct.begin(), distinct.end()};
+}
+
+void check_ra(double ra) { check_between("ra", ra, 0, 360); }
+void check_dec(double dec) { check_between("dec", dec, -90, 90); }
+
+}  // namespace spinseek::api

@@ -1,0 +1,57 @@
+// What to search, and how finely. A range whose ends are equal fixes the value.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "app/plan/request.h"
+
+namespace spinseek::api {
+
+struct DateRange {
+  Mjd first;
+  Mjd last;
+};
+
+// A new field also goes into app/api/search_id.cpp.
+struct BoxRequest {
+  Range f0;                  // Hz
+  Range f1;                  // Hz/s
+  std::optional<Mjd> epoch;  // default: the photons' middle day
+
+  // Position, proper motion and orbit, unless the fields below give them.
+  std::optional<std::filesystem::path> par;
+  std::optional<double> ra, dec;  // degrees; default: the photons' centre
+  double sky_radius = 0;          // arcseconds
+
+  std::optional<Range> pb;                    // days
+  std::optional<Range> a1;                    // light-seconds
+  std::optional<DateRange> tasc;              // default: any
+  std::optional<double> max_companion_mass;   // solar masses
+  std::optional<std::filesystem::path> bank;  // of orbits, in place of those four
+
+  std::vector<u32> harmonics = SearchRequest{}.harmonics;  // in any order
+  double veto_below = SearchRequest{}.lowest_hertz;
+
+  std::optional<double> window;  // seconds; default: from the photons
+  std::optional<u64> max_photons;
+  u64 max_pairs = Depth{}.max_pairs;
+  double mismatch = SearchRequest{}.mismatch;
+  double oversample = SearchRequest{}.oversample;
+  double band_fraction = SearchRequest{}.band_fraction;
+  int follow_up = static_cast<int>(SearchRequest{}.followed);
+  std::optional<u64> transform_size;
+
+  // Finds what is wrong without opening a file.
+  void check() const;
+
+  // Sorted, with no repeats.
+  std::vector<u32> distinct_harmonics() const;
+};
+
+// In degrees. These throw InputError, naming `ra` or `dec`.
+void check_ra(double ra);
+void check_dec(double dec);
+
+}  // namespace spinseek::api

@@ -1,0 +1,105 @@
+#include "app/api/cruncher/bench.h"
+
+#include <algorithm>
+
+#include "app/api/cruncher/checks.h"
+#include "app/api/cruncher/local_run.h"
+#include "app/plan/request.h"
+#include "app/scoring/version1.h"
+
+namespace spinseek::api {
+namespace {
+
+ReferenceShape shape_of(const BenchRequest& request) {
+  return {static_cast<u32>(request.photons), static_cast<u32>(request.log2_cells),
+          static_cast<u32>(request.f1_steps), static_cast<u32>(request.templates),
+          request.isolated};
+}
+
+// A task ends only when its last result is back, so the device is drained when the clock stops.
+Timing time_task(LocalRun& local, const UnitContents& unit) {
+  local.expect(1);
+  const TaskOutcome outcome = local.run(*make_v1_unit(unit));
+  const Backend& backend = local.backend();
+  return {backend.description(), unit.workload.trials(),
+          outcome.usage,         backend.runs_unattended() ? backend.memory_used() : 0,
+          outcome.result.file,   backend.runs_unattended()};
+}
+
+UnitContents shipped_unit(const ReferenceShape& shape) {
+  const SearchRequest defaults;
+  return planned_reference_unit(shape, defaults.oversample, defaults.band_fraction,
+                                defaults.followed);
+}
+
+// The whole task if it fits the time, else the largest part that does. The smaller runs that find
+// out also warm the device up.
+Timing time_path(const BenchRequest& request, const DeviceChoice& choice, Observer& observer,
+                 UnitContents (*make_unit)(const ReferenceShape&) = reference_unit) {
+  constexpr u64 kGrowth = 16;
+  LocalRun local(request.run, choice, observer);
+  local.options().log_pacing = false;
+  const ReferenceShape whole = shape_of(request);
+  const u64 all = u64{whole.templates} * whole.f1_count;
+  for (u64 trials = 1;;) {
+    ReferenceShape part = whole;
+    part.f1_count = std::min<u64>(trials, whole.f1_count);
+    part.templates = trials / part.f1_count;
+    Timing timing = time_task(local, make_unit(part));
+    const auto fit =
+        static_cast<u64>(std::min(1e6 * request.seconds / timing.microseconds(), 1e18));
+    if (trials == all || fit < 2 * trials) return timing;
+    trials = fit >= all ? all : std::min({fit, kGrowth * trials, all});
+  }
+}
+
+}  // namespace
+
+void BenchRequest::check() const {
+  check_between("photons", photons, 100, 150'000);
+  check_between("log2_cells", log2_cells, kMinLog2Cells, kMaxLog2Cells);
+  check_between("f1_steps", f1_steps, 1, kMaxF1Steps);
+  check_between("templates", templates, 1, 10'000'000);
+  check_between("seconds", seconds, 0.001, 86400);
+  check_choice("baseline", baseline, "same|cuda|opencl|none");
+  check_choice("variant", variant, "auto|fp32|half-storage|fp16|tensor-half|tensor-byte");
+  run.check();
+}
+
+Benchmark bench(const BenchRequest& request, Observer& observer) {
+  const log::Scope messages = listen(observer);
+  request.check();
+  const Workload workload = reference_workload(shape_of(request));
+  check_limits(workload);
+  Benchmark times;
+  times.task_trials = workload.trials();
+  times.pairs = count_pairs(workload.photons, workload.window);
+  log::info("Task: {} photons, {} pairs, 2^{} frequencies, {} spin-downs, {} {}", request.photons,
+            times.pairs, request.log2_cells, request.f1_steps, request.templates,
+            request.isolated ? "sky positions" : "orbits");
+
+  DeviceChoice choice = request.run.device_choice();
+  choice.variant = request.variant == "auto" ? "" : request.variant;
+  choice.all_gpus = request.all_gpus;
+  times.fused = time_path(request, choice, observer);
+
+  const SearchRequest defaults;
+  times.default_band_covered = defaults.band_fraction / defaults.oversample;
+  times.default_followed = defaults.followed;
+  if (!request.skip_defaults) times.defaults = time_path(request, choice, observer, shipped_unit);
+
+  choice.fft = FftPath::library;
+  if (request.baseline != "same") choice.backend = request.baseline;
+  if (request.baseline == "same" && !times.fused.on_gpu) {
+    log::line("The CPU's library recipe needs FFTW, so it is a separate program: cpu_baseline");
+  } else if (request.baseline != "none") {
+    times.library = time_path(request, choice, observer);
+    if (times.library->trials == times.fused.trials &&
+        times.library->result != times.fused.result) {
+      throw MachineError("the two paths gave different results, so the device is probably faulty");
+    }
+  }
+  return times;
+}
+
+}  // namespace spinseek::api

@@ -1,0 +1,56 @@
+// The reference task on the fused path, beside the library recipe on the same device.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "app/api/cruncher/observer.h"
+#include "app/api/cruncher/run_options.h"
+#include "app/synthetic/reference_task.h"
+
+namespace spinseek::api {
+
+struct BenchRequest {
+  int photons = static_cast<int>(ReferenceShape{}.photons);
+  int log2_cells = static_cast<int>(ReferenceShape{}.log2_cells);
+  int f1_steps = static_cast<int>(ReferenceShape{}.f1_count);
+  int templates = static_cast<int>(ReferenceShape{}.templates);
+  bool isolated = false;
+
+  Seconds seconds = 30;           // a path that needs longer runs a part of the task
+  std::string baseline = "same";  // the library recipe's back end; or cuda, opencl, none
+  std::string variant = "auto";   // of a GPU's fused transform
+  bool skip_defaults = false;
+  bool all_gpus = false;
+  RunOptions run;
+
+  void check() const;
+};
+
+struct Timing {
+  std::string device;
+  u64 trials = 0;
+  TaskUsage usage;
+  u64 memory_bytes = 0;
+  std::string result;
+  bool on_gpu = false;
+
+  double microseconds() const { return 1e6 * usage.wall / static_cast<double>(trials); }
+  double cpu_fraction() const { return usage.cpu / usage.wall; }
+};
+
+struct Benchmark {
+  u64 task_trials = 0;
+  u64 pairs = 0;
+  Timing fused;
+  std::optional<Timing> library;
+
+  // With a search's default settings, and what those are.
+  std::optional<Timing> defaults;
+  double default_band_covered = 0;
+  u32 default_followed = 0;
+};
+
+Benchmark bench(const BenchRequest& request, Observer& observer);
+
+}  // namespace spinseek::api

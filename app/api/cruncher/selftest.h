@@ -1,0 +1,27 @@
+// A device against known answers.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/api/cruncher/observer.h"
+#include "app/api/cruncher/run_options.h"
+
+namespace spinseek::api {
+
+struct SelfTest {
+  struct Check {
+    std::string name;
+    bool passed = false;
+    std::string seen;  // or what was wrong
+  };
+  std::string device;
+  std::vector<Check> checks;
+
+  bool passed() const;
+};
+
+// The observer hears of each check as it ends.
+SelfTest selftest(const RunOptions& run, Observer& observer);
+
+}  // namespace spinseek::api

@@ -1,0 +1,45 @@
+#include "app/api/cruncher/validate.h"
+
+#include "app/scoring/open.h"
+#include "app/screen/container.h"
+
+namespace spinseek::api {
+namespace {
+
+Result checked(const ResultInput& input, const WorkUnit* unit) {
+  const auto check = [unit](const std::string& bytes) {
+    Result result = parse_result(bytes);
+    // A file in any other form would never equal an honest one.
+    if (result.file != bytes) throw InputError("it is not written as spinseek writes");
+    if (unit != nullptr) unit->verify(result);
+    return result;
+  };
+  if (const auto* path = std::get_if<std::filesystem::path>(&input))
+    return parse_file(*path, check);
+  return with_file_name(name_of(input), [&] { return check(std::get<Result>(input).file); });
+}
+
+void judge(const ValidateRequest& request, const WorkUnit* unit) {
+  const Result first = checked(request.result, unit);
+  if (!request.other) return;
+  const Result second = checked(*request.other, nullptr);
+  if (first.file != second.file) {
+    throw InputError("{} and {} {}", name_of(request.result), name_of(*request.other),
+                     first.unit_id == second.unit_id ? "answer the same work unit differently"
+                                                     : "answer different work units");
+  }
+}
+
+}  // namespace
+
+Validity validate(const ValidateRequest& request) {
+  const UnitPtr unit = request.unit ? load_unit(*request.unit) : nullptr;
+  try {
+    judge(request, unit.get());
+    return {true, {}};
+  } catch (const InputError& error) {
+    return {false, error.what()};
+  }
+}
+
+}  // namespace spinseek::api

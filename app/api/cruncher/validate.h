@@ -1,0 +1,25 @@
+// Whether a result can be believed.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "app/api/cruncher/inputs.h"
+
+namespace spinseek::api {
+
+struct ValidateRequest {
+  ResultInput result;
+  std::optional<ResultInput> other;  // which must be the same
+  std::optional<UnitInput> unit;     // to score the candidates again
+};
+
+struct Validity {
+  bool valid = false;
+  std::string fault;
+};
+
+// A bad unit is the caller's fault and no verdict on the result, so only that throws InputError.
+Validity validate(const ValidateRequest& request);
+
+}  // namespace spinseek::api

@@ -1,0 +1,32 @@
+// Phases, H and S for a known solution.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "app/api/photon_input.h"
+#include "app/photons/statistics.h"
+
+namespace spinseek::api {
+
+struct FoldRequest {
+  PhotonInput photons;
+  std::variant<std::filesystem::path, TimingModel> par;
+  std::optional<double> window;  // seconds; for S
+
+  std::optional<std::filesystem::path> phases;  // a CSV file of each photon's row and phase
+  std::optional<std::filesystem::path> report;  // a web page of the pulse profile
+};
+
+struct Fold {
+  Folded folded;
+  std::vector<u32> rows;  // in the same order
+  HTest test;
+  std::vector<Semicoherent> semicoherent;  // at harmonics 1 and 2, if there is a window
+};
+
+Fold fold(const FoldRequest& request, Observer& observer);
+
+}  // namespace spinseek::api

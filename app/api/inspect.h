@@ -1,0 +1,60 @@
+// What files hold, and how they will be read.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "app/api/photon_input.h"
+#include "base/range.h"
+
+namespace spinseek::api {
+
+struct InspectRequest {
+  ReadOptions photons;                       // its files may be spacecraft files too
+  std::optional<std::filesystem::path> par;  // for the source's position
+};
+
+struct SpacecraftSummary {
+  std::string file;
+  std::string telescope;
+  u64 rows = 0;
+  Range mjds;
+};
+
+struct EventSummary {
+  std::string file;
+  std::string format;
+  std::string telescope;
+  u64 rows = 0;
+  std::optional<Range> mjds;
+  TimeFrame frame = TimeFrame::barycentre;
+  std::optional<SkyPosition> centre;
+  std::vector<std::string> columns;
+  std::vector<std::string> weight_columns;
+};
+
+// The event files together, as a search would read them.
+struct Reading {
+  static constexpr double kWindowSeconds = 524288;
+
+  u64 photons = 0;
+  std::string weighting;
+  std::string timing;
+  double squared_weights = 0;
+  u64 pairs = 0;  // at that window
+};
+
+struct Inspection {
+  std::vector<std::variant<EventSummary, SpacecraftSummary>> files;
+  // If there is an event file, one of these. A file that needs one more option is still described:
+  // that is when a user turns to inspecting it.
+  std::optional<Reading> reading;
+  std::optional<std::string> problem;
+};
+
+Inspection inspect(const InspectRequest& request, Observer& observer);
+
+}  // namespace spinseek::api

@@ -1,0 +1,24 @@
+// From the results of work units to what a search gives.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "app/api/cruncher/inputs.h"
+#include "app/api/cruncher/observer.h"
+#include "app/report/report.h"
+
+namespace spinseek::api {
+
+struct MergeRequest {
+  std::vector<ResultInput> results;  // a folder stands for its *.result files
+  // Any unit of the search, for the last fit and the plots. Default: one that is beside the results
+  // or in `out`.
+  std::optional<UnitInput> unit;
+  std::optional<std::filesystem::path> out;  // the folder for the report's files
+};
+
+Report merge(const MergeRequest& request, Observer& observer);
+
+}  // namespace spinseek::api

@@ -1,0 +1,109 @@
+#include "app/api/photon_input.h"
+
+#include <algorithm>
+
+#include "app/api/cruncher/checks.h"
+#include "app/api/input_hash.h"
+
+namespace spinseek::api {
+namespace {
+
+PhotonList read_files(const ReadOptions& options) {
+  check(options);
+  return read_photons(options);
+}
+
+void check_list(const PhotonList& list) {
+  const auto time = [](const ObservedPhoton& photon) { return photon.detection.time; };
+  if (list.photons.empty()) throw InputError("`photons`: there are none");
+  if (!std::ranges::is_sorted(list.photons, {}, time)) {
+    throw InputError("`photons`: they are not in order of time");
+  }
+  std::vector<u32> rows;
+  for (const ObservedPhoton& photon : list.photons) {
+    if (!Range{0, 1}.holds(photon.weight)) {
+      throw InputError("`photons`: row {} has the weight {}, not from 0 to 1", photon.row,
+                       photon.weight);
+    }
+    rows.push_back(photon.row);
+  }
+  std::ranges::sort(rows);
+  if (const auto twice = std::ranges::adjacent_find(rows); twice != rows.end()) {
+    throw InputError("`photons`: two of them have the row number {}", *twice);
+  }
+}
+
+void add_position(InputHash& hash, const char* name, const std::optional<SkyPosition>& at) {
+  if (!at) return;
+  hash.add(name, at->ra_degrees, at->dec_degrees, at->pm_ra_mas_per_year, at->pm_dec_mas_per_year,
+           at->parallax_mas, at->epoch);
+}
+
+u64 fingerprint_of(const ReadOptions& options) {
+  InputHash hash;
+  for (const std::string& path : expand_file_lists(options.files)) {
+    hash.add("file", file_fingerprint(path));
+  }
+  for (const std::string& name : options.spacecraft) {
+    // They are not opened for photons that need none, and may then be anything.
+    try {
+      for (const std::string& path : expand_file_lists({name})) {
+        hash.add("spacecraft", path == "none" ? 0 : file_fingerprint(path));
+      }
+    } catch (const InputError&) {
+      hash.add("spacecraft", name);
+    }
+  }
+  hash.add("weights", options.weights);
+  hash.add("psf_mu", options.psf_mu);
+  const PhotonCuts& cuts = options.cuts;
+  if (cuts.energy_mev) hash.add("energy", cuts.energy_mev->low, cuts.energy_mev->high);
+  if (cuts.time_mjd) hash.add("time", cuts.time_mjd->low, cuts.time_mjd->high);
+  hash.add("radius", cuts.radius_degrees);
+  hash.add("max_zenith", cuts.max_zenith_degrees);
+  hash.add("min_weight", cuts.min_weight);
+  hash.add("seconds_from", options.text.seconds_from);
+  hash.add("text_frame", std::string(frame_name(options.text.frame)));
+  add_position(hash, "position", options.position);
+  return hash.value();
+}
+
+u64 fingerprint_of(const Photons& photons) {
+  if (photons.fingerprint) return *photons.fingerprint;
+  InputHash hash;
+  for (const ObservedPhoton& photon : photons.list.photons) {
+    const Vec3& observer = photon.detection.observer;
+    hash.add("", photon.detection.time, observer.x, observer.y, observer.z, double{photon.weight});
+  }
+  add_position(hash, "centre", photons.list.centre);
+  add_position(hash, "corrected_for", photons.list.corrected_for);
+  return hash.value();
+}
+
+}  // namespace
+
+void check(const ReadOptions& options) {
+  if (options.files.empty()) throw InputError("`files`: name at least one");
+  check_between("psf_mu", options.psf_mu, 1, 6);
+}
+
+Photons read(const ReadOptions& options, Observer& observer) {
+  const log::Scope messages = listen(observer);
+  return {read_files(options), fingerprint_of(options)};
+}
+
+PhotonList load_photons(const PhotonInput& input, const std::optional<SkyPosition>& position) {
+  if (const auto* photons = std::get_if<Photons>(&input)) {
+    check_list(photons->list);
+    return photons->list;
+  }
+  ReadOptions options = std::get<ReadOptions>(input);
+  if (position) options.position = position;
+  return read_files(options);
+}
+
+u64 photon_fingerprint(const PhotonInput& input) {
+  return std::visit([](const auto& given) { return fingerprint_of(given); }, input);
+}
+
+}  // namespace spinseek::api

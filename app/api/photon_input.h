@@ -1,0 +1,34 @@
+// The photons of a request: files to read, or a list that is already in memory.
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include "app/api/cruncher/observer.h"
+#include "app/photons/read_photons.h"
+#include "base/integers.h"
+
+namespace spinseek::api {
+
+struct Photons {
+  PhotonList list;
+  // Of the files that it was read from. Reset it after changing the list, whose own values then
+  // name it.
+  std::optional<u64> fingerprint{};
+};
+
+using PhotonInput = std::variant<ReadOptions, Photons>;
+
+// Finds what is wrong without opening a file.
+void check(const ReadOptions& options);
+
+// Reads once, for several calls.
+Photons read(const ReadOptions& options, Observer& observer);
+
+// Files are read for the source at `position`, if there is one. Throws InputError.
+PhotonList load_photons(const PhotonInput& input, const std::optional<SkyPosition>& position);
+
+// For a search's id.
+u64 photon_fingerprint(const PhotonInput& input);
+
+}  // namespace spinseek::api

@@ -1,0 +1,21 @@
+// Going on from the plan and the units that an earlier run left in a folder.
+#pragma once
+
+#include <filesystem>
+
+#include "app/api/cruncher/observer.h"
+#include "app/plan/plan_folder.h"
+
+namespace spinseek::api {
+
+[[noreturn]] void refuse_other_search(const std::filesystem::path& folder);
+
+// Makes `plan`, which has its id, continue the saved one: the units that it makes from now on merge
+// with those in the folder. Throws InputError if the folder holds another search.
+void take_over(const std::filesystem::path& folder, const SavedPlan& saved, Plan& plan,
+               Observer& observer);
+
+// The unit in the folder, if it is whole and of this plan. Else it is made and written there.
+UnitPtr stored_unit(const std::filesystem::path& folder, const Plan& plan, u32 number);
+
+}  // namespace spinseek::api

@@ -1,0 +1,44 @@
+#include "app/api/search.h"
+
+#include "app/api/cruncher/local_run.h"
+#include "app/api/planning.h"
+#include "app/api/resume.h"
+#include "app/plan/measure_speed.h"
+
+namespace spinseek::api {
+namespace {
+
+Findings crunch_all(const Plan& plan, const PlanRequest& request, Observer& observer) {
+  const std::optional<std::filesystem::path>& folder = request.out;
+  const u32 units = plan.search().unit_count;
+  DeviceChoice choice = request.run.device_choice();
+  choice.all_gpus = true;
+  LocalRun local(request.run, choice, observer);
+  describe(plan, measure_speed(local.backend(), plan));
+  if (folder) save_plan(plan, *folder);
+
+  local.expect(units);
+  Merger merger;
+  for (u32 number = 0; number < units; ++number) {
+    if (folder) {
+      const std::filesystem::path result = result_path(*folder, number);
+      merger.add(local.run(*stored_unit(*folder, plan, number), result), result.string());
+    } else {
+      merger.add(local.run(*plan.unit(number)).result, fmt::format("unit {}", number));
+    }
+  }
+  if (local.units_already_done() > 0) {
+    log::info("resumed: {} of {} work units were already done", local.units_already_done(), units);
+  }
+  return merger.findings();
+}
+
+}  // namespace
+
+Report search(const PlanRequest& request, Observer& observer) {
+  const log::Scope messages = listen(observer);
+  const Plan plan = plan_for(request, observer);
+  return make_report(crunch_all(plan, request, observer), plan.photons(), request.out);
+}
+
+}  // namespace spinseek::api

@@ -1,0 +1,13 @@
+// Plan, crunch and merge on this machine.
+#pragma once
+
+#include "app/api/plan_request.h"
+#include "app/report/report.h"
+
+namespace spinseek::api {
+
+// Unless the request names a device, all GPUs work together. With `out`, the units, their results
+// and the report's files are written there.
+Report search(const PlanRequest& request, Observer& observer);
+
+}  // namespace spinseek::api

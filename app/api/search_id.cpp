@@ -1,0 +1,66 @@
+#include "app/api/search_id.h"
+
+#include "app/api/input_hash.h"
+#include "app/timing/par_file.h"
+
+namespace spinseek::api {
+namespace {
+
+u64 par_fingerprint(const std::filesystem::path& par, const TimingModel& known) {
+  std::error_code ignored;
+  // A pipe cannot be read again.
+  return std::filesystem::is_regular_file(par, ignored) ? file_fingerprint(par)
+                                                        : fingerprint(format_par(known));
+}
+
+void add_box(InputHash& hash, const BoxRequest& box, const Target& target) {
+  hash.add("f0", box.f0);
+  hash.add("f1", box.f1);
+  hash.add("epoch", box.epoch);
+  if (box.par) hash.add("par", par_fingerprint(*box.par, target.known));
+  hash.add("ra", box.ra);
+  hash.add("dec", box.dec);
+  hash.add("sky_radius", box.sky_radius);
+  hash.add("pb", box.pb);
+  hash.add("a1", box.a1);
+  if (box.tasc) hash.add("tasc", box.tasc->first, box.tasc->last);
+  hash.add("max_companion_mass", box.max_companion_mass);
+  if (target.request.bank_file) hash.add("bank", target.request.bank_file->fingerprint());
+  hash.add("harmonics", box.distinct_harmonics());
+  hash.add("veto_below", box.veto_below);
+  hash.add("window", box.window);
+  hash.add("max_photons", box.max_photons);
+  hash.add("max_pairs", box.max_pairs);
+  hash.add("mismatch", box.mismatch);
+  hash.add("oversample", box.oversample);
+  hash.add("band_fraction", box.band_fraction);
+  hash.add("follow_up", box.follow_up);
+  hash.add("transform_size", box.transform_size);
+}
+
+}  // namespace
+
+// Released ids must stay, or their folders would not resume. So the names and their order are
+// fixed, and a new input is added only where it differs from its default.
+u64 search_id(const PlanRequest& request, const Target& target, const Plan& plan) {
+  const SearchInfo& search = plan.search();
+  InputHash hash;
+  hash.add("scoring", plan.scoring_version());
+  hash.add("photons", photon_fingerprint(request.photons));
+
+  BoxRequest box = request.box;
+  if (request.budget) {
+    box.window = search.summary.window_seconds;
+    box.max_photons = search.summary.screened_photons;
+  }
+  add_box(hash, box, target);
+
+  hash.add("units",
+           request.sizes_units_here() ? search.unit_count : static_cast<u32>(request.units));
+  if (request.unit_time && !request.sizes_units_here()) {
+    hash.add("unit_time", *request.unit_time, request.unit_device);
+  }
+  return hash.value();
+}
+
+}  // namespace spinseek::api

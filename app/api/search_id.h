@@ -1,0 +1,14 @@
+// The id of a search: a hash of its inputs, and so the same on every machine.
+#pragma once
+
+#include "app/api/plan_request.h"
+#include "app/api/target.h"
+#include "app/plan/plan.h"
+
+namespace spinseek::api {
+
+// Of the plan, only the scoring version counts, and what a timing chose. That counts as if the
+// request had asked for it, so a budget and the window and cut that it chose give one id.
+u64 search_id(const PlanRequest& request, const Target& target, const Plan& plan);
+
+}  // namespace spinseek::api

@@ -1,0 +1,24 @@
+// From a box as it was asked for, to the planner's terms.
+#pragma once
+
+#include "app/api/box_request.h"
+#include "app/photons/photon_list.h"
+#include "app/plan/depth.h"
+
+namespace spinseek::api {
+
+// The box once the par file and the photons have supplied what it left open.
+struct Target {
+  TimingModel known;
+  Mjd epoch;
+  SearchRequest request;
+  DepthLimits limits;
+};
+
+// What is known without the photons: the par file's name, position and orbit, under `ra` and `dec`.
+TimingModel known_before(const BoxRequest& asked);
+
+// `known` is from the above. Throws InputError.
+Target target_of(const BoxRequest& asked, const TimingModel& known, const PhotonList& list);
+
+}  // namespace spinseek::api

@@ -1,0 +1,32 @@
+#include "app/cli/plan_flags.h"
+
+#include "app/cli/quantities.h"
+
+namespace spinseek::cli {
+
+void PlanFlags::declare(Flags& flags) {
+  photons_.declare(flags);
+  box_.declare(flags);
+  flags.option("--budget", budget_,
+               "Choose the most sensitive window and photon cut for this time here, such as 2h");
+  flags.group("Work units");
+  flags.option("--units", request_.units, "Make at least so many");
+  flags.option("--unit-time", unit_time_, "Make so many that each takes this long, such as 20min");
+  flags.choice("--unit-device", request_.unit_device,
+               {std::string(kH100.name), std::string(kCpuCore.name), std::string(api::kThisDevice)},
+               "The device that --unit-time is for");
+}
+
+api::PlanRequest PlanFlags::request(const std::optional<std::filesystem::path>& out,
+                                    const api::RunOptions& run) const {
+  api::PlanRequest request = request_;
+  request.photons = photons_.options();
+  request.box = box_.request();
+  if (budget_) request.budget = seconds_flag("--budget", *budget_);
+  if (unit_time_) request.unit_time = seconds_flag("--unit-time", *unit_time_);
+  request.out = out;
+  request.run = run;
+  return request;
+}
+
+}  // namespace spinseek::cli

@@ -1,0 +1,28 @@
+// The end of a search or a merge: its findings, the last fits, and the files that hold them.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "app/fit/last_fit.h"
+#include "app/merge/merger.h"
+
+namespace spinseek {
+
+struct Report {
+  Findings findings;
+  std::vector<TimingModel> models;  // of each candidate, as the search left it
+  std::vector<LastFit> fits;        // of each significant one
+  std::string json;                 // result.json
+  std::string page;                 // report.html
+};
+
+// `photons` are a unit's. Without any, nothing is fitted and the page has no plots. With a folder,
+// which must exist, it writes result.json, report.html and a par file for each fit.
+Report make_report(Findings findings, std::span<const Photon> photons,
+                   const std::optional<std::filesystem::path>& folder);
+
+}  // namespace spinseek
