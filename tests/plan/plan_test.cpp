@@ -130,7 +130,7 @@ TEST_CASE("units are sized by their time on a named device") {
   REQUIRE(plan.search().unit_count > 10);
   CHECK(plan.seconds(kCpuCore) / plan.search().unit_count == doctest::Approx(10).epsilon(0.1));
   scene.request.unit_seconds = 1e-3;
-  CHECK_THROWS_WITH(scene.plan(), doctest::Contains("--unit-time"));
+  CHECK_THROWS_WITH(scene.plan(), doctest::Contains("`unit_time`"));
 }
 
 TEST_CASE("a larger budget buys sensitivity, and is kept to") {
@@ -148,7 +148,7 @@ TEST_CASE("a larger budget buys sensitivity, and is kept to") {
     fraction = plan.search().summary.sensitivity.sinusoid;
   }
   CHECK_THROWS_WITH(depth_within(source, scene.request, {}, kCpuCore, 1e-4),
-                    doctest::Contains("--budget"));
+                    doctest::Contains("`budget`"));
 }
 
 TEST_CASE("a cut screens the best photons, and the follow-up keeps all") {

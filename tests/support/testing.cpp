@@ -5,6 +5,8 @@
 #include <cstdlib>
 #include <random>
 
+#include "base/log.h"
+
 namespace spinseek::testing {
 namespace {
 
@@ -38,6 +40,9 @@ ScratchFolder::~ScratchFolder() {
 
 int main(int argc, char** argv) {
   constexpr int kSkipped = 77;
+  // They say which device a case ran on.
+  const spinseek::log::Scope messages(
+      [](spinseek::log::Severity, std::string_view text) { fmt::print(stderr, "{}\n", text); });
   const int status = doctest::Context(argc, argv).run();
   return status == 0 && spinseek::testing::skipped_any ? kSkipped : status;
 }
