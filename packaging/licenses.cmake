@@ -5,6 +5,9 @@ file(REMOVE_RECURSE ${licenses})
 file(MAKE_DIRECTORY ${licenses})
 
 set(packages libcli11-dev libfmt-dev libhwy-dev nlohmann-json3-dev)
+if(NOT SPINSEEK_CRUNCHER)
+  list(APPEND packages libeigen3-dev)
+endif()
 if(WIN32)
   list(APPEND packages gcc-mingw-w64-base libz-mingw-w64-dev mingw-w64-common)
 endif()
@@ -13,10 +16,12 @@ foreach(package ${packages})
     configure_file(/usr/share/doc/${package}/copyright ${licenses}/${package}.txt COPYONLY)
   endif()
 endforeach()
-# Debian's notes refer to this one for Highway.
-if(EXISTS /usr/share/common-licenses/Apache-2.0)
-  configure_file(/usr/share/common-licenses/Apache-2.0 ${licenses}/Apache-2.0.txt COPYONLY)
-endif()
+# Debian's notes refer to these for Highway and Eigen.
+foreach(common Apache-2.0 MPL-2.0)
+  if(EXISTS /usr/share/common-licenses/${common})
+    configure_file(/usr/share/common-licenses/${common} ${licenses}/${common}.txt COPYONLY)
+  endif()
+endforeach()
 
 if(TARGET spinseek_cuda)
   # Where NVIDIA's installer, its wheels, its packages and Debian's put the runtime's licence.

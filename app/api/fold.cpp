@@ -29,6 +29,7 @@ void check_output(const fs::path& output, const FoldRequest& request) {
   if (const auto* options = std::get_if<ReadOptions>(&request.photons)) {
     inputs = options->files;
     inputs.insert(inputs.end(), options->spacecraft.begin(), options->spacecraft.end());
+    if (options->catalogue) inputs.push_back(*options->catalogue);
   }
   if (const auto* par = std::get_if<fs::path>(&request.par)) inputs.push_back(par->string());
   for (const std::string& input : expand_file_lists(inputs)) {

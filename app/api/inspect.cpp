@@ -33,8 +33,8 @@ EventSummary summarise_events(const std::string& path, const ReadOptions& option
     const auto [first, last] = std::ranges::minmax(file.events, {}, &Event::time);
     mjds = Range{first.time.days(), last.time.days()};
   }
-  return {path,       file.format, file.telescope, file.rows,          mjds,
-          file.frame, file.centre, file.columns,   file.weight_columns};
+  return {path,       file.format,      file.telescope, file.rows,    mjds,
+          file.frame, file.time_system, file.centre,    file.columns, file.weight_columns};
 }
 
 Reading summarise_reading(const PhotonList& list) {
@@ -57,15 +57,20 @@ Inspection inspect(const InspectRequest& request, Observer& observer) {
   for (const std::string& path : expand_file_lists(request.photons.files)) {
     stop_if_cancelled(observer);
     with_file_name(path, [&] {
-      if (is_spacecraft_file(path)) {
-        inspection.files.emplace_back(summarise_spacecraft(path));
-      } else {
-        inspection.files.emplace_back(summarise_events(path, events));
-        events.files.push_back(path);
+      try {
+        if (is_spacecraft_file(path)) {
+          inspection.files.emplace_back(summarise_spacecraft(path));
+        } else {
+          inspection.files.emplace_back(summarise_events(path, events));
+          events.files.push_back(path);
+        }
+      } catch (const InputError& error) {
+        inspection.files.emplace_back(RefusedFile{path, outline_of(path), error.what()});
+        if (!inspection.problem) inspection.problem = fmt::format("{}: {}", path, error.what());
       }
     });
   }
-  if (events.files.empty()) return inspection;
+  if (events.files.empty() || inspection.problem) return inspection;
   try {
     inspection.reading = summarise_reading(load_photons(events, position));
   } catch (const InputError& error) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "app/api/photon_input.h"
+#include "app/photons/outline.h"
 #include "base/range.h"
 
 namespace spinseek::api {
@@ -31,9 +32,17 @@ struct EventSummary {
   u64 rows = 0;
   std::optional<Range> mjds;
   TimeFrame frame = TimeFrame::barycentre;
+  std::string time_system;
   std::optional<SkyPosition> centre;
   std::vector<std::string> columns;
   std::vector<std::string> weight_columns;
+};
+
+// A file that opens, but gives neither photons nor positions.
+struct RefusedFile {
+  std::string file;
+  FileOutline outline;
+  std::string problem;
 };
 
 // The event files together, as a search would read them.
@@ -48,9 +57,9 @@ struct Reading {
 };
 
 struct Inspection {
-  std::vector<std::variant<EventSummary, SpacecraftSummary>> files;
-  // If there is an event file, one of these. A file that needs one more option is still described:
-  // that is when a user turns to inspecting it.
+  std::vector<std::variant<EventSummary, SpacecraftSummary, RefusedFile>> files;
+  // Unless all are spacecraft files, one of these. A file that needs one more option is still
+  // described: that is when a user turns to inspecting it.
   std::optional<Reading> reading;
   std::optional<std::string> problem;
 };

@@ -4,6 +4,7 @@
 
 #include "app/api/cruncher/checks.h"
 #include "app/api/input_hash.h"
+#include "app/photons/lat_cuts.h"
 
 namespace spinseek::api {
 namespace {
@@ -55,13 +56,17 @@ u64 fingerprint_of(const ReadOptions& options) {
     }
   }
   hash.add("weights", options.weights);
-  hash.add("psf_mu", options.psf_mu);
+  hash.add("psf_mu", options.psf_mu.value_or(kDefaultPsfMu));
+  if (!options.weights && options.psf_mu == kDefaultPsfMu) hash.add("psf_in_place_of_fit");
+  if (options.catalogue) hash.add("catalogue", file_fingerprint(*options.catalogue));
   const PhotonCuts& cuts = options.cuts;
   if (cuts.energy_mev) hash.add("energy", cuts.energy_mev->low, cuts.energy_mev->high);
   if (cuts.time_mjd) hash.add("time", cuts.time_mjd->low, cuts.time_mjd->high);
   hash.add("radius", cuts.radius_degrees);
   hash.add("max_zenith", cuts.max_zenith_degrees);
   hash.add("min_weight", cuts.min_weight);
+  hash.add("event_class", cuts.event_class);
+  if (cuts.good_times) hash.add("good_times");
   hash.add("seconds_from", options.text.seconds_from);
   hash.add("text_frame", std::string(frame_name(options.text.frame)));
   add_position(hash, "position", options.position);
@@ -84,7 +89,8 @@ u64 fingerprint_of(const Photons& photons) {
 
 void check(const ReadOptions& options) {
   if (options.files.empty()) throw InputError("`files`: name at least one");
-  check_between("psf_mu", options.psf_mu, 1, 6);
+  if (options.psf_mu) check_between("psf_mu", *options.psf_mu, 1, 6);
+  if (const auto& name = options.cuts.event_class) check_event_class(*name);
 }
 
 Photons read(const ReadOptions& options, Observer& observer) {
@@ -92,13 +98,15 @@ Photons read(const ReadOptions& options, Observer& observer) {
   return {read_files(options), fingerprint_of(options)};
 }
 
-PhotonList load_photons(const PhotonInput& input, const std::optional<SkyPosition>& position) {
+PhotonList load_photons(const PhotonInput& input, const std::optional<SkyPosition>& position,
+                        ReadingRules rules) {
   if (const auto* photons = std::get_if<Photons>(&input)) {
     check_list(photons->list);
     return photons->list;
   }
   ReadOptions options = std::get<ReadOptions>(input);
   if (position) options.position = position;
+  if (rules != ReadingRules::current) options.rules = rules;
   return read_files(options);
 }
 

@@ -26,7 +26,8 @@ void check(const ReadOptions& options);
 Photons read(const ReadOptions& options, Observer& observer);
 
 // Files are read for the source at `position`, if there is one. Throws InputError.
-PhotonList load_photons(const PhotonInput& input, const std::optional<SkyPosition>& position);
+PhotonList load_photons(const PhotonInput& input, const std::optional<SkyPosition>& position,
+                        ReadingRules rules = ReadingRules::current);
 
 // For a search's id.
 u64 photon_fingerprint(const PhotonInput& input);

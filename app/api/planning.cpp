@@ -110,15 +110,21 @@ Plan resumed_plan(const std::filesystem::path& folder, const SavedPlan& saved,
 Plan plan_for(const PlanRequest& request, Observer& observer) {
   request.check();
   const TimingModel known = known_before(request.box);
-  const PhotonList list = load_photons(request.photons, known.position);
+  const std::optional<SavedPlan> saved = request.out ? read_saved_plan(*request.out) : std::nullopt;
+  const bool is_of_first_release = saved && !saved->scoring;
+  if (request.out && is_of_first_release) {
+    log::info("release 0.1 began the search in {}, so the photons are read by its rules",
+              request.out->string());
+  }
+  const PhotonList list =
+      load_photons(request.photons, known.position,
+                   is_of_first_release ? ReadingRules::release_0_1 : ReadingRules::current);
+  warn_if_outside_span(list, known);
   stop_if_cancelled(observer);
   const Target target = target_of(request.box, known, list);
   const SearchPhotons source(list, target.known, target.epoch);
-  if (request.out) {
-    if (const std::optional<SavedPlan> saved = read_saved_plan(*request.out)) {
-      return resumed_plan(*request.out, *saved, source, request, target, observer);
-    }
-  }
+  if (request.out && saved)
+    return resumed_plan(*request.out, *saved, source, request, target, observer);
   return new_plan(source, request, target, observer);
 }
 

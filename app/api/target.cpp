@@ -103,6 +103,10 @@ TimingModel known_before(const BoxRequest& asked) {
     known.name = par.name;
     known.position = par.position;
     known.orbit = std::move(par.orbit);
+    if (known.orbit) {
+      known.start = par.start;
+      known.finish = par.finish;
+    }
   }
   known.position = position_from(asked, known.position);
   return known;

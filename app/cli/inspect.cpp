@@ -36,11 +36,23 @@ Json json_of(const api::EventSummary& file) {
   json["rows"] = file.rows;
   if (file.mjds) json.update({{"first_mjd", file.mjds->low}, {"last_mjd", file.mjds->high}});
   json["frame"] = frame_name(file.frame);
-  json["time_system"] = file.frame == TimeFrame::barycentre ? "TDB" : "TT";
+  json["time_system"] = file.time_system;
   if (file.centre)
     json.update({{"ra", file.centre->ra_degrees}, {"dec", file.centre->dec_degrees}});
   json["columns"] = file.columns;
   json["weight_columns"] = file.weight_columns;
+  return json;
+}
+
+Json json_of(const api::RefusedFile& file) {
+  const FileOutline& outline = file.outline;
+  Json json = {{"file", file.file}, {"format", outline.format}};
+  if (!outline.telescope.empty()) json["telescope"] = outline.telescope;
+  json["rows"] = outline.rows;
+  if (!outline.tables.empty())
+    json.update({{"columns", outline.columns}, {"tables", outline.tables}});
+  if (!outline.keywords.empty()) json["keywords"] = outline.keywords;
+  json["problem"] = in_flags(file.problem);
   return json;
 }
 

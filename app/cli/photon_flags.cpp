@@ -33,10 +33,14 @@ void PhotonFlags::declare(Flags& flags) {
   flags.option("--spacecraft", spacecraft_,
                "FT2 or orbit file, @FILE of several, or 'none' for the Earth's centre (default: "
                "Fermi's place from the zenith angles)");
+  flags.option("--weights", options_.weights,
+               "A column's name, 'fit', 'psf' or 'none' (default: the file's column, else fit, "
+               "else psf, else none)");
   flags.option(
-      "--weights", options_.weights,
-      "A column's name, 'psf' or 'none' (default: the file's column, else psf, else none)");
-  flags.option("--psf-mu", options_.psf_mu, "log10 of the energy in MeV that psf weights favour");
+      "--psf-mu", options_.psf_mu,
+      "log10 of the energy in MeV that psf weights favour (default: 3.6); makes them the default");
+  flags.option("--catalogue", options_.catalogue,
+               "A Fermi-LAT source catalogue in FITS, for the neighbours in fitted weights");
   flags.option("--energy", energy_, "Keep LO:HI, in MeV; either end may be left out");
   flags.option("--time", time_, "Keep LO:HI, as MJDs; either end may be left out");
   flags.option("--radius", options_.cuts.radius_degrees,
@@ -44,6 +48,10 @@ void PhotonFlags::declare(Flags& flags) {
   flags.option("--max-zenith", options_.cuts.max_zenith_degrees,
                "Keep zenith angles up to this, in degrees");
   flags.option("--min-weight", options_.cuts.min_weight, "Keep weights from this up");
+  flags.option("--event-class", options_.cuts.event_class,
+               "Keep this LAT class: source, clean, ultraclean, ultracleanveto or sourceveto");
+  flags.flag("--good-times", options_.cuts.good_times,
+             "Keep times at which the FT2 file has DATA_QUAL > 0 and LAT_CONFIG = 1");
   flags.option("--seconds-from", seconds_from_,
                "A text list holds seconds from this MJD, or from 'fermi' time 0");
   flags.choice("--text-frame", text_frame_, {"barycentre", "geocentre", "spacecraft"},

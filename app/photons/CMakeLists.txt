@@ -1,2 +1,5 @@
 pkg_check_modules(CFITSIO REQUIRED IMPORTED_TARGET GLOBAL cfitsio)
-spinseek_module(photons spinseek_timing PkgConfig::CFITSIO ZLIB::ZLIB)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_library(CSV_LIBRARY csv REQUIRED)
+spinseek_module(photons spinseek_timing PkgConfig::CFITSIO ZLIB::ZLIB ${CSV_LIBRARY})
+target_link_libraries(spinseek_photons PRIVATE Eigen3::Eigen)

@@ -11,14 +11,17 @@ WeightChoice::WeightChoice(const std::optional<std::string>& flag) {
   if (!flag) return;
   column = *flag;
   const std::string name = upper_case(column);
-  kind = name == "PSF" ? Kind::psf : name == "NONE" ? Kind::none : Kind::column;
+  kind = name == "FIT"    ? Kind::fit
+         : name == "PSF"  ? Kind::psf
+         : name == "NONE" ? Kind::none
+                          : Kind::column;
 }
 
-EventFile read_events(const std::string& path, const WeightChoice& weights,
-                      const TextOptions& text) {
+EventFile read_events(const std::string& path, const WeightChoice& weights, const TextOptions& text,
+                      ReadingRules rules) {
   if (!is_fits(path)) return parse_text_events(unpack(path), weights, text);
   FitsFile fits(path);
-  return read_fits_events(fits, weights);
+  return read_fits_events(fits, weights, rules);
 }
 
 void check_date(Mjd time, std::uint64_t row) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "app/photons/lat_psf.h"
 #include "app/photons/read_photons.h"
 
 namespace spinseek {
@@ -25,11 +26,21 @@ struct Event {
   float dec_degrees = kUnknown;
   float zenith_degrees = kUnknown;
   float azimuth_degrees = kUnknown;
+  std::uint16_t event_class = 0;  // the low bits of the LAT's EVENT_CLASS
+  PsfType psf_type = PsfType::any;
+
+  // Mixes into `mark` one more thing that is known of where it was detected.
+  void add_detector(std::uint64_t bits) {
+    constexpr std::uint64_t kMixer = 0x9E3779B97F4A7C15;
+    mark = (bits ^ bits >> 32 ^ mark) * kMixer >> 32;
+  }
 };
 
 struct EventFile {
-  std::string format;     // in words
-  std::string telescope;  // upper case; the LAT's is always FERMI
+  std::string format;       // in words
+  std::string telescope;    // upper case; the LAT's is always FERMI
+  bool is_lat = false;      // Fermi also carries the GBM
+  std::string time_system;  // of the file, not of the events
   std::vector<std::string> columns;
   TimeFrame frame = TimeFrame::barycentre;
   std::optional<SkyPosition> centre;
@@ -41,17 +52,16 @@ struct EventFile {
   bool has_direction = false;
   bool has_zenith = false;
   bool has_azimuth = false;
+  bool has_event_class = false;  // as Pass 8 defines it
 
   std::uint64_t rows = 0;
   std::vector<Event> events;  // in file order, less the rows whose time is NaN
   std::vector<std::string> warnings;
-
-  bool is_fermi() const { return telescope == "FERMI"; }
 };
 
 // What --weights asks for.
 struct WeightChoice {
-  enum class Kind { automatic, column, psf, none };
+  enum class Kind { automatic, column, fit, psf, none };
   Kind kind = Kind::automatic;
   std::string column;
 
@@ -60,13 +70,13 @@ struct WeightChoice {
 };
 
 // FITS or text, gzipped or not. Throws InputError, which does not name the file.
-EventFile read_events(const std::string& path, const WeightChoice& weights,
-                      const TextOptions& text);
+EventFile read_events(const std::string& path, const WeightChoice& weights, const TextOptions& text,
+                      ReadingRules rules = ReadingRules::current);
 
 class FitsFile;
 // Makes the table that is labelled as events the current one, if there is any.
 bool find_event_table(FitsFile& fits);
-EventFile read_fits_events(FitsFile& fits, const WeightChoice& weights);
+EventFile read_fits_events(FitsFile& fits, const WeightChoice& weights, ReadingRules rules);
 EventFile parse_text_events(std::string_view text, const WeightChoice& weights,
                             const TextOptions& options);
 

@@ -47,7 +47,21 @@ Header read_header(fitsfile* file) {
   return header;
 }
 
+double seconds_in(const std::string& unit) {
+  if (unit.empty() || unit == "S" || unit.starts_with("SEC")) return 1;
+  if (unit == "D" || unit.starts_with("DAY")) return kSecondsPerDay;
+  throw InputError("its time unit, {}, is not s or d; convert the times to one of those",
+                   excerpt(unit));
+}
+
 }  // namespace
+
+Mjd FitsClock::at(double value) const {
+  // Days of UTC are the calendar's, whatever leap seconds they hold.
+  return scale == TimeScale::utc && seconds_per_unit == kSecondsPerDay
+             ? standard_time(zero + value * kSecondsPerDay, scale)
+             : standard_time(zero, value * seconds_per_unit, scale);
+}
 
 struct FitsFile::State {
   // CFITSIO keeps the addresses of `memory` and `size`.
@@ -135,7 +149,8 @@ void FitsFile::enter(int unit) {
     columns_.push_back({state_->card(fmt::format("TTYPE{}", number)).value,
                         text(fmt::format("TUNIT{}", number)), number, repeat,
                         type == TFLOAT || type == TDOUBLE,
-                        type >= TBYTE && type <= TDOUBLE && type != TLOGICAL && type != TSTRING});
+                        type >= TBYTE && type <= TDOUBLE && type != TLOGICAL && type != TSTRING,
+                        (type == TBIT && repeat == 32) || (type == TBYTE && repeat == 4)});
   }
 }
 
@@ -156,6 +171,13 @@ const FitsColumn* FitsFile::column(std::string_view name, std::int64_t repeat) c
   return nullptr;
 }
 
+const FitsColumn* FitsFile::flags_column(std::string_view name) const {
+  for (const FitsColumn& column : columns_) {
+    if (column.is_packed && upper_case(column.name) == name) return &column;
+  }
+  return column(name);
+}
+
 std::string FitsFile::text(const std::string& keyword) const {
   return upper_case(state_->card(keyword).value);
 }
@@ -172,6 +194,18 @@ std::optional<double> FitsFile::number(const std::string& keyword) const {
   return parsed;
 }
 
+std::vector<std::string> FitsFile::keywords() const {
+  std::vector<std::string> names;
+  for (const Header* header : {&state_->table, &state_->primary}) {
+    for (const auto& card : *header) names.push_back(card.first);
+  }
+  return names;
+}
+
+double FitsFile::seconds(const std::string& keyword) const {
+  return number(keyword).value_or(0) * seconds_in(text("TIMEUNIT"));
+}
+
 std::string FitsFile::telescope() const {
   const std::string name = text("TELESCOP");
   if (name == "GLAST" || name.starts_with("FERMI") || text("INSTRUME") == "LAT") return "FERMI";
@@ -185,29 +219,29 @@ FitsClock FitsFile::clock(const FitsColumn& time) const {
   } else if (const auto reference = parse_mjd(text("MJDREF"))) {
     clock.zero = *reference;
   } else {
-    throw InputError("it has no MJDREF or MJDREFI to say when its times start");
+    throw InputError(
+        "it has no MJDREF or MJDREFI to say when its times start; add it to the header");
   }
 
-  const auto seconds_in = [](const std::string& unit) {
-    if (unit.empty() || unit == "S" || unit.starts_with("SEC")) return 1.0;
-    if (unit == "D" || unit.starts_with("DAY")) return kSecondsPerDay;
-    throw InputError("its time unit, {}, is not s or d", excerpt(unit));
-  };
   clock.seconds_per_unit = seconds_in(time.unit.empty() ? text("TIMEUNIT") : time.unit);
   const double offset =
       number("TIMEZERO").value_or(number("TIMEZERI").value_or(0) + number("TIMEZERF").value_or(0));
   clock.zero = clock.zero + offset * seconds_in(text("TIMEUNIT"));
 
-  constexpr double kTtMinusTai = 32.184;
   const std::string system = text("TIMESYS");
-  clock.in_tdb = system == "TDB";
-  if (system == "TAI") {
-    clock.zero = clock.zero + kTtMinusTai;
-  } else if (system.empty()) {
-    throw InputError("it has no TIMESYS to name its time system");
-  } else if (!clock.in_tdb && system != "TT" && system != "TDT") {
-    throw InputError("its time system, TIMESYS = {}, is not TT, TDB or TAI", excerpt(system));
+  if (system.empty()) {
+    throw InputError(
+        "it has no TIMESYS to name its time system; add it to the header, as 'TT' for most raw "
+        "files, or 'TDB' for barycentred ones");
   }
+  const std::optional<TimeScale> scale = time_scale_named(system);
+  if (!scale) {
+    throw InputError(
+        "its time system, TIMESYS = {}, is not TT, TAI, GPS, UTC, TDB or TCB; barycentre it with "
+        "the mission's own tool",
+        excerpt(system));
+  }
+  clock.scale = *scale;
   return clock;
 }
 
@@ -219,10 +253,12 @@ void FitsFile::scan(const std::vector<const FitsColumn*>& wanted,
   check(fits_get_rowsize(file, &batch, &status));
   std::vector<std::vector<double>> values(wanted.size());
   std::vector<double> row;
+  // CFITSIO reads bits as bytes.
+  const auto stored = [](const FitsColumn& column) { return column.is_packed ? 4 : column.repeat; };
   for (std::uint64_t first = 0; first < rows_; first += batch) {
     const std::uint64_t count = std::min<std::uint64_t>(batch, rows_ - first);
     for (std::size_t c = 0; c < wanted.size(); ++c) {
-      values[c].resize(count * wanted[c]->repeat);
+      values[c].resize(count * stored(*wanted[c]));
       int any_null = 0;
       check(fits_read_col_dbl(file, wanted[c]->number, static_cast<LONGLONG>(first) + 1, 1,
                               std::ssize(values[c]), std::numeric_limits<double>::quiet_NaN(),
@@ -231,8 +267,11 @@ void FitsFile::scan(const std::vector<const FitsColumn*>& wanted,
     for (std::uint64_t r = 0; r < count; ++r) {
       row.clear();
       for (std::size_t c = 0; c < wanted.size(); ++c) {
-        for (std::int64_t i = 0; i < wanted[c]->repeat; ++i) {
-          row.push_back(values[c][r * wanted[c]->repeat + i]);
+        const auto cell = std::span(values[c]).subspan(r * stored(*wanted[c]), stored(*wanted[c]));
+        if (wanted[c]->is_packed) {
+          row.push_back(((cell[0] * 256 + cell[1]) * 256 + cell[2]) * 256 + cell[3]);
+        } else {
+          row.insert(row.end(), cell.begin(), cell.end());
         }
       }
       take(first + r, row);

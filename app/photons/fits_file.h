@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "app/timing/mjd.h"
+#include "app/timing/time_scale.h"
 
 namespace spinseek {
 
@@ -20,15 +20,18 @@ struct FitsColumn {
   std::int64_t repeat = 0;  // values in a row
   bool is_float = false;
   bool is_number = false;
+  bool is_packed = false;  // 32 bits, stored as 32X or 4B
 };
 
 // Turns a time column's values into dates.
 struct FitsClock {
-  Mjd zero;
+  Mjd zero;  // on its own scale
   double seconds_per_unit = 1;
-  bool in_tdb = false;  // else TT
+  TimeScale scale = TimeScale::tt;
 
-  Mjd at(double value) const { return zero + value * seconds_per_unit; }
+  bool in_tdb() const { return is_barycentric(scale); }
+  // In TDB if in_tdb(), else in TT.
+  Mjd at(double value) const;
 };
 
 class FitsFile {
@@ -47,12 +50,17 @@ class FitsFile {
   const std::vector<FitsColumn>& columns() const { return columns_; }
   // A column of numbers, whatever the letter case; null if there is none.
   const FitsColumn* column(std::string_view name, std::int64_t repeat = 1) const;
+  // A column of 32 flags, however it is stored. `scan` gives them as one number.
+  const FitsColumn* flags_column(std::string_view name) const;
 
   // A keyword that the table lacks is looked for in the primary header. Text is in upper case.
   std::string text(const std::string& keyword) const;
   std::string comment(const std::string& keyword) const;
   std::optional<double> number(const std::string& keyword) const;
+  std::vector<std::string> keywords() const;
   std::string telescope() const;
+  // A keyword that is a time in TIMEUNIT, such as TIMEDEL; 0 if it is absent.
+  double seconds(const std::string& keyword) const;
   FitsClock clock(const FitsColumn& time) const;
 
   // Calls `take` with each row's number and the values of these columns, in order. Null is NaN.

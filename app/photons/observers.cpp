@@ -1,6 +1,5 @@
 #include "app/photons/observers.h"
 
-#include "app/photons/spacecraft.h"
 #include "base/error.h"
 #include "base/log.h"
 #include "base/text.h"
@@ -71,20 +70,10 @@ void locate_corrected(std::span<const Event> events, const std::optional<SkyPosi
   }
 }
 
-void locate_by_track(std::span<const Event> events,
-                     const std::vector<std::string>& spacecraft_files, const std::string& telescope,
-                     PhotonList& list) {
-  std::vector<SpacecraftTrack::Sample> samples;
-  for (const std::string& path : spacecraft_files) {
-    const std::string owner = with_file_name(path, [&] { return read_spacecraft(path, samples); });
-    if (!owner.empty() && !telescope.empty() && owner != telescope) {
-      log::warning("{}: it is the orbit of {}, but the photons are from {}", path, excerpt(owner),
-                   excerpt(telescope));
-    }
-  }
-  const std::string& name = spacecraft_files.front();
+void locate_by_track(std::span<const Event> events, SpacecraftFiles files, PhotonList& list) {
+  const std::string& name = files.name;
   const SpacecraftTrack track =
-      with_file_name(name, [&] { return SpacecraftTrack(std::move(samples)); });
+      with_file_name(name, [&] { return SpacecraftTrack(std::move(files.samples)); });
   std::size_t in_gaps = 0;
   fill(events, list, [&](const Event& event) {
     try {
@@ -92,7 +81,7 @@ void locate_by_track(std::span<const Event> events,
       in_gaps += place.in_gap ? 1 : 0;
       return detect_in_orbit(event, place.metres);
     } catch (const InputError& error) {
-      throw InputError("{}: row {} at {} ({}); give one that covers it, or cut with --time",
+      throw InputError("{}: row {} at {} ({}); give one that covers it, or cut with `time`",
                        list.name, event.row, error.what(), name);
     }
   });
@@ -104,13 +93,21 @@ void locate_by_track(std::span<const Event> events,
 }
 
 void locate_by_zenith(std::span<const Event> events, ZenithTrack& track, PhotonList& list) {
-  fill(events, list,
-       [&](const Event& event) { return detect_in_orbit(event, track.metres(event)); });
+  std::size_t guessed = 0;
+  fill(events, list, [&](const Event& event) {
+    const ZenithTrack::Place place = track.place(event);
+    guessed += place.is_guessed ? 1 : 0;
+    return detect_in_orbit(event, place.metres);
+  });
   list.timing =
-      "spacecraft times, with positions by the zenith method (no --spacecraft file), accurate to "
+      "spacecraft times, with positions by the zenith method (no `spacecraft` file), accurate to "
       "about 25 µs rms and 60 µs at worst";
-  if (events.back().time.day > kLastFittedRadiusDay) {
-    list.timing += " until mid-2023, and 3 µs worse for each km that the orbit has sunk since";
+  if (guessed > 0) {
+    log::warning(
+        "{}: around {} there are too few to fit Fermi's orbit, so its height is guessed, and each "
+        "km "
+        "costs up to 3 µs; give the FT2 file with `spacecraft`",
+        list.name, counted(guessed, "photon"));
   }
 }
 

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "app/photons/events.h"
+#include "app/photons/spacecraft.h"
 #include "app/photons/zenith_method.h"
 
 namespace spinseek {
@@ -14,9 +15,7 @@ namespace spinseek {
 // For geocentred or barycentred events. `list.corrected_for` comes in as the header's, if any.
 void locate_corrected(std::span<const Event> events, const std::optional<SkyPosition>& source,
                       PhotonList& list);
-void locate_by_track(std::span<const Event> events,
-                     const std::vector<std::string>& spacecraft_files, const std::string& telescope,
-                     PhotonList& list);
+void locate_by_track(std::span<const Event> events, SpacecraftFiles files, PhotonList& list);
 void locate_by_zenith(std::span<const Event> events, ZenithTrack& track, PhotonList& list);
 // As if the spacecraft were at the Earth's centre.
 void locate_roughly(std::span<const Event> events, PhotonList& list);

@@ -1,6 +1,9 @@
 #include "app/photons/photon_list.h"
 
+#include <algorithm>
+
 #include "base/error.h"
+#include "base/log.h"
 
 namespace spinseek {
 
@@ -28,12 +31,28 @@ std::vector<double> weights_of(const PhotonList& list) {
   return weights;
 }
 
+void warn_if_outside_span(const PhotonList& list, const TimingModel& model) {
+  const Mjd start = model.start.value_or(list.first());
+  const Mjd finish = model.finish.value_or(list.last());
+  const auto outside = std::ranges::count_if(list.photons, [&](const ObservedPhoton& photon) {
+    return photon.detection.time < start || photon.detection.time > finish;
+  });
+  if (outside == 0) return;
+  log::warning(
+      "{}: {} of {} photons are outside the par file's START to FINISH, by up to {:.1f} days, so "
+      "their phases may be wrong; `time` {:.3f}:{:.3f} leaves them out",
+      list.name, outside, list.photons.size(),
+      std::max(start - list.first(), list.last() - finish) / kSecondsPerDay, start.days(),
+      finish.days());
+}
+
 Folded fold(const PhotonList& list, const TimingModel& model) {
   std::optional<SkyPosition> position = model.position;
   if (!position) position = list.frame == TimeFrame::barycentre ? list.corrected_for : list.centre;
   if (!position && list.needs_position()) {
     throw InputError("{}: neither it nor the par file gives the source's position", list.name);
   }
+  warn_if_outside_span(list, model);
   const double zero = model.zero_phase_arrival
                           ? model.turns_at_emission(model.emission(*model.zero_phase_arrival))
                           : 0;

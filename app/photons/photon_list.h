@@ -22,10 +22,14 @@ enum class TimeFrame { spacecraft, geocentre, barycentre };
 
 const char* frame_name(TimeFrame frame);
 
+// Those from a column or a fit are taken for probabilities. Those from `psf` only rank the photons.
+enum class WeightSource { none, column, psf, fit };
+
 // Where a list came from, and how it was read.
 struct PhotonOrigin {
   std::string name;                   // of the file, or the first of several, for messages
   std::optional<SkyPosition> centre;  // the file's own
+  WeightSource weight_source = WeightSource::none;
 
   // In words, for reports: where the weights came from, and how the times were treated.
   std::string weighting;
@@ -58,6 +62,9 @@ struct Folded {
   std::vector<double> phase_turns;
   std::vector<double> weights;
 };
+
+// Warns if any photons are outside the model's START to FINISH.
+void warn_if_outside_span(const PhotonList& list, const TimingModel& model);
 
 // The model needs a spin. If it has no position, the list's own is used. Throws InputError.
 Folded fold(const PhotonList& list, const TimingModel& model);

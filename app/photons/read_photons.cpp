@@ -4,9 +4,11 @@
 #include <filesystem>
 #include <tuple>
 
+#include "app/photons/lat_cuts.h"
 #include "app/photons/observers.h"
 #include "app/photons/selection.h"
 #include "app/photons/unpack.h"
+#include "app/photons/weighting.h"
 #include "base/error.h"
 #include "base/log.h"
 #include "base/text.h"
@@ -26,45 +28,39 @@ void sort_by_time(std::vector<Event>& events) {
 // The events of all files so far.
 class Gathering {
  public:
-  explicit Gathering(const ReadOptions& options) : options_(options) {}
+  explicit Gathering(const ReadOptions& options) : options_(options), zeniths_(options.rules) {}
 
   void add(const std::string& path) {
-    EventFile file = read_events(path, WeightChoice(options_.weights), options_.text);
+    EventFile file =
+        read_events(path, WeightChoice(options_.weights), options_.text, options_.rules);
     if (files_++ == 0) adopt(path, file);
     if (const std::uint64_t timeless = file.rows - file.events.size(); timeless > 0) {
       file.warnings.push_back(
           fmt::format("dropped {} whose time is NaN", counted(timeless, "row")));
     }
-    const std::optional<SkyPosition> source = options_.position ? options_.position : list_.centre;
-    const std::string weighting = assign_weights(file, options_, source);
-    if (!file.events.empty() && list_.weighting.empty()) list_.weighting = weighting;
+    const Weighting weighting = assign_weights(file, options_, source());
+    if (!file.events.empty() && list_.weighting.empty()) adopt(weighting);
     check_alike(file, weighting);
     sort_by_time(file.events);
     if (by_zenith()) learn_zeniths(file);
     const std::size_t uncut = file.events.size();
-    apply_cuts(file, options_.cuts, source);
+    apply_cuts(file, awaits_fit() ? cuts_before_fit(options_.cuts) : options_.cuts, source());
+    missing_cuts_.count_in(file);
     cut_ += uncut - file.events.size();
     for (const std::string& warning : file.warnings) log::warning("{}: {}", path, warning);
     append(file);
   }
 
   PhotonList finish() {
-    sort_by_time(events_);
-    const auto same = [](const Event& a, const Event& b) {
-      return a.time == b.time && a.mark == b.mark;
-    };
-    const auto repeats = std::unique(events_.begin(), events_.end(), same);
-    if (repeats != events_.end()) {
-      log::warning("{}: dropped {}, so that each photon counts once", list_.name,
-                   counted(events_.end() - repeats, "duplicate row"));
-    }
-    events_.erase(repeats, events_.end());
-    if (events_.empty()) {
-      throw InputError("{}: {}", list_.name,
-                       cut_ > 0 ? "no photon passes the cuts" : "it holds no usable photons");
-    }
+    drop_duplicates();
+    check_some_left();
+    read_spacecraft_if_needed();
+    apply_quality();
+    weigh_by_fit();
+    for (const std::string& advice : missing_cuts_.advice())
+      log::warning("{}: {}", list_.name, advice);
     if (std::all_of(events_.begin(), events_.end(), [](const Event& e) { return e.weight == 0; })) {
-      throw InputError("{}: every weight is 0 ({}; see --weights)", list_.name, list_.weighting);
+      throw InputError("{}: every weight is 0 ({}; see `weights`)", list_.name, list_.weighting);
     }
     locate();
     log::info("{}{}: {}{}, MJD {:.2f} to {:.2f}; {}; {}", list_.name,
@@ -75,6 +71,10 @@ class Gathering {
   }
 
  private:
+  std::optional<SkyPosition> source() const {
+    return options_.position ? options_.position : list_.centre;
+  }
+  bool awaits_fit() const { return list_.weight_source == WeightSource::fit; }
   bool by_zenith() const {
     return list_.frame == TimeFrame::spacecraft && options_.spacecraft.empty();
   }
@@ -87,7 +87,12 @@ class Gathering {
     telescope_ = file.telescope;
   }
 
-  void check_alike(const EventFile& file, const std::string& weighting) const {
+  void adopt(const Weighting& weighting) {
+    list_.weight_source = weighting.source;
+    list_.weighting = weighting.words;
+  }
+
+  void check_alike(const EventFile& file, const Weighting& weighting) const {
     if (file.frame != list_.frame) {
       throw InputError("its times are at the {}, but those of {} are at the {}",
                        frame_name(file.frame), list_.name, frame_name(list_.frame));
@@ -102,20 +107,18 @@ class Gathering {
         (theirs && ours ? separation_degrees(*theirs, *ours) > kSameDegrees : theirs || ours)) {
       throw InputError("it was barycentred for another position than {}", list_.name);
     }
-    const auto from_column = [](const std::string& words) {
-      return words.starts_with("weights from");
-    };
-    if (!file.events.empty() && weighting != list_.weighting &&
-        !(from_column(weighting) && from_column(list_.weighting))) {
-      throw InputError("it has {}, but {} has {}; choose with --weights", weighting, list_.name,
-                       list_.weighting);
+    if (!file.events.empty() && weighting.source != list_.weight_source) {
+      throw InputError("it has {}, but {} has {}; choose with `weights`", weighting.words,
+                       list_.name, list_.weighting);
     }
   }
 
   void learn_zeniths(EventFile& file) {
-    if (!(file.is_fermi() && file.has_direction && file.has_zenith && file.has_azimuth)) {
-      throw InputError("its times are the spacecraft's; give the {} file with --spacecraft",
-                       file.is_fermi() ? "FT2" : "orbit");
+    if (!(file.is_lat && file.has_direction && file.has_zenith && file.has_azimuth)) {
+      throw InputError(
+          "its times are the spacecraft's; give the {} file with `spacecraft`, or barycentre it "
+          "first",
+          file.is_lat ? "FT2" : "orbit");
     }
     const std::size_t dropped = std::erase_if(file.events, [](const Event& e) {
       return !std::isfinite(e.ra_degrees + e.dec_degrees + e.zenith_degrees + e.azimuth_degrees);
@@ -129,7 +132,7 @@ class Gathering {
 
   void append(EventFile& file) {
     if (events_.size() + file.events.size() > kMaxEvents || rows_ + file.rows > UINT32_MAX) {
-      throw InputError("with it the files pass the limit of {} photons; use --radius or --energy",
+      throw InputError("with it the files pass the limit of {} photons; use `radius` or `energy`",
                        kMaxEvents);
     }
     for (Event& event : file.events) event.row += rows_;
@@ -141,10 +144,72 @@ class Gathering {
     }
   }
 
+  void drop_duplicates() {
+    sort_by_time(events_);
+    const auto same = [](const Event& a, const Event& b) {
+      return a.time == b.time && a.mark == b.mark;
+    };
+    const auto repeats = std::unique(events_.begin(), events_.end(), same);
+    if (repeats != events_.end()) {
+      log::warning("{}: dropped {}, so that each photon counts once", list_.name,
+                   counted(events_.end() - repeats, "duplicate row"));
+    }
+    events_.erase(repeats, events_.end());
+  }
+
+  void check_some_left() const {
+    if (!events_.empty()) return;
+    throw InputError("{}: {}", list_.name,
+                     cut_ > 0 ? "no photon passes the cuts" : "it holds no usable photons");
+  }
+
+  void read_spacecraft_if_needed() {
+    if (options_.spacecraft.empty() || options_.spacecraft.front() == "none") return;
+    if (list_.frame != TimeFrame::spacecraft && !options_.cuts.good_times) return;
+    spacecraft_ = read_spacecraft_files(expand_file_lists(options_.spacecraft), telescope_);
+  }
+
+  void apply_quality() {
+    if (!options_.cuts.good_times) {
+      missing_cuts_.count_bad_times(events_, spacecraft_.spans);
+      return;
+    }
+    if (list_.frame == TimeFrame::barycentre) {
+      throw InputError(
+          "{}: `good_times` cannot match barycentred times to an FT2 file; give the raw file",
+          list_.name);
+    }
+    if (spacecraft_.spans.empty()) {
+      throw InputError(
+          "`good_times` needs an FT2 file with DATA_QUAL and LAT_CONFIG; give one with "
+          "`spacecraft`");
+    }
+    const std::size_t uncut = events_.size();
+    if (const std::size_t uncovered = keep_good_times(events_, spacecraft_.spans); uncovered > 0) {
+      log::warning("{}: it does not cover {}, which `good_times` therefore drops", spacecraft_.name,
+                   counted(uncovered, "photon"));
+    }
+    cut_ += uncut - events_.size();
+    check_some_left();
+  }
+
+  void weigh_by_fit() {
+    const std::optional<SkyPosition> position = source();
+    if (options_.catalogue && !awaits_fit()) {
+      log::warning("{}: it has {}, so `catalogue` gives no neighbours; see `weights` fit", list_.name, list_.weighting);
+    }
+    if (!awaits_fit() || !position) return;
+    adopt(finish_fit(events_, options_, *position, list_.name));
+    const std::size_t uncut = events_.size();
+    apply_cuts_after_fit(events_, options_.cuts, *position);
+    cut_ += uncut - events_.size();
+    check_some_left();
+  }
+
   void locate() {
     if (list_.frame != TimeFrame::spacecraft) {
-      if (!options_.spacecraft.empty()) {
-        log::warning("{}: its times are already at the {}, so --spacecraft is not used", list_.name,
+      if (!options_.spacecraft.empty() && !options_.cuts.good_times) {
+        log::warning("{}: its times are already at the {}, so `spacecraft` is not used", list_.name,
                      frame_name(list_.frame));
       }
       locate_corrected(events_, options_.position, list_);
@@ -153,7 +218,7 @@ class Gathering {
     } else if (options_.spacecraft.front() == "none") {
       locate_roughly(events_, list_);
     } else {
-      locate_by_track(events_, expand_file_lists(options_.spacecraft), telescope_, list_);
+      locate_by_track(events_, std::move(spacecraft_), list_);
     }
     // The Einstein delay differs by a microsecond or two between neighbours.
     const auto earlier = [](const ObservedPhoton& a, const ObservedPhoton& b) {
@@ -169,6 +234,8 @@ class Gathering {
   std::string telescope_;
   std::vector<Event> events_;
   ZenithTrack zeniths_;
+  SpacecraftFiles spacecraft_;
+  MissingCuts missing_cuts_;
   std::size_t files_ = 0;
   std::uint64_t rows_ = 0;
   std::uint64_t cut_ = 0;

@@ -13,6 +13,8 @@ namespace spinseek {
 // Second 0 of Fermi's mission elapsed time, in TT.
 inline constexpr Mjd kFermiOrigin{51910, 64.184};
 
+inline constexpr double kDefaultPsfMu = 3.6;
+
 struct Interval {
   double low = -std::numeric_limits<double>::infinity();
   double high = std::numeric_limits<double>::infinity();
@@ -26,6 +28,8 @@ struct PhotonCuts {
   std::optional<double> radius_degrees;
   std::optional<double> max_zenith_degrees;
   std::optional<double> min_weight;
+  std::optional<std::string> event_class;  // of the LAT, such as "source"
+  bool good_times = false;                 // by the FT2 file's DATA_QUAL and LAT_CONFIG
 };
 
 // What a text list does not say about itself.
@@ -34,13 +38,20 @@ struct TextOptions {
   TimeFrame frame = TimeFrame::barycentre;
 };
 
+// A search's identity rests on its photons' every bit, so one that release 0.1 began needs that
+// release's rules: psf weights by default, the orbit's radius from a table, no TIMEPIXR, and no
+// regard for the detector.
+enum class ReadingRules { current, release_0_1 };
+
 struct ReadOptions {
   std::vector<std::string> files;       // "@NAME" is a file of names
   std::vector<std::string> spacecraft;  // likewise; "none" puts it at the geocentre
-  std::optional<std::string> weights;   // a column's name, "psf" or "none"
-  double psf_mu = 3.6;                  // log10 of the energy in MeV that "psf" favours
+  std::optional<std::string> weights;   // a column's name, "fit", "psf" or "none"
+  std::optional<double> psf_mu;  // log10 of the energy in MeV that "psf" favours; implies "psf"
+  std::optional<std::string> catalogue;  // of LAT sources, for the neighbours in a fit
   PhotonCuts cuts;
   TextOptions text;
+  ReadingRules rules = ReadingRules::current;
 
   // The source, for weights, the radius cut and warnings. Default: the file's own centre.
   std::optional<SkyPosition> position;

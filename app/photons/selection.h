@@ -1,4 +1,4 @@
-// Weights and cuts for one file's events. An InputError from here does not name the file.
+// Cuts on events. An InputError from here does not name the file.
 #pragma once
 
 #include <string>
@@ -7,16 +7,20 @@
 
 namespace spinseek {
 
-// The width in degrees of the LAT's point-spread function (Bruel 2019, A&A 622, A108).
-double psf_sigma_degrees(double energy_mev);
-// That paper's simple weight, for a photon this far from the source.
-double psf_weight(double energy_mev, double offset_degrees, double mu);
+double offset_degrees(const Event& event, Vec3 source);
 
-// Settles the weights, and says how in words. Events whose weight is NaN are dropped with a
-// warning.
-std::string assign_weights(EventFile& file, const ReadOptions& options,
-                           const std::optional<SkyPosition>& source);
+// Both throw InputError unless the file has what a flag needs.
+void require(bool condition, std::string_view flag, std::string_view need);
+Vec3 source_direction(const EventFile& file, const std::optional<SkyPosition>& source,
+                      std::string_view flag);
 
+// All but `good_times`, which needs the spacecraft's files.
 void apply_cuts(EventFile& file, const PhotonCuts& cuts, const std::optional<SkyPosition>& source);
+
+// A fit of the weights must see the source's surroundings, and the photons of low weight. So it
+// comes between two sets of cuts.
+PhotonCuts cuts_before_fit(PhotonCuts cuts);
+void apply_cuts_after_fit(std::vector<Event>& events, const PhotonCuts& cuts,
+                          const SkyPosition& source);
 
 }  // namespace spinseek

@@ -4,7 +4,7 @@
 #include <random>
 
 #include "app/photons/ft1_writer.h"
-#include "app/photons/selection.h"
+#include "app/photons/weighting.h"
 #include "base/error.h"
 
 namespace spinseek {
@@ -160,6 +160,7 @@ PhotonList simulate(const Simulation& simulation) {
   PhotonList list;
   list.name = "simulation";
   list.centre = list.corrected_for = simulation.position;
+  list.weight_source = WeightSource::column;
   list.weighting = "simulated weights";
   list.timing = "geocentred times";
   const std::vector<Event> events = draw_events(simulation);

@@ -5,6 +5,8 @@
 #include "app/photons/fits_file.h"
 #include "app/timing/solar_system.h"
 #include "base/error.h"
+#include "base/log.h"
+#include "base/text.h"
 
 namespace spinseek {
 namespace {
@@ -54,13 +56,24 @@ Vec3 on_arc(const Sample& a, const Sample& b, double seconds) {
           std::sin(rate * (seconds - a.seconds)) * metres_of(b));
 }
 
+void extend(std::vector<QualitySpan>& spans, const QualitySpan& next) {
+  constexpr double kRoundingSeconds = 1e-3;
+  if (!spans.empty() && spans.back().is_good == next.is_good &&
+      std::abs(next.start_seconds - spans.back().stop_seconds) < kRoundingSeconds) {
+    spans.back().stop_seconds = next.stop_seconds;
+  } else {
+    spans.push_back(next);
+  }
+}
+
 }  // namespace
 
 bool find_orbit_table(FitsFile& fits) {
   return fits.find_table([&fits] { return !orbit_columns(fits).empty(); });
 }
 
-std::string read_spacecraft(const std::string& path, std::vector<Sample>& samples) {
+std::string read_spacecraft(const std::string& path, std::vector<Sample>& samples,
+                            std::vector<QualitySpan>* spans) {
   FitsFile fits(path);
   if (!find_orbit_table(fits)) {
     throw InputError(
@@ -69,21 +82,45 @@ std::string read_spacecraft(const std::string& path, std::vector<Sample>& sample
   if (fits.rows() + samples.size() > kMaxSamples) {
     throw InputError("it passes the limit of {} spacecraft positions", kMaxSamples);
   }
-  const std::vector<const FitsColumn*> columns = orbit_columns(fits);
+  std::vector<const FitsColumn*> columns = orbit_columns(fits);
   const FitsClock clock = fits.clock(*columns[0]);
-  if (clock.in_tdb)
+  if (clock.in_tdb())
     throw InputError("its times are barycentred; give the original spacecraft file");
+  const std::array quality = {fits.column("STOP"), fits.column("DATA_QUAL"),
+                              fits.column("LAT_CONFIG")};
+  const bool wants_spans = spans != nullptr && std::ranges::count(quality, nullptr) == 0;
+  if (wants_spans) columns.insert(columns.end(), quality.begin(), quality.end());
+  const auto seconds = [&clock](double value) {
+    return clock.at(value) - SpacecraftTrack::kOrigin;
+  };
   fits.scan(columns, [&](std::uint64_t, std::span<const double> row) {
+    if (wants_spans && std::isfinite(row[0] + row[4])) {
+      extend(*spans, {seconds(row[0]), seconds(row[4]), row[5] > 0 && row[6] == 1});
+    }
     // No orbit is as far as 6 million km, so the size tells kilometres from metres where the
     // header's unit is missing or wrong. What fits neither is a filler row.
     const double size = length({row[1], row[2], row[3]});
     const double scale = size < kEarthRadiusMetres / 3 ? 1000 : 1;
     if (!std::isfinite(row[0]) || !(size * scale > kEarthRadiusMetres && size < 1e10)) return;
     const auto metres = [&](int axis) { return static_cast<float>(row[axis] * scale); };
-    samples.push_back(
-        {clock.at(row[0]) - SpacecraftTrack::kOrigin, {metres(1), metres(2), metres(3)}});
+    samples.push_back({seconds(row[0]), {metres(1), metres(2), metres(3)}});
   });
   return fits.telescope();
+}
+
+SpacecraftFiles read_spacecraft_files(const std::vector<std::string>& paths,
+                                      const std::string& telescope) {
+  SpacecraftFiles files{paths.at(0), {}, {}};
+  for (const std::string& path : paths) {
+    const std::string owner =
+        with_file_name(path, [&] { return read_spacecraft(path, files.samples, &files.spans); });
+    if (!owner.empty() && !telescope.empty() && owner != telescope) {
+      log::warning("{}: it is the orbit of {}, but the photons are from {}", path, excerpt(owner),
+                   excerpt(telescope));
+    }
+  }
+  std::ranges::sort(files.spans, {}, &QualitySpan::start_seconds);
+  return files;
 }
 
 SpacecraftTrack::SpacecraftTrack(std::vector<Sample> samples) : samples_(std::move(samples)) {

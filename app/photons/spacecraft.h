@@ -41,7 +41,27 @@ class SpacecraftTrack {
   std::vector<Sample> samples_;
 };
 
-// Adds the file's positions, and returns its telescope. An InputError does not name the file.
-std::string read_spacecraft(const std::string& path, std::vector<SpacecraftTrack::Sample>& samples);
+// Consecutive rows of an FT2 file that agree on whether the LAT's data were good.
+struct QualitySpan {
+  double start_seconds = 0;  // TT, from SpacecraftTrack::kOrigin
+  double stop_seconds = 0;
+  bool is_good = false;  // DATA_QUAL > 0 and LAT_CONFIG = 1
+};
+
+// Adds the file's positions, and returns its telescope. If there is a place for them, also adds its
+// spans; only an FT2 file has any. An InputError does not name the file.
+std::string read_spacecraft(const std::string& path, std::vector<SpacecraftTrack::Sample>& samples,
+                            std::vector<QualitySpan>* spans = nullptr);
+
+// What all the files that --spacecraft names hold.
+struct SpacecraftFiles {
+  std::string name;  // of the first
+  std::vector<SpacecraftTrack::Sample> samples;
+  std::vector<QualitySpan> spans;  // by their start
+};
+
+// Warns of a file from another telescope than this. Throws InputError.
+SpacecraftFiles read_spacecraft_files(const std::vector<std::string>& paths,
+                                      const std::string& telescope);
 
 }  // namespace spinseek

@@ -1,166 +1,87 @@
 #include "app/photons/zenith_method.h"
 
-#include <algorithm>
-#include <array>
-
-#include "base/error.h"
-
 namespace spinseek {
 namespace {
 
-constexpr double kInclination = 25.58 * kRadiansPerDegree;
-// The Earth's pole drifts from the ICRS's by 0.14° in 25 years.
-constexpr double kHighestLatitude = kInclination + 0.4 * kRadiansPerDegree;
-constexpr double kNodeRadiansPerDay = -6.77 * kRadiansPerDegree;
-constexpr int kAnchorsPerDay = 144;
-
-// The orbit sinks fastest while the Sun is active.
-double orbit_radius_metres(Mjd time) {
-  struct Knot {
-    double mjd;
-    double kilometres;
-  };
-  constexpr std::array<Knot, 5> kKnots = {{{55450, 6930},
-                                           {56720, 6921.5},
-                                           {57400, 6912.5},
-                                           {59450, 6910.5},
-                                           {kLastFittedRadiusDay, 6903.5}}};
-  const double mjd = std::clamp(time.days(), kKnots.front().mjd, kKnots.back().mjd);
-  std::size_t next = 1;
-  while (kKnots[next].mjd < mjd) ++next;
-  const Knot a = kKnots[next - 1];
-  const Knot b = kKnots[next];
-  return 1000 * std::lerp(a.kilometres, b.kilometres, (mjd - a.mjd) / (b.mjd - a.mjd));
-}
-
-double orbit_radians_per_second(Mjd time) {
-  constexpr double kOblateness = 1.002;  // the Earth's bulge shortens the time from node to node
-  return kOblateness * std::sqrt(kEarthGm / std::pow(orbit_radius_metres(time), 3));
-}
-
-int interval_of(Mjd time) { return static_cast<int>(time.days() * kAnchorsPerDay); }
-
-struct Zenith {
-  double ra = 0;
-  double dec = 0;
-
-  bool possible() const { return std::abs(dec) < kHighestLatitude; }
-  Vec3 direction(double turned_by = 0) const {
-    return direction_of((ra - turned_by) / kRadiansPerDegree, dec / kRadiansPerDegree);
-  }
-  // In a frame that turns with the orbit's plane.
-  Vec3 steadied(Mjd time) const { return direction(kNodeRadiansPerDay * time.days()); }
-};
-
-// Both solutions, the one nearer the equator first.
-std::array<Zenith, 2> solve(const Event& event) {
-  const double zenith = event.zenith_degrees * kRadiansPerDegree;
-  const double azimuth = event.azimuth_degrees * kRadiansPerDegree;
-  const double up = std::cos(zenith);
-  const double north = std::sin(zenith) * std::cos(azimuth);
-  const double east = std::sin(zenith) * std::sin(azimuth);
-
-  // sin(photon's dec) = up sin(dec) + north cos(dec)
-  const double ratio = std::sin(event.dec_degrees * kRadiansPerDegree) / std::hypot(up, north);
-  const double angle = std::asin(std::clamp(ratio, -1.0, 1.0));
-  const double tilt = std::atan2(north, up);
-  const auto root = [&](double sum) {
-    const double dec = std::remainder(sum - tilt, kRadiansPerTurn);
-    const double outward = up * std::cos(dec) - north * std::sin(dec);
-    return Zenith{event.ra_degrees * kRadiansPerDegree - std::atan2(east, outward), dec};
-  };
-  std::array roots = {root(angle), root(std::numbers::pi - angle)};
-  if (std::abs(roots[1].dec) < std::abs(roots[0].dec)) std::swap(roots[0], roots[1]);
-  return roots;
-}
-
-Vec3 orbit_pole(double node) {
-  return {std::sin(kInclination) * std::sin(node), -std::sin(kInclination) * std::cos(node),
-          std::cos(kInclination)};
-}
+constexpr int kIntervalsPerDay = 144;
+constexpr int kBlockDays = 4;  // that share one fit
+// A fit looks as far from its block's middle as it must to find enough photons. Beyond the longest
+// reach, changes of drag spoil the phase along the orbit.
+constexpr int kShortestReachDays = 4;
+constexpr int kLongestReachDays = 24;
+constexpr std::size_t kEnoughSightings = 24;
+constexpr std::size_t kMostSightings = 64;
+// Fermi has sunk by up to 0.1 km a day.
+constexpr int kBorrowedBlocks = 10;
 
 }  // namespace
 
 void ZenithTrack::learn(std::span<const Event> events) {
-  std::size_t tried = 0;
-  std::size_t impossible = 0;
-  int last_anchor = 0;
+  table_.learn(events);
+  if (rules_ != ReadingRules::current) return;
+  int last = 0;
   for (const Event& event : events) {
-    const int interval = interval_of(event.time);
-    if (interval == last_anchor) continue;
-    const auto [first, second] = solve(event);
-    if (!std::isfinite(first.ra)) continue;
-    ++tried;
-    if (!first.possible()) {
-      ++impossible;
-    } else if (!second.possible()) {
-      anchors_.emplace(interval, Anchor{event.time, first.steadied(event.time)});
-      last_anchor = interval;
-    }
-  }
-  if (impossible * 20 > tried) {
-    throw InputError(
-        "its zenith angles do not fit Fermi's orbit; give the FT2 file with --spacecraft");
+    const auto interval = static_cast<int>(event.time.days() * kIntervalsPerDay);
+    if (interval == last) continue;
+    const auto [first, second] = solve_zenith(event);
+    if (!std::isfinite(first.ra) || !first.possible()) continue;
+    sightings_.emplace(
+        interval, Sighting{event.time,
+                           {first.direction(), (second.possible() ? second : first).direction()}});
+    last = interval;
   }
 }
 
-// The node of the plane that best fits this day's zeniths and a dozen on each side.
-double ZenithTrack::node_radians(int day) {
-  const auto [place, is_new] = nodes_.try_emplace(day, 0);
-  if (!is_new) return place->second;
-  auto first = anchors_.lower_bound(day * kAnchorsPerDay);
-  auto last = anchors_.lower_bound((day + 1) * kAnchorsPerDay);
-  for (int n = 0; n < 12; ++n) {
-    if (first != anchors_.begin()) --first;
-    if (last != anchors_.end()) ++last;
-  }
-  std::array<Vec3, 3> moments{};
-  for (; first != last; ++first) {
-    const Vec3 z = first->second.zenith;
-    moments = {moments[0] + z.x * z, moments[1] + z.y * z, moments[2] + z.z * z};
-  }
-  double least = std::numeric_limits<double>::infinity();
-  for (int degrees = 0; degrees < 360; ++degrees) {
-    const Vec3 pole = orbit_pole(degrees * kRadiansPerDegree);
-    const double squares =
-        dot(pole, pole.x * moments[0] + pole.y * moments[1] + pole.z * moments[2]);
-    if (squares < least) {
-      least = squares;
-      place->second = degrees * kRadiansPerDegree;
+std::vector<Sighting> ZenithTrack::sightings_near(int block) const {
+  const int middle = block * kBlockDays + kBlockDays / 2;
+  std::vector<const Sighting*> near;
+  for (int reach = kShortestReachDays; reach <= kLongestReachDays && near.size() < kEnoughSightings;
+       reach += 2) {
+    near.clear();
+    const auto end = sightings_.lower_bound((middle + reach) * kIntervalsPerDay);
+    for (auto at = sightings_.lower_bound((middle - reach) * kIntervalsPerDay); at != end; ++at) {
+      near.push_back(&at->second);
     }
   }
+  // Thinned by the golden ratio, since an even step could keep time with the orbit.
+  const double share = static_cast<double>(kMostSightings) /
+                       static_cast<double>(std::max(near.size(), kMostSightings));
+  std::vector<Sighting> chosen;
+  for (std::size_t n = 0; n < near.size(); ++n) {
+    if (fraction_of_turn(static_cast<double>(n) * std::numbers::phi) < share)
+      chosen.push_back(*near[n]);
+  }
+  return chosen;
+}
+
+const std::optional<FittedOrbit>& ZenithTrack::orbit_of(int block) {
+  const auto [place, is_new] = orbits_.try_emplace(block);
+  if (is_new) place->second = fit_orbit(sightings_near(block));
   return place->second;
 }
 
-// How far a zenith is from the orbit's plane, and from where along it the nearest anchor leads. The
-// plane alone cannot settle a source near a pole, whose two solutions are half an orbit apart.
-double ZenithTrack::misfit(Vec3 zenith, Mjd time) {
-  auto nearest = anchors_.lower_bound(interval_of(time));
-  if (nearest == anchors_.end() ||
-      (nearest != anchors_.begin() &&
-       time - std::prev(nearest)->second.time < nearest->second.time - time)) {
-    --nearest;
+ZenithTrack::Place ZenithTrack::place(const Event& event) {
+  if (rules_ != ReadingRules::current) return {table_.metres(event)};
+  const int block = event.time.day / kBlockDays;
+  if (const std::optional<FittedOrbit>& orbit = orbit_of(block)) {
+    const auto [first, second] = solve_zenith(event);
+    Vec3 zenith = first.direction();
+    if (second.possible()) {
+      const Vec3 expected = orbit->zenith(event.time);
+      if (dot(second.direction(), expected) > dot(zenith, expected)) zenith = second.direction();
+    }
+    return {orbit->radius_metres * zenith};
   }
-  const Anchor& anchor = nearest->second;
-  const Vec3 pole = orbit_pole(node_radians(time.day));
-  const double ahead =
-      std::atan2(dot(pole, cross(anchor.zenith, zenith)), dot(anchor.zenith, zenith));
-  const double seconds = time - anchor.time;
-  const double lag =
-      std::remainder(ahead - orbit_radians_per_second(time) * seconds, kRadiansPerTurn);
-  // In units of the plane's uncertainty, about a degree. A radius 5 km out drifts 6° a day.
-  const double doubt = 3 + 6 * std::abs(seconds) / kSecondsPerDay;
-  return std::hypot(dot(pole, zenith), lag / doubt);
-}
-
-Vec3 ZenithTrack::metres(const Event& event) {
-  auto [best, other] = solve(event);
-  if (other.possible() && !anchors_.empty()) {
-    if (misfit(other.steadied(event.time), event.time) <
-        misfit(best.steadied(event.time), event.time))
-      best = other;
+  const Vec3 tabulated = table_.metres(event);
+  if (event.time.day <= kLastTabulatedDay) return {tabulated};
+  for (int away = 1; away <= kBorrowedBlocks; ++away) {
+    for (const int other : {block - away, block + away}) {
+      if (const std::optional<FittedOrbit>& orbit = orbit_of(other)) {
+        return {orbit->radius_metres * normalised(tabulated)};
+      }
+    }
   }
-  return orbit_radius_metres(event.time) * best.direction();
+  return {tabulated, true};
 }
 
 }  // namespace spinseek

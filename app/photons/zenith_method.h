@@ -1,40 +1,39 @@
-// Fermi's place without a spacecraft file. A photon's direction, zenith angle and Earth azimuth fix
-// the zenith by one spherical triangle, and the orbit's radius is known to about 10 km.
+// Fermi's place without a spacecraft file. Each photon gives the zenith, in one or two solutions.
+// Those of a few days give the orbit, which settles the solution and, by its period, the radius.
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
-#include <vector>
 
-#include "app/photons/events.h"
+#include "app/photons/orbit_fit.h"
+#include "app/photons/tabulated_orbit.h"
 
 namespace spinseek {
 
-// The last day for which the orbit's radius was fitted.
-inline constexpr int kLastFittedRadiusDay = 60130;
-
 class ZenithTrack {
  public:
-  // Some triangles have two solutions. Those with one show the orbit, which settles the
-  // others; so first show every photon, in time order within each call. Throws InputError if the
-  // angles are not those of Fermi's orbit.
+  explicit ZenithTrack(ReadingRules rules = ReadingRules::current) : rules_(rules) {}
+
+  // First show every photon, in time order within each call. Throws InputError if the angles are
+  // not those of Fermi's orbit.
   void learn(std::span<const Event> events);
 
-  // From the Earth's centre. The event's four angles must be finite.
-  Vec3 metres(const Event& event);
+  struct Place {
+    Vec3 metres;              // from the Earth's centre
+    bool is_guessed = false;  // neither a fit nor the table knows the radius
+  };
+  // The event's four angles must be finite.
+  Place place(const Event& event);
 
  private:
-  struct Anchor {
-    Mjd time;
-    Vec3 zenith;  // with the plane's turning taken out
-  };
+  std::vector<Sighting> sightings_near(int block) const;
+  const std::optional<FittedOrbit>& orbit_of(int block);
 
-  double node_radians(int day);
-  double misfit(Vec3 zenith, Mjd time);
-
-  // One zenith in each ten minutes, by that interval's number.
-  std::map<int, Anchor> anchors_;
-  std::map<int, double> nodes_;  // by day
+  ReadingRules rules_;
+  TabulatedOrbit table_;
+  std::map<int, Sighting> sightings_;  // one in each ten minutes, by that interval's number
+  std::map<int, std::optional<FittedOrbit>> orbits_;  // by block of days
 };
 
 }  // namespace spinseek

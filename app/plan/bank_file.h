@@ -2,10 +2,12 @@
 // ascending node as an MJD on each line. It is read a piece at a time, so it may be of any length.
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <string_view>
 #include <vector>
 
+#include "app/photons/text_table.h"
 #include "app/space/parameters.h"
 #include "app/timing/mjd.h"
 
@@ -24,8 +26,24 @@ inline constexpr double kShortestPeriodDays = 1e-3;
 inline constexpr double kLongestPeriodDays = 1e5;
 inline constexpr double kLargestAxisLightSeconds = 3e4;
 
-// `lines_before` counts the file's earlier lines, and is moved past these. Throws InputError.
-std::vector<BankOrbit> parse_bank(std::string_view text, u64& lines_before);
+// Takes a file's pieces in order. The first rows set the layout.
+class BankParser {
+ public:
+  // Whole lines. Throws InputError.
+  std::vector<BankOrbit> parse(std::string_view text);
+
+ private:
+  bool find_layout(const TextRow& row);
+  BankOrbit orbit_in(const TextRow& row);
+
+  char separator_ = 0;
+  u64 lines_ = 0;
+  std::vector<TextRow> before_;  // the titles and comments so far
+  Fields header_;
+  std::size_t width_ = 0;                 // 0 until the data starts
+  std::array<std::size_t, 3> columns_{};  // of pb, a1 and tasc
+  DecimalReader decimals_;
+};
 
 class BankFile {
  public:
@@ -45,6 +63,7 @@ class BankFile {
     u64 offset = 0;
     u64 first_row = 0;
     u64 fingerprint = 0;
+    BankParser parser;  // as the earlier pieces left it
   };
 
   std::filesystem::path path_;

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include "app/timing/numbers.h"
 #include "app/timing/par_orbit.h"
 #include "app/timing/par_terms.h"
-#include "app/timing/solar_system.h"
+#include "app/timing/par_zero_phase.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/log.h"
@@ -73,17 +72,31 @@ std::optional<SkyPosition> read_position(ParTerms& terms) {
   return position;
 }
 
-std::vector<double> read_spin(ParTerms& terms) {
+// tempo's P1 is in units of 1e-15, and most other writers' is plain. Only the size tells which.
+double read_spin_down(ParTerms& terms, double period, std::vector<std::string>& warnings) {
+  constexpr double kSurelyPlain = 1e-7;
+  constexpr double kFastestAccretion = 1e-7;  // Hz/s
+  const double p1 = terms.number("P1").value_or(0);
+  const double plain = -p1 / (period * period);
+  if (std::abs(p1) <= kSurelyPlain) return plain;
+  const double scaled = -(p1 * 1e-15) / (period * period);
+  const bool is_plain = std::abs(plain) <= kFastestAccretion;
+  warnings.push_back(fmt::format(
+      "the unit of P1 is guessed: F1 is taken as {:.3g} Hz/s, but is {:.3g} if P1 is in {}; give "
+      "F0 "
+      "and F1 to settle it",
+      is_plain ? plain : scaled, is_plain ? scaled : plain, is_plain ? "tempo's 1e-15" : "s/s"));
+  return is_plain ? plain : scaled;
+}
+
+std::vector<double> read_spin(ParTerms& terms, std::vector<std::string>& warnings) {
   std::vector<double> spin;
   if (const auto f0 = terms.number("F0", -1)) {
     if (!(*f0 > 0)) terms.reject("F0", "is not above 0");
     spin = {*f0};
   } else if (const auto period = terms.number("P0", 1)) {
     if (!(*period > 1e-9)) terms.reject("P0", "is not a period in seconds");
-    // tempo's P1 is in units of 1e-15.
-    double p1 = terms.number("P1").value_or(0);
-    if (std::abs(p1) > 1e-7) p1 *= 1e-15;
-    spin = {1 / *period, -p1 / (*period * *period)};
+    spin = {1 / *period, read_spin_down(terms, *period, warnings)};
   } else {
     return spin;
   }
@@ -135,29 +148,38 @@ std::vector<Glitch> read_glitches(ParTerms& terms) {
   return glitches;
 }
 
-// We can place TZRMJD only at the barycentre or the geocentre: we have no list of observatories.
-void read_zero_phase(ParTerms& terms, ParsedPar& parsed) {
-  const auto text = terms.word("TZRMJD");
-  if (!text || parse_number(*text) == 0.0) return;
-  TimingModel& model = parsed.model;
-  Mjd arrival = terms.date("TZRMJD").value_or(Mjd{});
-  const std::string site = upper_case(terms.word("TZRSITE").value_or("@"));
-  if (is_one_of(site, "COE 0 GEOCENTER") && model.position) {
-    const Mjd utc = parse_mjd(*text).value_or(Mjd{});
-    arrival = Barycentring(*model.position).arrival(detect(tt_from_utc(utc)));
-  } else if (!is_one_of(site, "@ SSB BAT BARYCENTER")) {
-    parsed.warnings.push_back(
-        fmt::format("TZRSITE {} is not modelled, so TZRMJD is not phase 0; all phases shift alike",
-                    excerpt(site)));
-    return;
+OffsetTable read_phase_table(ParTerms& terms) {
+  OffsetTable table;
+  const std::optional<double> kind = terms.number("SIFUNC");
+  const std::map<int, std::string> names = terms.series("IFUNC");
+  if (!kind || names.empty()) return table;
+  if (*kind != 0 && *kind != 1 && *kind != 2) terms.reject("SIFUNC", "is not 0, 1 or 2");
+  table.interpolation = static_cast<OffsetTable::Interpolation>(static_cast<int>(*kind));
+  for (const auto& [order, name] : names) {
+    const Mjd date = terms.date(name).value_or(Mjd{});
+    if (!table.points.empty() && !(date - table.points.back().date >= 1)) {
+      terms.reject(name, "is not later than the IFUNC term before it");
+    }
+    table.points.push_back({date, terms.number(name, 1, 1).value_or(0)});
   }
-  const double megahertz = parse_number(terms.word("TZRFRQ").value_or("0")).value_or(0);
-  if (megahertz > 1) {
-    constexpr double kDispersionSeconds = 1 / 2.41e-4;
-    arrival =
-        arrival - kDispersionSeconds * terms.number("DM").value_or(0) / (megahertz * megahertz);
+  if (table.interpolation == OffsetTable::Interpolation::sinc && names.size() < 2) {
+    terms.reject("SIFUNC", "needs at least two IFUNC terms");
   }
-  model.zero_phase_arrival = arrival;
+  return table;
+}
+
+// Some writers put 0 for a date that they do not know.
+std::optional<Mjd> read_limit(ParTerms& terms, const std::string& name) {
+  return terms.number(name).value_or(0) > 0 ? terms.date(name) : std::nullopt;
+}
+
+std::string units_warning(const std::string& guess, const TimingModel& model) {
+  constexpr double kDriftSecondsPerYear = 0.4893;  // of TCB against TDB
+  return fmt::format("it has no UNITS, and is read as {}; the two drift apart by {:.2f} s a year{}",
+                     guess, kDriftSecondsPerYear,
+                     model.spin.empty()
+                         ? ""
+                         : fmt::format(", or {:.3g} turns", kDriftSecondsPerYear * model.spin[0]));
 }
 
 }  // namespace
@@ -168,7 +190,7 @@ ParsedPar parse_par(std::string_view text) {
   TimingModel& model = parsed.model;
   model.name = terms.word("PSR").value_or("");
   model.position = read_position(terms);
-  model.spin = read_spin(terms);
+  model.spin = read_spin(terms, parsed.warnings);
   model.orbit = read_orbit(terms, parsed.warnings);
   if (!model.position && model.spin.empty() && !model.orbit) {
     throw InputError("it is not a par file: it has no RAJ, ELONG, F0 or A1");
@@ -181,8 +203,14 @@ ParsedPar parse_par(std::string_view text) {
   model.glitches = read_glitches(terms);
   model.phase_waves = read_phase_waves(terms);
   model.delay_waves = read_delay_waves(terms);
-  read_zero_phase(terms, parsed);
+  model.phase_table = read_phase_table(terms);
+  model.start = read_limit(terms, "START");
+  model.finish = read_limit(terms, "FINISH");
+  model.zero_phase_arrival = read_zero_phase(terms, model, parsed.warnings);
 
+  if (!terms.guessed_units().empty()) {
+    parsed.warnings.push_back(units_warning(terms.guessed_units(), model));
+  }
   if (terms.has("EPHEM") && upper_case(terms.word("EPHEM").value_or("")).starts_with("DE2")) {
     parsed.warnings.emplace_back(
         "EPHEM names an ephemeris from before the ICRS; ours differs by tens of µs or more");

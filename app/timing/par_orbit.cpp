@@ -8,10 +8,24 @@
 namespace spinseek {
 namespace {
 
+constexpr double kLargestPlainRate = 1e-7;
+
 // tempo gives small rates in units of 1e-12, and its successors tell by their size.
 double small_rate(ParTerms& terms, const std::string& name) {
   const double rate = terms.number(name).value_or(0);
-  return std::abs(rate) > 1e-7 ? rate * 1e-12 : rate;
+  return std::abs(rate) > kLargestPlainRate ? rate * 1e-12 : rate;
+}
+
+// Just over that size, the rate is likelier to be a large plain one than a tiny one of tempo's.
+void warn_of_guessed_rates(ParTerms& terms, std::vector<std::string>& warnings) {
+  for (const char* name : {"PBDOT", "XPBDOT", "A1DOT"}) {
+    const double rate = terms.number(name).value_or(0);
+    if (std::abs(rate) <= kLargestPlainRate || std::abs(rate) >= 1e-4) continue;
+    warnings.push_back(fmt::format(
+        "{} {:g} is taken in units of 1e-12, as tempo2 takes it, so as {:g}; for a rate of {:g}, "
+        "write {:g}",
+        name, rate, rate * 1e-12, rate, rate * 1e12));
+  }
 }
 
 Waves read_orbit_waves(ParTerms& terms) {
@@ -51,6 +65,7 @@ std::optional<Orbit> read_orbit(ParTerms& terms, std::vector<std::string>& warni
   orbit.a1_dot = small_rate(terms, "A1DOT");
   orbit.frequency = read_orbit_frequency(terms);
   orbit.phase_waves = read_orbit_waves(terms);
+  warn_of_guessed_rates(terms, warnings);
 
   const bool from_periastron = binary.starts_with("BT") || binary.starts_with("DD");
   if (terms.has("TASC") && !(from_periastron && terms.has("T0"))) {

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "app/timing/numbers.h"
+#include "app/timing/time_scale.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -13,20 +14,17 @@ namespace spinseek {
 namespace {
 
 constexpr int kMaxDerivative = 30;
-constexpr Mjd kTcbEqualsTdb{43144, 32.184};
 
 // Other jumps select radio data, but this one holds for photons too.
 constexpr std::string_view kDatedJump = "JUMP MJD";
 
 std::string canonical_name(std::string_view word) {
   static const std::map<std::string, std::string> aliases = {
-      {"PSRJ", "PSR"},      {"RA", "RAJ"},
-      {"DEC", "DECJ"},      {"LAMBDA", "ELONG"},
-      {"BETA", "ELAT"},     {"PMLAMBDA", "PMELONG"},
-      {"PMBETA", "PMELAT"}, {"F", "F0"},
-      {"P", "P0"},          {"E", "ECC"},
-      {"XDOT", "A1DOT"},    {"ECCDOT", "EDOT"},
-      {"FB", "FB0"},        {"WAVE_EPOCH", "WAVEEPOCH"}};
+      {"PSRJ", "PSR"},      {"RA", "RAJ"},     {"DEC", "DECJ"},
+      {"LAMBDA", "ELONG"},  {"BETA", "ELAT"},  {"PMLAMBDA", "PMELONG"},
+      {"PMBETA", "PMELAT"}, {"F", "F0"},       {"P", "P0"},
+      {"E", "ECC"},         {"XDOT", "A1DOT"}, {"ECCDOT", "EDOT"},
+      {"FB", "FB0"},        {"PDOT", "P1"},    {"WAVE_EPOCH", "WAVEEPOCH"}};
   const std::string name = upper_case(word);
   const auto alias = aliases.find(name);
   return alias == aliases.end() ? name : alias->second;
@@ -37,7 +35,7 @@ std::string canonical_name(std::string_view word) {
 bool is_harmless(std::string_view name) {
   if (name == kDatedJump) return false;
   static const auto names = split_words(
-      "PSRB NAME START FINISH MODE NITS NPRNT NTOA TRES INFO TRACK EPHEM EPHVER CLK CLOCK TIMEEPH "
+      "PSRB NAME TEMPO1 MODE NITS NPRNT NTOA TRES INFO TRACK EPHEM EPHVER CLK CLOCK TIMEEPH "
       "T2CMETHOD DILATEFREQ CORRECT_TROPOSPHERE PLANET_SHAPIRO SOLARN0 RM IBOOT NDDM PEPOCH "
       "POSEPOCH TZRFRQ TZRSITE ECL NHARMS K96 WAVEEPOCH WXEPOCH ORBWAVE_EPOCH RV DIST PB P0 M2");
   static const auto prefixes = split_words(
@@ -45,6 +43,12 @@ bool is_harmless(std::string_view name) {
   return std::find(names.begin(), names.end(), name) != names.end() ||
          std::any_of(prefixes.begin(), prefixes.end(),
                      [name](std::string_view prefix) { return name.starts_with(prefix); });
+}
+
+// Whether a word is the rest of the number before it, as in "1.5 e-15" or "1.5 x 10^-15".
+bool continues_number(std::string_view word) {
+  return (parse_number("1" + std::string(word)) && !parse_number(word)) ||
+         is_one_of(word, "x X * ×") || word.find("10^") != std::string_view::npos;
 }
 
 }  // namespace
@@ -60,12 +64,33 @@ ParTerms::ParTerms(std::string_view text) {
     const auto [place, is_new] = terms_.try_emplace(name, Term{words, lines.number()});
     if (!is_new && place->second.values != words) place->second.conflicting_line = lines.number();
   }
+  choose_units();
+}
 
-  // tempo2 marks its files with EPHVER 5, and names no units when they are its default, TCB.
-  const bool from_tempo2 = has("EPHVER") && word("EPHVER") == "5";
-  const std::string units = upper_case(word("UNITS").value_or(from_tempo2 ? "TCB" : "TDB"));
-  if (units != "TDB" && units != "TCB" && units != "SI") reject("UNITS", "is not TDB or TCB");
-  in_tcb_ = units != "TDB";
+// With no UNITS, tempo and PINT mean TDB, but tempo2 means TCB. So we ask who wrote the file.
+void ParTerms::choose_units() {
+  const auto value_of = [this](const std::string& name) {
+    return has(name) && !terms_.at(name).values.empty() ? upper_case(terms_.at(name).values[0])
+                                                        : "";
+  };
+  const std::string version = value_of("EPHVER");
+  if (has("UNITS")) {
+    const std::string units = upper_case(word("UNITS").value_or(""));
+    if (!is_one_of(units, "TDB TCB SI")) reject("UNITS", "is not TDB or TCB");
+    in_tcb_ = units != "TDB";
+  } else if (has("TEMPO1")) {
+    in_tcb_ = false;
+  } else if (!version.empty()) {
+    if (!parse_number(version) && !is_one_of(version, "TEMPO1 TEMPO2")) {
+      reject("EPHVER", "does not say whether the file is in TDB or TCB; add UNITS");
+    }
+    in_tcb_ = version == "TEMPO2" || parse_number(version) >= 5.0;
+  } else if (value_of("TIMEEPH") == "IF99" || is_one_of(value_of("DILATEFREQ"), "Y YES 1")) {
+    in_tcb_ = true;
+    guessed_units_ = "TCB, since its TIMEEPH or DILATEFREQ is tempo2's";
+  } else if (value_of("BINARY") == "T2" || value_of("T2CMETHOD") == "IAU2000B") {
+    guessed_units_ = "TDB, though tempo2, whose BINARY or T2CMETHOD it has, would take TCB";
+  }
 }
 
 void ParTerms::reject(const std::string& name, std::string_view cause) const {
@@ -91,6 +116,11 @@ std::optional<double> ParTerms::number(const std::string& name, int time_power, 
   if (!text) return std::nullopt;
   const std::optional<double> value = parse_number(*text);
   if (!value) reject(name, "is not a number");
+  const std::vector<std::string_view>& values = terms_.at(name).values;
+  if (place + 1 < values.size() && continues_number(values[place + 1])) {
+    reject(name, fmt::format("is followed by {}; write it as one number, such as 1.5e-15",
+                             excerpt(values[place + 1])));
+  }
   // Far above any real term, and low enough that no product of terms overflows.
   if (std::abs(*value) > 1e15) reject(name, "is too large");
   return in_tcb_ ? *value + *value * std::expm1(time_power * std::log1p(-ERFA_ELB)) : *value;
@@ -101,17 +131,25 @@ std::optional<Mjd> ParTerms::date(const std::string& name) {
   if (!text) return std::nullopt;
   const std::optional<Mjd> time = parse_mjd(*text);
   if (!time) reject(name, "is not an MJD");
-  return in_tcb_ ? *time - ERFA_ELB * (*time - kTcbEqualsTdb) : *time;
+  return in_tcb_ ? standard_time(*time, TimeScale::tcb) : *time;
+}
+
+std::vector<std::string> ParTerms::starting_with(const std::string& prefix) const {
+  std::vector<std::string> names;
+  for (auto term = terms_.lower_bound(prefix);
+       term != terms_.end() && term->first.starts_with(prefix); ++term) {
+    names.push_back(term->first);
+  }
+  return names;
 }
 
 std::map<int, std::string> ParTerms::series(const std::string& prefix) const {
   std::map<int, std::string> found;
-  for (auto term = terms_.lower_bound(prefix);
-       term != terms_.end() && term->first.starts_with(prefix); ++term) {
-    const std::string digits = term->first.substr(prefix.size());
+  for (const std::string& name : starting_with(prefix)) {
+    const std::string digits = name.substr(prefix.size());
     if (!digits.empty() && digits.size() <= 4 &&
         digits.find_first_not_of("0123456789") == std::string::npos) {
-      found.emplace(std::stoi(digits), term->first);
+      found.emplace(std::stoi(digits), name);
     }
   }
   return found;
@@ -128,8 +166,10 @@ void ParTerms::add_derivatives(const std::string& prefix, std::vector<double>& r
 std::vector<std::string> ParTerms::unmodelled() const {
   std::vector<std::string> names;
   for (const auto& [name, term] : terms_) {
-    const bool is_off = term.values.empty() || parse_number(term.values[0]) == 0.0 ||
-                        upper_case(term.values[0]) == "N";
+    // A lone word with digits may be a name and its value, joined by something other than a blank.
+    const bool is_off = term.values.empty() ? name.find_first_of("0123456789") == std::string::npos
+                                            : parse_number(term.values[0]) == 0.0 ||
+                                                  upper_case(term.values[0]) == "N";
     if (!term.used && !is_off && !is_harmless(name)) names.push_back(name);
   }
   return names;

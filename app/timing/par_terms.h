@@ -31,6 +31,12 @@ class ParTerms {
   // Adds a frequency's derivatives, named `prefix` and 1, 2, 3...
   void add_derivatives(const std::string& prefix, std::vector<double>& rates);
 
+  // The names that start with this.
+  std::vector<std::string> starting_with(const std::string& prefix) const;
+
+  // If the file leaves TDB or TCB in doubt, which was taken and why. Else empty.
+  const std::string& guessed_units() const { return guessed_units_; }
+
   // The unused terms that could change a photon's phase.
   std::vector<std::string> unmodelled() const;
 
@@ -44,7 +50,10 @@ class ParTerms {
     bool used = false;
   };
 
+  void choose_units();
+
   std::map<std::string, Term> terms_;
+  std::string guessed_units_;
   bool in_tcb_ = false;
 };
 

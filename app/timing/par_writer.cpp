@@ -105,6 +105,15 @@ void add_waves(ParText& par, const TimingModel& model) {
   }
 }
 
+void add_table(ParText& par, const OffsetTable& table) {
+  if (table.points.empty()) return;
+  par.add("SIFUNC", fmt::format("{} 0", static_cast<int>(table.interpolation)));
+  for (std::size_t n = 1; const OffsetTable::Point& point : table.points) {
+    par.add(fmt::format("IFUNC{}", n++),
+            fmt::format("{} {} 0", format_mjd(point.date), point.seconds));
+  }
+}
+
 // One word, whatever the name held, so that it cannot add a term.
 std::string one_word(std::string name) {
   std::replace_if(
@@ -125,6 +134,9 @@ std::string format_par(const TimingModel& model) {
   if (model.orbit) add_orbit(par, *model.orbit);
   for (std::size_t n = 0; n < model.glitches.size(); ++n) add_glitch(par, model.glitches[n], n + 1);
   add_waves(par, model);
+  add_table(par, model.phase_table);
+  if (model.start) par.add("START", *model.start);
+  if (model.finish) par.add("FINISH", *model.finish);
   if (model.zero_phase_arrival) {
     par.add("TZRMJD", *model.zero_phase_arrival);
     par.add("TZRSITE", "@");

@@ -25,7 +25,8 @@ Mjd TimingModel::emission(Mjd arrival) const {
 }
 
 double TimingModel::turns_at_emission(Mjd emitted) const {
-  double turns = cycles_after(emitted - epoch, spin) + spin.at(0) * phase_waves.at(emitted);
+  double turns = cycles_after(emitted - epoch, spin) +
+                 spin.at(0) * (phase_waves.at(emitted) + phase_table.at(emitted));
   for (const Glitch& glitch : glitches) turns += glitch_turns(glitch, emitted);
   // Beyond this a double holds no phase worth having.
   if (!(std::abs(turns) < 1e15)) {

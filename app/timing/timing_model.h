@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "app/timing/offset_table.h"
 #include "app/timing/orbit.h"
 #include "app/timing/sky.h"
 
@@ -31,8 +32,13 @@ struct TimingModel {
   std::vector<double> spin;  // F0 in Hz, then its derivatives; empty if unknown
   std::optional<Orbit> orbit;
   std::vector<Glitch> glitches;
-  Waves phase_waves;  // WAVE terms, in seconds of spin
-  Waves delay_waves;  // WaveX terms, in seconds of delay
+  Waves phase_waves;        // WAVE terms, in seconds of spin
+  Waves delay_waves;        // WaveX terms, in seconds of delay
+  OffsetTable phase_table;  // IFUNC terms, in seconds of spin
+
+  // START and FINISH: the span of the data that it was fitted to.
+  std::optional<Mjd> start;
+  std::optional<Mjd> finish;
 
   // The arrival that has phase 0. Without one, phase 0 is an emission at `epoch`.
   std::optional<Mjd> zero_phase_arrival;

@@ -15,6 +15,7 @@ RUNS = [
     "simulate --out noise.fits --no-pulsar",
     "inspect p.fits",
     "inspect p.fits --energy 1e7:",
+    "inspect p.fits --weights absent",
     "fold p.fits --par p.par --window 262144",
     f"plan p.fits {BOX} --dry-run",
     f"search p.fits {BOX} {ORBIT} --out found",

@@ -60,7 +60,11 @@ std::vector<std::string> par_seeds() {
       "SINI KIN\r\nKIN 47\r\nEPHEM DE200\r\nIFUNC1 5 1",
       "F0\t6.6\nPEPOCH 55308\nEPHVER 5\nBINARY BT\nA1 1\nPB 2\nT0 55000\nECC 0.1\nWAVE_OM 0.0016\n"
       "WAVE1 -1.4 0.5\nWAVE3 1 2\nWXFREQ_0001 2e-4\nWXSIN_0001 1e-4\nWXCOS_0001 0\nGLEP_1 55500\n"
-      "GLPH_1 0.1\nGLF0_1 1e-6\nGLF1_1 -1e-14\nGLF0D_1 1e-7\nGLTD_1 20\nTZRMJD 55304.4\nTZRSITE @"};
+      "GLPH_1 0.1\nGLF0_1 1e-6\nGLF1_1 -1e-14\nGLF0D_1 1e-7\nGLTD_1 20\nTZRMJD 55304.4\nTZRSITE @",
+      "F0 9\nPEPOCH 55000\nTIMEEPH IF99\nSIFUNC 1 0\nIFUNC1 55000 1e-3 0\nIFUNC2 56100 2e-3 "
+      "0\nSTART 54000\nFINISH 57000\n"
+      "TZRMJD 55400\nTZRFRQ 430\nDM 2\nDM1 0.1\nDMEPOCH 54000\nDMX_1 1e-3\nDMXR1_1 55000\nDMXR2_1 "
+      "56000\nFD1 1e-5\nEPHEM DE440\n"};
 }
 
 std::vector<std::string> text_seeds() {
@@ -68,12 +72,15 @@ std::vector<std::string> text_seeds() {
       "55000.123456789012345\n5.5001D4\nnan\n",
       "\xEF\xBB\xBFSome title\r\n\r\n\"Time (MJD)\";weight;p\r\n55000,5;0,25;1\r\n55001;NA;0\r\n",
       "# met [s] weight\n239618460.82279235\t0.5 # note\n3e8   1\n",
-      "name,toa,prob,\nx,56000.25,1e-3,\n,,,\nname,toa,prob,\ny,56001,0,\n"};
+      "name,toa,prob,\nx,56000.25,1e-3,\n,,,\nname,toa,prob,\ny,56001,0,\n",
+      "\"MJD_UTC\" \"w\" \"det\"\n\"1\" 56000.5 0.5 \"a\nb\"\n\"2\" 56001 1 c\n",
+      "\"\";\"V1\"\n1;56000,5\n"};
 }
 
 std::vector<std::string> bank_seeds() {
   return {"0.38196675 0.0892 56572.9751121\n1.5D0\t3 5.5e4\n",
-          "# orbits\r\npb,a1,tasc\r\n0.1;0;55000 # none\r\n"};
+          "# orbits\r\npb,a1,tasc\r\n0.1,0,55000 # none\r\n",
+          "\"a1 (lt-s)\" tasc pb\n\"1\" 1,5 55000 2\n"};
 }
 
 const std::vector<UnitPtr>& small_units() {

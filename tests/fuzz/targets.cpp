@@ -65,8 +65,7 @@ bool text(std::string_view bytes) {
 
 bool bank(std::string_view bytes) {
   return without_complaint([bytes] {
-    u64 lines = 0;
-    for (const BankOrbit& orbit : parse_bank(bytes, lines)) {
+    for (const BankOrbit& orbit : BankParser().parse(bytes)) {
       Parameters at{};
       orbit.put(at, {56000, 0});
       expect(at[kA1] >= 0 && at[kFb] > 0 && std::isfinite(at[kFb] + at[kTasc]),

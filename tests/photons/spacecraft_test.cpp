@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "app/photons/selection.h"
+#include "app/photons/weighting.h"
 #include "app/photons/zenith_method.h"
 #include "base/error.h"
 #include "tests/support/testing.h"
@@ -79,7 +79,7 @@ TEST_CASE("the zenith method finds the spacecraft for a source anywhere") {
     track.learn(events);
     double worst_metres = 0;
     for (const Event& event : events) {
-      const Vec3 error = track.metres(event) - true_place(event.time - kStart, 0);
+      const Vec3 error = track.place(event).metres - true_place(event.time - kStart, 0);
       worst_metres = std::max(worst_metres, std::abs(dot(error, source)));
     }
     INFO(dec);

@@ -3,39 +3,14 @@
 import gzip
 import json
 import math
-import struct
 
 import pytest
+from fits_writer import fits
 
 RA, DEC, F0 = 80.0, 20.0, 300.0
 PAR = f"RAJ 05:20:00\nDECJ 20:00:00\nF0 {F0}\nPEPOCH 56000\n"
 TIMES = [10.0 + 37.123456 * n for n in range(100)]  # at the geocentre, from MJD 56000 in TT
 GEOCENTRED = {"TELESCOP": "GLAST", "TIMESYS": "TT", "TIMEREF": "GEOCENTRIC", "MJDREF": 56000.0}
-
-
-def header(cards):
-    def spelled(value):
-        if isinstance(value, str):
-            return f"'{value:<8}'"
-        return f"{'T' if value is True else str(value).upper():>20}"
-
-    lines = [f"{key:<8}= {spelled(value)}" for key, value in cards.items() if value is not None]
-    text = "".join(line.ljust(80) for line in [*lines, "END"])
-    return text.encode() + b" " * (-len(text) % 2880)
-
-
-def fits(columns, **cards):
-    """One table of doubles. A column's values may be tuples, and its name may end in ':unit'."""
-    cells = [[v if isinstance(v, tuple) else (v,) for v in c] for c in columns.values()]
-    rows = [sum(row, ()) for row in zip(*cells, strict=True)]
-    table = {"XTENSION": "BINTABLE", "BITPIX": 8, "NAXIS": 2, "NAXIS1": 8 * len(rows[0])}
-    table |= {"NAXIS2": len(rows), "PCOUNT": 0, "GCOUNT": 1, "TFIELDS": len(cells)}
-    for n, (label, column) in enumerate(zip(columns, cells, strict=True), 1):
-        name, _, unit = label.partition(":")
-        table |= {f"TTYPE{n}": name, f"TFORM{n}": f"{len(column[0])}D", f"TUNIT{n}": unit or None}
-    body = b"".join(struct.pack(f">{len(row)}d", *row) for row in rows)
-    primary = header({"SIMPLE": True, "BITPIX": 8, "NAXIS": 0, "EXTEND": True})
-    return primary + header(table | cards) + body + bytes(-len(body) % 2880)
 
 
 def events(columns=None, **cards):
@@ -129,9 +104,43 @@ def test_missions_with_orbit_files(fold, matches, mission, layout, unit, zero):
 def test_other_clocks_and_containers(fold, matches):
     matches(fold({"d.fits": events({"TIME": [t / 86400 for t in TIMES]}, TIMEUNIT="d")}))
     matches(fold({"tai.fits": events({"TIME": [t - 32.184 for t in TIMES]}, TIMESYS="tai")}))
+    matches(fold({"utc.fits": events({"TIME": [t - 66.184 for t in TIMES]}, TIMESYS="UTC")}))
+    days = [(t - 66.184) / 86400 + 2000 for t in TIMES]
+    matches(fold({"e.fits": events({"TIME": days}, TIMESYS="UTC", TIMEUNIT="d", MJDREF=54000)}))
     matches(fold({"e.fits.gz": gzip.compress(events())}))
     text = {"t.gz": gzip.compress("\n".join(map(repr, TIMES)).encode())}
     matches(fold(text, "t.gz", "--seconds-from", 56000, "--text-frame", "geocentre"))
+
+
+def test_leap_seconds_within_a_count_of_utc(fold, matches):
+    seconds = [t + 2000 * 86400 + 1 - 66.184 for t in TIMES]  # 2008 ended with one
+    done = fold({"e.fits": events({"TIME": seconds}, TIMESYS="UTC", MJDREF=54000)})
+    matches(done)
+    assert "1 s early" in done.stderr
+
+
+@pytest.mark.parametrize("part", [0.0, 0.5, 1.0])
+def test_a_time_moves_to_the_middle_of_its_frame(fold, matches, part):
+    stamps = [t + (part - 0.5) * 0.001 for t in TIMES]
+    matches(fold({"e.fits": events({"TIME": stamps}, TIMEPIXR=part, TIMEDEL=0.001)}))
+
+
+def test_the_barycentring_position_however_it_is_named(fold):
+    def phases(**cards):
+        bary = {"TELESCOP": "NuSTAR", "TIMEREF": "SOLARSYSTEM", "TIMESYS": "TDB"}
+        return fold({"e.fits": events(**bary, **cards)}).phases
+
+    moved = phases(RA_BARY=RA + 0.002, DEC_BARY=DEC)
+    assert phases(RA_OBJ=RA + 0.002, DEC_OBJ=DEC) != moved
+    assert phases(RA_OBJ=RA + 0.002, DEC_OBJ=DEC, TREFDIR="RA_OBJ,DEC_OBJ") == moved
+    assert phases(RA_OBJ=RA, DEC_OBJ=DEC, A=RA + 0.002, D=DEC, TREFDIR="A, D") == moved
+    assert phases(BARY_RA=RA + 0.002, BARY_DEC=DEC) == moved
+
+
+def test_photons_outside_start_to_finish(fold):
+    assert "START" not in fold({"e.fits": events()}).stderr
+    done = fold({"e.fits": events(), "p.par": PAR + "START 55000\nFINISH 56000.01\n"}, "e.fits")
+    assert "76 of 100 photons are outside" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -162,6 +171,25 @@ def test_several_files_count_each_photon_once(fold, matches):
 def test_photons_of_one_frame_are_not_duplicates(fold):
     frame = events({"TIME": [5.0] * 4, "pi": [1.0, 2.0, 3.0, 3.0]}, TELESCOP="CHANDRA")
     assert fold({"c.fits": frame}).result["photons"] == 3
+
+
+def test_equal_times_in_two_detectors_are_two_photons(fold):
+    files = {name: events(INSTRUME="GBM", DETNAM=name) for name in ("NAI_00", "NAI_01")}
+    assert fold(files).result["photons"] == 200
+    assert fold(files, "NAI_00", "NAI_00").result["photons"] == 100
+    chips = events({"TIME": [5.0] * 3, "CCDNR": [1.0, 2.0, 2.0]}, TELESCOP="XMM")
+    assert fold({"e.fits": chips}).result["photons"] == 2
+    assert fold({"t.csv": "time,det\n56000.5,a\n56000.5,b\n"}).result["photons"] == 2
+
+
+def test_a_score_is_no_weight(fold):
+    sky = {"RA": [RA] * 100, "DEC": [DEC + (n - 50) / 25 for n in range(100)]}
+    peaked = [1 / (1 + (n - 50) ** 2 / 25) for n in range(100)]
+    for name in ("WP8CTAllProb", "CalTrackWeight", "FitQuality"):
+        assert "no weights" in fold({"e.fits": events(sky | {name: peaked})}).stderr
+    even = fold({"e.fits": events(sky | {"Purity": [n % 7 / 7 for n in range(100)]})}).stderr
+    assert "'Purity' is not taken" in even and "no weights" in even
+    assert "column 'Calvera'" in fold({"e.fits": events(sky | {"Calvera": peaked})}).stderr
 
 
 def test_weight_columns(fold, spinseek, tmp_path):
@@ -204,6 +232,55 @@ def test_psf_weights_and_cuts(fold):
     assert "ENERGY" in fold({"e.fits": events()}, "e.fits", "--weights", "psf", status=2).stderr
 
 
+def test_event_classes(fold):
+    classes = [(0x1FF if n % 4 == 0 else 0xFF if n % 2 == 0 else 0x1F) for n in range(100)]
+    for column in (classes, [flags.to_bytes(4, "big") for flags in classes]):
+        files = {"e.fits": events({"EVENT_CLASS": column, "ZENITH_ANGLE": list(range(10, 110))})}
+        advice = fold(files).stderr
+        assert "50 photons below the SOURCE class; --event-class source" in advice
+        assert "4 photons from near the Earth's limb; --max-zenith 105" in advice
+        done = fold(files, "e.fits", "--event-class", "SOURCE", "--max-zenith", 110)
+        assert list(done.phases) == list(range(0, 100, 2))
+        assert "SOURCE class" not in done.stderr
+        assert fold(files, "e.fits", "--event-class", "clean").result["photons"] == 25
+    assert "none of source" in fold({}, "e.fits", "--event-class", "best", status=2).stderr
+    old = {"e.fits": events({"EVENT_CLASS": classes}, PASS_VER="P7REP")}
+    assert "Pass 8" in fold(old, "e.fits", "--event-class", "source", status=2).stderr
+
+
+def test_good_times(fold):
+    starts = [30.0 * n for n in range(130)]
+    columns = {"START": starts, "STOP": [t + 30 for t in starts]}
+    columns["SC_POSITION"] = [orbit_metres(t) for t in starts]
+    columns["DATA_QUAL"] = [-1 if 300 <= t < 600 else 1 for t in starts]
+    columns["LAT_CONFIG"] = [0 if t >= 3000 else 1 for t in starts]
+    files = {"e.fits": events(TIMEREF="LOCAL"), "ft2": fits(columns, TIMESYS="TT", MJDREF=56000)}
+    good = [n for n, t in enumerate(TIMES) if t < 300 or 600 <= t < 3000]
+    advice = fold(files, "e.fits", "--spacecraft", "ft2").stderr
+    assert f"{100 - len(good)} photons at times" in advice and "--good-times" in advice
+    for frame in ("LOCAL", "GEOCENTRIC"):
+        raw = {"e.fits": events(TIMEREF=frame)}
+        done = fold(raw, "e.fits", "--spacecraft", "ft2", "--good-times")
+        assert list(done.phases) == good
+        assert "warning" not in done.stderr
+    assert "needs an FT2" in fold({}, "e.fits", "--good-times", status=2).stderr
+
+
+def test_inspect_describes_what_it_cannot_read(spinseek, tmp_path):
+    def described(contents):
+        (tmp_path / "f").write_bytes(contents)
+        report = json.loads(spinseek("inspect", tmp_path / "f", "--json").stdout)
+        assert report["reading"]["problem"].endswith(report["files"][0]["problem"])
+        return report["files"][0]
+
+    odd = described(events(TIMESYS="UT1"))
+    assert (odd["rows"], odd["columns"], odd["tables"]) == (100, ["TIME"], ["EVENTS (100 rows)"])
+    assert "TIMESYS = UT1" in odd["keywords"]
+    assert "barycentre it" in odd["problem"]
+    assert described(fits({"TIME": [1, 2], "RATE": [3, 4]}))["columns"] == ["TIME", "RATE"]
+    assert described(PAR.encode())["rows"] == 4
+
+
 def test_nan_rows_are_counted(fold):
     nan = float("nan")
     done = fold({"e.fits": events({"TIME": [nan, nan, *TIMES[2:]], "WEIGHT": [0.5] * 99 + [nan]})})
@@ -222,7 +299,8 @@ def test_a_barycentred_file_far_from_the_source(fold, offset, warns):
 
 
 BAD_FILES = {
-    "TIMESYS = 'UTC'": events(TIMESYS="UTC"),
+    "TIMESYS = 'UT1'": events(TIMESYS="UT1"),
+    "TIMEPIXR, 2,": events(TIMEPIXR=2),
     "no TIMESYS": events(TIMESYS=None),
     "no MJDREF": events(MJDREF=None),
     "TIMEREF, 'HELIOCENTRIC'": events(TIMEREF="HELIOCENTRIC"),

@@ -71,8 +71,24 @@ TEST_CASE("glitches and waves give PINT's phases") {
                {0.056253, 0.183125, 0.738803, 0.983629});
 }
 
+TEST_CASE("IFUNC gives PINT's phases, and steps or sinc where SIFUNC asks") {
+  check_phases("SIFUNC 2 0\nIFUNC1 55000 0.001 0\nIFUNC2 55300 0.004 0\nIFUNC3 56000 -0.002 0\n",
+               {0.073922, 0.077295, 0.206023, 0.814587});
+  const auto offset = [](const std::string& kind, int day) {
+    const std::string terms =
+        kSpin + "IFUNC1 55000 1 0\nIFUNC2 55010 3 0\nIFUNC3 55020 0 0\nSIFUNC " + kind;
+    return parse_par(terms).model.phase_table.at({day, 0});
+  };
+  CHECK(offset("0", 54000) == 1);
+  CHECK(offset("0", 55019) == 3);
+  CHECK(offset("1", 55010) == doctest::Approx(3));
+  CHECK(offset("1", 55005) == doctest::Approx(8 / std::numbers::pi));
+  CHECK(
+      complaint(kSpin + "SIFUNC 2\nIFUNC1 55010 1\nIFUNC2 55000 1").starts_with("line 7: IFUNC2"));
+}
+
 TEST_CASE("TCB, named or tempo2's default, gives PINT's phases") {
-  for (const char* units : {"UNITS TCB\n", "EPHVER 5\n"}) {
+  for (const char* units : {"UNITS TCB\n", "EPHVER 5\n", "ephver tempo2\n", "UNITS SI\n"}) {
     check_phases(kEllipse + "BINARY DD\n" + units, {0.813992, 0.816956, 0.428904, 0.578211});
   }
 }
@@ -95,6 +111,44 @@ TEST_CASE("TZRMJD is phase 0, at the barycentre or in UTC at the geocentre") {
   const Barycentring barycentring(parse_par(kPosition).model.position.value_or(SkyPosition{}));
   CHECK(offset("TZRMJD 55400.25\nTZRSITE coe\n", barycentring.arrival(detect({55400, 21666.184}))) <
         1e-4);
+}
+
+TEST_CASE("phase 0 follows the dispersion at TZRMJD, as in PINT") {
+  const auto phase = [](const std::string& site) {
+    const ParsedPar parsed =
+        parse_par(kSpin + kPosition + site +
+                  "TZRMJD 55400.25\nTZRFRQ 430\nDM 20\nDM1 0.01\nDM2 -0.004\nDMEPOCH 54000\n"
+                  "DMX_0001 0.003\nDMXR1_0001 55390\nDMXR2_0001 55410\nFD1 1e-4\n");
+    CHECK(parsed.warnings.empty());
+    return parsed.model.phase_turns(mjd_from_days(kDays[1]));
+  };
+  CHECK(std::abs(phase("TZRSITE @\n") - 0.138894) < 1e-4);
+  // PINT's figure has no parallax, which is up to 6 µs here.
+  CHECK(std::abs(phase("TZRSITE coe\n") - 0.524290) < 2e-3);
+}
+
+TEST_CASE("what was guessed or left out gets a warning that says by how much") {
+  const auto warns = [](const std::string& text, const std::string& words) {
+    const auto warnings = parse_par(text).warnings;
+    return warnings.size() == 1 && warnings[0].find(words) != std::string::npos;
+  };
+  const std::string zero = kSpin + "TZRMJD 55400\nTZRSITE @\n";
+  CHECK(warns(zero + "EPHEM DE440", "up to 420 µs (0.13 turns)"));
+  CHECK(parse_par(zero + "EPHEM DE436").warnings.empty());
+  CHECK(warns(zero + "TZRFRQ 200\nDMWXSIN_0001 1e-3", "by 104 µs"));
+  CHECK(warns(zero + "UNITS TCB", "16.4 s later"));
+  CHECK(warns(kSpin + "TIMEEPH IF99", "read as TCB"));
+  CHECK(warns(kSpin + kEllipse + "BINARY T2", "0.49 s a year, or 152 turns"));
+  CHECK(warns(kSpin + kEllipse + "PBDOT 3e-7", "as 3e-19"));
+  CHECK(warns("P0 100\nP1 -2e-6\nPEPOCH 55000", "F1 is taken as 2e-10 Hz/s, but is 2e-25"));
+  CHECK(warns("P0 0.1\nP1 5\nPEPOCH 55000", "F1 is taken as -5e-13 Hz/s"));
+  CHECK(warns("F0 1\nF1,-1e-15", "F1,-1E-15"));
+}
+
+TEST_CASE("an accreting pulsar's F1 keeps its phase") {
+  // A day on: 4320 turns, and 1e-7 · 86400² / 2 = 373.248 more.
+  const TimingModel model = parse_par("F0 0.05\nF1 1e-7\nPEPOCH 55000").model;
+  CHECK(model.phase_turns({55001, 0}) == doctest::Approx(0.248));
 }
 
 TEST_CASE("a par file may be saved in any of the usual ways") {
@@ -123,6 +177,7 @@ TEST_CASE("a bad par file is refused with the line and the cause") {
   CHECK(complaint("F0 30\nF0 31") == "line 1: F0 '30' is given again, differently, on line 2");
   CHECK(complaint("F0 30\nF1 -1e-14") == "it has a spin-down but no PEPOCH");
   CHECK(complaint("RAJ 299.9\nDECJ 20:48").starts_with("line 1: RAJ '299.9' is not a right"));
+  CHECK(complaint("F0 1.5 e2").starts_with("line 1: F0 '1.5' is followed by 'e2'"));
   CHECK(complaint("RAJ 19:59") == "it has RAJ but no DECJ");
   CHECK(complaint("F0 1\nUNITS UTC") == "line 2: UNITS 'UTC' is not TDB or TCB");
   CHECK(complaint("BINARY ELL1\nA1 1\nPB 1") == "it has A1 but no TASC or T0");

@@ -1,0 +1,59 @@
+// Point sources on a smooth background. At each energy, photons land with a density in proportion
+// to
+//
+//   b(x) + Σ r_s psf(x - x_s),   b(x) = exp(a quadratic in x, plus strips),
+//
+// so r_s is a source's flux over the background's per square degree. Exposure cancels out of it.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "app/photons/field.h"
+
+namespace spinseek {
+
+inline constexpr int kQuadraticTerms = 5;
+inline constexpr int kStrips = 5;
+inline constexpr int kShapeTerms = kQuadraticTerms + kStrips;
+using ShapeTerms = std::array<double, kShapeTerms>;
+
+// x, y, x², xy and y², in units of 3°. Then Gaussian strips a degree apart along the Galactic
+// plane, whose ridge is too sharp for a quadratic.
+ShapeTerms shape_terms(Offset offset);
+
+// What ln r is like, up to a constant: for source 0 a pulsar's, and for the others a blazar's.
+double typical_log_ratio(std::size_t source, double log_energy);
+
+struct BandModel {
+  double log_energy = 0;
+  double radius = 0;  // beyond it, the background is held at its value there
+  ShapeTerms shape{};
+  std::vector<double> log_ratios;  // for each source
+
+  double background(Offset offset) const;
+};
+
+struct FieldModel {
+  double latitude_degrees = 0;  // Galactic
+  std::vector<Offset> sources;  // the first is ours, at 0
+  std::vector<BandModel> bands;
+  PsfTuning tuning;
+
+  // Our source alone, faint, on an even background.
+  FieldModel(const Field& field, double galactic_latitude_degrees);
+
+  void add_source(Offset offset);
+
+  // The chance that a photon is our source's, with the model interpolated between the bands.
+  double probability(const FieldPhoton& photon) const;
+};
+
+// Points and areas, in square degrees, for a sum over the part of the sky that a band covers.
+struct Patch {
+  Offset offset;
+  double area = 0;
+};
+std::vector<Patch> patches_of(const Footprint& footprint, const EnergyBand& band);
+
+}  // namespace spinseek

@@ -1,0 +1,36 @@
+// The cuts that the LAT's team recommends, and word of those that a file lacks.
+#pragma once
+
+#include <span>
+
+#include "app/photons/events.h"
+#include "app/photons/spacecraft.h"
+
+namespace spinseek {
+
+// Throws InputError unless it names one of Pass 8's classes, such as "source", in any letter case.
+void check_event_class(const std::string& name);
+
+// An InputError does not name the file.
+void keep_event_class(EventFile& file, const std::string& name);
+
+// Keeps the events in the good spans, and returns how many others no span covers. Both are in time
+// order, and the events' times are within a fraction of a second of the spacecraft's.
+std::size_t keep_good_times(std::vector<Event>& events, std::span<const QualitySpan> spans);
+
+// Counts the photons that the recommended cuts would drop.
+class MissingCuts {
+ public:
+  void count_in(const EventFile& file);
+  void count_bad_times(std::span<const Event> events, std::span<const QualitySpan> spans);
+
+  // For each missing cut, what it would drop and the flag that applies it.
+  std::vector<std::string> advice() const;
+
+ private:
+  std::size_t below_source_class_ = 0;
+  std::size_t near_limb_ = 0;
+  std::size_t in_bad_times_ = 0;
+};
+
+}  // namespace spinseek

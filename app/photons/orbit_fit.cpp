@@ -1,0 +1,157 @@
+#include "app/photons/orbit_fit.h"
+
+#include <Eigen/Cholesky>
+#include <algorithm>
+#include <complex>
+
+namespace spinseek {
+namespace {
+
+constexpr double kLowestMetres = 6.65e6;
+constexpr double kHighestMetres = 7.0e6;
+constexpr std::size_t kFewestSightings = 8;
+constexpr double kShortestSpanDays = 0.2;
+// The eccentricity and the pole's drift each move the zenith by about 0.15°.
+constexpr double kScatterRadians = 0.3 * kRadiansPerDegree;
+constexpr double kAgreementRadians = 3 * kRadiansPerDegree;
+
+// The rates of a circular orbit, to first order in J2. With k = 1.5 J2 (Re / r)² and n² = GM / r³,
+// the angle from the node grows at n (1 + k (1.5 - 1.75 sin² i)), and the node at -n k cos i.
+struct Rates {
+  double node = 0;
+  double longitude = 0;
+};
+
+Rates rates_at(double radius_metres) {
+  constexpr double kJ2 = 1.08263e-3;
+  constexpr double kEquatorMetres = 6378137;
+  const double n = kSecondsPerDay * std::sqrt(kEarthGm / std::pow(radius_metres, 3));
+  const double k = 1.5 * kJ2 * std::pow(kEquatorMetres / radius_metres, 2);
+  const double node = -n * k * std::cos(kFermiInclination);
+  return {node, node + n * (1 + k * (1.5 - 1.75 * std::pow(std::sin(kFermiInclination), 2)))};
+}
+
+double radius_at(double longitude_rate) {
+  double metres = kHighestMetres;
+  for (int round = 0; round < 4; ++round) {
+    metres *= std::pow(rates_at(metres).longitude / longitude_rate, 2.0 / 3);
+  }
+  return metres;
+}
+
+double days_after(Mjd epoch, Mjd time) { return (time - epoch) / kSecondsPerDay; }
+
+Vec3 nearer(const Sighting& sighting, Vec3 expected) {
+  const auto& [first, second] = sighting.zeniths;
+  return dot(first, expected) >= dot(second, expected) ? first : second;
+}
+
+// The zenith's right ascension is within 3° of the longitude, so a periodogram finds its rate.
+// Wrong solutions do not keep step.
+void find_longitude(std::span<const Sighting> sightings, double span_days, FittedOrbit& orbit) {
+  const double slowest = rates_at(kHighestMetres).longitude;
+  const double width = rates_at(kLowestMetres).longitude - slowest;
+  const double step = 0.25 / std::max(span_days, 1.0);
+  std::vector<std::complex<double>> sums(static_cast<std::size_t>(width / step) + 1);
+  for (const Sighting& sighting : sightings) {
+    const double days = days_after(orbit.epoch, sighting.time);
+    const Vec3 both = sighting.zeniths[0] + sighting.zeniths[1];
+    std::complex<double> term = std::complex(both.x, both.y) * std::polar(1.0, -slowest * days);
+    const std::complex<double> turn = std::polar(1.0, -step * days);
+    for (std::complex<double>& sum : sums) {
+      sum += term;
+      term *= turn;
+    }
+  }
+  const auto best = std::ranges::max_element(sums, {}, [](auto sum) { return std::norm(sum); });
+  orbit.longitude = std::arg(*best);
+  orbit.longitude_rate = slowest + step * static_cast<double>(best - sums.begin());
+  orbit.radius_metres = radius_at(orbit.longitude_rate);
+  orbit.node_rate = rates_at(orbit.radius_metres).node;
+}
+
+void find_node(std::span<const Sighting> sightings, FittedOrbit& orbit) {
+  constexpr int kTrials = 8;
+  FittedOrbit trial = orbit;
+  double most = -std::numeric_limits<double>::infinity();
+  for (int n = 0; n < kTrials; ++n) {
+    trial.node = kRadiansPerTurn * n / kTrials;
+    double closeness = 0;
+    for (const Sighting& sighting : sightings) {
+      const Vec3 expected = trial.zenith(sighting.time);
+      closeness += dot(nearer(sighting, expected), expected);
+    }
+    if (closeness > most) {
+      most = closeness;
+      orbit.node = trial.node;
+    }
+  }
+}
+
+// One step of least squares, which gives little heed to sightings that miss by over `tolerance`.
+void refine(std::span<const Sighting> sightings, double tolerance, FittedOrbit& orbit) {
+  using Vector = Eigen::Matrix<double, 5, 1>;
+  Eigen::Matrix<double, 5, 5> normal = Eigen::Matrix<double, 5, 5>::Zero();
+  Vector pull = Vector::Zero();
+  const auto add = [&](const Vector& slope, double miss, double weight) {
+    normal += weight * slope * slope.transpose();
+    pull += weight * miss * slope;
+  };
+  for (const Sighting& sighting : sightings) {
+    const double days = days_after(orbit.epoch, sighting.time);
+    const Vec3 expected = orbit.zenith(sighting.time);
+    const Vec3 miss = nearer(sighting, expected) - expected;
+    const Vec3 pole = orbit_pole(orbit.node + orbit.node_rate * days);
+    const Vec3 ahead = cross(pole, expected);
+    const Vec3 by_node = cross({0, 0, 1}, expected) - ahead;
+    const double weight =
+        std::pow(kScatterRadians * (1 + dot(miss, miss) / (tolerance * tolerance)), -2);
+    const double along = dot(by_node, ahead);
+    const double across = dot(by_node, pole);
+    add({along, along * days, 1, days, days * days}, dot(miss, ahead), weight);
+    add({across, across * days, 0, 0, 0}, dot(miss, pole), weight);
+  }
+  // What we know beforehand: the node's rate to 0.3° a day, and a fall of under 0.3 km a day.
+  add(Vector::Unit(1), rates_at(orbit.radius_metres).node - orbit.node_rate,
+      std::pow(0.3 * kRadiansPerDegree, -2));
+  add(Vector::Unit(4), -orbit.half_acceleration, std::pow(3e-3, -2));
+  const Vector step = normal.ldlt().solve(pull);
+  orbit.node += step[0];
+  orbit.node_rate += step[1];
+  orbit.longitude += step[2];
+  orbit.longitude_rate += step[3];
+  orbit.half_acceleration += step[4];
+  orbit.radius_metres = radius_at(orbit.longitude_rate);
+}
+
+}  // namespace
+
+Vec3 FittedOrbit::zenith(Mjd time) const {
+  const double days = days_after(epoch, time);
+  const double now = node + node_rate * days;
+  const double along = longitude + days * (longitude_rate + days * half_acceleration) - now;
+  const Vec3 to_node{std::cos(now), std::sin(now), 0};
+  return std::cos(along) * to_node + std::sin(along) * cross(orbit_pole(now), to_node);
+}
+
+std::optional<FittedOrbit> fit_orbit(std::span<const Sighting> sightings) {
+  if (sightings.size() < kFewestSightings) return std::nullopt;
+  const double span_days = days_after(sightings.front().time, sightings.back().time);
+  if (span_days < kShortestSpanDays) return std::nullopt;
+  FittedOrbit orbit{sightings[sightings.size() / 2].time};
+  find_longitude(sightings, span_days, orbit);
+  find_node(sightings, orbit);
+  for (const double degrees : {30, 15, 8, 4, 2, 2})
+    refine(sightings, degrees * kRadiansPerDegree, orbit);
+
+  const auto agreeing = std::ranges::count_if(sightings, [&](const Sighting& sighting) {
+    const Vec3 expected = orbit.zenith(sighting.time);
+    return length(nearer(sighting, expected) - expected) < kAgreementRadians;
+  });
+  const double radius = orbit.radius_metres;
+  const bool fits = 5 * agreeing >= 4 * std::ssize(sightings) && radius > kLowestMetres &&
+                    radius < kHighestMetres;
+  return fits ? std::optional(orbit) : std::nullopt;
+}
+
+}  // namespace spinseek

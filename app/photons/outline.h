@@ -1,0 +1,22 @@
+// What any FITS or text file holds, without taking it for photons.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace spinseek {
+
+struct FileOutline {
+  std::string format;      // in words
+  std::uint64_t rows = 0;  // of text, or of the chief table: that with times, or else the first
+  std::vector<std::string> columns;
+  std::vector<std::string> tables;    // each one's name and rows
+  std::vector<std::string> keywords;  // those that bear on reading it, as NAME = VALUE
+  std::string telescope;
+};
+
+// Throws InputError, which does not name the file, if it cannot be opened as either.
+FileOutline outline_of(const std::string& path);
+
+}  // namespace spinseek

@@ -1,0 +1,30 @@
+// Settles where the weights come from, and sets them.
+#pragma once
+
+#include <span>
+
+#include "app/photons/events.h"
+
+namespace spinseek {
+
+// The width in degrees of the LAT's point-spread function (Bruel 2019, A&A 622, A108).
+double psf_sigma_degrees(double energy_mev);
+// That paper's simple weight, for a photon this far from the source.
+double psf_weight(double energy_mev, double offset_degrees, double mu);
+
+struct Weighting {
+  WeightSource source = WeightSource::none;
+  std::string words;
+};
+
+// For one file. A fit needs all files, so its weights are left for `finish_fit`. Events whose
+// weight is NaN are dropped with a warning. An InputError does not name the file.
+Weighting assign_weights(EventFile& file, const ReadOptions& options,
+                         const std::optional<SkyPosition>& source);
+
+// Where no fit is possible and none was asked for, gives psf weights with a warning. Messages carry
+// `name`. Throws InputError.
+Weighting finish_fit(std::span<Event> events, const ReadOptions& options, const SkyPosition& source,
+                     const std::string& name);
+
+}  // namespace spinseek
