@@ -139,6 +139,7 @@ void find_headings(const TextRow& first, std::span<const TextRow> before,
     std::vector<std::size_t> used = columns_that(first.fields, is_filled);
     if (used.size() == 1 && used[0] == 1) used = {0, 1};  // the first time is missing
     name_by_place(used, before, columns);
+    if (used.size() == 1 && used[0] + 1 < first.fields.size()) columns.blank = used[0] + 1;
   }
 }
 

@@ -13,6 +13,7 @@ struct TextColumns {
   std::size_t time = 0;
   std::vector<std::size_t> weights;    // those that could be
   std::vector<std::size_t> detectors;  // those that tell two photons of one time apart
+  std::optional<std::size_t> blank;    // with no header, where the first row has no weight
   std::vector<std::string> warnings;
 };
 

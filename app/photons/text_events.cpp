@@ -125,6 +125,9 @@ class TextReader {
       throw InputError("it has {}, and the first row has {}", counted(fields.size(), "column"),
                        headings.size());
     }
+    if (const auto c = columns_.blank; c && *c < fields.size() && is_number(fields[*c])) {
+      throw InputError("it has a second value, and the first row has none; add a header line");
+    }
     if (++file_.rows > kMaxEvents)
       throw InputError("it passes the limit of {} photons", kMaxEvents);
     const std::optional<SplitNumber> time = value_of(fields[columns_.time], "time");

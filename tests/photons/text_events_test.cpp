@@ -154,6 +154,7 @@ TEST_CASE("what is ambiguous or wrong is refused with its line") {
   CHECK(complaint("time (s)\n55000\n").starts_with("line 2: its times are in seconds"));
   CHECK(complaint("2455000.5\n").starts_with("line 1: '2455000.5' is not an MJD"));
   CHECK(complaint("55000 1\n550") == "line 2: it has 1 column, and the first row has 2");
+  CHECK(complaint("55000.5,\n55001.5,0.5\n").starts_with("line 2: it has a second value"));
   CHECK(complaint("55000\n5500I\n") == "line 2: the time '5500I' is not a number");
   CHECK(complaint("just words\n").ends_with("no row of numbers; it ends with 'just words'"));
 }
