@@ -83,8 +83,8 @@ u64 Workload::trials() const {
 bool Workload::has(u32 band, CellAddress address) const {
   if (band >= bands.size()) return false;
   const Band& its = bands[band];
-  return address.template_index < its.templates.size() && address.f1_index < its.f1_count &&
-         address.cell >= its.first_cell && address.cell < its.end_cell;
+  return address.f1_index < its.f1_count && address.cell >= its.first_cell &&
+         address.cell < its.end_cell && its.templates.find(address.template_index);
 }
 
 Workload Workload::shortened(u64 most_trials) const {

@@ -33,6 +33,7 @@ ScreenResult Screener::screen(const ScreenJob& job) {
   std::vector<float> peaks(threads);
   run_tasks(threads, tasks, [&](unsigned thread, u64 task) {
     const auto template_index = static_cast<u32>(batch.first_template + task / groups);
+    if (!workload_->bands[batch.band].templates.find(template_index)) return;
     const u64 first = (u64{batch.first_f1} << slicing.log2_slices) + task % groups * lanes;
     const u64 end = u64{batch.first_f1 + batch.f1_count} << slicing.log2_slices;
     const SliceGroup group{template_index, first,

@@ -76,7 +76,7 @@ class CudaDevice : public gpu::Device {
     traits_ = {.name = fmt::format("CUDA {}: {}", number, card.name),
                .identity = fmt::format("CUDA {} {}", driver, card.name),
                .fft_library = "cuFFT",
-               .group_size = kGroupSize,
+               .group_size = SS_FULL_GROUP,
                .multiprocessors = static_cast<u32>(card.multiProcessorCount),
                .largest_buffer = card.totalGlobalMem,
                .memory_bytes = card.totalGlobalMem,
@@ -95,14 +95,14 @@ class CudaDevice : public gpu::Device {
 
   const gpu::Traits& traits() const override { return traits_; }
 
-  gpu::Buffer allocate(u64 bytes) override {
+  gpu::Memory allocate(u64 bytes) override {
     void* address = nullptr;
     select();
     SS_CUDA(cudaMalloc, &address, bytes);
     return {std::shared_ptr<void>(address, cudaFree), address, bytes};
   }
 
-  gpu::Buffer allocate_host(u64 bytes) override {
+  gpu::Memory allocate_host(u64 bytes) override {
     void* address = nullptr;
     select();
     SS_CUDA(cudaMallocHost, &address, bytes);
@@ -114,17 +114,17 @@ class CudaDevice : public gpu::Device {
     return plan_cufft(*this, stream_.get(), log2_cells, most_transforms);
   }
 
-  void write(const gpu::Buffer& to, const void* from, u64 bytes) override {
+  void write_bytes(const gpu::Memory& to, const void* from, u64 bytes) override {
     select();
     SS_CUDA(cudaMemcpyAsync, to.handle, from, bytes, cudaMemcpyHostToDevice, stream_.get());
   }
 
-  void read(void* to, const gpu::Buffer& from, u64 bytes) override {
+  void read_bytes(void* to, const gpu::Memory& from, u64 bytes) override {
     select();
     SS_CUDA(cudaMemcpyAsync, to, from.handle, bytes, cudaMemcpyDeviceToHost, stream_.get());
   }
 
-  void clear(const gpu::Buffer& buffer, u64 bytes) override {
+  void clear_bytes(const gpu::Memory& buffer, u64 bytes) override {
     select();
     SS_CUDA(cudaMemsetAsync, buffer.handle, 0, bytes, stream_.get());
   }

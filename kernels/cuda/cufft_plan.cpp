@@ -61,7 +61,7 @@ class Cufft : public gpu::LibraryFft {
     }
   }
 
-  void run(const gpu::Buffer& bins, const gpu::Buffer& cells, u32 count) override {
+  void run(const gpu::Buffer<float>& bins, const gpu::Buffer<float>& cells, u32 count) override {
     for (u32 done = 0; done < count; done += std::bit_floor(count - done)) {
       SS_CUFFT(cufftExecC2R, plans_.at(std::bit_width(count - done) - 1).handle(),
                static_cast<cufftComplex*>(bins.handle) + done * (cells_ / 2 + 1),
@@ -73,7 +73,7 @@ class Cufft : public gpu::LibraryFft {
 
  private:
   u64 cells_;
-  gpu::Buffer scratch_;
+  gpu::Memory scratch_;
   std::vector<Plan> plans_;
 };
 

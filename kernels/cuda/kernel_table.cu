@@ -1,6 +1,6 @@
 #include "kernels/cuda/kernel_table.h"
 
-#define SS_GROUP ::spinseek::cuda::kGroupSize
+#define SS_GROUP SS_FULL_GROUP
 #include "kernels/cuda/tensor_columns.cuh"
 #include "kernels/cuda/tensor_rows.cuh"
 #include "kernels/gpu/device/exact.cl"
@@ -19,7 +19,7 @@ KernelEntry entry(const char* name, Function* function, u32 threads, u32 shared_
 
 const KernelEntry* kernel_table() {
   using namespace tensor;
-#define SS_ENTRY(name) entry(#name, name, kGroupSize, 0),
+#define SS_ENTRY(name, threads) entry(#name, name, threads, 0),
   static const KernelEntry table[kKernelCount] = {
       SS_PORTABLE_KERNELS(SS_ENTRY)  //
       entry("byte_columns", columns<true>, kColumnThreads, kColumnSharedBytes<true>),

@@ -5,8 +5,6 @@
 
 namespace spinseek::cuda {
 
-inline constexpr u32 kGroupSize = 256;
-
 struct KernelEntry {
   const char* name;
   const void* function;

@@ -8,7 +8,9 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <type_traits>
 
+#include "kernels/gpu/buffer.h"
 #include "kernels/gpu/kernel_list.h"
 
 namespace spinseek::gpu {
@@ -17,20 +19,13 @@ struct Traits {
   std::string name;      // with the API, the number and the vendor
   std::string identity;  // the model and the driver, whatever the number
   std::string fft_library;
-  u32 group_size = 0;  // SS_GROUP
+  u32 group_size = 0;  // SS_GROUP, the largest
   u32 multiprocessors = 0;
   u64 largest_buffer = 0;
   u64 memory_bytes = 0;
   bool cheap_replays = false;
   bool tensor_cores = false;
   bool half_arithmetic = false;
-};
-
-// Memory that is freed with the last copy of this object.
-struct Buffer {
-  std::shared_ptr<void> owner;
-  void* handle = nullptr;  // as a kernel takes it; for host memory, the address
-  u64 bytes = 0;
 };
 
 class Marker {
@@ -46,7 +41,7 @@ class LibraryFft {
  public:
   virtual ~LibraryFft() = default;
   // It may also transform what follows the first `count`, up to the number that it was planned for.
-  virtual void run(const Buffer& bins, const Buffer& cells, u32 count) = 0;
+  virtual void run(const Buffer<float>& bins, const Buffer<float>& cells, u32 count) = 0;
   virtual u64 scratch_bytes() const = 0;
 };
 
@@ -55,7 +50,8 @@ struct Argument {
   std::size_t bytes;
 
   // NOLINTBEGIN(google-explicit-constructor)
-  Argument(const Buffer& buffer) : value(&buffer.handle), bytes(sizeof(void*)) {}
+  template <class T>
+  Argument(const Buffer<T>& buffer) : value(&buffer.handle), bytes(sizeof(void*)) {}
   template <class T>
   Argument(const T& plain) : value(&plain), bytes(sizeof(T)) {}
   // NOLINTEND(google-explicit-constructor)
@@ -71,14 +67,14 @@ class Device {
   virtual const Traits& traits() const = 0;
 
   // These throw DeviceUnavailable when the memory is not to be had.
-  virtual Buffer allocate(u64 bytes) = 0;
-  virtual Buffer allocate_host(u64 bytes) = 0;  // page-locked, so that copies do not block
+  virtual Memory allocate(u64 bytes) = 0;
+  virtual Memory allocate_host(u64 bytes) = 0;  // page-locked, so that copies do not block
   virtual std::unique_ptr<LibraryFft> plan_fft(u32 log2_cells, u32 most_transforms) = 0;
 
   // These are queued, and return at once.
-  virtual void write(const Buffer& to, const void* from, u64 bytes) = 0;
-  virtual void read(void* to, const Buffer& from, u64 bytes) = 0;
-  virtual void clear(const Buffer& buffer, u64 bytes) = 0;
+  virtual void write_bytes(const Memory& to, const void* from, u64 bytes) = 0;
+  virtual void read_bytes(void* to, const Memory& from, u64 bytes) = 0;
+  virtual void clear_bytes(const Memory& memory, u64 bytes) = 0;
   virtual void launch(Kernel kernel, u32 groups, std::span<const Argument> arguments) = 0;
 
   // Calls `enqueue`, or repeats more cheaply what it queued under the same key before.
@@ -90,15 +86,35 @@ class Device {
   // Waits for the queue to empty, without spinning.
   void drain();
 
+  // These too are queued, and take the start of the buffer.
+  template <class T>
+  void write(const Buffer<T>& to, std::type_identity_t<std::span<const T>> from) {
+    if (!from.empty()) write_bytes(to, from.data(), from.size_bytes());
+  }
+  template <class T>
+  void read(std::span<T> to, const Buffer<T>& from) {
+    read_bytes(to.data(), from, to.size_bytes());
+  }
+  template <class T>
+  void clear(const Buffer<T>& buffer, u64 length) {
+    clear_bytes(buffer, length * sizeof(T));
+  }
+
   template <class... Arguments>
   void run(Kernel kernel, u64 groups, const Arguments&... arguments) {
     const std::array<Argument, sizeof...(Arguments)> list{Argument(arguments)...};
     launch(kernel, static_cast<u32>(groups), list);
   }
 
-  // The groups that give each item a thread.
-  u64 groups_for(u64 items) const {
-    return (items + traits().group_size - 1) / traits().group_size;
+  // With a thread for each item.
+  template <class... Arguments>
+  void run_over(Kernel kernel, u64 items, const Arguments&... arguments) {
+    run(kernel, groups_for(kernel, items), arguments...);
+  }
+
+  u32 group_size(Kernel kernel) const { return gpu::group_size(kernel, traits().group_size); }
+  u64 groups_for(Kernel kernel, u64 items) const {
+    return (items + group_size(kernel) - 1) / group_size(kernel);
   }
 };
 

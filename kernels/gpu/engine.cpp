@@ -1,9 +1,7 @@
 #include "kernels/gpu/engine.h"
 
 #include <algorithm>
-#include <bit>
 #include <cstddef>
-#include <cstring>
 
 namespace spinseek::gpu {
 namespace {
@@ -16,18 +14,13 @@ constexpr u32 kRoundsPerReplay = 4;
 constexpr u32 kPairsPerScorePart = 1U << 16;
 constexpr u32 kMostScoreParts = 64;
 
-template <class T>
-std::byte* put(std::byte* place, const std::vector<T>& values) {
-  return std::copy_n(reinterpret_cast<const std::byte*>(values.data()), values.size() * sizeof(T),
-                     place);
+// From a job's own numbers of templates to the band's. A faulty card may have written anything.
+void renumber(CellAddress& address, const std::vector<u32>& numbers) {
+  u32& index = address.template_index;
+  index = index < numbers.size() ? numbers[index] : ~0U;
 }
 
 }  // namespace
-
-std::byte* Mailbox::reserve(u64 bytes) {
-  if (bytes > memory_.bytes) memory_ = device_->allocate_host(std::bit_ceil(bytes));
-  return static_cast<std::byte*>(memory_.handle);
-}
 
 Engine::Engine(Device& device, const Workload& workload, const Pairing& pairing,
                std::optional<Variant> variant, Room room, u64 memory_limit)
@@ -37,10 +30,12 @@ Engine::Engine(Device& device, const Workload& workload, const Pairing& pairing,
       score_parts_(std::clamp(pairing.pairs() / kPairsPerScorePart, 1U, kMostScoreParts)) {
   const u64 one_cell = resident_.photon_count() * sizeof(CellPhases);
   const u64 worth_a_launch = std::min(256 * one_cell, std::max(one_cell, room.for_pairs / 8));
-  cell_phases_ = screens_.scratch.bytes >= worth_a_launch ? screens_.scratch
-                                                          : resident_.allocate(worth_a_launch);
-  cells_ = resident_.allocate(kMaxRescored * sizeof(CellAddress));
-  scores_ = resident_.allocate(u64{kMaxRescored} * score_parts_ * sizeof(Score));
+  cell_phases_ = screens_.scratch.bytes >= worth_a_launch
+                     ? reused_as<CellPhases>(screens_.scratch)
+                     : resident_.allocate<CellPhases>(worth_a_launch / sizeof(CellPhases));
+  cells_ = resident_.allocate<CellAddress>(kMaxRescored);
+  cell_templates_ = resident_.allocate<Template>(kMaxRescored);
+  scores_ = resident_.allocate<Score>(u64{kMaxRescored} * score_parts_);
 }
 
 Engine::~Engine() { resident_.device.forget_replays(); }
@@ -49,8 +44,7 @@ ScreenSettings Engine::settings_for(const ScreenJob& job, const Screen& screen) 
   const Workload& workload = resident_.workload;
   const Margin margin = screen.margin(static_cast<double>(job.peak_limit) / SS_LEVELS_PER_SIGMA);
   return {.grid = workload.grid(workload.bands.at(job.batch.band)),
-          .band_templates = resident_.band_templates[job.batch.band],
-          .first_template = job.batch.first_template,
+          .first_template = 0,
           .first_f1 = job.batch.first_f1,
           .photons = resident_.photon_count(),
           .pairs = resident_.pairing.pairs(),
@@ -65,7 +59,7 @@ ScreenSettings Engine::settings_for(const ScreenJob& job, const Screen& screen) 
           .margin_per_load = static_cast<float>(margin.per_load)};
 }
 
-void Engine::enqueue_rounds(const ScreenJob& job, Screen& screen, bool rough) {
+void Engine::enqueue_rounds(const ScreenJob& job, u32 all_templates, Screen& screen, bool rough) {
   Device& device = resident_.device;
   const Batch& batch = job.batch;
   const auto round_trials =
@@ -75,8 +69,8 @@ void Engine::enqueue_rounds(const ScreenJob& job, Screen& screen, bool rough) {
   const u32 launch_limit = screen.launch_limit(job.launch_trials);
 
   // Rounds of whole templates are alike, so several make one replay.
-  for (u32 t = 0; t < batch.templates;) {
-    const u32 left = batch.templates - t;
+  for (u32 t = 0; t < all_templates;) {
+    const u32 left = all_templates - t;
     const u32 templates = std::min(most_templates, left);
     const u32 repeats = batch.f1_count <= round_trials && left >= kRoundsPerReplay * templates
                             ? kRoundsPerReplay
@@ -99,33 +93,46 @@ void Engine::enqueue_rounds(const ScreenJob& job, Screen& screen, bool rough) {
 }
 
 Reply Engine::enqueue(const ScreenJob& job, Mailbox& mailbox) {
-  struct Mail {
-    ScreenSettings settings;
-    Tally tally;
-  };
   Device& device = resident_.device;
   const bool rough = job.precision == Precision::fastest && screens_.fastest != screens_.single;
   Screen& screen = rough ? *screens_.fastest : *screens_.single;
   const std::size_t buckets = resident_.workload.buckets();
 
-  auto* mail = reinterpret_cast<Mail*>(mailbox.reserve(sizeof(Mail)));
-  mail->settings = settings_for(job, screen);
-  mail->tally.count = 0;
-  mail->tally.peak = 0;
-  std::copy_n(job.thresholds.begin(), buckets, mail->tally.thresholds);
-  device.write(resident_.settings, &mail->settings, sizeof(ScreenSettings));
-  device.write(resident_.tally, &mail->tally,
-               offsetof(Tally, thresholds) + buckets * sizeof(Level));
-  enqueue_rounds(job, screen, rough);
-  device.read(&mail->tally, resident_.tally, sizeof(Tally));
+  const Batch& batch = job.batch;
+  auto [settings, tally, templates] =
+      mailbox.lay_out<ScreenSettings, Tally, Template>(1, 1, batch.templates);
 
-  return [tally = &mail->tally, buckets, rough] {
-    return ScreenResult{
+  // The device sees no empty number.
+  std::vector<u32> numbers;
+  for (u32 number = batch.first_template; number - batch.first_template < batch.templates;
+       ++number) {
+    if (const auto where = resident_.workload.bands.at(batch.band).templates.find(number)) {
+      templates[numbers.size()] = *where;
+      numbers.push_back(number);
+    }
+  }
+  resident_.make_room(resident_.templates, numbers.size());
+  device.write(resident_.templates, templates.first(numbers.size()));
+
+  settings[0] = settings_for(job, screen);
+  tally[0].count = 0;
+  tally[0].peak = 0;
+  std::copy_n(job.thresholds.begin(), buckets, tally[0].thresholds);
+  device.write(resident_.settings, settings);
+  device.write_bytes(resident_.tally, tally.data(),
+                     offsetof(Tally, thresholds) + buckets * sizeof(Level));
+  enqueue_rounds(job, static_cast<u32>(numbers.size()), screen, rough);
+  device.read(tally, resident_.tally);
+
+  return [tally = tally.data(), numbers = std::move(numbers), buckets, rough] {
+    ScreenResult result{
         {tally->survivors, tally->survivors + std::min(tally->count, kMaxSurvivors)},
         tally->count > kMaxSurvivors,
         {tally->thresholds, tally->thresholds + buckets},
         tally->peak,
         rough ? Precision::fastest : Precision::single};
+    for (Survivor& survivor : result.survivors) renumber(survivor.address, numbers);
+    return result;
   };
 }
 
@@ -135,25 +142,30 @@ Reply Engine::enqueue(const RescoreJob& job, Mailbox& mailbox) {
   const auto cells = static_cast<u32>(job.cells.size());
   if (cells == 0) return [] { return RescoreResult{}; };
   const u32 photons = resident_.photon_count();
-  const u64 score_bytes = u64{cells} * score_parts_ * sizeof(Score);
-  std::byte* mail = mailbox.reserve(score_bytes);
-  device.write(cells_, mail, put(mail, job.cells) - mail);
+  const Band& band = workload.bands.at(job.band);
+  auto [addresses, templates, scores] =
+      mailbox.lay_out<CellAddress, Template, Score>(cells, cells, u64{cells} * score_parts_);
+  for (u32 i = 0; i < cells; ++i) {
+    addresses[i] = job.cells[i];
+    templates[i] = band.templates[job.cells[i].template_index];
+  }
+  device.write(cells_, addresses);
+  device.write(cell_templates_, templates);
 
-  const auto step = static_cast<u32>(
-      std::clamp<u64>(job.launch_cells, 1, cell_phases_.bytes / (photons * sizeof(CellPhases))));
+  const auto step =
+      static_cast<u32>(std::clamp<u64>(job.launch_cells, 1, cell_phases_.size() / photons));
   for (u32 first = 0; first < cells; first += step) {
     const u32 count = std::min(step, cells - first);
-    device.run(Kernel::phase_cells, device.groups_for(u64{count} * photons), resident_.photons,
-               photons, resident_.templates, resident_.band_templates.at(job.band),
-               workload.grid(workload.bands[job.band]), workload.log2_cells, cells_, first, count,
-               cell_phases_);
+    device.run_over(Kernel::phase_cells, u64{count} * photons, resident_.photons, photons,
+                    cell_templates_, workload.grid(band), workload.log2_cells, cells_, first, count,
+                    cell_phases_);
     device.run(Kernel::score_cells, count * score_parts_, resident_.pair_indices,
                resident_.pairing.pairs(), cell_phases_, photons, workload.log2_cells, cells_, first,
                score_parts_, scores_);
   }
-  device.read(mail, scores_, score_bytes);
+  device.read(scores, scores_);
 
-  return [part = reinterpret_cast<const Score*>(mail), cells, parts = score_parts_] {
+  return [part = scores, cells, parts = score_parts_] {
     RescoreResult result{std::vector<Score>(cells)};
     for (u32 i = 0; i < cells * parts; ++i) {
       result.scores[i / parts].binned += part[i].binned;
@@ -163,27 +175,21 @@ Reply Engine::enqueue(const RescoreJob& job, Mailbox& mailbox) {
   };
 }
 
-void Engine::make_room(Buffer& buffer, u64 bytes) {
-  if (bytes <= buffer.bytes) return;
-  resident_.device.drain();
-  buffer = resident_.allocate(std::bit_ceil(std::max<u64>(bytes, 1 << 16)));
-}
-
 Reply Engine::enqueue(const FollowJob& job, Mailbox& mailbox) {
   Device& device = resident_.device;
   const auto points = static_cast<u32>(job.points.size());
   if (points == 0) return [] { return FollowResult{}; };
   if (follow_photons_.bytes == 0) follow_photons_ = resident_.upload(job.photons);
-  const u64 point_bytes = points * sizeof(FollowPoint);
-  const u64 block_bytes = job.block_starts.size() * sizeof(u32);
-  make_room(follow_points_, point_bytes);
-  make_room(follow_blocks_, block_bytes);
-  make_room(follow_scores_, points * sizeof(i64));
+  resident_.make_room(follow_points_, points);
+  resident_.make_room(follow_blocks_, job.block_starts.size());
+  resident_.make_room(follow_scores_, points);
 
-  std::byte* mail = mailbox.reserve(point_bytes + block_bytes);
-  put(put(mail, job.points), job.block_starts);
-  device.write(follow_points_, mail, point_bytes);
-  if (block_bytes > 0) device.write(follow_blocks_, mail + point_bytes, block_bytes);
+  auto [sent, blocks, scores] =
+      mailbox.lay_out<FollowPoint, u32, i64>(points, job.block_starts.size(), points);
+  std::ranges::copy(job.points, sent.begin());
+  std::ranges::copy(job.block_starts, blocks.begin());
+  device.write(follow_points_, sent);
+  device.write(follow_blocks_, blocks);
 
   const u32 step = std::max(job.launch_points, 1U);
   for (u32 first = 0; first < points; first += step) {
@@ -198,11 +204,9 @@ Reply Engine::enqueue(const FollowJob& job, Mailbox& mailbox) {
                  first, follow_scores_);
     }
   }
-  device.read(mail, follow_scores_, points * sizeof(i64));
+  device.read(scores, follow_scores_);
 
-  return [scores = reinterpret_cast<const i64*>(mail), points] {
-    return FollowResult{{scores, scores + points}};
-  };
+  return [scores = scores] { return FollowResult{{scores.begin(), scores.end()}}; };
 }
 
 }  // namespace spinseek::gpu

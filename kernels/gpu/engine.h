@@ -4,24 +4,11 @@
 #include <optional>
 
 #include "kernels/backend/backend.h"
+#include "kernels/gpu/mailbox.h"
 #include "kernels/gpu/records.h"
 #include "kernels/gpu/screen.h"
 
 namespace spinseek::gpu {
-
-// Page-locked memory for one job's way to the device and back.
-class Mailbox {
- public:
-  explicit Mailbox(Device& device) : device_(&device) {}
-
-  // Room for at least so many bytes. What it held before may be lost.
-  std::byte* reserve(u64 bytes);
-  const std::byte* data() const { return static_cast<const std::byte*>(memory_.handle); }
-
- private:
-  Device* device_;
-  Buffer memory_;
-};
 
 // Makes a job's result, once the device has done the job.
 using Reply = std::function<JobResult()>;
@@ -43,19 +30,19 @@ class Engine {
 
  private:
   ScreenSettings settings_for(const ScreenJob& job, const Screen& screen) const;
-  void enqueue_rounds(const ScreenJob& job, Screen& screen, bool rough);
-  void make_room(Buffer& buffer, u64 bytes);
+  void enqueue_rounds(const ScreenJob& job, u32 all_templates, Screen& screen, bool rough);
 
   Resident resident_;
   ScreenSet screens_;
   u32 score_parts_;
-  Buffer cell_phases_;
-  Buffer cells_;
-  Buffer scores_;
-  Buffer follow_photons_;
-  Buffer follow_blocks_;
-  Buffer follow_points_;
-  Buffer follow_scores_;
+  Buffer<CellPhases> cell_phases_;
+  Buffer<CellAddress> cells_;
+  Buffer<Template> cell_templates_;
+  Buffer<Score> scores_;
+  Buffer<Photon> follow_photons_;
+  Buffer<u32> follow_blocks_;
+  Buffer<FollowPoint> follow_points_;
+  Buffer<i64> follow_scores_;
 };
 
 }  // namespace spinseek::gpu

@@ -32,7 +32,7 @@ struct PlaneShape {
 
 class PortableScreen : public Screen {
  public:
-  PortableScreen(Resident& resident, std::shared_ptr<PairBuilder> pairs, Buffer middle,
+  PortableScreen(Resident& resident, std::shared_ptr<PairBuilder> pairs, Buffer<std::byte> middle,
                  Variant variant)
       : resident_(resident),
         pairs_(std::move(pairs)),
@@ -48,17 +48,16 @@ class PortableScreen : public Screen {
   void transform(const Round& round) override {
     Device& device = resident_.device;
     const u32 planes = round.templates * round.f1_count << shape_.log2_slices;
+    const Kernel columns = fp16_ ? Kernel::fp16_columns : Kernel::fused_columns;
     const u64 plane_threads = shape_.points() / SS_THREAD_POINTS;
     for (u32 first = 0; first < planes; first += round.launch_limit) {
       const u32 count = std::min(round.launch_limit, planes - first);
-      device.run(fp16_ ? Kernel::fp16_columns : Kernel::fused_columns,
-                 count * device.groups_for(plane_threads), resident_.settings, pairs_->starts,
-                 pairs_->entries, pairs_->loads, shape_.log2_rows, shape_.log2_columns,
-                 round.f1_count, first, halves_, middle_);
-      device.run(fp16_ ? Kernel::fp16_rows : Kernel::fused_rows,
-                 device.groups_for(count * plane_threads), resident_.settings, middle_,
-                 pairs_->loads, shape_.log2_rows, shape_.log2_columns, round.f1_count, first, count,
-                 halves_, resident_.tally);
+      device.run(columns, count * device.groups_for(columns, plane_threads), resident_.settings,
+                 pairs_->starts, pairs_->entries, pairs_->loads, shape_.log2_rows,
+                 shape_.log2_columns, round.f1_count, first, halves_, middle_);
+      device.run_over(fp16_ ? Kernel::fp16_rows : Kernel::fused_rows, count * plane_threads,
+                      resident_.settings, middle_, pairs_->loads, shape_.log2_rows,
+                      shape_.log2_columns, round.f1_count, first, count, halves_, resident_.tally);
     }
   }
 
@@ -79,7 +78,7 @@ class PortableScreen : public Screen {
  private:
   Resident& resident_;
   std::shared_ptr<PairBuilder> pairs_;
-  Buffer middle_;
+  Buffer<std::byte> middle_;
   PlaneShape shape_;
   u32 halves_;
   bool fp16_;
@@ -93,7 +92,8 @@ u64 tiles_for(u64 rows) { return (rows + tensor::kTileRows - 1) / tensor::kTileR
 
 class TensorScreen : public Screen {
  public:
-  TensorScreen(Resident& resident, std::shared_ptr<PairBuilder> pairs, Buffer middle, bool bytes)
+  TensorScreen(Resident& resident, std::shared_ptr<PairBuilder> pairs, Buffer<std::byte> middle,
+               bool bytes)
       : resident_(resident), pairs_(std::move(pairs)), middle_(std::move(middle)), bytes_(bytes) {}
 
   void build_pairs(u32 templates) override {
@@ -132,7 +132,7 @@ class TensorScreen : public Screen {
  private:
   Resident& resident_;
   std::shared_ptr<PairBuilder> pairs_;
-  Buffer middle_;
+  Buffer<std::byte> middle_;
   bool bytes_;
 };
 
@@ -158,7 +158,8 @@ ScreenSet make_fused_screens(Resident& resident, Room room, Variant variant) {
     useful = std::max({useful, templates * band.f1_count * workload.cells() * 4,
                        on_tensor_cores ? templates * tiles * tile_bytes(bytes) : 0});
   }
-  const Buffer middle = resident.allocate(std::max(least, std::min(room.for_transforms, useful)));
+  const Buffer<std::byte> middle =
+      resident.allocate<std::byte>(std::max(least, std::min(room.for_transforms, useful)));
 
   ScreenSet screens{std::make_shared<PortableScreen>(resident, pairs, middle, Variant::fp32),
                     nullptr, pairs->most_templates(), middle};

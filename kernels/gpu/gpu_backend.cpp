@@ -37,7 +37,7 @@ class GpuBackend : public Backend {
     if (!choice.variant.empty()) wanted_variant_ = parse_variant(choice.variant);
     for (u32 i = 0; i < kMaxJobsInFlight; ++i) {
       slots_.push_back({Mailbox(*device_), device_->make_marker(), {}});
-      slots_.back().mailbox.reserve(sizeof(Tally) + sizeof(ScreenSettings));
+      slots_.back().mailbox.lay_out<ScreenSettings, Tally>(1, 1);
     }
   }
 

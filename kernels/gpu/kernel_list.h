@@ -1,31 +1,35 @@
 // The kernels that a device offers.
 #pragma once
 
-#include "kernels/common/portable.h"
+#include <algorithm>
+#include <array>
+#include <cstddef>
 
-// The kernels of kernels/gpu/device.
-#define SS_PORTABLE_KERNELS(X) \
-  X(next_round)                \
-  X(index_pairs)               \
-  X(phase_photons)             \
-  X(count_columns)             \
-  X(place_columns)             \
-  X(sort_entries)              \
-  X(weigh_columns)             \
-  X(fused_columns)             \
-  X(fused_rows)                \
-  X(list_pairs)                \
-  X(scatter_pairs)             \
-  X(scan_cells)                \
-  X(phase_cells)               \
-  X(score_cells)               \
-  X(follow_semicoherent)       \
-  X(follow_coherent)
+#include "kernels/gpu/records.h"
+
+// The kernels of kernels/gpu/device, each with the most threads that it wants in a group.
+#define SS_PORTABLE_KERNELS(X)          \
+  X(next_round, SS_LONE_GROUP)          \
+  X(index_pairs, SS_FULL_GROUP)         \
+  X(phase_photons, SS_FULL_GROUP)       \
+  X(count_columns, SS_FULL_GROUP)       \
+  X(place_columns, SS_FULL_GROUP)       \
+  X(sort_entries, SS_FULL_GROUP)        \
+  X(weigh_columns, SS_FULL_GROUP)       \
+  X(fused_columns, SS_FULL_GROUP)       \
+  X(fused_rows, SS_FULL_GROUP)          \
+  X(list_pairs, SS_FULL_GROUP)          \
+  X(scatter_pairs, SS_FULL_GROUP)       \
+  X(scan_cells, SS_FULL_GROUP)          \
+  X(phase_cells, SS_FULL_GROUP)         \
+  X(score_cells, SS_FULL_GROUP)         \
+  X(follow_semicoherent, SS_FULL_GROUP) \
+  X(follow_coherent, SS_FULL_GROUP)
 
 namespace spinseek::gpu {
 
 enum class Kernel {
-#define SS_ENUMERATOR(name) name,
+#define SS_ENUMERATOR(name, threads) name,
   SS_PORTABLE_KERNELS(SS_ENUMERATOR)
 #undef SS_ENUMERATOR
   // Only on a device with tensor cores.
@@ -37,5 +41,14 @@ enum class Kernel {
   fp16_columns,
   fp16_rows,
 };
+
+// The threads in a group of a kernel that is not for tensor cores, where SS_GROUP is `largest`.
+inline u32 group_size(Kernel kernel, u32 largest) {
+#define SS_THREADS(name, threads) threads,
+  constexpr std::array kWanted{SS_PORTABLE_KERNELS(SS_THREADS)};
+#undef SS_THREADS
+  const auto number = static_cast<std::size_t>(kernel);
+  return number < kWanted.size() ? std::min(kWanted[number], largest) : largest;
+}
 
 }  // namespace spinseek::gpu

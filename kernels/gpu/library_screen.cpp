@@ -18,10 +18,10 @@ class LibraryScreen : public Screen {
     const u64 fit = std::min({room.for_transforms / (12 * u64{workload.cells()}), workload.trials(),
                               u64{8} * kLaunchPairs / resident.pairing.pairs()});
     batch_ = std::bit_floor(std::max<u64>(fit, 1));
-    bins_ = resident.allocate(batch_ * bin_bytes());
-    cells_ = resident.allocate(u64{batch_} * workload.cells() * sizeof(float));
+    bins_ = resident.allocate<float>(batch_ * bin_floats());
+    cells_ = resident.allocate<float>(u64{batch_} * workload.cells());
     fft_ = resident.device.plan_fft(workload.log2_cells, batch_);
-    resident.count_memory(fft_->scratch_bytes());
+    fft_receipt_ = resident.charge(fft_->scratch_bytes());
   }
 
   void build_pairs(u32 templates) override { pairs_.list(templates); }
@@ -31,12 +31,13 @@ class LibraryScreen : public Screen {
     const u32 trials = round.templates * round.f1_count;
     for (u32 first = 0; first < trials; first += batch_) {
       const u32 count = std::min(batch_, trials - first);
-      device.clear(bins_, count * bin_bytes());
-      device.run(Kernel::scatter_pairs, count * device.groups_for(resident_.pairing.pairs()),
+      device.clear(bins_, count * bin_floats());
+      device.run(Kernel::scatter_pairs,
+                 count * device.groups_for(Kernel::scatter_pairs, resident_.pairing.pairs()),
                  resident_.settings, pairs_.entries, round.f1_count, first, bins_);
       fft_->run(bins_, cells_, count);
-      device.run(Kernel::scan_cells, device.groups_for(u64{count} * resident_.workload.cells() / 4),
-                 resident_.settings, cells_, round.f1_count, first, resident_.tally);
+      device.run_over(Kernel::scan_cells, u64{count} * resident_.workload.cells() / 4,
+                      resident_.settings, cells_, round.f1_count, first, resident_.tally);
     }
   }
 
@@ -50,17 +51,18 @@ class LibraryScreen : public Screen {
   }
 
   u32 most_templates() const { return pairs_.most_templates(); }
-  const Buffer& scratch() const { return cells_; }
+  const Memory& scratch() const { return cells_; }
 
  private:
-  u64 bin_bytes() const { return (u64{resident_.workload.cells()} / 2 + 1) * 2 * sizeof(float); }
+  u64 bin_floats() const { return u64{resident_.workload.cells()} + 2; }
 
   Resident& resident_;
   PairBuilder pairs_;
   u32 batch_ = 1;
-  Buffer bins_;
-  Buffer cells_;
+  Buffer<float> bins_;
+  Buffer<float> cells_;
   std::unique_ptr<LibraryFft> fft_;
+  std::shared_ptr<void> fft_receipt_;
 };
 
 }  // namespace

@@ -8,34 +8,34 @@ namespace spinseek::gpu {
 
 PairBuilder::PairBuilder(Resident& resident, u64 room, u32 most_columns) : resident_(resident) {
   const u64 pairs = resident.pairing.pairs();
-  const u64 phase_bytes = resident.photon_count() * sizeof(PhotonPhases);
-  const u64 entry_bytes = (most_columns > 0 ? 2 : 1) * pairs * sizeof(Entry);
-  const u64 rank_bytes = pairs * sizeof(u32);
-  const u64 column_bytes = (most_columns + 1) * sizeof(u32);
+  const u64 photons = resident.photon_count();
+  const u64 entries_each = (most_columns > 0 ? 2 : 1) * pairs;
+  const u64 columns = most_columns + 1;
+  const u64 bytes_each = photons * sizeof(PhotonPhases) + entries_each * sizeof(Entry) +
+                         (pairs + 2 * columns) * sizeof(u32);
 
   u64 wanted = 1;
   for (const Band& band : resident.workload.bands) {
     wanted = std::max<u64>(wanted, band.templates.size());
   }
-  const u64 templates = std::clamp<u64>(
-      room / (phase_bytes + entry_bytes + rank_bytes + 2 * column_bytes), 1, wanted);
+  const u64 templates = std::clamp<u64>(room / bytes_each, 1, wanted);
   most_templates_ = static_cast<u32>(templates);
 
-  phases_ = resident.allocate(templates * phase_bytes);
-  entries = resident.allocate(templates * entry_bytes);
-  counts_ = resident.allocate(templates * column_bytes);
+  phases_ = resident.allocate<PhotonPhases>(templates * photons);
+  entries = resident.allocate<Entry>(templates * entries_each);
+  counts_ = resident.allocate<u32>(templates * columns);
   if (most_columns == 0) return;
-  ranks_ = resident.allocate(templates * rank_bytes);
-  starts = resident.allocate(templates * column_bytes);
-  loads = resident.allocate(templates * sizeof(i32));
+  ranks_ = resident.allocate<u32>(templates * pairs);
+  starts = resident.allocate<u32>(templates * columns);
+  loads = resident.allocate<i32>(templates);
 }
 
 void PairBuilder::phase_photons(u32 templates, u32 columns) {
   Device& device = resident_.device;
-  device.run(Kernel::phase_photons,
-             device.groups_for(u64{templates} * std::max(resident_.photon_count(), columns)),
-             resident_.settings, resident_.photons, resident_.templates, templates, phases_,
-             counts_, templates * columns);
+  device.run_over(Kernel::phase_photons,
+                  u64{templates} * std::max(resident_.photon_count(), columns), resident_.settings,
+                  resident_.photons, resident_.templates, templates, phases_, counts_,
+                  templates * columns);
 }
 
 template <class... Arguments>
@@ -45,7 +45,7 @@ void PairBuilder::over_pairs(Kernel kernel, u32 templates, const Arguments&... r
   const u32 part = std::max(kLaunchPairs / templates, 1U);
   for (u32 first = 0; first < pairs; first += part) {
     const u32 end = std::min(first + part, pairs);
-    device.run(kernel, templates * device.groups_for(end - first), resident_.settings,
+    device.run(kernel, templates * device.groups_for(kernel, end - first), resident_.settings,
                resident_.pair_indices, phases_, first, end, rest...);
   }
 }
@@ -61,8 +61,8 @@ void PairBuilder::sort(u32 templates, u32 columns, u32 most_column_entries) {
   over_pairs(Kernel::count_columns, templates, columns, counts_, ranks_);
   device.run(Kernel::place_columns, templates, resident_.settings, counts_, columns, starts, loads);
   over_pairs(Kernel::sort_entries, templates, columns, starts, ranks_, entries);
-  device.run(Kernel::weigh_columns, device.groups_for(u64{templates} * columns * SS_COLUMN_TEAM),
-             starts, entries, columns, most_column_entries, loads);
+  device.run_over(Kernel::weigh_columns, u64{templates} * columns * SS_COLUMN_TEAM, starts, entries,
+                  columns, most_column_entries, loads);
 }
 
 }  // namespace spinseek::gpu

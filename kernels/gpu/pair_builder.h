@@ -19,9 +19,9 @@ class PairBuilder {
   // Two entries a pair, by column; also `starts` and `loads`.
   void sort(u32 templates, u32 columns, u32 most_column_entries);
 
-  Buffer entries;
-  Buffer starts;
-  Buffer loads;
+  Buffer<Entry> entries;
+  Buffer<u32> starts;
+  Buffer<i32> loads;
 
  private:
   void phase_photons(u32 templates, u32 columns);
@@ -32,9 +32,9 @@ class PairBuilder {
 
   Resident& resident_;
   u32 most_templates_;
-  Buffer phases_;
-  Buffer counts_;
-  Buffer ranks_;
+  Buffer<PhotonPhases> phases_;
+  Buffer<u32> counts_;
+  Buffer<u32> ranks_;
 };
 
 }  // namespace spinseek::gpu

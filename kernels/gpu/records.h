@@ -7,6 +7,10 @@
 
 SS_NAMESPACE_BEGIN
 
+// The threads in a group, where the device allows so many.
+#define SS_FULL_GROUP 256U  // whose transform fills 32 KiB of local memory
+#define SS_LONE_GROUP 1U
+
 #define SS_MAX_BUCKETS 4096
 #define SS_MAX_SURVIVORS 32768U
 #define SS_THREAD_POINTS 16U  // of a fused transform, in one thread's registers
@@ -16,9 +20,8 @@ SS_NAMESPACE_BEGIN
 // run of launches can be replayed for other trials.
 struct ScreenSettings {
   struct Grid grid;
-  u32 band_templates;  // where the band's templates start among the workload's
   // A job runs in rounds, each of a few templates. These two move on with them.
-  u32 first_template;
+  u32 first_template;  // among the job's own
   u32 first_f1;
 
   u32 photons;

@@ -1,6 +1,10 @@
 // A workload as it lies on a GPU, and the account of the memory taken for it.
 #pragma once
 
+#include <algorithm>
+#include <bit>
+#include <memory>
+
 #include "kernels/backend/pairing.h"
 #include "kernels/backend/workload.h"
 #include "kernels/gpu/device.h"
@@ -14,17 +18,31 @@ class Resident {
  public:
   Resident(Device& on, const Workload& loaded, const Pairing& paired, u64 memory_limit);
 
-  // Counts against the limit until this object goes. Throws DeviceUnavailable beyond it.
-  Buffer allocate(u64 bytes);
-  void count_memory(u64 bytes);
-  u64 memory_used() const { return used_; }
+  // Counts against the limit for as long as it lives. Throws DeviceUnavailable beyond the limit.
+  template <class T>
+  Buffer<T> allocate(u64 length) {
+    return {allocate_bytes(length * sizeof(T))};
+  }
+  // The same for memory that a library holds: it counts until the receipt goes.
+  std::shared_ptr<void> charge(u64 bytes);
+  u64 memory_used() const { return *used_; }
 
   template <class T>
-  Buffer upload(std::span<const T> values) {
-    Buffer buffer = allocate(values.size_bytes());
-    device.write(buffer, values.data(), values.size_bytes());
+  Buffer<T> upload(std::span<const T> values) {
+    Buffer<T> buffer = allocate<T>(values.size());
+    device.write(buffer, values);
     device.drain();
     return buffer;
+  }
+
+  // Replaces a buffer that is too short, once the device has done with it.
+  template <class T>
+  void make_room(Buffer<T>& buffer, u64 length) {
+    if (length <= buffer.size()) return;
+    device.drain();
+    device.forget_replays();
+    buffer = {};
+    buffer = allocate<T>(std::bit_ceil(std::max(length, kLeastRoomBytes / sizeof(T))));
   }
 
   u32 photon_count() const { return static_cast<u32>(workload.photons.size()); }
@@ -33,16 +51,20 @@ class Resident {
   const Workload& workload;
   const Pairing& pairing;
 
-  std::vector<u32> band_templates;  // where each band's start in `templates`
-  Buffer photons;
-  Buffer templates;
-  Buffer pair_indices;
-  Buffer settings;  // the present screen job's
-  Buffer tally;
+  Buffer<Photon> photons;
+  Buffer<PairIndex> pair_indices;
+  // The present screen job's.
+  Buffer<Template> templates;
+  Buffer<ScreenSettings> settings;
+  Buffer<Tally> tally;
 
  private:
+  static constexpr u64 kLeastRoomBytes = 1 << 18;
+
+  Memory allocate_bytes(u64 bytes);
+
   u64 limit_;
-  u64 used_ = 0;
+  std::shared_ptr<u64> used_ = std::make_shared<u64>(0);
 };
 
 }  // namespace spinseek::gpu

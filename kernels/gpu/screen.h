@@ -45,7 +45,7 @@ struct ScreenSet {
   std::shared_ptr<Screen> single;  // in fp32
   std::shared_ptr<Screen> fastest;
   u32 round_templates = 0;  // at most
-  Buffer scratch;           // free for other use between jobs
+  Memory scratch;           // free for other use between jobs
 };
 
 ScreenSet make_library_screens(Resident& resident, Room room);

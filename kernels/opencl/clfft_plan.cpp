@@ -78,7 +78,8 @@ class Clfft : public gpu::LibraryFft {
     if (scratch > 0) scratch_ = device.allocate(scratch);
   }
 
-  void run(const gpu::Buffer& bins, const gpu::Buffer& cells, u32 /*count*/) override {
+  void run(const gpu::Buffer<float>& bins, const gpu::Buffer<float>& cells,
+           u32 /*count*/) override {
     auto* from = static_cast<cl_mem>(bins.handle);
     auto* to = static_cast<cl_mem>(cells.handle);
     SS_CLFFT(clfftEnqueueTransform, plan_.handle(), CLFFT_BACKWARD, 1, &queue_, 0, nullptr, nullptr,
@@ -89,7 +90,7 @@ class Clfft : public gpu::LibraryFft {
 
  private:
   cl_command_queue queue_;
-  gpu::Buffer scratch_;
+  gpu::Memory scratch_;
   Plan plan_;
 };
 

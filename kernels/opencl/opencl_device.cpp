@@ -91,16 +91,16 @@ class OpenclDevice : public gpu::Device {
   const gpu::Traits& traits() const override { return traits_; }
 
   // Drivers put off finding the memory until its first use, which is too late to ask for less.
-  gpu::Buffer allocate(u64 bytes) override {
+  gpu::Memory allocate(u64 bytes) override {
     cl_mem memory = SS_CL_CREATE(clCreateBuffer, context_.get(), CL_MEM_READ_WRITE, bytes, nullptr);
-    gpu::Buffer buffer{std::shared_ptr<_cl_mem>(memory, Release{}), memory, bytes};
-    clear(buffer, std::min<u64>(bytes, sizeof(u32)));
+    gpu::Memory buffer{std::shared_ptr<_cl_mem>(memory, Release{}), memory, bytes};
+    clear_bytes(buffer, std::min<u64>(bytes, sizeof(u32)));
     drain();
     return buffer;
   }
 
   // Mapping such a buffer is OpenCL's only way to page-locked memory.
-  gpu::Buffer allocate_host(u64 bytes) override {
+  gpu::Memory allocate_host(u64 bytes) override {
     const std::shared_ptr<_cl_mem> memory(
         SS_CL_CREATE(clCreateBuffer, context_.get(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
                      bytes, nullptr),
@@ -118,17 +118,17 @@ class OpenclDevice : public gpu::Device {
     return plan_clfft(*this, context_.get(), queue_.get(), log2_cells, most_transforms);
   }
 
-  void write(const gpu::Buffer& to, const void* from, u64 bytes) override {
+  void write_bytes(const gpu::Memory& to, const void* from, u64 bytes) override {
     SS_CL(clEnqueueWriteBuffer, queue_.get(), static_cast<cl_mem>(to.handle), CL_FALSE, 0, bytes,
           from, 0, nullptr, nullptr);
   }
 
-  void read(void* to, const gpu::Buffer& from, u64 bytes) override {
+  void read_bytes(void* to, const gpu::Memory& from, u64 bytes) override {
     SS_CL(clEnqueueReadBuffer, queue_.get(), static_cast<cl_mem>(from.handle), CL_FALSE, 0, bytes,
           to, 0, nullptr, nullptr);
   }
 
-  void clear(const gpu::Buffer& buffer, u64 bytes) override {
+  void clear_bytes(const gpu::Memory& buffer, u64 bytes) override {
     const u32 zero = 0;
     SS_CL(clEnqueueFillBuffer, queue_.get(), static_cast<cl_mem>(buffer.handle), &zero, sizeof zero,
           0, bytes, 0, nullptr, nullptr);
@@ -139,9 +139,9 @@ class OpenclDevice : public gpu::Device {
     for (cl_uint i = 0; i < arguments.size(); ++i) {
       SS_CL(clSetKernelArg, code, i, arguments[i].bytes, arguments[i].value);
     }
-    const std::size_t group_size = traits_.group_size;
-    const std::size_t threads = groups * group_size;
-    SS_CL(clEnqueueNDRangeKernel, queue_.get(), code, 1, nullptr, &threads, &group_size, 0, nullptr,
+    const std::size_t in_group = group_size(kernel);
+    const std::size_t threads = groups * in_group;
+    SS_CL(clEnqueueNDRangeKernel, queue_.get(), code, 1, nullptr, &threads, &in_group, 0, nullptr,
           nullptr);
   }
 

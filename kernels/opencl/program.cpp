@@ -14,10 +14,9 @@
 namespace spinseek::opencl {
 namespace {
 
-constexpr u64 kLargestGroup = 256;  // whose transform fills 32 KiB of local memory
 constexpr u64 kSmallestGroup = 16;
 
-#define SS_NAME(name) #name,
+#define SS_NAME(name, threads) #name,
 constexpr std::array kKernelNames{SS_PORTABLE_KERNELS(SS_NAME)};
 
 void log_build(cl_program program, cl_device_id device) {
@@ -123,7 +122,7 @@ std::string device_identity(cl_device_id device) {
 Kernels build_kernels(cl_context context, cl_device_id device,
                       const std::filesystem::path& cache_folder, bool insist_on_fp16) {
   const u64 largest = std::min<u64>(
-      {kLargestGroup, device_value<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+      {SS_FULL_GROUP, device_value<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
        device_value<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE) / (SS_THREAD_POINTS * 8)});
   // Oclgrind takes the harmless plain reads of atomically raised words for races.
   const bool simulated = device_text(device, CL_DEVICE_NAME).starts_with("Oclgrind");
@@ -134,11 +133,13 @@ Kernels build_kernels(cl_context context, cl_device_id device,
     const Owned<cl_program> program = compiled(context, device, options, cache_folder);
     Kernels kernels;
     kernels.group_size = static_cast<u32>(size);
+    bool all_fit = true;
     for (const char* name : kKernelNames) {
+      const auto kernel = static_cast<gpu::Kernel>(kernels.list.size());
       kernels.list.emplace_back(SS_CL_CREATE(clCreateKernel, program.get(), name));
+      all_fit &= fits(kernels.list.back().get(), device, gpu::group_size(kernel, size));
     }
-    if (std::all_of(kernels.list.begin(), kernels.list.end(),
-                    [&](const auto& kernel) { return fits(kernel.get(), device, size); })) {
+    if (all_fit) {
       if (insist_on_fp16 || has_half_arithmetic(device)) {
         add_fp16(kernels, context, device, options, cache_folder);
       }

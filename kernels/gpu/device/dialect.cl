@@ -1,12 +1,16 @@
 // What CUDA and OpenCL C spell differently in the kernels of this folder. Whoever compiles them
-// defines SS_GROUP, the threads in every work-group: a power of two from 16 to 256.
+// defines SS_GROUP, the threads in the largest work-group: a power of two from 16 to 256.
+//
+// SS_KERNEL_OF declares a kernel with the threads of its group, as kernel_list.h has them, and the
+// groups that should fit a multiprocessor's registers together.
 #pragma once
 
 #include "kernels/gpu/records.h"
 
 #ifdef __OPENCL_VERSION__
 
-#define SS_KERNEL __kernel __attribute__((reqd_work_group_size(SS_GROUP, 1, 1))) void
+#define SS_KERNEL_OF(threads, together) \
+  __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void
 #define SS_DEVICE static inline __attribute__((always_inline))
 #define SS_SHARED __local
 #define SS_LOCAL __local
@@ -76,7 +80,7 @@ SS_DEVICE float2 unit_phasor(Turns phase) {
 
 #include <cuda_fp16.h>
 
-#define SS_KERNEL __global__ __launch_bounds__(SS_GROUP, 3) void
+#define SS_KERNEL_OF(threads, together) __global__ __launch_bounds__(threads, together) void
 #define SS_DEVICE __device__ __forceinline__
 #define SS_SHARED __shared__
 #define SS_LOCAL
@@ -132,4 +136,5 @@ SS_DEVICE float2 widened(Complex value) { return SS_FLOAT2((float)value.x, (floa
 
 SS_NAMESPACE_END
 
+#define SS_KERNEL SS_KERNEL_OF(SS_GROUP, 3)
 #define SS_ITEM (SS_GROUP_ID * SS_GROUP + SS_THREAD)

@@ -16,15 +16,16 @@ SS_DEVICE i64 group_sum(i64 value, SS_LOCAL i64* scratch) {
   return scratch[SS_THREAD];
 }
 
-// A thread owns a photon of a cell.
+// A thread owns a photon of a cell. Each cell has its own entry in `templates`.
 SS_KERNEL phase_cells(SS_GLOBAL const struct Photon* photons, u32 photon_count,
-                      SS_GLOBAL const struct Template* templates, u32 band_templates,
-                      struct Grid grid, u32 log2_cells, SS_GLOBAL const struct CellAddress* cells,
-                      u32 first_cell, u32 cell_count, SS_GLOBAL struct CellPhases* phases) {
+                      SS_GLOBAL const struct Template* templates, struct Grid grid, u32 log2_cells,
+                      SS_GLOBAL const struct CellAddress* cells, u32 first_cell, u32 cell_count,
+                      SS_GLOBAL struct CellPhases* phases) {
   if (SS_ITEM / photon_count >= cell_count) return;
-  const struct CellAddress address = cells[first_cell + SS_ITEM / photon_count];
+  const u32 cell = first_cell + SS_ITEM / photon_count;
+  const struct CellAddress address = cells[cell];
   const struct Photon photon = photons[SS_ITEM % photon_count];
-  const Ticks emitted = emission_time(photon, templates[band_templates + address.template_index]);
+  const Ticks emitted = emission_time(photon, templates[cell]);
   phases[SS_ITEM] = cell_phases(emitted, photon.weight, grid, address.f1_index,
                                 cell_offset(address.cell, log2_cells));
 }

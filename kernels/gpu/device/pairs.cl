@@ -35,7 +35,7 @@ SS_KERNEL phase_photons(SS_GLOBAL const struct ScreenSettings* job,
   const u32 which = SS_ITEM / job->photons;
   if (which >= round_templates) return;
   const struct Photon photon = photons[SS_ITEM % job->photons];
-  const struct Template where = templates[job->band_templates + job->first_template + which];
+  const struct Template where = templates[job->first_template + which];
   phases[SS_ITEM] = photon_phases(emission_time(photon, where), photon.weight, job->grid);
 }
 

@@ -41,8 +41,8 @@ SS_DEVICE void sieve(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL struc
 }
 
 // The steps wrap around, so they can go back too.
-SS_KERNEL next_round(SS_GLOBAL struct ScreenSettings* job, u32 template_step, u32 f1_step) {
-  if (SS_ITEM != 0) return;
+SS_KERNEL_OF(SS_LONE_GROUP, 1)
+next_round(SS_GLOBAL struct ScreenSettings* job, u32 template_step, u32 f1_step) {
   job->first_template += template_step;
   job->first_f1 += f1_step;
 }
