@@ -59,7 +59,9 @@ class Recipe {
     }
     for (std::size_t j = 0; j < photons.size(); ++j) {
       for (std::size_t k = j + 1; k <= j + pairing.partners(j); ++k) {
-        pairs_.push_back(make_pair(photons[j], photons[k], workload.log2_cells));
+        pairs_.push_back(make_pair(photons[j], photons[k],
+                                   untapered(photons[j].weight, photons[k].weight),
+                                   workload.log2_cells));
       }
     }
     for (unsigned i = 0; i < 2 * threads; ++i) {

@@ -18,14 +18,16 @@ void sort_for_rescoring(std::span<WaitingCell> cells) {
 }  // namespace
 
 Audit::Audit(const Workload& workload, const Pairing& pairing, Shortlist& shortlist,
-             Toplist<RankedCell>& list, u64 end)
+             Toplist<RankedCell>& list, Finalists& finalists, u64 end)
     : workload_(workload),
       pairing_(pairing),
       shortlist_(shortlist),
       list_(list),
+      finalists_(finalists),
       end_(end),
       promised_(shortlist.bounds().entries()) {
   std::tie(cells_, others_) = shortlist.take();
+  for (const WaitingCell& cell : finalists.take_waiting()) cells_.push_back(cell);
   sort_for_rescoring(cells_);
 }
 
@@ -44,6 +46,9 @@ bool Audit::take_scores(std::span<const WaitingCell> cells, const RescoreResult&
     const RankedCell ranked = rank_cell(
         workload_, pairing_, {cells[i].bucket.band, survivor.address, result.scores.at(i)});
     if (ranked.level < survivor.low || ranked.level > survivor.high) return false;
+    if (const std::optional<Level> score = cells[i].finalist_score) {
+      finalists_.offer({ranked.cell, *score});
+    }
     list_.offer(ranked);
     shortlist_.raise({ranked.bucket, ranked.level});
   }

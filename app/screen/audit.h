@@ -6,15 +6,16 @@
 #include <span>
 #include <vector>
 
-#include "app/screen/shortlist.h"
+#include "app/screen/finalists.h"
 
 namespace spinseek {
 
 class Audit {
  public:
   // Takes the shortlist's cells. Canonical scores go into `list`, and raise the shortlist's bounds.
+  // The finalists that wait get theirs too.
   Audit(const Workload& workload, const Pairing& pairing, Shortlist& shortlist,
-        Toplist<RankedCell>& list, u64 end);
+        Toplist<RankedCell>& list, Finalists& finalists, u64 end);
 
   // It settles the trials before this one.
   u64 end() const { return end_; }
@@ -34,6 +35,7 @@ class Audit {
   const Pairing& pairing_;
   Shortlist& shortlist_;
   Toplist<RankedCell>& list_;
+  Finalists& finalists_;
   u64 end_;
   std::set<Bound> promised_;
   std::vector<WaitingCell> cells_;

@@ -14,12 +14,19 @@ struct ListedCell {
   Score score{};
 };
 
+// A cell that passed the cascade, with its score on the last rung.
+struct ListedFinalist {
+  ListedCell cell;
+  Level score = 0;
+};
+
 struct ScreenProgress {
   // Trials are counted by band, then template, then spin-down.
   u64 trials_done = 0;
   // By binned score, best first. It may hold cells of later trials, which does no harm: to offer a
   // cell twice changes nothing.
   std::vector<ListedCell> cells;
+  std::vector<ListedFinalist> finalists{};  // likewise
 };
 
 }  // namespace spinseek

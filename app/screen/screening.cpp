@@ -29,6 +29,9 @@ constexpr Level kLeastPeakLimit = 16 * SS_LEVELS_PER_SIGMA;
 constexpr Level kMostRoughPeak = 1024 * SS_LEVELS_PER_SIGMA;
 constexpr std::size_t kMostRoughSurvivors = kMaxSurvivors / 2;
 
+// The share of its cells that a first job is expected to send up the cascade.
+constexpr double kFirstEntrantShare = 1e-3;
+
 struct SentScreen {
   Piece piece;
   std::vector<Level> thresholds;
@@ -49,6 +52,7 @@ class Attempt {
         fp32_until_(fp32_until),
         list_(saved_list()),
         shortlist_(workload, list_),
+        finalists_(workload, pairing, progress.finalists),
         cursor_(workload, progress.trials_done) {}
 
   // False if the screen and the canonical scores disagreed. No job is left in flight either way.
@@ -106,7 +110,8 @@ class Attempt {
     if (seen == 0 && screens_in_flight_ > 0) return std::nullopt;
 
     const double size =
-        std::min(scheduler_.job_size(JobKind::transform), static_cast<double>(kBatchGrowth * seen));
+        std::min({scheduler_.job_size(JobKind::transform), static_cast<double>(kBatchGrowth * seen),
+                  kMaxFinalists / 4.0 / finalists_per_trial_});
     const u64 start = cursor_.position();
     const Batch batch = cursor_.take(static_cast<u64>(size));
     const Band& band = workload_.bands[batch.band];
@@ -124,6 +129,7 @@ class Attempt {
     job.peak_limit = peak_limit_;
     job.precision = peak_limit_ > kMostRoughPeak ? Precision::single : piece.precision;
     job.launch_trials = scheduler_.launch_size(JobKind::transform);
+    job.entrants_per_trial = entrant_share_ * (piece.end_cell - piece.first_cell);
     in_flight_.emplace_back(SentScreen{piece, job.thresholds, job.peak_limit});
     ++screens_in_flight_;
     scheduler_.submit(backend_, std::move(job), JobKind::transform,
@@ -166,6 +172,7 @@ class Attempt {
       return true;
     }
 
+    count_runners(piece, result);
     shortlist_.raise(band, sent.thresholds, result.thresholds);
     shortlist_.prune(band, result.survivors);
     if (result.overflowed || (rough && result.survivors.size() > kMostRoughSurvivors)) {
@@ -173,21 +180,35 @@ class Attempt {
       return true;
     }
     shortlist_.add(band, result.survivors);
+    finalists_.add(band, result.finalists, shortlist_.bounds());
     unfinished_.erase(unfinished_.find(piece.batch_start));
     if (piece.overflows > 0) --overflowed_;
     ++screens_since_audit_;
     return true;
   }
 
+  // One more of each keeps a small job from making the next one's room too small.
+  void count_runners(const Piece& piece, const ScreenResult& result) {
+    if (!workload_.cascade) return;
+    const auto trials = static_cast<double>(piece.batch.trials());
+    const double share =
+        static_cast<double>(result.entrants + 1) / trials / (piece.end_cell - piece.first_cell);
+    entrant_share_ = std::max(share, entrant_share_ / 4);
+    finalists_per_trial_ = static_cast<double>(result.finalists.size() + 1) / trials;
+  }
+
   // A faulty card may return anything. A rough screen's own errors may make a peak.
   bool plausible(const Piece& piece, const ScreenResult& result) const {
     const double highest = (1.1 * pairing_.largest_sigma() + 1) * SS_LEVELS_PER_SIGMA;
+    const auto exists = [&](const auto& cell) {
+      return workload_.has(piece.batch.band, cell.address);
+    };
+    const u32 always_fit = workload_.cascade ? kMaxFinalists : kMaxSurvivors;
     return (result.peak <= highest || result.precision != Precision::single) &&
            !(result.overflowed && piece.batch.trials() == 1 &&
-             piece.end_cell - piece.first_cell <= kMaxSurvivors) &&
-           std::all_of(result.survivors.begin(), result.survivors.end(), [&](const Survivor& cell) {
-             return workload_.has(piece.batch.band, cell.address);
-           });
+             piece.end_cell - piece.first_cell <= always_fit) &&
+           std::ranges::all_of(result.survivors, exists) &&
+           std::ranges::all_of(result.finalists, exists);
   }
 
   // The raised thresholds are usually enough. If not, narrow the margin, and then the piece.
@@ -210,14 +231,15 @@ class Attempt {
   }
 
   bool audit_is_due() const {
-    return screens_since_audit_ >= kScreensPerAudit || shortlist_.size() >= kMaxSurvivors ||
+    return screens_since_audit_ >= kScreensPerAudit ||
+           shortlist_.size() + finalists_.waiting() >= kMaxSurvivors ||
            (cursor_.at_end() && unfinished_.empty());
   }
 
   bool advance_audit() {
     // An overflow raises bounds without naming the cells behind them, which an audit would miss.
     if (!audit_ && audit_is_due() && overflowed_ == 0) {
-      audit_.emplace(workload_, pairing_, shortlist_, list_, screened());
+      audit_.emplace(workload_, pairing_, shortlist_, list_, finalists_, screened());
       screens_since_audit_ = 0;
     }
     if (!audit_) return true;
@@ -226,6 +248,7 @@ class Attempt {
     progress_.trials_done = audit_->end();
     progress_.cells.clear();
     for (const RankedCell& entry : list_.entries()) progress_.cells.push_back(entry.cell);
+    progress_.finalists = finalists_.list();
     audit_.reset();
     return true;
   }
@@ -244,6 +267,7 @@ class Attempt {
 
   Toplist<RankedCell> list_;
   Shortlist shortlist_;
+  Finalists finalists_;
   TrialCursor cursor_;
   std::multiset<u64> unfinished_;  // the batch_start of each piece not yet screened for good
   std::deque<Piece> again_;
@@ -254,6 +278,8 @@ class Attempt {
   std::optional<Audit> audit_;
   Level peak_limit_ = kLeastPeakLimit;
   bool used_rough_screen_ = false;
+  double entrant_share_ = kFirstEntrantShare;
+  double finalists_per_trial_ = 1e-9;
 };
 
 }  // namespace

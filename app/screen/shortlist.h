@@ -2,6 +2,7 @@
 // put on the final list. Most survivors are overtaken before their turn comes, and cost nothing.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -37,6 +38,7 @@ struct Bound {
 struct WaitingCell {
   Bucket bucket;
   Survivor survivor{};
+  std::optional<Level> finalist_score{};  // if it waits as a finalist
 };
 
 class Shortlist {

@@ -15,8 +15,10 @@
 namespace spinseek {
 
 inline constexpr u32 kMaxSurvivors = 1U << 15;  // of one job
-inline constexpr u32 kMaxRescored = 1U << 12;   // in one job
-inline constexpr u32 kMaxFollowed = 1U << 12;   // points in one job
+// Of one job. A job of no more cells than this never overflows.
+inline constexpr u32 kMaxFinalists = 1U << 13;
+inline constexpr u32 kMaxRescored = 1U << 12;  // in one job
+inline constexpr u32 kMaxFollowed = 1U << 12;  // points in one job
 inline constexpr u32 kMaxJobsInFlight = 4;
 
 // A rectangle of one band's trials.
@@ -37,7 +39,8 @@ enum class Precision {
 
 // Transforms a batch. For each cell in range the screen has bounds on the canonical binned S. The
 // cell survives if its upper bound reaches its bucket's threshold, and its lower bound then raises
-// that threshold.
+// that threshold. If the workload has a cascade, every cell whose upper bound reaches its entry
+// runs it, unless the bucket is bright.
 struct ScreenJob {
   Batch batch;
   u32 first_cell = 0;
@@ -50,16 +53,23 @@ struct ScreenJob {
   Precision precision = Precision::fastest;
   // The work that one GPU launch should not exceed, in trials. It may be less than one.
   double launch_trials = 1;
+  // The cells that should enter the cascade. Over twice as many may overflow.
+  double entrants_per_trial = 1;
 };
 
 struct ScreenResult {
   std::vector<Survivor> survivors;  // in any order
-  bool overflowed = false;          // there were more than kMaxSurvivors; the rest still holds
-  std::vector<Level> thresholds;    // as raised
+  // There was no room for some survivors, runners or finalists; the rest still holds.
+  bool overflowed = false;
+  std::vector<Level> thresholds;  // as raised
   // The largest |S| seen. Exact if over the job's peak_limit, which voids all bounds; otherwise it
   // may be too low.
   Level peak = 0;
   Precision precision = Precision::single;  // `fastest` if anything less than fp32 was used
+
+  std::vector<Finalist> finalists{};  // in any order
+  u64 entrants = 0;
+  u64 steps = 0;  // of one runner up one rung
 };
 
 // Computes canonical scores.

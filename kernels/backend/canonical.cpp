@@ -15,11 +15,17 @@ Score canonical_score(const Workload& workload, const Pairing& pairing, const Ba
                                  address.f1_index, offset));
   }
   Score total{};
-  for (std::size_t j = 0; j < phases.size(); ++j) {
+  const auto add = [&](std::size_t j, std::size_t k, PairTerms terms) {
+    const Score term = pair_score(phases[j], phases[k], terms, offset, workload.log2_cells);
+    total.binned += term.binned;
+    total.unbinned += term.unbinned;
+  };
+  for (std::size_t p = 0; p < pairing.terms().size(); ++p) {
+    add(pairing.indices()[p].earlier, pairing.indices()[p].later, pairing.terms()[p]);
+  }
+  for (std::size_t j = 0; j < phases.size() && !pairing.listed(); ++j) {
     for (std::size_t k = j + 1; k <= j + pairing.partners(j); ++k) {
-      const Score term = pair_score(phases[j], phases[k], offset, workload.log2_cells);
-      total.binned += term.binned;
-      total.unbinned += term.unbinned;
+      add(j, k, untapered(phases[j].weight, phases[k].weight));
     }
   }
   return total;

@@ -4,8 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "kernels/common/score.h"
-#include "kernels/common/survivor.h"
+#include "kernels/backend/workload.h"
 
 namespace spinseek {
 
@@ -26,13 +25,20 @@ u64 count_pairs(std::span<const Photon> photons, Ticks window);
 
 class Pairing {
  public:
-  // At most kMaxPairs.
+  // Untapered, and at most kMaxPairs.
   Pairing(std::span<const Photon> photons, Ticks window);
+  // Throws InputError if a taper leaves no pair, or over kMaxTaperedPairs.
+  explicit Pairing(const Workload& workload);
 
-  u32 pairs() const { return first_pair_.back(); }
+  u32 pairs() const { return listed() ? static_cast<u32>(terms_.size()) : first_pair_.back(); }
 
-  // Photon j pairs with the `partners(j)` photons that follow it. Those pairs are numbered from
-  // first_pair()[j], which has one more entry than there are photons.
+  // Tapered pairs are listed one by one, in the order of their photons.
+  bool listed() const { return first_pair_.empty(); }
+  std::span<const PairIndex> indices() const { return indices_; }
+  std::span<const PairTerms> terms() const { return terms_; }
+
+  // Otherwise photon j pairs with the `partners(j)` photons that follow it. Those pairs are
+  // numbered from first_pair()[j], which has one more entry than there are photons.
   u32 partners(std::size_t photon) const { return first_pair_[photon + 1] - first_pair_[photon]; }
   std::span<const u32> first_pair() const { return first_pair_; }
 
@@ -47,7 +53,13 @@ class Pairing {
   Level level(i64 sum) const;
 
  private:
+  void count(std::span<const Photon> photons, Ticks window);
+  void list(const Workload& workload);
+  void set_scale(u64 weights, double squares);
+
   std::vector<u32> first_pair_;
+  std::vector<PairIndex> indices_;
+  std::vector<PairTerms> terms_;
   double sigma_per_weight_ = 0;
   double largest_sigma_ = 0;
 };

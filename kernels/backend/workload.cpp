@@ -38,6 +38,16 @@ void check_photons(const Workload& workload) {
   }
 }
 
+void check_comb(const Workload& workload) {
+  constexpr Frequency kHighestTooth = Frequency{1} << 30;
+  const Comb& comb = workload.comb;
+  if (comb.tooth == 0) return;
+  if (comb.tooth < 0 || comb.tooth > kHighestTooth || comb.width == 0 ||
+      comb.width > SS_HALF_TURN || workload.least_pair_weight == 0) {
+    throw InputError("the orbit comb is out of range");
+  }
+}
+
 void check_transform(const Workload& workload) {
   if (workload.log2_cells < kMinLog2Cells || workload.log2_cells > kMaxLog2Cells) {
     throw InputError("a transform has 2^{} to 2^{} cells, not 2^{}", kMinLog2Cells, kMaxLog2Cells,
@@ -104,6 +114,7 @@ Workload Workload::shortened(u64 most_trials) const {
 
 void check_limits(const Workload& workload) {
   check_photons(workload);
+  check_comb(workload);
   check_transform(workload);
   if (workload.bands.empty()) throw InputError("there is no band to search");
   for (const Band& band : workload.bands) check_band(workload, band);

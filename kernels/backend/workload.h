@@ -2,8 +2,11 @@
 // end needs to know.
 #pragma once
 
+#include <memory>
 #include <vector>
 
+#include "kernels/backend/cascade.h"
+#include "kernels/backend/taper.h"
 #include "kernels/backend/template_range.h"
 #include "kernels/common/score.h"
 #include "kernels/common/survivor.h"
@@ -15,6 +18,7 @@ inline constexpr u32 kMaxLog2Cells = 26;
 inline constexpr u32 kMaxLog2Buckets = 12;      // to a band
 inline constexpr u32 kMaxLog2BucketCells = 14;  // so that one bucket's cells fit a survivor list
 inline constexpr u64 kMaxPairs = u64{1} << 27;
+inline constexpr u64 kMaxTaperedPairs = u64{1} << 22;
 inline constexpr u32 kMaxPhotons = 1U << 24;
 inline constexpr u32 kMaxF1Steps = 1U << 20;  // beyond it, the steps' rounding errors add up
 inline constexpr u32 kMaxListLength = 4096;
@@ -42,7 +46,10 @@ struct Workload {
 
   // Photons whose arrivals differ by at most half of this form a pair, whatever the template.
   Ticks window = 0;
-  // At most 1 / window. A finer step oversamples the spectrum.
+  // If not 0, pairs are as Taper weighs them instead, and only those of at least this weight count.
+  u32 least_pair_weight = 0;
+  Comb comb;  // only with a taper
+  // Without a comb, at most 1 / window. A finer step oversamples the spectrum.
   Frequency frequency_step = 0;
   u32 log2_cells = 0;  // the transform's size
 
@@ -52,14 +59,15 @@ struct Workload {
   u32 list_length = 0;
 
   std::vector<Band> bands;
+  std::shared_ptr<const Cascade> cascade;  // null if there is none
 
   u32 cells() const { return 1U << log2_cells; }
   u32 buckets() const { return 1U << (log2_cells - log2_bucket_cells); }
   Grid grid(const Band& band) const {
-    return {band.centre, frequency_step, band.f1_first, band.f1_step};
+    return {band.centre, frequency_step, band.f1_first, band.f1_step, comb.tooth, comb.gap};
   }
   Frequency frequency(const Band& band, u32 cell) const {
-    return band.centre + frequency_step * cell_offset(cell, log2_cells);
+    return band.centre + cell_frequency(grid(band), cell_offset(cell, log2_cells));
   }
   u64 trials() const;
   bool has(u32 band, CellAddress address) const;

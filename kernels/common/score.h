@@ -1,7 +1,7 @@
 // The canonical score of a cell, a pair of photons at a time. docs/method.md derives it.
 //
 // A trial's transform has N = 2^log2_cells cells. Cell k is at frequency centre + (k - N/2) step,
-// and a lag bin is 1 / (N step) long.
+// and a lag bin is 1 / (N step) long. With an orbit comb, cell_frequency() says where it is.
 #pragma once
 
 #include "kernels/common/emission.h"
@@ -16,6 +16,19 @@ struct Grid {
   Frequency step;
   SpinDown f1_first;
   SpinDown f1_step;
+  Frequency tooth;  // of the comb; 0 without one
+  u64 gap;          // the Turns of lag that the comb takes out for each orbit
+};
+
+// What a pair has of its own, beside its photons' phases.
+struct PairTerms {
+  u32 weight;
+  Turns gaps;  // taken out of its lag
+};
+
+struct PairIndex {
+  u32 earlier;
+  u32 later;
 };
 
 // A photon as one template and one band see it. A pair's terms are differences of these.
@@ -38,6 +51,11 @@ SS_FN struct PhotonPhases photon_phases(Ticks emitted, u32 weight, struct Grid g
 // Under 2^20, so that 2^27 pairs sum within 63 bits.
 SS_FN u32 pair_weight(u32 earlier, u32 later) { return (earlier * later + 2048U) >> 12; }
 
+SS_FN struct PairTerms untapered(u32 earlier_weight, u32 later_weight) {
+  const struct PairTerms terms = {pair_weight(earlier_weight, later_weight), 0};
+  return terms;
+}
+
 // The nearest lag bin, modulo N.
 SS_FN u32 lag_bin(Turns earlier, Turns later, u32 log2_cells) {
   return (later - earlier + (SS_HALF_TURN >> log2_cells)) >> (32U - log2_cells);
@@ -53,12 +71,12 @@ struct Pair {
 };
 
 SS_FN struct Pair make_pair(struct PhotonPhases earlier, struct PhotonPhases later,
-                            u32 log2_cells) {
+                            struct PairTerms terms, u32 log2_cells) {
   struct Pair pair;
-  pair.bin = lag_bin(earlier.lag, later.lag, log2_cells);
+  pair.bin = lag_bin(earlier.lag, later.lag - terms.gaps, log2_cells);
   pair.phase = later.phase - earlier.phase + (pair.bin << 31);  // from the centre to cell 0
   pair.f1_phase = later.f1_phase - earlier.f1_phase;
-  pair.weight = pair_weight(earlier.weight, later.weight);
+  pair.weight = terms.weight;
   return pair;
 }
 
@@ -73,13 +91,19 @@ struct CellPhases {
 // The cell's distance from the band's centre, in steps.
 SS_FN i32 cell_offset(u32 cell, u32 log2_cells) { return (i32)cell - (1 << (log2_cells - 1U)); }
 
+// From the band's centre. The comb's gaps turn a pair by offset * gap for each orbit, as a shift of
+// that many teeth would, give or take whole teeth.
+SS_FN Frequency cell_frequency(struct Grid grid, i32 offset) {
+  return grid.step * offset - (((i64)(i32)((u32)offset * (u32)grid.gap) * grid.tooth) >> 32);
+}
+
 SS_FN struct CellPhases cell_phases(Ticks emitted, u32 weight, struct Grid grid, u32 f1_index,
                                     i32 offset) {
   const struct PhotonPhases base = photon_phases(emitted, weight, grid);
   struct CellPhases result;
   result.lag = base.lag;
   result.at_centre = base.phase + f1_index * base.f1_phase;
-  result.at_cell = result.at_centre + frequency_phase(grid.step * offset, emitted);
+  result.at_cell = result.at_centre + frequency_phase(cell_frequency(grid, offset), emitted);
   result.weight = weight;
   return result;
 }
@@ -95,10 +119,11 @@ SS_FN i64 weighted_cosine(u32 weight, Turns phase) {
   return (i64)(i32)weight * fixed_cosine(phase, SS_COSINE_BITS);
 }
 
-SS_FN struct Score pair_score(struct CellPhases earlier, struct CellPhases later, i32 offset,
-                              u32 log2_cells) {
-  const u32 weight = pair_weight(earlier.weight, later.weight);
-  const Turns per_step = lag_bin(earlier.lag, later.lag, log2_cells) << (32U - log2_cells);
+SS_FN struct Score pair_score(struct CellPhases earlier, struct CellPhases later,
+                              struct PairTerms terms, i32 offset, u32 log2_cells) {
+  const u32 weight = terms.weight;
+  const Turns per_step = lag_bin(earlier.lag, later.lag - terms.gaps, log2_cells)
+                         << (32U - log2_cells);
   struct Score score;
   score.binned =
       weighted_cosine(weight, later.at_centre - earlier.at_centre + (u32)offset * per_step);

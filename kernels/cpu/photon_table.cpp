@@ -4,14 +4,19 @@
 
 namespace spinseek::cpu {
 
-PhotonTable::PhotonTable(const Workload& workload)
+PhotonTable::PhotonTable(const Workload& workload, const Pairing& pairing)
     : workload_(&workload),
+      pairing_(&pairing),
       emitted_(workload.photons.size() + kMaxLanes),
       lag_(emitted_.size()),
       phase_(emitted_.size()),
       f1_phase_(emitted_.size()),
       weight_(emitted_.size()) {
   for (std::size_t j = 0; j < workload.photons.size(); ++j) weight_[j] = workload.photons[j].weight;
+  for (const PairTerms& terms : pairing.terms()) listed_.weight.push_back(terms.weight);
+  for (auto* column : {&listed_.lag, &listed_.phase, &listed_.f1_phase, &listed_.weight}) {
+    column->resize(pairing.terms().size() + kMaxLanes);
+  }
 }
 
 void PhotonTable::move_to(u32 band, u32 template_index) {
@@ -25,6 +30,14 @@ void PhotonTable::move_to(u32 band, u32 template_index) {
     lag_[j] = phases.lag;
     phase_[j] = phases.phase;
     f1_phase_[j] = phases.f1_phase;
+  }
+  const auto indices = pairing_->indices();
+  const auto terms = pairing_->terms();
+  for (std::size_t p = 0; p < indices.size(); ++p) {
+    const auto [j, k] = indices[p];
+    listed_.lag[p] = lag_[k] - lag_[j] - terms[p].gaps;
+    listed_.phase[p] = phase_[k] - phase_[j];
+    listed_.f1_phase[p] = f1_phase_[k] - f1_phase_[j];
   }
   held_ = {band, template_index};
 }

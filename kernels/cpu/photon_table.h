@@ -4,17 +4,25 @@
 #include <optional>
 #include <vector>
 
-#include "kernels/backend/workload.h"
+#include "kernels/backend/pairing.h"
 
 namespace spinseek::cpu {
 
 // The most 32-bit lanes of any instruction set. Columns are this much longer than the photon list.
 inline constexpr u32 kMaxLanes = 16;
 
+// For each listed pair, the later photon's less the earlier's.
+struct PairColumns {
+  std::vector<Turns> lag;  // without the comb's gaps
+  std::vector<Turns> phase;
+  std::vector<Turns> f1_phase;
+  std::vector<u32> weight;
+};
+
 // Holds PhotonPhases for the template last asked for.
 class PhotonTable {
  public:
-  explicit PhotonTable(const Workload& workload);
+  PhotonTable(const Workload& workload, const Pairing& pairing);
 
   // Costs nothing if the table already holds that template.
   void move_to(u32 band, u32 template_index);
@@ -24,17 +32,23 @@ class PhotonTable {
   const Turns* phase() const { return phase_.data(); }
   const Turns* f1_phase() const { return f1_phase_.data(); }
   const u32* weight() const { return weight_.data(); }
+  const PairColumns& listed() const { return listed_; }
 
-  u64 memory_used() const { return emitted_.size() * (sizeof(Ticks) + sizeof(PhotonPhases)); }
+  u64 memory_used() const {
+    return emitted_.size() * (sizeof(Ticks) + sizeof(PhotonPhases)) +
+           listed_.lag.size() * sizeof(Pair);
+  }
 
  private:
   const Workload* workload_;
+  const Pairing* pairing_;
   std::optional<std::pair<u32, u32>> held_;
   std::vector<Ticks> emitted_;
   std::vector<Turns> lag_;
   std::vector<Turns> phase_;
   std::vector<Turns> f1_phase_;
   std::vector<u32> weight_;
+  PairColumns listed_;
 };
 
 }  // namespace spinseek::cpu

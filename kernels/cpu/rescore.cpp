@@ -1,4 +1,4 @@
-// A lane owns one partner of the current photon. The arithmetic is that of pair_score, bit for bit.
+// A lane owns one pair. The arithmetic is that of pair_score, bit for bit.
 #include "kernels/cpu/rescore.h"
 
 #include <numeric>
@@ -56,6 +56,25 @@ Score sum_pairs(const PhotonTable& photons, const Turns* at_centre, const Turns*
   return {GetLane(SumOfLanes(kSums, binned)), GetLane(SumOfLanes(kSums, unbinned))};
 }
 
+// The sum over listed pairs. `at_cell` is what each adds to its phase at the band's centre.
+Score sum_listed(const PairColumns& pairs, const Turns* at_cell, u32 first, u32 end, u32 f1_index,
+                 i32 offset, u32 log2_cells) {
+  const Words half_bin = Set(kWords, SS_HALF_TURN >> log2_cells);
+  const Words whole_bins = Set(kWords, ~0U << (32U - log2_cells));
+  Sums binned = Zero(kSums);
+  Sums unbinned = Zero(kSums);
+  for (u32 p = first; p < end; p += Lanes(kWords)) {
+    const Words weight = IfThenElseZero(FirstN(kWords, end - p), LoadU(kWords, &pairs.weight[p]));
+    const Words phase = Add(LoadU(kWords, &pairs.phase[p]),
+                            Mul(Set(kWords, f1_index), LoadU(kWords, &pairs.f1_phase[p])));
+    const Words per_step = And(Add(LoadU(kWords, &pairs.lag[p]), half_bin), whole_bins);
+    binned = add_weighted_cosines(binned, weight,
+                                  Add(phase, Mul(Set(kWords, static_cast<u32>(offset)), per_step)));
+    unbinned = add_weighted_cosines(unbinned, weight, Add(phase, LoadU(kWords, at_cell + p)));
+  }
+  return {GetLane(SumOfLanes(kSums, binned)), GetLane(SumOfLanes(kSums, unbinned))};
+}
+
 }  // namespace
 }  // namespace spinseek::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -65,6 +84,7 @@ namespace spinseek::cpu {
 namespace {
 
 HWY_EXPORT(sum_pairs);
+HWY_EXPORT(sum_listed);
 
 constexpr double kCyclesPerPair = 4;
 
@@ -74,15 +94,17 @@ class CellScorer {
   CellScorer(const Workload& workload, const Pairing& pairing)
       : workload_(&workload),
         pairing_(&pairing),
-        photons_(workload),
+        photons_(workload, pairing),
         at_centre_(workload.photons.size() + kMaxLanes),
-        at_cell_(at_centre_.size()) {}
+        at_cell_(at_centre_.size()),
+        pairs_at_cell_(pairing.terms().size() + kMaxLanes) {}
 
   // The share of one of `parts` runs of photons, which have about as many pairs each.
   Score score(u32 band, CellAddress address, u32 part, u32 parts) {
     photons_.move_to(band, address.template_index);
     const i32 offset = cell_offset(address.cell, workload_->log2_cells);
-    const Frequency from_centre = workload_->frequency_step * offset;
+    const Frequency from_centre = cell_frequency(workload_->grid(workload_->bands[band]), offset);
+    if (pairing_->listed()) return score_listed(address, from_centre, part, parts);
     for (std::size_t j = 0; j < workload_->photons.size(); ++j) {
       at_centre_[j] = photons_.phase()[j] + address.f1_index * photons_.f1_phase()[j];
       at_cell_[j] = at_centre_[j] + frequency_phase(from_centre, photons_.emitted()[j]);
@@ -93,6 +115,21 @@ class CellScorer {
   }
 
  private:
+  Score score_listed(CellAddress address, Frequency from_centre, u32 part, u32 parts) {
+    for (std::size_t j = 0; j < workload_->photons.size(); ++j) {
+      at_cell_[j] = frequency_phase(from_centre, photons_.emitted()[j]);
+    }
+    const auto first = static_cast<u32>(u64{pairing_->pairs()} * part / parts);
+    const auto end = static_cast<u32>(u64{pairing_->pairs()} * (part + 1) / parts);
+    for (u32 p = first; p < end; ++p) {
+      const auto [j, k] = pairing_->indices()[p];
+      pairs_at_cell_[p] = at_cell_[k] - at_cell_[j];
+    }
+    return HWY_DYNAMIC_DISPATCH(sum_listed)(
+        photons_.listed(), pairs_at_cell_.data(), first, end, address.f1_index,
+        cell_offset(address.cell, workload_->log2_cells), workload_->log2_cells);
+  }
+
   u32 first_photon(u32 part, u32 parts) const {
     const auto first_pair = pairing_->first_pair();
     const u64 pair = u64{pairing_->pairs()} * part / parts;
@@ -104,6 +141,7 @@ class CellScorer {
   PhotonTable photons_;
   std::vector<Turns> at_centre_;
   std::vector<Turns> at_cell_;
+  std::vector<Turns> pairs_at_cell_;
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Adds every pair to the points of a group of slices. No list of pairs is kept: they are made a
+// Adds every pair to the points of a group of slices. Pairs are made ready a
 // chunk at a time, with a lane for each pair, and then added with a lane for each slice.
 //
 // Highway includes this once for each instruction set.
@@ -63,12 +63,18 @@ class Scatter {
 
     const auto first_pair = plan_.pairing.first_pair();
     u64 end_of_run = run;
+    const auto added = [&](u32 pairs) {
+      if (!in_runs || pairs < end_of_run) return;
+      move_to_totals();
+      end_of_run = pairs + run;
+    };
     for (u32 j = 0; j + 1 < first_pair.size(); ++j) {
       add_pairs_of(j);
-      if (in_runs && first_pair[j + 1] >= end_of_run) {
-        move_to_totals();
-        end_of_run = first_pair[j + 1] + run;
-      }
+      added(first_pair[j + 1]);
+    }
+    for (u32 first = 0; first < plan_.pairing.terms().size(); first += kLanes) {
+      add_listed(first);
+      added(first + kLanes);
     }
     add_chunk();
     if (in_runs) {
@@ -85,40 +91,53 @@ class Scatter {
   static constexpr u32 kPrefetchAhead = 32;
   static constexpr u32 kPairsPerPoint = 64;
 
-  // The lane-wise make_pair, negated where the pair falls beyond the middle column.
   HWY_INLINE void add_pairs_of(u32 j) {
     const PhotonTable& photons = workspace_.photons;
-    const Slicing slicing = plan_.slicing;
-    const int bin_shift = static_cast<int>(32 - slicing.log2_cells);
     const u32 end = j + 1 + plan_.pairing.partners(j);
-    const Words own_lag = Set(kWords, photons.lag()[j] - (SS_HALF_TURN >> slicing.log2_cells));
+    const Words own_lag = Set(kWords, photons.lag()[j]);
     const Words own_phase = Set(kWords, photons.phase()[j]);
     const Words own_f1_phase = Set(kWords, photons.f1_phase()[j]);
     const Words own_weight = Set(kWords, photons.weight()[j]);
     for (u32 k = j + 1; k < end; k += kLanes) {
-      Words bin = ShiftRightSame(Sub(LoadU(kWords, photons.lag() + k), own_lag), bin_shift);
-      const Words mirror = BitCast(
-          kWords, hn::ShiftRight<31>(BitCast(
-                      kSigned, ShiftLeftSame(bin, static_cast<int>(32 - slicing.log2_width())))));
-      bin = Sub(Xor(bin, mirror), mirror);
-      const Words phase = Sub(LoadU(kWords, photons.phase() + k), own_phase);
-      const Words f1_phase = Sub(LoadU(kWords, photons.f1_phase() + k), own_f1_phase);
-      const Words weight = hn::ShiftRight<12>(
-          Add(Mul(LoadU(kWords, photons.weight() + k), own_weight), Set(kWords, 2048U)));
-      const Words column = And(bin, Set(kWords, slicing.width() - 1));
-      const Words row = And(ShiftRightSame(bin, static_cast<int>(slicing.log2_width())),
-                            Set(kWords, slicing.rows() - 1));
-      const Words point = Add(Mul(column, Set(kWords, slicing.column_stride())), row);
-
-      const u32 at = count_;
-      StoreU(Mul(point, Set(kWords, kPoint)), kWords, place_ + at);
-      StoreU(Add(Sub(Xor(phase, mirror), mirror), hn::ShiftLeft<31>(bin)), kWords, phase_ + at);
-      StoreU(Sub(Xor(f1_phase, mirror), mirror), kWords, f1_phase_ + at);
-      StoreU(ShiftLeftSame(bin, bin_shift), kWords, per_cell_ + at);
-      StoreU(ConvertTo(kFloats, BitCast(kSigned, weight)), kFloats, weight_ + at);
-      count_ = at + std::min<u32>(kLanes, end - k);
-      if (count_ >= kChunk) add_chunk();
+      add_lanes(Sub(LoadU(kWords, photons.lag() + k), own_lag),
+                Sub(LoadU(kWords, photons.phase() + k), own_phase),
+                Sub(LoadU(kWords, photons.f1_phase() + k), own_f1_phase),
+                hn::ShiftRight<12>(
+                    Add(Mul(LoadU(kWords, photons.weight() + k), own_weight), Set(kWords, 2048U))),
+                end - k);
     }
+  }
+
+  HWY_INLINE void add_listed(u32 first) {
+    const PairColumns& pairs = workspace_.photons.listed();
+    add_lanes(LoadU(kWords, &pairs.lag[first]), LoadU(kWords, &pairs.phase[first]),
+              LoadU(kWords, &pairs.f1_phase[first]), LoadU(kWords, &pairs.weight[first]),
+              plan_.pairing.pairs() - first);
+  }
+
+  // The lane-wise make_pair, negated where the pair falls beyond the middle column.
+  HWY_INLINE void add_lanes(Words lag, Words phase, Words f1_phase, Words weight, u32 pairs_left) {
+    const Slicing slicing = plan_.slicing;
+    const int bin_shift = static_cast<int>(32 - slicing.log2_cells);
+    Words bin =
+        ShiftRightSame(Add(lag, Set(kWords, SS_HALF_TURN >> slicing.log2_cells)), bin_shift);
+    const Words mirror = BitCast(
+        kWords, hn::ShiftRight<31>(BitCast(
+                    kSigned, ShiftLeftSame(bin, static_cast<int>(32 - slicing.log2_width())))));
+    bin = Sub(Xor(bin, mirror), mirror);
+    const Words column = And(bin, Set(kWords, slicing.width() - 1));
+    const Words row = And(ShiftRightSame(bin, static_cast<int>(slicing.log2_width())),
+                          Set(kWords, slicing.rows() - 1));
+    const Words point = Add(Mul(column, Set(kWords, slicing.column_stride())), row);
+
+    const u32 at = count_;
+    StoreU(Mul(point, Set(kWords, kPoint)), kWords, place_ + at);
+    StoreU(Add(Sub(Xor(phase, mirror), mirror), hn::ShiftLeft<31>(bin)), kWords, phase_ + at);
+    StoreU(Sub(Xor(f1_phase, mirror), mirror), kWords, f1_phase_ + at);
+    StoreU(ShiftLeftSame(bin, bin_shift), kWords, per_cell_ + at);
+    StoreU(ConvertTo(kFloats, BitCast(kSigned, weight)), kFloats, weight_ + at);
+    count_ = at + std::min<u32>(kLanes, pairs_left);
+    if (count_ >= kChunk) add_chunk();
   }
 
   HWY_NOINLINE void add_chunk() {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "kernels/cpu/cascade.h"
 #include "kernels/cpu/margin.h"
 #include "kernels/cpu/parallel.h"
 
@@ -28,8 +29,8 @@ ScreenResult Screener::screen(const ScreenJob& job) {
 
   // If a thread throws, its array is not left clear, and is freed on the way out.
   std::vector<Workspace> workspaces = std::exchange(workspaces_, {});
-  while (workspaces.size() < threads) workspaces.emplace_back(*workload_);
-  std::vector<Sieve> sieves(threads, Sieve(job, workload_->log2_bucket_cells));
+  while (workspaces.size() < threads) workspaces.emplace_back(*workload_, *pairing_);
+  std::vector<Sieve> sieves(threads, Sieve(job, *workload_));
   std::vector<float> peaks(threads);
   run_tasks(threads, tasks, [&](unsigned thread, u64 task) {
     const auto template_index = static_cast<u32>(batch.first_template + task / groups);
@@ -45,7 +46,11 @@ ScreenResult Screener::screen(const ScreenJob& job) {
   workspaces_ = std::move(workspaces);
 
   for (unsigned thread = 1; thread < threads; ++thread) sieves[0].merge(sieves[thread]);
+  const std::vector<CellAddress> entrants = sieves[0].take_entrants();
   ScreenResult result = std::move(sieves[0]).finish();
+  if (!entrants.empty()) {
+    run_cascade(*workload_, workload_->bands[batch.band], entrants, threads_, result);
+  }
   result.peak = static_cast<Level>(std::ceil(*std::max_element(peaks.begin(), peaks.end())));
   return result;
 }

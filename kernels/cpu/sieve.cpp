@@ -4,11 +4,16 @@
 
 namespace spinseek::cpu {
 
-Sieve::Sieve(const ScreenJob& job, u32 log2_bucket_cells)
+Sieve::Sieve(const ScreenJob& job, const Workload& workload)
     : first_cell_(job.first_cell),
       end_cell_(job.end_cell),
-      log2_bucket_cells_(log2_bucket_cells),
-      thresholds_(job.thresholds) {}
+      log2_bucket_cells_(workload.log2_bucket_cells),
+      thresholds_(job.thresholds),
+      entry_(workload.cascade ? workload.cascade->entry : SS_HIGHEST_LEVEL),
+      bright_(workload.cascade ? workload.cascade->bright : SS_LOWEST_LEVEL),
+      entrant_room_(static_cast<std::size_t>(
+          std::clamp<double>(4 * job.entrants_per_trial * static_cast<double>(job.batch.trials()),
+                             kMaxFinalists, 1 << 22))) {}
 
 Level Sieve::floor() {
   if (floor_is_stale_) floor_ = gate(first_cell_, end_cell_ - first_cell_);
@@ -20,6 +25,10 @@ void Sieve::offer(CellAddress address, double value, double margin) {
   if (address.cell < first_cell_ || address.cell >= end_cell_) return;
   Level& threshold = thresholds_[address.cell >> log2_bucket_cells_];
   const auto high = static_cast<Level>(std::ceil(value + margin));
+  if (high >= entry_ && threshold < bright_ && !overflowed_) {
+    entrants_.push_back(address);
+    if (entrants_.size() == 2 * entrant_room_) drop_bright();
+  }
   if (high < threshold) return;
   const auto low = static_cast<Level>(std::floor(value - margin));
   if (low > threshold) {
@@ -38,6 +47,16 @@ void Sieve::merge(const Sieve& other) {
   floor_is_stale_ = true;
   overflowed_ |= other.overflowed_;
   survivors_.insert(survivors_.end(), other.survivors_.begin(), other.survivors_.end());
+  entrants_.insert(entrants_.end(), other.entrants_.begin(), other.entrants_.end());
+  entrants_seen_ += other.entrants_seen_;
+}
+
+std::vector<CellAddress> Sieve::take_entrants() {
+  drop_bright();
+  drop_beaten();
+  if (overflowed_) entrants_.clear();
+  entrants_seen_ += entrants_.size();
+  return std::move(entrants_);
 }
 
 ScreenResult Sieve::finish() && {
@@ -46,7 +65,19 @@ ScreenResult Sieve::finish() && {
   result.survivors = std::move(survivors_);
   result.overflowed = overflowed_;
   result.thresholds = std::move(thresholds_);
+  result.entrants = entrants_seen_;
   return result;
+}
+
+void Sieve::drop_bright() {
+  std::erase_if(entrants_, [this](CellAddress address) {
+    return thresholds_[address.cell >> log2_bucket_cells_] >= bright_;
+  });
+  if (entrants_.size() > entrant_room_) {
+    overflowed_ = true;
+    entrants_seen_ += entrants_.size();
+    entrants_.clear();
+  }
 }
 
 void Sieve::drop_beaten() {

@@ -10,18 +10,19 @@ namespace spinseek::cpu {
 
 class Sieve {
  public:
-  Sieve(const ScreenJob& job, u32 log2_bucket_cells);
+  Sieve(const ScreenJob& job, const Workload& workload);
 
-  // The lowest threshold in range.
+  // The lowest level that matters to any cell in range.
   Level floor();
 
-  // The lowest threshold that any of `count` cells from `first` must reach.
+  // The same for `count` cells from `first`.
   Level gate(u32 first, u32 count) const {
     const u32 end = std::min(first + count, end_cell_);
     first = std::max(first, first_cell_);
     if (first >= end) return SS_HIGHEST_LEVEL;
-    return *std::min_element(&thresholds_[first >> log2_bucket_cells_],
-                             &thresholds_[(end - 1) >> log2_bucket_cells_] + 1);
+    const Level lowest = *std::min_element(&thresholds_[first >> log2_bucket_cells_],
+                                           &thresholds_[(end - 1) >> log2_bucket_cells_] + 1);
+    return lowest < bright_ ? std::min(lowest, entry_) : lowest;
   }
 
   // The cell's canonical S is within `margin` of `value`, both in levels. It may be out of range.
@@ -29,12 +30,16 @@ class Sieve {
 
   void merge(const Sieve& other);
 
-  // All but the peak. Only cells that reach the final thresholds survive, so the order in which
-  // they were offered leaves no trace.
+  // The cells for the cascade. None, if there was no room for all.
+  std::vector<CellAddress> take_entrants();
+
+  // All but the peak and the finalists. Only cells that reach the final thresholds survive, so the
+  // order in which they were offered leaves no trace.
   ScreenResult finish() &&;
 
  private:
   void drop_beaten();
+  void drop_bright();
 
   u32 first_cell_;
   u32 end_cell_;
@@ -44,6 +49,12 @@ class Sieve {
   bool floor_is_stale_ = true;
   std::vector<Survivor> survivors_;
   bool overflowed_ = false;
+
+  Level entry_;
+  Level bright_;
+  std::size_t entrant_room_;
+  std::vector<CellAddress> entrants_;
+  u64 entrants_seen_ = 0;
 };
 
 }  // namespace spinseek::cpu

@@ -31,7 +31,7 @@ class FloatBuffer {
 };
 
 struct Workspace {
-  explicit Workspace(const Workload& workload) : photons(workload) {}
+  Workspace(const Workload& workload, const Pairing& pairing) : photons(workload, pairing) {}
 
   u64 memory_used() const {
     return photons.memory_used() + points.memory_used() + row.memory_used() +

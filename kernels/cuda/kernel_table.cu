@@ -3,6 +3,7 @@
 #define SS_GROUP SS_FULL_GROUP
 #include "kernels/cuda/tensor_columns.cuh"
 #include "kernels/cuda/tensor_rows.cuh"
+#include "kernels/gpu/device/cascade.cl"
 #include "kernels/gpu/device/exact.cl"
 #include "kernels/gpu/device/fused.cl"
 #include "kernels/gpu/device/library.cl"

@@ -4,7 +4,7 @@
 //
 // A block stays on its multiprocessor and takes lines in turn, so that the twiddles stay in
 // registers. Each of its 16 warps owns eight of a row's transforms before the exchange, and eight
-// after. Nothing is stored but survivors.
+// after. Nothing is stored but the few values that pass a gate.
 #pragma once
 
 #include "kernels/cuda/tensor_core.cuh"
@@ -109,34 +109,67 @@ struct Scale {
   }
 };
 
-// The rare path: repeats a warp's later transforms, and sieves what passes the gate.
-SS_DEVICE void sieve_row(const Fft128& fft, const uint4* exchange, const ScreenSettings* job,
-                         const i32* loads, u32 which, u32 row, __half2 gate, Tally* tally) {
-  const Scale scale(job, loads[which]);
-  const u32 log2_trial_rows = job->log2_cells - 1 - kLog2Columns;
-  const u32 lane = threadIdx.x % 32;
-#pragma unroll 1
-  for (u32 transform = threadIdx.x / 32 * 8; transform < threadIdx.x / 32 * 8 + 8; ++transform) {
-    Planar out[2];
-    fft.run<false>(exchange[exchanged(transform, lane)], out);
-    GateWatch watch(gate);
-    watch.see(out);
-    if (watch.reached()) {
-#pragma unroll 1
-      for (u32 i = 0; i < 8; ++i) {
-        const Planar two = i / 4 == 0 ? out[0] : out[1];
-        const __half2 part = i % 2 == 0 ? two.re : two.im;
-        const __half value = i / 2 % 2 == 0 ? __low2half(part) : __high2half(part);
-        if (__hlt(__habs(value), __low2half(gate))) continue;
-        const u32 k = transform + 128 * output_place(lane, i / 4, i / 2 % 2);
-        const u32 m = (row & ((1U << log2_trial_rows) - 1)) + (k << log2_trial_rows);
-        sieve(job, tally, which, row >> log2_trial_rows, 2 * m + i % 2,
-              __half2float(value) * scale.sigma_per_unit, scale.margin);
-      }
-    }
+// A lane's outputs of one later transform, of which some passed the gate.
+struct Hit {
+  Planar out[2];
+  u32 which;
+  u32 row;
+  u32 transform;
+  u32 lane;
+};
+static_assert(sizeof(Hit) == kHitBytes);
+
+// Sieving waits on memory several times over, and the whole block would wait with it. So a warp
+// only notes its hits, and sieves them a lane each when it has no more room, or no more rows.
+class HitQueue {
+ public:
+  SS_DEVICE explicit HitQueue(Hit* all) : all_(all) {}
+
+  SS_DEVICE bool nearly_full() const { return count_ > kWarpHits - 32; }
+
+  SS_DEVICE void add(bool is_hit, const Hit& hit) {
+    const u32 lanes = __ballot_sync(kAllLanes, is_hit);
+    if (is_hit) own()[count_ + __popc(lanes & ((1U << hit.lane) - 1))] = hit;
+    count_ += __popc(lanes);
+  }
+
+  SS_DEVICE void empty(const ScreenSettings* job, const i32* loads, Tally* tally) {
+    __syncwarp();
+    for (u32 i = threadIdx.x % 32; i < count_; i += 32) sieve_hit(own()[i], job, loads, tally);
+    count_ = 0;
     __syncwarp();
   }
-}
+
+ private:
+  SS_DEVICE Hit* own() const {
+    return all_ + (blockIdx.x * kRowThreads + threadIdx.x) / 32 * kWarpHits;
+  }
+
+  static SS_DEVICE void sieve_hit(Hit hit, const ScreenSettings* job, const i32* loads,
+                                  Tally* tally) {
+    const Scale scale(job, loads[hit.which]);
+    const __half gate = __low2half(scale.gate(job));
+    const u32 log2_trial_rows = job->log2_cells - 1 - kLog2Columns;
+    const auto value = [&](u32 i) {
+      const Planar two = i / 4 == 0 ? hit.out[0] : hit.out[1];
+      const __half2 part = i % 2 == 0 ? two.re : two.im;
+      return i / 2 % 2 == 0 ? __low2half(part) : __high2half(part);
+    };
+    u32 passed = 0;
+#pragma unroll
+    for (u32 i = 0; i < 8; ++i) passed |= __hlt(__habs(value(i)), gate) ? 0 : 1U << i;
+    for (; passed != 0; passed &= passed - 1) {
+      const u32 i = __ffs(static_cast<int>(passed)) - 1;
+      const u32 k = hit.transform + 128 * output_place(hit.lane, i / 4, i / 2 % 2);
+      const u32 m = (hit.row & ((1U << log2_trial_rows) - 1)) + (k << log2_trial_rows);
+      sieve(job, tally, hit.which, hit.row >> log2_trial_rows, 2 * m + i % 2,
+            __half2float(value(i)) * scale.sigma_per_unit, scale.margin);
+    }
+  }
+
+  Hit* all_;
+  u32 count_ = 0;
+};
 
 // Walks a block's share of a launch's lines, last first: those are the likeliest to be in the
 // cache.
@@ -181,7 +214,7 @@ __global__ __launch_bounds__(kRowThreads, 1) void rows(const ScreenSettings* __r
                                                        const uint4* __restrict__ middle,
                                                        const i32* __restrict__ loads,
                                                        u32 template_rows, u32 first_tile, u32 tiles,
-                                                       Tally* tally) {
+                                                       Hit* hits, Tally* tally) {
   extern __shared__ uint4 exchange[];
   constexpr u32 kLineRows = kBytes ? 2 : 1;
   const u32 lane = threadIdx.x % 32;
@@ -206,6 +239,7 @@ __global__ __launch_bounds__(kRowThreads, 1) void rows(const ScreenSettings* __r
                                    root(low_column * output_place(lane, i % 2, 1), kLog2Columns));
   }
 
+  HitQueue queue(hits);
   u32 which = ~0U;
   __half2 gate{};
   while (walk.more()) {
@@ -238,18 +272,35 @@ __global__ __launch_bounds__(kRowThreads, 1) void rows(const ScreenSettings* __r
       }
       __syncthreads();
 
-      GateWatch watch(gate);
+      // A bit for each two transforms.
+      u32 reached = 0;
 #pragma unroll
-      for (u32 i = 0; i < 8; ++i) {
-        Planar out[2];
-        fft.run<false>(exchange[exchanged(8 * warp + i, lane)], out);
-        watch.see(out);
+      for (u32 two = 0; two < 4; ++two) {
+        GateWatch watch(gate);
+#pragma unroll
+        for (u32 i = 2 * two; i < 2 * two + 2; ++i) {
+          Planar out[2];
+          fft.run<false>(exchange[exchanged(8 * warp + i, lane)], out);
+          watch.see(out);
+        }
+        reached |= watch.reached() ? 1U << two : 0;
       }
-      if (__any_sync(kAllLanes, watch.reached()) && first_row + row < template_rows) {
-        sieve_row(fft, exchange, job, loads, which, first_row + row, gate, tally);
+      if (!__any_sync(kAllLanes, reached != 0) || first_row + row >= template_rows) continue;
+
+        // The rare path repeats those transforms.
+#pragma unroll 1
+      for (u32 i = 0; i < 8; ++i) {
+        if (!__any_sync(kAllLanes, (reached >> (i / 2) & 1) != 0)) continue;
+        Hit hit{{}, which, first_row + row, 8 * warp + i, lane};
+        fft.run<false>(exchange[exchanged(hit.transform, lane)], hit.out);
+        GateWatch watch(gate);
+        watch.see(hit.out);
+        queue.add(watch.reached(), hit);
+        if (queue.nearly_full()) queue.empty(job, loads, tally);
       }
     }
   }
+  queue.empty(job, loads, tally);
 }
 
 }  // namespace spinseek::tensor

@@ -1,18 +1,29 @@
 #include "kernels/gpu/engine.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
+#include <cstring>
 
 namespace spinseek::gpu {
 namespace {
 
-static_assert(SS_MAX_SURVIVORS == kMaxSurvivors && SS_MAX_BUCKETS == 1 << kMaxLog2Buckets);
+static_assert(SS_MAX_SURVIVORS == kMaxSurvivors && SS_MAX_BUCKETS == 1 << kMaxLog2Buckets &&
+              SS_MAX_FINALISTS == kMaxFinalists);
 
 // A round of this many cells takes an H100 about 12 ms.
 constexpr u64 kRoundCells = u64{1} << 33;
 constexpr u32 kRoundsPerReplay = 4;
 constexpr u32 kPairsPerScorePart = 1U << 16;
 constexpr u32 kMostScoreParts = 64;
+
+// It takes 60 bytes for each, so this is two thirds of the room for pairs.
+u32 entrant_room(const Workload& workload, Room room) {
+  if (!workload.cascade) return 0;
+  const double cells = static_cast<double>(workload.trials()) * workload.cells();
+  const double wanted = std::min(static_cast<double>(room.for_pairs) / 88, cells);
+  return std::bit_floor(std::max(static_cast<u32>(wanted), kMaxFinalists));
+}
 
 // From a job's own numbers of templates to the band's. A faulty card may have written anything.
 void renumber(CellAddress& address, const std::vector<u32>& numbers) {
@@ -24,10 +35,11 @@ void renumber(CellAddress& address, const std::vector<u32>& numbers) {
 
 Engine::Engine(Device& device, const Workload& workload, const Pairing& pairing,
                std::optional<Variant> variant, Room room, u64 memory_limit)
-    : resident_(device, workload, pairing, memory_limit),
+    : resident_(device, workload, pairing, entrant_room(workload, room), memory_limit),
       screens_(variant ? make_fused_screens(resident_, room, *variant)
                        : make_library_screens(resident_, room)),
       score_parts_(std::clamp(pairing.pairs() / kPairsPerScorePart, 1U, kMostScoreParts)) {
+  if (workload.cascade) cascade_.emplace(resident_);
   const u64 one_cell = resident_.photon_count() * sizeof(CellPhases);
   const u64 worth_a_launch = std::min(256 * one_cell, std::max(one_cell, room.for_pairs / 8));
   cell_phases_ = screens_.scratch.bytes >= worth_a_launch
@@ -40,7 +52,8 @@ Engine::Engine(Device& device, const Workload& workload, const Pairing& pairing,
 
 Engine::~Engine() { resident_.device.forget_replays(); }
 
-ScreenSettings Engine::settings_for(const ScreenJob& job, const Screen& screen) const {
+ScreenSettings Engine::settings_for(const ScreenJob& job, const Screen& screen,
+                                    const Bout& bout) const {
   const Workload& workload = resident_.workload;
   const Margin margin = screen.margin(static_cast<double>(job.peak_limit) / SS_LEVELS_PER_SIGMA);
   return {.grid = workload.grid(workload.bands.at(job.batch.band)),
@@ -48,37 +61,49 @@ ScreenSettings Engine::settings_for(const ScreenJob& job, const Screen& screen) 
           .first_f1 = job.batch.first_f1,
           .photons = resident_.photon_count(),
           .pairs = resident_.pairing.pairs(),
+          .tapered = resident_.pairing.listed() ? 1U : 0U,
           .log2_cells = workload.log2_cells,
           .log2_bucket_cells = workload.log2_bucket_cells,
           .first_cell = job.first_cell,
           .end_cell = job.end_cell,
           .floor = job.floor,
           .peak_limit = job.peak_limit,
+          .entry = cascade_ ? workload.cascade->entry : SS_HIGHEST_LEVEL,
+          .bright = cascade_ ? workload.cascade->bright : SS_LOWEST_LEVEL,
+          .entrant_room = bout.room,
           .sigma_per_weight = static_cast<float>(resident_.pairing.sigma_per_weight()),
           .margin = static_cast<float>(margin.fixed),
           .margin_per_load = static_cast<float>(margin.per_load)};
 }
 
-void Engine::enqueue_rounds(const ScreenJob& job, u32 all_templates, Screen& screen, bool rough) {
+void Engine::enqueue_rounds(const ScreenJob& job, u32 all_templates, Screen& screen, bool rough,
+                            const Bout& bout) {
   Device& device = resident_.device;
   const Batch& batch = job.batch;
-  const auto round_trials =
-      static_cast<u32>(std::min(kRoundCells >> resident_.workload.log2_cells, u64{1} << 20));
+  const auto round_trials = static_cast<u32>(std::min<u64>(
+      {kRoundCells >> resident_.workload.log2_cells, 1 << 20, std::bit_floor(bout.trials)}));
   const u32 most_templates =
       std::clamp(round_trials / batch.f1_count, 1U, screens_.round_templates);
   const u32 launch_limit = screen.launch_limit(job.launch_trials);
 
+  u64 in_bout = 0;
   // Rounds of whole templates are alike, so several make one replay.
   for (u32 t = 0; t < all_templates;) {
     const u32 left = all_templates - t;
     const u32 templates = std::min(most_templates, left);
-    const u32 repeats = batch.f1_count <= round_trials && left >= kRoundsPerReplay * templates
-                            ? kRoundsPerReplay
-                            : 1;
+    const bool alike = batch.f1_count <= round_trials && left >= kRoundsPerReplay * templates &&
+                       in_bout + kRoundsPerReplay * templates * batch.f1_count <= bout.trials;
+    const u32 repeats = alike ? kRoundsPerReplay : 1;
     for (u32 f1 = 0; f1 < batch.f1_count; f1 += round_trials) {
       const Round round{templates, std::min(round_trials, batch.f1_count - f1), launch_limit};
       const bool last = f1 + round.f1_count == batch.f1_count;
       const u32 f1_step = last ? 0U - f1 : round.f1_count;
+      const u32 trials = repeats * templates * round.f1_count;
+      if (cascade_ && in_bout + trials > bout.trials) {
+        cascade_->enqueue(bout);
+        in_bout = 0;
+      }
+      in_bout += trials;
       device.replay(
           {rough, f1 == 0, templates, round.f1_count, launch_limit, f1_step, repeats}, [&] {
             for (u32 i = 0; i < repeats; ++i) {
@@ -90,6 +115,7 @@ void Engine::enqueue_rounds(const ScreenJob& job, u32 all_templates, Screen& scr
     }
     t += repeats * templates;
   }
+  if (cascade_) cascade_->enqueue(bout);
 }
 
 Reply Engine::enqueue(const ScreenJob& job, Mailbox& mailbox) {
@@ -114,23 +140,28 @@ Reply Engine::enqueue(const ScreenJob& job, Mailbox& mailbox) {
   resident_.make_room(resident_.templates, numbers.size());
   device.write(resident_.templates, templates.first(numbers.size()));
 
-  settings[0] = settings_for(job, screen);
-  tally[0].count = 0;
-  tally[0].peak = 0;
+  const Bout bout = cascade_ ? cascade_->bout_for(job) : Bout{.trials = ~0U};
+  settings[0] = settings_for(job, screen, bout);
+  std::memset(tally.data(), 0, offsetof(Tally, thresholds));
   std::copy_n(job.thresholds.begin(), buckets, tally[0].thresholds);
   device.write(resident_.settings, settings);
   device.write_bytes(resident_.tally, tally.data(),
                      offsetof(Tally, thresholds) + buckets * sizeof(Level));
-  enqueue_rounds(job, static_cast<u32>(numbers.size()), screen, rough);
+  enqueue_rounds(job, static_cast<u32>(numbers.size()), screen, rough, bout);
   device.read(tally, resident_.tally);
 
   return [tally = tally.data(), numbers = std::move(numbers), buckets, rough] {
     ScreenResult result{
         {tally->survivors, tally->survivors + std::min(tally->count, kMaxSurvivors)},
-        tally->count > kMaxSurvivors,
+        tally->count > kMaxSurvivors || tally->finalist_count > kMaxFinalists ||
+            tally->crowded != 0,
         {tally->thresholds, tally->thresholds + buckets},
         tally->peak,
-        rough ? Precision::fastest : Precision::single};
+        rough ? Precision::fastest : Precision::single,
+        {tally->finalists, tally->finalists + std::min(tally->finalist_count, kMaxFinalists)},
+        tally->entrants,
+        tally->steps};
+    for (Finalist& finalist : result.finalists) renumber(finalist.address, numbers);
     for (Survivor& survivor : result.survivors) renumber(survivor.address, numbers);
     return result;
   };
@@ -160,6 +191,7 @@ Reply Engine::enqueue(const RescoreJob& job, Mailbox& mailbox) {
                     cell_templates_, workload.grid(band), workload.log2_cells, cells_, first, count,
                     cell_phases_);
     device.run(Kernel::score_cells, count * score_parts_, resident_.pair_indices,
+               resident_.pair_terms, resident_.pairing.listed() ? 1U : 0U,
                resident_.pairing.pairs(), cell_phases_, photons, workload.log2_cells, cells_, first,
                score_parts_, scores_);
   }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "kernels/backend/backend.h"
+#include "kernels/gpu/cascade_stage.h"
 #include "kernels/gpu/mailbox.h"
 #include "kernels/gpu/records.h"
 #include "kernels/gpu/screen.h"
@@ -29,11 +30,13 @@ class Engine {
   Reply enqueue(const FollowJob& job, Mailbox& mailbox);
 
  private:
-  ScreenSettings settings_for(const ScreenJob& job, const Screen& screen) const;
-  void enqueue_rounds(const ScreenJob& job, u32 all_templates, Screen& screen, bool rough);
+  ScreenSettings settings_for(const ScreenJob& job, const Screen& screen, const Bout& bout) const;
+  void enqueue_rounds(const ScreenJob& job, u32 all_templates, Screen& screen, bool rough,
+                      const Bout& bout);
 
   Resident resident_;
   ScreenSet screens_;
+  std::optional<CascadeStage> cascade_;
   u32 score_parts_;
   Buffer<CellPhases> cell_phases_;
   Buffer<CellAddress> cells_;

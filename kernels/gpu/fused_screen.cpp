@@ -94,7 +94,12 @@ class TensorScreen : public Screen {
  public:
   TensorScreen(Resident& resident, std::shared_ptr<PairBuilder> pairs, Buffer<std::byte> middle,
                bool bytes)
-      : resident_(resident), pairs_(std::move(pairs)), middle_(std::move(middle)), bytes_(bytes) {}
+      : resident_(resident),
+        pairs_(std::move(pairs)),
+        middle_(std::move(middle)),
+        hits_(resident.allocate<std::byte>(u64{tensor::kBlockHitBytes} *
+                                           resident.device.traits().multiprocessors)),
+        bytes_(bytes) {}
 
   void build_pairs(u32 templates) override {
     pairs_->sort(templates, tensor::kColumns, tensor::kMostColumnEntries);
@@ -110,7 +115,7 @@ class TensorScreen : public Screen {
                  count * (tensor::kColumns / tensor::kBlockColumns), resident_.settings,
                  pairs_->starts, pairs_->entries, pairs_->loads, template_rows, first, middle_);
       device.run(bytes_ ? Kernel::byte_rows : Kernel::half_rows, device.traits().multiprocessors,
-                 resident_.settings, middle_, pairs_->loads, template_rows, first, count,
+                 resident_.settings, middle_, pairs_->loads, template_rows, first, count, hits_,
                  resident_.tally);
     }
   }
@@ -133,6 +138,7 @@ class TensorScreen : public Screen {
   Resident& resident_;
   std::shared_ptr<PairBuilder> pairs_;
   Buffer<std::byte> middle_;
+  Buffer<std::byte> hits_;
   bool bytes_;
 };
 

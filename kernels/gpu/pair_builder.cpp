@@ -46,7 +46,7 @@ void PairBuilder::over_pairs(Kernel kernel, u32 templates, const Arguments&... r
   for (u32 first = 0; first < pairs; first += part) {
     const u32 end = std::min(first + part, pairs);
     device.run(kernel, templates * device.groups_for(kernel, end - first), resident_.settings,
-               resident_.pair_indices, phases_, first, end, rest...);
+               resident_.pair_indices, resident_.pair_terms, phases_, first, end, rest...);
   }
 }
 

@@ -1,6 +1,7 @@
 // The structures that the host and the GPU kernels share. In the dialect of kernels/common.
 #pragma once
 
+#include "kernels/common/cascade.h"
 #include "kernels/common/follow.h"
 #include "kernels/common/score.h"
 #include "kernels/common/survivor.h"
@@ -13,6 +14,7 @@ SS_NAMESPACE_BEGIN
 
 #define SS_MAX_BUCKETS 4096
 #define SS_MAX_SURVIVORS 32768U
+#define SS_MAX_FINALISTS 8192U
 #define SS_THREAD_POINTS 16U  // of a fused transform, in one thread's registers
 #define SS_COLUMN_TEAM 8U     // the threads that weigh a column
 
@@ -26,29 +28,46 @@ struct ScreenSettings {
 
   u32 photons;
   u32 pairs;
+  u32 tapered;  // 1 if the pairs have PairTerms
   u32 log2_cells;
   u32 log2_bucket_cells;
   u32 first_cell;
   u32 end_cell;
   Level floor;
   Level peak_limit;
+  Level entry;  // to the cascade; the highest level if there is none
+  Level bright;
+  u32 entrant_room;
   float sigma_per_weight;
   // A screened S is within  margin + margin_per_load * (its template's load)  of the canonical one.
   float margin;
   float margin_per_load;
 };
 
-// What a screen job has found so far.
+// What a screen job has found so far. The counts may pass their room.
 struct Tally {
-  u32 count;  // may pass SS_MAX_SURVIVORS
+  u64 entrants;  // of the bouts that have ended
+  u64 steps;
+  u32 runners[SS_MAX_RUNGS];  // that this bout has brought to each rung
+  u32 crowded;                // 1 if any found no room
+  u32 finalist_count;
+  u32 count;
   Level peak;
   Level thresholds[SS_MAX_BUCKETS];
   struct Survivor survivors[SS_MAX_SURVIVORS];
+  struct Finalist finalists[SS_MAX_FINALISTS];
 };
 
-struct PairIndex {
-  u32 earlier;
-  u32 later;
+// A bout's entrants follow the tally in its buffer.
+SS_FN SS_GLOBAL struct CellAddress* entrants_of(SS_GLOBAL struct Tally* tally) {
+  return (SS_GLOBAL struct CellAddress*)(tally + 1);
+}
+
+struct RungLaunch {
+  u32 rung;
+  u32 first;
+  u32 room;
+  u32 next_room;  // 0 on the last rung
 };
 
 // The fused paths find cells 2m and 2m + 1 as the real and imaginary part of

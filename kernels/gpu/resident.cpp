@@ -7,14 +7,25 @@
 
 namespace spinseek::gpu {
 
-Resident::Resident(Device& on, const Workload& loaded, const Pairing& paired, u64 memory_limit)
-    : device(on), workload(loaded), pairing(paired), limit_(memory_limit) {
+Resident::Resident(Device& on, const Workload& loaded, const Pairing& paired, u32 room_for_entrants,
+                   u64 memory_limit)
+    : device(on),
+      workload(loaded),
+      pairing(paired),
+      entrant_room(room_for_entrants),
+      limit_(memory_limit) {
   photons = upload<Photon>(workload.photons);
   make_room(templates, 1);
   settings = allocate<ScreenSettings>(1);
-  tally = allocate<Tally>(1);
+  tally = {allocate_bytes(sizeof(Tally) + entrant_room * sizeof(CellAddress))};
   device.clear(tally, 1);
 
+  if (pairing.listed()) {
+    pair_indices = upload(pairing.indices());
+    pair_terms = upload(pairing.terms());
+    return;
+  }
+  pair_terms = allocate<PairTerms>(1);
   const u32 pairs = pairing.pairs();
   pair_indices = allocate<PairIndex>(pairs);
   const Buffer<u32> first_pair = upload(pairing.first_pair());

@@ -16,7 +16,8 @@ inline constexpr u32 kLaunchPairs = 1U << 22;
 
 class Resident {
  public:
-  Resident(Device& on, const Workload& loaded, const Pairing& paired, u64 memory_limit);
+  Resident(Device& on, const Workload& loaded, const Pairing& paired, u32 room_for_entrants,
+           u64 memory_limit);
 
   // Counts against the limit for as long as it lives. Throws DeviceUnavailable beyond the limit.
   template <class T>
@@ -50,9 +51,11 @@ class Resident {
   Device& device;
   const Workload& workload;
   const Pairing& pairing;
+  const u32 entrant_room;  // after the tally
 
   Buffer<Photon> photons;
   Buffer<PairIndex> pair_indices;
+  Buffer<PairTerms> pair_terms;  // only of listed pairs
   // The present screen job's.
   Buffer<Template> templates;
   Buffer<ScreenSettings> settings;

@@ -30,6 +30,11 @@ inline constexpr u32 kBlockColumns = 16;
 inline constexpr u32 kRowThreads = 512;
 inline constexpr u32 kRowSharedBytes = 4 * kColumns;
 
+// Each warp of pass 2 has a queue in global memory, of values that wait to be sieved.
+inline constexpr u32 kWarpHits = 64;
+inline constexpr u32 kHitBytes = 32;
+inline constexpr u32 kBlockHitBytes = kRowThreads / 32 * kWarpHits * kHitBytes;
+
 template <bool kBytes>
 inline constexpr u32 kTileLines = kBytes ? kTileRows / 2 : kTileRows;
 

@@ -13,6 +13,7 @@ set(kernel_files
     kernels/common/score.h
     kernels/common/survivor.h
     kernels/common/follow.h
+    kernels/common/cascade.h
     kernels/gpu/records.h
     kernels/gpu/device/dialect.cl
     kernels/gpu/device/sieve.cl
@@ -20,6 +21,7 @@ set(kernel_files
     kernels/gpu/device/group_fft.cl
     kernels/gpu/device/fused.cl
     kernels/gpu/device/library.cl
+    kernels/gpu/device/cascade.cl
     kernels/gpu/device/exact.cl)
 list(TRANSFORM kernel_files PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE kernel_paths)
 set(embedded ${CMAKE_CURRENT_BINARY_DIR}/kernel_source.cpp)

@@ -31,7 +31,8 @@ std::vector<double> spectrum(const Workload& workload, const Pairing& pairing, u
       fftw_plan_dft_c2r_1d(static_cast<int>(cells), bins, values.data(), FFTW_ESTIMATE);
   for (std::size_t j = 0; j < workload.photons.size(); ++j) {
     for (std::size_t k = j + 1; k <= j + pairing.partners(j); ++k) {
-      const Pair pair = make_pair(phases(j), phases(k), workload.log2_cells);
+      const Pair pair = make_pair(
+          phases(j), phases(k), untapered(phases(j).weight, phases(k).weight), workload.log2_cells);
       const double angle =
           2 * std::numbers::pi * signed_turns(pair.phase + f1_index * pair.f1_phase);
       const double half = pair.weight * pairing.sigma_per_weight() * SS_LEVELS_PER_SIGMA / 2;

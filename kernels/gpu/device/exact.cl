@@ -31,7 +31,8 @@ SS_KERNEL phase_cells(SS_GLOBAL const struct Photon* photons, u32 photon_count,
 }
 
 // A group owns one of the `parts` into which a cell's pairs are dealt. The host adds the parts.
-SS_KERNEL score_cells(SS_GLOBAL const struct PairIndex* indices, u32 pairs,
+SS_KERNEL score_cells(SS_GLOBAL const struct PairIndex* indices,
+                      SS_GLOBAL const struct PairTerms* terms, u32 tapered, u32 pairs,
                       SS_GLOBAL const struct CellPhases* phases, u32 photon_count, u32 log2_cells,
                       SS_GLOBAL const struct CellAddress* cells, u32 first_cell, u32 parts,
                       SS_GLOBAL struct Score* scores) {
@@ -43,8 +44,11 @@ SS_KERNEL score_cells(SS_GLOBAL const struct PairIndex* indices, u32 pairs,
 #pragma unroll 2
   for (u32 p = SS_GROUP_ID % parts * SS_GROUP + SS_THREAD; p < pairs; p += parts * SS_GROUP) {
     const struct PairIndex index = indices[p];
-    const struct Score term =
-        pair_score(phases[index.earlier], phases[index.later], offset, log2_cells);
+    const struct CellPhases earlier = phases[index.earlier];
+    const struct CellPhases later = phases[index.later];
+    const struct Score term = pair_score(
+        earlier, later, tapered != 0 ? terms[p] : untapered(earlier.weight, later.weight), offset,
+        log2_cells);
     sum.binned += term.binned;
     sum.unbinned += term.unbinned;
   }

@@ -10,11 +10,12 @@ SS_NAMESPACE_BEGIN
 // The pairs as they come, folded into bins 0 to N/2. Here an Entry's step is that bin.
 SS_KERNEL list_pairs(SS_GLOBAL const struct ScreenSettings* job,
                      SS_GLOBAL const struct PairIndex* indices,
+                     SS_GLOBAL const struct PairTerms* terms,
                      SS_GLOBAL const struct PhotonPhases* phases, u32 first, u32 end,
                      SS_GLOBAL struct Entry* entries) {
   const struct PairPlace place = pair_place(first, end);
   if (place.pair >= end) return;
-  const struct Pair pair = load_pair(job, indices, phases, place);
+  const struct Pair pair = load_pair(job, indices, terms, phases, place);
   const u32 cells = 1U << job->log2_cells;
   const u32 sign = pair.bin > cells / 2 ? ~0U : 1U;
   struct Entry entry;

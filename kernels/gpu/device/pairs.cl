@@ -55,11 +55,16 @@ SS_DEVICE struct PairPlace pair_place(u32 first, u32 end) {
 
 SS_DEVICE struct Pair load_pair(SS_GLOBAL const struct ScreenSettings* job,
                                 SS_GLOBAL const struct PairIndex* indices,
+                                SS_GLOBAL const struct PairTerms* terms,
                                 SS_GLOBAL const struct PhotonPhases* phases,
                                 struct PairPlace place) {
   const struct PairIndex index = indices[place.pair];
   SS_GLOBAL const struct PhotonPhases* own = phases + place.which * job->photons;
-  return make_pair(own[index.earlier], own[index.later], job->log2_cells);
+  const struct PhotonPhases earlier = own[index.earlier];
+  const struct PhotonPhases later = own[index.later];
+  return make_pair(earlier, later,
+                   job->tapered != 0 ? terms[place.pair] : untapered(earlier.weight, later.weight),
+                   job->log2_cells);
 }
 
 // A pair's entries fall in columns c and -c, so those two share a count, kept under the lesser.
@@ -74,11 +79,12 @@ SS_DEVICE u32 entries_per_pair(u32 column, u32 columns) {
 // `counts` must be zero.
 SS_KERNEL count_columns(SS_GLOBAL const struct ScreenSettings* job,
                         SS_GLOBAL const struct PairIndex* indices,
+                        SS_GLOBAL const struct PairTerms* terms,
                         SS_GLOBAL const struct PhotonPhases* phases, u32 first, u32 end,
                         u32 columns, SS_GLOBAL u32* counts, SS_GLOBAL u32* ranks) {
   const struct PairPlace place = pair_place(first, end);
   if (place.pair >= end) return;
-  const u32 column = lesser_column(load_pair(job, indices, phases, place).bin, columns);
+  const u32 column = lesser_column(load_pair(job, indices, terms, phases, place).bin, columns);
   ranks[place.which * job->pairs + place.pair] =
       SS_ATOMIC_ADD(&counts[place.which * columns + column], entries_per_pair(column, columns));
 }
@@ -127,12 +133,13 @@ SS_DEVICE struct Entry make_entry(u32 bin, Turns phase, Turns f1_phase, float am
 
 SS_KERNEL sort_entries(SS_GLOBAL const struct ScreenSettings* job,
                        SS_GLOBAL const struct PairIndex* indices,
+                       SS_GLOBAL const struct PairTerms* terms,
                        SS_GLOBAL const struct PhotonPhases* phases, u32 first, u32 end, u32 columns,
                        SS_GLOBAL const u32* starts, SS_GLOBAL const u32* ranks,
                        SS_GLOBAL struct Entry* entries) {
   const struct PairPlace place = pair_place(first, end);
   if (place.pair >= end) return;
-  const struct Pair pair = load_pair(job, indices, phases, place);
+  const struct Pair pair = load_pair(job, indices, terms, phases, place);
   const u32 rank = ranks[place.which * job->pairs + place.pair];
   const float amplitude = (float)pair.weight * job->sigma_per_weight;
   const u32 column = pair.bin & (columns - 1);

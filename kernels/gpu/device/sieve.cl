@@ -9,10 +9,11 @@ SS_DEVICE float template_margin(SS_GLOBAL const struct ScreenSettings* job, floa
   return job->margin + job->margin_per_load * load;
 }
 
-// Only cells whose |S| is at least this can survive, or break the peak limit.
+// Only cells whose |S| is at least this can survive, enter the cascade, or break the peak limit.
 SS_DEVICE float sieve_gate(SS_GLOBAL const struct ScreenSettings* job, float margin) {
   const float per_level = 1.0f / SS_LEVELS_PER_SIGMA;
-  return fmin((float)(job->floor - 2) * per_level - margin, (float)job->peak_limit * per_level);
+  return fmin((float)(min(job->floor, job->entry) - 2) * per_level - margin,
+              (float)job->peak_limit * per_level);
 }
 
 // The template and the spin-down count from the round's first.
@@ -25,19 +26,22 @@ SS_DEVICE void sieve(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL struc
   struct Survivor survivor;
   survivor.low = SS_ROUND_DOWN((s - margin) * SS_LEVELS_PER_SIGMA);
   survivor.high = SS_ROUND_UP((s + margin) * SS_LEVELS_PER_SIGMA);
-  if (survivor.high < job->floor) return;
+  if (survivor.high < min(job->floor, job->entry)) return;
+  survivor.address.template_index = job->first_template + round_template;
+  survivor.address.f1_index = job->first_f1 + round_f1;
+  survivor.address.cell = cell;
   SS_GLOBAL Level* threshold = &tally->thresholds[cell >> job->log2_bucket_cells];
   const Level standing = peek(threshold);
+  if (survivor.high >= job->entry && max(standing, survivor.low) < job->bright) {
+    const u32 place = SS_ATOMIC_ADD(&tally->runners[0], 1U);
+    if (place < job->entrant_room) entrants_of(tally)[place] = survivor.address;
+  }
   if (survivor.high < standing) return;
   if (survivor.low > standing && survivor.high < SS_ATOMIC_MAX(threshold, survivor.low)) return;
 
   if ((u32)peek((SS_GLOBAL i32*)&tally->count) > SS_MAX_SURVIVORS) return;
   const u32 place = SS_ATOMIC_ADD(&tally->count, 1U);
-  if (place >= SS_MAX_SURVIVORS) return;
-  survivor.address.template_index = job->first_template + round_template;
-  survivor.address.f1_index = job->first_f1 + round_f1;
-  survivor.address.cell = cell;
-  tally->survivors[place] = survivor;
+  if (place < SS_MAX_SURVIVORS) tally->survivors[place] = survivor;
 }
 
 // The steps wrap around, so they can go back too.

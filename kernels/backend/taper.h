@@ -1,0 +1,47 @@
+// Tapered pairs, and the orbit comb. docs/method.md gives the reasons.
+#pragma once
+
+#include <cmath>
+#include <span>
+
+#include "kernels/backend/units.h"
+#include "kernels/common/score.h"
+
+namespace spinseek {
+
+// Pairs only photons that are nearly a whole number of orbits apart.
+struct Comb {
+  Frequency tooth = 0;  // the orbit's frequency; 0 for no comb
+  Turns width = 0;      // epsilon: a pair's weight ends so far from a whole orbit; at most a half
+  Turns gap = 0;        // of lag phase, taken out for each orbit
+};
+
+// A pair's weight is the photons' own times (1 - x^2)^3, where x^2 is the sum of the squares of its
+// lag in windows and of its distance from a whole orbit in widths. The rms lag is a third of the
+// window, less what the cut takes. It gives the same bits on every machine.
+class Taper {
+ public:
+  Taper(Ticks window, const Comb& comb)
+      : tooth_(comb.tooth),
+        per_tick_(1 / static_cast<double>(window)),
+        per_turn_(comb.tooth != 0 ? 1.0 / comb.width : 0) {}
+
+  double factor(Ticks lag) const {
+    const double along = static_cast<double>(lag) * per_tick_;
+    const double across = static_cast<i32>(frequency_phase(tooth_, lag)) * per_turn_;
+    const double left = 1 - along * along - across * across;
+    return left > 0 ? left * left * left : 0;
+  }
+
+  // The nearest whole number, modulo 2^32.
+  u32 orbits(Ticks lag) const {
+    return static_cast<u32>(mul_high_i64(tooth_, lag)) + (frequency_phase(tooth_, lag) >> 31);
+  }
+
+ private:
+  Frequency tooth_;
+  double per_tick_;
+  double per_turn_;
+};
+
+}  // namespace spinseek

@@ -1,0 +1,14 @@
+// The cascade on the CPU.
+#pragma once
+
+#include <span>
+
+#include "kernels/backend/backend.h"
+
+namespace spinseek::cpu {
+
+// Takes cells of one band up the workload's cascade, and fills in what the result says of it.
+void run_cascade(const Workload& workload, const Band& band, std::span<const CellAddress> entrants,
+                 unsigned threads, ScreenResult& result);
+
+}  // namespace spinseek::cpu
