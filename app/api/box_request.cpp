@@ -4,6 +4,7 @@
 #include <set>
 
 #include "app/api/cruncher/checks.h"
+#include "app/scoring/open.h"
 #include "kernels/backend/workload.h"
 
 namespace spinseek::api {
@@ -51,8 +52,13 @@ void check_fineness(const BoxRequest& box) {
   if (box.max_photons && *box.max_photons < 2)
     throw InputError("`max_photons`: it must be at least 2");
   // Barycentring may add a few pairs to those counted for the cut.
-  check_between("max_pairs", box.max_pairs, 1, kMaxPairs - kMaxPairs / 100);
-  check_between("mismatch", box.mismatch, 0.01, 2);
+  if (box.max_pairs) check_between("max_pairs", *box.max_pairs, 1, kMaxPairs - kMaxPairs / 100);
+  if (box.mismatch) check_between("mismatch", *box.mismatch, kMismatches.low, kMismatches.high);
+  if (box.comb && !is_comb_width(*box.comb)) {
+    throw InputError("`comb`: it must be from {:.3g} to {}, or 1 for none", kCombWidths.low,
+                     kCombWidths.high);
+  }
+  if (box.cascade && *box.cascade != 0) check_between("cascade", *box.cascade, 2, kEntries.high);
   check_between("oversample", box.oversample, 1, 16);
   check_between("band_fraction", box.band_fraction, 0.1, 1);
   check_between("follow_up", box.follow_up, 0, 1024);
@@ -71,6 +77,12 @@ void BoxRequest::check() const {
   check_sky(*this);
   check_orbit(*this);
   check_fineness(*this);
+}
+
+void BoxRequest::check_scoring(std::optional<u32> scoring) const {
+  if (scoring) check_between("scoring", *scoring, 1, kNewestScoring);
+  if (scoring == 1U && (comb || cascade))
+    throw InputError("`comb` and `cascade`: `scoring` 1 has neither");
 }
 
 std::vector<u32> BoxRequest::distinct_harmonics() const {

@@ -36,8 +36,11 @@ struct BoxRequest {
 
   std::optional<double> window;  // seconds; default: from the photons
   std::optional<u64> max_photons;
-  u64 max_pairs = Depth{}.max_pairs;
-  double mismatch = SearchRequest{}.mismatch;
+  // Where these four are not given, planning chooses.
+  std::optional<u64> max_pairs;
+  std::optional<double> mismatch;
+  std::optional<double> comb;     // its width in orbits; 1 for none
+  std::optional<double> cascade;  // the S at which a cell enters it; 0 for none
   double oversample = SearchRequest{}.oversample;
   double band_fraction = SearchRequest{}.band_fraction;
   int follow_up = static_cast<int>(SearchRequest{}.followed);
@@ -45,6 +48,8 @@ struct BoxRequest {
 
   // Finds what is wrong without opening a file.
   void check() const;
+  // And what that scoring version cannot do.
+  void check_scoring(std::optional<u32> scoring) const;
 
   // Sorted, with no repeats.
   std::vector<u32> distinct_harmonics() const;

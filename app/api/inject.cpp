@@ -6,6 +6,7 @@
 #include "app/api/cruncher/local_run.h"
 #include "app/api/simulate.h"
 #include "app/api/target.h"
+#include "app/plan/tuning.h"
 #include "app/report/injection.h"
 
 namespace spinseek::api {
@@ -72,6 +73,7 @@ void InjectRequest::check() const {
   check_between("source_fraction", source_fraction, 1e-6, 1);
   check_between("visible_fraction", visible_fraction, 0.01, 1);
   box.check();
+  box.check_scoring(scoring);
   run.check();
 }
 
@@ -94,7 +96,9 @@ std::vector<Injections> inject(const InjectRequest& request, Observer& observer)
   }
   const SearchPhotons source(noise, target.known, target.epoch);
   const InjectionSetup setup{observation, target.known, target.epoch, target.request,
-                             default_depth(source, target.request, target.limits)};
+                             request.scoring == 1U
+                                 ? default_depth(source, target.request, target.limits)
+                                 : Tuner(source, target.request, target.limits).default_depth()};
   const Plan plan(source, setup.request, setup.depth);
   std::vector<Injections> rows = cases_of(request, plan.search().summary.sensitivity);
 

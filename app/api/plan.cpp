@@ -24,9 +24,14 @@ void write_units(const Plan& plan, const std::filesystem::path& folder, Observer
 
 Planned plan(const PlanRequest& request, Observer& observer) {
   const log::Scope messages = listen(observer);
-  Planned planned{plan_for(request, observer), {}};
-  planned.here = measure_speed(*open_backend(request.run.device_choice()), planned.plan);
-  describe(planned.plan, planned.here);
+  std::unique_ptr<Backend> opened;
+  const auto backend = [&]() -> Backend& {
+    if (!opened) opened = open_backend(request.run.device_choice());
+    return *opened;
+  };
+  Planned planned = plan_for(request, {backend}, observer);
+  if (!planned.here) planned.here = measure_speed(backend(), planned.plan);
+  describe(planned.plan, *planned.here);
   if (request.out) write_units(planned.plan, *request.out, observer);
   return planned;
 }

@@ -1,17 +1,13 @@
 // A search cut into work units.
 #pragma once
 
+#include "app/api/choose_plan.h"
 #include "app/api/plan_request.h"
-#include "app/plan/plan.h"
 
 namespace spinseek::api {
 
-struct Planned {
-  Plan plan;         // which makes any unit on demand
-  DeviceSpeed here;  // of the request's device
-};
-
-// With `out`, it writes plan.json and every unit that is not yet there.
+// With `out`, it writes plan.json and every unit that is not yet there. The result has the
+// speed of the request's device.
 Planned plan(const PlanRequest& request, Observer& observer);
 
 }  // namespace spinseek::api

@@ -1,18 +1,19 @@
 #include "app/api/plan_request.h"
 
 #include "app/api/cruncher/checks.h"
-#include "app/scoring/open.h"
 
 namespace spinseek::api {
 
 void PlanRequest::check() const {
   box.check();
-  if (scoring) check_between("scoring", *scoring, 1, kNewestScoring);
+  box.check_scoring(scoring);
   if (budget) check_positive("budget", *budget);
   check_between("units", units, 1, 1'000'000'000);
   if (unit_time) check_positive("unit_time", *unit_time);
-  check_choice("unit_device", unit_device,
-               fmt::format("{}|{}|{}", kH100.name, kCpuCore.name, kThisDevice));
+  const std::string devices = fmt::format("{}|{}|{}", kH100.name, kCpuCore.name, kThisDevice);
+  check_choice("unit_device", unit_device, devices);
+  if (budget_device) check_choice("budget_device", *budget_device, devices);
+  if (budget_device && !budget) throw InputError("`budget_device`: it needs a `budget`");
   if (out && out->empty()) throw InputError("`out`: name a folder");
   run.check();
 }

@@ -18,8 +18,9 @@ struct PlanRequest {
   PhotonInput photons;
   BoxRequest box;
   std::optional<u32> scoring;  // default: that of the plan in `out`, or else the newest
-  // Choose the most sensitive window and photon cut that take this long on this machine.
+  // Choose the most sensitive search that takes this long on `budget_device`.
   std::optional<Seconds> budget;
+  std::optional<std::string> budget_device;  // h100, cpu-core, or by default this
 
   int units = 1;                        // at least so many
   std::optional<Seconds> unit_time;     // or so many that each takes this long on `unit_device`

@@ -2,54 +2,27 @@
 
 #include "app/api/resume.h"
 #include "app/api/search_id.h"
-#include "app/plan/measure_speed.h"
 #include "app/report/wording.h"
 #include "app/scoring/open.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "kernels/devices.h"
 
 namespace spinseek::api {
 namespace {
 
-// All that the planner is told, beside the photons.
-struct Brief {
-  u32 scoring = kNewestScoring;
-  SearchRequest request;
-  DepthLimits limits;
-  // These two need a timing.
-  std::optional<Seconds> budget;
-  bool sizes_units_here = false;
-};
-
-// The one place where a search enters the planner.
-Plan choose_plan(const SearchPhotons& source, Brief brief, const RunOptions& run,
-                 Observer& observer) {
-  SearchRequest& request = brief.request;
-  const DepthLimits& limits = brief.limits;
-  if (!brief.budget && !brief.sizes_units_here)
-    return {source, request, default_depth(source, request, limits)};
-
-  SearchRequest untimed = request;
-  untimed.unit_seconds.reset();
-  const std::unique_ptr<Backend> backend = open_backend(run.device_choice());
-  Depth depth = (brief.budget ? shallowest_depth : default_depth)(source, untimed, limits);
-  // A device's speed depends on the transform's size, so each choice is timed in its turn.
-  for (int round = 0; round < (brief.budget ? 3 : 1); ++round) {
-    stop_if_cancelled(observer);
-    const DeviceSpeed here = measure_speed(*backend, Plan(source, untimed, depth));
-    if (brief.sizes_units_here) request.unit_device = here;
-    if (brief.budget) depth = depth_within(source, request, limits, here, *brief.budget);
-  }
-  return {source, request, depth};
+std::optional<DeviceSpeed> model_named(std::string_view name) {
+  if (name == kThisDevice) return std::nullopt;
+  return name == kCpuCore.name ? kCpuCore : kH100;
 }
 
 Brief brief_of(const PlanRequest& request, const Target& target) {
   Brief brief{request.scoring.value_or(kNewestScoring), target.request, target.limits,
-              request.budget, request.sizes_units_here()};
+              request.budget};
+  if (request.budget_device) brief.budget_device = model_named(*request.budget_device);
+  brief.sizes_units_here = request.sizes_units_here();
   brief.request.least_units = static_cast<u64>(request.units);
   brief.request.unit_seconds = request.unit_time;
-  brief.request.unit_device = request.unit_device == kCpuCore.name ? kCpuCore : kH100;
+  brief.request.unit_device = model_named(request.unit_device).value_or(kH100);
   return brief;
 }
 
@@ -60,8 +33,17 @@ Brief brief_to_repeat(const SavedPlan& saved, const PlanRequest& request, const 
   brief.scoring = request.scoring.value_or(saved.scoring.value_or(1));
   // An id of release 0.1.0 does not tell whether the window was given, so the default must match.
   if (saved.scoring || brief.budget || brief.sizes_units_here) {
-    if (!brief.limits.window_seconds) brief.limits.window_seconds = saved.window_seconds;
-    if (!brief.limits.max_photons) brief.limits.max_photons = saved.screened_photons;
+    if (!brief.limits.window_seconds) brief.limits.window_seconds = saved.depth.window_seconds;
+    if (!brief.limits.max_photons && brief.scoring == 1)
+      brief.limits.max_photons = saved.screened_photons;
+  }
+  if (brief.scoring > 1) {
+    DepthLimits& limits = brief.limits;
+    if (!limits.max_pairs) limits.max_pairs = saved.depth.max_pairs;
+    if (!limits.mismatch) limits.mismatch = saved.depth.mismatch;
+    if (!limits.comb_width) limits.comb_width = saved.depth.comb_width;
+    if (!limits.entry) limits.entry = saved.depth.entry;
+    if (!brief.request.log2_cells) brief.request.log2_cells = saved.depth.log2_cells;
   }
   if (brief.sizes_units_here) {
     brief.request.least_units = saved.units;
@@ -72,28 +54,63 @@ Brief brief_to_repeat(const SavedPlan& saved, const PlanRequest& request, const 
   return brief;
 }
 
-Plan new_plan(const SearchPhotons& source, const PlanRequest& request, const Target& target,
-              Observer& observer) {
-  Plan plan = choose_plan(source, brief_of(request, target), request.run, observer);
-  plan.set_id(search_id(request, target, plan));
-  if (request.budget) {
-    const SearchSummary& summary = plan.search().summary;
+void tell_how_to_repeat(const PlanRequest& request, const Plan& plan) {
+  const SearchSummary& summary = plan.search().summary;
+  if (plan.scoring_version() == 1) {
     log::info("to repeat this choice, replace `budget` by: `window` {} `max_photons` {}",
               summary.window_seconds, summary.screened_photons);
+    return;
   }
-  return plan;
+  const BoxRequest& asked = request.box;
+  const BoxRequest chosen = with_choices(asked, plan);
+  std::string flags;
+  const auto add = [&](std::string_view name, const auto& given, const auto& value) {
+    if (!given) flags += fmt::format(" `{}` {}", name, value.value());
+  };
+  add("window", asked.window, chosen.window);
+  add("comb", asked.comb, chosen.comb);
+  add("cascade", asked.cascade, chosen.cascade);
+  add("max_pairs", asked.max_pairs, chosen.max_pairs);
+  add("mismatch", asked.mismatch, chosen.mismatch);
+  add("transform_size", asked.transform_size, chosen.transform_size);
+  if (!flags.empty()) log::info("to repeat this choice, replace `budget` by:{}", flags);
+}
+
+void check_unit_time(const Brief& brief, const Planned& planned) {
+  const u32 units = planned.plan.search().unit_count;
+  if (!brief.request.unit_seconds || units == brief.request.least_units) return;
+  const DeviceSpeed speed =
+      brief.sizes_units_here && planned.here ? *planned.here : brief.request.unit_device;
+  const double each = planned.plan.seconds(speed) / units;
+  if (each > 0.75 * *brief.request.unit_seconds || (brief.sizes_units_here && !planned.here))
+    return;
+  log::warning("`unit_time`: each unit takes only about {}, because {}", spoken_duration(each),
+               units <= 4 ? "the search is cut into equal parts"
+                          : "a longer one would list too many templates");
+}
+
+Planned new_plan(const SearchPhotons& source, const PlanRequest& request, const Target& target,
+                 const Machine& machine, Observer& observer) {
+  Brief brief = brief_of(request, target);
+  brief.spent = machine.spent;
+  Planned planned = choose_plan(source, brief, machine.backend, observer);
+  planned.plan.set_id(search_id(request, target, planned.plan));
+  if (request.budget) tell_how_to_repeat(request, planned.plan);
+  check_unit_time(brief, planned);
+  return planned;
 }
 
 Plan resumed_plan(const std::filesystem::path& folder, const SavedPlan& saved,
                   const SearchPhotons& source, const PlanRequest& request, const Target& target,
-                  Observer& observer) {
+                  const Machine& machine, Observer& observer) {
   if (saved.scoring > kNewestScoring) {
     throw InputError("{}: it needs scoring version {}, and this spinseek knows only up to {}",
                      folder.string(), saved.scoring.value_or(0), kNewestScoring);
   }
   Plan plan = [&] {
     try {
-      return choose_plan(source, brief_to_repeat(saved, request, target), request.run, observer);
+      return choose_plan(source, brief_to_repeat(saved, request, target), machine.backend, observer)
+          .plan;
     } catch (const InputError& error) {
       log::warning("{}", error.what());
       refuse_other_search(folder);
@@ -105,9 +122,25 @@ Plan resumed_plan(const std::filesystem::path& folder, const SavedPlan& saved,
   return plan;
 }
 
+void describe_method(const Plan& plan) {
+  const Depth& depth = plan.depth();
+  if (depth.comb_width < 1) {
+    log::info("comb: only photons within {} of a whole number of orbits apart are paired",
+              depth.comb_width);
+  }
+  if (plan.kept_by_cut() < 0.995) {
+    log::info("leaving out lighter pairs costs {:.0f}% of a pulsar's S",
+              100 * (1 - plan.kept_by_cut()));
+  }
+  if (const PlannedCascade& cascade = plan.cascade(); !cascade.rungs.empty()) {
+    log::info("cascade: {} for every cell over S = {}, which is about one in {:.2g}",
+              counted(cascade.rungs.size(), "rung"), depth.entry, 1 / cascade.entrant_share);
+  }
+}
+
 }  // namespace
 
-Plan plan_for(const PlanRequest& request, Observer& observer) {
+Planned plan_for(const PlanRequest& request, const Machine& machine, Observer& observer) {
   request.check();
   const TimingModel known = known_before(request.box);
   const std::optional<SavedPlan> saved = request.out ? read_saved_plan(*request.out) : std::nullopt;
@@ -123,9 +156,10 @@ Plan plan_for(const PlanRequest& request, Observer& observer) {
   stop_if_cancelled(observer);
   const Target target = target_of(request.box, known, list);
   const SearchPhotons source(list, target.known, target.epoch);
-  if (request.out && saved)
-    return resumed_plan(*request.out, *saved, source, request, target, observer);
-  return new_plan(source, request, target, observer);
+  if (request.out && saved) {
+    return {resumed_plan(*request.out, *saved, source, request, target, machine, observer), {}};
+  }
+  return new_plan(source, request, target, machine, observer);
 }
 
 void describe(const Plan& plan, const DeviceSpeed& here) {
@@ -134,7 +168,9 @@ void describe(const Plan& plan, const DeviceSpeed& here) {
   const BandLayout& layout = plan.layout();
   log::info("window {} s, epoch MJD {}, {:.0f} pairs of {} photons", summary.window_seconds,
             format_mjd(epoch_of(search)), layout.shape.pairs, summary.screened_photons);
-  if (summary.screened_photons < summary.photons) {
+  if (plan.scoring_version() > 1) {
+    describe_method(plan);
+  } else if (summary.screened_photons < summary.photons) {
     log::info("the other {} photons serve only the follow-up, which costs {:.1f}% of a pulsar's S",
               summary.photons - summary.screened_photons, 100 * (1 - plan.kept_by_cut()));
   }

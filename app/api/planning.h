@@ -1,14 +1,20 @@
 // What planning and searching share: from a request to its plan.
 #pragma once
 
+#include "app/api/choose_plan.h"
 #include "app/api/plan_request.h"
-#include "app/plan/plan.h"
 
 namespace spinseek::api {
 
+// Where the plan will run.
+struct Machine {
+  std::function<Backend&()> backend;  // called only if it must be timed
+  std::function<double()> spent{};    // the seconds of a budget that have gone, if it runs at once
+};
+
 // Reads the photons, and plans. If `out` holds this search, the plan continues that one. It writes
 // nothing.
-Plan plan_for(const PlanRequest& request, Observer& observer);
+Planned plan_for(const PlanRequest& request, const Machine& machine, Observer& observer);
 
 // Logs its size, time and sensitivity.
 void describe(const Plan& plan, const DeviceSpeed& here);

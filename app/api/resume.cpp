@@ -56,7 +56,7 @@ std::optional<SearchInfo> search_of_results(const fs::path& folder, u64 id) {
 bool same_outline(const SavedPlan& saved, const Plan& plan) {
   const SearchSummary& summary = plan.search().summary;
   return saved.units == plan.search().unit_count &&
-         saved.window_seconds == summary.window_seconds &&
+         saved.depth.window_seconds == summary.window_seconds &&
          saved.screened_photons == summary.screened_photons &&
          saved.transform_size == u64{1} << plan.layout().shape.log2_cells &&
          saved.bands == plan.layout().bands.size() &&

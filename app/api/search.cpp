@@ -8,13 +8,9 @@
 namespace spinseek::api {
 namespace {
 
-Findings crunch_all(const Plan& plan, const PlanRequest& request, Observer& observer) {
+Findings crunch_all(const Plan& plan, const PlanRequest& request, LocalRun& local) {
   const std::optional<std::filesystem::path>& folder = request.out;
   const u32 units = plan.search().unit_count;
-  DeviceChoice choice = request.run.device_choice();
-  choice.all_gpus = true;
-  LocalRun local(request.run, choice, observer);
-  describe(plan, measure_speed(local.backend(), plan));
   if (folder) save_plan(plan, *folder);
 
   local.expect(units);
@@ -37,8 +33,21 @@ Findings crunch_all(const Plan& plan, const PlanRequest& request, Observer& obse
 
 Report search(const PlanRequest& request, Observer& observer) {
   const log::Scope messages = listen(observer);
-  const Plan plan = plan_for(request, observer);
-  return make_report(crunch_all(plan, request, observer), plan.photons(), request.out);
+  const Seconds start = system_clock().now();
+  DeviceChoice choice = request.run.device_choice();
+  choice.all_gpus = true;
+  std::optional<LocalRun> local;
+  const auto backend = [&]() -> Backend& {
+    if (!local) local.emplace(request.run, choice, observer);
+    return local->backend();
+  };
+  const auto [plan, here] =
+      plan_for(request, {backend, [&] { return system_clock().now() - start; }}, observer);
+  backend();
+  describe(plan, here ? *here : measure_speed(backend(), plan));
+  const Findings findings = crunch_all(plan, request, *local);
+  local.reset();
+  return make_report(findings, plan.photons(), request.out);
 }
 
 }  // namespace spinseek::api

@@ -30,15 +30,27 @@ void add_box(InputHash& hash, const BoxRequest& box, const Target& target) {
   hash.add("veto_below", box.veto_below);
   hash.add("window", box.window);
   hash.add("max_photons", box.max_photons);
-  hash.add("max_pairs", box.max_pairs);
-  hash.add("mismatch", box.mismatch);
+  hash.add("max_pairs", box.max_pairs.value_or(Depth{}.max_pairs));
+  hash.add("mismatch", box.mismatch.value_or(SearchRequest{}.mismatch));
   hash.add("oversample", box.oversample);
   hash.add("band_fraction", box.band_fraction);
   hash.add("follow_up", box.follow_up);
   hash.add("transform_size", box.transform_size);
+  if (box.comb) hash.add("comb", *box.comb);
+  if (box.cascade) hash.add("cascade", *box.cascade);
 }
 
 }  // namespace
+
+BoxRequest with_choices(BoxRequest box, const Plan& plan) {
+  box.window = plan.depth().window_seconds;
+  box.max_pairs = plan.depth().max_pairs;
+  box.mismatch = plan.search().summary.mismatch;
+  box.comb = plan.depth().comb_width;
+  box.cascade = plan.depth().entry;
+  box.transform_size = u64{1} << plan.layout().shape.log2_cells;
+  return box;
+}
 
 // Released ids must stay, or their folders would not resume. So the names and their order are
 // fixed, and a new input is added only where it differs from its default.
@@ -49,7 +61,9 @@ u64 search_id(const PlanRequest& request, const Target& target, const Plan& plan
   hash.add("photons", photon_fingerprint(request.photons));
 
   BoxRequest box = request.box;
-  if (request.budget) {
+  if (plan.scoring_version() > 1) {
+    box = with_choices(box, plan);
+  } else if (request.budget) {
     box.window = search.summary.window_seconds;
     box.max_photons = search.summary.screened_photons;
   }

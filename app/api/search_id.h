@@ -11,4 +11,7 @@ namespace spinseek::api {
 // request had asked for it, so a budget and the window and cut that it chose give one id.
 u64 search_id(const PlanRequest& request, const Target& target, const Plan& plan);
 
+// With all that planning for scoring version 2 chose filled in.
+BoxRequest with_choices(BoxRequest box, const Plan& plan);
+
 }  // namespace spinseek::api

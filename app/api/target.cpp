@@ -38,7 +38,7 @@ SearchRequest request_of(const BoxRequest& asked) {
   if (radius > 0) request.box[kEast] = request.box[kNorth] = {-radius, radius};
   request.harmonics = asked.distinct_harmonics();
   request.max_companion_solar_masses = asked.max_companion_mass;
-  request.mismatch = asked.mismatch;
+  request.mismatch = asked.mismatch.value_or(request.mismatch);
   request.oversample = asked.oversample;
   request.band_fraction = asked.band_fraction;
   if (asked.transform_size) request.log2_cells = std::countr_zero(*asked.transform_size);
@@ -117,7 +117,8 @@ Target target_of(const BoxRequest& asked, const TimingModel& known, const Photon
   Target target{known,
                 asked.epoch.value_or(Mjd{middle.day, 0}),
                 request_of(asked),
-                {asked.window, asked.max_photons, asked.max_pairs}};
+                {asked.window, asked.max_photons, asked.max_pairs, asked.mismatch, asked.comb,
+                 asked.cascade}};
 
   std::optional<SkyPosition>& position = target.known.position;
   if (!position)

@@ -30,9 +30,16 @@ void BoxFlags::declare(Flags& flags) {
   flags.option("--window", box_.window, "T in seconds (default: from the data)");
   flags.option("--max-photons", box_.max_photons,
                "Screen only the best so many; follow up with all");
-  flags.option("--max-pairs", box_.max_pairs, "Likewise, so that there are at most so many pairs");
+  flags.option("--max-pairs", box_.max_pairs,
+               "Screen at most so many pairs, the heaviest (default: from the data)");
+  flags.option("--comb", box_.comb,
+               "Pair only photons this near a whole number of orbits apart; 1 for any (default: "
+               "from the box)");
+  flags.option("--cascade", box_.cascade,
+               "Send every cell over this S up the cascade; 0 for none (default: from the data)");
   flags.option("--mismatch", box_.mismatch,
-               "The most of S that is lost between f1 steps, sky positions and orbits");
+               "The most of S that is lost between f1 steps, sky positions and orbits (default: "
+               "0.7, or from the budget)");
   flags.option("--oversample", box_.oversample, "Frequency cells in each 1/T");
   flags.option("--band-fraction", box_.band_fraction, "The part of each transform that is used");
   flags.option("--follow-up", box_.follow_up, "Peaks to follow up in each work unit");

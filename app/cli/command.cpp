@@ -150,6 +150,7 @@ template void Flags::option(const std::string&, std::uint64_t&, const std::strin
 template void Flags::option(const std::string&, std::optional<std::string>&, const std::string&);
 template void Flags::option(const std::string&, std::optional<double>&, const std::string&);
 template void Flags::option(const std::string&, std::optional<int>&, const std::string&);
+template void Flags::option(const std::string&, std::optional<std::uint32_t>&, const std::string&);
 template void Flags::option(const std::string&, std::optional<std::uint64_t>&, const std::string&);
 
 Command::Command(int place_in_help, const char* command_name, const char* help,

@@ -8,7 +8,11 @@ void PlanFlags::declare(Flags& flags) {
   photons_.declare(flags);
   box_.declare(flags);
   flags.option("--budget", budget_,
-               "Choose the most sensitive window and photon cut for this time here, such as 2h");
+               "Choose the most sensitive search that takes this long, such as 2h");
+  flags.option("--budget-device", request_.budget_device,
+               "The device that --budget is for: h100, cpu-core or this (default: this)");
+  flags.option("--scoring", request_.scoring,
+               "1 plans for hosts that have spinseek 0.1 (default: 2)");
   flags.group("Work units");
   flags.option("--units", request_.units, "Make at least so many");
   flags.option("--unit-time", unit_time_, "Make so many that each takes this long, such as 20min");

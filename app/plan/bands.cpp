@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
 
-#include "app/plan/bank.h"
+#include "app/space/bank.h"
 #include "base/error.h"
 #include "kernels/backend/units.h"
 
@@ -12,7 +13,6 @@ namespace spinseek {
 namespace {
 
 constexpr u64 kMaxBands = u64{1} << 18;
-constexpr u32 kLog2CellsOnAnyGpu = 24;  // larger transforms are only for those who ask
 constexpr u64 kBandsSampled = 6;
 
 // Cells at origin, origin + step and so on.
@@ -21,10 +21,23 @@ struct Run {
   u64 cells = 0;
 };
 
+// A comb's cell that is nearest a signal may lie so many cells from its frequency.
+u32 comb_overlap(const Workload& lag_axis) {
+  const Comb& comb = lag_axis.comb;
+  if (comb.tooth == 0 || comb.gap == 0) return 0;
+  const double teeth_per_cell =
+      static_cast<double>(lag_axis.frequency_step) / static_cast<double>(comb.tooth);
+  const double turns_per_cell = to_turns(teeth_per_cell - comb.gap * 0x1p-32) * 0x1p-32;
+  return static_cast<u32>(std::min(0.5 / turns_per_cell + 1, 0x1p24));
+}
+
 class BandCutter {
  public:
-  BandCutter(const SearchRequest& request, const TemplateSpace& space, Frequency step)
-      : request_(request), space_(space), step_(step) {
+  BandCutter(const SearchRequest& request, const TemplateSpace& space, const Workload& lag_axis)
+      : request_(request),
+        space_(space),
+        step_(lag_axis.frequency_step),
+        overlap_(comb_overlap(lag_axis)) {
     for (const u32 harmonic : request.harmonics) {
       const Range signal = request.box[kF0].times(harmonic);
       const double shift =
@@ -32,6 +45,16 @@ class BandCutter {
       reaches_.push_back({signal.low - shift, signal.high + shift});
     }
     join_runs();
+  }
+
+  // Of a band, without what it shares with its neighbours.
+  u64 usable_cells(u32 log2_cells) const {
+    const auto all =
+        static_cast<u64>(std::ldexp(request_.band_fraction, static_cast<int>(log2_cells)));
+    return all - std::min<u64>(2 * overlap_, all - 1);
+  }
+  bool fits(u32 log2_cells) const {
+    return 4.0 * overlap_ <= std::ldexp(request_.band_fraction, static_cast<int>(log2_cells));
   }
 
   u64 cells() const {
@@ -97,8 +120,8 @@ class BandCutter {
     Band& band = planned.band;
     const auto cells = static_cast<u32>(run.cells);
     band.centre = run.origin + cells / 2 * step_;
-    band.first_cell = (1U << (shape.log2_cells - 1)) - cells / 2;
-    band.end_cell = band.first_cell + cells;
+    band.first_cell = (1U << (shape.log2_cells - 1)) - cells / 2 - overlap_;
+    band.end_cell = band.first_cell + cells + 2 * overlap_;
     planned.top_hertz = to_hertz(run.origin + (cells - 1) * step_);
     share_mismatch(planned, f1_range({to_hertz(run.origin), planned.top_hertz}), shape);
     return planned;
@@ -116,7 +139,8 @@ class BandCutter {
       if (steps == last_steps || (steps > kMaxF1Steps && best_steps > 0)) continue;
       last_steps = steps;
       const double f1_mismatch = std::pow(half_length / steps, 2);
-      const double slots = uncut_slots(space_, planned.top_hertz, request_.mismatch - f1_mismatch);
+      const double slots =
+          uncut_slots(*space_.tiling(), planned.top_hertz, request_.mismatch - f1_mismatch);
       if (const double cost = blended_cost(shape, slots, slots * steps); cost < least_cost) {
         least_cost = cost;
         best_steps = steps;
@@ -137,22 +161,19 @@ class BandCutter {
   const SearchRequest& request_;
   const TemplateSpace& space_;
   Frequency step_;
+  u32 overlap_;
   std::vector<Range> reaches_;  // of each harmonic, in Hz
   std::vector<Run> runs_;
 };
 
-u64 usable_cells(const SearchRequest& request, u32 log2_cells) {
-  return static_cast<u64>(std::ldexp(request.band_fraction, static_cast<int>(log2_cells)));
-}
-
 // The smallest, if none leaves enough trials.
-u32 cheapest_transform(const SearchRequest& request, const BandCutter& cutter, double pairs,
-                       u64 units) {
+u32 cheapest_transform(const BandCutter& cutter, double pairs, u64 units) {
   constexpr double kSavingWorthMoreMemory = 0.98;
   std::optional<u32> best;
   double least_cost = std::numeric_limits<double>::infinity();
   for (u32 log2_cells = kMinLog2Cells; log2_cells <= kLog2CellsOnAnyGpu; ++log2_cells) {
-    const u64 band_cells = usable_cells(request, log2_cells);
+    if (!cutter.fits(log2_cells)) continue;
+    const u64 band_cells = cutter.usable_cells(log2_cells);
     if (cutter.cells() / band_cells > kMaxBands / 16 && log2_cells < kLog2CellsOnAnyGpu) continue;
     const TaskShape shape{log2_cells, pairs};
     double cost = 0;
@@ -175,38 +196,79 @@ u32 cheapest_transform(const SearchRequest& request, const BandCutter& cutter, d
 
 }  // namespace
 
+void BandTotals::add(const PlannedBand& band, u32 log2_cells, double weight) {
+  templates += weight * band.templates();
+  trials += weight * band.trials();
+  cells += weight * band.trials() * band.cells();
+  frequencies_ += weight * band.cells();
+  const double share = weight * band.cells() / frequencies_;
+  mean_mismatch += share * (band.mean_mismatch - mean_mismatch);
+  band_fraction +=
+      share * (std::ldexp(band.cells(), -static_cast<int>(log2_cells)) - band_fraction);
+}
+
+BandTotals estimate_bands(const SearchRequest& request, const TemplateSpace& space,
+                          const Workload& lag_axis, TaskShape& shape) {
+  const BandCutter cutter(request, space, lag_axis);
+  if (!request.log2_cells) {
+    while (shape.log2_cells > kMinLog2Cells &&
+           cutter.usable_cells(shape.log2_cells - 1) >= cutter.cells())
+      --shape.log2_cells;
+    while (shape.log2_cells < kLog2CellsOnAnyGpu && !cutter.fits(shape.log2_cells))
+      ++shape.log2_cells;
+  }
+  const u64 band_cells = cutter.usable_cells(shape.log2_cells);
+  if (!cutter.fits(shape.log2_cells) || cutter.cells() / band_cells > kMaxBands) {
+    throw InputError("the transform is too small");
+  }
+  const Tiling& tiling = *space.tiling();
+  BandTotals totals;
+  cutter.cut(shape, band_cells, kBandsSampled, [&](PlannedBand band, double weight) {
+    band.mean_mismatch +=
+        tiling.patches.front().lattice(band.top_hertz, band.bank_mismatch).mean_mismatch();
+    // A cut leaves a circle of the sky's square, and its rim.
+    const double round = tiling.sky_radius > 0 ? std::numbers::pi / 4 : 1;
+    band.filled = std::min(round + 2 / std::sqrt(static_cast<double>(band.slots)), 1.0);
+    totals.add(band, shape.log2_cells, weight);
+  });
+  return totals;
+}
+
 double blended_cost(const TaskShape& shape, double templates, double trials) {
   return shape.screen_seconds(kH100, templates, trials) / kH100.cell +
          shape.screen_seconds(kCpuCore, templates, trials) / kCpuCore.cell;
 }
 
 BandLayout lay_out_bands(const SearchRequest& request, const TemplateSpace& space,
-                         double window_seconds, double pairs, u64 units) {
+                         const Workload& lag_axis, double pairs, u64 units) {
   BandLayout layout;
-  layout.step = std::max<Frequency>(
-      static_cast<Frequency>(0x1p32 / (window_seconds * request.oversample)), 1);
-  const BandCutter cutter(request, space, layout.step);
+  layout.step = lag_axis.frequency_step;
+  const BandCutter cutter(request, space, lag_axis);
   layout.shape = {
-      request.log2_cells ? *request.log2_cells : cheapest_transform(request, cutter, pairs, units),
-      pairs};
+      request.log2_cells ? *request.log2_cells : cheapest_transform(cutter, pairs, units), pairs};
+  if (!cutter.fits(layout.shape.log2_cells)) {
+    throw InputError("`transform_size`: 2^{} cells are too few for this comb",
+                     layout.shape.log2_cells);
+  }
 
   // Bands are made narrower than the transform allows only to give each unit a trial.
-  for (u64 band_cells = std::min(usable_cells(request, layout.shape.log2_cells), cutter.cells());;
+  for (u64 band_cells = std::min(cutter.usable_cells(layout.shape.log2_cells), cutter.cells());;
        band_cells /= 2) {
     if (cutter.cells() / band_cells > kMaxBands) {
       throw InputError("`f0`: it needs {} bands of 2^{} cells at this window, and the limit is {}",
                        cutter.cells() / band_cells, layout.shape.log2_cells, kMaxBands);
     }
     layout.bands.clear();
-    double trials = 0;
+    layout.totals = {};
     cutter.cut(layout.shape, band_cells, 2 * kMaxBands, [&](PlannedBand band, double) {
-      const Bank bank(space, band.top_hertz, band.bank_mismatch);
+      const Bank bank(space.tiling(), band.top_hertz, band.bank_mismatch);
       band.slots = bank.slots();
       band.filled = bank.filled();
       band.mean_mismatch += bank.mean_mismatch();
-      trials += band.trials();
+      layout.totals.add(band, layout.shape.log2_cells);
       layout.bands.push_back(std::move(band));
     });
+    const double trials = layout.totals.trials;
     if (trials >= static_cast<double>(units)) return layout;
     if (band_cells == 1) {
       throw InputError("the search has only {:.0f} cells, too few for {} units", trials, units);

@@ -9,6 +9,8 @@
 
 namespace spinseek {
 
+inline constexpr u32 kLog2CellsOnAnyGpu = 24;  // larger transforms are only for those who ask
+
 struct PlannedBand {
   Band band;  // without its templates
   // Its Bank is for this frequency and mismatch.
@@ -23,10 +25,26 @@ struct PlannedBand {
   double trials() const { return templates() * band.f1_count; }
 };
 
+struct BandTotals {
+  double templates = 0;
+  double trials = 0;
+  double cells = 0;
+  // Means over the frequencies.
+  double mean_mismatch = 0;
+  double band_fraction = 0;
+
+  // Of a band that stands for `weight` bands.
+  void add(const PlannedBand& band, u32 log2_cells, double weight = 1);
+
+ private:
+  double frequencies_ = 0;
+};
+
 struct BandLayout {
   Frequency step = 0;
   TaskShape shape;
   std::vector<PlannedBand> bands;
+  BandTotals totals;
 };
 
 // A cost that is fair to both GPUs and CPUs, for choices that must not depend on the machine.
@@ -34,6 +52,10 @@ double blended_cost(const TaskShape& shape, double templates, double trials);
 
 // With the cheapest transform that leaves a trial for each of `units`. Throws InputError.
 BandLayout lay_out_bands(const SearchRequest& request, const TemplateSpace& space,
-                         double window_seconds, double pairs, u64 units);
+                         const Workload& lag_axis, double pairs, u64 units);
+
+// From a few of the bands. It makes the transform smaller if that still holds all the cells.
+BandTotals estimate_bands(const SearchRequest& request, const TemplateSpace& space,
+                          const Workload& lag_axis, TaskShape& shape);
 
 }  // namespace spinseek

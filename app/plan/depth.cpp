@@ -54,7 +54,8 @@ double window_for(const SearchPhotons& source, const SearchRequest& request, dou
 bool try_cuts(const SearchPhotons& source, const SearchRequest& request, const DepthLimits& limits,
               double window, const DeviceSpeed& speed, double seconds, Choice& choice) {
   constexpr double kGainWorthMoreTime = 0.99;
-  Depth depth{window, limits.max_photons.value_or(SIZE_MAX), limits.max_pairs};
+  Depth depth{window, limits.max_photons.value_or(SIZE_MAX),
+              limits.max_pairs.value_or(Depth{}.max_pairs)};
   for (;;) {
     const Plan plan(source, request, depth);
     const SearchSummary& summary = plan.search().summary;
@@ -103,7 +104,7 @@ Depth default_depth(const SearchPhotons& source, const SearchRequest& request,
                     const DepthLimits& limits) {
   const Depth needed{
       limits.window_seconds ? *limits.window_seconds : window_for(source, request, kNeededS),
-      limits.max_photons.value_or(SIZE_MAX), limits.max_pairs};
+      limits.max_photons.value_or(SIZE_MAX), limits.max_pairs.value_or(Depth{}.max_pairs)};
   if (limits.window_seconds) return needed;
   // How the work is divided must not change what is searched.
   SearchRequest whole = request;
@@ -118,7 +119,7 @@ Depth shallowest_depth(const SearchPhotons& source, const SearchRequest& request
                        const DepthLimits& limits) {
   return {limits.window_seconds.value_or(
               std::min(window_for(source, request, 1), kLongestNeededWindow / 16)),
-          limits.max_photons.value_or(SIZE_MAX), limits.max_pairs};
+          limits.max_photons.value_or(SIZE_MAX), limits.max_pairs.value_or(Depth{}.max_pairs)};
 }
 
 Depth depth_within(const SearchPhotons& source, const SearchRequest& request,

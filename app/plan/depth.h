@@ -1,4 +1,4 @@
-// Choosing the window and the photon cut.
+// Choosing the window and the photon cut for scoring version 1.
 #pragma once
 
 #include <optional>
@@ -12,7 +12,11 @@ namespace spinseek {
 struct DepthLimits {
   std::optional<double> window_seconds;
   std::optional<std::size_t> max_photons;
-  u64 max_pairs = Depth{}.max_pairs;
+  std::optional<u64> max_pairs;
+  // These matter only to scoring version 2.
+  std::optional<double> mismatch{};
+  std::optional<double> comb_width{};
+  std::optional<double> entry{};
 };
 
 // From the photons and the box alone, so the same on every machine. It is the most sensitive that

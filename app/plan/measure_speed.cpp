@@ -8,7 +8,7 @@
 namespace spinseek {
 namespace {
 
-constexpr u32 kMostTrials = 4096;
+constexpr u32 kMostTrials = 3000;
 constexpr double kEnoughSeconds = 0.04;
 constexpr double kLaunchesPerJob = 4;
 
@@ -20,18 +20,55 @@ double seconds_for(Backend& backend, Job job) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-// Doubles a job's size until it can be timed, and gives its time over the model's.
+// Grows a job until it can be timed, and gives its time over the model's.
 // `make` sets the job and returns the model's time.
 template <class Make>
 double slowness(Backend& backend, u32 largest, Make make) {
   Job job;
   make(1, job);
   seconds_for(backend, job);  // the first may compile kernels or touch new memory
-  for (u32 size = std::min(2U, largest);; size = std::min(2 * size, largest)) {
+  for (u32 size = std::min(2U, largest);;) {
     const double expected = make(size, job);
     const double seconds = seconds_for(backend, job);
     if (seconds >= kEnoughSeconds || size == largest) return seconds / expected;
+    const double growth = std::clamp(1.3 * kEnoughSeconds / seconds, 2.0, 16.0);
+    size = static_cast<u32>(std::min<double>(size * growth, largest));
   }
+}
+
+double screen_slowness(Backend& backend, const Plan& plan, const Workload& workload,
+                       const DeviceSpeed& speed) {
+  const Band& band = workload.bands.front();
+  const double cells = band.end_cell - band.first_cell;
+  return slowness(backend, static_cast<u32>(band.trials()), [&](u32 trials, Job& job) {
+    ScreenJob screen;
+    screen.batch.f1_count = std::min(trials, band.f1_count);
+    screen.batch.templates = trials / screen.batch.f1_count;
+    screen.first_cell = band.first_cell;
+    screen.end_cell = band.end_cell;
+    // No bucket is bright, and hardly a cell is listed.
+    screen.floor = workload.cascade ? workload.cascade->bright - 1 : SS_HIGHEST_LEVEL;
+    screen.thresholds.assign(workload.buckets(), screen.floor);
+    screen.peak_limit = 16 * SS_LEVELS_PER_SIGMA;
+    screen.launch_trials = trials / kLaunchesPerJob;
+    screen.entrants_per_trial = speed.rough_entrants * plan.cascade().entrant_share * cells;
+    const auto all = static_cast<double>(screen.batch.trials());
+    const double expected = plan.screen_seconds(speed, screen.batch.templates, all, all * cells);
+    job = std::move(screen);
+    return expected;
+  });
+}
+
+double follow_slowness(Backend& backend, const Plan& plan, const Workload& workload,
+                       const DeviceSpeed& speed) {
+  const Parameters middle = middle_of(plan.search().box);
+  return slowness(backend, kMaxFollowed / 8, [&](u32 points, Job& job) {
+    FollowJob follow = coherent_job(workload.photons, 1);
+    follow.points.assign(8 * points, to_follow_point(middle));
+    follow.launch_points = 2 * points;
+    job = std::move(follow);
+    return 8 * points * point_seconds(speed, workload.photons.size(), middle[kA1] > 0);
+  });
 }
 
 }  // namespace
@@ -40,37 +77,14 @@ DeviceSpeed measure_speed(Backend& backend, const Plan& plan) {
   DeviceSpeed speed = backend.runs_unattended() ? kH100 : kCpuCore;
   speed.name = "this";
   const Workload workload = plan.sample(kMostTrials);
-  const Pairing pairing(workload.photons, workload.window);
-  const Band& band = workload.bands.front();
+  const Pairing pairing(workload);
   backend.load(workload, pairing);
 
-  const double screening =
-      slowness(backend, static_cast<u32>(band.trials()), [&](u32 trials, Job& job) {
-        ScreenJob screen;
-        screen.batch.f1_count = std::min(trials, band.f1_count);
-        screen.batch.templates = trials / screen.batch.f1_count;
-        screen.first_cell = band.first_cell;
-        screen.end_cell = band.end_cell;
-        screen.floor = SS_HIGHEST_LEVEL;
-        screen.thresholds.assign(workload.buckets(), screen.floor);
-        screen.peak_limit = 16 * SS_LEVELS_PER_SIGMA;
-        screen.launch_trials = trials / kLaunchesPerJob;
-        const Batch batch = screen.batch;
-        job = std::move(screen);
-        return plan.layout().shape.screen_seconds(speed, batch.templates,
-                                                  static_cast<double>(batch.trials()));
-      });
-
-  const Parameters middle = middle_of(plan.search().box);
-  const double following = slowness(backend, kMaxFollowed / 8, [&](u32 points, Job& job) {
-    FollowJob follow = coherent_job(workload.photons, 1);
-    follow.points.assign(8 * points, to_follow_point(middle));
-    follow.launch_points = 2 * points;
-    job = std::move(follow);
-    return 8 * points * point_seconds(speed, workload.photons.size(), middle[kA1] > 0);
-  });
-
-  for (double* part : {&speed.cell, &speed.pair, &speed.spread_pair, &speed.template_pair})
+  const double screening = screen_slowness(backend, plan, workload, speed);
+  const double following =
+      plan.scoring_version() == 1 ? follow_slowness(backend, plan, workload, speed) : screening;
+  for (double* part : {&speed.cell, &speed.pair, &speed.spread_pair, &speed.template_pair,
+                       &speed.fine_cell, &speed.visit})
     *part *= screening;
   for (double* part : {&speed.rescored_pair, &speed.followed_photon}) *part *= following;
   return speed;

@@ -4,62 +4,72 @@
 #include <bit>
 #include <cmath>
 
-#include "app/plan/bank.h"
+#include "app/plan/ladder.h"
 #include "app/plan/sensitivity.h"
 #include "app/plan/significance.h"
 #include "app/scoring/version1.h"
 #include "base/error.h"
-#include "kernels/backend/pairing.h"
 #include "kernels/backend/units.h"
 
 namespace spinseek {
 namespace {
 
-constexpr u32 kMetricPairs = 2048;
-constexpr double kMaxUnitTemplates = 1 << 18;  // 8 MiB
+// That a unit lists: all of them in version 1, and the rows of a bank file in version 2.
+constexpr double kMaxListedTemplates = 1 << 18;  // 8 MiB
+constexpr double kMaxListedRows = 1 << 22;
 constexpr double kMaxUnits = 4e9;
 constexpr u32 kShortestList = 64;
 constexpr u32 kListedPerFollowed = 4;  // echoes and ghosts take places too
 // One bucket should hold a peak with its sidebands, so that a bright pulsar cannot fill the list.
 constexpr double kBucketHertz = 0.004;
 
-PairSample sample_pairs(const std::vector<Photon>& photons, double window_seconds) {
-  PairSample sample(photons, to_ticks(window_seconds), kMetricPairs);
-  if (sample.squared_weight() == 0) {
-    throw InputError("`window`: no two photons lie within half of {} s of each other",
-                     window_seconds);
-  }
-  return sample;
+SearchRequest with_choices(SearchRequest request, const Depth& depth) {
+  request.mismatch = depth.mismatch.value_or(request.mismatch);
+  if (depth.log2_cells) request.log2_cells = depth.log2_cells;
+  return request;
 }
 
 }  // namespace
 
+double v2_overhead_seconds(std::size_t photons, const SearchRequest& request,
+                           const TaskShape& shape, const DeviceSpeed& speed) {
+  return shape.rescore_seconds(speed, kShortestList) +
+         host_follow_up_seconds(photons, request.followed, request.box[kFb].high > 0);
+}
+
+double comb_oversample(const SearchRequest& request, const Depth& depth) {
+  return request.oversample * depth.comb_width < 1 ? request.oversample : 0;
+}
+
 Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Depth& depth)
-    : Plan(source, request, depth, source.split(depth)) {}
+    : Plan(source, request, depth, choose_pairs(source, request, depth)) {}
 
 Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Depth& depth,
-           PhotonSplit split)
-    : space_(request, sample_pairs(split.screened, depth.window_seconds)),
-      kept_by_cut_(split.sensitivity) {
-  Workload& workload = blank_.workload;
-  workload.photons = std::move(split.screened);
-  workload.window = to_ticks(depth.window_seconds);
+           PairChoice pairs)
+    : request_(with_choices(request, depth)),
+      depth_(depth),
+      space_(request_, pairs.sample),
+      kept_by_cut_(pairs.kept) {
+  Workload& workload = blank_.workload = std::move(pairs.blank);
   blank_.followed = request.followed;
-  blank_.faint_photons = std::move(split.faint);
+  blank_.faint_photons = std::move(pairs.faint);
   SearchInfo& search = blank_.search = source.search();
   search.box = request.box;
   search.harmonics = request.harmonics;
 
-  const auto pairs = static_cast<double>(count_pairs(workload.photons, workload.window));
-  workload.list_length =
-      std::clamp(kListedPerFollowed * request.followed, kShortestList, kMaxListLength);
-  layout_ = lay_out_bands(request, space_, depth.window_seconds, pairs, request.least_units);
-  const u64 units = units_needed(request);
+  // In version 2 the finalists are what is followed up, unless there is no cascade.
+  const u32 from_list = depth.entry > 0 ? 0 : request.followed;
+  workload.list_length = std::clamp(kListedPerFollowed * from_list, kShortestList, kMaxListLength);
+  layout_ = lay_out_bands(request_, space_, workload, pairs.sums.count, request.least_units);
+  if (depth.scoring > 1) {
+    cascade_ = plan_cascade(RungPhotons(source.photons()), source.span_seconds(), depth, pairs.sums,
+                            layout_.totals.cells);
+  }
+  const u64 units = units_needed();
   if (units > request.least_units) {
-    layout_ = lay_out_bands(request, space_, depth.window_seconds, pairs, units);
+    layout_ = lay_out_bands(request_, space_, workload, pairs.sums.count, units);
   }
   search.unit_count = static_cast<u32>(units);
-  workload.frequency_step = layout_.step;
   workload.log2_cells = layout_.shape.log2_cells;
   size_lists();
   measure_bands();
@@ -67,10 +77,18 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
   SearchSummary& summary = search.summary;
   summary.screened_photons = static_cast<u32>(workload.photons.size());
   summary.window_seconds = depth.window_seconds;
-  summary.mismatch = request.mismatch;
+  summary.comb_width = depth.comb_width;
+  summary.mismatch = request_.mismatch;
   summary.log_coherent_trials = log_coherent_trials(source.photons(), search);
-  summary.sensitivity = sensitivity_of(blank_, layout_);
-  check_limits(sample(1));
+  const Prospects prospects{pairs.sums,
+                            layout_.totals,
+                            request.oversample,
+                            comb_oversample(request, depth),
+                            static_cast<double>(units) * request.followed,
+                            cascade_.rungs.empty() ? 0 : depth.entry};
+  summary.sensitivity = DetectionModel(source.photons(), search).sensitivity(prospects);
+  least_amplitude_ = DetectionModel::least_amplitude(prospects);
+  check_limits(listed(sample_bands(1), true));
 }
 
 void Plan::continue_from(const UnitContents& saved) {
@@ -79,15 +97,21 @@ void Plan::continue_from(const UnitContents& saved) {
   blank_.faint_photons = saved.faint_photons;
 }
 
+double Plan::screen_seconds(const DeviceSpeed& speed, double templates, double trials,
+                            double cells) const {
+  return layout_.shape.screen_seconds(speed, templates, trials) +
+         layout_.shape.cascade_seconds(speed, trials, cells * cascade_.visits_per_cell,
+                                       request_.box[kFb].high > 0);
+}
+
 double Plan::screen_seconds(const DeviceSpeed& speed) const {
-  double sum = 0;
-  for (const PlannedBand& band : layout_.bands) {
-    sum += layout_.shape.screen_seconds(speed, band.templates(), band.trials());
-  }
-  return sum;
+  const BandTotals& totals = layout_.totals;
+  return screen_seconds(speed, totals.templates, totals.trials, totals.cells);
 }
 
 double Plan::overhead_seconds(const DeviceSpeed& speed) const {
+  if (depth_.scoring > 1)
+    return v2_overhead_seconds(search().summary.photons, request_, layout_.shape, speed);
   return layout_.shape.rescore_seconds(speed, blank_.workload.list_length) +
          v1_follow_up_work(blank_).seconds(speed);
 }
@@ -100,7 +124,8 @@ double Plan::band_cost(const PlannedBand& band) const {
   return blended_cost(layout_.shape, band.templates(), band.trials());
 }
 
-u64 Plan::units_needed(const SearchRequest& request) const {
+u64 Plan::units_needed() const {
+  const SearchRequest& request = request_;
   double cost = 0;
   for (const PlannedBand& band : layout_.bands) cost += band_cost(band);
   auto units = static_cast<double>(request.least_units);
@@ -110,7 +135,10 @@ u64 Plan::units_needed(const SearchRequest& request) const {
     templates += band.templates();
     densest = std::max(densest, band.templates() / band_cost(band));
   }
-  if (templates > kMaxUnitTemplates) units = std::max(units, cost * densest / kMaxUnitTemplates);
+  const double most = depth_.scoring == 1 ? kMaxListedTemplates
+                      : request.bank_file ? kMaxListedRows
+                                          : kMaxBandSlots / 16.0;
+  if (templates > most) units = std::max(units, cost * densest / most);
   if (request.unit_seconds) {
     const double overhead = overhead_seconds(request.unit_device);
     if (*request.unit_seconds < 1.1 * overhead) {
@@ -143,10 +171,8 @@ void Plan::size_lists() {
 
 void Plan::measure_bands() {
   SearchSummary& summary = blank_.search.summary;
-  for (const PlannedBand& band : layout_.bands) {
-    summary.trials += band.trials();
-    summary.cells += band.trials() * band.cells();
-  }
+  summary.trials = layout_.totals.trials;
+  summary.cells = layout_.totals.cells;
   // With few trials to a unit, only counting them makes sure that each gets one.
   const bool by_count = summary.trials < 64.0 * search().unit_count;
   cost_before_.assign(1, 0);
@@ -154,73 +180,6 @@ void Plan::measure_bands() {
     const double slot_trials = static_cast<double>(band.slots) * band.band.f1_count;
     cost_before_.push_back(cost_before_.back() + (by_count ? slot_trials : band_cost(band)));
   }
-}
-
-Plan::Position Plan::start_of(u32 unit) const {
-  if (unit == search().unit_count) return {layout_.bands.size(), 0};
-  const double cost = cost_before_.back() * unit / search().unit_count;
-  const std::size_t index =
-      std::upper_bound(cost_before_.begin(), cost_before_.end(), cost) - cost_before_.begin() - 1;
-  const PlannedBand& band = layout_.bands[index];
-  const u64 steps = band.band.f1_count;
-  const double trial_cost =
-      (cost_before_[index + 1] - cost_before_[index]) / static_cast<double>(band.slots * steps);
-  const u64 trial =
-      std::min(static_cast<u64>((cost - cost_before_[index]) / trial_cost), band.slots * steps - 1);
-  // A template's f1 steps stay together unless that would make the units unequal.
-  const double unit_cost = cost_before_.back() / search().unit_count;
-  const bool keep_together = trial_cost * static_cast<double>(steps) < 0.02 * unit_cost;
-  return {index, keep_together ? trial - trial % steps : trial};
-}
-
-// Some steps of one template, then all steps of several, then some steps of one more.
-void Plan::add_trials(Workload& workload, const PlannedBand& planned, u64 first, u64 end,
-                      bool ignore_cuts) const {
-  const Bank bank(space_, planned.top_hertz, planned.bank_mismatch);
-  const u64 steps = planned.band.f1_count;
-  while (first < end) {
-    const u64 first_step = first % steps;
-    const u64 slots = first_step == 0 ? std::max<u64>((end - first) / steps, 1) : 1;
-    Band band = planned.band;
-    band.f1_first += band.f1_step * static_cast<i64>(first_step);
-    band.f1_count = static_cast<u32>(std::min(steps - first_step, end - first));
-    std::vector<Template> templates;
-    for (u64 slot = first / steps; slot < first / steps + slots; ++slot) {
-      if (const auto where = ignore_cuts ? bank.uncut_at(slot) : bank.at(slot)) {
-        templates.push_back(*where);
-      }
-    }
-    first += slots * band.f1_count;
-    band.templates = TemplateRange(std::move(templates));
-    if (band.templates.size() > 0) workload.bands.push_back(std::move(band));
-  }
-}
-
-UnitPtr Plan::unit(u32 number) const {
-  UnitContents unit = blank_;
-  unit.number = number;
-  const Position start = start_of(number);
-  const Position end = start_of(number + 1);
-  for (std::size_t i = start.band; i <= end.band && i < layout_.bands.size(); ++i) {
-    const PlannedBand& band = layout_.bands[i];
-    add_trials(unit.workload, band, i == start.band ? start.trial : 0,
-               i == end.band ? end.trial : band.slots * band.band.f1_count, false);
-  }
-  if (unit.workload.bands.empty()) {  // the cuts took all of its few templates
-    add_trials(unit.workload, layout_.bands[start.band], start.trial, start.trial + 1, true);
-  }
-  check_limits(unit.workload);
-  return make_v1_unit(unit);
-}
-
-Workload Plan::sample(u32 trials) const {
-  const PlannedBand& band = *std::max_element(
-      layout_.bands.begin(), layout_.bands.end(),
-      [&](const PlannedBand& a, const PlannedBand& b) { return band_cost(a) < band_cost(b); });
-  Workload workload = blank_.workload;
-  const u64 steps = std::min(band.band.f1_count, trials);
-  add_trials(workload, band, 0, std::min(trials / steps, band.slots) * steps, true);
-  return workload;
 }
 
 }  // namespace spinseek

@@ -4,10 +4,19 @@
 #include <vector>
 
 #include "app/plan/bands.h"
+#include "app/plan/pair_choice.h"
 #include "app/plan/search_photons.h"
 #include "app/scoring/work_unit.h"
+#include "app/space/method.h"
 
 namespace spinseek {
+
+// What a unit of version 2 takes beside its trials.
+double v2_overhead_seconds(std::size_t photons, const SearchRequest& request,
+                           const TaskShape& shape, const DeviceSpeed& speed);
+
+// The steps of the comb's cells across its width; 0 if there is none.
+double comb_oversample(const SearchRequest& request, const Depth& depth);
 
 class Plan {
  public:
@@ -20,13 +29,20 @@ class Plan {
   // same search, perhaps with another libm.
   void continue_from(const UnitContents& saved);
 
-  u32 scoring_version() const { return 1; }
+  u32 scoring_version() const { return depth_.scoring; }
+  const Depth& depth() const { return depth_; }
+  const PlannedCascade& cascade() const { return cascade_; }
+  // Of the faintest harmonic that gets to the follow-up.
+  double least_amplitude() const { return least_amplitude_; }
   const SearchInfo& search() const { return blank_.search; }
   const BandLayout& layout() const { return layout_; }
   std::vector<Photon> photons() const { return all_photons(blank_); }
   // The part of a pulsar's S that the photon cut leaves.
   double kept_by_cut() const { return kept_by_cut_; }
 
+  // For some of its trials, with their cascade.
+  double screen_seconds(const DeviceSpeed& speed, double templates, double trials,
+                        double cells) const;
   // For the whole search.
   double screen_seconds(const DeviceSpeed& speed) const;
   double seconds(const DeviceSpeed& speed) const;
@@ -43,21 +59,27 @@ class Plan {
   };
 
   Plan(const SearchPhotons& source, const SearchRequest& request, const Depth& depth,
-       PhotonSplit split);
+       PairChoice pairs);
 
   double overhead_seconds(const DeviceSpeed& speed) const;
   double band_cost(const PlannedBand& band) const;
-  u64 units_needed(const SearchRequest& request) const;
+  u64 units_needed() const;
   void size_lists();
   void measure_bands();
   Position start_of(u32 unit) const;
-  void add_trials(Workload& workload, const PlannedBand& planned, u64 first, u64 end,
-                  bool ignore_cuts) const;
+  std::vector<SlotBand> sample_bands(u32 trials) const;
+  // With the templates listed: only those that the cuts leave, or all.
+  Workload listed(const std::vector<SlotBand>& bands, bool ignore_cuts) const;
+  UnitPtr unit_of(std::vector<SlotBand> bands, u32 number) const;
 
+  SearchRequest request_;
+  Depth depth_;
   TemplateSpace space_;
   double kept_by_cut_;
   UnitContents blank_;  // with no bands
   BandLayout layout_;
+  PlannedCascade cascade_;
+  double least_amplitude_ = 0;
   std::vector<double> cost_before_;  // each band; then the whole
 };
 

@@ -1,6 +1,7 @@
 #include "app/plan/plan_folder.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -15,6 +16,21 @@ using Json = nlohmann::ordered_json;
 
 constexpr const char* kPlanFile = "plan.json";
 constexpr u64 kLargestPlanFile = 1 << 16;
+
+void read_version_2(const Json& json, SavedPlan& saved) {
+  Depth& depth = saved.depth;
+  depth.scoring = 2;
+  json.at("max_pairs").get_to(depth.max_pairs);
+  json.at("comb").get_to(depth.comb_width);
+  json.at("cascade").get_to(depth.entry);
+  depth.mismatch = json.at("mismatch").get<double>();
+  depth.log2_cells = std::countr_zero(saved.transform_size);
+  if (depth.max_pairs == 0 || !is_comb_width(depth.comb_width) || !kEntries.holds(depth.entry) ||
+      !kMismatches.holds(*depth.mismatch) || *depth.log2_cells < kMinLog2Cells ||
+      *depth.log2_cells > kMaxLog2Cells) {
+    throw std::out_of_range("plan");
+  }
+}
 
 }  // namespace
 
@@ -31,6 +47,10 @@ std::string plan_json(const Plan& plan, const std::optional<DeviceSpeed>& here) 
                      {"photons", summary.photons},
                      {"screened_photons", summary.screened_photons},
                      {"pairs", static_cast<u64>(shape.pairs)},
+                     {"max_pairs", plan.depth().max_pairs},
+                     {"comb", plan.depth().comb_width},
+                     {"cascade", plan.depth().entry},
+                     {"mismatch", summary.mismatch},
                      {"transform_size", 1U << shape.log2_cells},
                      {"bands", plan.layout().bands.size()},
                      {"trials", std::round(summary.trials)},
@@ -54,13 +74,14 @@ std::optional<SavedPlan> read_saved_plan(const fs::path& folder) {
     saved.id = std::stoull(json.at("search_id").get<std::string>(), nullptr, 16);
     if (json.contains("scoring")) saved.scoring = json.at("scoring").get<u32>();
     json.at("units").get_to(saved.units);
-    json.at("window").get_to(saved.window_seconds);
+    json.at("window").get_to(saved.depth.window_seconds);
     json.at("screened_photons").get_to(saved.screened_photons);
     json.at("transform_size").get_to(saved.transform_size);
     json.at("bands").get_to(saved.bands);
     json.at("trials").get_to(saved.trials);
+    if (saved.scoring > 1U) read_version_2(json, saved);
     if (saved.units == 0 || saved.scoring == 0U || saved.screened_photons < 2 ||
-        saved.window_seconds <= 0 || saved.window_seconds > 0x1p28) {
+        saved.depth.window_seconds <= 0 || saved.depth.window_seconds > 0x1p28) {
       throw std::out_of_range("plan");
     }
     return saved;

@@ -18,7 +18,7 @@ struct SavedPlan {
   // Release 0.1.0 wrote none. Its plans are of version 1, and their ids hash the plan itself.
   std::optional<u32> scoring;
   u32 units = 1;
-  double window_seconds = 0;
+  Depth depth;  // in version 1, with only its window
   std::size_t screened_photons = 0;
   u64 transform_size = 0;
   u64 bands = 0;

@@ -31,11 +31,25 @@ struct SearchRequest {
   DeviceSpeed unit_device = kH100;
 };
 
-// The two choices that trade time for sensitivity.
+inline constexpr Range kMismatches{0.01, 2};
+inline constexpr Range kCombWidths{1.0 / 1024, 0.5};
+inline constexpr Range kEntries{0, 100};
+
+inline bool is_comb_width(double width) { return width == 1 || kCombWidths.holds(width); }
+
+// The choices that trade time for sensitivity.
 struct Depth {
   double window_seconds = 0;
   std::size_t max_photons = SIZE_MAX;  // to screen
   u64 max_pairs = 10'000'000;
+  u32 scoring = 1;
+
+  // Only for scoring version 2.
+  double comb_width = 1;  // epsilon; 1 for no comb
+  double entry = 0;       // the S at which a cell enters the cascade; 0 for none
+  // In place of the request's own.
+  std::optional<double> mismatch{};
+  std::optional<u32> log2_cells{};
 };
 
 }  // namespace spinseek

@@ -11,7 +11,6 @@
 namespace spinseek {
 namespace {
 
-constexpr std::size_t kMaxPatches = 32;
 constexpr double kSavingWorthASplit = 0.92;
 
 // The corners in period and axis, with nodes spread over their range.
@@ -64,13 +63,12 @@ double largest_axis(double companion_solar_masses, double orbit_hertz) {
          std::cbrt(kSolarMassSeconds / std::pow(total * kRadiansPerTurn * orbit_hertz, 2));
 }
 
-TemplateSpace::TemplateSpace(const SearchRequest& request, const PairSample& sample)
-    : bank_file_(request.bank_file),
-      sky_radius_(request.box[kEast].high),
-      max_companion_(request.max_companion_solar_masses),
+TemplateSpace::TemplateSpace(const SearchRequest& request, const PairSample& sample,
+                             std::size_t most_patches)
+    : max_companion_(request.max_companion_solar_masses),
       frequency_is_free_(!request.box[kF0].fixed()) {
   Box box = request.box;
-  if (bank_file_) box[kA1] = box[kFb] = box[kTasc] = {};
+  if (request.bank_file) box[kA1] = box[kFb] = box[kTasc] = {};
   if (max_companion_ && largest_axis(*max_companion_, box[kFb].low) < box[kA1].low) {
     throw InputError("`max_companion_mass`: {} solar masses allow an axis of only {:.4g} lt-s",
                      *max_companion_, largest_axis(*max_companion_, box[kFb].low));
@@ -84,7 +82,17 @@ TemplateSpace::TemplateSpace(const SearchRequest& request, const PairSample& sam
   whole_ = patch_over(box, sample);
 
   const u32 top_harmonic = *std::max_element(request.harmonics.begin(), request.harmonics.end());
-  split(sample, box[kF0].high * top_harmonic, request.mismatch);
+  Tiling tiling;
+  tiling.patches = split(sample, box[kF0].high * top_harmonic, request.mismatch, most_patches);
+  tiling.sky_cosine = std::cos(sky_angle_);
+  tiling.sky_sine = std::sin(sky_angle_);
+  tiling.sky_radius = request.box[kEast].high;
+  if (max_companion_) tiling.mass_limit = std::pow(largest_axis(*max_companion_, 1), 3);
+  if (const auto& file = request.bank_file) {
+    tiling.rows = file->size();
+    tiling.put_row = [file](Parameters& at, u64 row) { file->put(at, row); };
+  }
+  tiling_ = std::make_shared<const Tiling>(std::move(tiling));
 }
 
 Matrix TemplateSpace::turned(const Matrix& metric) const {
@@ -101,34 +109,25 @@ Matrix TemplateSpace::turned(const Matrix& metric) const {
   return result;
 }
 
-Parameters TemplateSpace::unturned(Parameters at) const {
-  const double along = at[kEast];
-  const double across = at[kNorth];
-  at[kEast] = std::cos(sky_angle_) * along - std::sin(sky_angle_) * across;
-  at[kNorth] = std::sin(sky_angle_) * along + std::cos(sky_angle_) * across;
-  return at;
-}
-
 Patch TemplateSpace::patch_over(const Box& box, const PairSample& sample) const {
-  Patch patch{with_one_period(box), {}, Matrix()};
+  Patch patch{with_one_period(box), Matrix()};
   if (max_companion_) {
     Range& axis = patch.box[kA1];
     axis.high = std::clamp(largest_axis(*max_companion_, box[kFb].low), axis.low, axis.high);
   }
   std::vector<double> widths;
-  for (std::size_t i = kEast; i < kParameterCount; ++i) {
-    if (patch.box[i].fixed()) continue;
-    patch.free.push_back(i);
-    widths.push_back(patch.box[i].width());
-  }
+  for (const std::size_t i : patch.free()) widths.push_back(patch.box[i].width());
   const Matrix metric = turned(bounding_metric(patch.box, sample));
-  patch.metric =
-      (frequency_is_free_ ? with_best_frequency(metric) : metric).picked(patch.free).scaled(widths);
+  patch.metric = (frequency_is_free_ ? with_best_frequency(metric) : metric)
+                     .picked(patch.free())
+                     .scaled(widths);
   return patch;
 }
 
 // Halves patches for as long as that saves templates.
-void TemplateSpace::split(const PairSample& sample, double hertz, double mismatch) {
+std::vector<Patch> TemplateSpace::split(const PairSample& sample, double hertz, double mismatch,
+                                        std::size_t most_patches) const {
+  std::vector<Patch> patches;
   const auto size = [&](const Patch& patch) { return patch.lattice(hertz, mismatch).size(); };
   std::deque<Patch> waiting{whole_};
   while (!waiting.empty()) {
@@ -142,7 +141,7 @@ void TemplateSpace::split(const PairSample& sample, double hertz, double mismatc
     std::vector<Patch> halves;
     double least = kSavingWorthASplit * size(patch);
     for (const Parameter i : {kA1, kFb, kTasc}) {
-      if (patch.box[i].fixed() || patches_.size() + waiting.size() + 2 > kMaxPatches) continue;
+      if (patch.box[i].fixed() || patches.size() + waiting.size() + 2 > most_patches) continue;
       Box lower = patch.box;
       Box upper = patch.box;
       lower[i].high = upper[i].low = patch.box[i].middle();
@@ -152,15 +151,10 @@ void TemplateSpace::split(const PairSample& sample, double hertz, double mismatc
         halves = std::move(tried);
       }
     }
-    if (halves.empty()) patches_.push_back(patch);
+    if (halves.empty()) patches.push_back(patch);
     waiting.insert(waiting.end(), halves.begin(), halves.end());
   }
-}
-
-bool TemplateSpace::wanted(const Parameters& at, const Parameters& reach) const {
-  const auto nearest = [&](Parameter i) { return std::max(std::abs(at[i]) - reach[i], 0.0); };
-  if (std::hypot(nearest(kEast), nearest(kNorth)) > sky_radius_) return false;
-  return !max_companion_ || nearest(kA1) <= largest_axis(*max_companion_, nearest(kFb));
+  return patches;
 }
 
 double TemplateSpace::frequency_shift(double hertz, double f1_width, double mismatch) const {
@@ -171,7 +165,7 @@ double TemplateSpace::frequency_shift(double hertz, double f1_width, double mism
   double shift = slope(kF1) * std::min(f1_width / 2, std::sqrt(mismatch / f1_metric_));
   const std::vector<double> reach = whole_.lattice(hertz, mismatch).reach();
   for (std::size_t k = 0; k < reach.size(); ++k) {
-    const std::size_t i = whole_.free[k];
+    const std::size_t i = whole_.free()[k];
     shift += hertz * slope(i) * reach[k] * whole_.box[i].width();
   }
   return shift;

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "app/scoring/version1.h"
+#include "app/scoring/version2.h"
 #include "app/screen/container.h"
 #include "base/archive.h"
 
@@ -14,7 +15,8 @@ struct Version {
   Result (*result)(std::string_view contents);
 };
 
-constexpr std::array<Version, kNewestScoring> kVersions{{{decode_v1_unit, decode_v1_result}}};
+constexpr std::array<Version, kNewestScoring> kVersions{
+    {{decode_v1_unit, decode_v1_result}, {decode_v2_unit, decode_v2_result}}};
 
 // The contents of every format start with the scoring version.
 const Version& version_of(const Unsealed& file) {

@@ -9,8 +9,8 @@
 namespace spinseek {
 
 // The newest of each that this program knows. Each scoring version has the format of its number.
-inline constexpr u32 kNewestFormat = 1;
-inline constexpr u32 kNewestScoring = 1;
+inline constexpr u32 kNewestFormat = 2;
+inline constexpr u32 kNewestScoring = 2;
 
 // These throw InputError unless the file is whole, of a known version and within every limit.
 UnitPtr parse_work_unit(std::string_view file);

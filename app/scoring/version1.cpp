@@ -23,26 +23,28 @@ template <class To, class From>
 To converted(const From& from) {
   const auto& summary = from.summary;
   const auto& sensitivity = summary.sensitivity;
-  return {from.id,
-          from.unit_count,
-          from.epoch_mjd,
-          from.epoch_in_day,
-          from.ra_degrees,
-          from.dec_degrees,
-          first_seven<decltype(To::box)>(from.box),
-          from.harmonics,
-          {summary.photons,
-           summary.screened_photons,
-           summary.largest_weight,
-           summary.window_seconds,
-           summary.reach_seconds,
-           summary.mismatch,
-           summary.cells,
-           summary.trials,
-           summary.log_coherent_trials,
-           summary.noise_tail,
-           {sensitivity.sinusoid, sensitivity.narrow, sensitivity.double_peak},
-           summary.known_par}};
+  To to{from.id,
+        from.unit_count,
+        from.epoch_mjd,
+        from.epoch_in_day,
+        from.ra_degrees,
+        from.dec_degrees,
+        first_seven<decltype(To::box)>(from.box),
+        from.harmonics,
+        {}};
+  to.summary = {.photons = summary.photons,
+                .screened_photons = summary.screened_photons,
+                .largest_weight = summary.largest_weight,
+                .window_seconds = summary.window_seconds,
+                .reach_seconds = summary.reach_seconds,
+                .mismatch = summary.mismatch,
+                .cells = summary.cells,
+                .trials = summary.trials,
+                .log_coherent_trials = summary.log_coherent_trials,
+                .noise_tail = summary.noise_tail,
+                .sensitivity = {sensitivity.sinusoid, sensitivity.narrow, sensitivity.double_peak},
+                .known_par = summary.known_par};
+  return to;
 }
 
 Result shared(const v1::Result& own) {

@@ -48,6 +48,8 @@ class WorkUnit {
   // The fingerprint by which results and checkpoints name their unit.
   virtual u64 id() const = 0;
   virtual std::string file() const = 0;
+  // With the cascade, if it has one, which workload() leaves out.
+  virtual Workload whole_workload() const { return workload(); }
 
   virtual std::unique_ptr<Progress> start() const = 0;
   // Throws InputError unless the checkpoint is whole and belongs to this unit.

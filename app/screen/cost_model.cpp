@@ -1,5 +1,7 @@
 #include "app/screen/cost_model.h"
 
+#include <algorithm>
+
 namespace spinseek {
 namespace {
 
@@ -18,8 +20,21 @@ double TaskShape::template_seconds(const DeviceSpeed& speed) const {
   return kSecondsPerNanosecond * speed.template_pair * pairs;
 }
 
+double TaskShape::cascade_seconds(const DeviceSpeed& speed, double trials, double visits,
+                                  bool has_orbit) const {
+  const double exact = speed.visit * visits * (has_orbit ? speed.visit_orbit_factor : 1);
+  return kSecondsPerNanosecond * std::min(speed.rough_entrants * exact,
+                                          exact + speed.fine_cell * trials * (1U << log2_cells));
+}
+
 double TaskShape::rescore_seconds(const DeviceSpeed& speed, u32 list_length) const {
   return kSecondsPerNanosecond * speed.rescored_pair * pairs * kRescoresPerListedCell * list_length;
+}
+
+double host_follow_up_seconds(std::size_t photons, u32 followed, bool has_orbit) {
+  if (followed == 0) return 0;
+  const double readings = 5.0 * followed + (has_orbit ? 300 : 200);
+  return kSecondsPerNanosecond * (has_orbit ? 20 : 10) * readings * static_cast<double>(photons);
 }
 
 double point_seconds(const DeviceSpeed& speed, std::size_t photons, bool has_orbit) {

@@ -19,12 +19,19 @@ struct DeviceSpeed {
   double followed_photon = 0;  // for each point; an orbit makes it `orbit_factor` times dearer
   double orbit_factor = 1;
   double round_trip = 0;
+  double visit = 0;  // of the cascade; an orbit makes it `visit_orbit_factor` times dearer
+  double visit_orbit_factor = 1;
+  // The fastest transform lets so many times the cells into the cascade, or the device may pay this
+  // much more a cell for one that does not.
+  double rough_entrants = 1;
+  double fine_cell = 0;
 };
 
 // From the reference task and smaller ones, on an H100 and on one Zen 3 core with AVX2. The H100's
 // follow-up figures are estimates.
-inline constexpr DeviceSpeed kH100{"h100", 0.00085, 0.002, 0.032, 0.2, 0.003, 0.01, 2, 2e5};
-inline constexpr DeviceSpeed kCpuCore{"cpu-core", 1.2, 2, 18, 4, 2.2, 6, 1.8, 0};
+inline constexpr DeviceSpeed kH100{"h100", 0.00085, 0.002,  0.032, 0.2, 0.003, 0.01,
+                                   2,      2e5,     0.0014, 2.3,   3.3, 0.0005};
+inline constexpr DeviceSpeed kCpuCore{"cpu-core", 1.2, 2, 18, 4, 2.2, 6, 1.8, 0, 1, 2.5};
 
 struct TaskShape {
   u32 log2_cells = 0;
@@ -35,8 +42,13 @@ struct TaskShape {
   double screen_seconds(const DeviceSpeed& speed, double templates, double trials) const {
     return templates * template_seconds(speed) + trials * trial_seconds(speed);
   }
+  double cascade_seconds(const DeviceSpeed& speed, double trials, double visits,
+                         bool has_orbit) const;
   double rescore_seconds(const DeviceSpeed& speed, u32 list_length) const;
 };
+
+// The follow-up of scoring version 2, on one core.
+double host_follow_up_seconds(std::size_t photons, u32 followed, bool has_orbit);
 
 // For one point of the follow-up.
 double point_seconds(const DeviceSpeed& speed, std::size_t photons, bool has_orbit);

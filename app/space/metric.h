@@ -1,7 +1,7 @@
 // The mismatch metric: at an offset d from a signal, the part of S that is lost is about dᵀ g d,
 //   g_ab = ½ Σ w_j² w_k² ∂_aΔΦ ∂_bΔΦ / Σ w_j² w_k²,   over pairs.
-// It comes from the pairs themselves, so it holds for any exposure and orbital period. This
-// one is for planning, and bears on no result.
+// It comes from the pairs themselves, so it holds for any exposure and orbital period. Scoring
+// version 2 climbs by it, so it gives the same bits on every machine.
 #pragma once
 
 #include <span>
@@ -17,6 +17,11 @@ class PairSample {
  public:
   PairSample(std::span<const Photon> photons, Ticks window, u32 size);
 
+  // From a draw that was made elsewhere.
+  PairSample(std::vector<std::array<Photon, 2>> pairs, double squared_weight)
+      : pairs_(std::move(pairs)), squared_weight_(squared_weight) {}
+
+  const std::vector<std::array<Photon, 2>>& pairs() const { return pairs_; }
   // Σ (w_j w_k)² over all pairs, in a Photon's units. If it is 0, so is the metric.
   double squared_weight() const { return squared_weight_; }
 

@@ -25,6 +25,7 @@ struct SearchSummary {
   u32 screened_photons = 0;
   double largest_weight = 1;  // what SS_MAX_WEIGHT stands for
   double window_seconds = 0;
+  double comb_width = 1;     // epsilon, in orbits; 1 without a comb
   double reach_seconds = 0;  // from the epoch to the farthest photon
   double mismatch = 0;
   double cells = 0;
@@ -39,7 +40,7 @@ struct SearchSummary {
 };
 
 struct SearchInfo {
-  u64 id = 0;  // a fingerprint of the whole plan
+  u64 id = 0;  // a fingerprint of its inputs
   u32 unit_count = 1;
 
   // The instant that Ticks count from, in TDB.

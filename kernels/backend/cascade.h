@@ -16,6 +16,8 @@ struct Cascade {
   Level bright = 0;
   u32 kept = 0;  // the finalists that a unit keeps
 
+  double visits_per_cell = 0;  // that noise should cost
+
   std::vector<Rung> rungs;
   std::vector<Visit> visits;
   std::vector<Link> links;  // with a tile of spare ones at the end

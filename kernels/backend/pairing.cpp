@@ -49,7 +49,7 @@ void Pairing::list(const Workload& workload) {
       const u32 full = pair_weight(photons[j].weight, photons[k].weight);
       if (full < workload.least_pair_weight) continue;
       const Ticks lag = photons[k].arrival - photons[j].arrival;
-      const auto weight = static_cast<u32>(full * taper.factor(lag));
+      const u32 weight = taper.weigh(full, lag);
       if (weight < workload.least_pair_weight) continue;
       if (terms_.size() == kMaxTaperedPairs) {
         throw InputError("over {} pairs of photons pass the cut", kMaxTaperedPairs);

@@ -26,11 +26,12 @@ class Taper {
         per_tick_(1 / static_cast<double>(window)),
         per_turn_(comb.tooth != 0 ? 1.0 / comb.width : 0) {}
 
-  double factor(Ticks lag) const {
+  // From the pair_weight of two photons.
+  u32 weigh(u32 full, Ticks lag) const {
     const double along = static_cast<double>(lag) * per_tick_;
     const double across = static_cast<i32>(frequency_phase(tooth_, lag)) * per_turn_;
     const double left = 1 - along * along - across * across;
-    return left > 0 ? left * left * left : 0;
+    return left > 0 ? static_cast<u32>(full * (left * left * left)) : 0;
   }
 
   // The nearest whole number, modulo 2^32.

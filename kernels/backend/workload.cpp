@@ -90,6 +90,18 @@ u64 Workload::trials() const {
   return total;
 }
 
+double Workload::filled_trials() const {
+  constexpr u32 kSampled = 512;
+  double total = 0;
+  for (const Band& band : bands) {
+    const u32 sampled = std::min(band.templates.size(), kSampled);
+    u32 filled = 0;
+    for (u32 number = 0; number < sampled; ++number) filled += band.templates.find(number) ? 1 : 0;
+    total += static_cast<double>(band.trials()) * filled / sampled;
+  }
+  return total;
+}
+
 bool Workload::has(u32 band, CellAddress address) const {
   if (band >= bands.size()) return false;
   const Band& its = bands[band];

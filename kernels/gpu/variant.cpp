@@ -1,6 +1,7 @@
 #include "kernels/gpu/variant.h"
 
 #include <array>
+#include <cmath>
 
 #include "base/error.h"
 #include "kernels/gpu/tensor_layout.h"
@@ -21,7 +22,15 @@ bool bytes_pay(const Workload& workload, const Pairing& pairing) {
   const double load = 1.27 * pairing.largest_sigma() / tensor::kColumns + 4.5 * 0.011 + heaviest;
   const bool narrow = load * tensor::kByteMarginPerLoad < kWidestMargin;
   const double cells = static_cast<double>(workload.trials()) * workload.cells();
-  return narrow && cells > kLeastCellsPerPair * pairing.pairs();
+  // The margin also lets more cells into a cascade: about e^3.7 times as many for each sigma.
+  constexpr double kVisitsWorthACell = 0.35;
+  constexpr double kOrbitFactor = 2.3;
+  const Cascade* cascade = workload.cascade.get();
+  const double more_visits = cascade == nullptr
+                                 ? 0
+                                 : cascade->visits_per_cell * (cascade->orbits ? kOrbitFactor : 1) *
+                                       std::expm1(3.7 * load * tensor::kByteMarginPerLoad);
+  return narrow && cells > kLeastCellsPerPair * pairing.pairs() && more_visits < kVisitsWorthACell;
 }
 
 }  // namespace

@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "app/photons/statistics.h"
-#include "app/plan/bank.h"
 #include "app/report/injection.h"
+#include "app/space/bank.h"
 #include "kernels/backend/units.h"
 #include "tests/support/scene.h"
 #include "tests/support/testing.h"

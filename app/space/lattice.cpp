@@ -1,4 +1,4 @@
-#include "app/plan/lattice.h"
+#include "app/space/lattice.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,6 +11,8 @@ namespace {
 constexpr double kLeastMetric = 1e-9;
 // Rows are staggered, so a place near a face needs points from a little beyond it.
 constexpr double kRowOverhang = 0.2;
+
+double squared(double x) { return x * x; }
 
 // Lower triangular, and scaled so that no place is farther than sqrt(mismatch) from a point.
 Matrix thinnest_generator(std::size_t dimensions, double mismatch) {
@@ -49,7 +51,7 @@ Lattice::Lattice(const Matrix& metric, double mismatch) : order_(metric.size()) 
       best_size = size_;
       best_flat = flat;
     }
-    if (flat < order_.size()) left -= std::pow(half_extent(root_, flat), 2);
+    if (flat < order_.size()) left -= squared(half_extent(root_, flat));
   }
   if (best_flat != flat_) flatten(best_flat, mismatch);
 }
@@ -63,8 +65,8 @@ void Lattice::flatten(std::size_t flat, double mismatch) {
   mean_mismatch_ = 0;
   for (std::size_t k = 0; k < flat; ++k) {
     half_cell_.push_back(half_extent(root_, k));
-    mismatch -= std::pow(half_cell_[k], 2);
-    mean_mismatch_ += std::pow(half_cell_[k], 2) / 3;
+    mismatch -= squared(half_cell_[k]);
+    mean_mismatch_ += squared(half_cell_[k]) / 3;
   }
   if (tiled == 0) return;
 
@@ -106,7 +108,7 @@ std::vector<double> Lattice::reach() const {
     double squares = 0;
     for (std::size_t j = 0; j <= k; ++j) {
       const double half = j < flat_ ? half_cell_[j] : generator_(j - flat_, j - flat_) / 2;
-      squares += std::pow(inverse_(k, j) * half, 2);
+      squares += squared(inverse_(k, j) * half);
     }
     reach[order_[k]] = std::sqrt(squares);
   }

@@ -2,26 +2,29 @@
 // cuts, some slots are empty, and those are spread evenly.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
-#include "app/plan/template_space.h"
+#include "app/space/tiling.h"
 
 namespace spinseek {
 
 // The number of slots that such a bank has before any cut: quicker than making it.
-double uncut_slots(const TemplateSpace& space, double hertz, double mismatch);
+double uncut_slots(const Tiling& tiling, double hertz, double mismatch);
 
 class Bank {
  public:
-  // `space` must outlive it. Throws InputError if the slots are too many to number.
-  Bank(const TemplateSpace& space, double hertz, double mismatch);
+  // Throws InputError if the slots are too many to number.
+  Bank(std::shared_ptr<const Tiling> tiling, double hertz, double mismatch);
 
   u64 slots() const { return slots_; }
   // The part of the slots that hold a template.
-  double filled() const { return filled_; }
+  double filled() const;
   double mean_mismatch() const;
 
+  // The row of the bank file that a slot has.
+  u64 row_of(u64 slot) const { return slot / slots_per_row_; }
   std::optional<Template> at(u64 slot) const;
   // The template that a slot would hold but for the cuts.
   Template uncut_at(u64 slot) const { return to_template(find(slot).at); }
@@ -33,6 +36,7 @@ class Bank {
   };
   struct Part {
     const Patch* patch;
+    std::vector<std::size_t> free;
     Lattice lattice;
     Parameters reach;
     u64 first;
@@ -40,16 +44,15 @@ class Bank {
 
   Found find(u64 slot) const;
   Found lattice_point(u64 index) const;
-  void weigh_cuts();
+  void spread_cuts();
 
-  const TemplateSpace& space_;
+  std::shared_ptr<const Tiling> tiling_;
   std::vector<Part> parts_;
   u64 points_ = 0;           // of all the lattices
   u64 stride_ = 1;           // from one slot's point to the next one's
   std::vector<u32> listed_;  // for a small bank with cuts: the wanted points, a slot each
   u64 slots_per_row_ = 0;    // of the bank file, if there is one
   u64 slots_ = 0;
-  double filled_ = 1;
 };
 
 }  // namespace spinseek

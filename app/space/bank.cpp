@@ -1,4 +1,4 @@
-#include "app/plan/bank.h"
+#include "app/space/bank.h"
 
 #include <algorithm>
 #include <numeric>
@@ -15,39 +15,40 @@ u64 multiply_modulo(u64 a, u64 b, u64 modulus) {
   return __extension__ static_cast<u64>(static_cast<unsigned __int128>(a) * b % modulus);
 }
 
-double rows_of(const TemplateSpace& space) {
-  return space.bank_file() != nullptr ? static_cast<double>(space.bank_file()->size()) : 1;
-}
+double rows_of(const Tiling& tiling) { return static_cast<double>(std::max<u64>(tiling.rows, 1)); }
 
 }  // namespace
 
-double uncut_slots(const TemplateSpace& space, double hertz, double mismatch) {
+double uncut_slots(const Tiling& tiling, double hertz, double mismatch) {
   double points = 0;
-  for (const Patch& patch : space.patches()) points += patch.lattice(hertz, mismatch).size();
-  return points * rows_of(space);
+  for (const Patch& patch : tiling.patches) points += patch.lattice(hertz, mismatch).size();
+  return points * rows_of(tiling);
 }
 
-Bank::Bank(const TemplateSpace& space, double hertz, double mismatch) : space_(space) {
-  for (const Patch& patch : space.patches()) {
-    Part part{&patch, patch.lattice(hertz, mismatch), {}, points_};
-    if ((static_cast<double>(points_) + part.lattice.size()) * rows_of(space) > kMaxSlots) {
+Bank::Bank(std::shared_ptr<const Tiling> tiling, double hertz, double mismatch)
+    : tiling_(std::move(tiling)) {
+  const double rows = rows_of(*tiling_);
+  for (const Patch& patch : tiling_->patches) {
+    Part part{&patch, patch.free(), patch.lattice(hertz, mismatch), {}, points_};
+    if (!(part.lattice.size() >= 1 &&
+          (static_cast<double>(points_) + part.lattice.size()) * rows <= kMaxSlots)) {
       throw InputError(
           "the box needs {:.1e} sky positions and orbits at {:.4g} Hz, and the limit is {:.1e}",
-          uncut_slots(space, hertz, mismatch), hertz, kMaxSlots);
+          uncut_slots(*tiling_, hertz, mismatch), hertz, kMaxSlots);
     }
     const std::vector<double> reach = part.lattice.reach();
     for (std::size_t k = 0; k < reach.size(); ++k) {
-      part.reach[patch.free[k]] = reach[k] * patch.box[patch.free[k]].width();
+      part.reach[part.free[k]] = reach[k] * patch.box[part.free[k]].width();
     }
     points_ += static_cast<u64>(part.lattice.size());
     parts_.push_back(std::move(part));
   }
-  if (space.has_cuts()) weigh_cuts();
+  if (tiling_->has_cuts()) spread_cuts();
   slots_per_row_ = listed_.empty() ? points_ : listed_.size();
-  slots_ = slots_per_row_ * static_cast<u64>(rows_of(space));
+  slots_ = slots_per_row_ * static_cast<u64>(rows);
 }
 
-void Bank::weigh_cuts() {
+void Bank::spread_cuts() {
   if (points_ <= kPointsSampled) {
     for (u32 index = 0; index < points_; ++index) {
       if (lattice_point(index).wanted) listed_.push_back(index);
@@ -58,11 +59,15 @@ void Bank::weigh_cuts() {
   constexpr double kGoldenFraction = 0.6180339887498949;
   stride_ = static_cast<u64>(kGoldenFraction * static_cast<double>(points_));
   while (std::gcd(stride_, points_) != 1) ++stride_;
+}
+
+double Bank::filled() const {
+  if (!tiling_->has_cuts() || !listed_.empty()) return 1;
   u32 wanted = 0;
   for (u32 slot = 0; slot < kPointsSampled; ++slot) {
     if (lattice_point(multiply_modulo(slot, stride_, points_)).wanted) ++wanted;
   }
-  filled_ = std::max(wanted, 1U) / double{kPointsSampled};
+  return std::max(wanted, 1U) / double{kPointsSampled};
 }
 
 double Bank::mean_mismatch() const {
@@ -78,16 +83,18 @@ Bank::Found Bank::lattice_point(u64 index) const {
   const std::vector<double> place = part.lattice.point(index - part.first);
   Parameters at = middle_of(patch.box);
   for (std::size_t k = 0; k < place.size(); ++k) {
-    at[patch.free[k]] += place[k] * patch.box[patch.free[k]].width();
+    at[part.free[k]] += place[k] * patch.box[part.free[k]].width();
   }
-  return {space_.unturned(at), space_.wanted(at, part.reach)};
+  return {tiling_->unturned(at), tiling_->wanted(at, part.reach)};
 }
 
 Bank::Found Bank::find(u64 slot) const {
   const u64 in_row = slot % slots_per_row_;
   Found found =
       lattice_point(listed_.empty() ? multiply_modulo(in_row, stride_, points_) : listed_[in_row]);
-  if (const BankFile* file = space_.bank_file()) file->put(found.at, slot / slots_per_row_);
+  if (tiling_->rows > 0) tiling_->put_row(found.at, row_of(slot));
+  // The one slot of a small bank that its cuts would empty.
+  found.wanted |= !listed_.empty();
   return found;
 }
 

@@ -1,5 +1,6 @@
 // An A_n* lattice, the thinnest known covering in up to five dimensions, cut to a box. Every row
 // holds the same number of points, so any point follows from its number and none need be stored.
+// It gives the same bits on every machine.
 #pragma once
 
 #include <vector>

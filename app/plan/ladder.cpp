@@ -1,0 +1,82 @@
+#include "app/plan/ladder.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "app/plan/skewed_noise.h"
+
+namespace spinseek {
+namespace {
+
+// How much longer than the screen's a rung's window is, or how much wider its comb.
+constexpr std::array kGrowths{1.0,  1.41, 2.0,  2.83,  4.0,   5.7,  8.0,
+                              16.0, 32.0, 64.0, 128.0, 256.0, 512.0};
+constexpr double kLastGrowth = 16;  // unless there is still a comb
+constexpr double kWidestComb = 0.55;
+constexpr double kLongestShareOfSpan = 0.25;
+// Each rung keeps about half of the noise.
+constexpr double kKeptByRung = 0.5;
+
+Level to_level(double s) { return static_cast<Level>(std::lround(s * SS_LEVELS_PER_SIGMA)); }
+
+double threshold_at(double growth, double entry) { return entry + 0.3 + 0.6 * std::log2(growth); }
+
+double photon_share_at(double /*growth*/) { return 0.9; }
+
+}  // namespace
+
+RungPhotons::RungPhotons(std::span<const Photon> photons) {
+  for (const Photon& photon : photons) weights_.push_back(photon.weight);
+  std::ranges::sort(weights_, std::greater());
+  double sum = 0;
+  for (const u32 weight : weights_) squares_.push_back(sum += std::pow(weight, 2));
+}
+
+RungPhotons::Cut RungPhotons::with_share(double share) const {
+  const std::size_t last =
+      std::ranges::lower_bound(squares_, share * squares_.back()) - squares_.begin();
+  u32 least = weights_[std::clamp<std::size_t>(last, 1, weights_.size() - 1)];
+  if (weights_.size() > kMaxRungPhotons) least = std::max(least, weights_[kMaxRungPhotons] + 1);
+  const auto taken = std::ranges::upper_bound(weights_, least, std::greater()) - weights_.begin();
+  return {least, static_cast<double>(taken)};
+}
+
+bool cascade_can_follow(const SearchRequest& request) {
+  const Box& box = request.box;
+  const double turns = box[kF0].high * std::ranges::max(request.harmonics) * box[kA1].high;
+  const double speed = 2 * std::numbers::pi * box[kA1].high * box[kFb].high;
+  return turns < 0x1p18 && turns * speed < 200 && turns * speed * speed < 0.1;
+}
+
+PlannedCascade plan_cascade(const RungPhotons& photons, double span_seconds, const Depth& depth,
+                            const PairSums& sums, double cells) {
+  PlannedCascade cascade;
+  // Noise makes a bucket bright in one search of ten.
+  cascade.bright = to_level(std::max(noise_level(0.1 / cells, sums.skewness), depth.entry + 4));
+  if (depth.entry <= 0) return cascade;
+  cascade.entry = to_level(depth.entry);
+
+  double going_on = chance_above(normal_sigmas(depth.entry, sums.skewness));
+  cascade.entrant_share = going_on;
+  for (const double growth : kGrowths) {
+    const double width = depth.comb_width * growth;
+    const bool comb = width <= kWidestComb;
+    const double window = depth.window_seconds * std::max(width, 1.0);
+    const bool had_comb = !cascade.rungs.empty() && cascade.rungs.back().comb_width != 0;
+    const RungPhotons::Cut cut = photons.with_share(photon_share_at(growth));
+    if (cut.photons < 2) break;
+    if (!comb && !had_comb) {
+      if (growth > kLastGrowth || window > kLongestShareOfSpan * span_seconds) break;
+      if (!cascade.rungs.empty() && width < 1.2) continue;
+    }
+    cascade.rungs.push_back({to_ticks(window),
+                             comb ? static_cast<Turns>(std::min(width, 0.5) * 0x1p32) : 0,
+                             cut.least_weight, to_level(threshold_at(growth, depth.entry))});
+    cascade.visits_per_cell += going_on * cut.photons * (comb ? 2 : 1);
+    going_on *= kKeptByRung;
+  }
+  return cascade;
+}
+
+}  // namespace spinseek

@@ -1,0 +1,34 @@
+// Chooses the rungs of a search's cascade, and their thresholds.
+#pragma once
+
+#include "app/plan/pair_choice.h"
+#include "app/space/method.h"
+
+namespace spinseek {
+
+// The photons that rungs take, by weight.
+class RungPhotons {
+ public:
+  explicit RungPhotons(std::span<const Photon> photons);
+
+  struct Cut {
+    u32 least_weight = 0;
+    double photons = 0;
+  };
+  // The fewest that have this share of the sum of squared weights, within the limit.
+  Cut with_share(double share) const;
+
+ private:
+  std::vector<u32> weights_;     // heaviest first
+  std::vector<double> squares_;  // summed up to each
+};
+
+// False if an orbit of the box is so fast and wide that the cascade's phases would be wrong.
+bool cascade_can_follow(const SearchRequest& request);
+
+// `cells` are the whole search's. It has no rungs if the depth asks for no cascade, or if the
+// window is already a good part of the span.
+PlannedCascade plan_cascade(const RungPhotons& photons, double span_seconds, const Depth& depth,
+                            const PairSums& sums, double cells);
+
+}  // namespace spinseek

@@ -1,0 +1,165 @@
+#include "app/plan/pair_choice.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.h"
+#include "kernels/backend/pairing.h"
+
+namespace spinseek {
+namespace {
+
+constexpr u32 kMetricPairs = 2048;
+// A cruncher looks at so many to find those that pass the cut. Beyond it, faint photons go first.
+constexpr u64 kMostPairsLookedAt = 1 << 25;
+
+[[noreturn]] void refuse_window(double seconds) {
+  throw InputError("`window`: no two photons lie within half of {} s of each other", seconds);
+}
+
+PairChoice untapered_pairs(const SearchPhotons& source, Workload blank, const Depth& depth) {
+  PhotonSplit split = source.split(depth);
+  blank.photons = std::move(split.screened);
+  PairSample sample(blank.photons, blank.window, kMetricPairs);
+  if (sample.squared_weight() == 0) refuse_window(depth.window_seconds);
+  const PairSums sums =
+      untapered_sums(blank.photons, blank.window, source.search().summary.largest_weight);
+  return {std::move(blank), std::move(split.faint), std::move(sample), sums, split.sensitivity};
+}
+
+// The least weight that leaves no more than so many pairs, unless the heaviest are all equal; or 0
+// if there are no pairs.
+u32 pair_cut(const Workload& blank, u64 most) {
+  const std::vector<Photon>& photons = blank.photons;
+  const Taper taper(blank.window, blank.comb);
+  std::vector<u32> weights;
+  u32 least = 1;
+  const auto raise = [&] {
+    const auto first_cut = weights.begin() + static_cast<std::ptrdiff_t>(most);
+    std::ranges::nth_element(weights, first_cut, std::greater());
+    least = *first_cut;
+    weights.resize(most + 1);
+  };
+  sweep_pairs(photons, 2 * blank.window, [&](std::size_t j, std::size_t end) {
+    for (std::size_t k = j + 1; k < end; ++k) {
+      const u32 full = pair_weight(photons[j].weight, photons[k].weight);
+      if (full < least) continue;
+      const u32 weight = taper.weigh(full, photons[k].arrival - photons[j].arrival);
+      if (weight >= least) weights.push_back(weight);
+    }
+    if (weights.size() > 2 * most) raise();
+  });
+  if (weights.size() <= most) return weights.empty() ? 0 : least;
+  raise();
+  return std::min(least + 1, std::ranges::max(weights));
+}
+
+// A draw of the pairs, by what each adds to a pulsar's S, and their sums.
+std::pair<PairSample, PairSums> weigh_pairs(const Workload& blank, double largest_weight) {
+  const Pairing pairing(blank);
+  const auto share = [&](std::size_t p) {
+    const auto [j, k] = pairing.indices()[p];
+    return static_cast<double>(blank.photons[j].weight) * blank.photons[k].weight *
+           pairing.terms()[p].weight;
+  };
+  double signal = 0;
+  double squared_lags = 0;
+  for (std::size_t p = 0; p < pairing.pairs(); ++p) {
+    const auto [j, k] = pairing.indices()[p];
+    signal += share(p);
+    squared_lags +=
+        share(p) * std::pow(to_seconds(blank.photons[k].arrival - blank.photons[j].arrival), 2);
+  }
+  std::vector<std::array<Photon, 2>> drawn;
+  double passed = 0;
+  for (std::size_t p = 0; p < pairing.pairs(); ++p) {
+    passed += share(p);
+    const auto [j, k] = pairing.indices()[p];
+    while ((static_cast<double>(drawn.size()) + 0.5) * signal < passed * kMetricPairs) {
+      drawn.push_back({blank.photons[j], blank.photons[k]});
+    }
+  }
+  const double unit = largest_weight / SS_MAX_WEIGHT;
+  PairSums sums{static_cast<double>(pairing.pairs()),
+                unit * unit * signal * pairing.sigma_per_weight() / std::sqrt(2)};
+  sums.width = std::sqrt(12 * squared_lags / signal) / to_seconds(blank.window);
+  return {{std::move(drawn), signal}, sums};
+}
+
+PairChoice tapered_pairs(const SearchPhotons& source, Workload blank, const Depth& depth) {
+  PhotonSplit split =
+      source.split({2 * depth.window_seconds, depth.max_photons, kMostPairsLookedAt});
+  blank.photons = std::move(split.screened);
+  blank.least_pair_weight = pair_cut(blank, std::min(depth.max_pairs, kMaxTaperedPairs / 2));
+  if (blank.least_pair_weight == 0) refuse_window(depth.window_seconds);
+
+  const u32 heaviest = std::ranges::max(blank.photons, {}, &Photon::weight).weight;
+  const auto unpaired = std::ranges::stable_partition(blank.photons, [&](const Photon& photon) {
+    return pair_weight(photon.weight, heaviest) >= blank.least_pair_weight;
+  });
+  std::vector<Photon> faint;
+  std::ranges::merge(split.faint, unpaired, std::back_inserter(faint), arrives_earlier);
+  blank.photons.erase(unpaired.begin(), unpaired.end());
+
+  const double largest_weight = source.search().summary.largest_weight;
+  auto [sample, sums] = weigh_pairs(blank, largest_weight);
+  const PairSums plain = untapered_sums(source.photons(), blank.window, largest_weight);
+  sums.skewness = tapered_skewness(plain.skewness, sums.width, depth.comb_width);
+  const double kept = sums.strength / (plain.strength * std::sqrt(depth.comb_width));
+  return {std::move(blank), std::move(faint), std::move(sample), sums, std::min(kept, 1.0)};
+}
+
+}  // namespace
+
+PairChoice choose_pairs(const SearchPhotons& source, const SearchRequest& request,
+                        const Depth& depth) {
+  return (depth.scoring == 1 ? untapered_pairs : tapered_pairs)(source, lag_axis(request, depth),
+                                                                depth);
+}
+
+// With a comb, each orbit's lags are packed into a stretch that is `oversample` widths long.
+Workload lag_axis(const SearchRequest& request, const Depth& depth) {
+  Workload blank;
+  blank.window = to_ticks(depth.window_seconds);
+  const double packed = std::min(request.oversample * depth.comb_width, 1.0);
+  blank.frequency_step = std::max<Frequency>(
+      static_cast<Frequency>(0x1p32 / (depth.window_seconds * request.oversample * packed)), 1);
+  if (depth.comb_width < 1) {
+    blank.comb.tooth = to_frequency(request.box[kFb].middle());
+    blank.comb.width = static_cast<Turns>(depth.comb_width * 0x1p32);
+    blank.comb.gap = to_turns((1 - packed) * static_cast<double>(blank.frequency_step) /
+                              static_cast<double>(blank.comb.tooth));
+  }
+  return blank;
+}
+
+// The skewness comes from the triples of photons that all pair with each other.
+PairSums untapered_sums(std::span<const Photon> photons, Ticks window, double largest_weight) {
+  std::vector<double> squares{0};
+  std::vector<double> fourths{0};
+  for (const Photon& photon : photons) {
+    const double square = std::pow(photon.weight * largest_weight / SS_MAX_WEIGHT, 2);
+    squares.push_back(squares.back() + square);
+    fourths.push_back(fourths.back() + square * square);
+  }
+  double count = 0;
+  double pairs = 0;
+  double triples = 0;
+  sweep_pairs(photons, window, [&](std::size_t j, std::size_t end) {
+    const double own = squares[j + 1] - squares[j];
+    const double partners = squares[end] - squares[j + 1];
+    count += static_cast<double>(end - j - 1);
+    pairs += own * partners;
+    triples += own * (partners * partners - (fourths[end] - fourths[j + 1])) / 2;
+  });
+  return {count, std::sqrt(pairs),
+          pairs > 0 ? std::max(12 * triples / std::pow(2 * pairs, 1.5), 1e-3) : 1};
+}
+
+// Each axis of a bell-shaped taper gives 0.83 of the root of its width, where a box gives 0.75.
+double tapered_skewness(double untapered, double width, double comb_width) {
+  const auto along = [&](double scale) { return 0.83 * std::sqrt(scale * width); };
+  return untapered / 0.75 * along(1) * (comb_width < 1 ? along(comb_width) : 1);
+}
+
+}  // namespace spinseek

@@ -1,0 +1,95 @@
+#include "app/plan/pair_model.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace spinseek {
+namespace {
+
+constexpr double kBinsPerOctave = 6;
+constexpr int kRings = 48;
+constexpr u32 kSampledPairs = 384;
+
+double value_of(std::size_t bin) { return std::exp2(-static_cast<double>(bin) / kBinsPerOctave); }
+
+std::size_t bin_of(double value) {
+  return static_cast<std::size_t>(std::lround(-kBinsPerOctave * std::log2(std::max(value, 1e-30))));
+}
+
+}  // namespace
+
+PairModel::PairModel(const SearchPhotons& source, std::size_t max_photons)
+    : photons_(max_photons < source.photons().size()
+                   ? source.split({source.span_seconds(), max_photons, UINT64_MAX}).screened
+                   : source.photons()),
+      largest_weight_(source.search().summary.largest_weight) {
+  std::array<double, kBins> single{};
+  for (const Photon& photon : photons_) {
+    const std::size_t bin = bin_of(static_cast<double>(photon.weight) / SS_MAX_WEIGHT);
+    if (bin < kBins) single[bin] += 1 / static_cast<double>(photons_.size());
+  }
+  for (std::size_t a = 0; a < kBins; ++a) {
+    for (std::size_t b = 0; a + b < kBins; ++b) products_[a + b] += single[a] * single[b];
+    mean_squared_product_ += products_[a] * value_of(2 * a);
+  }
+}
+
+PairSums PairModel::sums(const Depth& depth) const {
+  const PairSums plain = untapered_sums(photons_, to_ticks(depth.window_seconds), largest_weight_);
+  if (plain.strength == 0) return {};
+
+  // By the bin of the tapered weight, for each untapered pair.
+  struct Share {
+    double count = 0;
+    double signal = 0;
+    double noise = 0;
+    double squared_lag = 0;
+  };
+  std::array<Share, kBins> shares{};
+  std::array<double, kBins> squared{};
+  for (std::size_t bin = 0; bin < kBins; ++bin) squared[bin] = value_of(2 * bin);
+  const bool comb = depth.comb_width < 1;
+  for (int ring = 0; ring < kRings; ++ring) {
+    const double x = (ring + 0.5) / kRings;
+    const double taper = std::pow(1 - x * x, 3);
+    const double area = (comb ? 2 * std::numbers::pi * x * depth.comb_width : 2) / kRings;
+    for (std::size_t product = 0, bin = bin_of(taper); bin < kBins; ++product, ++bin) {
+      const double count = area * products_[product];
+      const double signal = count * squared[product] * taper;
+      shares[bin].count += count;
+      shares[bin].signal += signal;
+      shares[bin].noise += signal * taper;
+      shares[bin].squared_lag += signal * x * x / (comb ? 2 : 1);
+    }
+  }
+  Share kept;
+  for (const Share& share : shares) {
+    const double room = static_cast<double>(depth.max_pairs) / plain.count - kept.count;
+    const double part = share.count > room ? std::max(room, 0.0) / share.count : 1;
+    if (share.count == 0) continue;
+    kept = {kept.count + part * share.count, kept.signal + part * share.signal,
+            kept.noise + part * share.noise, kept.squared_lag + part * share.squared_lag};
+  }
+  const double width = std::sqrt(12 * kept.squared_lag / kept.signal);
+  return {kept.count * plain.count,
+          plain.strength * kept.signal / std::sqrt(kept.noise * mean_squared_product_),
+          tapered_skewness(plain.skewness, width, depth.comb_width), width};
+}
+
+PairSample PairModel::sample(const Workload& lag_axis, const PairSums& sums) const {
+  PairSample plain(photons_, to_ticks(sums.width * to_seconds(lag_axis.window)), kSampledPairs);
+  if (lag_axis.comb.tooth == 0) return plain;
+  const double period = 1 / to_hertz(lag_axis.comb.tooth);
+  const double width = sums.width * lag_axis.comb.width * 0x1p-32;
+  std::vector<std::array<Photon, 2>> pairs = plain.pairs();
+  double evenly = 0;
+  for (auto& [earlier, later] : pairs) {
+    evenly = std::fmod(evenly + std::numbers::sqrt2, 1);
+    const double orbits = std::round(to_seconds(later.arrival - earlier.arrival) / period);
+    later.arrival = earlier.arrival + to_ticks((orbits + width * (evenly - 0.5)) * period);
+  }
+  return {std::move(pairs), plain.squared_weight()};
+}
+
+}  // namespace spinseek

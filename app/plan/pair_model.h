@@ -1,0 +1,32 @@
+// What a taper and a pair cut would leave, without listing any pair: quick and smooth, for
+// comparing many choices. It takes a photon's weight to have nothing to do with its time.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "app/plan/pair_choice.h"
+
+namespace spinseek {
+
+class PairModel {
+ public:
+  // The source must outlive it.
+  PairModel(const SearchPhotons& source, std::size_t max_photons);
+
+  // With a strength of 0 if there are no pairs.
+  PairSums sums(const Depth& depth) const;
+  // A small one, with the same rms lag, and distance from whole orbits.
+  PairSample sample(const Workload& lag_axis, const PairSums& sums) const;
+
+ private:
+  // Weights fall by a fixed ratio from bin to bin.
+  static constexpr std::size_t kBins = 96;
+
+  std::vector<Photon> photons_;
+  double largest_weight_;
+  std::array<double, kBins> products_{};  // the share of pairs with each product of weights
+  double mean_squared_product_ = 0;
+};
+
+}  // namespace spinseek

@@ -1,0 +1,146 @@
+// The part of a Plan that makes its units.
+#include <algorithm>
+
+#include "app/plan/plan.h"
+#include "app/scoring/version1.h"
+#include "app/scoring/version2.h"
+#include "app/space/bank.h"
+
+namespace spinseek {
+namespace {
+
+// Some steps of one template, then all steps of several, then some steps of one more.
+void add_trials(std::vector<SlotBand>& bands, const PlannedBand& planned, u64 first, u64 end) {
+  const u64 steps = planned.band.f1_count;
+  while (first < end) {
+    const u64 first_step = first % steps;
+    const u64 slots =
+        first_step == 0 ? std::clamp<u64>((end - first) / steps, 1, kMaxBandSlots) : 1;
+    Band band = planned.band;
+    band.f1_first += band.f1_step * static_cast<i64>(first_step);
+    band.f1_count = static_cast<u32>(std::min(steps - first_step, end - first));
+    bands.push_back({band,
+                     planned.top_hertz,
+                     planned.bank_mismatch,
+                     first / steps,
+                     static_cast<u32>(slots),
+                     {}});
+    first += slots * band.f1_count;
+  }
+}
+
+// Makes each band start with a slot that holds a template, and drops those that have none. If that
+// would leave nothing, the first moves on to the next slot that does.
+void skip_empty_slots(std::vector<SlotBand>& bands, const std::shared_ptr<const Tiling>& tiling) {
+  SlotBand spare = bands.front();
+  for (SlotBand& band : bands) {
+    const Bank bank(tiling, band.top_hertz, band.mismatch);
+    for (; band.slots > 0 && !bank.at(band.first_slot); --band.slots) ++band.first_slot;
+  }
+  std::erase_if(bands, [](const SlotBand& band) { return band.slots == 0; });
+  if (!bands.empty()) return;
+  const Bank bank(tiling, spare.top_hertz, spare.mismatch);
+  for (u64 tried = 0; tried < bank.slots() && !bank.at(spare.first_slot); ++tried) {
+    spare.first_slot = (spare.first_slot + 1) % bank.slots();
+  }
+  spare.slots = spare.band.f1_count = 1;
+  bands.push_back(std::move(spare));
+}
+
+void list_rows(SlotBand& band, const std::shared_ptr<const Tiling>& tiling) {
+  const Bank bank(tiling, band.top_hertz, band.mismatch);
+  for (u64 row = bank.row_of(band.first_slot); row <= bank.row_of(band.first_slot + band.slots - 1);
+       ++row) {
+    Parameters at{};
+    tiling->put_row(at, row);
+    band.rows.push_back({at[kA1], at[kFb], at[kTasc]});
+  }
+}
+
+}  // namespace
+
+Plan::Position Plan::start_of(u32 unit) const {
+  if (unit == search().unit_count) return {layout_.bands.size(), 0};
+  const double cost = cost_before_.back() * unit / search().unit_count;
+  const std::size_t index =
+      std::upper_bound(cost_before_.begin(), cost_before_.end(), cost) - cost_before_.begin() - 1;
+  const PlannedBand& band = layout_.bands[index];
+  const u64 steps = band.band.f1_count;
+  const double trial_cost =
+      (cost_before_[index + 1] - cost_before_[index]) / static_cast<double>(band.slots * steps);
+  const u64 trial =
+      std::min(static_cast<u64>((cost - cost_before_[index]) / trial_cost), band.slots * steps - 1);
+  // A template's f1 steps stay together unless that would make the units unequal.
+  const double unit_cost = cost_before_.back() / search().unit_count;
+  const bool keep_together = trial_cost * static_cast<double>(steps) < 0.02 * unit_cost;
+  return {index, keep_together ? trial - trial % steps : trial};
+}
+
+Workload Plan::listed(const std::vector<SlotBand>& bands, bool ignore_cuts) const {
+  Workload workload = blank_.workload;
+  for (const SlotBand& band : bands) {
+    const Bank bank(space_.tiling(), band.top_hertz, band.mismatch);
+    std::vector<Template> templates;
+    for (u64 slot = band.first_slot; slot < band.first_slot + band.slots; ++slot) {
+      if (const auto where = ignore_cuts ? bank.uncut_at(slot) : bank.at(slot))
+        templates.push_back(*where);
+    }
+    if (templates.empty()) continue;
+    workload.bands.push_back(band.band);
+    workload.bands.back().templates = TemplateRange(std::move(templates));
+  }
+  return workload;
+}
+
+UnitPtr Plan::unit_of(std::vector<SlotBand> bands, u32 number) const {
+  UnitContents unit = blank_;
+  unit.number = number;
+  if (depth_.scoring == 1) {
+    unit.workload = listed(bands, false);
+    if (unit.workload.bands.empty()) {  // the cuts took all of its few templates
+      bands.resize(1);
+      bands[0].slots = bands[0].band.f1_count = 1;
+      unit.workload = listed(bands, true);
+    }
+    check_limits(unit.workload);
+    return make_v1_unit(unit);
+  }
+  skip_empty_slots(bands, space_.tiling());
+  if (space_.tiling()->rows > 0) {
+    for (SlotBand& band : bands) list_rows(band, space_.tiling());
+  }
+  UnitPtr made = make_v2_unit(unit, {*space_.tiling(), std::move(bands), cascade_});
+  check_limits(made->workload());
+  return made;
+}
+
+UnitPtr Plan::unit(u32 number) const {
+  const Position start = start_of(number);
+  const Position end = start_of(number + 1);
+  std::vector<SlotBand> bands;
+  for (std::size_t i = start.band; i <= end.band && i < layout_.bands.size(); ++i) {
+    const PlannedBand& band = layout_.bands[i];
+    add_trials(bands, band, i == start.band ? start.trial : 0,
+               i == end.band ? end.trial : band.slots * band.band.f1_count);
+  }
+  if (bands.empty()) add_trials(bands, layout_.bands[start.band], start.trial, start.trial + 1);
+  return unit_of(std::move(bands), number);
+}
+
+std::vector<SlotBand> Plan::sample_bands(u32 trials) const {
+  const PlannedBand& band = *std::ranges::max_element(
+      layout_.bands, {}, [&](const PlannedBand& some) { return band_cost(some); });
+  const u64 steps = std::min(band.band.f1_count, trials);
+  std::vector<SlotBand> bands;
+  add_trials(bands, band, 0, std::min(trials / steps, band.slots) * steps);
+  return bands;
+}
+
+Workload Plan::sample(u32 trials) const {
+  Workload workload = listed(sample_bands(trials), true);
+  if (!cascade_.rungs.empty())
+    workload.cascade = unit_of(sample_bands(1), 0)->whole_workload().cascade;
+  return workload;
+}
+
+}  // namespace spinseek

@@ -1,0 +1,261 @@
+#include "app/plan/tuning.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "app/plan/significance.h"
+#include "app/plan/skewed_noise.h"
+#include "base/error.h"
+
+namespace spinseek {
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr double kDefaultCoreSeconds = 20;
+// A typical pulsar has this much of its photons in one harmonic.
+constexpr double kTypicalAmplitude = 0.4;
+constexpr double kLongestNeededWindow = 0x1p20;  // times the comb's width
+constexpr Range kWindows{0x1p-4, 0x1p25};
+// The peak at zero frequency has sidelobes, which are faint only this many cells from it.
+constexpr double kFewestTurns = 1000;
+constexpr double kFewestOrbits = 8;  // in a comb's window
+constexpr Range kUsefulCombs{1.0 / 128, 0.36};
+constexpr Range kPairs{4000, 0x1p21};
+constexpr Range kEntrantShares{1e-7, 1e-3};
+constexpr Range kUsefulMismatches{0.2, 1};
+constexpr std::size_t kSettingAxes = 5;
+// About how the least amplitude falls as the time grows.
+constexpr double kAmplitudePerTime = 1.0 / 16;
+
+// So that flags can repeat it.
+double to_three_digits(double value) { return std::stod(fmt::format("{:.3g}", value)); }
+
+}  // namespace
+
+Tuner::Tuner(const SearchPhotons& source, SearchRequest request, DepthLimits limits)
+    : source_(source),
+      request_(std::move(request)),
+      limits_(limits),
+      pairs_(source, limits.max_photons.value_or(SIZE_MAX)),
+      rung_photons_(source.photons()) {
+  const bool may_cascade = request_.followed > 0 && cascade_can_follow(request_);
+  if (limits_.entry > 0.0 && !may_cascade) {
+    throw InputError("{}", request_.followed == 0
+            ? "`cascade`: it needs a `follow_up` of at least 1"
+            : "`cascade`: it cannot follow orbits so wide and fast at these frequencies");
+  }
+  if (!may_cascade || rung_photons_.with_share(1).photons < 2) limits_.entry = 0;
+  if (limits_.comb_width.value_or(1) < 1 && !may_comb()) {
+    throw InputError("`comb`: it needs an orbit, a range of `f0`, and the cascade");
+  }
+  if (!may_comb() || (request_.bank_file && !limits_.comb_width)) limits_.comb_width = 1;
+
+  SearchInfo search = source.search();
+  search.box = request_.box;
+  search.harmonics = request_.harmonics;
+  search.summary.log_coherent_trials = log_coherent_trials(source.photons(), search);
+  // Well below what is significant, a deeper screen finds nothing more.
+  faintest_useful_ = 0.8 * DetectionModel(source.photons(), search).significant_amplitude();
+}
+
+bool Tuner::may_comb() const {
+  return request_.box[kA1].high > 0 && !request_.box[kF0].fixed() && limits_.entry != 0.0;
+}
+
+Range Tuner::windows(double comb_width) const {
+  if (limits_.window_seconds) return {*limits_.window_seconds, *limits_.window_seconds};
+  const double lowest_hertz =
+      std::max(request_.box[kF0].low * request_.harmonics.front(), request_.lowest_hertz);
+  const double longest = std::min(kWindows.high, 2 * source_.span_seconds() + kWindows.low);
+  double shortest =
+      std::max(kWindows.low, kFewestTurns / std::max(lowest_hertz, 1e-3) / comb_width);
+  if (comb_width < 1) shortest = std::max(shortest, kFewestOrbits / request_.box[kFb].low);
+  return {std::min(shortest, longest), longest};
+}
+
+Tuner::Settings Tuner::first_settings(const DeviceSpeed& speed) const {
+  const bool on_gpu = speed.round_trip > 0;
+  return {limits_.comb_width.value_or(1),
+          std::min<double>(1e5, limits_.max_pairs.value_or(UINT64_MAX)), on_gpu ? 1e-5 : 1e-4,
+          limits_.mismatch.value_or(request_.mismatch),
+          static_cast<double>(request_.log2_cells.value_or(on_gpu ? 24 : 21))};
+}
+
+std::vector<Tuner::Settings> Tuner::neighbours(const Settings& settings, std::size_t axis) const {
+  std::vector<Settings> found;
+  const auto add = [&](double Settings::*member, double value, Range range) {
+    if (range.holds(value)) found.emplace_back(settings).*member = value;
+  };
+  for (const double way : {-1.0, 1.0}) {
+    if (axis == 0 && !limits_.comb_width) {
+      const double width = settings.comb_width;
+      add(&Settings::comb_width,
+          width == 1 ? 0.25 * std::pow(4, std::min(way, 0.0)) : width * std::pow(1.41, way),
+          kUsefulCombs);
+    } else if (axis == 1 && !limits_.max_pairs) {
+      add(&Settings::pairs, settings.pairs * std::pow(1.5, way), kPairs);
+    } else if (axis == 2 && !limits_.entry) {
+      add(&Settings::entrant_share, settings.entrant_share * std::pow(2, way), kEntrantShares);
+    } else if (axis == 3 && !limits_.mismatch) {
+      add(&Settings::mismatch, settings.mismatch * std::pow(1.19, way), kUsefulMismatches);
+    } else if (axis == 4 && !request_.log2_cells) {
+      add(&Settings::log2_cells, settings.log2_cells + way, {kMinLog2Cells, kLog2CellsOnAnyGpu});
+    }
+  }
+  return found;
+}
+
+Tuner::Estimate Tuner::estimate(const Settings& settings, double window,
+                                const DeviceSpeed& speed) const {
+  Depth depth{limits_.window_seconds.value_or(to_three_digits(window)),
+              limits_.max_photons.value_or(SIZE_MAX),
+              limits_.max_pairs.value_or(static_cast<u64>(to_three_digits(settings.pairs))), 2,
+              limits_.comb_width.value_or(to_three_digits(settings.comb_width))};
+  depth.mismatch = limits_.mismatch.value_or(to_three_digits(settings.mismatch));
+  const PairSums sums = pairs_.sums(depth);
+  if (sums.strength == 0) return {depth, 0, kInfinity};
+  depth.entry =
+      limits_.entry.value_or(to_three_digits(noise_level(settings.entrant_share, sums.skewness)));
+
+  SearchRequest request = request_;
+  request.mismatch = *depth.mismatch;
+  const Workload axis = lag_axis(request, depth);
+  const PairSample sample = pairs_.sample(axis, sums);
+  if (sample.squared_weight() == 0) return {depth, 0, kInfinity};
+  TaskShape shape{static_cast<u32>(settings.log2_cells), sums.count};
+  try {
+    const BandTotals totals =
+        estimate_bands(request, TemplateSpace(request, sample, 1), axis, shape);
+    if (!request_.log2_cells) depth.log2_cells = shape.log2_cells;
+    const PlannedCascade cascade =
+        plan_cascade(rung_photons_, source_.span_seconds(), depth, sums, totals.cells);
+    const bool orbits = request.box[kFb].high > 0;
+    double seconds =
+        shape.screen_seconds(speed, totals.templates, totals.trials) +
+        shape.cascade_seconds(speed, totals.trials, totals.cells * cascade.visits_per_cell, orbits);
+    const double overhead = v2_overhead_seconds(source_.photons().size(), request, shape, speed);
+    const double units = std::max<double>(
+        request.least_units, request.unit_seconds ? seconds / *request.unit_seconds : 0);
+    seconds += units * overhead;
+    const Prospects prospects{sums,
+                              totals,
+                              request.oversample,
+                              comb_oversample(request, depth),
+                              units * request.followed,
+                              cascade.rungs.empty() ? 0 : depth.entry};
+    return {depth, seconds, DetectionModel::least_amplitude(prospects)};
+  } catch (const InputError&) {  // it is past a limit, which a Plan will name
+    return {depth, kInfinity, 0};
+  }
+}
+
+// Brackets the window at which the goal is just met. Both sides change about as powers of it.
+std::pair<Tuner::Estimate, double> Tuner::meet(const Settings& settings, double window,
+                                               const Goal& goal) const {
+  constexpr int kMostTries = 12;
+  constexpr double kNearEnough = 0.06;
+  const double needed = std::max(goal.amplitude, faintest_useful_);
+  // Over 0 if the window is too long.
+  const auto excess = [&](const Estimate& tried) {
+    const double in_time = goal.seconds > 0 ? std::log(tried.seconds / goal.seconds) : -kInfinity;
+    return std::clamp(std::max(in_time, std::log(needed / tried.amplitude) / kAmplitudePerTime),
+                      -30.0, 30.0);
+  };
+  Range range = windows(settings.comb_width);
+  if (goal.seconds == 0)
+    range.high = std::clamp(kLongestNeededWindow / settings.comb_width, range.low, range.high);
+  const Range allowed = range;
+  window = std::clamp(window, range.low, range.high);
+  Estimate tried;
+  for (int tries = 0; tries < kMostTries; ++tries) {
+    tried = estimate(settings, window, goal.speed);
+    const double over = excess(tried);
+    (over > 0 ? range.high : range.low) = window;
+    if (std::abs(over) < kNearEnough || range.high < 1.01 * range.low) break;
+    window = std::clamp(window * std::exp(-over / 3), allowed.low, allowed.high);
+    const bool untried_edge = window == (over > 0 ? range.low : range.high) &&
+                              (window == allowed.low || window == allowed.high);
+    if (!untried_edge && !(range.low < window && window < range.high))
+      window = std::sqrt(range.low * range.high);
+  }
+
+  // What is left of a miss counts at its usual price; time beyond the goal's counts far more.
+  const double log_amplitude = std::log(std::max(tried.amplitude, needed));
+  const double log_seconds = std::log(tried.seconds);
+  if (!std::isfinite(log_amplitude + log_seconds)) return {tried, kInfinity};
+  if (goal.seconds == 0) return {tried, log_amplitude + kAmplitudePerTime * log_seconds};
+  const double over = log_seconds - std::log(goal.seconds);
+  const double priced = tried.amplitude < 1.02 * needed ? over : std::max(over, -2 * kNearEnough);
+  return {tried,
+          log_amplitude + kAmplitudePerTime * priced + std::max(over - 2 * kNearEnough, 0.0)};
+}
+
+// Walks along one setting at a time, for as long as that gains anything.
+Tuner::Estimate Tuner::best_for(const Goal& goal) const {
+  constexpr double kWorthAChange = 5e-4;
+  Settings settings = first_settings(goal.speed);
+  auto [best, least_loss] = meet(settings, 0x1p18, goal);
+  for (std::size_t axis = 0, unchanged = 0; unchanged < kSettingAxes;) {
+    const Settings from = settings;
+    const double area = best.depth.window_seconds * from.comb_width;
+    bool changed = false;
+    for (const Settings& next : neighbours(from, axis)) {
+      const auto [tried, loss] = meet(next, area / next.comb_width, goal);
+      if (!(loss < least_loss - kWorthAChange)) continue;
+      std::tie(settings, best, least_loss) = std::tuple(next, tried, loss);
+      changed = true;
+    }
+    unchanged = changed ? 0 : unchanged + 1;
+    if (!changed) axis = (axis + 1) % kSettingAxes;
+  }
+  return best;
+}
+
+Depth Tuner::within(const DeviceSpeed& speed, double seconds) const {
+  return best_for({speed, seconds}).depth;
+}
+
+Depth Tuner::default_depth() const {
+  // How the work is divided must not change what is searched, but may change the transform.
+  Tuner whole = *this;
+  whole.request_.least_units = 1;
+  whole.request_.unit_seconds.reset();
+  // Unless the time is given, a window means what it says only without a comb.
+  if (limits_.window_seconds && !limits_.comb_width) whole.limits_.comb_width = 1;
+  if (!limits_.mismatch) whole.limits_.mismatch = request_.mismatch;
+
+  Estimate chosen = whole.best_for({kCpuCore, kDefaultCoreSeconds});
+  const bool too_shallow =
+      chosen.amplitude > kTypicalAmplitude || chosen.seconds > 2 * kDefaultCoreSeconds;
+  if (limits_.window_seconds || too_shallow) {
+    chosen = whole.best_for({kH100, 0, limits_.window_seconds ? 0 : kTypicalAmplitude});
+  }
+  chosen.depth.log2_cells.reset();
+  return chosen.depth;
+}
+
+Plan Tuner::fitted(Depth depth, const DeviceSpeed& speed, double seconds) const {
+  constexpr int kMostTries = 4;
+  constexpr Range kGoodShare{0.9, 1.05};
+  std::optional<Plan> best;
+  const auto miss = [&](const Plan& plan) {
+    const double over = std::log(plan.seconds(speed) / seconds);
+    return over > 0 ? 3 * over : -over;
+  };
+  Range range = windows(depth.comb_width);
+  for (int tries = 0; tries < kMostTries; ++tries) {
+    Plan plan(source_, request_, depth);
+    const double share = plan.seconds(speed) / seconds;
+    const bool deep_enough = plan.least_amplitude() < 1.02 * faintest_useful_ && share < 1;
+    if (!best || miss(plan) < miss(*best)) best.emplace(std::move(plan));
+    (share > 1 ? range.high : range.low) = depth.window_seconds;
+    if (kGoodShare.holds(share) || deep_enough || range.high < 1.01 * range.low) break;
+    const double next = depth.window_seconds * std::pow(0.98 / share, 1.0 / 3.5);
+    depth.window_seconds =
+        to_three_digits(range.holds(next) ? next : std::sqrt(range.low * range.high));
+  }
+  return std::move(*best);
+}
+
+}  // namespace spinseek

@@ -1,0 +1,71 @@
+// Chooses a depth for scoring version 2: the window, the comb, the pair cut, the cascade's entry,
+// the grids and the transform together. It compares estimates, each of which takes under a
+// millisecond.
+#pragma once
+
+#include <optional>
+
+#include "app/plan/depth.h"
+#include "app/plan/ladder.h"
+#include "app/plan/pair_model.h"
+#include "app/plan/plan.h"
+#include "app/plan/sensitivity.h"
+
+namespace spinseek {
+
+class Tuner {
+ public:
+  // The source must outlive it. Throws InputError if the limits ask for what the box does not
+  // allow.
+  Tuner(const SearchPhotons& source, SearchRequest request, DepthLimits limits);
+
+  // From the photons and the box alone, so the same on every machine. It is the most sensitive that
+  // takes one CPU core some seconds, but no less than a typical pulsar in these photons needs.
+  Depth default_depth() const;
+
+  // The most sensitive that takes about so long, or the quickest that is of any use.
+  Depth within(const DeviceSpeed& speed, double seconds) const;
+
+  // The plan whose own time is nearest under that, with only the depth's window and entry changed.
+  // `speed` may differ a little from the one that it was chosen for.
+  Plan fitted(Depth depth, const DeviceSpeed& speed, double seconds) const;
+
+ private:
+  struct Estimate {
+    Depth depth;
+    double seconds = 0;
+    double amplitude = 0;  // of the faintest harmonic that is found
+  };
+  // What the tuner may change, other than the window.
+  struct Settings {
+    double comb_width = 1;
+    double pairs = 0;
+    double entrant_share = 0;
+    double mismatch = 0;
+    double log2_cells = 0;
+  };
+  // Either a time that the search may take, or an amplitude that it must reach.
+  struct Goal {
+    DeviceSpeed speed;
+    double seconds = 0;
+    double amplitude = 0;
+  };
+
+  bool may_comb() const;
+  Range windows(double comb_width) const;
+  Settings first_settings(const DeviceSpeed& speed) const;
+  std::vector<Settings> neighbours(const Settings& settings, std::size_t axis) const;
+  Estimate estimate(const Settings& settings, double window, const DeviceSpeed& speed) const;
+  // With a loss, by which settings are compared.
+  std::pair<Estimate, double> meet(const Settings& settings, double window, const Goal& goal) const;
+  Estimate best_for(const Goal& goal) const;
+
+  const SearchPhotons& source_;
+  SearchRequest request_;
+  DepthLimits limits_;
+  PairModel pairs_;
+  RungPhotons rung_photons_;
+  double faintest_useful_ = 0;  // amplitude
+};
+
+}  // namespace spinseek

@@ -1,0 +1,1 @@
+spinseek_module(v2 spinseek_screen spinseek_cpu)

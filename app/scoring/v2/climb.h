@@ -1,0 +1,22 @@
+// Newton's method on a statistic.
+#pragma once
+
+#include "app/scoring/v2/statistic.h"
+
+namespace spinseek::v2 {
+
+struct Summit {
+  Parameters at{};
+  double score = 0;  // as read there
+};
+
+struct Effort {
+  u32 readings = 0;      // at most
+  double tolerance = 0;  // it stops when a move would gain less than this part of the height
+};
+
+// A parameter whose range is one value takes that value. The others keep to their ranges, which is
+// what a search's trials are counted over, unless the score is clear of noise.
+Summit climb(const Statistic& statistic, const Parameters& start, const Box& ranges, Effort effort);
+
+}  // namespace spinseek::v2

@@ -1,0 +1,188 @@
+#include "app/scoring/v2/follow_up.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "app/scoring/v2/sidebands.h"
+#include "app/scoring/v2/spins.h"
+#include "base/error.h"
+#include "kernels/backend/units.h"
+
+namespace spinseek::v2 {
+namespace {
+
+constexpr std::size_t kLastTracks = 3;
+constexpr std::size_t kMostClearTracks = 16;
+constexpr Effort kWhileGrowing{3, 0.03};
+constexpr Effort kWhenCoherent{6, 1e-3};
+// Over a longer window the spacecraft's orbit is too unsteady for a hop to land on a peak.
+constexpr Ticks kHopWindow = Ticks{1} << (21 + 32);
+
+class FollowUp {
+ public:
+  FollowUp(const Scene& scene, const Result& result, const std::function<void(double)>& reached)
+      : scene_(scene), search_(scene.unit.search), result_(result), reached_(reached) {
+    const std::vector<PlannedRung>& rungs = scene.unit.method.cascade.rungs;
+    const Ticks span = coherent_window(scene.photons) / 2;
+    for (Ticks window = rungs.empty() ? scene.workload.window : rungs.back().window; window < span;
+         window *= 2) {
+      windows_.push_back(window);
+    }
+  }
+
+  // The semicoherent ones, then the coherent one, then the choice of spins.
+  std::size_t stages() const { return windows_.size() + 2; }
+
+  std::vector<Track> run(std::size_t stage, std::vector<Track> tracks) {
+    stage_ = stage;
+    const bool last = stage + 1 == stages();
+    const Statistic statistic = statistic_of(stage);
+    if (stage == 0) tracks = first_tracks();
+    for (Track& track : tracks) {
+      const Summit summit = last ? best_spin(statistic, track.at, search_)
+                                 : sharpen(statistic, track.at,
+                                           stage < windows_.size() ? kWhileGrowing : kWhenCoherent);
+      track = {track.peak, summit.at, summit.score};
+      report();
+    }
+    std::ranges::stable_sort(tracks, std::greater(), &Track::score);
+    if (last) return tracks;
+    tracks = survivors(tracks, statistic.clear_score());
+    if (stage == 0 && !search_.box[kF0].fixed()) hop(tracks, statistic);
+    return tracks;
+  }
+
+ private:
+  Statistic statistic_of(std::size_t stage) const {
+    if (stage < windows_.size()) return Statistic::semicoherent(scene_.photons, windows_[stage]);
+    return Statistic::coherent(scene_.photons, stage == windows_.size() ? 1 : SS_MAX_HARMONICS);
+  }
+
+  void report() const { reached_(static_cast<double>(stage_) / static_cast<double>(stages())); }
+
+  Summit sharpen(const Statistic& statistic, const Parameters& at, Effort effort) const {
+    return climb(statistic, at, signal_ranges(at, search_), effort);
+  }
+
+  bool echoes_any(const Parameters& at, const std::vector<Parameters>& clear) const {
+    return std::ranges::any_of(
+        clear, [&](const Parameters& bright) { return may_be_one_pulsar(at, bright, search_); });
+  }
+
+  // Every finalist, and enough listed cells to make up the number, but for a bright one's echoes.
+  std::vector<Track> first_tracks() const {
+    const std::size_t followed = scene_.unit.followed;
+    const std::size_t from_list = std::max(followed - std::min(followed, result_.finalists.size()),
+                                           std::min(followed, kLastTracks));
+    const double bright_s =
+        static_cast<double>(scene_.unit.method.cascade.bright) / SS_LEVELS_PER_SIGMA;
+    std::vector<Track> tracks;
+    std::vector<Parameters> clear;
+    for (u32 number = 0; number < result_.listed.size() + result_.finalists.size(); ++number) {
+      const Peak& peak = result_.peak(number);
+      const bool listed = number < result_.listed.size();
+      const bool bright = listed && peak.binned_s >= bright_s && clear.size() < kMostClearTracks;
+      // Lag binning copies every peak to other frequencies, where the unbinned score does not see
+      // it.
+      const bool ghost = peak.s < peak.binned_s / 2;
+      if (listed && (ghost || (tracks.size() >= from_list && !bright))) continue;
+      if (echoes_any(peak.at, clear)) continue;
+      if (bright && peak.s >= 2 * bright_s) clear.push_back(peak.at);
+      tracks.push_back(
+          {number, scene_.axes.moved(peak.at, scene_.run_cascade(peak.cell).runner), 0});
+      report();
+    }
+    return tracks;
+  }
+
+  // Noise falls behind a signal as the window grows, so ever fewer tracks need go on.
+  std::vector<Track> survivors(const std::vector<Track>& tracks, double clear_score) const {
+    const bool before_spins = stage_ + 2 == stages();
+    const std::size_t wanted = std::max(before_spins ? 0 : tracks.size() / 2, kLastTracks);
+    std::vector<Track> kept;
+    std::vector<Parameters> clear;
+    for (const Track& track : tracks) {
+      const bool is_clear = track.score >= clear_score && clear.size() < kMostClearTracks;
+      if ((kept.size() >= wanted && !is_clear) || echoes_any(track.at, clear)) continue;
+      if (is_clear) clear.push_back(track.at);
+      kept.push_back(track);
+    }
+    return kept;
+  }
+
+  // Tries whether the best tracks are sidebands, and if so moves them to the pulsar.
+  void hop(std::vector<Track>& tracks, const Statistic& first) const {
+    const Workload& screen = scene_.workload;
+    const double share = screen.comb.tooth != 0 ? screen.comb.width * 0x1p-32 : 1;
+    const Ticks longest = windows_.empty() ? coherent_window(scene_.photons) : windows_.front();
+    const Ticks window =
+        std::clamp(std::max(kHopWindow, to_ticks(2 * share * to_seconds(screen.window))), Ticks{1},
+                   std::max(longest, Ticks{1}));
+    const Statistic statistic = Statistic::semicoherent(scene_.photons, window);
+    const Parameters alias = spacecraft_alias(scene_.photons, window);
+    for (std::size_t i = 0; i < tracks.size(); ++i) {
+      if (i >= kLastTracks && tracks[i].score < first.clear_score()) break;
+      std::optional<Parameters> at = better_place(statistic, tracks[i].at, alias);
+      if (!at) continue;
+      for (Ticks now = window; now < longest / 2;) {
+        now *= 2;
+        at = sharpen(Statistic::semicoherent(scene_.photons, now), *at, kWhileGrowing).at;
+      }
+      const Summit summit = sharpen(first, *at, kWhileGrowing);
+      if (summit.score > tracks[i].score) tracks[i] = {tracks[i].peak, summit.at, summit.score};
+    }
+  }
+
+  std::optional<Parameters> better_place(const Statistic& statistic, const Parameters& at,
+                                         const Parameters& alias) const {
+    std::vector<Parameters> starts = spacecraft_hops(at, alias);
+    if (!search_.box[kA1].fixed() && !search_.box[kTasc].fixed()) {
+      if (const std::vector<Parameters> places = orbit_hops(at); !places.empty()) {
+        std::vector<double> scores;
+        for (const Parameters& place : places) {
+          scores.push_back(statistic.read(place).score);
+          report();
+        }
+        starts.push_back(places[std::ranges::max_element(scores) - scores.begin()]);
+      }
+    }
+    double best = statistic.read(at).score;
+    std::optional<Parameters> better;
+    for (const Parameters& start : starts) {
+      const Summit summit = sharpen(statistic, start, kWhileGrowing);
+      if (summit.score > best) {
+        best = summit.score;
+        better = summit.at;
+      }
+      report();
+    }
+    return better;
+  }
+
+  const Scene& scene_;
+  const SearchInfo& search_;
+  const Result& result_;
+  const std::function<void(double)>& reached_;
+  std::vector<Ticks> windows_;
+  std::size_t stage_ = 0;
+};
+
+}  // namespace
+
+std::vector<Track> follow_up(const Scene& scene, const Result& result, FollowProgress& progress,
+                             const std::function<void(double)>& reached) {
+  if (scene.unit.followed == 0) return {};
+  const std::size_t peaks = result.listed.size() + result.finalists.size();
+  if (std::ranges::any_of(progress.tracks,
+                          [&](const Track& track) { return track.peak >= peaks; })) {
+    progress = {};
+  }
+  FollowUp follow(scene, result, reached);
+  while (progress.stages_done < follow.stages()) {
+    std::vector<Track> tracks = follow.run(progress.stages_done, progress.tracks);
+    progress = {progress.stages_done + 1, std::move(tracks)};
+  }
+  return progress.tracks;
+}
+
+}  // namespace spinseek::v2

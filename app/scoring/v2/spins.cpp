@@ -1,0 +1,108 @@
+#include "app/scoring/v2/spins.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "app/scoring/v2/axes.h"
+
+namespace spinseek::v2 {
+namespace {
+
+constexpr Range kAnything{-1e12, 1e12};
+// Folded at half its frequency, a sinusoid has the higher H one time in seven, by noise alone. So
+// near-ties go to the higher frequency, and to the range that was searched.
+constexpr double kPriorPerOctave = 8;
+constexpr double kPriorInRange = 8;
+constexpr std::size_t kSpinsClimbed = 2;
+
+// Of the spin to the signal, for the searched harmonic that is nearest a spin that the box fixes.
+double fixed_ratio(const Parameters& signal, const SearchInfo& search) {
+  return 1.0 / std::ranges::min(search.harmonics, {}, [&](u32 harmonic) {
+           return std::abs(signal[kF0] / harmonic - search.box[kF0].low);
+         });
+}
+
+std::vector<double> ratios_to_try(const Parameters& signal, const SearchInfo& search) {
+  if (search.box[kF0].fixed()) return {fixed_ratio(signal, search)};
+  std::vector<double> ratios{1, 2, 1.0 / 2, 1.0 / 3};
+  for (const u32 harmonic : search.harmonics) {
+    if (harmonic > 3) ratios.push_back(1.0 / harmonic);
+  }
+  return ratios;
+}
+
+// Nodes repeat, so a range of a whole orbit has no edge.
+Box ranges_beside_spin(const SearchInfo& search) {
+  Box ranges = search.box;
+  if (ranges[kTasc].width() * ranges[kFb].high > 0.99) ranges[kTasc] = kAnything;
+  return ranges;
+}
+
+struct SpinChoice {
+  double ratio = 1;
+  Summit summit;
+  double merit = 0;
+};
+
+void climb_spin(SpinChoice& choice, const Statistic& h, const SearchInfo& search, Effort effort) {
+  Box ranges = ranges_beside_spin(search);
+  if (!ranges[kF0].fixed()) ranges[kF0] = kAnything;
+  if (!ranges[kF1].fixed()) ranges[kF1] = f1_of_signals(search).times(choice.ratio);
+  choice.summit = climb(h, choice.summit.at, ranges, effort);
+  const double octaves = choice.ratio >= 1 ? choice.ratio - 1 : 2 * choice.ratio - 2;
+  choice.merit = choice.summit.score + kPriorPerOctave * octaves +
+                 (search.box[kF0].holds(choice.summit.at[kF0]) ? kPriorInRange : 0);
+}
+
+}  // namespace
+
+Box signal_ranges(const Parameters& signal, const SearchInfo& search) {
+  Box ranges = ranges_beside_spin(search);
+  ranges[kF0] = ranges[kF0].fixed() ? ranges[kF0].times(std::round(1 / fixed_ratio(signal, search)))
+                                    : kAnything;
+  ranges[kF1] = f1_of_signals(search);
+  return ranges;
+}
+
+bool may_be_one_pulsar(const Parameters& faint, const Parameters& bright,
+                       const SearchInfo& search) {
+  constexpr double kSidebandHertz = 0.004;
+  constexpr double kEarthSpeed = 1e-4;  // over that of light
+  constexpr int kHighestBrightHarmonic = 4;
+  constexpr int kHighestFaintHarmonic = 40;
+  if (!(faint[kF0] > 0 && bright[kF0] > 0)) return false;
+  const Box& box = search.box;
+  const bool orbit_is_known = box[kA1].fixed() && box[kFb].fixed() && box[kTasc].fixed();
+  const double doppler =
+      kEarthSpeed * box[kEast].width() +
+      (orbit_is_known ? 0 : 4 * std::numbers::pi * box[kA1].high * box[kFb].high);
+  const double spread = kSidebandHertz + 4 / search.summary.window_seconds + doppler * faint[kF0];
+  for (int own = 1; own <= kHighestBrightHarmonic; ++own) {
+    const double other = std::round(faint[kF0] / bright[kF0] * own);
+    if (other < 1 || other > kHighestFaintHarmonic) continue;
+    const double drift =
+        std::abs(faint[kF1] - other / own * bright[kF1]) * search.summary.reach_seconds;
+    if (std::abs(faint[kF0] - other / own * bright[kF0]) <= spread + drift) return true;
+  }
+  return false;
+}
+
+Summit best_spin(const Statistic& h, const Parameters& signal, const SearchInfo& search) {
+  std::vector<SpinChoice> choices;
+  for (const double ratio : ratios_to_try(signal, search)) {
+    SpinChoice& choice = choices.emplace_back(SpinChoice{ratio, {signal}});
+    choice.summit.at[kF0] *= ratio;
+    choice.summit.at[kF1] *= ratio;
+    climb_spin(choice, h, search, {1, 0});
+  }
+  std::ranges::stable_sort(choices, std::greater(), &SpinChoice::merit);
+  choices.resize(std::min(choices.size(), kSpinsClimbed));
+  for (SpinChoice& choice : choices) {
+    const bool clear = choice.summit.score >= h.clear_score();
+    climb_spin(choice, h, search, clear ? Effort{12, 1e-5} : Effort{4, 1e-3});
+  }
+  return std::ranges::max(choices, {}, &SpinChoice::merit).summit;
+}
+
+}  // namespace spinseek::v2

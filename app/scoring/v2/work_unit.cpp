@@ -1,0 +1,136 @@
+#include "app/scoring/v2/work_unit.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/scoring/v2/codec.h"
+#include "app/screen/container.h"
+#include "app/space/bank.h"
+
+namespace spinseek::v2 {
+namespace {
+
+constexpr double kLargestValue = 1e12;
+constexpr std::size_t kMaxPatches = 1024;
+
+bool is_bounded(const Box& box) {
+  return std::ranges::all_of(box, [](const Range& range) {
+    return -kLargestValue <= range.low && range.low <= range.high && range.high <= kLargestValue;
+  });
+}
+
+void check_tiling(const Tiling& tiling) {
+  const auto fits = [](const Patch& patch) {
+    return is_bounded(patch.box) && patch.metric.size() == patch.free().size();
+  };
+  if (tiling.patches.empty() || tiling.patches.size() > kMaxPatches ||
+      !std::ranges::all_of(tiling.patches, fits)) {
+    throw InputError("its patches of sky and orbits are out of bounds");
+  }
+}
+
+TemplateRange templates_of(const SlotBand& band, Tiling tiling) {
+  if (!(band.mismatch > 0) || band.slots > kMaxBandSlots) {
+    throw InputError("a band's mismatch or number of templates is out of range");
+  }
+  const auto first_row = std::make_shared<u64>();
+  tiling.put_row = [first_row, rows = band.rows](Parameters& at, u64 row) {
+    std::ranges::copy(rows.at(row - *first_row), at.begin() + kA1);
+  };
+  const bool has_rows = tiling.rows > 0;
+  const auto bank = std::make_shared<const Bank>(std::make_shared<const Tiling>(std::move(tiling)),
+                                                 band.top_hertz, band.mismatch);
+  if (band.slots == 0 || band.slots > bank->slots() ||
+      band.first_slot > bank->slots() - band.slots) {
+    throw InputError("a band names templates that its bank does not have");
+  }
+  *first_row = bank->row_of(band.first_slot);
+  const u64 rows = bank->row_of(band.first_slot + band.slots - 1) - *first_row + 1;
+  if (has_rows && band.rows.size() < rows) {
+    throw InputError("a band does not list the orbits of its templates");
+  }
+  return {band.slots, [bank, first = band.first_slot](u32 slot) { return bank->at(first + slot); }};
+}
+
+void check_photons(const WorkUnit& unit) {
+  const std::vector<Photon>& faint = unit.faint_photons;
+  const auto out_of_range = [](const Photon& photon) {
+    return photon.weight > SS_MAX_WEIGHT || photon.arrival > kFarthestArrival ||
+           photon.arrival < -kFarthestArrival;
+  };
+  if (!std::ranges::is_sorted(faint, arrives_earlier) || std::ranges::any_of(faint, out_of_range)) {
+    throw InputError("the follow-up's photons are out of order or out of range");
+  }
+  if (unit.followed > kMaxListLength ||
+      faint.size() + unit.screen.photons.size() > SS_MAX_FOLLOW_PHOTONS) {
+    throw InputError("its follow-up has too many peaks or photons");
+  }
+}
+
+void check_cascade(const WorkUnit& unit) {
+  const PlannedCascade& cascade = unit.method.cascade;
+  if (cascade.rungs.size() > SS_MAX_RUNGS || cascade.entry < 0 || cascade.bright < 0 ||
+      cascade.entry > SS_HIGHEST_LEVEL || cascade.bright > SS_HIGHEST_LEVEL ||
+      !Range{0, 1}.holds(cascade.entrant_share) || !Range{0, 1e7}.holds(cascade.visits_per_cell)) {
+    throw InputError("its cascade has too many rungs, or thresholds out of range");
+  }
+  for (const PlannedRung& rung : cascade.rungs) {
+    const auto takes = [&](const Photon& photon) { return photon.weight >= rung.least_weight; };
+    const auto photons = std::ranges::count_if(unit.screen.photons, takes) +
+                         std::ranges::count_if(unit.faint_photons, takes);
+    const bool bad_comb = unit.screen.comb.tooth == 0 || rung.comb_width < kNarrowestComb ||
+                          rung.comb_width > SS_HALF_TURN;
+    if (photons < 2 || photons > kMaxRungPhotons || rung.window < (1 << 16) ||
+        (rung.comb_width != 0 && bad_comb)) {
+      throw InputError("a rung of its cascade is out of range");
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Photon> all_photons(const WorkUnit& unit) {
+  std::vector<Photon> all;
+  std::ranges::merge(unit.screen.photons, unit.faint_photons, std::back_inserter(all),
+                     arrives_earlier);
+  return all;
+}
+
+Workload workload_of(const WorkUnit& unit) {
+  Workload workload = unit.screen;
+  for (const SlotBand& band : unit.method.bands) {
+    workload.bands.push_back(band.band);
+    workload.bands.back().templates = templates_of(band, unit.method.tiling);
+  }
+  return workload;
+}
+
+u64 unit_id(const WorkUnit& unit) { return fingerprint(Codec::encode(unit)); }
+
+std::string format_work_unit(const WorkUnit& unit) {
+  return seal(FileKind::work_unit, kFormat, Codec::encode(unit));
+}
+
+void check_search(const SearchInfo& search, u32 unit_number) {
+  if (unit_number >= search.unit_count) {
+    throw InputError("it is of unit {} of a search that has {}", unit_number, search.unit_count);
+  }
+  if (!is_bounded(search.box)) throw InputError("a searched range is empty or out of bounds");
+  const auto is_odd = [](u32 harmonic) { return harmonic == 0 || harmonic > SS_MAX_HARMONICS; };
+  if (search.harmonics.empty() || search.harmonics.size() > SS_MAX_HARMONICS ||
+      std::ranges::any_of(search.harmonics, is_odd)) {
+    throw InputError("its harmonics are not from 1 to {}", SS_MAX_HARMONICS);
+  }
+}
+
+WorkUnit decode_work_unit(std::string_view contents) {
+  auto unit = Codec::decode<WorkUnit>(contents);
+  check_search(unit.search, unit.number);
+  check_tiling(unit.method.tiling);
+  check_limits(workload_of(unit));
+  check_photons(unit);
+  check_cascade(unit);
+  return unit;
+}
+
+}  // namespace spinseek::v2

@@ -1,0 +1,50 @@
+// What the planner tells scoring version 2, beyond what every version's unit holds.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "app/space/tiling.h"
+#include "kernels/backend/workload.h"
+
+namespace spinseek {
+
+inline constexpr u32 kMaxRungPhotons = 1U << 16;
+inline constexpr u32 kMaxBandSlots = 1U << 31;
+inline constexpr Turns kNarrowestComb = SS_HALF_TURN >> 9;
+
+struct PlannedRung {
+  Ticks window = 0;
+  Turns comb_width = 0;  // 0 for no comb
+  u32 least_weight = 0;  // of the photons that it takes
+  Level threshold = 0;
+};
+
+// With no rungs there is no cascade, and the follow-up starts from the listed cells.
+struct PlannedCascade {
+  Level entry = 0;
+  Level bright = 0;
+  std::vector<PlannedRung> rungs;
+  // What noise should cost. These bear on credit and on a device's choices, and on no result.
+  double entrant_share = 0;  // of the cells
+  double visits_per_cell = 0;
+};
+
+// A Band whose templates are a run of the slots of the Bank for this frequency and mismatch.
+struct SlotBand {
+  Band band;  // without its templates
+  double top_hertz = 0;
+  double mismatch = 0;
+  u64 first_slot = 0;
+  u32 slots = 0;
+  // The a1, fb and tasc of the bank file's rows that those slots have, from the first slot's on.
+  std::vector<std::array<double, 3>> rows;
+};
+
+struct UnitMethod {
+  Tiling tiling;  // without put_row
+  std::vector<SlotBand> bands;
+  PlannedCascade cascade;
+};
+
+}  // namespace spinseek

@@ -1,0 +1,31 @@
+#include "app/space/tiling.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace spinseek {
+
+std::vector<std::size_t> Patch::free() const {
+  std::vector<std::size_t> spanned;
+  for (std::size_t i = kEast; i < kParameterCount; ++i) {
+    if (!box[i].fixed()) spanned.push_back(i);
+  }
+  return spanned;
+}
+
+bool Tiling::wanted(const Parameters& at, const Parameters& reach) const {
+  const auto nearest = [&](Parameter i) { return std::max(std::abs(at[i]) - reach[i], 0.0); };
+  const auto squared = [&](Parameter i) { return nearest(i) * nearest(i); };
+  if (squared(kEast) + squared(kNorth) > sky_radius * sky_radius) return false;
+  return mass_limit == 0 || nearest(kA1) * squared(kA1) * squared(kFb) <= mass_limit;
+}
+
+Parameters Tiling::unturned(Parameters at) const {
+  const double along = at[kEast];
+  const double across = at[kNorth];
+  at[kEast] = sky_cosine * along - sky_sine * across;
+  at[kNorth] = sky_sine * along + sky_cosine * across;
+  return at;
+}
+
+}  // namespace spinseek

@@ -1,0 +1,48 @@
+// The sky positions and orbits of a search, in patches over which one metric holds well enough. A
+// work unit of scoring version 2 carries this in place of its templates, so all that follows from
+// it must give the same bits on every machine.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "app/space/lattice.h"
+#include "app/space/parameters.h"
+
+namespace spinseek {
+
+struct Patch {
+  Box box{};
+  Matrix metric = Matrix();  // over free(), in widths of the box, for a signal at 1 Hz
+
+  // The Parameters that it spans.
+  std::vector<std::size_t> free() const;
+  Lattice lattice(double hertz, double mismatch) const {
+    return {metric.times(hertz * hertz), mismatch};
+  }
+};
+
+struct Tiling {
+  std::vector<Patch> patches;
+  // In patches, east and north are turned by this angle onto the metric's own axes, which keeps the
+  // grid over a circle small where the metric is long and thin, as it is near the ecliptic.
+  double sky_cosine = 1;
+  double sky_sine = 0;
+
+  // The cuts: only places within this radius are wanted, and orbits whose a1³ fb² is at most this,
+  // if it is not 0.
+  double sky_radius = 0;
+  double mass_limit = 0;
+
+  // The orbits of a bank file, if there is one. Each goes with every point of the patches.
+  u64 rows = 0;
+  std::function<void(Parameters&, u64 row)> put_row;
+
+  bool has_cuts() const { return sky_radius > 0 || mass_limit > 0; }
+  // Whether any wanted place lies within `reach` of `at`.
+  bool wanted(const Parameters& at, const Parameters& reach) const;
+  // A place in a patch, with true east and north.
+  Parameters unturned(Parameters at) const;
+};
+
+}  // namespace spinseek
