@@ -15,14 +15,21 @@ constexpr std::array kGrowths{1.0,  1.41, 2.0,  2.83,  4.0,   5.7,  8.0,
 constexpr double kLastGrowth = 16;  // unless there is still a comb
 constexpr double kWidestComb = 0.55;
 constexpr double kLongestShareOfSpan = 0.25;
-// Each rung keeps about half of the noise.
-constexpr double kKeptByRung = 0.5;
+// Of the sum of squared weights, that the photons on a rung have.
+constexpr double kPhotonShare = 0.9;
 
 Level to_level(double s) { return static_cast<Level>(std::lround(s * SS_LEVELS_PER_SIGMA)); }
 
-double threshold_at(double growth, double entry) { return entry + 0.3 + 0.6 * std::log2(growth); }
+// Fitted to injections at the limit, on real photon times, for the most found in a given time. A
+// pulsar's S rises faster still, which leaves room for one that is unsteady.
+double threshold_at(double growth, const Depth& depth) {
+  const double octaves = std::log2(growth);
+  return depth.entry - (depth.comb_width < 1 ? 0.6 : 0.4) +
+         std::min(octaves * (1.1 + 0.1 * octaves), 6.0);
+}
 
-double photon_share_at(double /*growth*/) { return 0.9; }
+// The share of the noise that a rung lets through.
+double kept_at(double growth) { return 0.62 / std::sqrt(growth); }
 
 }  // namespace
 
@@ -49,9 +56,9 @@ bool cascade_can_follow(const SearchRequest& request) {
   return turns < 0x1p18 && turns * speed < 200 && turns * speed * speed < 0.1;
 }
 
-PlannedCascade plan_cascade(const RungPhotons& photons, double span_seconds, const Depth& depth,
-                            const PairSums& sums, double cells) {
-  PlannedCascade cascade;
+Ladder plan_cascade(const RungPhotons& photons, double span_seconds, const Depth& depth,
+                    const PairSums& sums, double cells) {
+  Ladder cascade;
   // Noise makes a bucket bright in one search of ten.
   cascade.bright = to_level(std::max(noise_level(0.1 / cells, sums.skewness), depth.entry + 4));
   if (depth.entry <= 0) return cascade;
@@ -64,7 +71,7 @@ PlannedCascade plan_cascade(const RungPhotons& photons, double span_seconds, con
     const bool comb = width <= kWidestComb;
     const double window = depth.window_seconds * std::max(width, 1.0);
     const bool had_comb = !cascade.rungs.empty() && cascade.rungs.back().comb_width != 0;
-    const RungPhotons::Cut cut = photons.with_share(photon_share_at(growth));
+    const RungPhotons::Cut cut = photons.with_share(kPhotonShare);
     if (cut.photons < 2) break;
     if (!comb && !had_comb) {
       if (growth > kLastGrowth || window > kLongestShareOfSpan * span_seconds) break;
@@ -72,9 +79,11 @@ PlannedCascade plan_cascade(const RungPhotons& photons, double span_seconds, con
     }
     cascade.rungs.push_back({to_ticks(window),
                              comb ? static_cast<Turns>(std::min(width, 0.5) * 0x1p32) : 0,
-                             cut.least_weight, to_level(threshold_at(growth, depth.entry))});
+                             cut.least_weight, to_level(threshold_at(growth, depth))});
     cascade.visits_per_cell += going_on * cut.photons * (comb ? 2 : 1);
-    going_on *= kKeptByRung;
+    going_on *= kept_at(growth);
+    cascade.growth = growth;
+    cascade.finalist_share = going_on;
   }
   return cascade;
 }

@@ -23,12 +23,17 @@ class RungPhotons {
   std::vector<double> squares_;  // summed up to each
 };
 
+struct Ladder : PlannedCascade {
+  double growth = 1;          // of the last rung's window and comb over the screen's
+  double finalist_share = 0;  // of the cells, in noise
+};
+
 // False if an orbit of the box is so fast and wide that the cascade's phases would be wrong.
 bool cascade_can_follow(const SearchRequest& request);
 
 // `cells` are the whole search's. It has no rungs if the depth asks for no cascade, or if the
 // window is already a good part of the span.
-PlannedCascade plan_cascade(const RungPhotons& photons, double span_seconds, const Depth& depth,
-                            const PairSums& sums, double cells);
+Ladder plan_cascade(const RungPhotons& photons, double span_seconds, const Depth& depth,
+                    const PairSums& sums, double cells);
 
 }  // namespace spinseek

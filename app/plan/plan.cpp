@@ -85,7 +85,8 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
                             request.oversample,
                             comb_oversample(request, depth),
                             static_cast<double>(units) * request.followed,
-                            cascade_.rungs.empty() ? 0 : depth.entry};
+                            cascade_.rungs.empty() ? 0 : depth.entry,
+                            cascade_.growth};
   summary.sensitivity = DetectionModel(source.photons(), search).sensitivity(prospects);
   least_amplitude_ = DetectionModel::least_amplitude(prospects);
   check_limits(listed(sample_bands(1), true));

@@ -4,10 +4,10 @@
 #include <vector>
 
 #include "app/plan/bands.h"
+#include "app/plan/ladder.h"
 #include "app/plan/pair_choice.h"
 #include "app/plan/search_photons.h"
 #include "app/scoring/work_unit.h"
-#include "app/space/method.h"
 
 namespace spinseek {
 
@@ -78,7 +78,7 @@ class Plan {
   double kept_by_cut_;
   UnitContents blank_;  // with no bands
   BandLayout layout_;
-  PlannedCascade cascade_;
+  Ladder cascade_;
   double least_amplitude_ = 0;
   std::vector<double> cost_before_;  // each band; then the whole
 };

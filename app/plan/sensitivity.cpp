@@ -14,8 +14,10 @@ namespace {
 constexpr double kAimedChance = 0.96;
 // Only the best of the peaks that are followed up go on to the longer windows.
 constexpr double kUsefulShareOfFollowed = 0.25;
-// To pass the cascade is about as hard as to pass its entry by this much.
-constexpr double kCascadeToll = 0.3;
+// With a cascade, any of a pulsar's cells that enters will do, and not only the nearest. So it
+// loses only this power of the nearest cell's share of S. Both are fitted to injections.
+constexpr double kShareOfLoss = 0.5;
+constexpr double kAimedChanceWithCascade = 0.93;
 constexpr int kPlacesInCell = 64;
 constexpr double kLargestFraction = 100;
 
@@ -30,7 +32,11 @@ class Listing {
     const BandTotals& totals = prospects.totals;
     const double rank = std::max(kUsefulShareOfFollowed * prospects.followed, 1.0);
     level_ = noise_level(rank / totals.cells, sums_.skewness);
-    if (prospects.entry > 0) level_ = std::min(level_, prospects.entry + kCascadeToll);
+    // On a short ladder, a pulsar must still stand out among the finalists.
+    const double by_cascade = std::max(prospects.entry, 1.3 * level_ / std::sqrt(prospects.growth));
+    const bool cascades = prospects.entry > 0 && by_cascade < level_;
+    if (cascades) level_ = by_cascade;
+    aimed_chance_ = cascades ? kAimedChanceWithCascade : kAimedChance;
 
     const double cell_width = sums_.width / prospects.oversample;
     const double tooth_width =
@@ -41,8 +47,11 @@ class Listing {
                               sinc(tooth_width * spread(std::numbers::sqrt3) / 2) *
                               sinc(totals.band_fraction * spread(std::numbers::phi) / 2) /
                               (1 + 2 * totals.mean_mismatch * spread(std::numbers::sqrt2)));
+      if (cascades) efficiencies_.back() = std::pow(efficiencies_.back(), kShareOfLoss);
     }
   }
+
+  double aimed_chance() const { return aimed_chance_; }
 
   double miss_chance(double amplitude) const {
     double sum = 0;
@@ -56,6 +65,7 @@ class Listing {
  private:
   PairSums sums_;
   double level_ = 0;
+  double aimed_chance_ = 0;
   // The parts of its S that a signal keeps in its nearest cell, for places spread over the search.
   std::vector<double> efficiencies_;
 };
@@ -80,7 +90,7 @@ Sensitivity DetectionModel::sensitivity(const Prospects& prospects) const {
       }
       return (1 - missed) *
                  (prospects.followed > 0 ? chance_of_significance(profile, fraction) : 1) >=
-             kAimedChance;
+             listing.aimed_chance();
     });
   };
   return {least_fraction(Profile::sinusoid), least_fraction(Profile::narrow),
@@ -90,7 +100,7 @@ Sensitivity DetectionModel::sensitivity(const Prospects& prospects) const {
 double DetectionModel::least_amplitude(const Prospects& prospects) {
   const Listing listing(prospects);
   return bisect({0, kLargestFraction}, [&](double amplitude) {
-    return listing.miss_chance(amplitude) <= 1 - kAimedChance;
+    return listing.miss_chance(amplitude) <= 1 - listing.aimed_chance();
   });
 }
 

@@ -17,6 +17,7 @@ struct Prospects {
   double comb_oversample = 0;  // 0 without a comb
   double followed = 0;         // in all its units together
   double entry = 0;            // to the cascade; 0 without one
+  double growth = 1;           // of the window up to its last rung
 };
 
 class DetectionModel {

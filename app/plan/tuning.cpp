@@ -24,6 +24,8 @@ constexpr Range kUsefulCombs{1.0 / 128, 0.36};
 constexpr Range kPairs{4000, 0x1p21};
 constexpr Range kEntrantShares{1e-7, 1e-3};
 constexpr Range kUsefulMismatches{0.2, 1};
+// A finalist goes through the host, and many of them make jobs short.
+constexpr double kFinalistSeconds = 1e-6;
 constexpr std::size_t kSettingAxes = 5;
 // About how the least amplitude falls as the time grows.
 constexpr double kAmplitudePerTime = 1.0 / 16;
@@ -41,9 +43,10 @@ Tuner::Tuner(const SearchPhotons& source, SearchRequest request, DepthLimits lim
       rung_photons_(source.photons()) {
   const bool may_cascade = request_.followed > 0 && cascade_can_follow(request_);
   if (limits_.entry > 0.0 && !may_cascade) {
-    throw InputError("{}", request_.followed == 0
-            ? "`cascade`: it needs a `follow_up` of at least 1"
-            : "`cascade`: it cannot follow orbits so wide and fast at these frequencies");
+    throw InputError(
+        "{}", request_.followed == 0
+                  ? "`cascade`: it needs a `follow_up` of at least 1"
+                  : "`cascade`: it cannot follow orbits so wide and fast at these frequencies");
   }
   if (!may_cascade || rung_photons_.with_share(1).photons < 2) limits_.entry = 0;
   if (limits_.comb_width.value_or(1) < 1 && !may_comb()) {
@@ -128,12 +131,13 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, double window,
     const BandTotals totals =
         estimate_bands(request, TemplateSpace(request, sample, 1), axis, shape);
     if (!request_.log2_cells) depth.log2_cells = shape.log2_cells;
-    const PlannedCascade cascade =
+    const Ladder cascade =
         plan_cascade(rung_photons_, source_.span_seconds(), depth, sums, totals.cells);
     const bool orbits = request.box[kFb].high > 0;
     double seconds =
         shape.screen_seconds(speed, totals.templates, totals.trials) +
         shape.cascade_seconds(speed, totals.trials, totals.cells * cascade.visits_per_cell, orbits);
+    seconds += kFinalistSeconds * cascade.finalist_share * totals.cells;
     const double overhead = v2_overhead_seconds(source_.photons().size(), request, shape, speed);
     const double units = std::max<double>(
         request.least_units, request.unit_seconds ? seconds / *request.unit_seconds : 0);
@@ -143,7 +147,8 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, double window,
                               request.oversample,
                               comb_oversample(request, depth),
                               units * request.followed,
-                              cascade.rungs.empty() ? 0 : depth.entry};
+                              cascade.rungs.empty() ? 0 : depth.entry,
+                              cascade.growth};
     return {depth, seconds, DetectionModel::least_amplitude(prospects)};
   } catch (const InputError&) {  // it is past a limit, which a Plan will name
     return {depth, kInfinity, 0};

@@ -24,7 +24,8 @@ double time_variant(Device& device, const Workload& workload, const Pairing& pai
   ScreenJob job;
   job.batch = TrialCursor(workload, 0).take(kRaceCells >> workload.log2_cells);
   job.thresholds.assign(workload.buckets(), SS_HIGHEST_LEVEL);
-  job.floor = job.peak_limit = SS_HIGHEST_LEVEL / 4;
+  job.floor = SS_HIGHEST_LEVEL / 4;
+  job.peak_limit = 16 * SS_LEVELS_PER_SIGMA;
   job.launch_trials = 0x1p26 / workload.cells();
 
   double best = std::numeric_limits<double>::infinity();
