@@ -15,6 +15,10 @@ std::optional<DeviceSpeed> model_named(std::string_view name) {
   return name == kCpuCore.name ? kCpuCore : kH100;
 }
 
+DeviceSpeed cutting_model(std::string_view name) {
+  return name == kCpuCore.name ? kCuttingCpuCore : kCuttingH100;
+}
+
 Brief brief_of(const PlanRequest& request, const Target& target) {
   Brief brief{request.scoring.value_or(kNewestScoring), target.request, target.limits,
               request.budget};
@@ -22,7 +26,8 @@ Brief brief_of(const PlanRequest& request, const Target& target) {
   brief.sizes_units_here = request.sizes_units_here();
   brief.request.least_units = static_cast<u64>(request.units);
   brief.request.unit_seconds = request.unit_time;
-  brief.request.unit_device = model_named(request.unit_device).value_or(kH100);
+  brief.request.unit_device = brief.scoring == 1 ? cutting_model(request.unit_device)
+                                                 : model_named(request.unit_device).value_or(kH100);
   return brief;
 }
 
@@ -31,6 +36,7 @@ Brief brief_of(const PlanRequest& request, const Target& target) {
 Brief brief_to_repeat(const SavedPlan& saved, const PlanRequest& request, const Target& target) {
   Brief brief = brief_of(request, target);
   brief.scoring = request.scoring.value_or(saved.scoring.value_or(1));
+  if (brief.scoring == 1) brief.request.unit_device = cutting_model(request.unit_device);
   // An id of release 0.1.0 does not tell whether the window was given, so the default must match.
   if (saved.scoring || brief.budget || brief.sizes_units_here) {
     if (!brief.limits.window_seconds) brief.limits.window_seconds = saved.depth.window_seconds;
@@ -45,7 +51,7 @@ Brief brief_to_repeat(const SavedPlan& saved, const PlanRequest& request, const 
     if (!limits.entry) limits.entry = saved.depth.entry;
     if (!brief.request.log2_cells) brief.request.log2_cells = saved.depth.log2_cells;
   }
-  if (brief.sizes_units_here) {
+  if (brief.sizes_units_here || (brief.scoring > 1 && request.unit_time)) {
     brief.request.least_units = saved.units;
     brief.request.unit_seconds.reset();
   }

@@ -235,8 +235,8 @@ BandTotals estimate_bands(const SearchRequest& request, const TemplateSpace& spa
 }
 
 double blended_cost(const TaskShape& shape, double templates, double trials) {
-  return shape.screen_seconds(kH100, templates, trials) / kH100.cell +
-         shape.screen_seconds(kCpuCore, templates, trials) / kCpuCore.cell;
+  return shape.screen_seconds(kCuttingH100, templates, trials) / kCuttingH100.cell +
+         shape.screen_seconds(kCuttingCpuCore, templates, trials) / kCuttingCpuCore.cell;
 }
 
 BandLayout lay_out_bands(const SearchRequest& request, const TemplateSpace& space,

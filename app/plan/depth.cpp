@@ -111,7 +111,7 @@ Depth default_depth(const SearchPhotons& source, const SearchRequest& request,
   whole.least_units = 1;
   whole.unit_seconds.reset();
   return best_within(source, whole, limits, {needed.window_seconds, kLongestDefaultWindow},
-                     kCpuCore, kDefaultCoreSeconds)
+                     kCuttingCpuCore, kDefaultCoreSeconds)
       .depth.value_or(needed);
 }
 

@@ -23,7 +23,7 @@ constexpr double kFewestOrbits = 8;  // in a comb's window
 constexpr Range kUsefulCombs{1.0 / 128, 0.36};
 constexpr Range kPairs{4000, 0x1p21};
 constexpr Range kEntrantShares{1e-7, 1e-3};
-constexpr Range kUsefulMismatches{0.2, 1};
+constexpr Range kUsefulMismatches{0.2, 0.7};
 // A finalist goes through the host, and many of them make jobs short.
 constexpr double kFinalistSeconds = 1e-6;
 constexpr std::size_t kSettingAxes = 5;

@@ -29,9 +29,14 @@ struct DeviceSpeed {
 
 // From the reference task and smaller ones, on an H100 and on one Zen 3 core with AVX2. The H100's
 // follow-up figures are estimates.
-inline constexpr DeviceSpeed kH100{"h100", 0.00085, 0.002,  0.032, 0.2, 0.003, 0.01,
-                                   2,      2e5,     0.0014, 2.3,   3.3, 0.0005};
+inline constexpr DeviceSpeed kH100{"h100", 0.00085, 0.002,  0.032, 0.3, 0.003, 0.01,
+                                   2,      2e5,     0.0017, 2.8,   3.3, 0.0005};
 inline constexpr DeviceSpeed kCpuCore{"cpu-core", 1.2, 2, 18, 4, 2.2, 6, 1.8, 0, 1, 2.5};
+
+// Where a search is cut into bands and units, and version 1's default window, follow from these.
+// They never change, so that a later release can go on with a half-done search.
+inline constexpr DeviceSpeed kCuttingH100{"h100", 0.00085, 0.002, 0.032, 0.2, 0.003, 0.01, 2, 2e5};
+inline constexpr DeviceSpeed kCuttingCpuCore{"cpu-core", 1.2, 2, 18, 4, 2.2, 6, 1.8, 0};
 
 struct TaskShape {
   u32 log2_cells = 0;

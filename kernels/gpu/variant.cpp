@@ -23,8 +23,8 @@ bool bytes_pay(const Workload& workload, const Pairing& pairing) {
   const bool narrow = load * tensor::kByteMarginPerLoad < kWidestMargin;
   const double cells = static_cast<double>(workload.trials()) * workload.cells();
   // The margin also lets more cells into a cascade: about e^3.7 times as many for each sigma.
-  constexpr double kVisitsWorthACell = 0.35;
-  constexpr double kOrbitFactor = 2.3;
+  constexpr double kVisitsWorthACell = 0.3;
+  constexpr double kOrbitFactor = 2.8;
   const Cascade* cascade = workload.cascade.get();
   const double more_visits = cascade == nullptr
                                  ? 0

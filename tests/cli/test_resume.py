@@ -36,7 +36,9 @@ def search_id(spinseek, tmp_path):
 
 def test_an_id_stays_from_release_to_release(search_id):
     """Or folders would not resume. A new flag at its default must leave it alone."""
-    assert search_id() == "526dbcd06169b014"
+    assert search_id("--scoring", "1") == "526dbcd06169b014"
+    chosen = "--comb 1 --cascade 4 --max-pairs 999 --mismatch 0.5 --transform-size 4096"
+    assert search_id(*chosen.split()) == "5b15d4448539e97c"
 
 
 def test_an_id_ignores_how_the_inputs_are_spelled(search_id):

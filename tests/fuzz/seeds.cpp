@@ -1,10 +1,11 @@
 #include "app/scoring/open.h"
 #include "app/scoring/version1.h"
+#include "app/scoring/version2.h"
 #include "app/screen/container.h"
+#include "app/screen/plain_scheduler.h"
 #include "kernels/backend/units.h"
 #include "kernels/cpu/cpu_backend.h"
 #include "tests/fuzz/targets.h"
-#include "tests/support/plain_scheduler.h"
 
 namespace spinseek::fuzz {
 namespace {
@@ -20,7 +21,7 @@ std::vector<std::string> files_and_contents(FileKind kind, File file_of) {
 }
 
 Result finish(Progress& progress) {
-  testing::PlainScheduler scheduler;
+  PlainScheduler scheduler;
   return progress.finish(*open_cpu_backend(1), scheduler);
 }
 
@@ -43,6 +44,23 @@ UnitContents small_contents() {
   made.followed = 2;
   made.faint_photons = {{to_ticks(5), 1, 2, 3, 100}};
   return made;
+}
+
+UnitPtr small_v2_unit() {
+  UnitContents made = small_contents();
+  made.search.box = {{{15, 17}, {-1e-9, 0}, {}, {}, {0.1, 0.2}, {0.1, 0.1}, {0, 0}}};
+  made.workload.least_pair_weight = 1;
+  made.workload.comb = {to_frequency(0.1), SS_QUARTER_TURN, 0};
+  Patch patch{.metric = Matrix(1)};
+  std::copy(made.search.box.begin() + kA1, made.search.box.end(), patch.box.begin() + kA1);
+  patch.metric(0, 0) = 0.01;
+  UnitMethod method;
+  method.tiling.patches = {patch};
+  method.bands = {{made.workload.bands[0], 17, 0.5, 0, 1, {}}};
+  method.cascade = {SS_LEVELS_PER_SIGMA,
+                    9 * SS_LEVELS_PER_SIGMA,
+                    {{to_ticks(64), SS_QUARTER_TURN, 1, 0}, {to_ticks(64), 0, 1, 0}}};
+  return make_v2_unit(made, method);
 }
 
 }  // namespace
@@ -84,7 +102,7 @@ std::vector<std::string> bank_seeds() {
 }
 
 const std::vector<UnitPtr>& small_units() {
-  static const std::vector<UnitPtr> units{make_v1_unit(small_contents())};
+  static const std::vector<UnitPtr> units{make_v1_unit(small_contents()), small_v2_unit()};
   return units;
 }
 

@@ -81,6 +81,7 @@ bool work_unit(std::string_view bytes) {
     // The limits exist to keep this arithmetic from overflowing.
     const Workload& workload = unit->workload();
     expect(unit->flops() > 0, "a unit has work");
+    unit->whole_workload();
     for (const Band& band : workload.bands) {
       workload.frequency(band, band.end_cell - 1);
       const Template last = band.templates.find(band.templates.size() - 1).value_or(Template{});

@@ -1,1 +1,1 @@
-spinseek_tests(spinseek_test_workloads spinseek_kernels spinseek_gpu spinseek_synthetic)
+spinseek_tests(spinseek_test_workloads spinseek_kernels spinseek_gpu spinseek_synthetic spinseek_plan spinseek_fit)

@@ -4,13 +4,15 @@
 #include <cstdlib>
 #include <random>
 
+#include "app/screen/plain_scheduler.h"
+#include "app/screen/screening.h"
 #include "app/synthetic/reference_task.h"
 #include "base/error.h"
 #include "kernels/backend/follow_score.h"
 #include "kernels/cpu/cpu_backend.h"
-#include "tests/support/plain_scheduler.h"
 #include "tests/support/same.h"
 #include "tests/support/testing.h"
+#include "tests/support/v2_units.h"
 
 namespace spinseek::testing {
 namespace {
@@ -143,6 +145,33 @@ void check_list(const DeviceChoice& choice, const Workload& workload) {
   const std::unique_ptr<Backend> backend = open_backend(choice);
   backend->load(workload, pairing);
   CHECK((final_list(*backend, workload, pairing) == cpu_list(workload, pairing)));
+}
+
+void check_cascades(const std::vector<DeviceChoice>& paths, u32 searches, double hertz_wide) {
+  std::vector<UnitPtr> units;
+  for (u32 seed = 0; seed < searches; ++seed) {
+    CascadeScene scene(kShapes[seed % 4], std::array{0.0, 0.6, 1.0}[seed % 3], seed, hertz_wide);
+    scene.depth.entry = hertz_wide < 1 ? 2.8 : 4;
+    units.push_back(v2::shared_unit(v2::lenient_unit(scene)));
+  }
+  CascadeScene crowded(Shape::isolated, 0, searches, 0.5);
+  crowded.depth.entry = 0.01;
+  units.push_back(v2::shared_unit(v2::lenient_unit(crowded)));
+
+  std::vector<std::string> expected;
+  PlainScheduler scheduler;
+  expected.reserve(units.size());
+  for (const UnitPtr& unit : units) {
+    expected.push_back(unit->start()->finish(*open_cpu_backend(0), scheduler).file);
+  }
+  for (const DeviceChoice& path : paths) {
+    const std::unique_ptr<Backend> backend = open_backend(path);
+    for (std::size_t i = 0; i < units.size(); ++i) {
+      INFO("search ", i, ", variant '", path.variant, "'");
+      scheduler.launch = i % 5 == 4 ? 0.3 : 64;
+      CHECK((units[i]->start()->finish(*backend, scheduler).file == expected[i]));
+    }
+  }
 }
 
 void check_follow_up(const DeviceChoice& choice, u32 photons) {

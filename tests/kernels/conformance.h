@@ -25,6 +25,10 @@ void check_paths(const std::vector<DeviceChoice>& paths, const std::vector<Sketc
 // The list equals the CPU's.
 void check_list(const DeviceChoice& choice, const Workload& workload);
 
+// Seeded searches of scoring version 2, of every shape, with and without a pulsar, give the CPU's
+// bytes. So does one whose entry is so low that the cascade's lists overflow.
+void check_cascades(const std::vector<DeviceChoice>& paths, u32 searches, double hertz_wide);
+
 void check_follow_up(const DeviceChoice& choice, u32 photons = 777);
 
 // A tight limit gives smaller buffers and the same list, and a hopeless one a clear refusal.

@@ -53,6 +53,12 @@ TEST_CASE("CUDA: random units, and long ones that are replayed") {
   check_paths(every_path(), sketchs);
 }
 
+TEST_CASE("CUDA: the comb and the cascade") {
+  NEEDS_CUDA();
+  check_cascades(every_path(), 12, 0.1);
+  check_cascades(every_path(), 12, 20);
+}
+
 TEST_CASE("CUDA: short of memory") {
   NEEDS_CUDA();
   check_memory_limit(path_choice("cuda", "tensor-byte"));

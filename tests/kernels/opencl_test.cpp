@@ -45,6 +45,11 @@ TEST_CASE("OpenCL: the follow-up's statistics") {
   check_follow_up(path_choice("opencl", "fp32"));
 }
 
+TEST_CASE("OpenCL: the comb and the cascade") {
+  NEEDS_OPENCL();
+  check_cascades({path_choice("opencl", "fp32"), path_choice("opencl", "half-storage")}, 12, 0.2);
+}
+
 // test_opencl_commands.py runs these two under Oclgrind. Work-groups of 16 give this size rows and
 // slices.
 TEST_CASE("OpenCL: the fused path under a simulator" * doctest::skip()) {

@@ -4,8 +4,8 @@
 #include "app/scoring/v1/crunch.h"
 #include "app/scoring/version1.h"
 #include "app/screen/container.h"
+#include "app/screen/plain_scheduler.h"
 #include "kernels/cpu/cpu_backend.h"
-#include "tests/support/plain_scheduler.h"
 
 namespace spinseek::v1 {
 
@@ -22,7 +22,7 @@ inline Result own_result(const std::string& file) {
 }
 
 inline Result honest_result(const WorkUnit& unit) {
-  testing::PlainScheduler scheduler;
+  PlainScheduler scheduler;
   Checkpoint progress{unit_id(unit), {}, {}};
   return crunch(unit, *open_cpu_backend(1), scheduler, progress);
 }

@@ -4,8 +4,10 @@
 
 #include "app/scoring/open.h"
 #include "app/scoring/v1/crunch.h"
+#include "app/screen/container.h"
 #include "app/synthetic/verify_device.h"
 #include "base/error.h"
+#include "base/files.h"
 #include "kernels/backend/canonical.h"
 #include "kernels/cpu/cpu_backend.h"
 #include "tests/scoring/v1_units.h"
@@ -44,6 +46,27 @@ TEST_CASE("a solution's H is scored again") {
   verify_result(result, unit);
   result.solutions.at(0).score += 1;
   CHECK_THROWS_WITH_AS(verify_result(result, unit), doctest::Contains("solutions"), InputError);
+}
+
+TEST_CASE("no solution can be deleted from a pinned result, or stand in for another") {
+  std::size_t most = 0;
+  for (const char* name : {"noise", "isolated", "bright-tracks"}) {
+    const std::string path = fmt::format(SAMPLES "/../samples/v1/{}", name);
+    const WorkUnit unit = decode_work_unit(
+        unseal(FileKind::work_unit, kFormat, read_file(path + ".wu", 1 << 20)).contents);
+    const Result honest = decode_result(
+        unseal(FileKind::result, kFormat, read_file(path + ".result", 1 << 20)).contents);
+    most = std::max(most, honest.solutions.size());
+    for (const std::size_t place : {std::size_t{0}, honest.solutions.size() - 1}) {
+      INFO(path, ", solution ", place);
+      Result forged = honest;
+      forged.solutions.erase(forged.solutions.begin() + static_cast<std::ptrdiff_t>(place));
+      CHECK_THROWS_WITH_AS(verify_result(forged, unit), doctest::Contains("solutions"), InputError);
+      forged.solutions.push_back(forged.solutions.back());
+      CHECK_THROWS_WITH_AS(verify_result(forged, unit), doctest::Contains("solutions"), InputError);
+    }
+  }
+  CHECK(most > 3);
 }
 
 TEST_CASE("selftest's first known answer is what scoring every cell gives") {

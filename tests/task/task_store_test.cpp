@@ -3,10 +3,10 @@
 #include "app/task/task_store.h"
 
 #include "app/scoring/version1.h"
+#include "app/screen/plain_scheduler.h"
 #include "app/synthetic/synthetic_unit.h"
 #include "base/files.h"
 #include "kernels/cpu/cpu_backend.h"
-#include "tests/support/plain_scheduler.h"
 #include "tests/support/testing.h"
 
 namespace spinseek {
@@ -16,7 +16,7 @@ namespace fs = std::filesystem;
 
 // The unit's progress each time that it moves on.
 std::vector<std::unique_ptr<Progress>> steps_of(const WorkUnit& unit) {
-  struct Copier : testing::PlainScheduler {
+  struct Copier : PlainScheduler {
     std::unique_ptr<Progress> live;
     std::vector<std::unique_ptr<Progress>> steps;
     void reached(double /*fraction_done*/) override {

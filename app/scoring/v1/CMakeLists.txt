@@ -1,1 +1,1 @@
-spinseek_module(v1 spinseek_screen)
+spinseek_module(v1 spinseek_screen spinseek_cpu)

@@ -4,12 +4,15 @@
 #include <cmath>
 #include <functional>
 
+#include <set>
 #include "app/scoring/v1/climber.h"
 #include "app/scoring/v1/follow_schedule.h"
 #include "app/scoring/v1/metric.h"
 #include "app/scoring/v1/sidebands.h"
 #include "app/scoring/v1/spins.h"
+#include "app/screen/plain_scheduler.h"
 #include "kernels/backend/follow_score.h"
+#include "kernels/cpu/cpu_backend.h"
 
 namespace spinseek::v1 {
 namespace {
@@ -203,16 +206,39 @@ std::vector<Track> follow_up(const WorkUnit& unit, std::span<const Photon> photo
   return progress.tracks;
 }
 
+static std::size_t count_solutions(const WorkUnit& unit, std::span<const Photon> photons,
+                                   std::span<const Peak> peaks) {
+  const Workload workload = workload_of(unit);
+  const Pairing pairing(workload.photons, workload.window);
+  const std::unique_ptr<Backend> backend = open_cpu_backend(1);
+  backend->load(workload, pairing);
+  PlainScheduler scheduler;
+  FollowProgress afresh;
+  return follow_up(unit, photons, peaks, *backend, scheduler, afresh).size();
+}
+
 bool solutions_hold(const WorkUnit& unit, const Result& result) {
   const std::vector<Track> seeds = first_tracks(unit, result.peaks);
-  if (result.solutions.empty() != seeds.empty()) return false;
+  if (result.solutions.empty() || seeds.empty()) return result.solutions.empty() == seeds.empty();
   const std::vector<Photon> photons = all_photons(unit);
   const FollowJob job = coherent_job(photons, SS_MAX_HARMONICS);
-  return std::all_of(result.solutions.begin(), result.solutions.end(), [&](const Track& solution) {
-    return std::any_of(seeds.begin(), seeds.end(),
-                       [&](const Track& seed) { return seed.peak == solution.peak; }) &&
-           solution.score == h_of_score(job, follow_score(job, to_follow_point(solution.at)));
-  });
+  std::set<u32> unused;
+  for (const Track& seed : seeds) unused.insert(seed.peak);
+  for (const Track& solution : result.solutions) {
+    if (unused.erase(solution.peak) == 0 ||
+        solution.score != h_of_score(job, follow_score(job, to_follow_point(solution.at)))) {
+      return false;
+    }
+  }
+  if (unused.empty()) return true;
+  if (result.solutions.size() <
+      follow_schedule(photons, unit.window, unit.followed, unit.search).back().tracks) {
+    return false;
+  }
+  // More than that go on only if all are bright, and then only the follow-up can tell how many.
+  const auto is_faint = [](const Track& solution) { return solution.score < kBrightPower / 2; };
+  return std::ranges::any_of(result.solutions, is_faint) ||
+         count_solutions(unit, photons, result.peaks) == result.solutions.size();
 }
 
 }  // namespace spinseek::v1

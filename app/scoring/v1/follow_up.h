@@ -20,7 +20,7 @@ std::vector<Track> follow_up(const WorkUnit& unit, std::span<const Photon> photo
                              std::span<const Peak> peaks, Backend& backend, Scheduler& scheduler,
                              FollowProgress& progress);
 
-// Whether the result has as many solutions as a follow-up may leave, and each has the H that the
+// Whether the result has as many solutions as the follow-up leaves, and each has the H that the
 // unit's photons give it.
 bool solutions_hold(const WorkUnit& unit, const Result& result);
 

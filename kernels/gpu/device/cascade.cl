@@ -51,6 +51,23 @@ SS_DEVICE struct Totals walk_leg(struct CascadeFrame frame, SS_GLOBAL const stru
   return totals;
 }
 
+SS_DEVICE void hand_on(struct Runner runner, struct RungLaunch launch, SS_GLOBAL struct Runner* to,
+                       SS_GLOBAL struct Tally* tally) {
+  if (launch.next_room == 0) {
+    const u32 place = SS_ATOMIC_ADD(&tally->finalist_count, 1U);
+    if (place >= SS_MAX_FINALISTS) return;
+    tally->finalists[place].address = runner.address;
+    tally->finalists[place].score = runner.score;
+  } else {
+    const u32 place = SS_ATOMIC_ADD(&tally->runners[launch.rung + 1], 1U);
+    if (place < launch.next_room) {
+      to[place] = runner;
+    } else {
+      tally->crowded = 1;
+    }
+  }
+}
+
 // The first rung takes the cells that the sieve let in, and the last leaves finalists. A launch
 // covers the runners from `first` on, of which there may be none.
 SS_DEVICE void run_rung(SS_GLOBAL const struct ScreenSettings* job,
@@ -81,25 +98,13 @@ SS_DEVICE void run_rung(SS_GLOBAL const struct ScreenSettings* job,
     }
     SS_BARRIER();
   }
-  if (SS_THREAD != lane || first + lane >= runners) return;
-
-  // Reading it again frees its registers for the walk.
-  runner = launch.rung == 0 ? new_runner(entrants_of(tally)[number]) : from[number];
-  runner = make_move(runner, totals, rung);
-  if (runner.score < rung->threshold) return;
-  if (launch.next_room == 0) {
-    const u32 place = SS_ATOMIC_ADD(&tally->finalist_count, 1U);
-    if (place >= SS_MAX_FINALISTS) return;
-    tally->finalists[place].address = runner.address;
-    tally->finalists[place].score = runner.score;
-  } else {
-    const u32 place = SS_ATOMIC_ADD(&tally->runners[launch.rung + 1], 1U);
-    if (place < launch.next_room) {
-      to[place] = runner;
-    } else {
-      tally->crowded = 1;
-    }
+  if (SS_THREAD == lane && first + lane < runners) {
+    // Reading it again frees its registers for the walk.
+    runner = launch.rung == 0 ? new_runner(entrants_of(tally)[number]) : from[number];
+    runner = make_move(runner, totals, rung);
+    if (runner.score >= rung->threshold) hand_on(runner, launch, to, tally);
   }
+  SS_BARRIER();  // without it, PoCL has all threads take the first one's branch above
 }
 
 #define SS_RUNG_KERNEL(name, orbits, together)                                                     \

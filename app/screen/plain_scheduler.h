@@ -1,11 +1,11 @@
-// An scheduler with fixed sizes and no clock.
+// A scheduler with fixed sizes and no clock.
 #pragma once
 
 #include <utility>
 
-#include "app/screen/screening.h"
+#include "app/screen/scheduler.h"
 
-namespace spinseek::testing {
+namespace spinseek {
 
 struct PlainScheduler : Scheduler {
   double job = 64;
@@ -27,4 +27,4 @@ struct PlainScheduler : Scheduler {
   void reached(double /*fraction_done*/) override {}
 };
 
-}  // namespace spinseek::testing
+}  // namespace spinseek

@@ -1,0 +1,141 @@
+// Version 2's integers, against the formulas of docs/method.md in plain doubles.
+#include <complex>
+#include <map>
+#include <numbers>
+
+#include "kernels/backend/canonical.h"
+#include "kernels/backend/units.h"
+#include "tests/support/testing.h"
+#include "tests/support/v2_units.h"
+
+namespace spinseek::v2 {
+namespace {
+
+using testing::CascadeScene;
+using testing::Shape;
+
+constexpr double kTwoPi = 2 * std::numbers::pi;
+
+double turns_of(const Photon& photon, const Parameters& at) {
+  const double toward = -(at[kEast] * at[kEast] + at[kNorth] * at[kNorth]) / 2;
+  const double arrival =
+      to_seconds(photon.arrival) +
+      0x1p-21 * (photon.east * at[kEast] + photon.north * at[kNorth] + photon.toward * toward);
+  double t = arrival;
+  for (int i = 0; i < 4; ++i) t = arrival - at[kA1] * std::sin(kTwoPi * at[kFb] * (t - at[kTasc]));
+  return t * (at[kF0] + t * at[kF1] / 2);
+}
+
+double screen_s(const Scene& scene, const Parameters& at) {
+  const Workload& workload = scene.workload;
+  const std::vector<Photon>& photons = workload.photons;
+  const double window = to_seconds(workload.window);
+  double sum = 0;
+  double squares = 0;
+  for (std::size_t j = 0; j < photons.size(); ++j) {
+    for (std::size_t k = j + 1; k < photons.size(); ++k) {
+      const double lag = to_seconds(photons[k].arrival - photons[j].arrival);
+      double squared = lag * lag / (window * window);
+      if (squared >= 1) break;
+      if (workload.comb.tooth != 0) {
+        const double orbits = lag * to_hertz(workload.comb.tooth);
+        squared += std::pow(std::remainder(orbits, 1) / (workload.comb.width * 0x1p-32), 2);
+      }
+      const double weight =
+          std::pow(std::max(1 - squared, 0.0), 3) * photons[j].weight * photons[k].weight;
+      sum += weight * std::cos(kTwoPi * (turns_of(photons[k], at) - turns_of(photons[j], at)));
+      squares += weight * weight;
+    }
+  }
+  return sum / std::sqrt(squares / 2);
+}
+
+// Of a rung without a comb.
+double rung_s(const Scene& scene, const PlannedRung& rung, const Parameters& at) {
+  struct Segment {
+    std::complex<double> sum;
+    double squares = 0;
+  };
+  std::map<i64, Segment> segments;
+  std::optional<Ticks> start;
+  double sum = 0;
+  double pairs = 0;
+  for (const Photon& photon : scene.photons) {
+    if (photon.weight < rung.least_weight) continue;
+    start = start.value_or(photon.arrival);
+    const i64 number = (photon.arrival - *start) / (rung.window / 3);
+    const auto phasor = std::polar<double>(photon.weight, kTwoPi * turns_of(photon, at));
+    const Segment before = segments[number - 1];
+    Segment& own = segments[number];
+    sum += 2 * std::real(phasor * std::conj(own.sum + before.sum));
+    pairs += 2 * std::norm(phasor) * (own.squares + before.squares);
+    own = {own.sum + phasor, own.squares + std::norm(phasor)};
+  }
+  return sum / std::sqrt(pairs);
+}
+
+TEST_CASE("a listed cell's S is the tapered sum over pairs, with and without the comb") {
+  for (const Shape shape : testing::kShapes) {
+    const OpenUnit open(CascadeScene(shape, 0.8, 1));
+    const Result result = open.crunched();
+    for (const std::size_t place : {0, 1, 20}) {
+      const Peak& peak = result.listed.at(place);
+      INFO("shape ", static_cast<int>(shape), ", cell ", place);
+      CHECK(std::abs(peak.s - screen_s(open.scene, peak.at)) < 0.02);
+    }
+  }
+}
+
+TEST_CASE("a pulsar's runner ends at the pulsar, with the S that is there") {
+  for (const Shape shape : testing::kShapes) {
+    for (const u32 seed : {1, 2, 3}) {
+      INFO("shape ", static_cast<int>(shape), ", seed ", seed);
+      const CascadeScene made(shape, 0.8, seed);
+      const OpenUnit open(made);
+      const Peak peak = open.crunched().listed.front();
+      const Scene::Run run = open.scene.run_cascade(peak.cell);
+      REQUIRE(run.passed);
+      const PlannedRung& last = open.unit.method.cascade.rungs.back();
+      const double s = rung_s(open.scene, last, open.scene.axes.moved(peak.at, run.runner));
+      CHECK(s > 0.93 * rung_s(open.scene, last, made.truth));
+      CHECK(static_cast<double>(run.runner.score) / SS_LEVELS_PER_SIGMA ==
+            doctest::Approx(s).epsilon(0.07));
+    }
+  }
+}
+
+TEST_CASE("the finalists are what taking every cell up the ladder gives") {
+  for (const Shape shape : {Shape::isolated, Shape::comb}) {
+    CascadeScene made(shape, 0, 4, 0.01);
+    made.depth.entry = 1.5;
+    made.depth.max_pairs = 3000;
+    const OpenUnit open(lenient_unit(made));
+    const Workload& workload = open.scene.workload;
+    std::map<std::pair<u32, u32>, Level> best;  // by band and bucket
+    for (u32 number = 0; number < workload.bands.size(); ++number) {
+      const Band& band = workload.bands[number];
+      for (u32 trial = 0; trial < band.trials(); ++trial) {
+        for (u32 cell = band.first_cell; cell < band.end_cell; ++cell) {
+          const CellAddress address{trial / band.f1_count, trial % band.f1_count, cell};
+          const Score score = canonical_score(workload, open.scene.pairing, band, address);
+          if (open.scene.pairing.level(score.binned) < workload.cascade->entry) continue;
+          const Scene::Run run = open.scene.run_cascade({number, address, score});
+          if (!run.passed) continue;
+          Level& held = best[{number, cell >> workload.log2_bucket_cells}];
+          held = std::max(held, run.runner.score);
+        }
+      }
+    }
+    std::vector<Level> expected;
+    for (const auto& entry : best) expected.push_back(entry.second);
+    std::ranges::sort(expected, std::greater());
+    expected.resize(std::min<std::size_t>(expected.size(), open.unit.followed));
+    std::vector<Level> found;
+    for (const Peak& peak : open.crunched().finalists) found.push_back(peak.cascade_score);
+    CHECK(!found.empty());
+    CHECK(found == expected);
+  }
+}
+
+}  // namespace
+}  // namespace spinseek::v2
