@@ -16,7 +16,9 @@ struct MergeRequest {
   // Any unit of the search, for the last fit and the plots. Default: one that is beside the results
   // or in `out`.
   std::optional<UnitInput> unit;
-  std::optional<std::filesystem::path> out;  // the folder for the report's files
+  // The folder for the report's files. A long merge saves its state there, and goes on from it.
+  std::optional<std::filesystem::path> out;
+  std::optional<std::filesystem::path> plan{};  // the plan's folder, in place of `unit`
 };
 
 Report merge(const MergeRequest& request, Observer& observer);

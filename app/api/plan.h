@@ -6,8 +6,8 @@
 
 namespace spinseek::api {
 
-// With `out`, it writes plan.json and every unit that is not yet there. The result has the
-// speed of the request's device.
+// With `out`, it writes the plan and, unless `lazy`, every unit that is not yet there. The result
+// has the speed of the request's device.
 Planned plan(const PlanRequest& request, Observer& observer);
 
 }  // namespace spinseek::api

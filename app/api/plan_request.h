@@ -28,6 +28,7 @@ struct PlanRequest {
 
   // The search's folder. The same request resumes from it. Without one, nothing is written.
   std::optional<std::filesystem::path> out;
+  bool lazy = false;  // plan() then writes no units
   RunOptions run;
 
   // Finds what is wrong without opening a file.

@@ -2,10 +2,10 @@
 
 #include <cmath>
 
+#include "app/api/plan_file.h"
 #include "app/plan/alike.h"
 #include "app/scoring/open.h"
 #include "base/error.h"
-#include "base/files.h"
 
 namespace spinseek::api {
 namespace {
@@ -28,7 +28,7 @@ Survey survey_units(const fs::path& folder, const SavedPlan& saved, const Plan& 
     try {
       unit = read_work_unit(path);
     } catch (const InputError&) {
-      continue;  // stored_unit() warns of it
+      continue;  // saved_unit() warns of it
     }
     const u32 number = unit->contents().number;
     if (unit->search().id != saved.id || path != unit_path(folder, number)) continue;
@@ -38,6 +38,15 @@ Survey survey_units(const fs::path& folder, const SavedPlan& saved, const Plan& 
                          trials_alike(unit->contents(), plan.unit(number)->contents());
   }
   return survey;
+}
+
+UnitPtr unit_of_saved_plan(const fs::path& folder, u64 id) {
+  try {
+    const UnitPtr unit = read_plan_file(folder).first_unit();
+    return unit->search().id == id ? unit : nullptr;
+  } catch (const InputError&) {
+    return nullptr;  // stored_plan() warns of a damaged one
+  }
 }
 
 // For a folder whose units have been cleared away.
@@ -76,7 +85,8 @@ void take_over(const fs::path& folder, const SavedPlan& saved, Plan& plan, Obser
   if (id_hashes_inputs && saved.id != plan.search().id) refuse_other_search(folder);
   plan.set_id(saved.id);
 
-  const Survey survey = survey_units(folder, saved, plan, observer);
+  Survey survey = survey_units(folder, saved, plan, observer);
+  if (!survey.first) survey.first = unit_of_saved_plan(folder, saved.id);
   const UnitContents here = plan.unit(0)->contents();
   UnitContents there = survey.first ? survey.first->contents() : here;
   if (!survey.first) there.search = search_of_results(folder, saved.id).value_or(here.search);
@@ -97,21 +107,20 @@ void take_over(const fs::path& folder, const SavedPlan& saved, Plan& plan, Obser
   plan.continue_from(there);
 }
 
-UnitPtr stored_unit(const fs::path& folder, const Plan& plan, u32 number) {
+UnitPtr saved_unit(const fs::path& folder, const SearchInfo& search, u32 number) {
   const fs::path path = unit_path(folder, number);
   std::error_code ignored;
   if (fs::is_regular_file(path, ignored)) {
     try {
       UnitPtr unit = read_work_unit(path);
-      if (unit->search() == plan.search() && unit->contents().number == number) return unit;
+      if (unit->search() == search && unit->contents().number == number) return unit;
       log::warning("{}: it is another work unit; it will be replaced", path.string());
     } catch (const InputError& error) {
       log::warning("{}; it will be replaced", error.what());
     }
+    fs::remove(path, ignored);
   }
-  UnitPtr unit = plan.unit(number);
-  write_file(path, unit->file());
-  return unit;
+  return nullptr;
 }
 
 }  // namespace spinseek::api

@@ -15,7 +15,8 @@ namespace spinseek::api {
 void take_over(const std::filesystem::path& folder, const SavedPlan& saved, Plan& plan,
                Observer& observer);
 
-// The unit in the folder, if it is whole and of this plan. Else it is made and written there.
-UnitPtr stored_unit(const std::filesystem::path& folder, const Plan& plan, u32 number);
+// The unit in the folder, if it is whole and of this search. If another file has its name, that is
+// warned of and removed.
+UnitPtr saved_unit(const std::filesystem::path& folder, const SearchInfo& search, u32 number);
 
 }  // namespace spinseek::api

@@ -2,23 +2,23 @@
 
 #include "app/api/cruncher/local_run.h"
 #include "app/api/planning.h"
-#include "app/api/resume.h"
+#include "app/api/search_folder.h"
 #include "app/plan/measure_speed.h"
 
 namespace spinseek::api {
 namespace {
 
 Findings crunch_all(const Plan& plan, const PlanRequest& request, LocalRun& local) {
-  const std::optional<std::filesystem::path>& folder = request.out;
   const u32 units = plan.search().unit_count;
-  if (folder) save_plan(plan, *folder);
+  std::optional<SearchFolder> folder;
+  if (request.out) folder.emplace(*request.out, plan);
 
   local.expect(units);
   Merger merger;
   for (u32 number = 0; number < units; ++number) {
     if (folder) {
-      const std::filesystem::path result = result_path(*folder, number);
-      merger.add(local.run(*stored_unit(*folder, plan, number), result), result.string());
+      const std::filesystem::path result = folder->result_path(number);
+      merger.add(local.run(*folder->unit(number), result), result.string());
     } else {
       merger.add(local.run(*plan.unit(number)).result, fmt::format("unit {}", number));
     }

@@ -14,13 +14,14 @@ struct MergeFlags {
   std::vector<std::filesystem::path> results;
   std::filesystem::path out;
   std::optional<std::filesystem::path> unit;
+  std::optional<std::filesystem::path> plan;
   bool json = false;
 };
 
 int run(const MergeFlags& flags) {
   TerminalObserver terminal;
   const api::MergeRequest request{
-      {flags.results.begin(), flags.results.end()}, flags.unit, flags.out};
+      {flags.results.begin(), flags.results.end()}, flags.unit, flags.out, flags.plan};
   print_report(api::merge(request, terminal), flags.json);
   return 0;
 }
@@ -32,6 +33,7 @@ Action declare(Flags& flags) {
   flags.option("--unit", values->unit,
                "Any work unit of the search, for the last fit and the plots (default: one that is "
                "beside the results or in --out)");
+  flags.option("--plan", values->plan, "The plan's folder, in place of --unit");
   flags.flag("--json", values->json, "Print result.json in place of the table");
   return [values] { return run(*values); };
 }

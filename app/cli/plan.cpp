@@ -17,6 +17,7 @@ struct PlanCommandFlags {
   api::RunOptions run;
   std::optional<std::filesystem::path> out;
   bool dry_run = false;
+  bool lazy = false;
   bool json = false;
 };
 
@@ -24,8 +25,10 @@ int run(const PlanCommandFlags& flags) {
   if (!flags.out && !flags.dry_run)
     throw InputError("--out is required, unless --dry-run is given");
   TerminalObserver terminal;
-  const api::Planned planned = api::plan(
-      flags.planning.request(flags.dry_run ? std::nullopt : flags.out, flags.run), terminal);
+  api::PlanRequest request =
+      flags.planning.request(flags.dry_run ? std::nullopt : flags.out, flags.run);
+  request.lazy = flags.lazy;
+  const api::Planned planned = api::plan(request, terminal);
   if (flags.json) fmt::print("{}", plan_json(planned.plan, planned.here));
   return 0;
 }
@@ -33,6 +36,7 @@ int run(const PlanCommandFlags& flags) {
 Action declare(Flags& flags) {
   const auto values = std::make_shared<PlanCommandFlags>();
   flags.option("--out", values->out, "The folder for the work units");
+  flags.flag("--lazy", values->lazy, "Write the plan but no units; 'spinseek units' makes those");
   flags.flag("--dry-run", values->dry_run, "Only print the cost and the sensitivity");
   flags.flag("--json", values->json, "Print those as JSON");
   values->planning.declare(flags);

@@ -17,10 +17,12 @@ struct Arguments {
   fs::path result;
   std::optional<fs::path> other;
   std::optional<fs::path> unit;
+  std::optional<fs::path> shared;
 };
 
 int run(const Arguments& arguments) {
-  const api::Validity validity = api::validate({arguments.result, arguments.other, arguments.unit});
+  const api::Validity validity =
+      api::validate({arguments.result, arguments.other, arguments.unit, arguments.shared});
   if (!validity.valid) {
     log::info("invalid: {}", validity.fault);
     return kInvalid;
@@ -36,6 +38,8 @@ Action declare(Flags& flags) {
   flags.required("RESULT", arguments->result, "A result from 'spinseek crunch' or a volunteer");
   flags.option("OTHER", arguments->other, "A second result, which must be the same");
   flags.option("--unit", arguments->unit, "The work unit, to score the candidates again");
+  flags.option("--shared", arguments->shared,
+               "The shared.wu of 'units --jobs', if --unit is a job");
   return [arguments] { return run(*arguments); };
 }
 

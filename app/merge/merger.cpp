@@ -1,59 +1,17 @@
 #include "app/merge/merger.h"
 
 #include <algorithm>
+#include <limits>
+#include <utility>
 
-#include "app/plan/significance.h"
 #include "base/error.h"
 #include "base/fingerprint.h"
 
 namespace spinseek {
 namespace {
 
-constexpr std::size_t kListed = 20;  // and any further significant ones
-
-std::vector<Candidate> candidates_of(const Result& result) {
-  const SearchInfo& search = result.search;
-  std::vector<Candidate> candidates;
-  for (const Solution& solution : result.solutions) {
-    candidates.push_back({with_positive_axis(solution.spin), signal_of(result.peaks[solution.peak]),
-                          solution.h, log10_false_alarm(solution.h, search.summary),
-                          is_significant(solution.h, search.summary), result.unit_number});
-  }
-  for (const u32 peak : unrelated_peaks(result.peaks, search, kListed)) {
-    if (std::none_of(result.solutions.begin(), result.solutions.end(),
-                     [&](const Solution& solution) { return solution.peak == peak; })) {
-      const Signal signal = signal_of(result.peaks[peak]);
-      candidates.push_back({with_positive_axis(likeliest_spin(signal.at, search)), signal,
-                            std::nullopt, 0, false, result.unit_number});
-    }
-  }
-  return candidates;
-}
-
-bool ranks_before(const Candidate& a, const Candidate& b) {
-  if (a.significant != b.significant) return a.significant;
-  return a.significant ? a.h > b.h : a.signal.s > b.signal.s;
-}
-
-// Each leader takes its echoes out of the list, and the best cell of any of them as its own.
-std::vector<Candidate> leaders_of(std::vector<Candidate> all, const SearchSummary& search) {
-  std::stable_sort(all.begin(), all.end(), ranks_before);
-  std::vector<Candidate> leaders;
-  while (!all.empty() && (leaders.size() < kListed || all.front().significant)) {
-    Candidate leader = all.front();
-    all.erase(all.begin());
-    const auto echoes = [&](const Candidate& other) {
-      const Signal bright{leader.significant ? leader.spin : leader.signal.at, leader.signal.s};
-      return is_echo(other.signal, bright, search) ||
-             (other.significant && is_echo({other.spin, other.signal.s}, bright, search));
-    };
-    for (const Candidate& other : all) {
-      if (other.signal.s > leader.signal.s && echoes(other)) leader.signal = other.signal;
-    }
-    std::erase_if(all, echoes);
-    leaders.push_back(leader);
-  }
-  return leaders;
+std::size_t count_significant(const std::vector<Candidate>& candidates) {
+  return std::ranges::count(candidates, true, &Candidate::significant);
 }
 
 }  // namespace
@@ -64,37 +22,69 @@ u64 Findings::missing_units() const {
   return count;
 }
 
-bool Merger::add(const Result& result, const std::string& name) {
-  if (answers_.empty()) search_ = result.search;
-  if (result.search != search_) {
+Merger::Merger(MergeTally tally, std::size_t held)
+    : tally_(std::move(tally)),
+      held_(held),
+      thin_at_(2 * held),
+      least_s_(std::numeric_limits<double>::lowest()) {}
+
+void Merger::thin_out(std::vector<Candidate>& candidates) const {
+  rank(candidates);
+  const std::size_t significant = count_significant(candidates);
+  candidates.resize(std::min(candidates.size(), significant + held_));
+  if (significant <= held_) return;
+  const auto others = candidates.begin() + static_cast<std::ptrdiff_t>(significant);
+  std::vector<Candidate> joined =
+      leaders_of({candidates.begin(), others}, tally_.first.search.summary);
+  joined.insert(joined.end(), others, candidates.end());
+  candidates = std::move(joined);
+}
+
+bool Merger::add(const Result& result, const std::string& name, const NameOfUnit& earlier) {
+  const auto name_of = [&](u32 unit) {
+    return earlier ? earlier(unit) : fmt::format("an earlier result of unit {}", unit);
+  };
+  if (tally_.fingerprints.empty()) tally_.first = result;
+  if (result.search != tally_.first.search) {
     throw InputError("{}: it is a result of another search than {}", name,
-                     answers_.begin()->second.name);
+                     name_of(tally_.fingerprints.begin()->first));
   }
   const u64 contents = fingerprint(result.file);
-  if (const auto earlier = answers_.find(result.unit_number); earlier != answers_.end()) {
-    if (earlier->second.fingerprint == contents) return false;
+  if (const auto [known, is_new] = tally_.fingerprints.emplace(result.unit_number, contents);
+      !is_new) {
+    if (known->second == contents) return false;
     throw InputError(
         "{}: it answers unit {} differently from {}; 'validate' with `unit` can tell which is "
         "right",
-        name, result.unit_number, earlier->second.name);
+        name, result.unit_number, name_of(result.unit_number));
   }
-  answers_[result.unit_number] = {contents, name, candidates_of(result)};
+
+  std::vector<Candidate>& held = tally_.candidates;
+  tally_.followed_up = tally_.followed_up || !result.solutions.empty();
+  for (Candidate& candidate : candidates_of(result)) {
+    if (candidate.significant || candidate.signal.s >= least_s_)
+      held.push_back(std::move(candidate));
+  }
+  if (held.size() >= thin_at_) {
+    thin_out(held);
+    if (held.size() - count_significant(held) == held_) least_s_ = held.back().signal.s;
+    thin_at_ = held.size() + held_;
+  }
   return true;
 }
 
 Findings Merger::findings() const {
-  Findings findings{search_, {}, {}};
-  std::vector<Candidate> all;
+  const SearchInfo& search = tally_.first.search;
+  Findings findings{search, {}, {}, tally_.followed_up};
   u32 expected = 0;
-  for (const auto& [unit, answer] : answers_) {
+  for (const auto& [unit, ignored] : tally_.fingerprints) {
     if (unit > expected) findings.missing.push_back({expected, unit - 1});
     expected = unit + 1;
-    all.insert(all.end(), answer.candidates.begin(), answer.candidates.end());
   }
-  if (expected < search_.unit_count) findings.missing.push_back({expected, search_.unit_count - 1});
-  findings.followed_up =
-      std::any_of(all.begin(), all.end(), [](const Candidate& some) { return some.h.has_value(); });
-  findings.candidates = leaders_of(std::move(all), search_.summary);
+  if (expected < search.unit_count) findings.missing.push_back({expected, search.unit_count - 1});
+  std::vector<Candidate> all = tally_.candidates;
+  thin_out(all);
+  findings.candidates = leaders_of(std::move(all), search.summary);
   return findings;
 }
 

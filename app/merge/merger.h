@@ -1,24 +1,15 @@
-// From the results of a search's units, in any order, to one list of candidates.
+// From the results of a search's units, in any order, to one list of candidates. It holds a
+// fingerprint for each unit, and a bounded number of candidates.
 #pragma once
 
+#include <functional>
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "app/merge/echoes.h"
+#include "app/merge/candidate.h"
 
 namespace spinseek {
-
-// One pulsar, or one peak of noise, with all its echoes.
-struct Candidate {
-  Parameters spin{};
-  Signal signal;            // its best cell in the screen
-  std::optional<double> h;  // if it was followed to the end
-  double log10_false_alarm = 0;
-  bool significant = false;
-  u32 unit = 0;
-};
 
 struct UnitRun {
   u32 first = 0;
@@ -35,24 +26,39 @@ struct Findings {
   u64 missing_units() const;
 };
 
+// All that a Merger remembers.
+struct MergeTally {
+  Result first;                     // whose search all share
+  std::map<u32, u64> fingerprints;  // of each unit's result
+  std::vector<Candidate> candidates;
+  bool followed_up = false;
+};
+
 class Merger {
  public:
-  // Returns false for a copy of a result that it has. Throws InputError, with `name`, for one of
-  // another search or one that contradicts an earlier one.
-  bool add(const Result& result, const std::string& name);
+  // Of each kind, significant or not. Past it, the faintest of the others are dropped, and the
+  // significant ones are joined to their leaders early.
+  static constexpr std::size_t kHeldCandidates = 1 << 15;
 
+  explicit Merger(MergeTally tally = {}, std::size_t held = kHeldCandidates);
+
+  using NameOfUnit = std::function<std::string(u32)>;
+
+  // Returns false for a copy of a result that it has. Throws InputError, with `name`, for one of
+  // another search or one that contradicts an earlier one, which `earlier` can name.
+  bool add(const Result& result, const std::string& name, const NameOfUnit& earlier = nullptr);
+
+  const MergeTally& tally() const { return tally_; }
   // After at least one result.
   Findings findings() const;
 
  private:
-  struct Answer {
-    u64 fingerprint = 0;
-    std::string name;
-    std::vector<Candidate> candidates;
-  };
+  void thin_out(std::vector<Candidate>& candidates) const;
 
-  SearchInfo search_;
-  std::map<u32, Answer> answers_;
+  MergeTally tally_;
+  std::size_t held_;
+  std::size_t thin_at_;
+  double least_s_;  // below which a candidate that is not significant would be dropped
 };
 
 }  // namespace spinseek

@@ -89,7 +89,7 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
                             cascade_.growth};
   summary.sensitivity = DetectionModel(source.photons(), search).sensitivity(prospects);
   least_amplitude_ = DetectionModel::least_amplitude(prospects);
-  check_limits(listed(sample_bands(1), true));
+  check_limits(uncut(sample_bands(1)));
 }
 
 void Plan::continue_from(const UnitContents& saved) {

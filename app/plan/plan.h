@@ -18,6 +18,20 @@ double v2_overhead_seconds(std::size_t photons, const SearchRequest& request,
 // The steps of the comb's cells across its width; 0 if there is none.
 double comb_oversample(const SearchRequest& request, const Depth& depth);
 
+// All that making a plan's units takes. A saved plan holds this.
+struct PlanParts {
+  u32 scoring = 0;
+  UnitContents blank;  // with no bands
+  std::shared_ptr<const Tiling> tiling;
+  UnitMethod method;  // with no tiling and no bands
+  std::vector<PlannedBand> bands;
+  std::vector<double> cost_before;  // each band; then the whole
+
+  UnitPtr unit(u32 number) const;
+  // All in which one unit of version 2 differs from another, but for its number.
+  std::vector<SlotBand> bands_of(u32 number) const;
+};
+
 class Plan {
  public:
   // Throws InputError if the search is past a limit.
@@ -47,17 +61,12 @@ class Plan {
   double screen_seconds(const DeviceSpeed& speed) const;
   double seconds(const DeviceSpeed& speed) const;
 
-  UnitPtr unit(u32 number) const;
+  PlanParts parts() const;
+  UnitPtr unit(u32 number) const { return parts().unit(number); }
   // The costliest band with a few of its trials, to time a device by.
   Workload sample(u32 trials) const;
 
  private:
-  // A band and a trial in it, counted by slot and then by f1 step.
-  struct Position {
-    std::size_t band = 0;
-    u64 trial = 0;
-  };
-
   Plan(const SearchPhotons& source, const SearchRequest& request, const Depth& depth,
        PairChoice pairs);
 
@@ -66,11 +75,9 @@ class Plan {
   u64 units_needed() const;
   void size_lists();
   void measure_bands();
-  Position start_of(u32 unit) const;
   std::vector<SlotBand> sample_bands(u32 trials) const;
-  // With the templates listed: only those that the cuts leave, or all.
-  Workload listed(const std::vector<SlotBand>& bands, bool ignore_cuts) const;
-  UnitPtr unit_of(std::vector<SlotBand> bands, u32 number) const;
+  // With all of their templates listed, whatever the cuts.
+  Workload uncut(const std::vector<SlotBand>& bands) const;
 
   SearchRequest request_;
   Depth depth_;

@@ -57,29 +57,36 @@ void list_rows(SlotBand& band, const std::shared_ptr<const Tiling>& tiling) {
   }
 }
 
-}  // namespace
+// A band and a trial in it, counted by slot and then by f1 step.
+struct Position {
+  std::size_t band = 0;
+  u64 trial = 0;
+};
 
-Plan::Position Plan::start_of(u32 unit) const {
-  if (unit == search().unit_count) return {layout_.bands.size(), 0};
-  const double cost = cost_before_.back() * unit / search().unit_count;
+Position start_of(const PlanParts& plan, u32 unit) {
+  const u32 units = plan.blank.search.unit_count;
+  const std::vector<double>& cost_before = plan.cost_before;
+  if (unit == units) return {plan.bands.size(), 0};
+  const double cost = cost_before.back() * unit / units;
   const std::size_t index =
-      std::upper_bound(cost_before_.begin(), cost_before_.end(), cost) - cost_before_.begin() - 1;
-  const PlannedBand& band = layout_.bands[index];
+      std::upper_bound(cost_before.begin(), cost_before.end(), cost) - cost_before.begin() - 1;
+  const PlannedBand& band = plan.bands[index];
   const u64 steps = band.band.f1_count;
   const double trial_cost =
-      (cost_before_[index + 1] - cost_before_[index]) / static_cast<double>(band.slots * steps);
+      (cost_before[index + 1] - cost_before[index]) / static_cast<double>(band.slots * steps);
   const u64 trial =
-      std::min(static_cast<u64>((cost - cost_before_[index]) / trial_cost), band.slots * steps - 1);
+      std::min(static_cast<u64>((cost - cost_before[index]) / trial_cost), band.slots * steps - 1);
   // A template's f1 steps stay together unless that would make the units unequal.
-  const double unit_cost = cost_before_.back() / search().unit_count;
+  const double unit_cost = cost_before.back() / units;
   const bool keep_together = trial_cost * static_cast<double>(steps) < 0.02 * unit_cost;
   return {index, keep_together ? trial - trial % steps : trial};
 }
 
-Workload Plan::listed(const std::vector<SlotBand>& bands, bool ignore_cuts) const {
-  Workload workload = blank_.workload;
+// With the templates listed: only those that the cuts leave, or all.
+Workload listed(const PlanParts& plan, const std::vector<SlotBand>& bands, bool ignore_cuts) {
+  Workload workload = plan.blank.workload;
   for (const SlotBand& band : bands) {
-    const Bank bank(space_.tiling(), band.top_hertz, band.mismatch);
+    const Bank bank(plan.tiling, band.top_hertz, band.mismatch);
     std::vector<Template> templates;
     for (u64 slot = band.first_slot; slot < band.first_slot + band.slots; ++slot) {
       if (const auto where = ignore_cuts ? bank.uncut_at(slot) : bank.at(slot))
@@ -92,39 +99,64 @@ Workload Plan::listed(const std::vector<SlotBand>& bands, bool ignore_cuts) cons
   return workload;
 }
 
-UnitPtr Plan::unit_of(std::vector<SlotBand> bands, u32 number) const {
-  UnitContents unit = blank_;
+std::vector<SlotBand> fit_for_version_2(const PlanParts& plan, std::vector<SlotBand> bands) {
+  skip_empty_slots(bands, plan.tiling);
+  if (plan.tiling->rows > 0) {
+    for (SlotBand& band : bands) list_rows(band, plan.tiling);
+  }
+  return bands;
+}
+
+UnitPtr unit_of(const PlanParts& plan, std::vector<SlotBand> bands, u32 number) {
+  UnitContents unit = plan.blank;
   unit.number = number;
-  if (depth_.scoring == 1) {
-    unit.workload = listed(bands, false);
+  if (plan.scoring == 1) {
+    unit.workload = listed(plan, bands, false);
     if (unit.workload.bands.empty()) {  // the cuts took all of its few templates
       bands.resize(1);
       bands[0].slots = bands[0].band.f1_count = 1;
-      unit.workload = listed(bands, true);
+      unit.workload = listed(plan, bands, true);
     }
     check_limits(unit.workload);
     return make_v1_unit(unit);
   }
-  skip_empty_slots(bands, space_.tiling());
-  if (space_.tiling()->rows > 0) {
-    for (SlotBand& band : bands) list_rows(band, space_.tiling());
-  }
-  UnitPtr made = make_v2_unit(unit, {*space_.tiling(), std::move(bands), cascade_});
+  UnitMethod method = plan.method;
+  method.tiling = *plan.tiling;
+  method.bands = fit_for_version_2(plan, std::move(bands));
+  UnitPtr made = make_v2_unit(unit, std::move(method));
   check_limits(made->workload());
   return made;
 }
 
-UnitPtr Plan::unit(u32 number) const {
-  const Position start = start_of(number);
-  const Position end = start_of(number + 1);
+std::vector<SlotBand> trials_of(const PlanParts& plan, u32 number) {
+  const Position start = start_of(plan, number);
+  const Position end = start_of(plan, number + 1);
   std::vector<SlotBand> bands;
-  for (std::size_t i = start.band; i <= end.band && i < layout_.bands.size(); ++i) {
-    const PlannedBand& band = layout_.bands[i];
+  for (std::size_t i = start.band; i <= end.band && i < plan.bands.size(); ++i) {
+    const PlannedBand& band = plan.bands[i];
     add_trials(bands, band, i == start.band ? start.trial : 0,
                i == end.band ? end.trial : band.slots * band.band.f1_count);
   }
-  if (bands.empty()) add_trials(bands, layout_.bands[start.band], start.trial, start.trial + 1);
-  return unit_of(std::move(bands), number);
+  if (bands.empty()) add_trials(bands, plan.bands[start.band], start.trial, start.trial + 1);
+  return bands;
+}
+
+}  // namespace
+
+UnitPtr PlanParts::unit(u32 number) const {
+  return unit_of(*this, trials_of(*this, number), number);
+}
+
+std::vector<SlotBand> PlanParts::bands_of(u32 number) const {
+  return fit_for_version_2(*this, trials_of(*this, number));
+}
+
+PlanParts Plan::parts() const {
+  return {depth_.scoring, blank_, space_.tiling(), {{}, {}, cascade_}, layout_.bands, cost_before_};
+}
+
+Workload Plan::uncut(const std::vector<SlotBand>& bands) const {
+  return listed(parts(), bands, true);
 }
 
 std::vector<SlotBand> Plan::sample_bands(u32 trials) const {
@@ -137,9 +169,9 @@ std::vector<SlotBand> Plan::sample_bands(u32 trials) const {
 }
 
 Workload Plan::sample(u32 trials) const {
-  Workload workload = listed(sample_bands(trials), true);
+  Workload workload = uncut(sample_bands(trials));
   if (!cascade_.rungs.empty())
-    workload.cascade = unit_of(sample_bands(1), 0)->whole_workload().cascade;
+    workload.cascade = unit_of(parts(), sample_bands(1), 0)->whole_workload().cascade;
   return workload;
 }
 

@@ -48,6 +48,8 @@ Json candidate_json(const Candidate& candidate, const SearchInfo& search,
     json["log10_false_alarm_probability"] = rounded(candidate.log10_false_alarm, 5);
   }
   json["significant"] = candidate.significant;
+  json["unit"] = candidate.unit;
+  json["units"] = candidate.units();
   return json;
 }
 

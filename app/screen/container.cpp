@@ -15,10 +15,13 @@ struct KindNames {
   std::string_view noun;
 };
 
-constexpr std::array<KindNames, 3> kKinds{{
+constexpr std::array<KindNames, 6> kKinds{{
     {"SPINUNIT", "work unit"},
     {"SPINRSLT", "result"},
     {"SPINCKPT", "checkpoint"},
+    {"SPINJOB_", "job"},
+    {"SPINPLAN", "saved plan"},
+    {"SPINMRGE", "saved merge"},
 }};
 constexpr std::size_t kMagicBytes = 8;
 constexpr std::size_t kHeaderBytes = kMagicBytes + 3 * sizeof(u32);
@@ -87,6 +90,10 @@ void check_kind(FileKind kind, std::string_view file) {
 }
 
 }  // namespace
+
+bool is_of_kind(FileKind kind, std::string_view file) {
+  return file.starts_with(names(kind).magic);
+}
 
 std::string seal(FileKind kind, u32 version, std::string_view contents) {
   if (contents.size() > kMaxContentBytes) {

@@ -14,7 +14,10 @@ namespace spinseek {
 
 inline constexpr u64 kMaxContentBytes = u64{1} << 30;
 
-enum class FileKind { work_unit, result, checkpoint };
+enum class FileKind { work_unit, result, checkpoint, job, plan, merge_state };
+
+// By its first bytes alone.
+bool is_of_kind(FileKind kind, std::string_view file);
 
 // Results are stored, not compressed: zlib's versions and forks compress to different bytes.
 std::string seal(FileKind kind, u32 version, std::string_view contents);

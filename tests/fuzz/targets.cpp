@@ -106,13 +106,27 @@ bool checkpoint(std::string_view bytes) {
   });
 }
 
+bool plan(std::string_view bytes) { return raw_or_sealed(FileKind::plan, bytes, open_plan); }
+
+bool job(std::string_view bytes) { return raw_or_sealed(FileKind::job, bytes, open_job); }
+
+bool merge_state(std::string_view bytes) {
+  return raw_or_sealed(FileKind::merge_state, bytes, open_merge_state);
+}
+
 }  // namespace
 
 const std::map<std::string, Target>& targets() {
   static const std::map<std::string, Target> all = {
-      {"par", {par, par_seeds}},          {"text", {text, text_seeds}},
-      {"bank", {bank, bank_seeds}},       {"work_unit", {work_unit, work_unit_seeds}},
-      {"result", {result, result_seeds}}, {"checkpoint", {checkpoint, checkpoint_seeds}}};
+      {"par", {par, par_seeds}},
+      {"text", {text, text_seeds}},
+      {"bank", {bank, bank_seeds}},
+      {"work_unit", {work_unit, work_unit_seeds}},
+      {"result", {result, result_seeds}},
+      {"checkpoint", {checkpoint, checkpoint_seeds}},
+      {"plan", {plan, plan_seeds}},
+      {"job", {job, job_seeds}},
+      {"merge_state", {merge_state, merge_state_seeds}}};
   return all;
 }
 

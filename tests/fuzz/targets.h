@@ -27,6 +27,14 @@ std::vector<std::string> bank_seeds();
 std::vector<std::string> work_unit_seeds();
 std::vector<std::string> result_seeds();
 std::vector<std::string> checkpoint_seeds();
+std::vector<std::string> plan_seeds();
+std::vector<std::string> job_seeds();
+std::vector<std::string> merge_state_seeds();
+
+// These parse a whole file and use it, or throw InputError.
+void open_plan(std::string_view file);
+void open_job(std::string_view file);
+void open_merge_state(std::string_view file);
 
 // The units that the checkpoints belong to, one of each scoring version.
 const std::vector<UnitPtr>& small_units();

@@ -2,6 +2,7 @@
 
 #include "app/scoring/open.h"
 #include "app/screen/container.h"
+#include "app/task/job_file.h"
 
 namespace spinseek::api {
 namespace {
@@ -19,6 +20,13 @@ Result checked(const ResultInput& input, const WorkUnit* unit) {
   return with_file_name(name_of(input), [&] { return check(std::get<Result>(input).file); });
 }
 
+UnitPtr unit_of(const ValidateRequest& request) {
+  if (!request.shared) return request.unit ? load_unit(*request.unit) : nullptr;
+  const auto* job = request.unit ? std::get_if<std::filesystem::path>(&*request.unit) : nullptr;
+  if (job == nullptr) throw InputError("`shared` needs `unit`, with a job's file");
+  return read_unit_or_job(*job, *request.shared);
+}
+
 void judge(const ValidateRequest& request, const WorkUnit* unit) {
   const Result first = checked(request.result, unit);
   if (!request.other) return;
@@ -33,7 +41,7 @@ void judge(const ValidateRequest& request, const WorkUnit* unit) {
 }  // namespace
 
 Validity validate(const ValidateRequest& request) {
-  const UnitPtr unit = request.unit ? load_unit(*request.unit) : nullptr;
+  const UnitPtr unit = unit_of(request);
   try {
     judge(request, unit.get());
     return {true, {}};

@@ -12,6 +12,8 @@ struct ValidateRequest {
   ResultInput result;
   std::optional<ResultInput> other;  // which must be the same
   std::optional<UnitInput> unit;     // to score the candidates again
+  std::optional<std::filesystem::path>
+      shared{};  // the unit with the photons, if `unit` is a job's file
 };
 
 struct Validity {

@@ -19,16 +19,6 @@ bool is_bounded(const Box& box) {
   });
 }
 
-void check_tiling(const Tiling& tiling) {
-  const auto fits = [](const Patch& patch) {
-    return is_bounded(patch.box) && patch.metric.size() == patch.free().size();
-  };
-  if (tiling.patches.empty() || tiling.patches.size() > kMaxPatches ||
-      !std::ranges::all_of(tiling.patches, fits)) {
-    throw InputError("its patches of sky and orbits are out of bounds");
-  }
-}
-
 TemplateRange templates_of(const SlotBand& band, Tiling tiling) {
   if (!(band.mismatch > 0) || band.slots > kMaxBandSlots) {
     throw InputError("a band's mismatch or number of templates is out of range");
@@ -109,6 +99,16 @@ u64 unit_id(const WorkUnit& unit) { return fingerprint(Codec::encode(unit)); }
 
 std::string format_work_unit(const WorkUnit& unit) {
   return seal(FileKind::work_unit, kFormat, Codec::encode(unit));
+}
+
+void check_tiling(const Tiling& tiling) {
+  const auto fits = [](const Patch& patch) {
+    return is_bounded(patch.box) && patch.metric.size() == patch.free().size();
+  };
+  if (tiling.patches.empty() || tiling.patches.size() > kMaxPatches ||
+      !std::ranges::all_of(tiling.patches, fits)) {
+    throw InputError("its patches of sky and orbits are out of bounds");
+  }
 }
 
 void check_search(const SearchInfo& search, u32 unit_number) {

@@ -40,6 +40,9 @@ std::string format_work_unit(const WorkUnit& unit);
 // From what the envelope holds. Throws InputError unless the unit is within every limit.
 WorkUnit decode_work_unit(std::string_view contents);
 
+// Throws InputError unless a Bank can be made of it.
+void check_tiling(const Tiling& tiling);
+
 // Throws InputError unless what a unit or a result says of its search is within every limit.
 void check_search(const SearchInfo& search, u32 unit_number);
 

@@ -1,0 +1,89 @@
+#include "app/merge/candidate.h"
+
+#include <algorithm>
+
+#include "app/plan/significance.h"
+
+namespace spinseek {
+namespace {
+
+constexpr std::size_t kListed = 20;  // and any further significant ones
+
+bool ranks_before(const Candidate& a, const Candidate& b) {
+  if (a.significant != b.significant) return a.significant;
+  const double first = a.significant ? a.h.value_or(0) : a.signal.s;
+  const double second = b.significant ? b.h.value_or(0) : b.signal.s;
+  return first != second ? first > second : a.unit < b.unit;
+}
+
+void absorb_units(Candidate& leader, const Candidate& echo) {
+  if (echo.significant != leader.significant) return;
+  std::vector<u32>& units = leader.other_units;
+  units.push_back(echo.unit);
+  units.insert(units.end(), echo.other_units.begin(), echo.other_units.end());
+}
+
+void tidy_units(Candidate& leader) {
+  std::vector<u32>& units = leader.other_units;
+  std::erase(units, leader.unit);
+  std::sort(units.begin(), units.end());
+  units.erase(std::unique(units.begin(), units.end()), units.end());
+}
+
+}  // namespace
+
+std::vector<u32> Candidate::units() const {
+  std::vector<u32> all = other_units;
+  all.insert(std::lower_bound(all.begin(), all.end(), unit), unit);
+  return all;
+}
+
+std::vector<Candidate> candidates_of(const Result& result) {
+  const SearchInfo& search = result.search;
+  std::vector<Candidate> candidates;
+  for (const Solution& solution : result.solutions) {
+    candidates.push_back({with_positive_axis(solution.spin), signal_of(result.peaks[solution.peak]),
+                          solution.h, log10_false_alarm(solution.h, search.summary),
+                          is_significant(solution.h, search.summary), result.unit_number});
+  }
+  for (const u32 peak : unrelated_peaks(result.peaks, search, kListed)) {
+    if (std::none_of(result.solutions.begin(), result.solutions.end(),
+                     [&](const Solution& solution) { return solution.peak == peak; })) {
+      const Signal signal = signal_of(result.peaks[peak]);
+      candidates.push_back({with_positive_axis(likeliest_spin(signal.at, search)), signal,
+                            std::nullopt, 0, false, result.unit_number});
+    }
+  }
+  return candidates;
+}
+
+void rank(std::vector<Candidate>& candidates) {
+  std::stable_sort(candidates.begin(), candidates.end(), ranks_before);
+}
+
+std::vector<Candidate> leaders_of(std::vector<Candidate> all, const SearchSummary& search) {
+  rank(all);
+  std::vector<Candidate> leaders;
+  while (!all.empty() && (leaders.size() < kListed || all.front().significant)) {
+    Candidate leader = all.front();
+    all.erase(all.begin());
+    const auto echoes = [&](const Candidate& other) {
+      const Signal bright{leader.significant ? leader.spin : leader.signal.at, leader.signal.s};
+      return is_echo(other.signal, bright, search) ||
+             (other.significant && is_echo({other.spin, other.signal.s}, bright, search));
+    };
+    for (const Candidate& other : all) {
+      if (other.signal.s > leader.signal.s && echoes(other)) leader.signal = other.signal;
+    }
+    std::erase_if(all, [&](const Candidate& other) {
+      if (!echoes(other)) return false;
+      absorb_units(leader, other);
+      return true;
+    });
+    tidy_units(leader);
+    leaders.push_back(std::move(leader));
+  }
+  return leaders;
+}
+
+}  // namespace spinseek

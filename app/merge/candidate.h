@@ -1,0 +1,34 @@
+// What a merge finds.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "app/merge/echoes.h"
+
+namespace spinseek {
+
+// One pulsar, or one peak of noise, with all its echoes.
+struct Candidate {
+  Parameters spin{};
+  Signal signal;            // its best cell in the screen
+  std::optional<double> h;  // if it was followed to the end
+  double log10_false_alarm = 0;
+  bool significant = false;
+  u32 unit = 0;  // that gave `spin`
+  // The others that hold it, in order. If it is significant, it is so in each.
+  std::vector<u32> other_units{};
+
+  std::vector<u32> units() const;
+};
+
+// A result's solutions, and its best peaks that were not followed.
+std::vector<Candidate> candidates_of(const Result& result);
+
+// The significant ones by H, then the others by S. Ties go to the earlier unit.
+void rank(std::vector<Candidate>& candidates);
+
+// Ranked. Each takes its echoes out of the list, and the best cell of any of them as its own.
+std::vector<Candidate> leaders_of(std::vector<Candidate> all, const SearchSummary& search);
+
+}  // namespace spinseek
