@@ -8,7 +8,7 @@ if(NOT BOINC_INCLUDE_DIR OR NOT BOINC_API_LIBRARY OR NOT BOINC_LIBRARY)
   return()
 endif()
 
-add_library(spinseek_volunteer STATIC assignment.cpp client.cpp volunteer_flags.cpp)
+add_library(spinseek_volunteer STATIC assignment.cpp client.cpp task_summary.cpp volunteer_flags.cpp)
 target_include_directories(spinseek_volunteer SYSTEM PRIVATE ${BOINC_INCLUDE_DIR})
 target_link_libraries(spinseek_volunteer PUBLIC spinseek_terminal spinseek_task ${BOINC_API_LIBRARY}
                                                 ${BOINC_LIBRARY})

@@ -2,6 +2,7 @@
 
 #include <boinc_api.h>
 #include <error_numbers.h>
+#include <parse.h>
 #ifdef SPINSEEK_WITH_BOINC_OPENCL
 #include <boinc_opencl.h>
 #endif
@@ -36,6 +37,17 @@ void skip_exit_handlers(int status) {
   std::atexit([] { std::_Exit(exit_status); });
 }
 
+// The tags are those of boinc/server/spinseek_prefs.inc.
+std::vector<std::string> flags_of_preferences(const char* xml) {
+  std::vector<std::string> flags;
+  for (const auto& [tag, flag] : {std::pair("<spinseek_gpu_duty>", "--gpu-duty="),
+                                  std::pair("<spinseek_gpu_max_temp>", "--gpu-max-temp=")}) {
+    std::string value;
+    if (xml != nullptr && parse_str(xml, tag, value)) flags.push_back(flag + value);
+  }
+  return flags;
+}
+
 }  // namespace
 
 bool in_slot() {
@@ -49,6 +61,8 @@ Client::Client(std::optional<Seconds> checkpoint_interval)
   BOINC_OPTIONS options;
   boinc_options_defaults(options);
   options.direct_process_action = 0;  // we pause and stop between jobs, where it is safe
+  // On Windows, the thread that feeds a GPU would otherwise wait behind every CPU task.
+  options.normal_thread_priority = 1;
   if (const int error = boinc_init_options(&options)) {
     log::info("spinseek: BOINC's API did not start: error {}", error);
     std::_Exit(kMachineFailure);
@@ -57,6 +71,7 @@ Client::Client(std::optional<Seconds> checkpoint_interval)
   APP_INIT_DATA data;
   boinc_get_init_data(data);
   assignment_ = {data.gpu_type, data.gpu_device_num, data.ncpus, data.project_dir};
+  preferences_ = flags_of_preferences(data.project_preferences);
 }
 
 void Client::find_opencl_device(DeviceChoice& choice) const {

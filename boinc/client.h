@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "app/task/task_control.h"
 #include "base/clock.h"
@@ -21,6 +22,8 @@ class Client final : public TaskControl {
 
   // Nothing when standalone.
   const std::optional<Assignment>& assignment() const { return assignment_; }
+  // The volunteer's choices on the project's site, as flags.
+  const std::vector<std::string>& preferences() const { return preferences_; }
   // Names the assigned GPU in an OpenCL choice. Throws DeviceUnavailable.
   void find_opencl_device(DeviceChoice& choice) const;
   std::filesystem::path resolve(const char* logical_name) const;
@@ -38,6 +41,7 @@ class Client final : public TaskControl {
 
  private:
   std::optional<Assignment> assignment_;
+  std::vector<std::string> preferences_;
   std::optional<Seconds> checkpoint_interval_;
   Seconds next_checkpoint_;
 };

@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <new>
 
-#include "app/scoring/open.h"
+#include "app/task/job_file.h"
 #include "app/task/watchdog.h"
 #include "app/terminal/console.h"
 #include "app/version/version.h"
@@ -11,6 +11,7 @@
 #include "base/log.h"
 #include "base/platform.h"
 #include "boinc/client.h"
+#include "boinc/task_summary.h"
 #include "boinc/volunteer_flags.h"
 
 namespace spinseek::volunteer {
@@ -18,8 +19,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The first two are the open_name of the server's templates.
+// The first three are the open_name of the server's templates.
 constexpr const char* kUnitName = "unit.wu";
+constexpr const char* kSharedName = "shared.wu";
 constexpr const char* kResultName = "result";
 constexpr const char* kCheckpointName = "checkpoint";
 
@@ -97,17 +99,20 @@ TaskOutcome run_on_device(const WorkUnit& unit, Client& client, VolunteerFlags f
 
 void crunch_slot(Client& client, const VolunteerFlags& flags, std::unique_ptr<Backend>& backend) {
   log_settings(flags);
-  const UnitPtr unit = read_work_unit(file_to_use(client, kUnitName, "--unit", flags.unit));
+  const UnitPtr unit = read_unit_or_job(file_to_use(client, kUnitName, "--unit", flags.unit),
+                                        client.resolve(kSharedName));
   const fs::path result_path = file_to_use(client, kResultName, "--out", flags.out);
   log::info("unit {} of the {} of search {:016x}: {} trials", unit->contents().number,
             unit->search().unit_count, unit->search().id, unit->workload().trials());
-  if (earlier_result(*unit, result_path)) {
-    log::line("an earlier run has written the result");
+  log::line(what_is_searched(*unit));
+  if (const std::optional<Result> earlier = earlier_result(*unit, result_path)) {
+    log::info("an earlier run has written the result; {}", best_score(*earlier));
     return;
   }
   const TaskOutcome outcome = run_on_device(*unit, client, flags, backend);
   log::info("done after {:.1f} s of this run, using {:.1f}% of a core", outcome.usage.wall,
             100 * outcome.usage.cpu / std::max(outcome.usage.wall, 1e-3));
+  log::line(best_score(outcome.result));
   try {
     deliver(outcome.result, result_path, kCheckpointName);
   } catch (const MachineError& error) {
@@ -126,8 +131,11 @@ int run(int argc, const char* const* argv) {
       return std::puts(version_text("spinseek_boinc").c_str()) < 0 ? kMachineFailure : 0;
     }
   }
-  const VolunteerFlags flags = parse_flags(arguments);
-  Client client(flags.checkpoint_interval);
+  Client client(parse_flags(arguments).checkpoint_interval);
+  // An app_config.xml overrules the web's preferences.
+  std::vector<std::string> wishes = client.preferences();
+  wishes.insert(wishes.end(), arguments.begin(), arguments.end());
+  const VolunteerFlags flags = parse_flags(wishes);
   const platform::InterruptTrap trap;
   std::unique_ptr<Backend> backend;
   try {

@@ -20,6 +20,7 @@ Messages go to stderr.txt, and checkpoints to the current folder.
                                         N < 0 tunes the sleep and wakes |N| microseconds early,
                                         0 leaves it to the driver
   --gpu-duty PERCENT                    The share of the time that the GPU may be busy
+  --gpu-max-temp CELSIUS                Pause while the GPU is this hot; 120 for no limit
   --gpu-memory MIB                      The most GPU memory to use for buffers
   --nthreads N                          CPU threads
   --backend auto|cuda|opencl|cpu
@@ -76,6 +77,12 @@ Setters setters(VolunteerFlags& flags) {
       {"sleeptimefft", [&](Value v) { pacing.sleep_fft_microseconds = sleep(v); }},
       {"sleeptimekern", [&](Value v) { pacing.sleep_kernel_microseconds = sleep(v); }},
       {"gpu-duty", [&](Value v) { pacing.duty_percent = number(v, kMinDutyPercent, 100); }},
+      {"gpu-max-temp",
+       [&](Value v) {
+         flags.task.gpu_max_celsius = number(v, kLowestTemperatureLimit, kNoTemperatureLimit);
+       }},
+      // The scheduler adds this to a CPU task, whose threads it has already fitted to the memory.
+      {"memory_size_mb", [](Value) {}},
       {"gpu-memory",
        [&](Value v) { device.memory_limit = number<u64>(v, 0, kMaxGpuMegabytes) << 20; }},
       {"nthreads", [&](Value v) { device.threads = number<unsigned>(v, 0, kMaxThreads); }},

@@ -22,6 +22,8 @@ void declare_run(Flags& flags, api::RunOptions& run) {
                "N < 0 tunes the sleep and wakes |N| microseconds early, 0 leaves it to the driver");
   flags.option("--sleepTimeKern", run.sleep_time_kern, "The same for all other kernels");
   flags.option("--gpu-duty", run.gpu_duty, "The percentage of the time that the GPU may be busy");
+  flags.option("--gpu-max-temp", run.gpu_max_temp,
+               "Pause while the GPU is this hot, in Celsius; 120 for no limit");
   flags.option("--hang-timeout", run.hang_timeout,
                "The least seconds before a GPU job counts as hung; 0 for never");
 }

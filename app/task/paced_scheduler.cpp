@@ -37,6 +37,9 @@ PacedScheduler::PacedScheduler(const Backend& backend, TaskControl& control,
       watchdog_(clock, control,
                 [this](Emergency emergency, Seconds waited) { on_alarm(emergency, waited); }) {
   expect(0);
+  if (backend.runs_unattended() && options.gpu_max_celsius < kNoTemperatureLimit) {
+    thermostat_.emplace(clock, open_thermometer(device_), options.gpu_max_celsius);
+  }
 }
 
 void PacedScheduler::submit(Backend& backend, Job job, JobKind kind, double work) {
@@ -90,8 +93,12 @@ void PacedScheduler::reached(double fraction_done) {
 
 // BOINC throttles a task by pausing it every other second, so a pause writes no checkpoint.
 void PacedScheduler::obey_control() {
+  const auto must_wait = [this](Request wish) {
+    return wish == Request::pause ||
+           (wish == Request::run && thermostat_ && thermostat_->too_hot());
+  };
   Request request = control_.request();
-  for (; request == Request::pause; request = control_.request()) clock_.sleep(kNap);
+  for (; must_wait(request); request = control_.request()) clock_.sleep(kNap);
   if (request == Request::stop) throw Stopped("{}", stop_message(save()));
 }
 

@@ -55,6 +55,7 @@ class PacedScheduler final : public Scheduler {
   std::string device_;
   bool can_hang_;
   Pacer pacer_;
+  std::optional<Thermostat> thermostat_;
   std::deque<JobResult> taken_early_;
   std::optional<TaskUsage> at_first_job_;
   double fraction_done_ = 0;

@@ -7,6 +7,7 @@
 #include "app/scoring/work_unit.h"
 #include "app/task/pacing.h"
 #include "app/task/task_control.h"
+#include "app/task/thermostat.h"
 #include "base/clock.h"
 #include "kernels/backend/backend.h"
 
@@ -25,6 +26,7 @@ struct TaskOptions {
   // the first job of a kind, which may compile kernels, get ten times as long. 0 for no limit.
   Seconds hang_timeout = kDefaultHangTimeout;
   bool log_pacing = true;
+  int gpu_max_celsius = kNoTemperatureLimit;
 };
 
 // From the first job's submission, so without start-up, to the result.

@@ -23,3 +23,7 @@ if(TARGET spinseek_boinc)
   link_to_fake_gpu(spinseek_boinc)
   target_link_libraries(fake_gpu_spinseek_boinc PRIVATE spinseek_volunteer)
 endif()
+
+add_library(fake_nvml SHARED fake_gpu/fake_nvml.cpp)
+set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1
+                                           LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/nvml)

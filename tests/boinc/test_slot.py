@@ -107,6 +107,42 @@ def test_a_suspended_task_stands_still_and_can_be_aborted(slot, fake_volunteer):
     assert not slot.result.exists()
 
 
+def web_preferences(**values):
+    rows = "".join(f"<spinseek_{tag}>{value}</spinseek_{tag}>\n" for tag, value in values.items())
+    return f"{GPU}\n<project_preferences>\n{rows}</project_preferences>"
+
+
+@pytest.mark.parametrize("flags, duty", [([], 70), (["--gpu-duty=90"], 90)])
+def test_web_preferences_hold_unless_a_flag_overrules_them(slot, fake_volunteer, flags, duty):
+    init = web_preferences(gpu_duty=70, gpu_max_temp="warm")
+    slot.run(fake_volunteer, "--memory_size_mb", 256, *flags, init=init)
+    log = slot.wait()
+    assert f"--gpu-duty {duty}\n" in log
+    assert re.findall("ignoring '(.*?)'", log) == ["--gpu-max-temp=warm"]
+
+
+def test_a_hot_gpu_pauses_the_task_until_it_cools(slot, fake_volunteer, build, unit, monkeypatch):
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(build / "tests/nvml"))
+    sensor = slot.folder / "sensor"
+    sensor.write_text("85")
+    init = web_preferences(gpu_max_temp=80)
+    slot.run(fake_volunteer, init=init, temperature=sensor, trial_seconds=0.001)
+    wait_for(lambda: "the GPU is at 85 C" in slot.text("stderr.txt"), "a pause")
+    assert max(slot.next_fraction() for _ in range(3)) < 0.5
+    sensor.write_text("70")
+    slot.wait()
+    assert slot.result.read_bytes() == unit.answer
+
+
+def test_the_log_says_what_was_searched_and_found(volunteer, plan, tmp_path):
+    (unit,) = plan("--f0=30.2:30.4", "--harmonics=1")
+    subprocess.run([volunteer, "--unit", unit, "--backend=cpu"], cwd=tmp_path, check=True)
+    log = (tmp_path / "stderr.txt").read_text()
+    searched = re.search(r"the source .*at RA [\d.]+, Dec \S+ for pulses of (\S+) to (\S+) Hz", log)
+    assert tuple(map(float, searched.groups())) == pytest.approx((30.2, 30.4), abs=0.01)
+    assert re.search(r"best score: S = [\d.]+ at .* H = [\d.]+ at 30\.300000 Hz", log)
+
+
 def test_quit_is_obeyed_while_the_gpu_hangs(slot, fake_volunteer):
     slot.run(fake_volunteer, hang_after=100)
     slot.next_fraction()

@@ -27,6 +27,7 @@ std::vector<std::string> volunteer_flags(const RunOptions& run) {
   add("--sleepTimeFFT", &RunOptions::sleep_time_fft);
   add("--sleepTimeKern", &RunOptions::sleep_time_kern);
   add("--gpu-duty", &RunOptions::gpu_duty);
+  add("--gpu-max-temp", &RunOptions::gpu_max_temp);
   add("--gpu-memory", &RunOptions::gpu_memory);
   add("--fft", &RunOptions::fft);
   add("--hang-timeout", &RunOptions::hang_timeout);

@@ -15,6 +15,7 @@ void RunOptions::check() const {
   check_between("sleep_time_fft", sleep_time_fft, -kMaxSleepMicroseconds, kMaxSleepMicroseconds);
   check_between("sleep_time_kern", sleep_time_kern, -kMaxSleepMicroseconds, kMaxSleepMicroseconds);
   check_between("gpu_duty", gpu_duty, kMinDutyPercent, 100);
+  check_between("gpu_max_temp", gpu_max_temp, kLowestTemperatureLimit, kNoTemperatureLimit);
   check_between("hang_timeout", hang_timeout, 0, kMaxHangTimeout);
 }
 
@@ -30,7 +31,9 @@ DeviceChoice RunOptions::device_choice() const {
 }
 
 TaskOptions RunOptions::task_options() const {
-  return {{sleep_time_fft, sleep_time_kern, gpu_duty}, hang_timeout};
+  return {.pacing = {sleep_time_fft, sleep_time_kern, gpu_duty},
+          .hang_timeout = hang_timeout,
+          .gpu_max_celsius = gpu_max_temp};
 }
 
 }  // namespace spinseek::api

@@ -21,6 +21,7 @@ struct RunOptions {
   int sleep_time_fft = kDefaultSleepMicroseconds;
   int sleep_time_kern = kDefaultSleepMicroseconds;
   int gpu_duty = PacingOptions{}.duty_percent;
+  int gpu_max_temp = kNoTemperatureLimit;  // Celsius
   Seconds hang_timeout = kDefaultHangTimeout;
 
   void check() const;
