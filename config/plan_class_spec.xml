@@ -1,12 +1,15 @@
 <plan_classes>
   <plan_class>
-    <name>mt</name>
+    <name>spinseek_mt</name>
+    <os_regex>libc 2\.(3[4-9]|[4-9][0-9])|, \(10\.00\.</os_regex>
     <min_ncpus>1</min_ncpus>
     <max_threads>16</max_threads>
-    <min_libc_version>235</min_libc_version>
+    <mem_usage_base_mb>192</mem_usage_base_mb>
+    <mem_usage_per_cpu_mb>64</mem_usage_per_cpu_mb>
   </plan_class>
   <plan_class>
-    <name>cuda</name>
+    <name>spinseek_cuda</name>
+    <os_regex>libc 2\.(3[4-9]|[4-9][0-9])|, \(10\.00\.</os_regex>
     <gpu_type>nvidia</gpu_type>
     <cuda/>
     <min_nvidia_compcap>705</min_nvidia_compcap>
@@ -14,36 +17,44 @@
     <min_gpu_ram_mb>1000</min_gpu_ram_mb>
     <gpu_ram_used_mb>768</gpu_ram_used_mb>
     <avg_ncpus>0.05</avg_ncpus>
-    <min_libc_version>235</min_libc_version>
+    <cpu_frac>0.001</cpu_frac>
+    <projected_flops_scale>3</projected_flops_scale>
+    <gpu_utilization_tag>spinseek_gpu_share</gpu_utilization_tag>
   </plan_class>
   <plan_class>
-    <name>opencl_nvidia</name>
+    <name>spinseek_opencl_nvidia</name>
+    <os_regex>libc 2\.(3[4-9]|[4-9][0-9])|, \(10\.00\.</os_regex>
     <gpu_type>nvidia</gpu_type>
     <opencl/>
     <min_opencl_version>102</min_opencl_version>
     <min_gpu_ram_mb>1000</min_gpu_ram_mb>
     <gpu_ram_used_mb>768</gpu_ram_used_mb>
     <avg_ncpus>0.05</avg_ncpus>
-    <min_libc_version>235</min_libc_version>
+    <cpu_frac>0.001</cpu_frac>
+    <gpu_utilization_tag>spinseek_gpu_share</gpu_utilization_tag>
   </plan_class>
   <plan_class>
-    <name>opencl_amd</name>
+    <name>spinseek_opencl_amd</name>
+    <os_regex>libc 2\.(3[4-9]|[4-9][0-9])|, \(10\.00\.</os_regex>
     <gpu_type>amd</gpu_type>
     <opencl/>
     <min_opencl_version>102</min_opencl_version>
     <min_gpu_ram_mb>1000</min_gpu_ram_mb>
     <gpu_ram_used_mb>768</gpu_ram_used_mb>
     <avg_ncpus>0.05</avg_ncpus>
-    <min_libc_version>235</min_libc_version>
+    <cpu_frac>0.001</cpu_frac>
+    <gpu_utilization_tag>spinseek_gpu_share</gpu_utilization_tag>
   </plan_class>
   <plan_class>
-    <name>opencl_intel_gpu</name>
+    <name>spinseek_opencl_intel_gpu</name>
+    <os_regex>libc 2\.(3[4-9]|[4-9][0-9])|, \(10\.00\.</os_regex>
     <gpu_type>intel</gpu_type>
     <opencl/>
     <min_opencl_version>102</min_opencl_version>
     <min_gpu_ram_mb>1000</min_gpu_ram_mb>
     <gpu_ram_used_mb>768</gpu_ram_used_mb>
     <avg_ncpus>0.05</avg_ncpus>
-    <min_libc_version>235</min_libc_version>
+    <cpu_frac>0.001</cpu_frac>
+    <gpu_utilization_tag>spinseek_gpu_share</gpu_utilization_tag>
   </plan_class>
 </plan_classes>

@@ -21,14 +21,20 @@ def as_bytes(root: ET.Element) -> bytes:
     return ET.tostring(root, encoding="unicode").replace(" />", "/>").encode() + b"\n"
 
 
+def os_regex(glibc: tuple[int, int]) -> str:
+    """Linux from that glibc on, or Windows 10 and 11. min_libc_version would refuse Windows."""
+    tens, ones = divmod(glibc[1], 10)
+    return rf"libc {glibc[0]}\.({tens}[{ones}-9]|[{tens + 1}-9][0-9])|, \(10\.00\."
+
+
 def plan_classes(application: Application) -> ET.Element:
     """Those that this build can serve, with its own needs."""
     classes = ET.parse(ROOT / "config/plan_class_spec.xml").getroot()
     for plan_class in list(classes):
         if plan_class.find("cuda") is not None and application.cuda_major is None:
             classes.remove(plan_class)
-    for libc in classes.iter("min_libc_version"):
-        libc.text = "{}{:02}".format(*application.glibc)
+    for systems in classes.iter("os_regex"):
+        systems.text = os_regex(application.glibc)
     for cuda in classes.iter("min_cuda_version"):
         cuda.text = f"{application.cuda_major}000"
     return classes

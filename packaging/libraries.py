@@ -11,8 +11,9 @@ from pathlib import Path
 # Every host has its own of these, and its GPU driver depends on them.
 HOST_LIBRARY = re.compile(r"lib(c|m|dl|rt|pthread|resolv|gcc_s|stdc\+\+|cuda)\.so")
 
-# Ubuntu 22.04's. Older systems also lack GCC 12's libstdc++.
-OLDEST_GLIBC = (2, 35)
+# The oldest systems with GCC 11's libstdc++ have this glibc, and those with GCC 12's the next.
+OLDEST_GLIBC = (2, 34)
+GLIBC_WITH_GCC_12 = (2, 35)
 
 
 def output(*command: str | Path) -> str:
@@ -29,8 +30,10 @@ def needed_libraries(program: Path) -> dict[str, Path]:
 
 
 def needed_glibc(files: Iterable[Path]) -> tuple[int, int]:
-    versions = re.findall(r"Name: GLIBC_(\d+)\.(\d+)", output("readelf", "--version-info", *files))
-    return max([OLDEST_GLIBC, *((int(major), int(minor)) for major, minor in versions)])
+    needs = output("readelf", "--version-info", *files)
+    oldest = GLIBC_WITH_GCC_12 if re.search(r"Name: GLIBCXX_3\.4\.3\d", needs) else OLDEST_GLIBC
+    versions = re.findall(r"Name: GLIBC_(\d+)\.(\d+)", needs)
+    return max([oldest, *((int(major), int(minor)) for major, minor in versions)])
 
 
 def package_of(library: Path) -> str:

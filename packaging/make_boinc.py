@@ -14,6 +14,7 @@ from app_files import ROOT, Application, gather
 from boinc_xml import app_info_xml, as_bytes, plan_classes, version_xml
 
 PLATFORM = "x86_64-pc-linux-gnu"
+SERVER_FOLDERS = {".py": "bin", ".inc": "html/project", "": "templates"}
 
 
 def project_files(application: Application, app_version: str) -> dict[str, bytes]:
@@ -21,7 +22,7 @@ def project_files(application: Application, app_version: str) -> dict[str, bytes
     classes = plan_classes(application)
     files = {"spinseek_plan_classes.xml": as_bytes(classes)}
     for path in sorted((ROOT / "boinc/server").glob("spinseek_*")):
-        files[f"{'bin' if path.suffix == '.py' else 'templates'}/{path.name}"] = path.read_bytes()
+        files[f"{SERVER_FOLDERS[path.suffix]}/{path.name}"] = path.read_bytes()
     for name in classes.iter("name"):
         folder = f"apps/spinseek/{app_version}/{PLATFORM}__{name.text}"
         files[f"{folder}/version.xml"] = version_xml(application)

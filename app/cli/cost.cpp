@@ -21,9 +21,9 @@ int run(const Arguments& arguments) {
     const api::Cost cost = api::cost(path);
     if (arguments.json) {
       text += fmt::format(R"({}{{"search": "{:016x}", "number": {}, "trials": {}, )"
-                          R"("flops": {:.6g}, "host_bytes": {}}})",
+                          R"("flops": {:.6g}, "host_bytes": {}, "least_host_bytes": {}}})",
                           text.empty() ? "[" : ",\n ", cost.search, cost.number, cost.trials,
-                          cost.flops, cost.host_bytes);
+                          cost.flops, cost.host_bytes, cost.least_host_bytes);
     } else {
       text += fmt::format("{}: unit {} of search {:016x}, {} trials, {:.3g} flops, up to {} MiB\n",
                           console::printable(path.string()), cost.number, cost.search, cost.trials,

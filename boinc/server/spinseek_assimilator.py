@@ -2,42 +2,33 @@
 """The script of BOINC's script_assimilator.
 
 It keeps each job's canonical result as spinseek_results/SEARCH/NUMBER.result in the project's
-folder, and lists failed jobs in spinseek_results/failed.txt. The daemon stops for good on any
-status but 0, so that is kept for when going on would lose a result.
+folder, with who returned it in volunteers.jsonl there, and lists failed jobs in
+spinseek_results/failed.txt. The daemon stops for good on any status but 0, so that is kept for when
+going on would lose something.
 """
 
-import os
+import json
 import sys
 from pathlib import Path
 
-from spinseek_project import PROJECT, job_of
-
-RESULTS = PROJECT / "spinseek_results"
+from spinseek_database import returners
+from spinseek_project import CHECKED, FAILED, append_line, job_of, parse_job, write_whole
 
 
 def keep(output: Path) -> None:
     """The server deletes its own copy afterwards, so this one must be whole and on the disk."""
-    job = job_of(output)
-    folder = RESULTS / job.search
-    folder.mkdir(parents=True, exist_ok=True)
-    draft = folder / f"{job.number}.part"
-    with draft.open("wb") as file:
-        file.write(output.read_bytes())
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(draft.with_suffix(".result"))
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+    job, contents = job_of(output), output.read_bytes()
+    record = {"unit": job.number, "volunteers": returners(job)}
+    append_line(job.kept_result.with_name("volunteers.jsonl"), json.dumps(record))
+    write_whole(job.kept_result, contents)
+    (CHECKED / job.name).unlink(missing_ok=True)
 
 
 def note_failure(words: list[str]) -> None:
-    """The words are the error mask, then the job's name and ids."""
-    RESULTS.mkdir(exist_ok=True)
-    with (RESULTS / "failed.txt").open("a") as file:
-        print(*words, file=file)
+    """The words are the error mask, then the job's name and ids. The generator reads them."""
+    append_line(FAILED, " ".join(words))
+    for job in filter(None, map(parse_job, words)):
+        (CHECKED / job.name).unlink(missing_ok=True)
 
 
 def main() -> int:
@@ -51,7 +42,7 @@ def main() -> int:
             keep(Path(arguments[-1]))
     except (OSError, ValueError) as error:
         print(f"spinseek_assimilator: {error}", file=sys.stderr)
-        return 0 if arguments[:1] == ["--error"] else 1
+        return 1
     return 0
 
 

@@ -1,7 +1,7 @@
 <app_config>
   <app_version>
     <app_name>spinseek</app_name>
-    <plan_class>cuda</plan_class>
+    <plan_class>spinseek_cuda</plan_class>
     <cmdline>--sleepTimeKern 2000 --sleepTimeFFT 10000</cmdline>
   </app_version>
   <app>

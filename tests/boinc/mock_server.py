@@ -40,11 +40,12 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.project, self.gpu_type = project, gpu_type
         self.url = f"http://127.0.0.1:{self.server_port}/"
-        self.files = {path.name: path for path in project.download.iterdir()}
+        self.files = project.staged()
         self.key = project.folder / "key.pem"
         openssl("genrsa", "-out", self.key, "1024")
         self.sent = False
         self.reports = {}
+        self.downloads = []
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def public_key(self):
@@ -82,9 +83,15 @@ class Server(ThreadingHTTPServer):
     def job(self, job, version):
         name = job["wu_name"]
         inputs = ET.parse(self.project.folder / job["wu_template"])
-        reference = tags(file_name=job["input"], open_name=inputs.findtext(".//open_name"))
+        files = references = ""
+        for entry, use in zip(inputs.iter("file_info"), inputs.iter("file_ref"), strict=True):
+            file = entry.findtext("physical_name", job["input"])
+            files += self.file_info(file, "<sticky/>\n" * (entry.find("sticky") is not None))
+            references += block(
+                "file_ref", tags(file_name=file, open_name=use.findtext("open_name"))
+            )
         limits = tags(**{key: value for key, value in job.items() if key.startswith("rsc_")})
-        workunit = tags(name=name, app_name="spinseek") + limits + block("file_ref", reference)
+        workunit = tags(name=name, app_name="spinseek") + limits + references
 
         result = tags(name=f"{name}_0", wu_name=name, report_deadline=int(time.time()) + 86400)
         outputs = (self.project.folder / job["result_template"]).read_text()
@@ -92,12 +99,12 @@ class Server(ThreadingHTTPServer):
         outputs = outputs.replace("<OUTFILE_0/>", f"{name}_0_r1234_0")
         outputs = outputs.replace("<UPLOAD_URL/>", self.url + "upload")
         outputs = outputs.replace("<result>\n", "<result>\n" + result + version)
-        return self.file_info(job["input"]) + block("workunit", workunit) + outputs
+        return files + block("workunit", workunit) + outputs
 
     def work(self, request):
         reply = block("app", tags(name="spinseek"))
         if "<platform_name>anonymous" in request:
-            version = tags(platform=PLATFORM, version_num=100, plan_class="mt")
+            version = tags(platform=PLATFORM, version_num=100, plan_class="spinseek_mt")
         else:
             (folder,) = self.project.folder.glob("offered__*")
             reply += self.app_version(folder)
@@ -137,6 +144,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         file = self.server.files.get(self.path[1:])
+        self.server.downloads.append(self.path[1:])
         page = f"<scheduler>{self.server.url}scheduler</scheduler>\n"
         self.answer(file.read_bytes() if file else page.encode())
 

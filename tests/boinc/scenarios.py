@@ -87,7 +87,7 @@ def is_computing(task):
 
 
 def interruptions(project, program):
-    project.add_version(program, "mt")
+    project.add_version(program, "spinseek_mt")
     client = Client(Server(project))
     client.start()
     (task,) = wait_for(client.tasks, "a task", PATIENCE)
@@ -106,13 +106,15 @@ def interruptions(project, program):
     reports = client.finish()
     assert any("progress is saved" in report and "resuming from" in report for report in reports)
     assert all("1 thread" in report for report in reports)
+    (kept,) = client.project_folder.glob("*_shared.wu")
+    assert client.server.downloads.count(kept.name) == 1
 
 
 def shared_gpu(project, program):
     project.add_version(program, GPU_CLASS)
     client = Client(Server(project, "NVIDIA"), FAKE_NVIDIA, env=fake_gpu(trial_seconds=0.005))
     config = (ROOT / "config/fixed-sleeps/app_config.xml").read_text()
-    config = config.replace("cuda", GPU_CLASS).replace("</cmdline>", " --typo</cmdline>")
+    config = config.replace("spinseek_cuda", GPU_CLASS).replace("</cmdline>", " --typo</cmdline>")
     (client.project_folder / "app_config.xml").write_text(config)
     client.start()
     wait_for(lambda: len(client.tasks()) == 2, "two tasks at once", PATIENCE)

@@ -179,7 +179,7 @@ def test_tune_writes_the_best_count_and_keeps_the_old_file(fake_spinseek, unit, 
     assert config.findtext("app/name") == "a<b&c"
     assert config.findtext("app/gpu_versions/gpu_usage") == "0.33"
     assert config.findtext("app/gpu_versions/cpu_usage") == "0.67"
-    assert config.findtext("app_version/plan_class") == "cuda"
+    assert config.findtext("app_version/plan_class") == "spinseek_cuda"
     assert config.findtext("app_version/cmdline") == "--sleepTimeFFT -20"
     assert out.with_suffix(".old").read_text() == "mine"
 

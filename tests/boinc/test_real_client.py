@@ -17,7 +17,11 @@ from mock_project import Project
 class Scenario:
     def __init__(self, name, folder, build, program, units):
         self.project = Project(folder / name).install(build / "spinseek")
-        self.project.run("stage", *units)
+        if units[0].is_dir():
+            self.project.run("generator", "add", *units)
+            self.project.run("generator", "run", "--once")
+        else:
+            self.project.run("stage", *units)
         script = Path(__file__).with_name("scenarios.py")
         command = ["unshare", "-rn", sys.executable, "-B", script, name, folder / name, program]
         self.process = subprocess.Popen(
@@ -71,7 +75,7 @@ def scenarios(
         running = {}
         for name, program, units in [
             *([("opencl_gpu", volunteer, [tiny_unit.path])] if oclgrind_driver() else []),
-            ("interruptions", volunteer, long_search),
+            ("interruptions", volunteer, [long_search[0].parent]),
             ("shared_gpu", fake_volunteer, small),
             ("vanished_gpu", fake_volunteer, small[:1]),
             ("anonymous_platform", volunteer, long_search[:1]),

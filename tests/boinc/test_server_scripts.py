@@ -2,6 +2,8 @@
 
 import json
 import struct
+import subprocess
+import sys
 import xml.etree.ElementTree as ET
 import zlib
 
@@ -18,9 +20,7 @@ def project(tmp_path, build, unit):
 
 
 def upload(project, data, replica=0):
-    path = project.upload / f"{project.jobs()[0]['wu_name']}_{replica}_r99_0"
-    path.write_bytes(data)
-    return path
+    return project.receive(project.jobs()[0], data, replica)
 
 
 def forged(result, s):
@@ -40,13 +40,31 @@ def test_jobs_are_created_once_with_figures_from_their_cost(project, spinseek, u
     larger = make_unit(3000, seed=2)
     assert "1 new jobs; 1 were" in project.run("stage", unit.path, larger.path).stderr
     first, second = project.jobs()
-    assert (project.download / first["input"]).read_bytes() == unit.path.read_bytes()
+    assert project.staged()[first["input"]].read_bytes() == unit.path.read_bytes()
     (cost,) = json.loads(spinseek("cost", unit.path, "--json").stdout)
     assert cost["trials"] == 1000
     assert float(first["rsc_fpops_est"]) == pytest.approx(cost["flops"], rel=1e-3)
     assert float(first["credit"]) == pytest.approx(cost["flops"] / 4.32e11, rel=1e-3)
     assert float(second["credit"]) == pytest.approx(3 * float(first["credit"]), rel=0.1)
     assert float(first["rsc_fpops_bound"]) > 100 * cost["flops"]
+    assert int(first["rsc_memory_bound"]) == cost["least_host_bytes"] < 512 << 20
+
+
+def test_staging_goes_on_after_an_interruption_and_sends_a_failed_job_again(project, unit):
+    (project.folder / "spinseek_staged.txt").unlink()
+    assert "0 new jobs" in project.run("stage", unit.path).stderr
+    (first,) = project.jobs()
+    project.run("assimilator", "--error", 2, first["wu_name"], 1, 0)
+    assert "1 new jobs" in project.run("stage", unit.path).stderr
+    project.run("validator", project.receive(project.jobs()[1], unit.answer))
+
+
+def test_inputs_are_where_boinc_looks_for_them(project):
+    """The folder is the one that BOINC's dir_hier_path printed for this name."""
+    code = "from spinseek_project import *; print(download_path('spinseek_input').parent.name)"
+    (project.folder / "bin/where.py").write_text(code)
+    command = [sys.executable, project.folder / "bin/where.py"]
+    assert subprocess.check_output(command, text=True) == "389\n"
 
 
 def test_nothing_is_staged_if_a_unit_is_damaged(project, make_unit):
@@ -74,10 +92,36 @@ def test_the_validator_accepts_only_true_answers_to_the_job(project, spinseek, u
     project.run("validator", honest, status=1)
 
 
-@pytest.mark.parametrize("lost", ["download/*", "bin/spinseek", "bin/dir_hier_path"])
-def test_the_servers_own_faults_cost_no_credit(lost, project, unit):
-    next(project.folder.glob(lost)).unlink()
-    project.run("validator", upload(project, unit.answer), status=3)
+def test_equal_copies_are_scored_once(project, unit):
+    first, second, late = (upload(project, unit.answer, replica) for replica in range(3))
+    assert "true to its work unit" in project.run("validator", first).stderr
+    (project.folder / "bin/spinseek").unlink()
+    project.run("validator", second)
+    project.run("validator", first, second)
+    project.run("assimilator", 1, first)
+    assert not list(project.folder.glob("spinseek_checked/*"))
+    project.run("validator", late)
+
+
+@pytest.mark.parametrize("lost", ["download/*/*", "bin/spinseek", "config.xml"])
+def test_the_validator_waits_for_the_servers_own_faults_to_be_mended(lost, project, unit, start):
+    path = next(project.folder.glob(lost))
+    aside = path.rename(project.folder / "aside")
+    validator = start(*project.command("validator", upload(project, unit.answer)))
+    assert any("waiting for that to be mended" in line for line in validator.stderr)
+    aside.rename(path)
+    assert validator.wait(timeout=60) == 0
+
+
+def test_a_validator_that_has_to_stop_gives_no_verdict(project, unit, start):
+    (project.folder / "bin/spinseek").unlink()
+    result = upload(project, unit.answer)
+    validator = start(*project.command("validator", result))
+    assert "waiting" in validator.stderr.readline()
+    validator.terminate()
+    assert validator.wait(timeout=60) == 3
+    (project.folder / "stop_daemons").touch()
+    project.run("validator", result, status=3)
 
 
 def test_the_assimilator_keeps_results_and_survives_failed_jobs(project, unit):
@@ -85,7 +129,7 @@ def test_the_assimilator_keeps_results_and_survives_failed_jobs(project, unit):
         project.run("assimilator", 7, upload(project, unit.answer))
     project.run("assimilator", "--error", 4, "spinseek_0_1", 8, 0)
     kept = project.folder / "spinseek_results"
-    assert [path.read_bytes() for path in kept.glob("*/*")] == [unit.answer]
+    assert [path.read_bytes() for path in kept.glob("*/*.result")] == [unit.answer]
     assert (kept / "failed.txt").read_text() == "4 spinseek_0_1 8 0\n"
     project.run("assimilator", 7, project.upload / "spinseek_0000000000000001_5_0", status=1)
 

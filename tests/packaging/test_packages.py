@@ -84,8 +84,8 @@ def test_the_tarball_runs_on_its_own_libraries(packages, tmp_path):
 def test_each_plan_class_has_a_whole_small_app_version(archives, spinseek):
     project = archives["project"]
     classes = [name.text for name in ET.parse(project / "spinseek_plan_classes.xml").iter("name")]
-    assert {"mt", "opencl_amd"} <= set(classes)
-    assert ("cuda" in classes) == ("cuda" in spinseek("--version").stdout)
+    assert {"spinseek_mt", "spinseek_opencl_amd"} <= set(classes)
+    assert ("spinseek_cuda" in classes) == ("cuda" in spinseek("--version").stdout)
     for name in classes:
         folder = project / f"apps/spinseek/2.05/x86_64-pc-linux-gnu__{name}"
         listed = {entry.text for entry in ET.parse(folder / "version.xml").iter("physical_name")}
@@ -99,9 +99,14 @@ def test_the_plan_classes_ask_for_the_glibc_that_the_files_need(archives):
     binaries = [path for path in archives["volunteer"].iterdir() if os.access(path, os.X_OK)]
     needed = max(map(int, re.findall(r"GLIBC_2\.(\d+)", output("objdump", "-T", *binaries))))
     classes = ET.parse(archives["project"] / "spinseek_plan_classes.xml")
-    assert {libc.text for libc in classes.iter("min_libc_version")} == {f"2{max(needed, 35)}"}
+    (systems,) = {re.compile(pattern.text) for pattern in classes.iter("os_regex")}
+    linux = "Rocky Linux 9.4 (Blue Onyx) [5.14.0|libc 2.{} (GNU libc)]".format
+    oldest = min(minor for minor in range(17, 45) if systems.search(linux(minor)))
+    assert oldest == max(needed, 34) and systems.search(linux(44))
+    assert systems.search("Professional x64 Edition, (10.00.22631.00)")
+    assert not systems.search("Professional x64 Edition, Service Pack 1, (06.01.7601.00)")
     if os.confstr("CS_GNU_LIBC_VERSION") == "glibc 2.36":  # Debian 12, where packages are built
-        assert needed <= 35
+        assert needed <= 34
 
 
 def test_the_bundle_names_its_files_and_carries_their_licences(archives):

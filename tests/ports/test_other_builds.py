@@ -148,7 +148,7 @@ def test_windows_times_tasks_in_processes_of_their_own(windows, tmp_path):
     (tmp_path / "app_config.xml").write_text("mine")
     flags = ["--backend=cpu", "--nthreads=2", "--max-tasks=2", "--seconds=0.1", "--unit=a é.wu"]
     assert "warning" not in windows("tune", *flags, cwd=tmp_path)
-    assert ET.parse(tmp_path / "app_config.xml").findtext(".//plan_class") == "mt"
+    assert ET.parse(tmp_path / "app_config.xml").findtext(".//plan_class") == "spinseek_mt"
     assert (tmp_path / "app_config.xml.old").read_text() == "mine"
 
 

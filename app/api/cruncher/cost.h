@@ -10,7 +10,8 @@ struct Cost {
   u32 number = 0;
   u64 trials = 0;
   double flops = 0;
-  u64 host_bytes = 0;
+  u64 host_bytes = 0;        // on any device, with up to 16 threads
+  u64 least_host_bytes = 0;  // on a GPU, or with one thread
 };
 
 Cost cost(const UnitInput& input);

@@ -44,10 +44,10 @@ std::vector<Crowd> measure_crowds(const TuneRequest& request, const CrowdMeasure
 // As config/plan_class_spec.xml names them.
 std::string plan_class_of(const Crowd& crowd) {
   const auto names = [&](const char* word) { return crowd.device.find(word) != std::string::npos; };
-  if (!crowd.on_gpu) return "mt";
-  if (!names("OpenCL")) return "cuda";
-  if (names("NVIDIA") || names("GeForce")) return "opencl_nvidia";
-  return names("Intel") ? "opencl_intel_gpu" : "opencl_amd";
+  if (!crowd.on_gpu) return "spinseek_mt";
+  if (!names("OpenCL")) return "spinseek_cuda";
+  if (names("NVIDIA") || names("GeForce")) return "spinseek_opencl_nvidia";
+  return names("Intel") ? "spinseek_opencl_intel_gpu" : "spinseek_opencl_amd";
 }
 
 AppConfig config_for(const Crowd& best, const TuneRequest& request) {

@@ -1,0 +1,80 @@
+"""spinseek_setup.py on a mock project, and the rows of the web preferences."""
+
+import json
+import shutil
+import subprocess
+import xml.etree.ElementTree as ET
+
+import pytest
+from harness import ROOT
+from mock_project import Project
+
+THEIRS = "<plan_class>\n<name> mt </name>\n<max_threads>64</max_threads>\n</plan_class>"
+
+
+@pytest.fixture
+def project(tmp_path, build):
+    project = Project(tmp_path).install(build / "spinseek")
+    for name in "spinseek_mt", "spinseek_cuda", "spinseek_opencl_nvidia":
+        project.sql("INSERT INTO app_version (plan_class) VALUES (?)", name)
+    return project
+
+
+def classes(project):
+    spec = ET.parse(project.folder / "plan_class_spec.xml")
+    return {entry.findtext("name").strip(): entry for entry in spec.iter("plan_class")}
+
+
+def test_a_user_gets_one_copy_of_a_job_and_the_daemons_are_added_once(project):
+    before = (project.folder / "config.xml").read_text()
+    project.run("setup")
+    assert project.run("setup").stdout == ""
+    config = ET.parse(project.folder / "config.xml")
+    assert [tag.text for tag in config.iter("one_result_per_user_per_wu")] == ["1"]
+    programs = [command.text.split()[0] for command in config.iter("cmd")]
+    assert programs == ["feeder", "spinseek_generator.py", "script_validator", "script_assimilator"]
+    assert (project.folder / "config.xml.old").read_text() == before
+
+
+def test_only_unmeasured_gpu_versions_get_a_first_speed(project):
+    project.sql("INSERT INTO app_version VALUES ('spinseek_cuda', 0, 5, 7)")
+    project.run("setup")
+    cpu, cuda, opencl, measured = project.sql("SELECT pfc_n, pfc_avg FROM app_version")
+    assert (cpu, measured) == ((0, 0), (5, 7))
+    assert cuda[0] > 100 and opencl[1] == pytest.approx(3 * cuda[1])
+
+
+def test_other_classes_stay_and_ours_are_renewed(project):
+    stale = "<plan_class><name>spinseek_mt</name></plan_class>"
+    spec = f"<plan_classes>\n{THEIRS}\n{stale}\n</plan_classes>\n"
+    (project.folder / "plan_class_spec.xml").write_text(spec)
+    project.run("setup")
+    found = classes(project)
+    assert found["mt"].findtext("max_threads") == "64"
+    assert found["spinseek_mt"].findtext("max_threads") == "16" and len(found) == 6
+
+
+def test_built_in_classes_that_are_in_use_are_not_turned_off(project):
+    project.sql("INSERT INTO app_version (plan_class) VALUES ('mt')")
+    assert "built-in plan classes mt," in project.run("setup", status=1).stderr
+    assert not list(project.folder.glob("plan_class_spec.xml")) + list(project.folder.glob("*.old"))
+    (project.folder / "sample").write_text(f"<plan_classes>{THEIRS}</plan_classes>")
+    project.run("setup", "--classes", project.folder / "sample")
+    assert {"mt", "spinseek_mt"} <= set(classes(project))
+
+
+def test_the_web_form_keeps_only_numbers_in_range():
+    if not shutil.which("php"):
+        pytest.skip("php is not installed")
+    code = """require $argv[1];
+        $_GET = ['spinseek_gpu_share' => '0.5', 'spinseek_gpu_duty' => '5</a>',
+                 'spinseek_gpu_max_temp' => '79.6'];
+        $error = false;
+        echo json_encode([spinseek_prefs_parse_form($error), $error]);"""
+    command = ["php", "-r", code, ROOT / "boinc/server/spinseek_prefs.inc"]
+    xml, errors = json.loads(subprocess.check_output(command))
+    kept = {entry.tag: entry.text for entry in ET.fromstring(f"<all>{xml}</all>")}
+    assert kept == {"spinseek_gpu_share": "0.5", "spinseek_gpu_max_temp": "80"}
+    assert errors == {"spinseek_gpu_duty": True}
+    tags = ET.parse(ROOT / "config/plan_class_spec.xml").iter("gpu_utilization_tag")
+    assert {tag.text for tag in tags} == {"spinseek_gpu_share"}
