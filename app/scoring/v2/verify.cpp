@@ -1,11 +1,12 @@
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "app/scoring/v2/codec.h"
 #include "app/scoring/v2/crunch.h"
 #include "app/scoring/v2/follow_up.h"
 #include "app/screen/finalists.h"
-#include "kernels/backend/canonical.h"
+#include "kernels/cpu/rescore.h"
 
 namespace spinseek::v2 {
 namespace {
@@ -19,8 +20,26 @@ u64 cells_to_list(const Workload& workload) {
   return std::min<u64>(buckets, workload.list_length);
 }
 
+// Of those that are cells of the unit, a band at a time, since that is many times faster.
+std::vector<Score> true_scores(const std::vector<Peak>& peaks, const Scene& scene) {
+  std::map<u32, std::vector<std::size_t>> in_band;
+  for (std::size_t i = 0; i < peaks.size(); ++i) {
+    const ListedCell& cell = peaks[i].cell;
+    if (scene.workload.has(cell.band, cell.address)) in_band[cell.band].push_back(i);
+  }
+  std::vector<Score> scores(peaks.size());
+  for (const auto& [band, places] : in_band) {
+    RescoreJob job{band, {}};
+    for (const std::size_t i : places) job.cells.push_back(peaks[i].cell.address);
+    const RescoreResult found = cpu::rescore(scene.workload, scene.pairing, job, 1);
+    for (std::size_t k = 0; k < places.size(); ++k) scores[places[k]] = found.scores[k];
+  }
+  return scores;
+}
+
 void verify_peaks(const std::vector<Peak>& peaks, std::string_view kind, const Scene& scene) {
   const Workload& workload = scene.workload;
+  const std::vector<Score> scores = true_scores(peaks, scene);
   std::set<Bucket> buckets;
   for (const Peak& peak : peaks) {
     const std::size_t place = buckets.size() + 1;
@@ -31,7 +50,7 @@ void verify_peaks(const std::vector<Peak>& peaks, std::string_view kind, const S
     if (!buckets.insert({cell.band, cell.address.cell >> workload.log2_bucket_cells}).second) {
       throw InputError("its {} {} shares a bucket with an earlier one", kind, place);
     }
-    cell.score = canonical_score(workload, scene.pairing, workload.bands[cell.band], cell.address);
+    cell.score = scores[place - 1];
     const Peak truth = scene.describe(cell, peak.cascade_score);
     if (Codec::encode(cell) != Codec::encode(peak.cell)) {
       throw InputError(
