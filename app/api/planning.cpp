@@ -134,6 +134,11 @@ void describe_method(const Plan& plan) {
     log::info("comb: only photons within {} of a whole number of orbits apart are paired",
               depth.comb_width);
   }
+  if (plan.replaces_bank()) {
+    log::info(
+        "the comb covers all the ranges of `bank` with fewer orbits than it lists, so those "
+        "are searched; `comb` 1 keeps its own");
+  }
   if (plan.kept_by_cut() < 0.995) {
     log::info("leaving out lighter pairs costs {:.0f}% of a pulsar's S",
               100 * (1 - plan.kept_by_cut()));

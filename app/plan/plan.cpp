@@ -48,7 +48,7 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
            PairChoice pairs)
     : request_(with_choices(request, depth)),
       depth_(depth),
-      space_(request_, pairs.sample),
+      space_(request_, pairs.sample, depth.comb_width < 1),
       kept_by_cut_(pairs.kept) {
   Workload& workload = blank_.workload = std::move(pairs.blank);
   blank_.followed = request.followed;
@@ -137,7 +137,7 @@ u64 Plan::units_needed() const {
     densest = std::max(densest, band.templates() / band_cost(band));
   }
   const double most = depth_.scoring == 1 ? kMaxListedTemplates
-                      : request.bank_file ? kMaxListedRows
+                      : lists_orbits()    ? kMaxListedRows
                                           : kMaxBandSlots / 16.0;
   if (templates > most) units = std::max(units, cost * densest / most);
   if (request.unit_seconds) {

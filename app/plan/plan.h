@@ -46,6 +46,9 @@ class Plan {
   u32 scoring_version() const { return depth_.scoring; }
   const Depth& depth() const { return depth_; }
   const PlannedCascade& cascade() const { return cascade_; }
+  // Whether its orbits are the rows of a bank file, and not a lattice.
+  bool lists_orbits() const { return space_.tiling()->rows > 0; }
+  bool replaces_bank() const { return request_.bank_file && !lists_orbits(); }
   // Of the faintest harmonic that gets to the follow-up.
   double least_amplitude() const { return least_amplitude_; }
   const SearchInfo& search() const { return blank_.search; }

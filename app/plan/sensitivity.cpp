@@ -16,8 +16,8 @@ constexpr double kAimedChance = 0.96;
 constexpr double kUsefulShareOfFollowed = 0.25;
 // With a cascade, any of a pulsar's cells that enters will do, and not only the nearest. So it
 // loses only this power of the nearest cell's share of S. Both are fitted to injections.
-constexpr double kShareOfLoss = 0.5;
-constexpr double kAimedChanceWithCascade = 0.93;
+constexpr double kShareOfLoss = 0.7;
+constexpr double kAimedChanceWithCascade = 0.95;
 constexpr int kPlacesInCell = 64;
 constexpr double kLargestFraction = 100;
 

@@ -63,12 +63,24 @@ double largest_axis(double companion_solar_masses, double orbit_hertz) {
          std::cbrt(kSolarMassSeconds / std::pow(total * kRadiansPerTurn * orbit_hertz, 2));
 }
 
-TemplateSpace::TemplateSpace(const SearchRequest& request, const PairSample& sample,
+TemplateSpace::TemplateSpace(const SearchRequest& request, const PairSample& sample, bool has_comb,
                              std::size_t most_patches)
     : max_companion_(request.max_companion_solar_masses),
       frequency_is_free_(!request.box[kF0].fixed()) {
+  const double top_hertz = request.box[kF0].high * std::ranges::max(request.harmonics);
   Box box = request.box;
-  if (request.bank_file) box[kA1] = box[kFb] = box[kTasc] = {};
+  std::shared_ptr<const BankFile> file = request.bank_file;
+  if (file) {
+    box[kA1] = box[kFb] = box[kTasc] = {};
+    const auto size = [&](const Box& some) {
+      return patch_over(some, sample).lattice(top_hertz, request.mismatch).size();
+    };
+    // A bank that was made without the comb in mind is much denser than the comb needs.
+    if (has_comb && size(request.box) < size(box) * static_cast<double>(file->size())) {
+      box = request.box;
+      file.reset();
+    }
+  }
   if (max_companion_ && largest_axis(*max_companion_, box[kFb].low) < box[kA1].low) {
     throw InputError("`max_companion_mass`: {} solar masses allow an axis of only {:.4g} lt-s",
                      *max_companion_, largest_axis(*max_companion_, box[kFb].low));
@@ -81,14 +93,13 @@ TemplateSpace::TemplateSpace(const SearchRequest& request, const PairSample& sam
   whole_metric_ = turned(metric);
   whole_ = patch_over(box, sample);
 
-  const u32 top_harmonic = *std::max_element(request.harmonics.begin(), request.harmonics.end());
   Tiling tiling;
-  tiling.patches = split(sample, box[kF0].high * top_harmonic, request.mismatch, most_patches);
+  tiling.patches = split(sample, top_hertz, request.mismatch, most_patches);
   tiling.sky_cosine = std::cos(sky_angle_);
   tiling.sky_sine = std::sin(sky_angle_);
   tiling.sky_radius = request.box[kEast].high;
   if (max_companion_) tiling.mass_limit = std::pow(largest_axis(*max_companion_, 1), 3);
-  if (const auto& file = request.bank_file) {
+  if (file) {
     tiling.rows = file->size();
     tiling.put_row = [file](Parameters& at, u64 row) { file->put(at, row); };
   }

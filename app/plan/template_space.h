@@ -13,7 +13,7 @@ class TemplateSpace {
  public:
   static constexpr std::size_t kMaxPatches = 32;
 
-  TemplateSpace(const SearchRequest& request, const PairSample& sample,
+  TemplateSpace(const SearchRequest& request, const PairSample& sample, bool has_comb = false,
                 std::size_t most_patches = kMaxPatches);
 
   const std::shared_ptr<const Tiling>& tiling() const { return tiling_; }

@@ -52,7 +52,7 @@ Tuner::Tuner(const SearchPhotons& source, SearchRequest request, DepthLimits lim
   if (limits_.comb_width.value_or(1) < 1 && !may_comb()) {
     throw InputError("`comb`: it needs an orbit, a range of `f0`, and the cascade");
   }
-  if (!may_comb() || (request_.bank_file && !limits_.comb_width)) limits_.comb_width = 1;
+  if (!may_comb()) limits_.comb_width = 1;
 
   SearchInfo search = source.search();
   search.box = request_.box;
@@ -128,8 +128,12 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, double window,
   if (sample.squared_weight() == 0) return {depth, 0, kInfinity};
   TaskShape shape{static_cast<u32>(settings.log2_cells), sums.count};
   try {
-    const BandTotals totals =
-        estimate_bands(request, TemplateSpace(request, sample, 1), axis, shape);
+    const TemplateSpace space(request, sample, depth.comb_width < 1, 1);
+    // A comb saves none of the orbits that a file lists.
+    if (space.tiling()->rows > 0 && depth.comb_width < 1 && !limits_.comb_width) {
+      return {depth, kInfinity, 0};
+    }
+    const BandTotals totals = estimate_bands(request, space, axis, shape);
     if (!request_.log2_cells) depth.log2_cells = shape.log2_cells;
     const Ladder cascade =
         plan_cascade(rung_photons_, source_.span_seconds(), depth, sums, totals.cells);

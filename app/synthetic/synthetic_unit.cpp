@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <random>
 
+#include "app/scoring/version2.h"
 #include "kernels/backend/units.h"
 
 namespace spinseek {
@@ -72,6 +73,31 @@ SyntheticUnit synthetic_unit(const SyntheticShape& shape) {
   search.box[kF1] = {to_hertz_per_second(band.f1_first), 0};
   search.harmonics = {1};
   return made;
+}
+
+UnitPtr synthetic_cascade_unit(bool with_comb) {
+  constexpr double kOrbitHertz = 0x1p-15;
+  UnitContents unit = synthetic_unit({.log2_cells = 16, .photons = 1000, .pulsed_percent = 0}).unit;
+  unit.followed = 16;
+  unit.workload.least_pair_weight = 1;
+  UnitMethod method;
+  Patch& patch = method.tiling.patches.emplace_back();
+  method.bands = {{unit.workload.bands.front(), to_hertz(kCentre), 1, 0, 1, {}}};
+  method.cascade = {5 * SS_LEVELS_PER_SIGMA / 2, 20 * SS_LEVELS_PER_SIGMA, {}};
+  if (with_comb) {
+    Box& box = unit.search.box;
+    patch.box[kA1] = {0.0625, 0.0625};
+    patch.box[kFb] = {kOrbitHertz, kOrbitHertz};
+    box[kA1] = {0.06, 0.07};
+    box[kFb] = {kOrbitHertz - 0x1p-40, kOrbitHertz + 0x1p-40};
+    box[kTasc] = {-100, 100};
+    unit.workload.comb = {to_frequency(kOrbitHertz), SS_QUARTER_TURN, 0};
+    method.cascade.rungs.push_back({kWindow, SS_QUARTER_TURN, 1, method.cascade.entry});
+  }
+  for (const Ticks window : {kWindow, 2 * kWindow}) {
+    method.cascade.rungs.push_back({window, 0, 1, method.cascade.entry});
+  }
+  return make_v2_unit(unit, std::move(method));
 }
 
 }  // namespace spinseek

@@ -22,4 +22,7 @@ struct SyntheticUnit {
 
 SyntheticUnit synthetic_unit(const SyntheticShape& shape);
 
+// Of scoring version 2, with thresholds so low that its noise has finalists.
+UnitPtr synthetic_cascade_unit(bool with_comb);
+
 }  // namespace spinseek

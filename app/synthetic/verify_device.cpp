@@ -3,9 +3,11 @@
 #include <array>
 
 #include "app/scoring/version1.h"
+#include "app/screen/plain_scheduler.h"
 #include "base/archive.h"
 #include "base/fingerprint.h"
 #include "kernels/backend/follow_score.h"
+#include "kernels/cpu/cpu_backend.h"
 
 namespace spinseek {
 namespace {
@@ -43,6 +45,13 @@ void verify_known_answer(const KnownAnswer& known, const SyntheticUnit& made,
   if (list_fingerprint(result) != known.list_fingerprint) {
     throw InputError("its list of cells has the fingerprint {:016x}, not {:016x}",
                      list_fingerprint(result), known.list_fingerprint);
+  }
+}
+
+void verify_against_host(const WorkUnit& unit, const Result& result) {
+  PlainScheduler scheduler;
+  if (unit.start()->finish(*open_cpu_backend(1), scheduler).file != result.file) {
+    throw InputError("its result is not the host's");
   }
 }
 

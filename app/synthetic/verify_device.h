@@ -23,6 +23,9 @@ u64 list_fingerprint(const Result& result);
 // Throws InputError, saying what is wrong, unless this is the result that the unit must give.
 void verify_known_answer(const KnownAnswer& known, const SyntheticUnit& made, const Result& result);
 
+// Throws InputError unless this is the result that the host gives.
+void verify_against_host(const WorkUnit& unit, const Result& result);
+
 // Has the device score points around a pulsar with each statistic of the follow-up. Throws
 // InputError unless every score is the host's.
 void verify_follow_scores(Backend& backend);

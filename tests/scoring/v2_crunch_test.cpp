@@ -1,6 +1,7 @@
 #include <functional>
 
 #include "app/scoring/open.h"
+#include "app/synthetic/synthetic_unit.h"
 #include "base/error.h"
 #include "tests/support/testing.h"
 #include "tests/support/v2_units.h"
@@ -88,6 +89,14 @@ TEST_CASE("an honest result passes, and each invention or deletion is named") {
   refused("solutions", [](Result& r) { r.solutions[0].score += 1; });
   refused("solutions", [](Result& r) { r.solutions.pop_back(); });
   refused("solutions", [](Result& r) { r.solutions.erase(r.solutions.begin()); });
+}
+
+TEST_CASE("selftest's units have finalists, so a device whose cascade is dead fails them") {
+  for (const bool comb : {false, true}) {
+    const std::string file = synthetic_cascade_unit(comb)->file();
+    const OpenUnit open(decode_work_unit(unseal(FileKind::work_unit, kFormat, file).contents));
+    CHECK(open.crunched().finalists.size() == open.unit.followed);
+  }
 }
 
 TEST_CASE("a unit's size does not depend on its length") {

@@ -32,7 +32,7 @@ SelfTest selftest(const RunOptions& run, Observer& observer) {
   run.check();
   LocalRun local(run, observer);
   local.options().log_pacing = false;
-  local.expect(known_answers().size());
+  local.expect(known_answers().size() + 2);
   SelfTest test;
   for (const KnownAnswer& known : known_answers()) {
     test.checks.push_back(attempt(known.name, [&] {
@@ -41,6 +41,13 @@ SelfTest selftest(const RunOptions& run, Observer& observer) {
       verify_known_answer(known, made, result);
       return fmt::format("2^{} cells, {} trials, S = {:.2f}", known.shape.log2_cells,
                          made.unit.workload.trials(), result.peaks.front().s);
+    }));
+  }
+  for (const bool comb : {false, true}) {
+    test.checks.push_back(attempt(comb ? "the orbit comb" : "the cascade", [&] {
+      const UnitPtr unit = synthetic_cascade_unit(comb);
+      verify_against_host(*unit, local.run(*unit).result);
+      return "the same result as on the host";
     }));
   }
   test.checks.push_back(attempt("the follow-up", [&] {

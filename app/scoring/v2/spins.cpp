@@ -10,9 +10,10 @@ namespace spinseek::v2 {
 namespace {
 
 constexpr Range kAnything{-1e12, 1e12};
-// Folded at half its frequency, a sinusoid has the higher H one time in seven, by noise alone. So
-// near-ties go to the higher frequency, and to the range that was searched.
-constexpr double kPriorPerOctave = 8;
+// Folded at half its frequency, a sinusoid has the higher H one time in seven, by noise alone, and
+// by this much about once in 10^4. So near-ties go to the higher frequency, and to the range that
+// was searched.
+constexpr double kPriorPerOctave = 20;
 constexpr double kPriorInRange = 8;
 constexpr std::size_t kSpinsClimbed = 2;
 
