@@ -68,7 +68,10 @@ Planned spend_here(const SearchPhotons& source, const Brief& brief, const GetBac
                    Observer& observer) {
   constexpr double kWorthChoosingAgain = 2;
   const auto spent = [&] { return brief.spent ? brief.spent() : 0; };
-  const auto left = [&] { return std::max(*brief.budget - spent(), *brief.budget / 4); };
+  constexpr double kReportSeconds = 0.1;
+  const auto left = [&] {
+    return std::max(*brief.budget - spent() - kReportSeconds, *brief.budget / 4);
+  };
   const Tuner tuner(source, brief.request, brief.limits);
   DeviceSpeed speed = backend().runs_unattended() ? kH100 : kCpuCore;
   Depth depth;
@@ -76,7 +79,8 @@ Planned spend_here(const SearchPhotons& source, const Brief& brief, const GetBac
     stop_if_cancelled(observer);
     depth = tuner.within(speed, left());
     const double assumed = speed.cell;
-    speed = measure_speed(backend(), Plan(source, untimed(brief.request), depth));
+    speed = measure_speed(backend(), Plan(source, untimed(brief.request), depth),
+                          std::clamp(*brief.budget / 60, kBriefTiming, 1.0));
     if (std::abs(std::log(speed.cell / assumed)) < std::log(kWorthChoosingAgain)) break;
   }
   Plan plan = tuner.fitted(depth, speed, left());

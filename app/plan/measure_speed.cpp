@@ -8,8 +8,7 @@
 namespace spinseek {
 namespace {
 
-constexpr u32 kMostTrials = 3000;
-constexpr double kEnoughSeconds = 0.04;
+constexpr double kMostTrialsPerSecond = 75000;
 constexpr double kLaunchesPerJob = 4;
 
 double seconds_for(Backend& backend, Job job) {
@@ -23,24 +22,24 @@ double seconds_for(Backend& backend, Job job) {
 // Grows a job until it can be timed, and gives its time over the model's.
 // `make` sets the job and returns the model's time.
 template <class Make>
-double slowness(Backend& backend, u32 largest, Make make) {
+double slowness(Backend& backend, u32 largest, double enough_seconds, Make make) {
   Job job;
   make(1, job);
   seconds_for(backend, job);  // the first may compile kernels or touch new memory
   for (u32 size = std::min(2U, largest);;) {
     const double expected = make(size, job);
     const double seconds = seconds_for(backend, job);
-    if (seconds >= kEnoughSeconds || size == largest) return seconds / expected;
-    const double growth = std::clamp(1.3 * kEnoughSeconds / seconds, 2.0, 16.0);
+    if (seconds >= enough_seconds || size == largest) return seconds / expected;
+    const double growth = std::clamp(1.3 * enough_seconds / seconds, 2.0, 16.0);
     size = static_cast<u32>(std::min<double>(size * growth, largest));
   }
 }
 
 double screen_slowness(Backend& backend, const Plan& plan, const Workload& workload,
-                       const DeviceSpeed& speed) {
+                       const DeviceSpeed& speed, double seconds) {
   const Band& band = workload.bands.front();
   const double cells = band.end_cell - band.first_cell;
-  return slowness(backend, static_cast<u32>(band.trials()), [&](u32 trials, Job& job) {
+  return slowness(backend, static_cast<u32>(band.trials()), seconds, [&](u32 trials, Job& job) {
     ScreenJob screen;
     screen.batch.f1_count = std::min(trials, band.f1_count);
     screen.batch.templates = trials / screen.batch.f1_count;
@@ -62,7 +61,7 @@ double screen_slowness(Backend& backend, const Plan& plan, const Workload& workl
 double follow_slowness(Backend& backend, const Plan& plan, const Workload& workload,
                        const DeviceSpeed& speed) {
   const Parameters middle = middle_of(plan.search().box);
-  return slowness(backend, kMaxFollowed / 8, [&](u32 points, Job& job) {
+  return slowness(backend, kMaxFollowed / 8, kBriefTiming, [&](u32 points, Job& job) {
     FollowJob follow = coherent_job(workload.photons, 1);
     follow.points.assign(8 * points, to_follow_point(middle));
     follow.launch_points = 2 * points;
@@ -73,14 +72,14 @@ double follow_slowness(Backend& backend, const Plan& plan, const Workload& workl
 
 }  // namespace
 
-DeviceSpeed measure_speed(Backend& backend, const Plan& plan) {
+DeviceSpeed measure_speed(Backend& backend, const Plan& plan, double seconds) {
   DeviceSpeed speed = backend.runs_unattended() ? kH100 : kCpuCore;
   speed.name = "this";
-  const Workload workload = plan.sample(kMostTrials);
+  const Workload workload = plan.sample(static_cast<u32>(kMostTrialsPerSecond * seconds));
   const Pairing pairing(workload);
   backend.load(workload, pairing);
 
-  const double screening = screen_slowness(backend, plan, workload, speed);
+  const double screening = screen_slowness(backend, plan, workload, speed, seconds);
   const double following =
       plan.scoring_version() == 1 ? follow_slowness(backend, plan, workload, speed) : screening;
   for (double* part : {&speed.cell, &speed.pair, &speed.spread_pair, &speed.template_pair,

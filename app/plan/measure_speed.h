@@ -6,7 +6,9 @@
 
 namespace spinseek {
 
-// Runs a few of the plan's trials and follow-up points, for about a tenth of a second.
-DeviceSpeed measure_speed(Backend& backend, const Plan& plan);
+inline constexpr double kBriefTiming = 0.04;  // seconds
+
+// Runs ever more of the plan's trials until they take so many seconds, and a few follow-up points.
+DeviceSpeed measure_speed(Backend& backend, const Plan& plan, double seconds = kBriefTiming);
 
 }  // namespace spinseek

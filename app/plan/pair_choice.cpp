@@ -11,7 +11,7 @@ namespace {
 
 constexpr u32 kMetricPairs = 2048;
 // A cruncher looks at so many to find those that pass the cut. Beyond it, faint photons go first.
-constexpr u64 kMostPairsLookedAt = 1 << 25;
+constexpr u64 kMostPairsLookedAt = 1 << 27;
 
 [[noreturn]] void refuse_window(double seconds) {
   throw InputError("`window`: no two photons lie within half of {} s of each other", seconds);
@@ -22,9 +22,10 @@ PairChoice untapered_pairs(const SearchPhotons& source, Workload blank, const De
   blank.photons = std::move(split.screened);
   PairSample sample(blank.photons, blank.window, kMetricPairs);
   if (sample.squared_weight() == 0) refuse_window(depth.window_seconds);
-  const PairSums sums =
+  PairSums sums =
       untapered_sums(blank.photons, blank.window, source.search().summary.largest_weight);
-  return {std::move(blank), std::move(split.faint), std::move(sample), sums, split.sensitivity};
+  sums.kept = split.sensitivity;
+  return {std::move(blank), std::move(split.faint), std::move(sample), sums};
 }
 
 // The least weight that leaves no more than so many pairs, unless the heaviest are all equal; or 0
@@ -90,7 +91,7 @@ PairChoice tapered_pairs(const SearchPhotons& source, Workload blank, const Dept
   PhotonSplit split =
       source.split({2 * depth.window_seconds, depth.max_photons, kMostPairsLookedAt});
   blank.photons = std::move(split.screened);
-  blank.least_pair_weight = pair_cut(blank, std::min(depth.max_pairs, kMaxTaperedPairs / 2));
+  blank.least_pair_weight = pair_cut(blank, std::min(depth.max_pairs, kMaxTaperedPairs / 4 * 3));
   if (blank.least_pair_weight == 0) refuse_window(depth.window_seconds);
 
   const u32 heaviest = std::ranges::max(blank.photons, {}, &Photon::weight).weight;
@@ -105,8 +106,8 @@ PairChoice tapered_pairs(const SearchPhotons& source, Workload blank, const Dept
   auto [sample, sums] = weigh_pairs(blank, largest_weight);
   const PairSums plain = untapered_sums(source.photons(), blank.window, largest_weight);
   sums.skewness = tapered_skewness(plain.skewness, sums.width, depth.comb_width);
-  const double kept = sums.strength / (plain.strength * std::sqrt(depth.comb_width));
-  return {std::move(blank), std::move(faint), std::move(sample), sums, std::min(kept, 1.0)};
+  sums.kept = std::min(sums.strength / (plain.strength * std::sqrt(depth.comb_width)), 1.0);
+  return {std::move(blank), std::move(faint), std::move(sample), sums};
 }
 
 }  // namespace

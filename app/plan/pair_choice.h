@@ -15,6 +15,7 @@ struct PairSums {
   double skewness = 0;  // of S in noise
   // The window without a taper that has the same rms lag, over the window.
   double width = 1;
+  double kept = 1;  // the part of a pulsar's S that the cuts leave
 };
 
 struct PairChoice {
@@ -22,7 +23,6 @@ struct PairChoice {
   std::vector<Photon> faint;
   PairSample sample;
   PairSums sums;
-  double kept = 1;  // the part of a pulsar's S that the cuts leave
 };
 
 // Throws InputError if there are no pairs.

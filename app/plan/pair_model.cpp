@@ -72,9 +72,10 @@ PairSums PairModel::sums(const Depth& depth) const {
             kept.noise + part * share.noise, kept.squared_lag + part * share.squared_lag};
   }
   const double width = std::sqrt(12 * kept.squared_lag / kept.signal);
-  return {kept.count * plain.count,
-          plain.strength * kept.signal / std::sqrt(kept.noise * mean_squared_product_),
-          tapered_skewness(plain.skewness, width, depth.comb_width), width};
+  const double strength = kept.signal / std::sqrt(kept.noise * mean_squared_product_);
+  return {kept.count * plain.count, plain.strength * strength,
+          tapered_skewness(plain.skewness, width, depth.comb_width), width,
+          strength / std::sqrt(depth.comb_width)};
 }
 
 PairSample PairModel::sample(const Workload& lag_axis, const PairSums& sums) const {

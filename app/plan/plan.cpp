@@ -33,7 +33,8 @@ SearchRequest with_choices(SearchRequest request, const Depth& depth) {
 
 double v2_overhead_seconds(std::size_t photons, const SearchRequest& request,
                            const TaskShape& shape, const DeviceSpeed& speed) {
-  return shape.rescore_seconds(speed, kShortestList) +
+  constexpr double kListedPairSeconds = 5e-8;
+  return kListedPairSeconds * shape.pairs + shape.rescore_seconds(speed, kShortestList) +
          host_follow_up_seconds(photons, request.followed, request.box[kFb].high > 0);
 }
 
@@ -49,7 +50,7 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
     : request_(with_choices(request, depth)),
       depth_(depth),
       space_(request_, pairs.sample, depth.comb_width < 1),
-      kept_by_cut_(pairs.kept) {
+      kept_by_cut_(pairs.sums.kept) {
   Workload& workload = blank_.workload = std::move(pairs.blank);
   blank_.followed = request.followed;
   blank_.faint_photons = std::move(pairs.faint);

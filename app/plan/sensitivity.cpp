@@ -15,9 +15,10 @@ constexpr double kAimedChance = 0.96;
 // Only the best of the peaks that are followed up go on to the longer windows.
 constexpr double kUsefulShareOfFollowed = 0.25;
 // With a cascade, any of a pulsar's cells that enters will do, and not only the nearest. So it
-// loses only this power of the nearest cell's share of S. Both are fitted to injections.
+// loses only this power of the nearest cell's share of S. These are fitted to injections.
 constexpr double kShareOfLoss = 0.7;
-constexpr double kAimedChanceWithCascade = 0.95;
+constexpr double kShareOfLossInComb = 0.5;
+constexpr double kAimedChanceWithCascade = 0.945;
 constexpr int kPlacesInCell = 64;
 constexpr double kLargestFraction = 100;
 
@@ -41,13 +42,14 @@ class Listing {
     const double cell_width = sums_.width / prospects.oversample;
     const double tooth_width =
         prospects.comb_oversample > 0 ? sums_.width / prospects.comb_oversample : 0;
+    const double share = tooth_width > 0 ? kShareOfLossInComb : kShareOfLoss;
     for (int i = 0; i < kPlacesInCell; ++i) {
       const auto spread = [i](double irrational) { return std::fmod((i + 0.5) * irrational, 1); };
       efficiencies_.push_back(sinc(cell_width * spread(1.0 / kPlacesInCell) / 2) *
                               sinc(tooth_width * spread(std::numbers::sqrt3) / 2) *
                               sinc(totals.band_fraction * spread(std::numbers::phi) / 2) /
                               (1 + 2 * totals.mean_mismatch * spread(std::numbers::sqrt2)));
-      if (cascades) efficiencies_.back() = std::pow(efficiencies_.back(), kShareOfLoss);
+      if (cascades) efficiencies_.back() = std::pow(efficiencies_.back(), share);
     }
   }
 

@@ -21,7 +21,11 @@ constexpr Range kWindows{0x1p-4, 0x1p25};
 constexpr double kFewestTurns = 1000;
 constexpr double kFewestOrbits = 8;  // in a comb's window
 constexpr Range kUsefulCombs{1.0 / 128, 0.36};
-constexpr Range kPairs{4000, 0x1p21};
+constexpr Range kPairs{4000, 1.2e7};
+// A window whose pairs are cut harder than this costs much, and gains little.
+constexpr double kLeastKept = 0.5;
+// Planning lists a plan's pairs several times, and each unit does so again.
+constexpr double kPlannedPairSeconds = 8e-7;
 constexpr Range kEntrantShares{1e-7, 1e-3};
 constexpr Range kUsefulMismatches{0.2, 0.7};
 // A finalist goes through the host, and many of them make jobs short.
@@ -59,7 +63,7 @@ Tuner::Tuner(const SearchPhotons& source, SearchRequest request, DepthLimits lim
   search.harmonics = request_.harmonics;
   search.summary.log_coherent_trials = log_coherent_trials(source.photons(), search);
   // Well below what is significant, a deeper screen finds nothing more.
-  faintest_useful_ = 0.8 * DetectionModel(source.photons(), search).significant_amplitude();
+  faintest_useful_ = 0.9 * DetectionModel(source.photons(), search).significant_amplitude();
 }
 
 bool Tuner::may_comb() const {
@@ -145,7 +149,7 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, double window,
     const double overhead = v2_overhead_seconds(source_.photons().size(), request, shape, speed);
     const double units = std::max<double>(
         request.least_units, request.unit_seconds ? seconds / *request.unit_seconds : 0);
-    seconds += units * overhead;
+    seconds += units * overhead + kPlannedPairSeconds * sums.count;
     const Prospects prospects{sums,
                               totals,
                               request.oversample,
@@ -153,7 +157,7 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, double window,
                               units * request.followed,
                               cascade.rungs.empty() ? 0 : depth.entry,
                               cascade.growth};
-    return {depth, seconds, DetectionModel::least_amplitude(prospects)};
+    return {depth, seconds, DetectionModel::least_amplitude(prospects), sums.kept};
   } catch (const InputError&) {  // it is past a limit, which a Plan will name
     return {depth, kInfinity, 0};
   }
@@ -168,7 +172,8 @@ std::pair<Tuner::Estimate, double> Tuner::meet(const Settings& settings, double 
   // Over 0 if the window is too long.
   const auto excess = [&](const Estimate& tried) {
     const double in_time = goal.seconds > 0 ? std::log(tried.seconds / goal.seconds) : -kInfinity;
-    return std::clamp(std::max(in_time, std::log(needed / tried.amplitude) / kAmplitudePerTime),
+    return std::clamp(std::max({in_time, std::log(needed / tried.amplitude) / kAmplitudePerTime,
+                                6 * std::log(kLeastKept / tried.kept)}),
                       -30.0, 30.0);
   };
   Range range = windows(settings.comb_width);
@@ -256,7 +261,8 @@ Plan Tuner::fitted(Depth depth, const DeviceSpeed& speed, double seconds) const 
   for (int tries = 0; tries < kMostTries; ++tries) {
     Plan plan(source_, request_, depth);
     const double share = plan.seconds(speed) / seconds;
-    const bool deep_enough = plan.least_amplitude() < 1.02 * faintest_useful_ && share < 1;
+    const bool deep_enough = share < 1 && (plan.least_amplitude() < 1.02 * faintest_useful_ ||
+                                           plan.kept_by_cut() < 1.1 * kLeastKept);
     if (!best || miss(plan) < miss(*best)) best.emplace(std::move(plan));
     (share > 1 ? range.high : range.low) = depth.window_seconds;
     if (kGoodShare.holds(share) || deep_enough || range.high < 1.01 * range.low) break;

@@ -35,6 +35,7 @@ class Tuner {
     Depth depth;
     double seconds = 0;
     double amplitude = 0;  // of the faintest harmonic that is found
+    double kept = 1;       // of its S, by the pair cut
   };
   // What the tuner may change, other than the window.
   struct Settings {

@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include <array>
 #include "app/screen/audit.h"
 #include "app/screen/piece.h"
 #include "base/error.h"
@@ -27,6 +28,7 @@ constexpr u64 kBatchGrowth = 4;
 constexpr Level kLeastPeakLimit = 16 * SS_LEVELS_PER_SIGMA;
 // Beyond these, a rough screen's margin costs more in rescoring than fp32 costs in time.
 constexpr Level kMostRoughPeak = 1024 * SS_LEVELS_PER_SIGMA;
+constexpr Level kMostRoughPeakInCascade = 128 * SS_LEVELS_PER_SIGMA;  // and in entrants
 constexpr std::size_t kMostRoughSurvivors = kMaxSurvivors / 2;
 
 // The share of its cells that a first job is expected to send up the cascade.
@@ -120,14 +122,20 @@ class Attempt {
                  start < fp32_until_ ? Precision::single : Precision::fastest};
   }
 
+  // A transform that reaches zero frequency has a high peak there, which says nothing of others.
+  Level& peak_limit_of(u32 band) {
+    return peak_limits_[workload_.frequency(workload_.bands[band], 0) <= 0 ? 1 : 0];
+  }
+
   void send_screen(const Piece& piece) {
     ScreenJob job{piece.batch, piece.first_cell, piece.end_cell,
                   shortlist_.bounds().thresholds(piece.batch.band, workload_.buckets())};
     const u32 shift = workload_.log2_bucket_cells;
     job.floor = *std::min_element(job.thresholds.begin() + (piece.first_cell >> shift),
                                   job.thresholds.begin() + ((piece.end_cell - 1) >> shift) + 1);
-    job.peak_limit = peak_limit_;
-    job.precision = peak_limit_ > kMostRoughPeak ? Precision::single : piece.precision;
+    job.peak_limit = peak_limit_of(piece.batch.band);
+    const Level most_rough = workload_.cascade ? kMostRoughPeakInCascade : kMostRoughPeak;
+    job.precision = job.peak_limit > most_rough ? Precision::single : piece.precision;
     job.launch_trials = scheduler_.launch_size(JobKind::transform);
     job.entrants_per_trial = entrant_share_ * (piece.end_cell - piece.first_cell);
     in_flight_.emplace_back(SentScreen{piece, job.thresholds, job.peak_limit});
@@ -166,7 +174,8 @@ class Attempt {
     used_rough_screen_ |= rough;
     if (!plausible(piece, result)) return false;
 
-    peak_limit_ = std::max({kLeastPeakLimit, peak_limit_ / 2, 2 * result.peak});
+    Level& peak_limit = peak_limit_of(band);
+    peak_limit = std::max({kLeastPeakLimit, peak_limit / 2, 2 * result.peak});
     if (result.peak > sent.peak_limit) {
       again_.push_back(piece);
       return true;
@@ -276,7 +285,7 @@ class Attempt {
   unsigned screens_in_flight_ = 0;
   unsigned screens_since_audit_ = 0;
   std::optional<Audit> audit_;
-  Level peak_limit_ = kLeastPeakLimit;
+  std::array<Level, 2> peak_limits_{kLeastPeakLimit, kLeastPeakLimit};
   bool used_rough_screen_ = false;
   double entrant_share_ = kFirstEntrantShare;
   double finalists_per_trial_ = 1e-9;

@@ -18,7 +18,8 @@ inline constexpr u32 kMaxLog2Cells = 26;
 inline constexpr u32 kMaxLog2Buckets = 12;      // to a band
 inline constexpr u32 kMaxLog2BucketCells = 14;  // so that one bucket's cells fit a survivor list
 inline constexpr u64 kMaxPairs = u64{1} << 27;
-inline constexpr u64 kMaxTaperedPairs = u64{1} << 22;
+inline constexpr u64 kMaxTaperedPairs = u64{1}
+                                        << 24;  // so that their squared weights sum in 64 bits
 inline constexpr u32 kMaxPhotons = 1U << 24;
 inline constexpr u32 kMaxF1Steps = 1U << 20;  // beyond it, the steps' rounding errors add up
 inline constexpr u32 kMaxListLength = 4096;
