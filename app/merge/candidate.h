@@ -18,6 +18,9 @@ struct Candidate {
   u32 unit = 0;  // that gave `spin`
   // The others that hold it, in order. If it is significant, it is so in each.
   std::vector<u32> other_units{};
+  // If it is significant only in short stretches, their length, and then `spin` is a mean over the
+  // data that is good to a part of a turn in one of them. 0 if it is coherent.
+  double coherence_seconds = 0;
 
   std::vector<u32> units() const;
 };
