@@ -56,8 +56,12 @@ bool interrupted();
 // Ends the process as the trapped interrupt would have, so that a shell's loop ends too.
 [[noreturn]] void exit_interrupted();
 
-// Replaces this process, from any thread, by a new run of the same command. Returns if it cannot,
-// as on Windows.
+// Call before any work that may need restart_process(). On Windows, where a process cannot replace
+// itself, this one then only runs the command in a child, and ends as that does. If there can be no
+// child, it returns.
+void allow_restarts();
+
+// Replaces this process, from any thread, by a new run of the same command. Returns if it cannot.
 std::error_code restart_process();
 
 // Another run of this program, whose standard input and output lead to this one.

@@ -219,6 +219,8 @@ void exit_interrupted() {
   std::_Exit(128 + signal);  // a container's first process outlives the signal
 }
 
+void allow_restarts() {}
+
 std::error_code restart_process() {
   std::vector<std::string> arguments;
   std::ifstream command("/proc/self/cmdline");

@@ -24,6 +24,11 @@ using Handle = std::unique_ptr<void, decltype(&CloseHandle)>;
 
 std::atomic<bool> was_interrupted = false;
 
+// How a process tells its child that it waits to run it again, and how the child asks for that.
+constexpr const wchar_t* kRestartable = L"SPINSEEK_RESTARTABLE";
+constexpr DWORD kRestartStatus = 0xE0535052;
+std::atomic<bool> can_restart = false;
+
 std::error_code last_error() { return {static_cast<int>(GetLastError()), std::system_category()}; }
 
 Handle owned(HANDLE handle) {
@@ -85,6 +90,29 @@ fs::path own_executable() {
   std::wstring name(1 << 15, L'\0');
   name.resize(GetModuleFileNameW(nullptr, name.data(), static_cast<DWORD>(name.size())));
   return name;
+}
+
+// The exit status of a child that runs this process's command line, in that job.
+std::optional<DWORD> run_own_command(HANDLE job) {
+  std::wstring command = GetCommandLineW();
+  STARTUPINFOW start{};
+  start.cb = sizeof start;
+  start.dwFlags = STARTF_USESTDHANDLES;
+  start.hStdInput = GetStdHandle(STD_INPUT_HANDLE);
+  start.hStdOutput = GetStdHandle(STD_OUTPUT_HANDLE);
+  start.hStdError = GetStdHandle(STD_ERROR_HANDLE);
+  PROCESS_INFORMATION child{};
+  if (!CreateProcessW(own_executable().c_str(), command.data(), nullptr, nullptr, TRUE,
+                      CREATE_SUSPENDED, nullptr, nullptr, &start, &child)) {
+    return std::nullopt;
+  }
+  const Handle process = owned(child.hProcess);
+  AssignProcessToJobObject(job, process.get());
+  ResumeThread(owned(child.hThread).get());
+  WaitForSingleObject(process.get(), INFINITE);
+  DWORD status = kMachineFailure;
+  GetExitCodeProcess(process.get(), &status);
+  return status;
 }
 
 }  // namespace
@@ -191,10 +219,33 @@ bool interrupted() { return was_interrupted; }
 
 void exit_interrupted() { std::_Exit(static_cast<int>(STATUS_CONTROL_C_EXIT)); }
 
-// A process cannot hand its identity on, and whoever waits for this one would take its end for the
-// task's.
+void allow_restarts() {
+  // Taken out of the environment, which would pass it on to the child's own children.
+  can_restart = GetEnvironmentVariableW(kRestartable, nullptr, 0) > 0;
+  SetEnvironmentVariableW(kRestartable, can_restart ? nullptr : L"1");
+  if (can_restart) return;
+
+  // The child ends with this process, however that is killed.
+  const Handle job = owned(CreateJobObjectW(nullptr, nullptr));
+  JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
+  limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
+  SetInformationJobObject(job.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits);
+  const InterruptTrap trap;  // the child hears Ctrl-C too, and saves
+  std::optional<DWORD> status = run_own_command(job.get());
+  if (!status) {
+    SetEnvironmentVariableW(kRestartable, nullptr);
+    return;
+  }
+  while (status == kRestartStatus && !was_interrupted) status = run_own_command(job.get());
+  if (status == kRestartStatus) exit_interrupted();
+  std::exit(static_cast<int>(status.value_or(kMachineFailure)));
+}
+
+// Not exit(), for which a driver would wait for its device.
 std::error_code restart_process() {
-  return std::make_error_code(std::errc::function_not_supported);
+  if (!can_restart) return std::make_error_code(std::errc::function_not_supported);
+  TerminateProcess(GetCurrentProcess(), kRestartStatus);
+  return last_error();
 }
 
 Child::Child(const std::vector<std::string>& arguments) {

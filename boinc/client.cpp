@@ -37,6 +37,18 @@ void skip_exit_handlers(int status) {
   std::atexit([] { std::_Exit(exit_status); });
 }
 
+// A Windows client spells names in the system's code page.
+std::filesystem::path client_path(const std::string& name) {
+#ifdef _WIN32
+  const auto size = static_cast<int>(name.size());
+  std::wstring wide(name.size(), L'\0');
+  wide.resize(MultiByteToWideChar(CP_ACP, 0, name.data(), size, wide.data(), size));
+  return wide;
+#else
+  return name;
+#endif
+}
+
 // The tags are those of boinc/server/spinseek_prefs.inc.
 std::vector<std::string> flags_of_preferences(const char* xml) {
   std::vector<std::string> flags;
@@ -70,7 +82,7 @@ Client::Client(std::optional<Seconds> checkpoint_interval)
   if (!in_slot()) return;
   APP_INIT_DATA data;
   boinc_get_init_data(data);
-  assignment_ = {data.gpu_type, data.gpu_device_num, data.ncpus, data.project_dir};
+  assignment_ = {data.gpu_type, data.gpu_device_num, data.ncpus, client_path(data.project_dir)};
   preferences_ = flags_of_preferences(data.project_preferences);
 }
 
@@ -89,7 +101,8 @@ void Client::find_opencl_device(DeviceChoice& choice) const {
 
 std::filesystem::path Client::resolve(const char* logical_name) const {
   std::string physical_name;
-  return boinc_resolve_filename_s(logical_name, physical_name) == 0 ? physical_name : logical_name;
+  return boinc_resolve_filename_s(logical_name, physical_name) == 0 ? client_path(physical_name)
+                                                                    : logical_name;
 }
 
 Request Client::request() {

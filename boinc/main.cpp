@@ -8,6 +8,7 @@
 #include "app/terminal/console.h"
 #include "app/version/version.h"
 #include "base/error.h"
+#include "base/files.h"
 #include "base/log.h"
 #include "base/platform.h"
 #include "boinc/client.h"
@@ -43,7 +44,7 @@ void log_settings(const VolunteerFlags& flags) {
 
 fs::path file_to_use(const Client& client, const char* logical_name, const char* flag,
                      const std::optional<std::string>& asked) {
-  if (asked && !client.assignment()) return *asked;
+  if (asked && !client.assignment()) return path_of(*asked);
   if (asked) log::warning("ignoring '{} {}': the client names the files", flag, *asked);
   return client.resolve(logical_name);
 }
@@ -131,6 +132,7 @@ int run(int argc, const char* const* argv) {
       return std::puts(version_text("spinseek_boinc").c_str()) < 0 ? kMachineFailure : 0;
     }
   }
+  if (!in_slot()) platform::allow_restarts();  // in a slot, the client does that
   Client client(parse_flags(arguments).checkpoint_interval);
   // An app_config.xml overrules the web's preferences.
   std::vector<std::string> wishes = client.preferences();

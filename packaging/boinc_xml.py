@@ -2,7 +2,7 @@
 
 import xml.etree.ElementTree as ET
 
-from app_files import API_VERSION, ROOT, Application
+from app_files import ROOT, Application
 
 # The client's name for each kind of GPU in the plan classes.
 COPROCESSORS = {"nvidia": "NVIDIA", "amd": "ATI", "intel": "intel_gpu"}
@@ -27,22 +27,24 @@ def os_regex(glibc: tuple[int, int]) -> str:
     return rf"libc {glibc[0]}\.({tens}[{ones}-9]|[{tens + 1}-9][0-9])|, \(10\.00\."
 
 
-def plan_classes(application: Application) -> ET.Element:
-    """Those that this build can serve, with its own needs."""
+def plan_classes(*applications: Application) -> ET.Element:
+    """Those that some of these builds can serve, with the needs of all."""
     classes = ET.parse(ROOT / "config/plan_class_spec.xml").getroot()
+    cuda_majors = [each.cuda_major for each in applications if each.cuda_major]
     for plan_class in list(classes):
-        if plan_class.find("cuda") is not None and application.cuda_major is None:
+        if plan_class.find("cuda") is not None and not cuda_majors:
             classes.remove(plan_class)
-    for systems in classes.iter("os_regex"):
-        systems.text = os_regex(application.glibc)
     for cuda in classes.iter("min_cuda_version"):
-        cuda.text = f"{application.cuda_major}000"
+        cuda.text = f"{max(cuda_majors)}000"
+    if glibcs := [each.glibc for each in applications if each.glibc]:
+        for systems in classes.iter("os_regex"):
+            systems.text = os_regex(max(glibcs))
     return classes
 
 
 def version_xml(application: Application) -> bytes:
     root = ET.Element("version")
-    ET.SubElement(root, "api_version").text = API_VERSION
+    ET.SubElement(root, "api_version").text = application.api_version
     add(root, "file", physical_name=application.program.physical_name, main_program=None)
     for file in application.libraries:
         add(
@@ -75,7 +77,7 @@ def app_info_xml(application: Application, version_number: int) -> bytes:
             "app_version",
             app_name="spinseek",
             version_num=str(version_number),
-            api_version=API_VERSION,
+            api_version=application.api_version,
             plan_class=plan_class.findtext("name"),
             avg_ncpus=plan_class.findtext("avg_ncpus", "1"),
         )

@@ -8,25 +8,25 @@ import subprocess
 import sys
 import tarfile
 import time
+import zipfile
 from pathlib import Path
 
-from app_files import ROOT, Application, gather
+from app_files import ROOT, Application, gather, gather_windows
 from boinc_xml import app_info_xml, as_bytes, plan_classes, version_xml
 
-PLATFORM = "x86_64-pc-linux-gnu"
 SERVER_FOLDERS = {".py": "bin", ".inc": "html/project", "": "templates"}
 
 
-def project_files(application: Application, app_version: str) -> dict[str, bytes]:
+def project_files(applications: list[Application], app_version: str) -> dict[str, bytes]:
     """By their places in a project's folder."""
-    classes = plan_classes(application)
-    files = {"spinseek_plan_classes.xml": as_bytes(classes)}
+    files = {"spinseek_plan_classes.xml": as_bytes(plan_classes(*applications))}
     for path in sorted((ROOT / "boinc/server").glob("spinseek_*")):
         files[f"{SERVER_FOLDERS[path.suffix]}/{path.name}"] = path.read_bytes()
-    for name in classes.iter("name"):
-        folder = f"apps/spinseek/{app_version}/{PLATFORM}__{name.text}"
-        files[f"{folder}/version.xml"] = version_xml(application)
-        files |= {f"{folder}/{file.physical_name}": file.contents for file in application.files}
+    for application in applications:
+        for name in plan_classes(application).iter("name"):
+            folder = f"apps/spinseek/{app_version}/{application.platform}__{name.text}"
+            files[f"{folder}/version.xml"] = version_xml(application)
+            files |= {f"{folder}/{file.physical_name}": file.contents for file in application.files}
     return files
 
 
@@ -51,10 +51,37 @@ def write_archive(path: Path, files: dict[str, bytes]) -> None:
             archive.addfile(entry, io.BytesIO(contents))
 
 
+def write_zip(path: Path, files: dict[str, bytes]) -> None:
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, contents in files.items():
+            archive.writestr(name, contents)
+
+
+def write_archives(applications: list[Application], app_version: str, out: Path) -> None:
+    linux, *others = applications
+    out.mkdir(parents=True, exist_ok=True)
+    for kind, write, files in [
+        ("project.tar.gz", write_archive, project_files(applications, app_version)),
+        ("volunteer.tar.gz", write_archive, volunteer_files(linux, app_version)),
+        *(("volunteer-windows.zip", write_zip, volunteer_files(w, app_version)) for w in others),
+    ]:
+        path = out / f"spinseek-{linux.version}-boinc-{kind}"
+        write(path, files)
+        print(path)
+
+
+def describe(application: Application) -> str:
+    megabytes = sum(len(file.contents) for file in application.files) / 1e6
+    needs = ", needs glibc {}.{},".format(*application.glibc) if application.glibc else ""
+    cuda = "no CUDA" if application.cuda_major is None else f"CUDA {application.cuda_major}"
+    return f"An app version for {application.platform} is {megabytes:.1f} MB{needs} and has {cuda}"
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path, help="the built spinseek_boinc")
-    parser.add_argument("out", type=Path, help="the folder for the two archives")
+    parser.add_argument("out", type=Path, help="the folder for the archives")
+    parser.add_argument("--windows", type=Path, help="spinseek_boinc.exe, in its build's folder")
     parser.add_argument("--app-version", default="1.00", help="BOINC's number for it (1.00)")
     parser.add_argument("--licenses", type=Path, help="default: licenses/ beside the program")
     arguments = parser.parse_args()
@@ -62,19 +89,14 @@ def main() -> int:
         parser.error(f"the version '{arguments.app_version}' is not like 1.00")
     try:
         program = arguments.program.resolve(strict=True)
-        application = gather(program, arguments.licenses or program.parent / "licenses")
-        arguments.out.mkdir(parents=True, exist_ok=True)
-        for kind, make in ("project", project_files), ("volunteer", volunteer_files):
-            path = arguments.out / f"spinseek-{application.version}-boinc-{kind}.tar.gz"
-            write_archive(path, make(application, arguments.app_version))
-            print(path)
+        applications = [gather(program, arguments.licenses or program.parent / "licenses")]
+        if arguments.windows:
+            applications.append(gather_windows(arguments.windows, applications[0].version))
+        write_archives(applications, arguments.app_version, arguments.out)
     except (OSError, ValueError, subprocess.CalledProcessError) as error:
         print(f"make_boinc: {error}", file=sys.stderr)
         return 2
-    megabytes = sum(len(file.contents) for file in application.files) / 1e6
-    glibc = "{}.{}".format(*application.glibc)
-    cuda = "no CUDA" if application.cuda_major is None else f"CUDA {application.cuda_major}"
-    print(f"An app version is {megabytes:.1f} MB, needs glibc {glibc}, and has {cuda}")
+    print(*map(describe, applications), sep="\n")
     return 0
 
 

@@ -1,6 +1,7 @@
 """Fixtures for the tests that run the built programs."""
 
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -36,6 +37,23 @@ def data():
     if not folder.is_dir():
         pytest.skip(f"no photon files at {folder}")
     return folder.resolve()
+
+
+@pytest.fixture(scope="session")
+def wine(tmp_path_factory):
+    """The environment of a Wine that is ready, and the test's own."""
+    program = ROOT / "build-windows/spinseek.exe"
+    if not (program.exists() and shutil.which("wine")):
+        pytest.skip("this needs wine, and the build of `tools/setup --windows`")
+    prefix = tmp_path_factory.mktemp("wine")
+    env = os.environ | {"WINEPREFIX": str(prefix), "WINEDEBUG": "-all", "LC_ALL": "C.UTF-8"}
+    env["WINEDLLOVERRIDES"] = "mscoree,mshtml="  # or Wine offers to download them
+    # Started here, Wine's own processes hold none of a test's pipes open.
+    quiet = {"env": env, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    subprocess.run(["wineserver", "--persistent"], check=True, **quiet)
+    subprocess.run(["wine", program, "--version"], check=True, **quiet)
+    yield env
+    subprocess.run(["wineserver", "--kill"], **quiet)
 
 
 def pytest_sessionfinish(session, exitstatus):

@@ -5,6 +5,7 @@
 
 #include "app/cli/run_flags.h"
 #include "app/cli/terminal_observer.h"
+#include "base/platform.h"
 #include "base/text.h"
 
 namespace spinseek::cli {
@@ -17,6 +18,7 @@ struct Arguments {
 };
 
 int run(const Arguments& arguments) {
+  if (arguments.run.backend != "cpu") platform::allow_restarts();
   TerminalObserver terminal;
   const api::Crunched done = api::crunch({arguments.unit, arguments.out, arguments.run}, terminal);
   if (done.already_done) {

@@ -2,27 +2,7 @@ if(TARGET spinseek_volunteer)
   spinseek_tests(spinseek_volunteer)
 endif()
 
-# The real programs' own objects, linked to a fake GPU in place of kernels/devices.cpp, which the
-# linker then leaves in its archive. The scripts here run them.
-add_library(fake_gpu OBJECT fake_gpu/fake_gpu.cpp)
-target_link_libraries(fake_gpu PUBLIC spinseek_cpu spinseek_terminal spinseek_api_cruncher
-                                      spinseek_version)
-
-function(link_to_fake_gpu program)
-  add_executable(fake_gpu_${program} $<TARGET_OBJECTS:${program}> ${ARGN})
-  target_link_libraries(fake_gpu_${program} PRIVATE fake_gpu)
-  set_target_properties(fake_gpu_${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY
-                                                       ${PROJECT_BINARY_DIR}/tests)
-  add_dependencies(fake_gpu_${program} ${program})
-endfunction()
-
-set(commands "/(command|run_flags|terminal_observer|crunch|selftest|tune[a-z_]*)[.]cpp[.]o")
-link_to_fake_gpu(spinseek fake_gpu/synthesize.cpp
-                 "$<FILTER:$<TARGET_OBJECTS:spinseek_commands>,INCLUDE,${commands}>")
-if(TARGET spinseek_boinc)
-  link_to_fake_gpu(spinseek_boinc)
-  target_link_libraries(fake_gpu_spinseek_boinc PRIVATE spinseek_volunteer)
-endif()
+include(fake_gpu/programs.cmake)
 
 add_library(fake_nvml SHARED fake_gpu/fake_nvml.cpp)
 set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1

@@ -1,6 +1,5 @@
-"""The crunchers of `tools/setup --windows`, under Wine, and of `--clang`, against this build."""
+"""The crunchers of `tools/setup --windows`, `--aarch64` and `--clang`, against this build."""
 
-import os
 import shutil
 import signal
 import subprocess
@@ -39,19 +38,16 @@ def built(name, flag):
 
 
 @pytest.fixture(scope="module")
-def windows(tmp_path_factory):
-    program = built("build-windows/spinseek.exe", "--windows")
-    if not shutil.which("wine"):
-        pytest.skip("wine is not installed")
-    prefix = tmp_path_factory.mktemp("wine")
-    env = os.environ | {"WINEPREFIX": str(prefix), "WINEDEBUG": "-all", "LC_ALL": "C.UTF-8"}
-    env["WINEDLLOVERRIDES"] = "mscoree,mshtml="  # or Wine offers to download them
-    # Started here, Wine's own processes hold none of a test's pipes open.
-    quiet = {"env": env, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    subprocess.run(["wineserver", "--persistent"], check=True, **quiet)
-    subprocess.run(["wine", program, "--version"], check=True, **quiet)
-    yield Program(["wine", program], env)
-    subprocess.run(["wineserver", "--kill"], **quiet)
+def windows(wine):
+    return Program(["wine", built("build-windows/spinseek.exe", "--windows")], wine)
+
+
+@pytest.fixture(scope="module")
+def arm():
+    program = built("build-aarch64/spinseek", "--aarch64")
+    if not shutil.which("qemu-aarch64"):
+        pytest.skip("qemu-user is not installed")
+    return Program(["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", program])
 
 
 @pytest.fixture(scope="module")
@@ -158,3 +154,34 @@ def test_windows_on_opencl(windows, spinseek, tmp_path):
     out = tmp_path / "result"
     windows("crunch", SAMPLES / "format-1.wu", "--out", out, "--backend=opencl")
     assert out.read_bytes() == (SAMPLES / "format-1.result").read_bytes()
+
+
+def test_windows_restarts_after_a_hang_but_not_for_ever(wine, build, tmp_path):
+    unit, out, answer = tmp_path / "unit", tmp_path / "a b", tmp_path / "answer"
+    own = Program([build / "tests/fake_gpu_spinseek"])
+    own("synthesize", "--out", unit, "--trials=1000")
+    own("crunch", unit, "--out", answer)
+    program = built("build-windows/tests/fake_gpu_spinseek.exe", "--windows")
+
+    def crunch(timeout, status, **gpu):
+        env = wine | {f"FAKE_GPU_{name.upper()}": str(value) for name, value in gpu.items()}
+        flags = ["--out", out, f"--hang-timeout={timeout}"]
+        return Program(["wine", program], env)("crunch", unit, *flags, status=status)
+
+    assert crunch(0.03, 3, hang_after=1).count("restarting") == 3
+    messages = crunch(0.3, 0, trial_seconds=0.0025, hang_after=950)
+    assert "fake CUDA GPU 0 hung" in messages and "resuming from" in messages
+    assert out.read_bytes() == answer.read_bytes()
+
+
+@pytest.mark.parametrize("scoring", [1, 2])
+def test_arm_gives_the_same_bytes(arm, spinseek, scoring, tmp_path):
+    orbit = "--pb 0.4 --a1 0.02 --tasc 55100"
+    source = f"--photons 600 --days 200 --source-fraction 0.7 --f0 30.3 {orbit}"
+    spinseek("simulate", "--out=p.fits", *source.split(), cwd=tmp_path)
+    box = "--f0 30.29:30.31 --f1=-1e-13:0 --sky-radius 30 --window 524288 --follow-up 2"
+    box += f" --pb 0.4 --a1 0.017:0.023 --tasc 55099.99:55100.01 --scoring {scoring}"
+    found = spinseek("search", "p.fits", *box.split(), "--backend=cpu", "--out=.", cwd=tmp_path)
+    assert "A pulsar at 30.3" in found.stdout + found.stderr
+    assert "NEON" in arm("crunch", "unit-00000.wu", "--out=arm", "--backend=cpu", cwd=tmp_path)
+    assert (tmp_path / "arm").read_bytes() == (tmp_path / "unit-00000.result").read_bytes()

@@ -1,0 +1,4 @@
+// Debian's BOINC headers lack this one too. Nothing of ours uses what it declares.
+#pragma once
+
+struct WSLS {};
