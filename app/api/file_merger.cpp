@@ -42,9 +42,10 @@ void FileMerger::resume(const fs::path& path) {
   std::vector<bool> still_given(known.size());
   std::vector<std::optional<u32>> unit_of(files_.size());
   for (std::size_t i = 0; i < files_.size(); ++i) {
-    if (files_.stamp(i) == 0) continue;
-    const auto same = std::ranges::equal_range(known, files_.stamp(i), {}, &MergedFile::stamp);
-    for (auto file = same.begin(); file != same.end(); ++file) {
+    const u64 stamp = files_.stamp(i);
+    if (stamp == 0) continue;
+    auto file = std::ranges::lower_bound(known, stamp, {}, &MergedFile::stamp);
+    for (; file != known.end() && file->stamp == stamp; ++file) {
       still_given[file - known.begin()] = true;
       unit_of[i] = file->unit;
     }
