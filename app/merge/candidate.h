@@ -18,9 +18,10 @@ struct Candidate {
   u32 unit = 0;  // that gave `spin`
   // The others that hold it, in order. If it is significant, it is so in each.
   std::vector<u32> other_units{};
-  // If it is significant only in short stretches, their length, and then `spin` is a mean over the
-  // data that is good to a part of a turn in one of them. 0 if it is coherent.
+  // 0 if `spin` alone holds its phase over all the data. Otherwise `spin` and `bends` together hold
+  // it, to a part of a turn, over stretches of this length. A fit must start from both.
   double coherence_seconds = 0;
+  Bends bends{};
 
   std::vector<u32> units() const;
 };

@@ -24,6 +24,15 @@ using Parameters = std::array<double, kParameterCount>;
 
 using Box = std::array<Range, kParameterCount>;
 
+// What bends a pulsar's phase away from a steady spin-down in a steady circle.
+struct Bends {
+  double f2 = 0;  // Hz/s², at the epoch
+  // The eccentricity times the sine and the cosine of the periastron's angle, as in ELL1.
+  double eps1 = 0;
+  double eps2 = 0;
+  std::array<double, 3> fb{};  // FB1 to FB3, at the ascending node
+};
+
 Parameters middle_of(const Box& box);
 
 // These give the same bits on every machine. Values beyond the integers' reach are clipped.
