@@ -30,7 +30,6 @@
     <min_gpu_ram_mb>1000</min_gpu_ram_mb>
     <gpu_ram_used_mb>768</gpu_ram_used_mb>
     <avg_ncpus>0.05</avg_ncpus>
-    <cpu_frac>0.001</cpu_frac>
     <gpu_utilization_tag>spinseek_gpu_share</gpu_utilization_tag>
   </plan_class>
   <plan_class>

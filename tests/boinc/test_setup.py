@@ -44,6 +44,19 @@ def test_only_unmeasured_gpu_versions_get_a_first_speed(project):
     assert cuda[0] > 100 and opencl[1] == pytest.approx(3 * cuda[1])
 
 
+def test_chance_cannot_give_a_new_cuda_host_opencl(project):
+    """The scheduler multiplies each class's speed by 1 + N(0, 1), but by at least 0.1."""
+    project.run("setup")
+
+    def speed(name, core=1e10, card=2.5e12):
+        entry = classes(project)[name]
+        on_cpu = float(entry.findtext("cpu_frac", "0.1"))
+        scale = float(entry.findtext("projected_flops_scale", "1"))
+        return scale / (on_cpu / core + (1 - on_cpu) / card)
+
+    assert 0.1 * speed("spinseek_cuda") > 6 * speed("spinseek_opencl_nvidia")
+
+
 def test_other_classes_stay_and_ours_are_renewed(project):
     stale = "<plan_class><name>spinseek_mt</name></plan_class>"
     spec = f"<plan_classes>\n{THEIRS}\n{stale}\n</plan_classes>\n"
