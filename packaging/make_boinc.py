@@ -14,7 +14,7 @@ from pathlib import Path
 from app_files import ROOT, Application, gather, gather_windows
 from boinc_xml import app_info_xml, as_bytes, plan_classes, version_xml
 
-SERVER_FOLDERS = {".py": "bin", ".inc": "html/project", "": "templates"}
+SERVER_FOLDERS = {".py": "bin", ".sh": "bin", ".inc": "html/project", "": "templates"}
 
 
 def project_files(applications: list[Application], app_version: str) -> dict[str, bytes]:

@@ -17,7 +17,7 @@ PROJECT = BIN.parent
 SPINSEEK = str(BIN / "spinseek")
 RESULTS = PROJECT / "spinseek_results"
 FAILED = RESULTS / "failed.txt"
-# For each job that is not yet assimilated, the hash of a result that the photons bore out.
+# For each job that is not yet assimilated, a copy of a result that the photons bore out.
 CHECKED = PROJECT / "spinseek_checked"
 STOP_TRIGGER = PROJECT / "stop_daemons"
 

@@ -23,7 +23,7 @@ CLASSES = PROJECT / "plan_class_spec.xml"
 DAEMONS = {
     "spinseek_generator": "spinseek_generator.py run",
     "spinseek_validator": "script_validator --app {app} --credit_from_wu"
-    " --init_script spinseek_validator.py --compare_script spinseek_validator.py",
+    " --init_script spinseek_validator.sh --compare_script spinseek_validator.sh",
     "spinseek_assimilator": "script_assimilator --app {app} --script spinseek_assimilator.py",
 }
 
@@ -52,7 +52,7 @@ def fitted_config(text: str, app: str) -> str:
         text = inserted(text, wanted, "</config>", CONFIG)
     text = re.sub(r"<daemons\s*/>", "<daemons>\n</daemons>", text)
     for name, command in DAEMONS.items():
-        if f"{name}.py" not in without_comments(text):
+        if not re.search(rf"{name}\.(py|sh)", without_comments(text)):
             # BOINC names these files after the program, which another application may run too.
             parts = f"<cmd>{command.format(app=app)}</cmd>\n<output>{name}.log</output>\n"
             parts += f"<pid_file>{name}.pid</pid_file>\n"

@@ -12,7 +12,6 @@ is used only when the wait has to end.
 
 from __future__ import annotations
 
-import hashlib
 import os
 import signal
 import subprocess
@@ -28,6 +27,7 @@ from spinseek_project import (
     Job,
     download_path,
     job_of,
+    write_whole,
 )
 
 VALID = 0
@@ -71,8 +71,7 @@ def check(output: Path) -> int:
     job, contents = job_of(output), uploaded(output)
     if contents is None:
         return INVALID
-    digest = hashlib.sha256(contents).hexdigest().encode()
-    if holds(CHECKED / job.name, digest) or holds(job.kept_result, contents):
+    if holds(CHECKED / job.name, contents) or holds(job.kept_result, contents):
         return VALID
     status = score(output, job)
     if status not in (VALID, INVALID):
@@ -81,8 +80,7 @@ def check(output: Path) -> int:
     if status not in (VALID, INVALID):
         raise OSError(f"{output}: spinseek could not check it, and ended with status {status}")
     if status == VALID:
-        CHECKED.mkdir(exist_ok=True)
-        (CHECKED / job.name).write_bytes(digest)
+        write_whole(CHECKED / job.name, contents)
     return status
 
 

@@ -23,6 +23,10 @@ CONFIG = """<boinc>
 """
 
 
+def file_of(script):
+    return f"spinseek_{script}.{'sh' if script == 'validator' else 'py'}"
+
+
 class Project:
     def __init__(self, folder):
         self.folder = folder
@@ -47,11 +51,11 @@ class Project:
             return database.execute(statement, values).fetchall()
 
     def command(self, script, *arguments):
-        return [self.folder / f"bin/spinseek_{script}.py", *map(str, arguments)]
+        return [self.folder / "bin" / file_of(script), *map(str, arguments)]
 
     def run(self, script, *arguments, status=0):
         """As a daemon does, from its own folder."""
-        command = [f"../bin/spinseek_{script}.py", *map(str, arguments)]
+        command = [f"../bin/{file_of(script)}", *map(str, arguments)]
         done = subprocess.run(
             command, cwd=self.folder / "tmp_host", capture_output=True, text=True, timeout=120
         )

@@ -118,6 +118,20 @@ def test_a_failed_job_is_sent_again_but_not_for_ever(project):
     assert json.loads(project.run("status", "--json").stdout)[0]["failed_units"] == [5]
 
 
+def test_only_true_answers_pass_without_python(project, volunteer):
+    top_up(project, "--cushion=3")
+    jobs = project.jobs()
+    first, second = (crunch(project, volunteer, job) for job in jobs[:2])
+    misplaced = project.receive(jobs[2], second.read_bytes())
+    project.run("validator", first)
+    project.run("validator", misplaced, status=1)
+    (project.folder / "bin/spinseek_validator.py").unlink()
+    project.run("validator", second)
+    (project.folder / "bin/spinseek").unlink()
+    project.run("validator", project.receive(jobs[1], second.read_bytes(), replica=1))
+    project.run("validator", misplaced, status=127)
+
+
 def test_the_validator_makes_lost_inputs_again(project, volunteer):
     top_up(project, "--cushion=1")
     (job,) = project.jobs()

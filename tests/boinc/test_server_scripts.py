@@ -96,8 +96,11 @@ def test_equal_copies_are_scored_once(project, unit):
     first, second, late = (upload(project, unit.answer, replica) for replica in range(3))
     assert "true to its work unit" in project.run("validator", first).stderr
     (project.folder / "bin/spinseek").unlink()
+    script = project.folder / "bin/spinseek_validator.py"
+    aside = script.rename(project.folder / "aside")
     project.run("validator", second)
     project.run("validator", first, second)
+    aside.rename(script)
     project.run("assimilator", 1, first)
     assert not list(project.folder.glob("spinseek_checked/*"))
     project.run("validator", late)
