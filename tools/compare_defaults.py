@@ -41,7 +41,9 @@ def spinseek(program: Path, flags: str, *paths: Path) -> Any:
 
 
 def cost(program: Path, photons: Path, setting: str, window: float) -> float:
-    plan = spinseek(program, f"plan {BOX} {DEVICE} {setting} --window {window} --dry-run", photons)
+    plan = spinseek(
+        program, f"plan --scoring 1 {BOX} {DEVICE} {setting} --window {window} --dry-run", photons
+    )
     return float(plan["trials"] * plan["transform_size"])
 
 
@@ -71,7 +73,7 @@ def main() -> None:
         def measure(setting: str) -> str:
             window = longest_window(program, photons, setting, allowed)
             search = f"{BOX} {DEVICE} {setting} --window {window}"
-            flags = f"inject {OBSERVATION} {search} {PULSARS} --runs {arguments.runs}"
+            flags = f"inject --scoring 1 {OBSERVATION} {search} {PULSARS} --runs {arguments.runs}"
             (row,) = spinseek(program, flags)
             share = cost(program, photons, setting, window) / allowed
             found = f"{row['found']} of {row['runs']}"

@@ -12,6 +12,9 @@ namespace {
 
 constexpr Range kSpins{1e-6, 2e4};
 constexpr double kLargestSignalSpinDown = 7e-9;
+constexpr double kLargestF2 = 1e-17;
+// The follow-up takes an orbit to first order in it.
+constexpr double kLargestEccentricity = 0.1;
 constexpr Range kWindows{1e-3, 0x1p28};
 constexpr double kLargestSkyRadiusDegrees = 5;
 
@@ -23,6 +26,7 @@ void check_spin(const BoxRequest& box) {
   if (box.f0.high < kSpins.low) throw InputError("`f0`: it must reach above 0");
   const double largest = kLargestSignalSpinDown / box.distinct_harmonics().back();
   check_range("f1", box.f1, {-largest, largest});
+  if (box.f2) check_range("f2", *box.f2, {-kLargestF2, kLargestF2});
   check_between("veto_below", box.veto_below, 0, kSpins.high);
 }
 
@@ -41,6 +45,7 @@ void check_orbit(const BoxRequest& box) {
   }
   if (box.pb) check_range("pb", *box.pb, {kShortestPeriodDays, kLongestPeriodDays});
   if (box.a1) check_range("a1", *box.a1, {0, kLargestAxisLightSeconds});
+  if (box.ecc) check_range("ecc", *box.ecc, {0, kLargestEccentricity});
   if (box.tasc && box.tasc->first > box.tasc->last) {
     throw InputError("`tasc`: the range {}:{} is empty; the lower end comes first",
                      format_mjd(box.tasc->first), format_mjd(box.tasc->last));
@@ -83,6 +88,7 @@ void BoxRequest::check_scoring(std::optional<u32> scoring) const {
   if (scoring) check_between("scoring", *scoring, 1, kNewestScoring);
   if (scoring == 1U && (comb || cascade))
     throw InputError("`comb` and `cascade`: `scoring` 1 has neither");
+  if (scoring == 1U && (f2 || ecc)) throw InputError("`f2` and `ecc`: `scoring` 1 has neither");
 }
 
 std::vector<u32> BoxRequest::distinct_harmonics() const {

@@ -18,6 +18,7 @@ struct DateRange {
 struct BoxRequest {
   Range f0;                  // Hz
   Range f1;                  // Hz/s
+  std::optional<Range> f2;   // Hz/s²; default: only the follow-up frees it
   std::optional<Mjd> epoch;  // default: the photons' middle day
 
   // Position, proper motion and orbit, unless the fields below give them.
@@ -28,6 +29,7 @@ struct BoxRequest {
   std::optional<Range> pb;                    // days
   std::optional<Range> a1;                    // light-seconds
   std::optional<DateRange> tasc;              // default: any
+  std::optional<Range> ecc;                   // default: only the follow-up frees it
   std::optional<double> max_companion_mass;   // solar masses
   std::optional<std::filesystem::path> bank;  // of orbits, in place of those four
 

@@ -166,6 +166,9 @@ Planned plan_for(const PlanRequest& request, const Machine& machine, Observer& o
   warn_if_outside_span(list, known);
   stop_if_cancelled(observer);
   const Target target = target_of(request.box, known, list);
+  if (target.request.f2 && !request.box.f2 && request.scoring == 1U) {
+    log::warning("`par`: `scoring` 1 does not apply its F2");
+  }
   const SearchPhotons source(list, target.known, target.epoch);
   if (request.out && saved) {
     return {resumed_plan(*request.out, *saved, source, request, target, machine, observer), {}};

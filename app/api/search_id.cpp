@@ -36,6 +36,8 @@ void add_box(InputHash& hash, const BoxRequest& box, const Target& target) {
   hash.add("band_fraction", box.band_fraction);
   hash.add("follow_up", box.follow_up);
   hash.add("transform_size", box.transform_size);
+  if (box.f2) hash.add("f2", *box.f2);
+  if (box.ecc) hash.add("ecc", *box.ecc);
   if (box.comb) hash.add("comb", *box.comb);
   if (box.cascade) hash.add("cascade", *box.cascade);
 }

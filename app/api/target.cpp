@@ -3,6 +3,8 @@
 #include <bit>
 #include <cmath>
 
+#include <fmt/ranges.h>
+#include <utility>
 #include "app/plan/template_space.h"
 #include "app/timing/par_file.h"
 #include "base/error.h"
@@ -34,6 +36,8 @@ SearchRequest request_of(const BoxRequest& asked) {
   SearchRequest request;
   request.box[kF0] = asked.f0;
   request.box[kF1] = asked.f1;
+  request.f2 = asked.f2;
+  if (asked.ecc) request.eccentricity = asked.ecc->high;
   const double radius = asked.sky_radius / 3600 * kRadiansPerDegree;
   if (radius > 0) request.box[kEast] = request.box[kNorth] = {-radius, radius};
   request.harmonics = asked.distinct_harmonics();
@@ -94,20 +98,46 @@ void put_orbit(const BoxRequest& asked, Mjd middle, Target& target) {
   known.reset();
 }
 
+// A search finds F0 and F1 for itself. If the par file's pulsar is in the box, its F2 goes into the
+// box too, and a warning names the terms that cannot.
+void take_spin_terms(const BoxRequest& asked, Target& target) {
+  const TimingModel par = std::exchange(target.known, {});
+  target.known.name = par.name;
+  target.known.position = par.position;
+  target.known.orbit = par.orbit;
+  target.known.start = par.start;
+  target.known.finish = par.finish;
+  if (par.spin.empty()) return;
+  const auto term = [&](std::size_t i) { return i < par.spin.size() ? par.spin[i] : 0; };
+  const double since = target.epoch - par.epoch;
+  const double hertz = term(0) + since * (term(1) + since * term(2) / 2);
+  constexpr double kSlack = 1e-4;  // over any glitch
+  if (!Range{asked.f0.low * (1 - kSlack), asked.f0.high * (1 + kSlack)}.holds(hertz)) return;
+
+  if (const double f2 = term(2); f2 != 0 && !asked.f2) {
+    const Range usual = target.request.f2_to_free();
+    if (!usual.holds(4 * f2)) target.request.f2 = hull(usual, {1.1 * f2, 1.1 * f2});
+  }
+  std::vector<std::string> names;
+  for (std::size_t i = 3; i < par.spin.size(); ++i) {
+    if (par.spin[i] != 0) names.push_back(fmt::format("F{}", i));
+  }
+  if (!par.glitches.empty()) names.emplace_back("glitches");
+  if (!par.phase_waves.terms.empty()) names.emplace_back("WAVE terms");
+  if (!par.delay_waves.terms.empty()) names.emplace_back("WaveX terms");
+  if (!par.phase_table.points.empty()) names.emplace_back("IFUNC terms");
+  if (names.empty()) return;
+  log::warning(
+      "{}: a search does not apply its {}, so this pulsar may be missed, and no upper "
+      "limit holds for it; 'fold' applies them",
+      asked.par.value_or("").string(), fmt::join(names, ", "));
+}
+
 }  // namespace
 
 TimingModel known_before(const BoxRequest& asked) {
-  TimingModel known;
-  if (asked.par) {
-    TimingModel par = read_par(*asked.par);
-    known.name = par.name;
-    known.position = par.position;
-    known.orbit = std::move(par.orbit);
-    if (known.orbit) {
-      known.start = par.start;
-      known.finish = par.finish;
-    }
-  }
+  TimingModel known = asked.par ? read_par(*asked.par) : TimingModel{};
+  if (!known.orbit) known.start = known.finish = std::nullopt;
   known.position = position_from(asked, known.position);
   return known;
 }
@@ -120,6 +150,7 @@ Target target_of(const BoxRequest& asked, const TimingModel& known, const Photon
                 {asked.window, asked.max_photons, asked.max_pairs, asked.mismatch, asked.comb,
                  asked.cascade}};
 
+  take_spin_terms(asked, target);
   std::optional<SkyPosition>& position = target.known.position;
   if (!position)
     position = position_from(asked, list.corrected_for ? list.corrected_for : list.centre);
@@ -130,6 +161,9 @@ Target target_of(const BoxRequest& asked, const TimingModel& known, const Photon
   if (position && target.known.name.empty()) target.known.name = name_at(*position);
 
   put_orbit(asked, middle, target);
+  if (asked.ecc && asked.ecc->high > 0 && box[kA1].high == 0) {
+    throw InputError("`ecc`: it needs an orbit");
+  }
   const double speed = kRadiansPerTurn * box[kA1].high * box[kFb].high;
   if (speed > kFastestOrbit && !asked.bank && !target.request.max_companion_solar_masses) {
     throw InputError("`a1`: at that period the pulsar would move at {:.2g} of the speed of light",

@@ -15,7 +15,7 @@ struct Target {
   DepthLimits limits;
 };
 
-// What is known without the photons: the par file's name, position and orbit, under `ra` and `dec`.
+// What is known without the photons: the par file, under `ra` and `dec`.
 TimingModel known_before(const BoxRequest& asked);
 
 // `known` is from the above. Throws InputError.

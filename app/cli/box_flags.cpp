@@ -8,6 +8,8 @@ void BoxFlags::declare(Flags& flags) {
   flags.group("Box (a range is LO:HI, and one number fixes the value)");
   flags.required("--f0", f0_, "Spin frequency in Hz");
   flags.option("--f1", f1_, "Its derivative in Hz/s (default: 0)");
+  flags.option("--f2", f2_,
+               "Its second derivative in Hz/s^2 (default: only the follow-up frees it)");
   flags.option("--epoch", epoch_, "The MJD (TDB) of those (default: the middle day)");
   flags.option("--par", box_.par,
                "Take position, proper motion and orbit from here, unless flags give them");
@@ -17,6 +19,8 @@ void BoxFlags::declare(Flags& flags) {
                "Arcseconds, or with a unit: 2arcmin, 0.1deg (default: 0)");
   flags.option("--pb", pb_, "Orbital period in days");
   flags.option("--a1", a1_, "Projected axis in light-seconds");
+  flags.option("--ecc", ecc_,
+               "Eccentricity, at any periastron (default: only the follow-up frees it)");
   flags.option("--tasc", tasc_, "Ascending node as an MJD (default: any)");
   flags.option("--max-companion-mass", box_.max_companion_mass,
                "Leave out orbits that need a heavier companion, in solar masses");
@@ -56,6 +60,8 @@ api::BoxRequest BoxFlags::request() const {
   if (dec_) box.dec = dec_flag("--dec", *dec_);
   if (sky_radius_) box.sky_radius = arcseconds_flag("--sky-radius", *sky_radius_);
   if (pb_) box.pb = range_flag("--pb", *pb_);
+  if (f2_) box.f2 = range_flag("--f2", *f2_);
+  if (ecc_) box.ecc = range_flag("--ecc", *ecc_);
   if (a1_) box.a1 = range_flag("--a1", *a1_);
   if (tasc_) box.tasc = date_range_flag("--tasc", *tasc_);
   box.harmonics = harmonics_flag("--harmonics", harmonics_);

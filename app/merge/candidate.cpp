@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <cmath>
 #include "app/plan/significance.h"
 
 namespace spinseek {
@@ -9,10 +10,19 @@ namespace {
 
 constexpr std::size_t kListed = 20;  // and any further significant ones
 
+// A steady solution stands for a pulsar if its H is this many times the power that short stretches
+// show. A steady sinusoid has 2, and any other pulse more.
+constexpr double kSteadyHPerPower = 1.6;
+
+double standing_of(const Candidate& candidate) {
+  return candidate.coherence_seconds > 0 ? kSteadyHPerPower * candidate.power
+                                         : candidate.h.value_or(0);
+}
+
 bool ranks_before(const Candidate& a, const Candidate& b) {
   if (a.significant != b.significant) return a.significant;
-  const double first = a.significant ? a.h.value_or(0) : a.signal.s;
-  const double second = b.significant ? b.h.value_or(0) : b.signal.s;
+  const double first = a.significant ? standing_of(a) : a.signal.s;
+  const double second = b.significant ? standing_of(b) : b.signal.s;
   return first != second ? first > second : a.unit < b.unit;
 }
 
@@ -45,6 +55,25 @@ std::vector<Candidate> candidates_of(const Result& result) {
     candidates.push_back({with_positive_axis(solution.spin), signal_of(result.peaks[solution.peak]),
                           solution.h, log10_false_alarm(solution.h, search.summary),
                           is_significant(solution.h, search.summary), result.unit_number});
+  }
+  for (const Sighting& seen : result.sightings) {
+    const double chance = log10_false_alarm(seen.surprise, seen.window_seconds, search);
+    if (chance >= std::log10(kSignificantProbability)) continue;
+    Bends bends = seen.bends;
+    if (seen.spin[kA1] < 0) {  // half an orbit turns the periastron too
+      bends.eps1 = -bends.eps1;
+      bends.eps2 = -bends.eps2;
+    }
+    candidates.push_back({with_positive_axis(seen.spin),
+                          signal_of(result.peaks[seen.peak]),
+                          seen.h,
+                          chance,
+                          true,
+                          result.unit_number,
+                          {},
+                          seen.window_seconds,
+                          bends,
+                          seen.power});
   }
   for (const u32 peak : unrelated_peaks(result.peaks, search, kListed)) {
     if (std::none_of(result.solutions.begin(), result.solutions.end(),

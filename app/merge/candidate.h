@@ -22,6 +22,7 @@ struct Candidate {
   // it, to a part of a turn, over stretches of this length. A fit must start from both.
   double coherence_seconds = 0;
   Bends bends{};
+  double power = 0;  // that its strongest harmonic would then have if it were coherent
 
   std::vector<u32> units() const;
 };

@@ -22,8 +22,9 @@ void fields(Archive& archive, Candidate& candidate) {
   bool followed = candidate.h.has_value();
   double h = candidate.h.value_or(0);
   archive(candidate.spin, candidate.signal.at, candidate.signal.s, followed, h,
-          candidate.log10_false_alarm, candidate.significant, candidate.unit,
-          candidate.other_units);
+          candidate.log10_false_alarm, candidate.significant, candidate.unit, candidate.other_units,
+          candidate.coherence_seconds, candidate.bends.f2, candidate.bends.eps1,
+          candidate.bends.eps2, candidate.bends.fb, candidate.power);
   if constexpr (std::is_same_v<Archive, Decoder<Format>>) {
     if (followed) candidate.h = h;
   }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "app/plan/bend_loss.h"
 #include "app/plan/skewed_noise.h"
 
 namespace spinseek {
@@ -12,7 +13,10 @@ namespace {
 // How much longer than the screen's a rung's window is, or how much wider its comb.
 constexpr std::array kGrowths{1.0,  1.41, 2.0,  2.83,  4.0,   5.7,  8.0,
                               16.0, 32.0, 64.0, 128.0, 256.0, 512.0};
-constexpr double kLastGrowth = 16;  // unless there is still a comb
+constexpr double kLastGrowth = 16;   // unless there is still a comb
+constexpr double kEnoughGrowth = 6;  // for a pulsar to stand out among the finalists
+constexpr double kMostBendMismatch = 3;
+constexpr double kTypicalShareOfF2 = 0.4;
 constexpr double kWidestComb = 0.55;
 constexpr double kLongestShareOfSpan = 0.25;
 // Of the sum of squared weights, that the photons on a rung have.
@@ -56,14 +60,16 @@ bool cascade_can_follow(const SearchRequest& request) {
   return turns < 0x1p18 && turns * speed < 200 && turns * speed * speed < 0.1;
 }
 
-Ladder plan_cascade(const RungPhotons& photons, double span_seconds, const Depth& depth,
-                    const PairSums& sums, double cells) {
+Ladder plan_cascade(const SearchRequest& request, const RungPhotons& photons, double span_seconds,
+                    const Depth& depth, const PairSums& sums, double cells) {
   Ladder cascade;
   // Noise makes a bucket bright in one search of ten.
   cascade.bright = to_level(std::max(noise_level(0.1 / cells, sums.skewness), depth.entry + 4));
   if (depth.entry <= 0) return cascade;
   cascade.entry = to_level(depth.entry);
 
+  SearchRequest restless = request;
+  restless.f2 = request.f2_to_free().times(kTypicalShareOfF2);
   double going_on = chance_above(normal_sigmas(depth.entry, sums.skewness));
   cascade.entrant_share = going_on;
   for (const double growth : kGrowths) {
@@ -73,6 +79,13 @@ Ladder plan_cascade(const RungPhotons& photons, double span_seconds, const Depth
     const bool had_comb = !cascade.rungs.empty() && cascade.rungs.back().comb_width != 0;
     const RungPhotons::Cut cut = photons.with_share(kPhotonShare);
     if (cut.photons < 2) break;
+    // Rungs do not free F2 or the eccentricity, so they end before those would lose a pulsar.
+    const auto too_bent = [&](const SearchRequest& some) {
+      return bend_mismatch(some, span_seconds, window, comb ? width : 1) > kMostBendMismatch;
+    };
+    if ((growth > 1 && too_bent(request)) ||
+        (growth > kEnoughGrowth && !comb && !had_comb && too_bent(restless)))
+      break;
     if (!comb && !had_comb) {
       if (growth > kLastGrowth || window > kLongestShareOfSpan * span_seconds) break;
       if (!cascade.rungs.empty() && width < 1.2) continue;

@@ -33,7 +33,7 @@ bool cascade_can_follow(const SearchRequest& request);
 
 // `cells` are the whole search's. It has no rungs if the depth asks for no cascade, or if the
 // window is already a good part of the span.
-Ladder plan_cascade(const RungPhotons& photons, double span_seconds, const Depth& depth,
-                    const PairSums& sums, double cells);
+Ladder plan_cascade(const SearchRequest& request, const RungPhotons& photons, double span_seconds,
+                    const Depth& depth, const PairSums& sums, double cells);
 
 }  // namespace spinseek

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "app/plan/bend_loss.h"
 #include "app/plan/ladder.h"
 #include "app/plan/sensitivity.h"
 #include "app/plan/significance.h"
@@ -63,8 +64,8 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
   workload.list_length = std::clamp(kListedPerFollowed * from_list, kShortestList, kMaxListLength);
   layout_ = lay_out_bands(request_, space_, workload, pairs.sums.count, request.least_units);
   if (depth.scoring > 1) {
-    cascade_ = plan_cascade(RungPhotons(source.photons()), source.span_seconds(), depth, pairs.sums,
-                            layout_.totals.cells);
+    cascade_ = plan_cascade(request, RungPhotons(source.photons()), source.span_seconds(), depth,
+                            pairs.sums, layout_.totals.cells);
   }
   const u64 units = units_needed();
   if (units > request.least_units) {
@@ -80,14 +81,22 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
   summary.window_seconds = depth.window_seconds;
   summary.comb_width = depth.comb_width;
   summary.mismatch = request_.mismatch;
+  if (depth.scoring > 1) {
+    summary.span_seconds = source.span_seconds();
+    search.f2 = request.f2_to_free();
+    search.eccentricity = request.eccentricity_to_free();
+  }
   summary.log_coherent_trials = log_coherent_trials(source.photons(), search);
-  const Prospects prospects{pairs.sums,
-                            layout_.totals,
-                            request.oversample,
-                            comb_oversample(request, depth),
-                            static_cast<double>(units) * request.followed,
-                            cascade_.rungs.empty() ? 0 : depth.entry,
-                            cascade_.growth};
+  const Prospects prospects{
+      pairs.sums,
+      layout_.totals,
+      request.oversample,
+      comb_oversample(request, depth),
+      static_cast<double>(units) * request.followed,
+      cascade_.rungs.empty() ? 0 : depth.entry,
+      cascade_.growth,
+      bend_mismatch(request, source.span_seconds(), pairs.sums.width * depth.window_seconds,
+                    pairs.sums.width * depth.comb_width)};
   summary.sensitivity = DetectionModel(source.photons(), search).sensitivity(prospects);
   least_amplitude_ = DetectionModel::least_amplitude(prospects);
   check_limits(uncut(sample_bands(1)));

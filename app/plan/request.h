@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include <algorithm>
 #include "app/plan/bank_file.h"
 #include "app/screen/cost_model.h"
 #include "app/space/parameters.h"
@@ -14,6 +15,9 @@ namespace spinseek {
 // docs/searching.md has the injections that chose the defaults.
 struct SearchRequest {
   Box box{};  // east and north run from minus to plus the sky's radius
+  // If given, the screen must hold all of these, though it has no steps in them.
+  std::optional<Range> f2;
+  std::optional<double> eccentricity;  // at most
   std::vector<u32> harmonics{1, 2};
   std::optional<double> max_companion_solar_masses;
   std::shared_ptr<const BankFile> bank_file;  // in place of the box's orbits, which hold it
@@ -29,6 +33,13 @@ struct SearchRequest {
   u64 least_units = 1;
   std::optional<double> unit_seconds;  // the longest that one should take on `unit_device`
   DeviceSpeed unit_device = kH100;
+
+  // By default, an F2 that few young pulsars exceed, and that is nothing in a millisecond pulsar.
+  Range f2_to_free() const {
+    const double most = 1e-11 * std::max(-box[kF1].low, box[kF1].high);
+    return f2.value_or(box[kF1].fixed() ? Range{} : Range{-most, most});
+  }
+  double eccentricity_to_free() const { return eccentricity.value_or(box[kA1].fixed() ? 0 : 0.02); }
 };
 
 inline constexpr Range kMismatches{0.01, 2};

@@ -50,6 +50,8 @@ class Listing {
                               sinc(totals.band_fraction * spread(std::numbers::phi) / 2) /
                               (1 + 2 * totals.mean_mismatch * spread(std::numbers::sqrt2)));
       if (cascades) efficiencies_.back() = std::pow(efficiencies_.back(), share);
+      efficiencies_.back() /=
+          std::sqrt(1 + 2 * prospects.bend_mismatch * std::pow(spread(std::numbers::e), 2));
     }
   }
 

@@ -18,6 +18,7 @@ struct Prospects {
   double followed = 0;         // in all its units together
   double entry = 0;            // to the cascade; 0 without one
   double growth = 1;           // of the window up to its last rung
+  double bend_mismatch = 0;    // at the edge of the ranges of F2 and eccentricity
 };
 
 class DetectionModel {

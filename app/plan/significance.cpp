@@ -49,6 +49,22 @@ double log10_false_alarm(double h, const SearchSummary& summary) {
       0.0);
 }
 
+double log10_false_alarm(double surprise, double window_seconds, const SearchInfo& search) {
+  constexpr double kLogWindowsAndHops = 6;
+  constexpr double kLogTrialsOfABend = 7;
+  const Box& box = search.box;
+  const int bends = (search.f2.fixed() ? 0 : 1) + (box[kFb].high > 0 ? 5 : 0);
+  // A shorter window has fewer cells in frequency and in spin-down.
+  const double span = search.summary.span_seconds;
+  const auto fewer = [&](double coherent_cells) {
+    return std::log(std::max(std::min(span / window_seconds, coherent_cells), 1.0));
+  };
+  const double log_trials = search.summary.log_coherent_trials - fewer(box[kF0].width() * span) -
+                            fewer(box[kF1].width() * span * span / 8) + kLogWindowsAndHops +
+                            kLogTrialsOfABend * bends;
+  return std::min((log_trials - surprise) / std::numbers::ln10, 0.0);
+}
+
 bool is_significant(double h, const SearchSummary& summary) {
   return log10_false_alarm(h, summary) < std::log10(kSignificantProbability);
 }

@@ -20,4 +20,8 @@ bool is_significant(double h, const SearchSummary& summary);
 // The least H that is.
 double significant_h(const SearchSummary& summary);
 
+// For a signal with this surprise in the semicoherent S at this window. It counts every cell of the
+// box at that window, with all that the follow-up frees beside it.
+double log10_false_alarm(double surprise, double window_seconds, const SearchInfo& search);
+
 }  // namespace spinseek

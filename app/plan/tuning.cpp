@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "app/plan/bend_loss.h"
 #include "app/plan/significance.h"
 #include "app/plan/skewed_noise.h"
 #include "base/error.h"
@@ -24,12 +25,16 @@ constexpr Range kUsefulCombs{1.0 / 128, 0.36};
 constexpr Range kPairs{4000, 1.2e7};
 // A window whose pairs are cut harder than this costs much, and gains little.
 constexpr double kLeastKept = 0.5;
+constexpr double kFewestPairs = 100;  // in a search that is of any use
+// Beyond it, the follow-up cannot climb to the pulsar's F2.
+constexpr double kMostF2Mismatch = 1.5;
 // Planning lists a plan's pairs several times, and each unit does so again.
 constexpr double kPlannedPairSeconds = 8e-7;
 constexpr Range kEntrantShares{1e-7, 1e-3};
 constexpr Range kUsefulMismatches{0.2, 0.7};
 // A finalist goes through the host, and many of them make jobs short.
 constexpr double kFinalistSeconds = 1e-6;
+constexpr double kShareNotWorthSaving = 0.2;  // of a budget
 constexpr std::size_t kSettingAxes = 5;
 // About how the least amplitude falls as the time grows.
 constexpr double kAmplitudePerTime = 1.0 / 16;
@@ -68,6 +73,10 @@ Tuner::Tuner(const SearchPhotons& source, SearchRequest request, DepthLimits lim
 
 bool Tuner::may_comb() const {
   return request_.box[kA1].high > 0 && !request_.box[kF0].fixed() && limits_.entry != 0.0;
+}
+
+double Tuner::f2_mismatch(double window) const {
+  return bend_mismatch(request_, source_.span_seconds(), window, 0);
 }
 
 Range Tuner::windows(double comb_width) const {
@@ -135,12 +144,12 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, double window,
     const TemplateSpace space(request, sample, depth.comb_width < 1, 1);
     // A comb saves none of the orbits that a file lists.
     if (space.tiling()->rows > 0 && depth.comb_width < 1 && !limits_.comb_width) {
-      return {depth, kInfinity, 0};
+      return {depth, kInfinity, 0, 1, kInfinity};
     }
     const BandTotals totals = estimate_bands(request, space, axis, shape);
     if (!request_.log2_cells) depth.log2_cells = shape.log2_cells;
     const Ladder cascade =
-        plan_cascade(rung_photons_, source_.span_seconds(), depth, sums, totals.cells);
+        plan_cascade(request, rung_photons_, source_.span_seconds(), depth, sums, totals.cells);
     const bool orbits = request.box[kFb].high > 0;
     double seconds =
         shape.screen_seconds(speed, totals.templates, totals.trials) +
@@ -150,16 +159,20 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, double window,
     const double units = std::max<double>(
         request.least_units, request.unit_seconds ? seconds / *request.unit_seconds : 0);
     seconds += units * overhead + kPlannedPairSeconds * sums.count;
-    const Prospects prospects{sums,
-                              totals,
-                              request.oversample,
-                              comb_oversample(request, depth),
-                              units * request.followed,
-                              cascade.rungs.empty() ? 0 : depth.entry,
-                              cascade.growth};
-    return {depth, seconds, DetectionModel::least_amplitude(prospects), sums.kept};
+    const Prospects prospects{
+        sums,
+        totals,
+        request.oversample,
+        comb_oversample(request, depth),
+        units * request.followed,
+        cascade.rungs.empty() ? 0 : depth.entry,
+        cascade.growth,
+        bend_mismatch(request, source_.span_seconds(), sums.width * depth.window_seconds,
+                      sums.width * depth.comb_width)};
+    return {depth,     seconds,    DetectionModel::least_amplitude(prospects),
+            sums.kept, sums.count, f2_mismatch(depth.window_seconds * sums.width)};
   } catch (const InputError&) {  // it is past a limit, which a Plan will name
-    return {depth, kInfinity, 0};
+    return {depth, kInfinity, 0, 1, kInfinity};
   }
 }
 
@@ -172,9 +185,10 @@ std::pair<Tuner::Estimate, double> Tuner::meet(const Settings& settings, double 
   // Over 0 if the window is too long.
   const auto excess = [&](const Estimate& tried) {
     const double in_time = goal.seconds > 0 ? std::log(tried.seconds / goal.seconds) : -kInfinity;
-    return std::clamp(std::max({in_time, std::log(needed / tried.amplitude) / kAmplitudePerTime,
-                                6 * std::log(kLeastKept / tried.kept)}),
-                      -30.0, 30.0);
+    const double over = std::max({in_time, std::log(needed / tried.amplitude) / kAmplitudePerTime,
+                                  6 * std::log(kLeastKept / tried.kept),
+                                  std::log(tried.f2_mismatch / kMostF2Mismatch)});
+    return std::clamp(std::min(over, 3 * std::log(tried.pairs / kFewestPairs)), -30.0, 30.0);
   };
   Range range = windows(settings.comb_width);
   if (goal.seconds == 0)
@@ -200,7 +214,9 @@ std::pair<Tuner::Estimate, double> Tuner::meet(const Settings& settings, double 
   if (!std::isfinite(log_amplitude + log_seconds)) return {tried, kInfinity};
   if (goal.seconds == 0) return {tried, log_amplitude + kAmplitudePerTime * log_seconds};
   const double over = log_seconds - std::log(goal.seconds);
-  const double priced = tried.amplitude < 1.02 * needed ? over : std::max(over, -2 * kNearEnough);
+  const double priced = tried.amplitude < 1.02 * needed
+                            ? std::max(over, std::log(kShareNotWorthSaving))
+                            : std::max(over, -2 * kNearEnough);
   return {tried,
           log_amplitude + kAmplitudePerTime * priced + std::max(over - 2 * kNearEnough, 0.0)};
 }
@@ -261,11 +277,14 @@ Plan Tuner::fitted(Depth depth, const DeviceSpeed& speed, double seconds) const 
   for (int tries = 0; tries < kMostTries; ++tries) {
     Plan plan(source_, request_, depth);
     const double share = plan.seconds(speed) / seconds;
-    const bool deep_enough = share < 1 && (plan.least_amplitude() < 1.02 * faintest_useful_ ||
-                                           plan.kept_by_cut() < 1.1 * kLeastKept);
+    const bool deep_enough =
+        share < 1 && (plan.least_amplitude() < 1.02 * faintest_useful_ ||
+                      plan.kept_by_cut() < 1.1 * kLeastKept ||
+                      f2_mismatch(depth.window_seconds) > 0.8 * kMostF2Mismatch);
     if (!best || miss(plan) < miss(*best)) best.emplace(std::move(plan));
     (share > 1 ? range.high : range.low) = depth.window_seconds;
-    if (kGoodShare.holds(share) || deep_enough || range.high < 1.01 * range.low) break;
+    const bool too_few = share > 1 && plan.layout().shape.pairs < 2 * kFewestPairs;
+    if (kGoodShare.holds(share) || deep_enough || too_few || range.high < 1.01 * range.low) break;
     const double next = depth.window_seconds * std::pow(0.98 / share, 1.0 / 3.5);
     depth.window_seconds =
         to_three_digits(range.holds(next) ? next : std::sqrt(range.low * range.high));

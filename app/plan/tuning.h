@@ -36,6 +36,8 @@ class Tuner {
     double seconds = 0;
     double amplitude = 0;  // of the faintest harmonic that is found
     double kept = 1;       // of its S, by the pair cut
+    double pairs = 0;
+    double f2_mismatch = 0;
   };
   // What the tuner may change, other than the window.
   struct Settings {
@@ -53,6 +55,7 @@ class Tuner {
   };
 
   bool may_comb() const;
+  double f2_mismatch(double window) const;
   Range windows(double comb_width) const;
   Settings first_settings(const DeviceSpeed& speed) const;
   std::vector<Settings> neighbours(const Settings& settings, std::size_t axis) const;

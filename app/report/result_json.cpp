@@ -48,6 +48,13 @@ Json candidate_json(const Candidate& candidate, const SearchInfo& search,
     json["log10_false_alarm_probability"] = rounded(candidate.log10_false_alarm, 5);
   }
   json["significant"] = candidate.significant;
+  if (candidate.coherence_seconds > 0) {
+    const Bends& bends = candidate.bends;
+    json["coherence"] = rounded(candidate.coherence_seconds, 3);
+    json["f2"] = bends.f2;
+    if (model.orbit)
+      json["ecc"] = rounded(std::sqrt(bends.eps1 * bends.eps1 + bends.eps2 * bends.eps2), 7);
+  }
   json["unit"] = candidate.unit;
   json["units"] = candidate.units();
   return json;

@@ -97,10 +97,18 @@ std::string verdict(const Findings& findings) {
     const auto others = std::count_if(candidates.begin() + 1, candidates.end(),
                                       [](const Candidate& some) { return some.significant; });
     const Candidate& best = candidates.front();
+    const std::string chance = spoken_chance(best.log10_false_alarm);
+    const std::string more = others > 0 ? fmt::format(", and {} more", others) : "";
+    if (best.coherence_seconds > 0) {
+      return fmt::format(
+          "A pulsar at {:.7f} Hz, with a false-alarm probability under {}{}. No steady spin-down{} "
+          "holds its phase, so that counts stretches of {:.3g} days.",
+          best.spin[kF0], chance, more, best.spin[kA1] > 0 ? " in a steady circle" : "",
+          std::min(best.coherence_seconds, findings.search.summary.span_seconds) / kSecondsPerDay);
+    }
     return fmt::format(
         "A pulsar at {:.7f} Hz, with H = {:.0f} and a false-alarm probability under {}{}.",
-        best.spin[kF0], best.h.value_or(0), spoken_chance(best.log10_false_alarm),
-        others > 0 ? fmt::format(", and {} more", others) : "");
+        best.spin[kF0], best.h.value_or(0), chance, more);
   }
   if (!findings.followed_up) return "No peak was followed up, so none can be called significant.";
   if (!findings.missing.empty()) return "No significant candidate so far.";

@@ -24,6 +24,17 @@ struct Solution {
   double h = 0;
 };
 
+// A signal at the window where it stood farthest above noise, with all that may bend its phase.
+struct Sighting {
+  u32 peak = 0;
+  Parameters spin{};
+  Bends bends{};
+  double window_seconds = 0;
+  double surprise = 0;  // noise has its S in one trial with a chance under exp(-this)
+  double power = 0;     // that its strongest harmonic would have if it were coherent
+  double h = 0;
+};
+
 struct Result {
   std::string file;  // the same bytes from every machine
   u32 scoring_version = 0;
@@ -32,6 +43,7 @@ struct Result {
   u64 unit_id = 0;
   std::vector<Peak> peaks;          // by S, best first; ghosts included
   std::vector<Solution> solutions;  // by H, best first
+  std::vector<Sighting> sightings{};
 };
 
 }  // namespace spinseek

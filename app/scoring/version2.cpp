@@ -10,7 +10,8 @@
 namespace spinseek {
 namespace {
 
-// The shared form has one list of peaks, by S. A finalist is in it only if it led to a solution.
+// The shared form has one list of peaks, by S. A finalist is in it only if it led to a solution
+// or a sighting.
 Result shared(const v2::Result& own) {
   Result result{v2::format_result(own),
                 own.scoring_version,
@@ -21,18 +22,25 @@ Result shared(const v2::Result& own) {
                 {}};
   std::vector<u32> numbers(own.listed.size());
   std::iota(numbers.begin(), numbers.end(), 0);
-  for (const v2::Track& solution : own.solutions) {
-    if (solution.peak >= own.listed.size()) numbers.push_back(solution.peak);
-  }
+  const auto place_of = [&](u32 peak) {
+    return static_cast<u32>(std::ranges::find(numbers, peak) - numbers.begin());
+  };
+  const auto include = [&](u32 peak) {
+    if (place_of(peak) == numbers.size()) numbers.push_back(peak);
+  };
+  for (const v2::Track& solution : own.solutions) include(solution.peak);
+  for (const v2::Sighting& seen : own.sightings) include(seen.peak);
   std::ranges::stable_sort(numbers, std::greater(), [&](u32 number) { return own.peak(number).s; });
   for (const u32 number : numbers) {
     const v2::Peak& peak = own.peak(number);
     result.peaks.push_back({peak.cell, peak.at, peak.binned_s, peak.s});
   }
   for (const v2::Track& solution : own.solutions) {
-    const auto place =
-        static_cast<u32>(std::ranges::find(numbers, solution.peak) - numbers.begin());
-    result.solutions.push_back({place, solution.at, solution.score});
+    result.solutions.push_back({place_of(solution.peak), solution.at, solution.score});
+  }
+  for (const v2::Sighting& seen : own.sightings) {
+    result.sightings.push_back({place_of(seen.peak), seen.spin, seen.bends, seen.window_seconds,
+                                seen.surprise, seen.power, seen.h});
   }
   return result;
 }

@@ -27,7 +27,7 @@ Audit::Audit(const Workload& workload, const Pairing& pairing, Shortlist& shortl
       end_(end),
       promised_(shortlist.bounds().entries()) {
   std::tie(cells_, others_) = shortlist.take();
-  for (const WaitingCell& cell : finalists.take_waiting()) cells_.push_back(cell);
+  runners_ = finalists.take_waiting();
   sort_for_rescoring(cells_);
 }
 
@@ -62,6 +62,9 @@ Audit::Verdict Audit::advance() {
   for (const WaitingCell& cell : std::exchange(others_, {})) {
     const Level high = cell.survivor.high;
     if (high >= floor && high >= list_.threshold(cell.bucket)) cells_.push_back(cell);
+  }
+  if (checked_ == cells_.size()) {
+    for (const WaitingCell& cell : finalists_.likeliest(runners_, list_)) cells_.push_back(cell);
   }
   sort_for_rescoring(std::span(cells_).subspan(checked_));
   if (checked_ < cells_.size()) return Verdict::pending;

@@ -39,8 +39,9 @@ class Audit {
   u64 end_;
   std::set<Bound> promised_;
   std::vector<WaitingCell> cells_;
-  std::vector<WaitingCell> others_;  // which may not need a score
-  std::size_t sent_ = 0;             // of the cells
+  std::vector<WaitingCell> others_;   // which may not need a score
+  std::vector<WaitingCell> runners_;  // likewise: the finalists
+  std::size_t sent_ = 0;              // of the cells
   std::size_t checked_ = 0;
 };
 

@@ -1,5 +1,7 @@
 #include "app/screen/finalists.h"
 
+#include <algorithm>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -19,7 +21,8 @@ Finalists::Finalists(const Workload& workload, const Pairing& pairing,
                      const std::vector<ListedFinalist>& known)
     : workload_(workload),
       pairing_(pairing),
-      best_(workload.list_length + (workload.cascade ? workload.cascade->kept : 0)) {
+      length_(workload.list_length + (workload.cascade ? workload.cascade->kept : 0)),
+      best_(length_) {
   for (const ListedFinalist& finalist : known) offer(finalist);
 }
 
@@ -34,6 +37,23 @@ void Finalists::add(u32 band, const std::vector<Finalist>& found, const Toplist<
 }
 
 std::vector<WaitingCell> Finalists::take_waiting() { return std::exchange(waiting_, {}); }
+
+std::vector<WaitingCell> Finalists::likeliest(std::vector<WaitingCell>& cells,
+                                              const Toplist<RankedCell>& list) const {
+  std::ranges::sort(cells, std::greater(), &WaitingCell::finalist_score);
+  std::vector<WaitingCell> taken;
+  std::set<Bucket> buckets;
+  std::erase_if(cells, [&](const WaitingCell& cell) {
+    if (cell.finalist_score < best_.threshold(cell.bucket) ||
+        list.threshold(cell.bucket) >= workload_.cascade->bright) {
+      return true;
+    }
+    if (taken.size() == length_ || !buckets.insert(cell.bucket).second) return false;
+    taken.push_back(cell);
+    return true;
+  });
+  return taken;
+}
 
 void Finalists::offer(const ListedFinalist& finalist) {
   const RankedCell ranked = rank_cell(workload_, pairing_, finalist.cell);

@@ -19,6 +19,10 @@ class Finalists {
   std::size_t waiting() const { return waiting_.size(); }
   // Hands over those that wait, to be rescored.
   std::vector<WaitingCell> take_waiting();
+  // Takes out of `cells` the few that would be listed if all entered, and drops those that could
+  // not be. None is left once this returns none.
+  std::vector<WaitingCell> likeliest(std::vector<WaitingCell>& cells,
+                                     const Toplist<RankedCell>& list) const;
   void offer(const ListedFinalist& finalist);
 
   // Best first. Some may be of buckets that have since proved bright: there are enough to spare.
@@ -36,6 +40,7 @@ class Finalists {
 
   const Workload& workload_;
   const Pairing& pairing_;
+  u32 length_;
   Toplist<Ranked> best_;
   std::vector<WaitingCell> waiting_;
 };

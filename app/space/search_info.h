@@ -27,6 +27,7 @@ struct SearchSummary {
   double window_seconds = 0;
   double comb_width = 1;     // epsilon, in orbits; 1 without a comb
   double reach_seconds = 0;  // from the epoch to the farthest photon
+  double span_seconds = 0;   // from the first photon to the last; 0 in scoring version 1
   double mismatch = 0;
   double cells = 0;
   double trials = 0;
@@ -56,6 +57,10 @@ struct SearchInfo {
   std::vector<u32> harmonics;
 
   SearchSummary summary;
+
+  // What the follow-up may free beside the box, in scoring version 2.
+  Range f2{};
+  double eccentricity = 0;  // at most
 
   bool operator==(const SearchInfo&) const = default;
 };

@@ -32,7 +32,9 @@ void check_photons(const Workload& workload) {
     throw InputError("the window must be over 0 and at most {} s", kLongestWindow >> 32);
   }
   const u64 pairs = count_pairs(photons, workload.window);
-  if (pairs == 0) throw InputError("no two photons lie within half a window of each other");
+  if (pairs == 0 && workload.least_pair_weight == 0) {
+    throw InputError("no two photons lie within half a window of each other");
+  }
   if (pairs > kMaxPairs) {
     throw InputError("the window makes {} pairs of photons; the limit is {}", pairs, kMaxPairs);
   }

@@ -4,7 +4,7 @@
 
 namespace spinseek::cpu {
 
-PhotonTable::PhotonTable(const Workload& workload, const Pairing& pairing)
+PhotonTable::PhotonTable(const Workload& workload, const Pairing& pairing, bool lists_pairs)
     : workload_(&workload),
       pairing_(&pairing),
       emitted_(workload.photons.size() + kMaxLanes),
@@ -13,10 +13,7 @@ PhotonTable::PhotonTable(const Workload& workload, const Pairing& pairing)
       f1_phase_(emitted_.size()),
       weight_(emitted_.size()) {
   for (std::size_t j = 0; j < workload.photons.size(); ++j) weight_[j] = workload.photons[j].weight;
-  for (const PairTerms& terms : pairing.terms()) listed_.weight.push_back(terms.weight);
-  for (auto* column : {&listed_.lag, &listed_.phase, &listed_.f1_phase, &listed_.weight}) {
-    column->resize(pairing.terms().size() + kMaxLanes);
-  }
+  if (lists_pairs) listed_.resize(pairing.terms().size());
 }
 
 void PhotonTable::move_to(u32 band, u32 template_index) {
@@ -31,15 +28,20 @@ void PhotonTable::move_to(u32 band, u32 template_index) {
     phase_[j] = phases.phase;
     f1_phase_[j] = phases.f1_phase;
   }
+  if (!listed_.lag.empty()) list_pairs(0, static_cast<u32>(pairing_->terms().size()), listed_);
+  held_ = {band, template_index};
+}
+
+void PhotonTable::list_pairs(u32 first, u32 end, PairColumns& columns) const {
   const auto indices = pairing_->indices();
   const auto terms = pairing_->terms();
-  for (std::size_t p = 0; p < indices.size(); ++p) {
+  for (u32 p = first; p < end; ++p) {
     const auto [j, k] = indices[p];
-    listed_.lag[p] = lag_[k] - lag_[j] - terms[p].gaps;
-    listed_.phase[p] = phase_[k] - phase_[j];
-    listed_.f1_phase[p] = f1_phase_[k] - f1_phase_[j];
+    columns.lag[p - first] = lag_[k] - lag_[j] - terms[p].gaps;
+    columns.phase[p - first] = phase_[k] - phase_[j];
+    columns.f1_phase[p - first] = f1_phase_[k] - f1_phase_[j];
+    columns.weight[p - first] = terms[p].weight;
   }
-  held_ = {band, template_index};
 }
 
 }  // namespace spinseek::cpu

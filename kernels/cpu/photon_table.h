@@ -17,12 +17,16 @@ struct PairColumns {
   std::vector<Turns> phase;
   std::vector<Turns> f1_phase;
   std::vector<u32> weight;
+
+  void resize(std::size_t pairs) {
+    for (auto* column : {&lag, &phase, &f1_phase, &weight}) column->resize(pairs + kMaxLanes);
+  }
 };
 
 // Holds PhotonPhases for the template last asked for.
 class PhotonTable {
  public:
-  PhotonTable(const Workload& workload, const Pairing& pairing);
+  PhotonTable(const Workload& workload, const Pairing& pairing, bool lists_pairs = true);
 
   // Costs nothing if the table already holds that template.
   void move_to(u32 band, u32 template_index);
@@ -32,6 +36,9 @@ class PhotonTable {
   const Turns* phase() const { return phase_.data(); }
   const Turns* f1_phase() const { return f1_phase_.data(); }
   const u32* weight() const { return weight_.data(); }
+  // Fills the first places of these columns, as listed() has them.
+  void list_pairs(u32 first, u32 end, PairColumns& columns) const;
+  // Empty unless it lists pairs.
   const PairColumns& listed() const { return listed_; }
 
   u64 memory_used() const {

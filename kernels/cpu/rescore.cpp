@@ -89,15 +89,19 @@ HWY_EXPORT(sum_listed);
 constexpr double kCyclesPerPair = 4;
 
 // What one thread needs to score cells.
+constexpr u32 kPairsAtOnce = 1024;
+
 class CellScorer {
  public:
   CellScorer(const Workload& workload, const Pairing& pairing)
       : workload_(&workload),
         pairing_(&pairing),
-        photons_(workload, pairing),
+        photons_(workload, pairing, false),
         at_centre_(workload.photons.size() + kMaxLanes),
         at_cell_(at_centre_.size()),
-        pairs_at_cell_(pairing.terms().size() + kMaxLanes) {}
+        pairs_at_cell_(kPairsAtOnce + kMaxLanes) {
+    columns_.resize(kPairsAtOnce);
+  }
 
   // The share of one of `parts` runs of photons, which have about as many pairs each.
   Score score(u32 band, CellAddress address, u32 part, u32 parts) {
@@ -121,13 +125,20 @@ class CellScorer {
     }
     const auto first = static_cast<u32>(u64{pairing_->pairs()} * part / parts);
     const auto end = static_cast<u32>(u64{pairing_->pairs()} * (part + 1) / parts);
-    for (u32 p = first; p < end; ++p) {
-      const auto [j, k] = pairing_->indices()[p];
-      pairs_at_cell_[p] = at_cell_[k] - at_cell_[j];
+    Score sum{};
+    for (u32 from = first; from < end; from += kPairsAtOnce) {
+      const u32 count = std::min(kPairsAtOnce, end - from);
+      photons_.list_pairs(from, from + count, columns_);
+      for (u32 p = 0; p < count; ++p) {
+        const auto [j, k] = pairing_->indices()[from + p];
+        pairs_at_cell_[p] = at_cell_[k] - at_cell_[j];
+      }
+      const Score some = HWY_DYNAMIC_DISPATCH(sum_listed)(
+          columns_, pairs_at_cell_.data(), 0, count, address.f1_index,
+          cell_offset(address.cell, workload_->log2_cells), workload_->log2_cells);
+      sum = {sum.binned + some.binned, sum.unbinned + some.unbinned};
     }
-    return HWY_DYNAMIC_DISPATCH(sum_listed)(
-        photons_.listed(), pairs_at_cell_.data(), first, end, address.f1_index,
-        cell_offset(address.cell, workload_->log2_cells), workload_->log2_cells);
+    return sum;
   }
 
   u32 first_photon(u32 part, u32 parts) const {
@@ -142,6 +153,7 @@ class CellScorer {
   std::vector<Turns> at_centre_;
   std::vector<Turns> at_cell_;
   std::vector<Turns> pairs_at_cell_;
+  PairColumns columns_;
 };
 
 }  // namespace

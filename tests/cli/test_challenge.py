@@ -32,5 +32,14 @@ def test_faint_pulsars_are_found_and_timed(score, kind, width, power):
     assert counts["false"] == 0
 
 
+@pytest.mark.parametrize("kind", ["restless", "redback", "eccentric"])
+def test_unsteady_pulsars_are_found(score, kind):
+    counts = score(kind, "--runs", 2, "--f0-width", 0.005, core_seconds=3)
+    assert (counts["found"], counts["false"]) == (2, 0)
+
+
 def test_noise_is_not_significant(score):
-    assert score("spider", "--runs", 3, "--f0-width", 0.005, "--power", 0, core_seconds=1)["false"] == 0
+    assert (
+        score("spider", "--runs", 3, "--f0-width", 0.005, "--power", 0, core_seconds=1)["false"]
+        == 0
+    )

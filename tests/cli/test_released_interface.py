@@ -19,6 +19,7 @@ RUNS = [
     "fold p.fits --par p.par --window 262144",
     f"plan p.fits {BOX} --dry-run",
     f"search p.fits {BOX} {ORBIT} --out found",
+    f"search p.fits {BOX} {ORBIT} --ra 150.02 --dec 20 --out askew",
     f"search noise.fits {BOX} --out limit",
     "merge found --out merged",
     "merge limit --out merged-limit",

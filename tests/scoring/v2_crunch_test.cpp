@@ -30,6 +30,7 @@ TEST_CASE("a faint pulsar and a bright one each end in one solution at their spi
       const Result result = OpenUnit(made).crunched();
       CHECK(std::abs(result.solutions.at(0).at[kF0] - made.truth[kF0]) < 3e-9);
       CHECK(result.solutions[0].score > 500);
+      CHECK(std::abs(result.sightings.at(0).spin[kF0] - made.truth[kF0]) < 1e-8);
       CHECK((result.solutions.size() == 1 || result.solutions[1].score < 100));
     }
   }
@@ -87,6 +88,7 @@ TEST_CASE("an honest result passes, and each invention or deletion is named") {
   refused("finalist 2 has false", [](Result& r) { r.finalists[1].cell.address.cell ^= 1; });
   refused("finalist 1 does not pass", [](Result& r) { ++r.finalists[0].cascade_score; });
   refused("solutions", [](Result& r) { r.solutions[0].score += 1; });
+  refused("solutions", [](Result& r) { r.sightings.push_back({.window_seconds = 1}); });
   refused("solutions", [](Result& r) { r.solutions.pop_back(); });
   refused("solutions", [](Result& r) { r.solutions.erase(r.solutions.begin()); });
 }

@@ -3,8 +3,10 @@
 #include <map>
 #include <numbers>
 
+#include "app/scoring/v2/statistic.h"
 #include "kernels/backend/canonical.h"
 #include "kernels/backend/units.h"
+#include "tests/support/photons.h"
 #include "tests/support/testing.h"
 #include "tests/support/v2_units.h"
 
@@ -100,6 +102,30 @@ TEST_CASE("a pulsar's runner ends at the pulsar, with the S that is there") {
       CHECK(s > 0.93 * rung_s(open.scene, last, made.truth));
       CHECK(static_cast<double>(run.runner.score) / SS_LEVELS_PER_SIGMA ==
             doctest::Approx(s).epsilon(0.07));
+    }
+  }
+}
+
+TEST_CASE("noise reaches a surprise no more often than it says, however the photons cluster") {
+  constexpr int kTrials = 4000;
+  for (const double hours : {1.0, 3e3}) {
+    std::vector<Photon> photons = testing::random_photons(200, 1e8, 1);
+    for (const Photon& photon : testing::random_photons(100, 3600 * hours, 2))
+      photons.push_back(photon);
+    std::ranges::sort(photons, arrives_earlier);
+    for (const Reach reach :
+         {Reach{to_ticks(2e6)}, Reach{to_ticks(2e7), SS_QUARTER_TURN, 400000}}) {
+      const Statistic statistic = Statistic::semicoherent(photons, reach);
+      double squares = 0;
+      int over_three = 0;
+      for (int trial = 0; trial < kTrials; ++trial) {
+        const double s = statistic.read({10 + 0.0137 * trial}).score;
+        squares += s * s;
+        over_three += statistic.surprise(s) > 3 ? 1 : 0;
+      }
+      CHECK(squares / kTrials == doctest::Approx(1).epsilon(0.1));
+      CHECK(over_three > 0);
+      CHECK(over_three < kTrials * std::exp(-3));
     }
   }
 }

@@ -11,16 +11,16 @@ constexpr double kLongestMove = 0.5;  // in mismatch, at the harmonics that coun
 // A parameter moves little if its range is much narrower than a peak.
 constexpr double kDamping = 0.5;
 
-using Pins = std::array<std::optional<double>, kParameterCount>;
+using Pins = std::array<std::optional<double>, kTermCount>;
 
 // The move that makes the most of `pull` by the metric, given the moves that are pinned.
-Parameters solve(const Matrix& metric, Parameters pull, const Pins& pins) {
-  Parameters move{};
+Point solve(const Matrix& metric, Point pull, const Pins& pins) {
+  Point move{};
   std::vector<std::size_t> free;
-  for (std::size_t a = 0; a < kParameterCount; ++a) {
+  for (std::size_t a = 0; a < kTermCount; ++a) {
     move[a] = pins[a].value_or(0);
     if (!pins[a] && metric(a, a) > 0) free.push_back(a);
-    for (std::size_t b = 0; b < kParameterCount; ++b) pull[b] -= metric(b, a) * move[a];
+    for (std::size_t b = 0; b < kTermCount; ++b) pull[b] -= metric(b, a) * move[a];
   }
   const Matrix inverse = symmetric_inverse(metric.picked(free));
   for (std::size_t row = 0; row < free.size(); ++row) {
@@ -31,29 +31,29 @@ Parameters solve(const Matrix& metric, Parameters pull, const Pins& pins) {
   return move;
 }
 
-double mismatch_of(const Matrix& metric, const Parameters& move) {
+double mismatch_of(const Matrix& metric, const Point& move) {
   double sum = 0;
-  for (std::size_t a = 0; a < kParameterCount; ++a) {
-    for (std::size_t b = 0; b < kParameterCount; ++b) sum += move[a] * metric(a, b) * move[b];
+  for (std::size_t a = 0; a < kTermCount; ++a) {
+    for (std::size_t b = 0; b < kTermCount; ++b) sum += move[a] * metric(a, b) * move[b];
   }
   return sum;
 }
 
 class Climber {
  public:
-  Climber(const Statistic& statistic, const Parameters& start, const Box& ranges)
+  Climber(const Statistic& statistic, const Point& start, const Ranges& ranges)
       : metric_(statistic.metric(start)), ranges_(ranges) {}
 
   // With only the parameters that are fixed put right.
-  Parameters settled(const Parameters& at) const { return moved(at, metric_, {}, false); }
+  Point settled(const Point& at) const { return moved(at, metric_, {}, false); }
 
   // The next place to read, and the part of the height that it should gain.
-  std::pair<Parameters, double> next(const Parameters& at, const Reading& reading, double share,
-                                     bool confined) const {
+  std::pair<Point, double> next(const Point& at, const Reading& reading, double share,
+                                bool confined) const {
     Matrix metric = metric_;
-    Parameters pull{};
+    Point pull{};
     Pins fixed;
-    for (std::size_t a = 0; a < kParameterCount; ++a) {
+    for (std::size_t a = 0; a < kTermCount; ++a) {
       const double width = ranges_[a].width();
       pull[a] = reading.gradient[a] / (2 * reading.curvature);
       if (width > 0) {
@@ -67,34 +67,33 @@ class Climber {
     if (whole > kLongestMove) share *= std::sqrt(kLongestMove / whole);
     for (double& part : pull) part *= share;
 
-    const Parameters to = moved(at, metric, pull, confined);
-    Parameters move{};
-    for (std::size_t a = 0; a < kParameterCount; ++a) move[a] = to[a] - at[a];
+    const Point to = moved(at, metric, pull, confined);
+    Point move{};
+    for (std::size_t a = 0; a < kTermCount; ++a) move[a] = to[a] - at[a];
     return {to, sharpness * mismatch_of(metric, move)};
   }
 
-  bool holds(const Parameters& at) const {
+  bool holds(const Point& at) const {
     return std::ranges::equal(ranges_, at, [](Range range, double x) { return range.holds(x); });
   }
 
  private:
   // Pins each parameter that would leave its range to the edge, and lets the others make up for it.
-  Parameters moved(const Parameters& at, const Matrix& metric, const Parameters& pull,
-                   bool confined) const {
+  Point moved(const Point& at, const Matrix& metric, const Point& pull, bool confined) const {
     Pins pins;
     Pins edges;
     const auto pin = [&](std::size_t a, double value) {
       edges[a] = value;
       pins[a] = value - at[a];
     };
-    for (std::size_t a = 0; a < kParameterCount; ++a) {
+    for (std::size_t a = 0; a < kTermCount; ++a) {
       if (ranges_[a].fixed()) pin(a, ranges_[a].low);
     }
     for (;;) {
-      const Parameters move = solve(metric, pull, pins);
-      Parameters to{};
+      const Point move = solve(metric, pull, pins);
+      Point to{};
       bool inside = true;
-      for (std::size_t a = 0; a < kParameterCount; ++a) {
+      for (std::size_t a = 0; a < kTermCount; ++a) {
         to[a] = edges[a].value_or(std::isfinite(at[a] + move[a]) ? at[a] + move[a] : at[a]);
         if (confined && inside && !ranges_[a].holds(to[a])) {
           pin(a, std::clamp(to[a], ranges_[a].low, ranges_[a].high));
@@ -106,15 +105,14 @@ class Climber {
   }
 
   Matrix metric_;
-  Box ranges_;
+  Ranges ranges_;
 };
 
 }  // namespace
 
-Summit climb(const Statistic& statistic, const Parameters& start, const Box& ranges,
-             Effort effort) {
+Summit climb(const Statistic& statistic, const Point& start, const Ranges& ranges, Effort effort) {
   const Climber climber(statistic, start, ranges);
-  Parameters at = climber.settled(start);
+  Point at = climber.settled(start);
   Reading best = statistic.read(at);
   double share = 1;
   for (u32 readings = 1;; ++readings) {

@@ -6,7 +6,7 @@
 namespace spinseek::v2 {
 
 struct Summit {
-  Parameters at{};
+  Point at{};
   double score = 0;  // as read there
 };
 
@@ -15,8 +15,10 @@ struct Effort {
   double tolerance = 0;  // it stops when a move would gain less than this part of the height
 };
 
+inline constexpr Effort kWhileGrowing{3, 0.03};
+
 // A parameter whose range is one value takes that value. The others keep to their ranges, which is
 // what a search's trials are counted over, unless the score is clear of noise.
-Summit climb(const Statistic& statistic, const Parameters& start, const Box& ranges, Effort effort);
+Summit climb(const Statistic& statistic, const Point& start, const Ranges& ranges, Effort effort);
 
 }  // namespace spinseek::v2

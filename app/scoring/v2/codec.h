@@ -18,10 +18,10 @@ void fields(auto& archive, Photon& photon) {
 void fields(auto& archive, SearchInfo& search) {
   SearchSummary& summary = search.summary;
   archive(search.id, search.unit_count, search.epoch_mjd, search.epoch_in_day, search.ra_degrees,
-          search.dec_degrees, search.box, search.harmonics);
+          search.dec_degrees, search.box, search.f2, search.eccentricity, search.harmonics);
   archive(summary.photons, summary.screened_photons, summary.largest_weight, summary.window_seconds,
-          summary.comb_width, summary.reach_seconds, summary.mismatch, summary.cells,
-          summary.trials, summary.log_coherent_trials, summary.noise_tail);
+          summary.comb_width, summary.reach_seconds, summary.span_seconds, summary.mismatch,
+          summary.cells, summary.trials, summary.log_coherent_trials, summary.noise_tail);
   archive(summary.sensitivity.sinusoid, summary.sensitivity.narrow, summary.sensitivity.double_peak,
           summary.known_par);
 }
@@ -80,9 +80,14 @@ void fields(auto& archive, Peak& peak) {
 
 void fields(auto& archive, Track& track) { archive(track.peak, track.at, track.score); }
 
+void fields(auto& archive, Sighting& seen) {
+  archive(seen.peak, seen.spin, seen.bends.f2, seen.bends.eps1, seen.bends.eps2, seen.bends.fb,
+          seen.window_seconds, seen.surprise, seen.power, seen.h);
+}
+
 void fields(auto& archive, Result& result) {
   archive(result.scoring_version, result.search, result.unit_number, result.unit_id, result.listed,
-          result.finalists, result.solutions);
+          result.finalists, result.solutions, result.sightings);
 }
 
 void fields(auto& archive, Checkpoint& checkpoint) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/scoring/v2/follow_up.h"
+#include "app/scoring/v2/sightings.h"
 #include "app/screen/cost_model.h"
 #include "app/screen/finalists.h"
 #include "app/screen/screening.h"
@@ -51,6 +52,7 @@ Result crunch(const Scene& scene, Backend& backend, Scheduler& scheduler, Checkp
   StageScheduler following(scheduler, {share, 1});
   result.solutions =
       follow_up(scene, result, progress.follow, [&](double done) { following.reached(done); });
+  result.sightings = sightings_of(scene, result, [&] { following.reached(1); });
   return result;
 }
 

@@ -13,17 +13,14 @@ namespace {
 
 constexpr std::size_t kLastTracks = 3;
 constexpr std::size_t kMostClearTracks = 16;
-constexpr Effort kWhileGrowing{3, 0.03};
 constexpr Effort kWhenCoherent{6, 1e-3};
-// Over a longer window the spacecraft's orbit is too unsteady for a hop to land on a peak.
-constexpr Ticks kHopWindow = Ticks{1} << (21 + 32);
 
 class FollowUp {
  public:
   FollowUp(const Scene& scene, const Result& result, const std::function<void(double)>& reached)
       : scene_(scene), search_(scene.unit.search), result_(result), reached_(reached) {
     const std::vector<PlannedRung>& rungs = scene.unit.method.cascade.rungs;
-    const Ticks span = coherent_window(scene.photons) / 2;
+    const Ticks span = span_of(scene.photons);
     for (Ticks window = rungs.empty() ? scene.workload.window : rungs.back().window; window < span;
          window *= 2) {
       windows_.push_back(window);
@@ -42,7 +39,7 @@ class FollowUp {
       const Summit summit = last ? best_spin(statistic, track.at, search_)
                                  : sharpen(statistic, track.at,
                                            stage < windows_.size() ? kWhileGrowing : kWhenCoherent);
-      track = {track.peak, summit.at, summit.score};
+      track = {track.peak, parameters_of(summit.at), summit.score};
       report();
     }
     std::ranges::stable_sort(tracks, std::greater(), &Track::score);
@@ -54,14 +51,14 @@ class FollowUp {
 
  private:
   Statistic statistic_of(std::size_t stage) const {
-    if (stage < windows_.size()) return Statistic::semicoherent(scene_.photons, windows_[stage]);
+    if (stage < windows_.size()) return Statistic::semicoherent(scene_.photons, {windows_[stage]});
     return Statistic::coherent(scene_.photons, stage == windows_.size() ? 1 : SS_MAX_HARMONICS);
   }
 
   void report() const { reached_(static_cast<double>(stage_) / static_cast<double>(stages())); }
 
   Summit sharpen(const Statistic& statistic, const Parameters& at, Effort effort) const {
-    return climb(statistic, at, signal_ranges(at, search_), effort);
+    return climb(statistic, point_of(at), signal_ranges(at, search_), effort);
   }
 
   bool echoes_any(const Parameters& at, const std::vector<Parameters>& clear) const {
@@ -112,51 +109,18 @@ class FollowUp {
 
   // Tries whether the best tracks are sidebands, and if so moves them to the pulsar.
   void hop(std::vector<Track>& tracks, const Statistic& first) const {
-    const Workload& screen = scene_.workload;
-    const double share = screen.comb.tooth != 0 ? screen.comb.width * 0x1p-32 : 1;
-    const Ticks longest = windows_.empty() ? coherent_window(scene_.photons) : windows_.front();
-    const Ticks window =
-        std::clamp(std::max(kHopWindow, to_ticks(2 * share * to_seconds(screen.window))), Ticks{1},
-                   std::max(longest, Ticks{1}));
-    const Statistic statistic = Statistic::semicoherent(scene_.photons, window);
-    const Parameters alias = spacecraft_alias(scene_.photons, window);
+    const Sidebands sidebands(scene_,
+                              windows_.empty() ? 2 * span_of(scene_.photons) : windows_.front(),
+                              kParameterCount, [this] { report(); });
     for (std::size_t i = 0; i < tracks.size(); ++i) {
-      if (i >= kLastTracks && tracks[i].score < first.clear_score()) break;
-      std::optional<Parameters> at = better_place(statistic, tracks[i].at, alias);
+      Track& track = tracks[i];
+      if (i >= kLastTracks && track.score < first.clear_score()) break;
+      const Ranges ranges = signal_ranges(track.at, search_);
+      const std::optional<Point> at = sidebands.better_place(point_of(track.at), ranges);
       if (!at) continue;
-      for (Ticks now = window; now < longest / 2;) {
-        now *= 2;
-        at = sharpen(Statistic::semicoherent(scene_.photons, now), *at, kWhileGrowing).at;
-      }
-      const Summit summit = sharpen(first, *at, kWhileGrowing);
-      if (summit.score > tracks[i].score) tracks[i] = {tracks[i].peak, summit.at, summit.score};
+      const Summit summit = climb(first, *at, ranges, kWhileGrowing);
+      if (summit.score > track.score) track = {track.peak, parameters_of(summit.at), summit.score};
     }
-  }
-
-  std::optional<Parameters> better_place(const Statistic& statistic, const Parameters& at,
-                                         const Parameters& alias) const {
-    std::vector<Parameters> starts = spacecraft_hops(at, alias);
-    if (!search_.box[kA1].fixed() && !search_.box[kTasc].fixed()) {
-      if (const std::vector<Parameters> places = orbit_hops(at); !places.empty()) {
-        std::vector<double> scores;
-        for (const Parameters& place : places) {
-          scores.push_back(statistic.read(place).score);
-          report();
-        }
-        starts.push_back(places[std::ranges::max_element(scores) - scores.begin()]);
-      }
-    }
-    double best = statistic.read(at).score;
-    std::optional<Parameters> better;
-    for (const Parameters& start : starts) {
-      const Summit summit = sharpen(statistic, start, kWhileGrowing);
-      if (summit.score > best) {
-        best = summit.score;
-        better = summit.at;
-      }
-      report();
-    }
-    return better;
   }
 
   const Scene& scene_;

@@ -30,6 +30,12 @@ Result decode_result(std::string_view contents) {
                           [&](const Track& track) { return track.peak >= peaks; })) {
     throw InputError("it has a solution for a cell that it does not list");
   }
+  const auto is_odd = [&](const Sighting& seen) {
+    return seen.peak >= peaks || seen.window_seconds <= 0;
+  };
+  if (result.sightings.size() > peaks || std::ranges::any_of(result.sightings, is_odd)) {
+    throw InputError("it has a sighting with no window, or of a cell that it does not list");
+  }
   return result;
 }
 

@@ -26,6 +26,17 @@ struct Track {
   double score = 0;  // S; at the end H, and `at` is then a spin
 };
 
+// A signal at the window where it stood farthest above noise.
+struct Sighting {
+  u32 peak = 0;
+  Parameters spin{};
+  Bends bends{};
+  double window_seconds = 0;
+  double surprise = 0;  // noise has its S in one trial with a chance under exp(-this)
+  double power = 0;     // that its strongest harmonic would have if it were coherent
+  double h = 0;
+};
+
 struct Result {
   u32 scoring_version = kScoringVersion;
   SearchInfo search;
@@ -34,6 +45,7 @@ struct Result {
   std::vector<Peak> listed{};      // by S, best first; ghosts included
   std::vector<Peak> finalists{};   // by their cascade's score, best first
   std::vector<Track> solutions{};  // by H, best first
+  std::vector<Sighting> sightings{};
 
   const Peak& peak(u32 number) const {
     return number < listed.size() ? listed[number] : finalists.at(number - listed.size());

@@ -1,21 +1,31 @@
-// Where a pulsar may be, if a track has settled on one of its sidebands.
+// Moves a track that has settled on a sideband to its pulsar.
 #pragma once
 
-#include <span>
-#include <vector>
+#include <functional>
+#include <optional>
 
-#include "app/space/parameters.h"
+#include "app/scoring/v2/climb.h"
+#include "app/scoring/v2/scene.h"
 
 namespace spinseek::v2 {
 
-// The spacecraft's orbit, as the photons' own times show it over this window. Its frequency rises
-// as the orbit decays, so the sidebands that it makes are displaced in f1 too.
-Parameters spacecraft_alias(std::span<const Photon> photons, Ticks window);
+class Sidebands {
+ public:
+  // For tracks that have got to this window, by a statistic of so many terms. It calls `alive`
+  // often.
+  Sidebands(const Scene& scene, Ticks window, std::size_t terms, std::function<void()> alive);
 
-// On either side of the signal.
-std::vector<Parameters> spacecraft_hops(const Parameters& signal, const Parameters& alias);
+  // Where a climb at that window should start, if there is a better place.
+  std::optional<Point> better_place(const Point& at, const Ranges& ranges) const;
 
-// Whole orbital frequencies away, with the orbits that put the most power there.
-std::vector<Parameters> orbit_hops(const Parameters& signal);
+ private:
+  const Scene& scene_;
+  Ticks window_;
+  Ticks hop_window_;
+  std::size_t terms_;
+  std::function<void()> alive_;
+  Statistic statistic_;
+  Point alias_;
+};
 
 }  // namespace spinseek::v2

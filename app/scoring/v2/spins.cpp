@@ -34,8 +34,8 @@ std::vector<double> ratios_to_try(const Parameters& signal, const SearchInfo& se
 }
 
 // Nodes repeat, so a range of a whole orbit has no edge.
-Box ranges_beside_spin(const SearchInfo& search) {
-  Box ranges = search.box;
+Ranges ranges_beside_spin(const SearchInfo& search) {
+  Ranges ranges = ranges_of(search.box);
   if (ranges[kTasc].width() * ranges[kFb].high > 0.99) ranges[kTasc] = kAnything;
   return ranges;
 }
@@ -47,7 +47,7 @@ struct SpinChoice {
 };
 
 void climb_spin(SpinChoice& choice, const Statistic& h, const SearchInfo& search, Effort effort) {
-  Box ranges = ranges_beside_spin(search);
+  Ranges ranges = ranges_beside_spin(search);
   if (!ranges[kF0].fixed()) ranges[kF0] = kAnything;
   if (!ranges[kF1].fixed()) ranges[kF1] = f1_of_signals(search).times(choice.ratio);
   choice.summit = climb(h, choice.summit.at, ranges, effort);
@@ -58,8 +58,8 @@ void climb_spin(SpinChoice& choice, const Statistic& h, const SearchInfo& search
 
 }  // namespace
 
-Box signal_ranges(const Parameters& signal, const SearchInfo& search) {
-  Box ranges = ranges_beside_spin(search);
+Ranges signal_ranges(const Parameters& signal, const SearchInfo& search) {
+  Ranges ranges = ranges_beside_spin(search);
   ranges[kF0] = ranges[kF0].fixed() ? ranges[kF0].times(std::round(1 / fixed_ratio(signal, search)))
                                     : kAnything;
   ranges[kF1] = f1_of_signals(search);
@@ -92,9 +92,8 @@ bool may_be_one_pulsar(const Parameters& faint, const Parameters& bright,
 Summit best_spin(const Statistic& h, const Parameters& signal, const SearchInfo& search) {
   std::vector<SpinChoice> choices;
   for (const double ratio : ratios_to_try(signal, search)) {
-    SpinChoice& choice = choices.emplace_back(SpinChoice{ratio, {signal}});
-    choice.summit.at[kF0] *= ratio;
-    choice.summit.at[kF1] *= ratio;
+    SpinChoice& choice =
+        choices.emplace_back(SpinChoice{ratio, {at_ratio(point_of(signal), ratio)}});
     climb_spin(choice, h, search, {1, 0});
   }
   std::ranges::stable_sort(choices, std::greater(), &SpinChoice::merit);

@@ -8,7 +8,7 @@
 namespace spinseek::v2 {
 
 // What a signal may be while its window grows.
-Box signal_ranges(const Parameters& signal, const SearchInfo& search);
+Ranges signal_ranges(const Parameters& signal, const SearchInfo& search);
 
 // Whether two signals may be harmonics or sidebands of one pulsar, seen through any templates.
 bool may_be_one_pulsar(const Parameters& faint, const Parameters& bright, const SearchInfo& search);

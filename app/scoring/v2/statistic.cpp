@@ -1,167 +1,122 @@
 #include "app/scoring/v2/statistic.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <limits>
 #include <numbers>
-
-#include "kernels/backend/units.h"
-#include "kernels/cpu/emission_times.h"
 
 namespace spinseek::v2 {
 namespace {
 
 constexpr double kTwoPi = 2 * std::numbers::pi;
 constexpr u32 kMetricPairs = 512;  // the metric only shapes the moves, so it may be rough
-constexpr Ticks kSegmentsPerWindow = 5;
-constexpr u32 kCircleBits = 11;
 // Noise has about these heights at the top of a peak.
 constexpr double kLeastS = 4;
 constexpr double kLeastPower = 8;
 
-struct Sum {
-  double real = 0;
-  double imaginary = 0;
-
-  void add(const Sum& more, double weight) {
-    real += weight * more.real;
-    imaginary += weight * more.imaginary;
-  }
-  double dot(const Sum& other) const { return real * other.real + imaginary * other.imaginary; }
-  double cross(const Sum& other) const { return real * other.imaginary - imaginary * other.real; }
-};
-
-class Circle {
- public:
-  Circle() {
-    for (u32 place = 0; place < points_.size(); ++place) {
-      const Turns phase = (2 * place + 1) << (31 - kCircleBits);
-      points_[place] = {fixed_cosine(phase, 30) * 0x1p-30, fixed_sine(phase, 30) * 0x1p-30};
-    }
-  }
-  const Sum& operator[](Turns phase) const { return points_[phase >> (32 - kCircleBits)]; }
-
- private:
-  std::array<Sum, 1 << kCircleBits> points_;
-};
-
-const Circle& unit_circle() {
-  static const Circle circle;
-  return circle;
-}
-
-// The sum of each photon's pull times the derivatives of its phase.
-Parameters gradient_of(std::span<const Photon> photons, std::span<const double> pulls,
-                       const Parameters& at, const Template& where) {
-  const Circle& circle = unit_circle();
-  Parameters sums{};
-  for (std::size_t j = 0; j < photons.size(); ++j) {
-    const double seconds = to_seconds(photons[j].arrival);
-    sums[kF0] += pulls[j] * seconds;
-    sums[kF1] += pulls[j] * seconds * seconds;
-    sums[kEast] += pulls[j] * photons[j].east;
-    sums[kNorth] += pulls[j] * photons[j].north;
-    if (where.orbit_frequency == 0) continue;
-    const Sum& orbit = circle[where.orbit_phase + static_cast<Turns>(mul_high_i64(
-                                                      where.orbit_frequency, photons[j].arrival))];
-    sums[kA1] += pulls[j] * orbit.imaginary;
-    sums[kFb] += pulls[j] * orbit.real * (seconds - at[kTasc]);
-    sums[kTasc] += pulls[j] * orbit.real;
-  }
-  const double hertz = at[kF0];
-  const double per_orbit = -kTwoPi * hertz * at[kA1];
-  const Parameters factors{1,      0.5,       hertz * 0x1p-21,     hertz * 0x1p-21,
-                           -hertz, per_orbit, -per_orbit * at[kFb]};
-  for (std::size_t i = 0; i < kParameterCount; ++i) sums[i] *= factors[i];
-  return sums;
+// By a series, since a library's logarithm differs by machine.
+double logarithm(double value) {
+  int exponent = 0;
+  const double fraction = 2 * std::frexp(value, &exponent);
+  const double ratio = (fraction - 1) / (fraction + 1);
+  double sum = 0;
+  for (int odd = 25; odd > 0; odd -= 2) sum = 1.0 / odd + ratio * ratio * sum;
+  return 2 * ratio * sum + (exponent - 1) * std::numbers::ln2;
 }
 
 }  // namespace
 
-Statistic::Statistic(std::span<const Photon> photons, Ticks window, u32 harmonics)
-    : photons_(photons), harmonics_(harmonics), sample_(photons, window, kMetricPairs) {
-  for (const Photon& photon : photons)
-    squares_ += static_cast<double>(photon.weight) * photon.weight;
-  if (harmonics == 0) cut_segments(window);
+Ticks span_of(std::span<const Photon> photons) {
+  const u64 span = static_cast<u64>(photons.back().arrival) - photons.front().arrival;
+  return static_cast<Ticks>(std::min<u64>(span, std::numeric_limits<Ticks>::max() / 2));
 }
 
-Statistic Statistic::semicoherent(std::span<const Photon> photons, Ticks window) {
-  return {photons, window, 0};
+Statistic::Statistic(std::span<const Photon> photons, Reach reach, u32 harmonics, std::size_t terms)
+    : photons_(photons),
+      harmonics_(harmonics),
+      terms_(terms),
+      tooth_(reach.comb_width == 0 ? 0 : reach.tooth),
+      pairs_(photons, reach),
+      sample_(pairs_.draw(kMetricPairs)),
+      spread_(std::sqrt(std::max(pairs_.pair_squares(), 1.0))) {}
+
+Statistic Statistic::semicoherent(std::span<const Photon> photons, Reach reach, std::size_t terms) {
+  return {photons, reach, 0, terms};
 }
 
-Statistic Statistic::coherent(std::span<const Photon> photons, u32 harmonics) {
-  return {photons, coherent_window(photons), harmonics};
+Statistic Statistic::coherent(std::span<const Photon> photons, u32 harmonics, std::size_t terms) {
+  return {photons, {2 * span_of(photons)}, harmonics, terms};
 }
 
-double Statistic::clear_score() const { return harmonics_ == 0 ? 14 : 100; }
-
-void Statistic::cut_segments(Ticks window) {
-  const u64 length = std::max<Ticks>(window / kSegmentsPerWindow, 1);
-  std::vector<u64> numbers;
-  std::vector<double> squares;
-  double pairs = 0;
-  for (u32 j = 0; j < photons_.size(); ++j) {
-    const u64 number = (static_cast<u64>(photons_[j].arrival) - photons_.front().arrival) / length;
-    if (numbers.empty() || numbers.back() != number) {
-      numbers.push_back(number);
-      squares.push_back(0);
-      segments_.emplace_back();
+Matrix Statistic::metric(const Point& at) const {
+  const PhaseModel model(at, terms_, tooth_);
+  Matrix metric(kTermCount);
+  for (const auto& [one, other] : sample_) {
+    Point change = model.slopes(photons_[one]);
+    const Point start = model.slopes(photons_[other]);
+    for (std::size_t a = 0; a < terms_; ++a) {
+      change[a] -= start[a];
+      for (std::size_t b = 0; b <= a; ++b) metric(a, b) += change[a] * change[b];
     }
-    const double square = static_cast<double>(photons_[j].weight) * photons_[j].weight;
-    pairs += 2 * square * squares.back();
-    squares.back() += square;
-    segments_.back().end = j + 1;
   }
-  u32 first = 0;
-  u32 end = 0;
-  for (u32 s = 0; s < segments_.size(); ++s) {
-    while (numbers[first] + kSegmentsPerWindow / 2 < numbers[s]) ++first;
-    while (end < numbers.size() && numbers[end] <= numbers[s] + kSegmentsPerWindow / 2) ++end;
-    segments_[s].first_neighbour = first;
-    segments_[s].end_neighbour = end;
-    for (u32 other = first; other < s; ++other) pairs += 2 * squares[s] * squares[other];
+  for (std::size_t a = 0; a < terms_; ++a) {
+    for (std::size_t b = 0; b < a; ++b) metric(b, a) = metric(a, b);
   }
-  spread_ = std::sqrt(std::max(pairs, 1.0));
+  return metric.times(kTwoPi * kTwoPi / 2 / std::max(static_cast<double>(sample_.size()), 1.0));
 }
 
-Reading Statistic::read(const Parameters& at) const {
-  const FollowPoint point = to_follow_point(at);
-  std::vector<Ticks> emitted(photons_.size());
-  cpu::emission_times(photons_, point.where, emitted.data());
-  std::vector<Turns> phases(photons_.size());
-  std::ranges::transform(emitted, phases.begin(),
-                         [&](Ticks time) { return spin_phase(time, point); });
+// S is a quadratic form in random phasors, whose eigenvalues are at most the fullest
+// neighbourhood's share. This is Chernoff's bound for the worst such form.
+double Statistic::surprise(double s) const {
+  const double largest = pairs_.fullest() / spread_;
+  if (!(s > 0 && largest > 0)) return 0;
+  return (largest * s - logarithm(1 + largest * s)) / (largest * largest);
+}
+
+Reading Statistic::read(const Point& at) const {
+  const PhaseModel model(at, terms_, tooth_);
+  const std::vector<Turns> phases = model.phases(photons_);
   std::vector<double> pulls(photons_.size());
   Reading reading = harmonics_ == 0 ? read_s(phases, pulls) : read_h(phases, pulls);
-  reading.gradient = gradient_of(photons_, pulls, at, point.where);
+  for (std::size_t j = 0; j < photons_.size(); ++j) {
+    const Point slopes = model.slopes(photons_[j]);
+    for (std::size_t a = 0; a < terms_; ++a) reading.gradient[a] += pulls[j] * slopes[a];
+  }
   return reading;
 }
 
 Reading Statistic::read_s(std::span<const Turns> phases, std::vector<double>& pulls) const {
-  const Circle& circle = unit_circle();
-  std::vector<Sum> sums(segments_.size());
-  for (u32 s = 0, j = 0; s < segments_.size(); ++s) {
-    for (; j < segments_[s].end; ++j) sums[s].add(circle[phases[j]], photons_[j].weight);
+  const Circle& circle = Circle::shared();
+  const auto photons_of = [&](std::size_t segment) {
+    const auto [first, end] = pairs_.photons_of(segment);
+    return std::span(pairs_.order()).subspan(first, end - first);
+  };
+  std::vector<Phasor> before(pairs_.segments() + 1);  // each segment
+  for (std::size_t s = 0; s < pairs_.segments(); ++s) {
+    Phasor sum = before[s];
+    for (const u32 j : photons_of(s)) sum.add(circle[phases[j]], photons_[j].weight);
+    before[s + 1] = sum;
   }
   double total = 0;
-  for (u32 s = 0, j = 0; s < segments_.size(); ++s) {
-    Sum around;
-    for (u32 other = segments_[s].first_neighbour; other < segments_[s].end_neighbour; ++other) {
-      around.add(sums[other], 1 / spread_);
+  for (std::size_t s = 0; s < pairs_.segments(); ++s) {
+    Phasor around;
+    for (const auto [first, end] : pairs_.neighbours_of(s)) {
+      around.add(before[end], 1 / spread_);
+      around.add(before[first], -1 / spread_);
     }
-    total += sums[s].dot(around);
-    for (; j < segments_[s].end; ++j) {
+    total += before[s + 1].dot(around) - before[s].dot(around);
+    for (const u32 j : photons_of(s)) {
       pulls[j] = 2 * kTwoPi * photons_[j].weight * circle[phases[j]].cross(around);
     }
   }
-  const double s = total - squares_ / spread_;
+  const double s = total - pairs_.squares() / spread_;
   return {s, {}, std::max(s, kLeastS), std::max(s, kLeastS)};
 }
 
 Reading Statistic::read_h(std::span<const Turns> phases, std::vector<double>& pulls) const {
-  const Circle& circle = unit_circle();
-  const double scale = 2 / std::max(squares_, 1.0);
-  std::array<Sum, SS_MAX_HARMONICS> sums{};
+  const Circle& circle = Circle::shared();
+  const double scale = 2 / std::max(pairs_.squares(), 1.0);
+  std::array<Phasor, SS_MAX_HARMONICS> sums{};
   for (std::size_t j = 0; j < photons_.size(); ++j) {
     for (u32 n = 0; n < harmonics_; ++n)
       sums[n].add(circle[(n + 1) * phases[j]], photons_[j].weight);

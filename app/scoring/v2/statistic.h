@@ -2,42 +2,44 @@
 // machine: phases and sines are integers, and sums go in a fixed order.
 #pragma once
 
-#include <span>
-#include <vector>
-
-#include "app/space/metric.h"
+#include "app/scoring/v2/neighbourhoods.h"
+#include "app/scoring/v2/phase.h"
+#include "app/space/matrix.h"
 
 namespace spinseek::v2 {
 
 // Near its top, a score falls by `curvature` for each unit of the metric's mismatch.
 struct Reading {
   double score = 0;
-  Parameters gradient{};
+  Point gradient{};
   double height = 0;     // the score without what H subtracts
   double curvature = 0;  // over the height where higher harmonics count
 };
 
+// From the first to the last.
+Ticks span_of(std::span<const Photon> photons);
+
 class Statistic {
  public:
-  // S, over pairs within about half of this window. The photons must outlive it.
-  static Statistic semicoherent(std::span<const Photon> photons, Ticks window);
+  // S. It sees the first `terms` of a point. The photons must outlive it.
+  static Statistic semicoherent(std::span<const Photon> photons, Reach reach,
+                                std::size_t terms = kParameterCount);
   // H, up to this harmonic.
-  static Statistic coherent(std::span<const Photon> photons, u32 harmonics);
+  static Statistic coherent(std::span<const Photon> photons, u32 harmonics,
+                            std::size_t terms = kParameterCount);
 
-  Reading read(const Parameters& at) const;
-  Matrix metric(const Parameters& at) const { return sample_.metric(at); }
+  Reading read(const Point& at) const;
+  Matrix metric(const Point& at) const;
   // Noise seldom reaches this.
-  double clear_score() const;
+  double clear_score() const { return harmonics_ == 0 ? 14 : 100; }
+
+  // Noise reaches this S in one trial with a chance under exp(-surprise).
+  double surprise(double s) const;
+  // The coherent power of a steady signal that has this S.
+  double power(double s) const { return s * pairs_.squares() / spread_; }
 
  private:
-  struct Segment {
-    u32 end = 0;              // of its photons
-    u32 first_neighbour = 0;  // among the segments
-    u32 end_neighbour = 0;
-  };
-
-  Statistic(std::span<const Photon> photons, Ticks window, u32 harmonics);
-  void cut_segments(Ticks window);
+  Statistic(std::span<const Photon> photons, Reach reach, u32 harmonics, std::size_t terms);
 
   // These give each photon's pull: the score's slope with its phase, in turns.
   Reading read_s(std::span<const Turns> phases, std::vector<double>& pulls) const;
@@ -45,10 +47,11 @@ class Statistic {
 
   std::span<const Photon> photons_;
   u32 harmonics_;  // 0 for S
-  PairSample sample_;
-  std::vector<Segment> segments_;
-  double squares_ = 0;  // of the weights
-  double spread_ = 1;   // of S's sum in noise
+  std::size_t terms_;
+  Frequency tooth_;
+  Neighbourhoods pairs_;
+  std::vector<std::array<u32, 2>> sample_;
+  double spread_;  // of S's sum in noise
 };
 
 }  // namespace spinseek::v2

@@ -5,6 +5,7 @@
 #include "app/scoring/v2/codec.h"
 #include "app/scoring/v2/crunch.h"
 #include "app/scoring/v2/follow_up.h"
+#include "app/scoring/v2/sightings.h"
 #include "app/screen/finalists.h"
 #include "kernels/cpu/rescore.h"
 
@@ -99,7 +100,8 @@ void verify_result(const Result& result, const Scene& scene) {
   verify_finalists(result, scene);
   FollowProgress afresh;
   if (Codec::encode(follow_up(scene, result, afresh, [](double) {})) !=
-      Codec::encode(result.solutions)) {
+          Codec::encode(result.solutions) ||
+      Codec::encode(sightings_of(scene, result, [] {})) != Codec::encode(result.sightings)) {
     throw InputError("its timing solutions are not borne out by the photons");
   }
 }

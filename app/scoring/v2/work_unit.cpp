@@ -115,7 +115,11 @@ void check_search(const SearchInfo& search, u32 unit_number) {
   if (unit_number >= search.unit_count) {
     throw InputError("it is of unit {} of a search that has {}", unit_number, search.unit_count);
   }
-  if (!is_bounded(search.box)) throw InputError("a searched range is empty or out of bounds");
+  if (!is_bounded(search.box) ||
+      !(-1 <= search.f2.low && search.f2.low <= search.f2.high && search.f2.high <= 1) ||
+      !Range{0, 1}.holds(search.eccentricity)) {
+    throw InputError("a searched range is empty or out of bounds");
+  }
   const auto is_odd = [](u32 harmonic) { return harmonic == 0 || harmonic > SS_MAX_HARMONICS; };
   if (search.harmonics.empty() || search.harmonics.size() > SS_MAX_HARMONICS ||
       std::ranges::any_of(search.harmonics, is_odd)) {
