@@ -1,123 +1,158 @@
 #include "app/fit/fit_terms.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
+
+#include "app/timing/par_file.h"
 
 namespace spinseek {
 namespace {
 
-constexpr double kArcsecondsPerRadian = 3600 / kRadiansPerDegree;
-constexpr double kMasPerYear = 1000 * kArcsecondsPerRadian * kSecondsPerYear;  // a radian a second
+constexpr std::array<const char*, kTermCount> kNames{
+    "offset", "f0",  "f1",  "f2",    "f3",     "position", "pm",        "a1",          "tasc",
+    "pb",     "fb1", "ecc", "noise", "wander", "glitch",   "glitch-f1", "glitch-decay"};
 
-void add_at(std::vector<double>& series, std::size_t order, double change) {
-  series.resize(std::max(series.size(), order + 1));
-  series[order] += change;
-}
-
-void shift_position(SkyPosition& position, Term term, double change) {
-  const SkyAxes axes = sky_axes(position);
-  if (term == Term::east_motion) {
-    position.pm_ra_mas_per_year += change * kMasPerYear;
-  } else if (term == Term::north_motion) {
-    position.pm_dec_mas_per_year += change * kMasPerYear;
-  } else {
-    position = position_toward(
-        normalised(axes.toward + change * (term == Term::east ? axes.east : axes.north)), position);
+// A polynomial's value and derivatives, this much later.
+std::vector<double> moved(const std::vector<double>& derivatives, double seconds) {
+  std::vector<double> later(derivatives.size());
+  for (std::size_t n = 0; n < later.size(); ++n) {
+    for (std::size_t k = later.size(); k-- > n;) {
+      later[n] = later[n] * seconds / static_cast<double>(k - n + 1) + derivatives[k];
+    }
   }
+  return later;
 }
 
-void shift_orbit(Orbit& orbit, Term term, double change) {
-  const bool ell1 = orbit.model == OrbitModel::ell1;
-  if (term == Term::a1) orbit.a1_light_seconds += change;
-  if (term == Term::fb0) orbit.frequency[0] += change;
-  if (term == Term::fb1) add_at(orbit.frequency, 1, change);
-  if (term == Term::node) orbit.epoch = orbit.epoch + change;
-  if (term == Term::shape1) (ell1 ? orbit.eps1 : orbit.eccentricity) += change;
-  if (term == Term::shape2) (ell1 ? orbit.eps2 : orbit.omega_radians) += change;
+// Returns the change's value.
+double add_rates(std::vector<double>& rates, std::vector<double> change, double seconds) {
+  while (!change.empty() && change.back() == 0) change.pop_back();
+  if (change.empty()) return 0;
+  change = moved(change, seconds);
+  rates.resize(std::max(rates.size(), change.size() - 1));
+  for (std::size_t n = 1; n < change.size(); ++n) rates[n - 1] += change[n];
+  return change[0];
 }
 
-// One that turns the orbit by about 1e-5 of itself.
-double small_change(const Orbit& orbit, Term term, const std::vector<Mjd>& arrivals) {
-  constexpr double kTurns = 1e-5;
-  const double reach = std::max(
-      {std::abs(arrivals.front() - orbit.epoch), std::abs(arrivals.back() - orbit.epoch), 1.0});
-  if (term == Term::fb0) return kTurns / reach;
-  if (term == Term::fb1) return kTurns / (reach * reach);
-  return term == Term::node ? kTurns / orbit.frequency[0] : kTurns;
+// Moves the epoch to where this many orbits have passed.
+void advance(Orbit& orbit, double orbits) {
+  double seconds = 0;
+  for (int round = 0; round < 5; ++round) {
+    seconds += (orbits - cycles_after(seconds, orbit.frequency)) / orbit.frequency[0];
+  }
+  orbit.epoch = orbit.epoch + seconds;
+  orbit.frequency = moved(orbit.frequency, seconds);
+  orbit.a1_light_seconds += orbit.a1_dot * seconds;
+  orbit.eps1 += orbit.eps1_dot * seconds;
+  orbit.eps2 += orbit.eps2_dot * seconds;
+  orbit.eccentricity += orbit.eccentricity_dot * seconds;
+  orbit.omega_radians += orbit.omega_dot * seconds;
+}
+
+void add_orbit_values(std::map<std::string, double>& values, const Orbit& orbit, Mjd origin) {
+  const double days = (orbit.epoch - origin) / kSecondsPerDay;
+  values["A1"] = orbit.a1_light_seconds;
+  if (is_written_by_period(orbit)) {
+    values["PB"] = orbit.period_days();
+    if (orbit.frequency.size() > 1) {
+      values["PBDOT"] = -orbit.frequency[1] / std::pow(orbit.frequency[0], 2);
+    }
+  } else {
+    for (std::size_t n = 0; n < orbit.frequency.size(); ++n) {
+      values[fmt::format("FB{}", n)] = orbit.frequency[n];
+    }
+  }
+  if (orbit.model == OrbitModel::ell1) {
+    values.insert({{"TASC", days}, {"EPS1", orbit.eps1}, {"EPS2", orbit.eps2}});
+  } else {
+    values.insert({{"T0", days},
+                   {"ECC", orbit.eccentricity},
+                   {"OM", orbit.omega_radians / kRadiansPerDegree}});
+  }
 }
 
 }  // namespace
 
-void shift_term(TimingModel& model, Term term, double change) {
-  if (term <= Term::f2) {
-    add_at(model.spin, static_cast<std::size_t>(term), change);
-  } else if (term <= Term::north_motion) {
-    if (model.position) shift_position(*model.position, term, change);
-  } else if (model.orbit) {
-    shift_orbit(*model.orbit, term, change);
+const char* term_name(Term term) { return kNames[static_cast<std::size_t>(term)]; }
+
+std::optional<Term> term_named(std::string_view name) {
+  const auto* const found = std::find(kNames.begin() + 1, kNames.end(), name);
+  if (found == kNames.end()) return std::nullopt;
+  return static_cast<Term>(found - kNames.begin());
+}
+
+void add_turns(TimingModel& model, Mjd about, const std::vector<double>& derivatives) {
+  add_rates(model.spin, derivatives, model.epoch - about);
+}
+
+void add_orbits(Orbit& orbit, Mjd about, const std::vector<double>& derivatives) {
+  const double ahead = add_rates(orbit.frequency, derivatives, orbit.epoch - about);
+  if (ahead != 0) advance(orbit, -ahead);
+}
+
+Orbit counted_from(Orbit orbit, Mjd date) {
+  advance(orbit, std::round(cycles_after(date - orbit.epoch, orbit.frequency)));
+  return orbit;
+}
+
+void add_eccentricity(Orbit& orbit, double eps1, double eps2) {
+  if (orbit.model == OrbitModel::ell1) {
+    orbit.eps1 += eps1;
+    orbit.eps2 += eps2;
+  } else if (eps1 != 0 || eps2 != 0) {
+    eps1 += orbit.eccentricity * std::sin(orbit.omega_radians);
+    eps2 += orbit.eccentricity * std::cos(orbit.omega_radians);
+    const double turn =
+        std::remainder(std::atan2(eps1, eps2) - orbit.omega_radians, kRadiansPerTurn);
+    orbit.eccentricity = std::hypot(eps1, eps2);
+    orbit.omega_radians += turn;
+    advance(orbit, turn / kRadiansPerTurn);
   }
 }
 
-std::vector<double> phase_slopes(const TimingModel& model, Term term, const UnitPhotons& photons,
-                                 const std::vector<Mjd>& arrivals) {
-  std::vector<double> slopes(arrivals.size());
-  const double hertz = model.spin[0];
-  if (term <= Term::f2) {
-    for (std::size_t j = 0; j < slopes.size(); ++j) {
-      const double t = arrivals[j] - model.epoch;
-      slopes[j] = term == Term::f0 ? t : term == Term::f1 ? t * t / 2 : t * t * t / 6;
-    }
-  } else if (term <= Term::north_motion && model.position) {
-    const SkyAxes axes = sky_axes(*model.position);
-    const Vec3 axis = term == Term::east || term == Term::east_motion ? axes.east : axes.north;
-    for (std::size_t j = 0; j < slopes.size(); ++j) {
-      slopes[j] = hertz * dot(photons.observers()[j], axis) *
-                  (term >= Term::east_motion ? arrivals[j] - model.epoch : 1);
-    }
-  } else if (term >= Term::a1 && model.orbit) {
-    Orbit changed = *model.orbit;
-    const double change = small_change(changed, term, arrivals);
-    shift_orbit(changed, term, change);
-    for (std::size_t j = 0; j < slopes.size(); ++j) {
-      slopes[j] = hertz / change *
-                  (model.orbit->delay_seconds(arrivals[j]) - changed.delay_seconds(arrivals[j]));
-    }
-  }
-  return slopes;
+void add_angles(SkyPosition& position, double east_radians, double north_radians) {
+  if (east_radians == 0 && north_radians == 0) return;
+  const SkyAxes axes = sky_axes(position);
+  position = position_toward(
+      normalised(axes.toward + east_radians * axes.east + north_radians * axes.north), position);
 }
 
-ParUncertainty par_uncertainty(const TimingModel& model, Term term, double sigma) {
-  const Orbit orbit = model.orbit.value_or(circular_orbit(1, 0, model.epoch));
-  const bool ell1 = orbit.model == OrbitModel::ell1;
-  const double dec = model.position.value_or(SkyPosition{}).dec_degrees * kRadiansPerDegree;
-  switch (term) {
-    case Term::f0:
-    case Term::f1:
-    case Term::f2:
-      return {"F" + std::to_string(static_cast<int>(term)), sigma};
-    case Term::east:
-      return {"RAJ", sigma * kArcsecondsPerRadian / 15 / std::cos(dec)};
-    case Term::north:
-      return {"DECJ", sigma * kArcsecondsPerRadian};
-    case Term::east_motion:
-      return {"PMRA", sigma * kMasPerYear};
-    case Term::north_motion:
-      return {"PMDEC", sigma * kMasPerYear};
-    case Term::a1:
-      return {"A1", sigma};
-    case Term::fb0:
-      if (orbit.frequency.size() > 1) return {"FB0", sigma};
-      return {"PB", sigma / orbit.frequency[0] * orbit.period_days()};
-    case Term::node:
-      return {ell1 ? "TASC" : "T0", sigma / kSecondsPerDay};
-    case Term::shape1:
-      return {ell1 ? "EPS1" : "ECC", sigma};
-    case Term::shape2:
-      return {ell1 ? "EPS2" : "OM", ell1 ? sigma : sigma / kRadiansPerDegree};
-    case Term::fb1:
-      break;
+Orbit portable_orbit(const Orbit& orbit, double spin_hertz) {
+  constexpr double kUnseenTurns = 0.003;
+  const double second_order =
+      std::pow(orbit.ellipticity(), 2) * orbit.a1_light_seconds * spin_hertz;
+  if (orbit.model != OrbitModel::ell1 || second_order < kUnseenTurns ||
+      orbit.frequency.size() > 2 || orbit.eps1_dot != 0 || orbit.eps2_dot != 0) {
+    return orbit;
   }
-  return {"FB1", sigma};
+  Orbit ellipse = orbit;
+  ellipse.model = OrbitModel::dd;
+  ellipse.eps1 = ellipse.eps2 = 0;
+  add_eccentricity(ellipse, orbit.eps1, orbit.eps2);
+  // ELL1 leaves this constant out of the delay.
+  ellipse.epoch = ellipse.epoch + 1.5 * orbit.a1_light_seconds * orbit.eps1;
+  return ellipse;
+}
+
+std::map<std::string, double> par_values(const TimingModel& model, const TimingModel& origin) {
+  std::map<std::string, double> values;
+  for (std::size_t n = 0; n < model.spin.size(); ++n) values[fmt::format("F{}", n)] = model.spin[n];
+  if (model.position && origin.position) {
+    values["RAJ"] =
+        240 * std::remainder(model.position->ra_degrees - origin.position->ra_degrees, 360);
+    values["DECJ"] = 3600 * (model.position->dec_degrees - origin.position->dec_degrees);
+    values["PMRA"] = model.position->pm_ra_mas_per_year;
+    values["PMDEC"] = model.position->pm_dec_mas_per_year;
+  }
+  if (model.orbit && origin.orbit) add_orbit_values(values, *model.orbit, origin.orbit->epoch);
+  for (std::size_t n = 1; const Glitch& glitch : model.glitches) {
+    values[fmt::format("GLPH_{}", n)] = glitch.steps[0];
+    values[fmt::format("GLF0_{}", n)] = glitch.steps[1];
+    values[fmt::format("GLF1_{}", n)] = glitch.steps[2];
+    values[fmt::format("GLF0D_{}", n++)] = glitch.decaying_hertz;
+  }
+  return values;
 }
 
 }  // namespace spinseek

@@ -1,43 +1,73 @@
-// The terms of a timing model that the last fit may free.
+// The terms of a timing model that a fit may free, and what each does to a model.
 #pragma once
 
+#include <array>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "app/fit/unit_photons.h"
+#include "app/timing/timing_model.h"
+#include "base/range.h"
 
 namespace spinseek {
 
-// East and north are in radians, and their motions in radians a second. For an ELL1 orbit the
-// shape terms are EPS1 and EPS2; for the others, the eccentricity and the periastron's angle.
 enum class Term {
+  offset,  // of all phases alike, in turns
   f0,
   f1,
   f2,
-  east,
-  north,
-  east_motion,
-  north_motion,
+  f3,
+  position,       // east and north, in radians
+  proper_motion,  // likewise, a second
   a1,
+  node,  // in orbits
   fb0,
-  node,
-  shape1,
-  shape2,
-  fb1
+  fb1,
+  eccentricity,  // EPS1 and EPS2, in any model of the orbit
+  spin_noise,    // sines and cosines, in turns
+  orbit_noise,   // likewise, in orbits
+  glitch,        // steps in phase and in frequency
+  glitch_f1,
+  glitch_decay,
 };
-inline constexpr std::size_t kTermCount = 13;
+inline constexpr std::size_t kTermCount = static_cast<std::size_t>(Term::glitch_decay) + 1;
 
-// The model's position must be at its epoch.
-void shift_term(TimingModel& model, Term term, double change);
+// As flags and JSON spell it.
+const char* term_name(Term term);
+std::optional<Term> term_named(std::string_view name);
 
-// What a change of 1 in the term adds to each photon's phase, in turns.
-std::vector<double> phase_slopes(const TimingModel& model, Term term, const UnitPhotons& photons,
-                                 const std::vector<Mjd>& arrivals);
-
-struct ParUncertainty {
-  std::string key;
-  double sigma = 0;  // in the par file's unit
+struct Freedom {
+  // A tested term is freed only if the photons call for it.
+  enum Mode { tested, free, fixed } mode = tested;
+  double sigma = 0;  // of a free term's prior, in the unit above; 0 if nothing is known
 };
-ParUncertainty par_uncertainty(const TimingModel& model, Term term, double sigma);
+
+class Freedoms {
+ public:
+  Freedom& operator[](Term term) { return terms_[static_cast<std::size_t>(term)]; }
+  const Freedom& operator[](Term term) const { return terms_[static_cast<std::size_t>(term)]; }
+
+ private:
+  std::array<Freedom, kTermCount> terms_{};
+};
+
+// Each adds a polynomial in the seconds since `about`: value, rate, the rate's rate and so on.
+// The value of a change of spin is dropped.
+void add_turns(TimingModel& model, Mjd about, const std::vector<double>& derivatives);
+void add_orbits(Orbit& orbit, Mjd about, const std::vector<double>& derivatives);
+
+// The same orbit, with its epoch moved by whole orbits to near this date.
+Orbit counted_from(Orbit orbit, Mjd date);
+// It keeps the ascending node.
+void add_eccentricity(Orbit& orbit, double eps1, double eps2);
+void add_angles(SkyPosition& position, double east_radians, double north_radians);
+
+// tempo2's ELL1 is of first order in the eccentricity. Where the second shows, this gives DD.
+Orbit portable_orbit(const Orbit& orbit, double spin_hertz);
+
+// Each of a par file's numbers that a fit may change, by its key, in the unit of its uncertainty.
+// Dates and angles are counted from those of `origin`.
+std::map<std::string, double> par_values(const TimingModel& model, const TimingModel& origin);
 
 }  // namespace spinseek

@@ -4,136 +4,162 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
+#include "app/fit/connection.h"
 #include "app/fit/phase_fit.h"
 #include "app/photons/statistics.h"
 #include "app/timing/par_file.h"
+#include "base/error.h"
 #include "base/text.h"
 
 namespace spinseek {
 namespace {
 
-using Group = std::vector<std::size_t>;
-
-// The χ² that noise passes once in a thousand times, by the number of terms that are freed.
-constexpr std::array<double, 6> kNeededGain{0, 10.8, 13.8, 16.3, 18.5, 20.5};
-
-Group group_of(std::initializer_list<Term> terms) {
-  Group group;
-  for (const Term term : terms) group.push_back(static_cast<std::size_t>(term));
-  return group;
-}
-
-std::vector<Group> optional_groups(const TimingModel& model) {
-  using enum Term;
-  std::vector<Group> groups{group_of({f1}), group_of({f1, f2})};
-  if (model.position) {
-    groups.push_back(group_of({east, north}));
-    groups.push_back(group_of({east, north, east_motion, north_motion}));
-  }
-  if (model.orbit) {
-    groups.push_back(group_of({a1, fb0, node}));
-    groups.push_back(group_of({a1, fb0, node, shape1, shape2}));
-    groups.push_back(group_of({a1, fb0, node, fb1}));
-  }
-  return groups;
-}
-
-// F0, and the searched terms that the photons pin down better than their ranges did.
-Group searched_terms(const PhaseFit& fit, const Box& box, int harmonics) {
-  using enum Term;
-  const std::array<Term, kParameterCount> terms{f0, f1, east, north, a1, fb0, node};
-  Group free = group_of({f0});
-  for (std::size_t i = kF1; i < kParameterCount; ++i) {
-    if (box[i].fixed()) continue;
-    free.push_back(static_cast<std::size_t>(terms[i]));
-    if (!(fit.with_free(fit.start(), free, harmonics).sigmas.back() < box[i].width()))
-      free.pop_back();
-  }
-  return free;
-}
-
-TimingModel changed(TimingModel model, const PhaseSolution& solution) {
-  for (std::size_t i = 0; i < solution.terms.size(); ++i) {
-    shift_term(model, static_cast<Term>(solution.terms[i]), solution.changes[i]);
-  }
-  return model;
-}
-
-bool is_physical(const TimingModel& model) {
-  return !model.orbit || (model.orbit->a1_light_seconds > 0 && model.orbit->frequency[0] > 0 &&
-                          model.orbit->eccentricity >= 0 && model.orbit->ellipticity() < 1);
-}
+constexpr std::size_t kMostPhotons = 1 << 17;
+// In log evidence: what a connection must gain over a fit that starts from the guess.
+constexpr double kConnectionToll = 5;
 
 HTest h_of(const Folded& folded) { return h_test(folded.phase_turns, folded.weights); }
 
-// The group that gains the most beyond what noise would, if any does.
-std::optional<PhaseSolution> with_best_group(const PhaseFit& fit, const PhaseSolution& solution,
-                                             const TimingModel& model, int harmonics) {
-  std::optional<PhaseSolution> best;
-  double best_surplus = 0;
-  for (const Group& group : optional_groups(model)) {
-    PhaseSolution tried = fit.with_free(solution, group, harmonics);
-    const std::size_t freed = tried.terms.size() - solution.terms.size();
-    const double surplus =
-        (tried.power - solution.power) / tried.noise_gain - kNeededGain.at(freed);
-    if (freed > 0 && surplus > best_surplus && is_physical(changed(model, tried))) {
-      best_surplus = surplus;
-      best = std::move(tried);
+bool is_physical(const TimingModel& model) {
+  return model.spin[0] > 0 &&
+         (!model.orbit || (model.orbit->a1_light_seconds >= 0 && model.orbit->frequency[0] > 0 &&
+                           model.orbit->ellipticity() < 1));
+}
+
+// To whole days, beyond what barycentring can move a photon by.
+void set_span(TimingModel& model, const UnitPhotons& photons) {
+  constexpr double kMarginSeconds = 600;
+  const std::vector<Mjd> arrivals = photons.arrivals(model);
+  const auto [first, last] = std::ranges::minmax(arrivals);
+  model.start = Mjd{(first - kMarginSeconds).day, 0};
+  model.finish = Mjd{(last + kMarginSeconds).day + 1, 0};
+  if (!model.zero_phase_arrival) {
+    model.zero_phase_arrival = std::clamp(model.epoch, *model.start, *model.finish);
+  }
+}
+
+std::vector<double> turns_gained(const FitStart& start, const UnitPhotons& photons) {
+  std::vector<double> gained = photons.turns(start.guess);
+  std::ranges::transform(gained, photons.turns(start.model), gained.begin(), std::minus());
+  return gained;
+}
+
+// The fit, and the photons that it is of.
+struct Solved {
+  PhaseFit fitted;
+  UnitPhotons photons;
+};
+
+Solved solve_connected(const FitStart& start, const UnitPhotons& photons,
+                       const Connection& connection) {
+  std::vector<std::size_t> places(connection.end - connection.first);
+  std::iota(places.begin(), places.end(), connection.first);
+  const UnitPhotons connected = photons.only(places);
+  ConnectedPhases phases{turns_gained(start, connected)};
+  for (const std::size_t j : places)
+    phases.added_turns[j - connection.first] += connection.added_turns[j];
+  for (const double seconds : connection.glitch_seconds) {
+    phases.glitches.push_back(start.guess.epoch + seconds);
+  }
+  Solved solved{fit_phases(start, connected, phases), connected};
+  solved.fitted.fit.connected =
+      places.size() == photons.weights().size() ? Connected::throughout : Connected::in_part;
+  return solved;
+}
+
+Solved solve(const FitStart& start, const UnitPhotons& photons) {
+  constexpr double kHopelessH = 20;
+  const Folded folded = photons.fold(start.guess);
+  const Coherence coherence = coherence_of(folded);
+  std::optional<Solved> best;
+  if (!coherence.is_steady) {
+    const Connection connection = connect_phase(start, photons, folded, coherence);
+    if (connection.end > 0 && connection.log_evidence > 0)
+      best = solve_connected(start, photons, connection);
+  }
+  // A log likelihood is about H / 2, and a fit from the guess seldom gains a factor of 4.
+  const double guess_h = h_of(folded).h;
+  if (!best || (guess_h > kHopelessH && 2 * guess_h > best->fitted.log_evidence)) {
+    PhaseFit direct = fit_phases(start, photons, {turns_gained(start, photons)});
+    if (!best || direct.log_evidence + kConnectionToll > best->fitted.log_evidence) {
+      const bool is_confirmed = coherence.is_steady ||
+                                (best && best->fitted.fit.connected == Connected::throughout) ||
+                                coherence_of(photons.fold(direct.fit.model)).is_steady;
+      direct.fit.connected = is_confirmed ? Connected::throughout : Connected::unknown;
+      best = {std::move(direct), photons};
     }
   }
-  return best;
+  return std::move(*best);
+}
+
+void add_warnings(LastFit& fit) {
+  const TimingModel& model = fit.model;
+  if (fit.connected == Connected::in_part && model.start && model.finish) {
+    fit.warnings.push_back(fmt::format(
+        "Phase is connected only from MJD {} to {}, its START and FINISH; beyond them it is lost, "
+        "or the pulse fades.",
+        model.start->day, model.finish->day));
+  } else if (fit.connected == Connected::unknown) {
+    fit.warnings.emplace_back(
+        "The pulse is not the same throughout, and phase could not be connected; the solution may "
+        "hold over only a part of the span.");
+  }
+  if (const double ratio = fit.likelier_spin_ratio; ratio != 1) {
+    fit.warnings.push_back(fmt::format("The spin {} {:.7f} Hz: the pulse {}.",
+                                       ratio < 1 ? "is likelier" : "may be", ratio * model.spin[0],
+                                       ratio < 1
+                                           ? "differs from one turn of this solution to the next"
+                                           : "repeats within a turn of this solution"));
+  }
+  if (model.orbit && model.orbit->model != OrbitModel::ell1 &&
+      !is_written_by_period(*model.orbit)) {
+    fit.warnings.emplace_back("tempo2 cannot read FBn in this model of the orbit; PINT can.");
+  }
+}
+
+LastFit fitted(const FitStart& start, const UnitPhotons& photons) {
+  Solved solved = solve(start, photons.only(heaviest(photons.weights(), 0.999, kMostPhotons)));
+  LastFit fit = std::move(solved.fitted.fit);
+  if (!is_physical(fit.model) || !fit.is_fitted()) throw InputError("it gave no possible pulsar");
+  set_span(fit.model, fit.connected == Connected::in_part ? solved.photons : photons);
+  fit.h = h_of(photons.fold(fit.model)).h;
+
+  const Folded folded = solved.photons.fold(fit.model);
+  fit.pulse = fit_template(folded.phase_turns, folded.weights);
+  fit.log_likelihood = fit.pulse.log_likelihood(folded.phase_turns, folded.weights);
+  fit.likelier_spin_ratio = likelier_spin_ratio(solved.photons.turns(fit.model), folded.weights);
+  add_warnings(fit);
+  return fit;
 }
 
 }  // namespace
 
-LastFit last_fit(const TimingModel& start, const Box& box, const UnitPhotons& photons) {
-  const Folded folded = photons.fold(start);
-  const std::vector<Mjd> arrivals = photons.arrivals(start);
-  std::vector<std::vector<double>> slopes;
-  for (std::size_t term = 0; term < kTermCount; ++term) {
-    slopes.push_back(phase_slopes(start, static_cast<Term>(term), photons, arrivals));
+LastFit last_fit(const FitStart& start, const UnitPhotons& photons) {
+  LastFit unfitted{start.guess};
+  try {
+    unfitted.h = h_of(photons.fold(start.guess)).h;
+    set_span(unfitted.model, photons);
+    return fitted(start, photons);
+  } catch (const InputError& error) {
+    unfitted.warnings.push_back(fmt::format(
+        "The last fit failed, so this is the search's own solution: {}.", error.what()));
   }
-  const PhaseFit fit(folded, std::move(slopes));
-
-  const HTest before = h_of(folded);
-  const PhaseSolution searched =
-      fit.with_free(fit.start(), searched_terms(fit, box, before.harmonics), before.harmonics);
-  PhaseSolution solution = searched;
-  for (;;) {
-    // A sharper pulse shows more harmonics.
-    const int harmonics = h_test(solution.phase_turns, folded.weights).harmonics;
-    solution = fit.with_free(solution, {}, harmonics);
-    std::optional<PhaseSolution> freer = with_best_group(fit, solution, start, harmonics);
-    if (!freer) break;
-    solution = std::move(*freer);
-  }
-
-  // The fit took phases to be linear in the terms. Where they were not, the start is kept.
-  LastFit result{changed(start, solution), {}, 0};
-  if (is_physical(result.model)) result.h = h_of(photons.fold(result.model)).h;
-  if (result.h < before.h - 1) {
-    result = {start, {}, before.h};
-    solution = searched;
-  }
-  for (std::size_t i = 0; i < solution.terms.size(); ++i) {
-    result.uncertainties.push_back(
-        par_uncertainty(result.model, static_cast<Term>(solution.terms[i]), solution.sigmas[i]));
-  }
-  return result;
+  return unfitted;
 }
 
 std::string format_fitted_par(const LastFit& fit) {
   TimingModel model = fit.model;
-  model.zero_phase_arrival = model.epoch;
-  const std::string plain = format_par(model);
+  if (!model.zero_phase_arrival) model.zero_phase_arrival = model.epoch;
+  const std::string plain = format_portable_par(model);
   std::string text = fmt::format("# H = {:.1f}\n", fit.h);
+  for (const std::string& warning : fit.warnings) text += fmt::format("# {}\n", warning);
   Lines lines(plain);
   while (const std::optional<std::string_view> line = lines.next()) {
     text += *line;
-    for (const auto& [key, sigma] : fit.uncertainties) {
-      if (line->starts_with(key + ' ')) text += fmt::format(" 1 {:.2g}", sigma);
-    }
+    const auto sigma = fit.uncertainties.find(std::string(line->substr(0, line->find(' '))));
+    if (sigma != fit.uncertainties.end()) text += fmt::format(" 1 {:.2g}", sigma->second);
     text += '\n';
   }
   return text;

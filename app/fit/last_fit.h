@@ -1,21 +1,55 @@
 // The timing solution of a significant candidate, in double precision on the astronomer's machine.
+// docs/timing.md describes the method.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
 #include "app/fit/fit_terms.h"
+#include "app/fit/pulse_template.h"
+#include "app/fit/unit_photons.h"
 
 namespace spinseek {
 
-struct LastFit {
+struct FitStart {
+  // What stays unless a term is freed. Priors are centred on it, and its position is at its epoch.
   TimingModel model;
-  std::vector<ParUncertainty> uncertainties;  // of the terms that were free
-  double h = 0;
+  // The same with whatever else is known to help. It holds the phase, at least over some stretch.
+  TimingModel guess;
+  Freedoms freedoms;
 };
 
-// Fits what the search varied, and frees each other group of terms that the photons call for.
-LastFit last_fit(const TimingModel& start, const Box& box, const UnitPhotons& photons);
+struct RedNoise {
+  double rms_turns = 0;  // of what the fit's other terms cannot take up
+  double index = 0;      // of its power law
+};
+
+enum class Connected {
+  throughout,
+  in_part,  // from the model's START to its FINISH
+  unknown,  // the pulse is not the same throughout, and no better solution was found
+};
+
+struct LastFit {
+  TimingModel model;
+  std::map<std::string, double> uncertainties{};  // of the free terms, as a par file has them
+  double h = 0;                                   // of all the photons
+
+  PulseTemplate pulse{};  // at the model's phases; without peaks if there was no fit
+  double log_likelihood = 0;
+  std::optional<RedNoise> spin_noise{};
+  std::optional<RedNoise> orbit_noise{};
+  Connected connected = Connected::unknown;
+  double likelier_spin_ratio = 1;  // what F0 should perhaps be multiplied by
+  std::vector<std::string> warnings{};
+
+  bool is_fitted() const { return !pulse.peaks().empty(); }
+};
+
+// Connects the phase, and frees each tested term that the photons call for. If that fails it gives
+// the guess, with a warning.
+LastFit last_fit(const FitStart& start, const UnitPhotons& photons);
 
 // With fit flags and uncertainties.
 std::string format_fitted_par(const LastFit& fit);

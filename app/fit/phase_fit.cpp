@@ -1,156 +1,317 @@
 #include "app/fit/phase_fit.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <cmath>
-#include <numeric>
-#include <utility>
+#include <set>
+
+#include "app/fit/model_choice.h"
+#include "base/text.h"
 
 namespace spinseek {
 namespace {
 
-constexpr int kMostSteps = 30;
-constexpr double kLeastGain = 0.02;
+using Eigen::Index;
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
 
-std::complex<double> phasor(double turns) { return std::polar(1.0, kRadiansPerTurn * turns); }
-
-// The mean square of the pulse's slope, with `noise` taken off each harmonic's power.
-double steepness(const std::vector<std::complex<double>>& pulse, double noise) {
-  double sum = 0;
-  for (std::size_t n = 0; n < pulse.size(); ++n) {
-    sum += 2 * std::pow(kRadiansPerTurn * static_cast<double>(n + 1), 2) *
-           (std::norm(pulse[n]) - noise);
-  }
-  return sum;
+std::span<const double> span_of(const VectorXd& values) {
+  return {values.data(), static_cast<std::size_t>(values.size())};
 }
+
+VectorXd vector_of(const std::vector<double>& values) {
+  return VectorXd::Map(values.data(), std::ssize(values));
+}
+
+VectorXd fractions(const VectorXd& turns) { return turns.array() - turns.array().round(); }
+
+// Those of a par file that a term frees, in any model of the orbit.
+std::string keys_of(Term term) {
+  static const std::map<Term, std::string> keys{{Term::f0, "F0"},
+                                                {Term::f1, "F1"},
+                                                {Term::f2, "F2"},
+                                                {Term::f3, "F3"},
+                                                {Term::position, "RAJ DECJ"},
+                                                {Term::proper_motion, "PMRA PMDEC"},
+                                                {Term::a1, "A1"},
+                                                {Term::node, "TASC T0"},
+                                                {Term::fb0, "PB FB0"},
+                                                {Term::fb1, "PBDOT FB1"},
+                                                {Term::eccentricity, "EPS1 EPS2 ECC OM"},
+                                                {Term::glitch, "GLPH GLF0"},
+                                                {Term::glitch_f1, "GLF1"},
+                                                {Term::glitch_decay, "GLF0D"}};
+  const auto found = keys.find(term);
+  return found == keys.end() ? "" : found->second;
+}
+
+// Phases are `base_` plus the design's slopes times `near_.at`. Each round sets `base_` so that
+// they are the model's own, whatever is not linear in it.
+class Fitter {
+ public:
+  Fitter(const FitStart& start, const UnitPhotons& photons, const ConnectedPhases& connected)
+      : photons_(photons),
+        weights_(photons.weights()),
+        base_(fractions(vector_of(photons.turns(start.model)))),
+        phases_(base_ + vector_of(connected.added_turns)),
+        pulse_(fit_template(span_of(phases_), weights_)),
+        design_(start.model, start.guess, photons, start.freedoms,
+                spin_waves_for(log_likelihood())) {
+    for (const Mjd epoch : connected.glitches) design_.add_glitch(epoch);
+    priors_ = plain_priors(design_);
+    near_.at = VectorXd::Zero(design_.slopes().cols());
+    weigh();
+  }
+
+  PhaseFit run() {
+    constexpr int kMostRounds = 6;
+    constexpr int kMostSmallGlitches = 6;
+    // The connected phases stand in for the model's until it has the terms to follow them.
+    const VectorXd connected = phases_;
+    for (int round = 0; round < 3; ++round) {
+      expand(connected);
+      priors_ = choose_terms(design_, near_, priors_);
+      near_.at = posterior_mean(near_, final_sigmas(design_, near_, priors_));
+      if (rebase() < 0.01) break;
+    }
+    for (int round = 0, glitches = 0; round < kMostRounds + glitches; ++round) {
+      climb();
+      const Priors before = priors_;
+      priors_ = choose_terms(design_, near_, priors_);
+      if (glitches < kMostSmallGlitches && add_small_glitch()) ++glitches;
+      const auto is_in = [](const GroupPrior& prior) { return prior.sigma > 0; };
+      if (std::ranges::equal(before, priors_, {}, is_in, is_in) && (round > 0 || !has_noise()))
+        break;
+    }
+    climb();
+    return {result(), log_likelihood() + evidence(design_, near_, priors_)};
+  }
+
+ private:
+  double log_likelihood() const { return pulse_.log_likelihood(span_of(phases_), weights_); }
+  bool has(Term term) const {
+    return design_.find(term) >= 0 && priors_[design_.find(term)].sigma > 0;
+  }
+  bool has_noise() const { return has(Term::spin_noise) || has(Term::orbit_noise); }
+
+  // The curvature is the expected one, which no change of phase alters.
+  void weigh() {
+    information_ =
+        vector_of(weights_).unaryExpr([this](double w) { return pulse_.information(w); });
+    const MatrixXd scaled = information_.cwiseSqrt().asDiagonal() * design_.slopes();
+    MatrixXd lower = MatrixXd::Zero(scaled.cols(), scaled.cols());
+    lower.selfadjointView<Eigen::Lower>().rankUpdate(scaled.transpose());
+    near_.curvature = lower.selfadjointView<Eigen::Lower>();
+  }
+
+  // The gradient at `near_.at` of the likelihood's quadratic about these phases.
+  void expand(const VectorXd& about) {
+    pulls_ = information_.cwiseProduct(about - base_ - design_.slopes() * near_.at);
+    for (Index j = 0; j < pulls_.size(); ++j) pulls_[j] += pulse_.pull(about[j], weights_[j]);
+    near_.gradient = design_.slopes().transpose() * pulls_;
+  }
+
+  // Returns the rms of what was not linear.
+  double rebase() {
+    const VectorXd linear = base_ + design_.slopes() * near_.at;
+    VectorXd apart = fractions(vector_of(photons_.turns(design_.model_at(near_.at)))) - linear;
+    const Eigen::ArrayXd angles = kRadiansPerTurn * fractions(apart);
+    const double offset = std::atan2(angles.sin().sum(), angles.cos().sum()) / kRadiansPerTurn;
+    apart = fractions(apart.array() - offset);
+    base_ += apart;
+    phases_ = linear + apart;
+    return std::sqrt(apart.cwiseAbs2().mean());
+  }
+
+  // Fisher's scoring, with each step halved until it helps.
+  void step_to_top() {
+    constexpr int kMostSteps = 25;
+    const VectorXd sigmas = final_sigmas(design_, near_, priors_);
+    const auto height_at = [&](const VectorXd& at) {
+      phases_ = base_ + design_.slopes() * at;
+      return log_likelihood() -
+             (sigmas.array() > 0).select(at.cwiseQuotient(sigmas), 0).squaredNorm() / 2;
+    };
+    // A term that was dropped goes at once, whatever that costs.
+    const bool is_allowed = ((sigmas.array() > 0) || (near_.at.array() == 0)).all();
+    double height = height_at(near_.at) - (is_allowed ? 0 : 1e300);
+    for (int step = 0; step < kMostSteps; ++step) {
+      expand(phases_);
+      VectorXd move = posterior_mean(near_, sigmas) - near_.at;
+      double gain = 0;
+      for (int halving = 0; halving < 4 && !(gain > 0); ++halving) {
+        if (halving > 0) move /= 2;
+        const double reached = height_at(near_.at + move);
+        gain = reached - height;
+        if (gain > 0) height = reached;
+      }
+      if (gain > 0) near_.at += move;
+      if (!(gain > 0.005)) break;
+    }
+  }
+
+  void climb() {
+    for (int round = 0; round < 4; ++round) {
+      step_to_top();
+      const double bent = rebase();
+      const double before = log_likelihood();
+      pulse_ = fit_template(span_of(phases_), weights_, pulse_);
+      const double gain = log_likelihood() - before;
+      const double sharper = pulse_.information(weights_) / information_.sum();
+      information_ *= sharper;
+      near_.curvature *= sharper;
+      if (gain < 0.5 && bent < 0.002) break;
+    }
+    expand(phases_);
+  }
+
+  // The date at which a step in frequency gains most, beyond all that the model's terms can do.
+  Mjd likeliest_glitch() const {
+    constexpr Index kDates = 200;
+    const MatrixXd covariance = posterior_covariance(near_, prior_sigmas(design_, priors_));
+    const MatrixXd& slopes = design_.slopes();
+    const VectorXd& seconds = design_.seconds();
+    // Sums over the later photons, of 1, t and t², and of 1 and t times the slopes and the pulls.
+    Eigen::Vector3d moments = Eigen::Vector3d::Zero();
+    Eigen::Vector2d pulled = Eigen::Vector2d::Zero();
+    MatrixXd overlaps = MatrixXd::Zero(slopes.cols(), 2);
+    const Index stride = std::max<Index>(seconds.size() / kDates, 1);
+    double best_gain = 0;
+    double best_seconds = seconds[seconds.size() / 2];
+    for (Index j = seconds.size() - 1; j > stride; --j) {
+      const double t = seconds[j] - seconds[0];
+      moments += information_[j] * Eigen::Vector3d(1, t, t * t);
+      pulled += pulls_[j] * Eigen::Vector2d(1, t);
+      overlaps.col(0) += information_[j] * slopes.row(j).transpose();
+      overlaps.col(1) += information_[j] * t * slopes.row(j).transpose();
+      if (j % stride != 0) continue;
+      const VectorXd overlap = overlaps.col(1) - t * overlaps.col(0);
+      const double left =
+          moments.dot(Eigen::Vector3d(t * t, -2 * t, 1)) - overlap.dot(covariance * overlap);
+      const double gain = std::pow(pulled[1] - t * pulled[0], 2) / left;
+      if (!(left > 0 && gain > best_gain)) continue;
+      best_gain = gain;
+      best_seconds = seconds[j];
+    }
+    return design_.epoch() + best_seconds;
+  }
+
+  // One too small to have broken the connection passes for noise until it is tried.
+  bool add_small_glitch() {
+    if (!has(Term::spin_noise) || has_tried_glitch_) return false;
+    Fitter other = *this;
+    const int group = other.design_.add_glitch(likeliest_glitch());
+    has_tried_glitch_ = true;
+    if (group < 0) return false;
+    other.priors_.resize(other.design_.groups().size());
+    other.near_.at.conservativeResizeLike(VectorXd::Zero(other.design_.slopes().cols()));
+    other.weigh();
+    other.expand(phases_);
+    other.priors_ = choose_terms(other.design_, other.near_, other.priors_);
+    if (other.priors_[group].sigma == 0) return false;
+    design_ = std::move(other.design_);
+    priors_ = std::move(other.priors_);
+    near_ = std::move(other.near_);
+    information_ = std::move(other.information_);
+    has_tried_glitch_ = false;
+    return true;
+  }
+
+  TimingModel portable_model(const VectorXd& at) const {
+    TimingModel model = design_.model_at(at);
+    if (model.orbit) model.orbit = portable_orbit(*model.orbit, model.spin[0]);
+    return model;
+  }
+
+  std::set<std::string> free_keys(const TimingModel& model) const {
+    std::set<std::string> keys;
+    for (std::size_t g = 0; g < priors_.size(); ++g) {
+      const TermGroup& group = design_.groups()[g];
+      if (priors_[g].sigma == 0) continue;
+      std::string suffix;
+      if (group.glitch >= 0) {
+        const auto found = std::ranges::find(model.glitches, design_.glitch_epochs()[group.glitch],
+                                             &Glitch::epoch);
+        suffix = fmt::format("_{}", found - model.glitches.begin() + 1);
+      }
+      const std::string words = keys_of(group.term);
+      for (const std::string_view key : split_words(words)) keys.insert(std::string(key) + suffix);
+    }
+    return keys;
+  }
+
+  // Through the derivatives of the par file's numbers by the columns.
+  std::map<std::string, double> uncertainties(const TimingModel& model) const {
+    constexpr double kStepTurns = 0.01;
+    const MatrixXd covariance = posterior_covariance(near_, final_sigmas(design_, near_, priors_));
+    const std::map<std::string, double> values = par_values(model, model);
+    std::map<std::string, VectorXd> slopes;
+    for (const std::string& key : free_keys(model)) {
+      if (values.contains(key)) slopes[key] = VectorXd::Zero(near_.at.size());
+    }
+    for (Index i = 0; i < near_.at.size(); ++i) {
+      if (covariance(i, i) == 0) continue;
+      const double step = std::min(kStepTurns, 100 * std::sqrt(covariance(i, i)));
+      const auto moved =
+          par_values(portable_model(near_.at + step * VectorXd::Unit(near_.at.size(), i)), model);
+      for (auto& [key, slope] : slopes) {
+        if (moved.contains(key)) slope[i] = (moved.at(key) - values.at(key)) / step;
+      }
+    }
+    std::map<std::string, double> sigmas;
+    for (const auto& [key, slope] : slopes)
+      sigmas[key] = std::sqrt(std::abs(slope.dot(covariance * slope)));
+    return sigmas;
+  }
+
+  std::optional<RedNoise> noise_of(Term term) const {
+    if (!has(term)) return std::nullopt;
+    const int g = design_.find(term);
+    const TermGroup& group = design_.groups()[g];
+    Quadratic noise{VectorXd::Zero(near_.at.size()), {}, near_.curvature};
+    VectorXd waves = noise.at;
+    waves.segment(group.first, group.count) = near_.at.segment(group.first, group.count);
+    noise.gradient = near_.curvature * waves;
+    VectorXd others = (near_.at.array() != 0).cast<double>() * 1e3;
+    others.segment(group.first, group.count).setZero();
+    waves -= posterior_mean(noise, others);
+    return RedNoise{std::sqrt(std::abs(waves.dot(near_.curvature * waves)) / near_.curvature(0, 0)),
+                    priors_[g].index};
+  }
+
+  LastFit result() const {
+    LastFit fit{portable_model(near_.at)};
+    fit.uncertainties = uncertainties(fit.model);
+    for (Glitch& glitch : fit.model.glitches) glitch.steps[0] = std::remainder(glitch.steps[0], 1);
+    fit.pulse = pulse_;
+    fit.log_likelihood = log_likelihood();
+    fit.spin_noise = noise_of(Term::spin_noise);
+    fit.orbit_noise = noise_of(Term::orbit_noise);
+    return fit;
+  }
+
+  const UnitPhotons& photons_;
+  const std::vector<double>& weights_;
+  VectorXd base_;
+  VectorXd phases_;
+  PulseTemplate pulse_;
+  Design design_;
+  Priors priors_;
+  Quadratic near_;
+  VectorXd information_;
+  VectorXd pulls_;
+  bool has_tried_glitch_ = false;
+};
 
 }  // namespace
 
-PhaseFit::PhaseFit(const Folded& folded, std::vector<std::vector<double>> slopes)
-    : folded_(folded), slopes_(std::move(slopes)) {
-  for (const double weight : folded.weights) squared_weights_.push_back(weight * weight);
-  squared_weight_ = std::accumulate(squared_weights_.begin(), squared_weights_.end(), 0.0);
-  for (std::vector<double>& term : slopes_) {
-    const double mean =
-        std::inner_product(term.begin(), term.end(), squared_weights_.begin(), 0.0) /
-        squared_weight_;
-    for (double& slope : term) slope -= mean;
-  }
+int spin_waves_for(double log_likelihood) {
+  return static_cast<int>(std::clamp(std::sqrt(std::max(log_likelihood, 0.0)), 12.0, 80.0));
 }
 
-PhaseSolution PhaseFit::start() const { return {{}, {}, {}, folded_.phase_turns}; }
-
-PhaseFit::Pulse PhaseFit::pulse_of(const std::vector<double>& phase_turns, int harmonics) const {
-  Pulse pulse(harmonics);
-  for (std::size_t j = 0; j < phase_turns.size(); ++j) {
-    const std::complex<double> turn = phasor(phase_turns[j]);
-    std::complex<double> term = folded_.weights[j] / squared_weight_;
-    for (std::complex<double>& sum : pulse) sum += (term *= turn);
-  }
-  return pulse;
-}
-
-double PhaseFit::power_of(const Pulse& pulse) const {
-  double sum = 0;
-  for (const std::complex<double>& harmonic : pulse) sum += std::norm(harmonic);
-  return 2 * squared_weight_ * sum;
-}
-
-Matrix PhaseFit::moments(const std::vector<std::size_t>& terms,
-                         const std::vector<double>& weights) const {
-  Matrix sums(terms.size());
-  for (std::size_t a = 0; a < terms.size(); ++a) {
-    for (std::size_t b = 0; b <= a; ++b) {
-      double sum = 0;
-      for (std::size_t j = 0; j < weights.size(); ++j) {
-        sum += weights[j] * slopes_[terms[a]][j] * slopes_[terms[b]][j];
-      }
-      sums(a, b) = sums(b, a) = sum;
-    }
-  }
-  return sums;
-}
-
-std::vector<double> PhaseFit::pulls(const Pulse& pulse,
-                                    const std::vector<double>& phase_turns) const {
-  std::vector<double> result(phase_turns.size());
-  for (std::size_t j = 0; j < result.size(); ++j) {
-    const std::complex<double> turn = phasor(phase_turns[j]);
-    std::complex<double> term = folded_.weights[j];
-    for (std::size_t n = 0; n < pulse.size(); ++n) {
-      term *= turn;
-      result[j] -=
-          2 * kRadiansPerTurn * static_cast<double>(n + 1) * (std::conj(pulse[n]) * term).imag();
-    }
-  }
-  return result;
-}
-
-// One Gauss-Newton step, halved until it helps. Returns whether another is worth taking.
-bool PhaseFit::improve(PhaseSolution& solution, Pulse& pulse, const Matrix& inverse) const {
-  const std::vector<double> pull = pulls(pulse, solution.phase_turns);
-  const std::size_t count = solution.terms.size();
-  std::vector<double> step(count);
-  for (std::size_t b = 0; b < count; ++b) {
-    const double gradient =
-        std::inner_product(pull.begin(), pull.end(), slopes_[solution.terms[b]].begin(), 0.0);
-    for (std::size_t a = 0; a < count; ++a)
-      step[a] += inverse(a, b) * gradient / steepness(pulse, 0);
-  }
-  for (const double length : {1.0, 0.5, 0.2}) {
-    std::vector<double> phases = solution.phase_turns;
-    for (std::size_t a = 0; a < count; ++a) {
-      const std::vector<double>& slope = slopes_[solution.terms[a]];
-      for (std::size_t j = 0; j < phases.size(); ++j) phases[j] += length * step[a] * slope[j];
-    }
-    Pulse sharper = pulse_of(phases, static_cast<int>(pulse.size()));
-    const double gain = power_of(sharper) - solution.power;
-    if (!(gain > 0)) continue;
-    for (std::size_t a = 0; a < count; ++a) solution.changes[a] += length * step[a];
-    solution.phase_turns = std::move(phases);
-    solution.power += gain;
-    pulse = std::move(sharper);
-    return gain > kLeastGain;
-  }
-  return false;
-}
-
-// The covariance is A⁻¹ B A⁻¹, with A the curvature of Z²/2 and B the scatter of its gradient.
-void PhaseFit::set_uncertainties(PhaseSolution& solution, const Pulse& pulse,
-                                 const Matrix& inverse) const {
-  std::vector<double> squared_pulls = pulls(pulse, solution.phase_turns);
-  for (double& pull : squared_pulls) pull *= pull;
-  const Matrix scatter = moments(solution.terms, squared_pulls);
-  const double curvature = std::max(steepness(pulse, 1 / squared_weight_), steepness(pulse, 0) / 4);
-  solution.noise_gain = std::max(std::accumulate(squared_pulls.begin(), squared_pulls.end(), 0.0) /
-                                     squared_weight_ / curvature,
-                                 1.0);
-  solution.sigmas.clear();
-  for (std::size_t i = 0; i < scatter.size(); ++i) {
-    double variance = 0;
-    for (std::size_t a = 0; a < scatter.size(); ++a) {
-      for (std::size_t b = 0; b < scatter.size(); ++b) {
-        variance += inverse(i, a) * scatter(a, b) * inverse(b, i);
-      }
-    }
-    solution.sigmas.push_back(std::sqrt(std::abs(variance)) / curvature);
-  }
-}
-
-PhaseSolution PhaseFit::with_free(PhaseSolution solution, const std::vector<std::size_t>& terms,
-                                  int harmonics) const {
-  for (const std::size_t term : terms) {
-    if (std::find(solution.terms.begin(), solution.terms.end(), term) != solution.terms.end())
-      continue;
-    solution.terms.push_back(term);
-    solution.changes.push_back(0);
-  }
-  const Matrix inverse = symmetric_inverse(moments(solution.terms, squared_weights_));
-  Pulse pulse = pulse_of(solution.phase_turns, harmonics);
-  solution.power = power_of(pulse);
-  int steps = 0;
-  while (steps < kMostSteps && improve(solution, pulse, inverse)) ++steps;
-  set_uncertainties(solution, pulse, inverse);
-  return solution;
+PhaseFit fit_phases(const FitStart& start, const UnitPhotons& photons,
+                    const ConnectedPhases& connected) {
+  return Fitter(start, photons, connected).run();
 }
 
 }  // namespace spinseek

@@ -42,4 +42,35 @@ TimingModel model_of(const Parameters& spin, const SearchInfo& search, TimingMod
   return model;
 }
 
+FitStart fit_start(const TimingModel& model, const Bends& bends, const Box& box) {
+  FitStart start{model, model, {}};
+  Freedoms& freedoms = start.freedoms;
+  freedoms[Term::f0] = {Freedom::free};
+  const auto free_if_searched = [&](Term term, Parameter searched, double unit = 1) {
+    if (!box[searched].fixed()) freedoms[term] = {Freedom::free, box[searched].width() * unit};
+  };
+  free_if_searched(Term::f1, kF1);
+  free_if_searched(Term::position, kEast);
+  free_if_searched(Term::a1, kA1);
+  free_if_searched(Term::fb0, kFb);
+  free_if_searched(Term::node, kTasc, box[kFb].high);
+
+  add_turns(start.guess, model.epoch, {0, 0, 0, bends.f2});
+  if (!start.model.orbit || !start.guess.orbit) return start;
+  Orbit& orbit = *start.guess.orbit;
+  add_orbits(orbit, orbit.ascending_node(), {0, 0, bends.fb[0], bends.fb[1], bends.fb[2]});
+  add_eccentricity(orbit, bends.eps1, bends.eps2);
+  // An eccentricity of so many turns is in no doubt, and too large to be fitted from 0.
+  if (std::hypot(bends.eps1, bends.eps2) * orbit.a1_light_seconds * model.spin[0] > 2) {
+    add_eccentricity(*start.model.orbit, bends.eps1, bends.eps2);
+    freedoms[Term::eccentricity] = {Freedom::free};
+  }
+  return start;
+}
+
+FitStart fit_start(const Candidate& candidate, const SearchInfo& search) {
+  return fit_start(model_of(candidate.spin, search, known_model(search)), candidate.bends,
+                   search.box);
+}
+
 }  // namespace spinseek

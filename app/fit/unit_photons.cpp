@@ -1,5 +1,8 @@
 #include "app/fit/unit_photons.h"
 
+#include <algorithm>
+#include <numeric>
+
 #include "app/fit/solution.h"
 #include "app/plan/search_photons.h"
 #include "kernels/backend/units.h"
@@ -7,8 +10,10 @@
 namespace spinseek {
 namespace {
 
-Vec3 direction_at(const SkyPosition& position, Mjd time) {
-  return sky_axes(at_epoch(position, time)).toward;
+auto path_of(const SkyPosition& position) {
+  return
+      [toward = sky_axes(position).toward, motion = motion_per_second(position),
+       epoch = position.epoch](Mjd time) { return normalised(toward + (time - epoch) * motion); };
 }
 
 // Undoes what planning did to make a known orbit circular.
@@ -36,24 +41,73 @@ UnitPhotons::UnitPhotons(std::span<const Photon> photons, const SearchInfo& sear
   }
 }
 
+UnitPhotons::UnitPhotons(const PhotonList& list, const std::optional<SkyPosition>& position)
+    : position_(list.needs_position() ? position : std::nullopt),
+      arrivals_(barycentre(list, position.value_or(SkyPosition{}))),
+      weights_(weights_of(list)) {
+  for (const ObservedPhoton& photon : list.photons) observers_.push_back(photon.detection.observer);
+}
+
+UnitPhotons UnitPhotons::only(std::span<const std::size_t> places) const {
+  UnitPhotons some;
+  some.position_ = position_;
+  for (const std::size_t j : places) {
+    some.arrivals_.push_back(arrivals_[j]);
+    some.observers_.push_back(observers_[j]);
+    some.weights_.push_back(weights_[j]);
+  }
+  return some;
+}
+
 std::vector<Mjd> UnitPhotons::arrivals(const TimingModel& model) const {
   std::vector<Mjd> moved = arrivals_;
   if (!position_ || !model.position) return moved;
+  const auto wanted = path_of(*model.position);
+  const auto used = path_of(*position_);
   for (std::size_t j = 0; j < moved.size(); ++j) {
-    moved[j] = moved[j] + dot(observers_[j], direction_at(*model.position, moved[j]) -
-                                                 direction_at(*position_, moved[j]));
+    moved[j] = moved[j] + dot(observers_[j], wanted(moved[j]) - used(moved[j]));
   }
   return moved;
 }
 
 Folded UnitPhotons::fold(const TimingModel& model) const {
+  const double zero = model.zero_phase_arrival
+                          ? model.turns_at_emission(model.emission(*model.zero_phase_arrival))
+                          : 0;
   Folded folded;
   folded.weights = weights_;
   for (const Mjd arrival : arrivals(model)) {
-    folded.emitted_seconds.push_back(model.emission(arrival) - model.epoch);
-    folded.phase_turns.push_back(model.phase_turns(arrival));
+    const Mjd emitted = model.emission(arrival);
+    folded.emitted_seconds.push_back(emitted - model.epoch);
+    folded.phase_turns.push_back(fraction_of_turn(model.turns_at_emission(emitted) - zero));
   }
   return folded;
+}
+
+std::vector<double> UnitPhotons::turns(const TimingModel& model) const {
+  std::vector<double> all;
+  all.reserve(arrivals_.size());
+  for (const Mjd arrival : arrivals(model)) {
+    all.push_back(model.turns_at_emission(model.emission(arrival)));
+  }
+  return all;
+}
+
+std::vector<std::size_t> heaviest(std::span<const double> weights, double part, std::size_t most) {
+  std::vector<std::size_t> places(weights.size());
+  std::iota(places.begin(), places.end(), 0);
+  constexpr std::uint32_t kGoldenRatio = 0x9E3779B9;
+  std::ranges::sort(places, {}, [&](std::size_t j) {
+    return std::pair(-weights[j], static_cast<std::uint32_t>(j * kGoldenRatio));
+  });
+  double wanted = part * std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
+  std::size_t count = 0;
+  for (; count < std::min(most, places.size()) && wanted > 0; ++count) {
+    wanted -= weights[places[count]] * weights[places[count]];
+  }
+  places.resize(count);
+  std::ranges::sort(places);
+  return places;
 }
 
 }  // namespace spinseek

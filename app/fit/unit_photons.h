@@ -12,6 +12,13 @@ namespace spinseek {
 class UnitPhotons {
  public:
   UnitPhotons(std::span<const Photon> photons, const SearchInfo& search);
+  // From a list, for a source near this position.
+  UnitPhotons(const PhotonList& list, const std::optional<SkyPosition>& position);
+
+  UnitPhotons only(std::span<const std::size_t> places) const;
+  const std::vector<double>& weights() const { return weights_; }
+  // False for barycentred times whose position is not known.
+  bool can_move() const { return position_.has_value(); }
 
   // At the barycentre, for a source at the model's position.
   std::vector<Mjd> arrivals(const TimingModel& model) const;
@@ -19,12 +26,20 @@ class UnitPhotons {
   const std::vector<Vec3>& observers() const { return observers_; }
 
   Folded fold(const TimingModel& model) const;
+  // Since the model's epoch, with the whole turns.
+  std::vector<double> turns(const TimingModel& model) const;
 
  private:
+  UnitPhotons() = default;
+
   std::optional<SkyPosition> position_;  // that `arrivals_` are for
   std::vector<Mjd> arrivals_;
   std::vector<Vec3> observers_;
   std::vector<double> weights_;
 };
+
+// The places, in order, of the heaviest photons: enough for this part of Σw², but at most `most`.
+// Equal weights are thinned evenly.
+std::vector<std::size_t> heaviest(std::span<const double> weights, double part, std::size_t most);
 
 }  // namespace spinseek

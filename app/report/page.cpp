@@ -146,7 +146,7 @@ std::string fold_page(const TimingModel& model, const Folded& folded) {
       folded.weights.size());
   return document(
       model.name.empty() ? "Folded photons" : model.name, summary, found,
-      section_html({"The fold", note, pulsar_figures(model, folded), format_par(model)}));
+      section_html({"The fold", note, pulsar_figures(model, folded), format_portable_par(model)}));
 }
 
 }  // namespace spinseek

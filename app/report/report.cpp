@@ -41,7 +41,7 @@ PageSection fitted_section(std::size_t index, const LastFit& fit,
   if (photons) {
     std::vector<std::string> free;
     free.reserve(fit.uncertainties.size());
-    for (const ParUncertainty& term : fit.uncertainties) free.push_back(term.key);
+    for (const auto& [key, sigma] : fit.uncertainties) free.push_back(key);
     section.note = fmt::format("H = {:.1f} after the last fit, of {}.", fit.h, listed(free));
     section.figures = pulsar_figures(fit.model, photons->fold(fit.model));
   }
@@ -58,8 +58,9 @@ std::vector<PageSection> fit_candidates(Report& report, std::span<const Photon> 
     const Candidate& candidate = findings.candidates[i];
     const TimingModel& model = report.models[i];
     if (candidate.significant) {
-      report.fits.push_back(photons ? last_fit(model, findings.search.box, *photons)
-                                    : LastFit{model, {}, candidate.h.value_or(0)});
+      report.fits.push_back(
+          photons ? last_fit(fit_start(model, candidate.bends, findings.search.box), *photons)
+                  : LastFit{model, {}, candidate.h.value_or(0)});
       sections.push_back(fitted_section(i, report.fits.back(), photons));
     } else if (sections.empty() && candidate.h && photons) {
       sections.push_back({fmt::format("Candidate {}, which is not significant", i + 1),

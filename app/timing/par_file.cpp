@@ -173,6 +173,30 @@ std::optional<Mjd> read_limit(ParTerms& terms, const std::string& name) {
   return terms.number(name).value_or(0) > 0 ? terms.date(name) : std::nullopt;
 }
 
+// Without their fit flags, since photons cannot measure them.
+std::vector<std::string> radio_lines_of(std::string_view text) {
+  std::vector<std::string> kept;
+  Lines lines(text);
+  while (const auto line = lines.next()) {
+    auto words = split_words(line->substr(0, line->find('#')), " \t=");
+    if (words.size() < 2) continue;
+    const std::string name = upper_case(words[0]);
+    const std::string stem = name.substr(0, name.find_first_of("0123456789"));
+    const bool by_flag = words[1].starts_with('-') &&
+                         is_one_of(name, "JUMP DMJUMP EFAC EQUAD ECORR T2EFAC T2EQUAD TNEF TNEQ");
+    if (!by_flag &&
+        !is_one_of(stem, "DM DMEPOCH DM_SERIES DMX DMX_ DMXR DMXF DMXEP_ FD RM NE_SW SOLARN")) {
+      continue;
+    }
+    if (const std::size_t flag = by_flag ? 4 : 2; flag < words.size() && words[flag] == "1") {
+      words[flag] = "0";
+    }
+    kept.push_back(fmt::format("{:<13}", name));
+    for (std::size_t i = 1; i < words.size(); ++i) kept.back() += fmt::format(" {}", words[i]);
+  }
+  return kept;
+}
+
 std::string units_warning(const std::string& guess, const TimingModel& model) {
   constexpr double kDriftSecondsPerYear = 0.4893;  // of TCB against TDB
   return fmt::format("it has no UNITS, and is read as {}; the two drift apart by {:.2f} s a year{}",
@@ -204,6 +228,7 @@ ParsedPar parse_par(std::string_view text) {
   model.phase_waves = read_phase_waves(terms);
   model.delay_waves = read_delay_waves(terms);
   model.phase_table = read_phase_table(terms);
+  model.radio_lines = radio_lines_of(text);
   model.start = read_limit(terms, "START");
   model.finish = read_limit(terms, "FINISH");
   model.zero_phase_arrival = read_zero_phase(terms, model, parsed.warnings);

@@ -21,7 +21,12 @@ ParsedPar parse_par(std::string_view text);
 // Logs the warnings. They and any InputError name the file.
 TimingModel read_par(const std::filesystem::path& path);
 
-// Text that we, tempo2 and PINT read back as the same model.
+// Text that we read back as the same model. Work units and their ids hold it, so it cannot change.
 std::string format_par(const TimingModel& model);
+
+// The same for users: as tempo2 and PINT read it too, with CLK and the radio lines.
+std::string format_portable_par(const TimingModel& model);
+// Whether that gives PB and PBDOT, and not FBn, which tempo2 takes only in ELL1.
+bool is_written_by_period(const Orbit& orbit);
 
 }  // namespace spinseek

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "app/timing/par_file.h"
 
@@ -34,12 +35,18 @@ void add_position(ParText& par, const SkyPosition& position) {
   par.add_unless_zero("PX", position.parallax_mas);
 }
 
-void add_orbit(ParText& par, const Orbit& orbit) {
+// All readers take a rate over 1e-7 to be in units of 1e-12.
+double as_small_rate(double rate) { return std::abs(rate) > 1e-7 ? rate * 1e12 : rate; }
+
+void add_orbit(ParText& par, const Orbit& orbit, bool portable) {
   par.add("BINARY", model_name(orbit.model));
   par.add("A1", orbit.a1_light_seconds);
   par.add_unless_zero("A1DOT", orbit.a1_dot);
   if (orbit.frequency.size() == 1) {
     par.add("PB", orbit.period_days());
+  } else if (portable && is_written_by_period(orbit)) {
+    par.add("PB", orbit.period_days());
+    par.add("PBDOT", as_small_rate(-orbit.frequency[1] / std::pow(orbit.frequency[0], 2)));
   } else {
     for (std::size_t n = 0; n < orbit.frequency.size(); ++n) {
       par.add(fmt::format("FB{}", n), orbit.frequency[n]);
@@ -121,17 +128,16 @@ std::string one_word(std::string name) {
   return name.empty() ? "unnamed" : name.substr(0, 64);
 }
 
-}  // namespace
-
-std::string format_par(const TimingModel& model) {
+std::string par_text(const TimingModel& model, bool portable) {
   ParText par;
   par.add("PSR", one_word(model.name));
   par.add("UNITS", "TDB");
   par.add("EPHEM", "DE421");
+  if (portable) par.add("CLK", "TT(TAI)");
   if (model.position) add_position(par, *model.position);
   for (std::size_t n = 0; n < model.spin.size(); ++n) par.add(fmt::format("F{}", n), model.spin[n]);
   par.add("PEPOCH", model.epoch);
-  if (model.orbit) add_orbit(par, *model.orbit);
+  if (model.orbit) add_orbit(par, *model.orbit, portable);
   for (std::size_t n = 0; n < model.glitches.size(); ++n) add_glitch(par, model.glitches[n], n + 1);
   add_waves(par, model);
   add_table(par, model.phase_table);
@@ -143,6 +149,20 @@ std::string format_par(const TimingModel& model) {
     par.add("TZRFRQ", 0);
   }
   return par.text();
+}
+
+}  // namespace
+
+std::string format_par(const TimingModel& model) { return par_text(model, false); }
+
+std::string format_portable_par(const TimingModel& model) {
+  std::string text = par_text(model, true);
+  for (const std::string& line : model.radio_lines) text += line + '\n';
+  return text;
+}
+
+bool is_written_by_period(const Orbit& orbit) {
+  return orbit.frequency.size() <= (orbit.model == OrbitModel::ell1 ? 1 : 2);
 }
 
 }  // namespace spinseek

@@ -43,6 +43,9 @@ struct TimingModel {
   // The arrival that has phase 0. Without one, phase 0 is an emission at `epoch`.
   std::optional<Mjd> zero_phase_arrival;
 
+  // A par file's lines on radio waves, such as DM. They change no photon's phase.
+  std::vector<std::string> radio_lines{};
+
   Mjd emission(Mjd arrival) const;
   // From 0, below 1, to about 0.1 µs. Needs a spin.
   double phase_turns(Mjd arrival) const;

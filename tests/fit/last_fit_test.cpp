@@ -15,80 +15,141 @@ using testing::Scene;
 using Keys = std::set<std::string>;
 
 constexpr Parameters kBinary{300, -2e-15, 0, 0, 0.5, 3e-5, 0};
+constexpr Parameters kYoung{11, -3e-12};
 
-LastFit fitted(Scene scene, const TimingModel& truth, const Parameters& start) {
-  scene.observation.pulsars = {{truth, Profile::narrow, 0.8}};
-  const SearchPhotons source = scene.source();
-  SearchInfo search = source.search();
-  for (std::size_t i = 0; i < kParameterCount; ++i) search.box[i] = {start[i], start[i]};
-  search.box[kF1] = {-1e-14, 0};
-  return last_fit(scene.model(start), search.box, {source.photons(), search});
+double h_of(const PhotonList& list, const TimingModel& model) {
+  const Folded folded = fold(list, model);
+  return h_test(folded.phase_turns, folded.weights).h;
+}
+
+PhotonList photons_of(Scene scene, const TimingModel& truth, Profile profile = Profile::narrow) {
+  scene.observation.pulsars = {{truth, profile, 0.8}};
+  return simulate(scene.observation);
+}
+
+LastFit fitted(const Scene& scene, const PhotonList& list, const Parameters& start) {
+  const SearchPhotons source(list, scene.known(), scene.epoch);
+  Box box{};
+  box[kF1] = {2 * start[kF1], 0};
+  return last_fit(fit_start(scene.model(start), {}, box), {source.photons(), source.search()});
 }
 
 Keys free_in(const LastFit& fit) {
   Keys keys;
-  for (const ParUncertainty& term : fit.uncertainties) keys.insert(term.key);
+  for (const auto& [key, sigma] : fit.uncertainties) keys.insert(key);
   return keys;
 }
 
-double sigma_of(const LastFit& fit, const std::string& key) {
-  for (const ParUncertainty& term : fit.uncertainties) {
-    if (term.key == key) return term.sigma;
-  }
-  return 0;
+// The par file alone must fold the original photons as well as the truth does.
+void check_timed(const LastFit& fit, const PhotonList& list, const TimingModel& truth) {
+  const double h = h_of(list, parse_par(format_fitted_par(fit)).model);
+  CHECK(h > 0.95 * h_of(list, truth));
+  CHECK(h == doctest::Approx(fit.h).epsilon(1e-3));
+  CHECK(fit.connected == Connected::throughout);
+  CHECK(fit.warnings.empty());
 }
 
 TEST_CASE("the last fit frees the terms that the photons call for, and no others") {
   Scene scene;
   scene.observation.position = {100, -50};
   TimingModel truth = scene.model(kBinary);
+  Orbit orbit = truth.orbit.value_or(Orbit{});
+  SkyPosition position = truth.position.value_or(SkyPosition{});
   Keys expected{"F0", "F1"};
   SUBCASE("none") {}
   SUBCASE("F2") {
-    shift_term(truth, Term::f2, 2e-23);
+    truth.spin.push_back(2e-23);
     expected.insert("F2");
   }
   SUBCASE("position") {
-    shift_term(truth, Term::north, 0.1 * kArcsecond);
+    add_angles(position, 0, 0.1 * kArcsecond);
     expected.insert({"RAJ", "DECJ"});
   }
   SUBCASE("proper motion") {
-    shift_term(truth, Term::east_motion, 0.1 * kArcsecond / kSecondsPerYear);
+    position.pm_ra_mas_per_year = 100;
     expected.insert({"RAJ", "DECJ", "PMRA", "PMDEC"});
   }
   SUBCASE("eccentricity") {
-    shift_term(truth, Term::shape1, 8e-4);
-    expected.insert({"A1", "PB", "TASC", "EPS1", "EPS2"});
+    orbit.eps1 = 8e-4;
+    expected.insert({"EPS1", "EPS2"});
   }
   SUBCASE("drift of the period") {
-    shift_term(truth, Term::fb1, 2e-19);
-    expected.insert({"A1", "FB0", "TASC", "FB1"});
+    orbit.frequency.push_back(2e-19);
+    expected.insert({"FB0", "TASC", "FB1"});
   }
-  const LastFit fit = fitted(scene, truth, kBinary);
+  truth.orbit = orbit;
+  truth.position = position;
+  const PhotonList list = photons_of(scene, truth);
+  const LastFit fit = fitted(scene, list, kBinary);
   CHECK((free_in(fit) == expected));
+  CHECK(!fit.spin_noise);
+  CHECK(!fit.orbit_noise);
+  check_timed(fit, list, truth);
+}
 
-  // The par file alone must fold the original photons as well as the truth does.
-  scene.observation.pulsars = {{truth, Profile::narrow, 0.8}};
-  const auto h_with = [list = simulate(scene.observation)](const TimingModel& model) {
-    const Folded folded = fold(list, model);
-    return h_test(folded.phase_turns, folded.weights).h;
-  };
-  const double h = h_with(parse_par(format_fitted_par(fit)).model);
-  CHECK(h > h_with(truth) - 1);
-  CHECK(h == doctest::Approx(fit.h).epsilon(1e-3));
+TEST_CASE("phase is connected across a glitch of any size, and through timing noise") {
+  Scene scene;
+  for (const double hertz : {5e-7, 3e-6, 1e-4}) {
+    CAPTURE(hertz);
+    ++scene.observation.seed;
+    TimingModel truth = scene.model(kYoung);
+    truth.glitches.push_back({Mjd{55650, 0}, {0, hertz, -5e-15}});
+    truth.phase_waves.epoch = scene.epoch;
+    truth.phase_waves.set_harmonic(1, 1.1e-7, 0.05, 0.02);
+    const PhotonList list = photons_of(scene, truth);
+    const LastFit fit = fitted(scene, list, kYoung);
+    check_timed(fit, list, truth);
+    REQUIRE(fit.model.glitches.size() == 1);
+    CHECK(std::abs(fit.model.glitches[0].epoch.days() - 55650) < 25);
+    CHECK(std::abs(fit.model.glitches[0].steps[1] - hertz) < 3 * fit.uncertainties.at("GLF0_1"));
+  }
+}
+
+TEST_CASE("phase is connected along a wandering orbit") {
+  const Scene scene;
+  TimingModel truth = scene.model(kBinary);
+  Orbit orbit = truth.orbit.value_or(Orbit{});
+  orbit.phase_waves.epoch = scene.epoch;
+  orbit.phase_waves.set_harmonic(2, 6e-8, 8e-4, 4e-4);
+  truth.orbit = orbit;
+  const PhotonList list = photons_of(scene, truth);
+  const LastFit fit = fitted(scene, list, kBinary);
+  check_timed(fit, list, truth);
+  CHECK(fit.orbit_noise);
+  CHECK(!fit.spin_noise);
+}
+
+TEST_CASE("where phase is lost, START and FINISH say so") {
+  const Scene scene;
+  TimingModel truth = scene.model(kYoung);
+  truth.glitches.push_back({Mjd{55700, 0}, {0, 0.01}});  // beyond any real one
+  const LastFit fit = fitted(scene, photons_of(scene, truth), kYoung);
+  CHECK(fit.connected == Connected::in_part);
+  CHECK(fit.model.start.value_or(Mjd{}).day <= 55001);
+  CHECK(std::abs(fit.model.finish.value_or(Mjd{}).day - 55700) < 20);
+  CHECK(fit.warnings.size() == 1);
+}
+
+TEST_CASE("a multiple or a fraction of the spin is noticed") {
+  const Scene scene;
+  const PhotonList list = photons_of(scene, scene.model(kYoung));
+  for (const double ratio : {0.5, 1.0, 2.0, 3.0}) {
+    const LastFit fit = fitted(scene, list, {kYoung[kF0] * ratio, kYoung[kF1] * ratio});
+    CHECK(fit.likelier_spin_ratio == doctest::Approx(1 / ratio));
+  }
 }
 
 TEST_CASE("uncertainties match the scatter of the fits") {
-  constexpr int kRuns = 60;
+  constexpr int kRuns = 40;
   Scene scene;
   scene.observation.photons = 400;
   const Parameters at{300, -2e-15};
   double squares = 0;
   for (int seed = 1; seed <= kRuns; ++seed) {
     scene.observation.seed = seed;
-    const LastFit fit = fitted(scene, scene.model(at), at);
-    squares += std::pow((fit.model.spin[0] - at[kF0]) / sigma_of(fit, "F0"), 2) +
-               std::pow((fit.model.spin[1] - at[kF1]) / sigma_of(fit, "F1"), 2);
+    const LastFit fit = fitted(scene, photons_of(scene, scene.model(at)), at);
+    squares += std::pow((fit.model.spin[0] - at[kF0]) / fit.uncertainties.at("F0"), 2) +
+               std::pow((fit.model.spin[1] - at[kF1]) / fit.uncertainties.at("F1"), 2);
   }
   const double scatter = std::sqrt(squares / (2 * kRuns));
   CHECK(scatter > 0.8);

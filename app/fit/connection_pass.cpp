@@ -1,0 +1,310 @@
+#include "app/fit/connection_pass.h"
+
+#include <algorithm>
+#include <deque>
+#include <numeric>
+
+#include "app/fit/glitch_search.h"
+#include "app/fit/phase_tracker.h"
+#include "app/fit/unit_photons.h"
+
+namespace spinseek {
+namespace {
+
+using Eigen::Index;
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+using Places = std::vector<std::size_t>;
+
+constexpr double kBlockGain = 4;  // the log likelihood that a block is expected to add
+constexpr double kMostBlocks = 300;
+constexpr int kLeastBlocks = 12;
+// A fall of the log evidence below its peak that shows the phase to be lost, and one that is
+// forgiven where the photons end. Chance gives a fall of x about once in exp(x) blocks.
+constexpr double kLostFall = 14;
+constexpr double kLastFall = 8;
+// The first blocks pay for the width of the priors, so no fall counts there.
+constexpr int kSettlingBlocks = 6;
+
+constexpr double kStretchPower = 40;  // that a search for the pulsar after a glitch expects
+constexpr int kStretchesTried = 3;
+constexpr std::size_t kMostGlitches = 12;
+constexpr double kDecaySeconds = 60 * kSecondsPerDay;
+constexpr Index kJumpTerms = 4;
+
+// A glitch, as met on the way out. Its terms are changes of phase, frequency, spin-down and a
+// decaying part, beyond the step that the search found.
+struct Jump {
+  int way = 1;  // to later photons, or -1
+  SpinStep step;
+  double origin_seconds = 0;
+  Index column = 0;
+  int last_good_block = 0;
+  int first_block = 0;
+
+  Eigen::RowVector4d slopes(double seconds) const {
+    const double since = seconds - origin_seconds;
+    const double decays = since / kDecaySeconds;
+    return {1, since, since * since / 2, std::exp(-std::max(decays, -3.0)) - 1 + decays};
+  }
+};
+
+struct Progress {
+  PhaseTracker tracker;
+  std::array<int, 2> next{};  // the blocks just before and just after those that are taken
+  std::vector<Jump> jumps;
+  double tolls = 0;
+
+  int& next_block(int way) { return next[way > 0 ? 1 : 0]; }
+  double log_evidence() const { return tracker.log_evidence() - tolls; }
+};
+
+class Pass {
+ public:
+  Pass(const ConnectionScene& scene, const Priors& priors, const PulseTemplate& pulse,
+       double offset)
+      : scene_(scene), seconds_(scene.folded.emitted_seconds), pulse_(pulse), offset_(offset) {
+    cut_blocks();
+    const VectorXd sigmas = prior_sigmas(scene.design, priors);
+    for (Index i = 0; i < sigmas.size(); ++i) {
+      if (sigmas[i] > 0) columns_.push_back(i);
+    }
+    while (seed_ + 1 < block_count() &&
+           seconds_[blocks_[seed_].back()] < scene.coherence.best_seconds) {
+      ++seed_;
+    }
+    start(sigmas(columns_));
+  }
+
+  Connection run() {
+    const int first_way = scene_.coherence.is_better_later ? 1 : -1;
+    now_.next_block(first_way) = seed_;
+    now_.next_block(-first_way) = seed_ - first_way;
+    for (const int way : {first_way, -first_way}) now_ = extended(now_, way).best;
+    for (const int way : {first_way, -first_way}) {
+      while (exists(now_.next_block(way))) {
+        Extension further = extended(now_, way);
+        now_ = std::move(further.best);
+        if (!exists(now_.next_block(way)) || !cross_glitch(further.earlier, way)) break;
+      }
+    }
+    return result();
+  }
+
+ private:
+  int block_count() const { return static_cast<int>(blocks_.size()); }
+  bool exists(int block) const { return block >= 0 && block < block_count(); }
+  double middle_of(int block) const {
+    return (seconds_[blocks_[block].front()] + seconds_[blocks_[block].back()]) / 2;
+  }
+
+  void cut_blocks() {
+    constexpr std::size_t kMostPhotons = 20000;
+    const std::vector<double>& weights = scene_.folded.weights;
+    const Places used = heaviest(weights, 0.97, kMostPhotons);
+    double total = 0;
+    for (const std::size_t j : used) total += pulse_.gain(weights[j]);
+    const double each =
+        total / std::ceil(std::clamp<double>(total / kBlockGain, kLeastBlocks, kMostBlocks));
+    double room = 0;
+    for (const std::size_t j : used) {
+      if (room <= 0) {
+        blocks_.emplace_back();
+        room = each;
+      }
+      blocks_.back().push_back(j);
+      room -= pulse_.gain(weights[j]);
+    }
+  }
+
+  // The guess has the right frequency in the best stretch, whatever errors of other terms cancel
+  // there. So each column loses its value and its slope at that time, and two new ones hold those.
+  void start(const VectorXd& sigmas) {
+    const Coherence& coherence = scene_.coherence;
+    origin_seconds_ = middle_of(seed_);
+    const Places& near = blocks_[seed_];
+    const MatrixXd rows = scene_.design.slopes()(near, columns_);
+    VectorXd since(near.size());
+    for (Index j = 0; j < since.size(); ++j) since[j] = seconds_[near[j]] - origin_seconds_;
+    const VectorXd centred = since.array() - since.mean();
+    rates_ = centred.transpose() * rows / std::max(centred.squaredNorm(), 1e-9);
+    values_ = rows.colwise().mean() - since.mean() * rates_;
+    // An orbit's terms swing within any stretch, and have no such value or slope.
+    for (Index i = 0; i < std::ssize(columns_); ++i) {
+      for (const TermGroup& group : scene_.design.groups()) {
+        const bool swings = (group.term >= Term::a1 && group.term <= Term::eccentricity) ||
+                            group.term == Term::orbit_noise;
+        if (swings && columns_[i] >= group.first && columns_[i] < group.first + group.count) {
+          rates_[i] = values_[i] = 0;
+        }
+      }
+    }
+    VectorXd all(sigmas.size() + 2);
+    all << sigmas, 0.25, 1 / (coherence.window_seconds * coherence.harmonic);
+    now_.tracker.add_terms(all);
+  }
+
+  // Beyond the jumps that lie this way.
+  PhotonBlock photons_at(const Places& places, const Progress& progress, int way) const {
+    const Index count = std::ssize(places);
+    const Index own = std::ssize(columns_);
+    PhotonBlock block{MatrixXd::Zero(count, progress.tracker.term_count()), VectorXd(count),
+                      VectorXd(count)};
+    block.slopes.leftCols(own) = scene_.design.slopes()(places, columns_);
+    for (Index row = 0; const std::size_t j : places) {
+      const double since = seconds_[j] - origin_seconds_;
+      block.slopes.row(row).head(own) -= values_ + since * rates_;
+      block.slopes(row, own) = 1;
+      block.slopes(row, own + 1) = since;
+      block.turns[row] = scene_.folded.phase_turns[j] + offset_;
+      for (const Jump& jump : progress.jumps) {
+        if (jump.way != way) continue;
+        block.turns[row] += jump.step.turns(seconds_[j]);
+        block.slopes.row(row).segment<kJumpTerms>(jump.column) = jump.slopes(seconds_[j]);
+      }
+      block.weights[row++] = scene_.folded.weights[j];
+    }
+    return block;
+  }
+
+  struct Extension {
+    Progress best;
+    Progress earlier;  // by a few blocks, since the best may have bent to follow a small glitch
+  };
+
+  Extension extended(Progress progress, int way) const {
+    constexpr std::size_t kDoubtedBlocks = 3;
+    Extension found{progress, progress};
+    std::deque<Progress> recent{progress};
+    double peak = -1e300;
+    for (int taken = 1; exists(progress.next_block(way)); ++taken) {
+      int& block = progress.next_block(way);
+      if (!progress.tracker.take(photons_at(blocks_[block], progress, way), pulse_)) return found;
+      block += way;
+      const double fall = found.best.log_evidence() - progress.log_evidence();
+      if (fall < 0 || (!exists(block) && fall < kLastFall)) found = {progress, recent.front()};
+      if (taken >= kSettlingBlocks) peak = std::max(peak, progress.log_evidence());
+      if (peak - progress.log_evidence() > kLostFall) break;
+      recent.push_back(progress);
+      if (recent.size() > kDoubtedBlocks) recent.pop_front();
+    }
+    return found;
+  }
+
+  // The blocks from `block` on that should give a search enough power. It moves past them.
+  Places stretch_from(int& block, int way) const {
+    Places places;
+    for (double power = 0; exists(block) && power < kStretchPower; block += way) {
+      for (const std::size_t j : blocks_[block]) {
+        power += std::pow(scene_.coherence.amplitude * scene_.folded.weights[j], 2);
+        places.push_back(j);
+      }
+    }
+    std::ranges::sort(places);
+    return places;
+  }
+
+  bool cross_glitch(Progress before, int way) {
+    if (!scene_.may_glitch || now_.jumps.size() >= kMostGlitches ||
+        now_.log_evidence() < kLostFall) {
+      return false;
+    }
+    int block = now_.next_block(way) + way;
+    for (int attempt = 0; attempt < kStretchesTried && exists(block); ++attempt) {
+      const int first_block = block;
+      const Places places = stretch_from(block, way);
+      const PhotonBlock photons = photons_at(places, before, way);
+      const VectorXd turns = photons.turns + photons.slopes * before.tracker.terms();
+      Folded stretch{
+          {}, {turns.begin(), turns.end()}, {photons.weights.begin(), photons.weights.end()}};
+      for (const std::size_t j : places) stretch.emitted_seconds.push_back(seconds_[j]);
+      const std::optional<SpinStep> step =
+          find_spin_step(stretch, scene_.coherence.harmonic, scene_.spin);
+      if (!step) continue;
+
+      Progress after = before;
+      const double span = seconds_[places.back()] - seconds_[places.front()];
+      const double decaying = way > 0 ? 0.01 * std::abs(step->hertz) * kDecaySeconds : 0;
+      after.jumps.push_back({way, *step, middle_of(first_block), after.tracker.term_count(),
+                             before.next_block(way) - way, first_block});
+      after.tracker.add_terms(
+          Eigen::Vector4d(0.25, 2 / span, 6 / (span * span), std::min(decaying, 2.0)));
+      after.tolls += step->log_trials;
+      after.next_block(way) = first_block;
+      after = extended(after, way).best;
+      if (after.log_evidence() < now_.log_evidence() + kBlockGain ||
+          (after.next_block(way) - first_block) * way < 2) {
+        continue;
+      }
+      now_ = std::move(after);
+      return true;
+    }
+    return false;
+  }
+
+  // Puts a jump at the photon that suits the likelihood best. Returns its time.
+  double place_jump(const Jump& jump, std::vector<double>& added) const {
+    const Folded& folded = scene_.folded;
+    const Eigen::Vector4d terms = now_.tracker.terms().segment<kJumpTerms>(jump.column);
+    const auto turns_at = [&](double t) { return jump.step.turns(t) + jump.slopes(t).dot(terms); };
+    const auto edge = [&](int block, int way) {
+      return static_cast<Index>(way > 0 ? blocks_[block].back() : blocks_[block].front());
+    };
+    const Index inner = edge(std::clamp(jump.last_good_block, 0, block_count() - 1), -jump.way);
+    Index best = edge(jump.first_block, jump.way);
+    double best_gain = 0;
+    double gain = 0;
+    for (Index j = best; (j - inner) * jump.way > 0; j -= jump.way) {
+      const double phase = folded.phase_turns[j] + added[j];
+      gain += std::log(pulse_.density(phase + turns_at(seconds_[j]), folded.weights[j]) /
+                       pulse_.density(phase, folded.weights[j]));
+      if (gain > best_gain) std::tie(best_gain, best) = std::pair(gain, j);
+    }
+    const Index other = std::clamp<Index>(best - jump.way, 0, std::ssize(seconds_) - 1);
+    const double epoch = (seconds_[best] + seconds_[other]) / 2;
+    const double whole = std::round(turns_at(epoch));
+    for (Index j = best; j >= 0 && j < std::ssize(seconds_); j += jump.way) {
+      added[j] += turns_at(seconds_[j]) - whole;
+    }
+    return epoch;
+  }
+
+  Connection result() const {
+    const auto [before, after] = now_.next;
+    if (after - before < 2) return {};
+    Places all(seconds_.size());
+    std::iota(all.begin(), all.end(), 0);
+    const VectorXd added =
+        (photons_at(all, now_, 0).slopes * now_.tracker.terms()).array() + offset_;
+    Connection connection{{added.begin(), added.end()},
+                          {},
+                          exists(before) ? blocks_[before + 1].front() : 0,
+                          exists(after) ? blocks_[after - 1].back() + 1 : seconds_.size(),
+                          now_.log_evidence()};
+    for (const Jump& jump : now_.jumps) {
+      connection.glitch_seconds.push_back(place_jump(jump, connection.added_turns));
+    }
+    return connection;
+  }
+
+  const ConnectionScene& scene_;
+  const std::vector<double>& seconds_;
+  const PulseTemplate& pulse_;
+  double offset_;
+  std::vector<Places> blocks_;
+  int seed_ = 0;
+  std::vector<Index> columns_;  // of the design
+  double origin_seconds_ = 0;
+  Eigen::RowVectorXd values_;
+  Eigen::RowVectorXd rates_;
+  Progress now_;
+};
+
+}  // namespace
+
+Connection connection_pass(const ConnectionScene& scene, const Priors& priors,
+                           const PulseTemplate& pulse, double offset_turns) {
+  return Pass(scene, priors, pulse, offset_turns).run();
+}
+
+}  // namespace spinseek

@@ -1,0 +1,70 @@
+// Photons' phases as linear in the terms of a timing model. Each column is scaled so that a change
+// of 1 moves the phases by about a turn.
+#pragma once
+
+#include <Eigen/Core>
+
+#include "app/fit/fit_terms.h"
+#include "app/fit/unit_photons.h"
+
+namespace spinseek {
+
+// The columns of one term, which are freed together.
+struct TermGroup {
+  Term term = Term::offset;
+  Eigen::Index first = 0;
+  Eigen::Index count = 0;
+  Freedom::Mode mode = Freedom::tested;
+  double sigma = 0;  // of a free term's prior, in the columns' scale; 0 if nothing is known
+  int needs = -1;    // the group without which this one makes no sense
+  int glitch = -1;   // its place among those that the fit adds
+  double decay_seconds = 0;
+
+  bool is_noise() const { return term == Term::spin_noise || term == Term::orbit_noise; }
+};
+
+class Design {
+ public:
+  // Changes count from `model`. The slopes are taken at `near`, which may be closer to the truth.
+  Design(const TimingModel& model, const TimingModel& near, const UnitPhotons& photons,
+         const Freedoms& freedoms, int spin_waves);
+
+  // Returns the first of its groups.
+  int add_glitch(Mjd epoch);
+
+  const Eigen::MatrixXd& slopes() const { return slopes_; }  // a row for each photon
+  const std::vector<TermGroup>& groups() const { return groups_; }
+  // The first group of this term, or -1.
+  int find(Term term) const;
+  // The change of the term that 1 stands for.
+  double unit(Eigen::Index column) const { return units_[column]; }
+  // Of each photon's emission, from the model's epoch.
+  const Eigen::VectorXd& seconds() const { return seconds_; }
+  Mjd epoch() const { return model_.epoch; }
+  const std::vector<Mjd>& glitch_epochs() const { return glitch_epochs_; }
+
+  // Its phases lack the offset, and any other constant.
+  TimingModel model_at(const Eigen::VectorXd& changes) const;
+
+ private:
+  // Returns the group's number, or `needs` if the term is fixed.
+  int add(Term term, Eigen::MatrixXd columns, int needs = -1);
+  void add_sky(const TimingModel& near, const UnitPhotons& photons);
+  void add_orbit(const Orbit& orbit, const std::vector<Mjd>& arrivals);
+  void add_spin_noise(int waves);
+
+  TimingModel model_;
+  Freedoms freedoms_;
+  Eigen::VectorXd seconds_;
+  Range span_;  // of those
+  Mjd spin_origin_;
+  Mjd orbit_origin_;
+  Waves no_waves_;  // with the frequencies and the epoch of the spin's noise
+  std::vector<Mjd> glitch_epochs_;
+
+  std::vector<TermGroup> groups_;
+  std::vector<double> units_;
+  Eigen::MatrixXd slopes_;
+};
+
+}  // namespace spinseek

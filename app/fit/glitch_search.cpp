@@ -1,0 +1,66 @@
+#include "app/fit/glitch_search.h"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+#include <unsupported/Eigen/FFT>
+
+namespace spinseek {
+namespace {
+
+// Of F0 and of F1. The largest known glitches reach 3.3e-5, and about 1%.
+constexpr double kLargestStep = 4e-5;
+constexpr double kLargestSpinDownStep = 0.015;
+
+constexpr double kMostBins = 1 << 18;
+constexpr double kMostSpinDowns = 16;  // on each side
+constexpr double kPowerOverNoise = 4;
+
+}  // namespace
+
+std::optional<SpinStep> find_spin_step(const Folded& stretch, int harmonic,
+                                       const std::vector<double>& spin) {
+  const std::vector<double>& seconds = stretch.emitted_seconds;
+  const std::vector<double>& weights = stretch.weights;
+  const double span = seconds.back() - seconds.front();
+  if (!(span > 0)) return std::nullopt;
+  const double middle = seconds.front() + span / 2;
+
+  // The transform is of twice the span, and only its lower half is sampled finely enough.
+  const double wanted = 8 * span * harmonic * kLargestStep * spin[0];
+  const std::size_t bins =
+      std::bit_ceil(static_cast<std::size_t>(std::clamp(wanted, 256.0, kMostBins)));
+  const auto reach = static_cast<int>(bins / 4);
+  const double f1_step = 4 / (harmonic * span * span);
+  const double f1_range = spin.size() > 1 ? kLargestSpinDownStep * std::abs(spin[1]) : 0;
+  const auto f1_reach = static_cast<int>(std::min(f1_range / f1_step + 2, kMostSpinDowns));
+
+  Eigen::FFT<float> transform;
+  std::vector<std::complex<float>> series(bins);
+  std::vector<std::complex<float>> spectrum;
+  SpinStep best{middle, 0, 0, std::log(2.0 * reach * (2 * f1_reach + 1))};
+  float highest = 0;
+  for (int k = -f1_reach; k <= f1_reach; ++k) {
+    const SpinStep bend{middle, 0, k * f1_step};
+    std::ranges::fill(series, 0);
+    for (std::size_t j = 0; j < seconds.size(); ++j) {
+      const double place = std::max(seconds[j] - seconds.front(), 0.0) / (2 * span);
+      const double turns = harmonic * (stretch.phase_turns[j] + bend.turns(seconds[j]));
+      series[static_cast<std::size_t>(place * static_cast<double>(bins)) % bins] +=
+          std::complex<float>(std::polar(weights[j], -kRadiansPerTurn * fraction_of_turn(turns)));
+    }
+    transform.fwd(spectrum, series);
+    for (int bin = -reach; bin < reach; ++bin) {
+      const float power = std::norm(spectrum[static_cast<std::size_t>(bin) % bins]);
+      if (power <= highest) continue;
+      highest = power;
+      best.hertz = bin / (2 * span * harmonic);
+      best.hertz_per_second = bend.hertz_per_second;
+    }
+  }
+  const double noise = std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
+  if (highest / noise < best.log_trials + kPowerOverNoise) return std::nullopt;
+  return best;
+}
+
+}  // namespace spinseek

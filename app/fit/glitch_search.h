@@ -1,0 +1,27 @@
+// Finds a pulsar again in a stretch of photons, after a step in its spin.
+#pragma once
+
+#include <optional>
+
+#include "app/photons/photon_list.h"
+
+namespace spinseek {
+
+struct SpinStep {
+  double at_seconds = 0;  // the stretch's middle
+  double hertz = 0;
+  double hertz_per_second = 0;
+  double log_trials = 0;
+
+  double turns(double seconds) const {
+    const double since = seconds - at_seconds;
+    return since * (hertz + since * hertz_per_second / 2);
+  }
+};
+
+// The step that gives this harmonic the most power, among those that a glitch can cause in a pulsar
+// of this spin. Nothing if noise could have done as well.
+std::optional<SpinStep> find_spin_step(const Folded& stretch, int harmonic,
+                                       const std::vector<double>& spin);
+
+}  // namespace spinseek

@@ -1,0 +1,37 @@
+// Follows a pulsar's phase through one block of photons after another. It is a Kalman filter over
+// the terms of a linear model, which keeps several solutions while the count of turns is in doubt.
+// The curvature of the likelihood is the expected one, so all solutions share one covariance.
+#pragma once
+
+#include <Eigen/Core>
+
+#include "app/fit/pulse_template.h"
+
+namespace spinseek {
+
+// Phases are `turns` plus `slopes` times the terms.
+struct PhotonBlock {
+  Eigen::MatrixXd slopes;
+  Eigen::VectorXd turns;
+  Eigen::VectorXd weights;
+};
+
+class PhaseTracker {
+ public:
+  // With Gaussian priors about 0. It drops all solutions but the best.
+  void add_terms(const Eigen::VectorXd& sigmas);
+  // Returns false, and changes nothing, if the block's phases are too uncertain to try them all.
+  bool take(const PhotonBlock& block, const PulseTemplate& pulse);
+
+  // Of the best solution, against unpulsed photons.
+  double log_evidence() const { return scores_[0]; }
+  Eigen::VectorXd terms() const { return root_ * places_.col(0); }
+  Eigen::Index term_count() const { return root_.rows(); }
+
+ private:
+  Eigen::MatrixXd root_;                            // of the covariance: root · rootᵀ
+  Eigen::MatrixXd places_ = Eigen::MatrixXd(0, 1);  // a solution's terms are root · its column
+  std::vector<double> scores_{0};                   // best first
+};
+
+}  // namespace spinseek

@@ -1,0 +1,59 @@
+#include "app/fit/prior_grid.h"
+
+#include <algorithm>
+
+namespace spinseek {
+
+using Eigen::Index;
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+std::pair<MatrixXd, VectorXd> main_axes(MatrixXd rows) {
+  constexpr Index kMostAxes = 20;
+  constexpr double kLeastSquare = 0.004;
+  MatrixXd axes(rows.cols(), kMostAxes);
+  VectorXd squares(kMostAxes);
+  Index count = 0;
+  for (; count < kMostAxes && rows.squaredNorm() > kLeastSquare; ++count) {
+    Index longest = 0;
+    rows.rowwise().squaredNorm().maxCoeff(&longest);
+    VectorXd axis = rows.row(longest);
+    for (int round = 0; round < 5; ++round) axis = (rows.transpose() * (rows * axis)).normalized();
+    const VectorXd along = rows * axis;
+    rows.noalias() -= along * axis.transpose();
+    axes.col(count) = axis;
+    squares[count] = along.squaredNorm();
+  }
+  return {axes.leftCols(count), squares.head(count)};
+}
+
+MatrixXd points_in_ball(const VectorXd& steps, double radius, double most) {
+  std::vector<double> points;
+  Index count = 0;
+  VectorXd point = VectorXd::Zero(steps.size());
+  const auto fill = [&](const auto& self, Index axis, double room) {
+    if (axis == steps.size()) {
+      points.insert(points.end(), point.begin(), point.end());
+      return static_cast<double>(++count) <= most;
+    }
+    const auto reach =
+        static_cast<int>(std::min(std::sqrt(std::max(room, 0.0)) / steps[axis], most));
+    for (int i = -reach; i <= reach; ++i) {
+      point[axis] = i * steps[axis];
+      if (!self(self, axis + 1, room - point[axis] * point[axis])) return false;
+    }
+    return true;
+  };
+  if (!fill(fill, 0, radius * radius)) return {};
+  return MatrixXd::Map(points.data(), steps.size(), count);
+}
+
+std::vector<std::uint32_t> wrapped(const MatrixXd& turns) {
+  std::vector<std::uint32_t> fixed(turns.size());
+  for (Index i = 0; i < turns.size(); ++i) {
+    fixed[i] = static_cast<std::uint32_t>(static_cast<std::int64_t>(turns(i) * 0x1p32));
+  }
+  return fixed;
+}
+
+}  // namespace spinseek

@@ -1,0 +1,147 @@
+#include "app/fit/pulse_template.h"
+
+#include <algorithm>
+#include <map>
+
+#include "app/timing/numbers.h"
+#include "app/timing/timing_model.h"
+#include "base/error.h"
+#include "base/text.h"
+
+namespace spinseek {
+namespace {
+
+constexpr double kLeastDensity = 0.02;
+constexpr double kFullWidthPerSigma = 2.354820045;
+
+}  // namespace
+
+std::array<double, 3> peak_at(const PulsePeak& peak, double turns) {
+  constexpr double kReach = 5.5;
+  const double sigma = peak.sigma_turns;
+  const double apart = turns - peak.phase_turns;
+  const double nearest = apart - std::floor(apart + 0.5);
+  const int images = static_cast<int>(kReach * sigma + 0.5);
+  std::array<double, 3> sums{};
+  for (int image = -images; image <= images; ++image) {
+    const double x = (nearest + image) / sigma;
+    if (std::abs(x) > kReach) continue;
+    const double height = std::exp(-x * x / 2) / (sigma * std::sqrt(kRadiansPerTurn));
+    sums[0] += height;
+    sums[1] -= height * x / sigma;
+    sums[2] += height * (x * x - 1);
+  }
+  return sums;
+}
+
+PulseTemplate::PulseTemplate(std::vector<PulsePeak> peaks, double largest_weight)
+    : peaks_(std::move(peaks)), largest_weight_(largest_weight) {
+  for (const PulsePeak& peak : peaks_) {
+    for (int bin = 0; bin < kBins; ++bin) {
+      const auto [height, slope, unused] = peak_at(peak, static_cast<double>(bin) / kBins);
+      excess_[bin] += peak.share * (height - 1);
+      slope_[bin] += peak.share * slope;
+    }
+  }
+  const double deepest = -largest_weight * *std::ranges::min_element(excess_);
+  if (deepest > 1 - kLeastDensity) {
+    const double scale = (1 - kLeastDensity) / deepest;
+    for (PulsePeak& peak : peaks_) peak.share *= scale;
+    for (double& value : excess_) value *= scale;
+    for (double& value : slope_) value *= scale;
+  }
+  constexpr int kStride = 2;
+  for (int step = 0; step <= kWeightSteps; ++step) {
+    const double weight = largest_weight * std::max<double>(step, 0.01) / kWeightSteps;
+    for (int bin = 0; bin < kBins; bin += kStride) {
+      const double density = 1 + weight * excess_[bin];
+      information_[step] += slope_[bin] * slope_[bin] / density * kStride / kBins;
+      gain_[step] +=
+          (density * std::log(density) + 1 - density) / (weight * weight) * kStride / kBins;
+    }
+  }
+}
+
+PulseTemplate PulseTemplate::sinusoid(int harmonic, double amplitude, double largest_weight) {
+  // So wide a peak has 6% as much of its second harmonic as of its first.
+  constexpr double kSigma = 0.22;
+  const double first = std::exp(-std::pow(kRadiansPerTurn * kSigma, 2) / 2);
+  std::vector<PulsePeak> peaks(harmonic);
+  for (int i = 0; i < harmonic; ++i) {
+    peaks[i] = {amplitude / first / harmonic, static_cast<double>(i) / harmonic, kSigma / harmonic};
+  }
+  return PulseTemplate(std::move(peaks), largest_weight);
+}
+
+double PulseTemplate::by_weight(const WeightTable& table, double weight) const {
+  const double place = std::min(weight / largest_weight_, 1.0) * kWeightSteps;
+  const int below = std::min(static_cast<int>(place), kWeightSteps - 1);
+  return weight * weight * (table[below] + (place - below) * (table[below + 1] - table[below]));
+}
+
+double PulseTemplate::log_likelihood(std::span<const double> turns,
+                                     std::span<const double> weights) const {
+  constexpr std::size_t kFactors = 32;  // for each logarithm
+  double sum = 0;
+  for (std::size_t first = 0; first < turns.size(); first += kFactors) {
+    double product = 1;
+    for (std::size_t j = first; j < std::min(first + kFactors, turns.size()); ++j) {
+      product *= density(turns[j], weights[j]);
+    }
+    sum += std::log(product);
+  }
+  return sum;
+}
+
+double PulseTemplate::information(std::span<const double> weights) const {
+  double sum = 0;
+  for (const double weight : weights) sum += information(weight);
+  return sum;
+}
+
+std::string format_template(const PulseTemplate& pulse) {
+  double unpulsed = 1;
+  for (const PulsePeak& peak : pulse.peaks()) unpulsed -= peak.share;
+  std::string text = fmt::format("# gauss\n{:-<25}\nconst = {:.6f} +/- 0\n", "", unpulsed);
+  for (std::size_t n = 1; const PulsePeak& peak : pulse.peaks()) {
+    text += fmt::format(
+        "phas{0} = {1:.6f} +/- 0\nfwhm{0} = {2:.6f} +/- 0\nampl{0} = {3:.6f} +/- 0\n", n++,
+        fraction_of_turn(peak.phase_turns), peak.sigma_turns * kFullWidthPerSigma, peak.share);
+  }
+  return text + fmt::format("{:-<25}\n", "");
+}
+
+std::vector<PulsePeak> parse_template(std::string_view text) {
+  constexpr std::size_t kMostPeaks = 50;
+  std::map<std::string, std::map<std::string, double>> by_number;
+  Lines lines(text);
+  while (const auto line = lines.next()) {
+    const auto words = split_words(line->substr(0, line->find('#')), " \t=");
+    if (words.empty() || words[0].starts_with('-') || words[0] == "const") continue;
+    const std::string kind(words[0].substr(0, 4));
+    const std::optional<double> value = words.size() > 1 ? parse_number(words[1]) : std::nullopt;
+    if (!is_one_of(kind, "phas fwhm ampl") || !value || std::abs(*value) > 1e6) {
+      throw InputError("line {}: {} is not phasN, fwhmN or amplN with a number", lines.number(),
+                       excerpt(*line));
+    }
+    if (!by_number[std::string(words[0].substr(4))].emplace(kind, *value).second) {
+      throw InputError("line {}: {} is given again", lines.number(), excerpt(words[0]));
+    }
+  }
+  if (by_number.empty() || by_number.size() > kMostPeaks) {
+    throw InputError("it has {} peaks, and a template has 1 to {}", by_number.size(), kMostPeaks);
+  }
+  std::vector<PulsePeak> peaks;
+  for (auto& [number, values] : by_number) {
+    if (values.size() < 3) throw InputError("peak {} lacks phas, fwhm or ampl", excerpt(number));
+    const double sigma = values["fwhm"] / kFullWidthPerSigma;
+    if (sigma < 0.99 * PulseTemplate::kNarrowestTurns || sigma > 1 || values["ampl"] < 0) {
+      throw InputError("peak {} needs a fwhm of 0.005 to 2 turns, and an ampl of at least 0",
+                       excerpt(number));
+    }
+    peaks.push_back({values["ampl"], fraction_of_turn(values["phas"]), sigma});
+  }
+  return peaks;
+}
+
+}  // namespace spinseek
