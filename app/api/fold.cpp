@@ -1,43 +1,43 @@
 #include "app/api/fold.h"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 
 #include "app/api/cruncher/checks.h"
+#include "app/photons/phase_column.h"
+#include "app/photons/unpack.h"
 #include "app/report/page.h"
-#include "app/timing/par_file.h"
 #include "base/files.h"
+#include "base/text.h"
 
 namespace spinseek::api {
 namespace {
 
 namespace fs = std::filesystem;
 
-TimingModel model_to_fold(const FoldRequest& request) {
-  const auto* path = std::get_if<fs::path>(&request.par);
-  TimingModel model = path != nullptr ? read_par(*path) : std::get<TimingModel>(request.par);
-  if (model.spin.empty()) {
-    throw InputError("{}: it has no F0, so it gives no phases",
-                     path != nullptr ? path->string() : "`par`");
-  }
-  return model;
+bool names_fits(const fs::path& path) {
+  return is_one_of(upper_case(path.extension().string()), ".FITS .FIT .FTS .EVT");
 }
 
-void check_output(const fs::path& output, const FoldRequest& request) {
-  check_output_path(output);
-  std::vector<std::string> inputs;
-  if (const auto* options = std::get_if<ReadOptions>(&request.photons)) {
-    inputs = options->files;
-    inputs.insert(inputs.end(), options->spacecraft.begin(), options->spacecraft.end());
-    if (options->catalogue) inputs.push_back(*options->catalogue);
+// The file that a FITS copy is of.
+std::string file_to_copy(const PhotonInput& photons) {
+  const auto* options = std::get_if<ReadOptions>(&photons);
+  const auto files =
+      expand_file_lists(options != nullptr ? options->files : std::vector<std::string>{});
+  if (files.size() != 1 || !with_file_name(files[0], [&] { return is_fits(files[0]); })) {
+    throw InputError(
+        "`phases`: a FITS copy needs one FITS file of photons; name a .csv file for others");
   }
-  if (const auto* par = std::get_if<fs::path>(&request.par)) inputs.push_back(par->string());
-  for (const std::string& input : expand_file_lists(inputs)) {
-    std::error_code ignored;
-    if (fs::equivalent(input, output, ignored)) {
-      throw InputError("{}: it is an input, and would be overwritten", output.string());
-    }
-  }
+  return files[0];
+}
+
+std::string phases_fits(const Fold& done, const std::string& original) {
+  std::vector<double> phases(std::ranges::max(done.rows) + 1,
+                             std::numeric_limits<double>::quiet_NaN());
+  for (std::size_t j = 0; j < done.rows.size(); ++j)
+    phases[done.rows[j]] = done.folded.phase_turns[j];
+  return with_file_name(original, [&] { return with_phase_column(original, std::move(phases)); });
 }
 
 std::string phases_csv(const Fold& done) {
@@ -57,10 +57,12 @@ std::string phases_csv(const Fold& done) {
 Fold fold(const FoldRequest& request, Observer& observer) {
   const log::Scope messages = listen(observer);
   if (request.window) check_positive("window", *request.window);
-  const TimingModel model = model_to_fold(request);
+  const TimingModel model = load_solution(request.par);
   for (const auto& output : {request.phases, request.report}) {
-    if (output) check_output(*output, request);
+    if (output) check_output(*output, request.photons, request.par);
   }
+  const std::string original =
+      request.phases && names_fits(*request.phases) ? file_to_copy(request.photons) : "";
   const PhotonList list = load_photons(request.photons, model.position);
   stop_if_cancelled(observer);
 
@@ -74,7 +76,9 @@ Fold fold(const FoldRequest& request, Observer& observer) {
                                                folded.weights, *request.window, harmonic));
     }
   }
-  if (request.phases) write_file(*request.phases, phases_csv(done));
+  if (request.phases) {
+    write_file(*request.phases, original.empty() ? phases_csv(done) : phases_fits(done, original));
+  }
   if (request.report) write_file(*request.report, fold_page(model, folded));
   return done;
 }

@@ -3,20 +3,20 @@
 
 #include <filesystem>
 #include <optional>
-#include <variant>
 #include <vector>
 
-#include "app/api/photon_input.h"
+#include "app/api/known_solution.h"
 #include "app/photons/statistics.h"
 
 namespace spinseek::api {
 
 struct FoldRequest {
   PhotonInput photons;
-  std::variant<std::filesystem::path, TimingModel> par;
+  ParInput par;
   std::optional<double> window;  // seconds; for S
 
-  std::optional<std::filesystem::path> phases;  // a CSV file of each photon's row and phase
+  // A CSV file of each photon's row and phase; or, by its ending, a FITS copy with PULSE_PHASE.
+  std::optional<std::filesystem::path> phases;
   std::optional<std::filesystem::path> report;  // a web page of the pulse profile
 };
 

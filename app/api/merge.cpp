@@ -83,7 +83,7 @@ Report merge(const MergeRequest& request, Observer& observer) {
   name_units(findings);
   const std::vector<Photon> photons = find_photons(request, files, findings.search);
   if (request.out) make_folder(*request.out);
-  return make_report(std::move(findings), photons, request.out);
+  return make_report(std::move(findings), photons, request.out, {.command = request.command});
 }
 
 }  // namespace spinseek::api

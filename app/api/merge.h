@@ -19,6 +19,7 @@ struct MergeRequest {
   // The folder for the report's files. A long merge saves its state there, and goes on from it.
   std::optional<std::filesystem::path> out;
   std::optional<std::filesystem::path> plan{};  // the plan's folder, in place of `unit`
+  std::string command{};                        // for the page
 };
 
 Report merge(const MergeRequest& request, Observer& observer);

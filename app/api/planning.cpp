@@ -151,7 +151,8 @@ void describe_method(const Plan& plan) {
 
 }  // namespace
 
-Planned plan_for(const PlanRequest& request, const Machine& machine, Observer& observer) {
+Planned plan_for(const PlanRequest& request, const Machine& machine, Observer& observer,
+                 PhotonOrigin* origin) {
   request.check();
   const TimingModel known = known_before(request.box);
   const std::optional<SavedPlan> saved = request.out ? read_saved_plan(*request.out) : std::nullopt;
@@ -164,6 +165,7 @@ Planned plan_for(const PlanRequest& request, const Machine& machine, Observer& o
       load_photons(request.photons, known.position,
                    is_of_first_release ? ReadingRules::release_0_1 : ReadingRules::current);
   warn_if_outside_span(list, known);
+  if (origin != nullptr) *origin = list;
   stop_if_cancelled(observer);
   const Target target = target_of(request.box, known, list);
   if (target.request.f2 && !request.box.f2 && request.scoring == 1U) {

@@ -13,8 +13,9 @@ struct Machine {
 };
 
 // Reads the photons, and plans. If `out` holds this search, the plan continues that one. It writes
-// nothing.
-Planned plan_for(const PlanRequest& request, const Machine& machine, Observer& observer);
+// nothing. `origin`, if given, learns how the photons were read.
+Planned plan_for(const PlanRequest& request, const Machine& machine, Observer& observer,
+                 PhotonOrigin* origin = nullptr);
 
 // Logs its size, time and sensitivity.
 void describe(const Plan& plan, const DeviceSpeed& here);

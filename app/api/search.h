@@ -8,6 +8,6 @@ namespace spinseek::api {
 
 // Unless the request names a device, all GPUs work together. With `out`, the units, their results
 // and the report's files are written there.
-Report search(const PlanRequest& request, Observer& observer);
+Report search(const PlanRequest& request, Observer& observer, const std::string& command = {});
 
 }  // namespace spinseek::api

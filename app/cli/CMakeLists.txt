@@ -1,5 +1,5 @@
 if(SPINSEEK_CRUNCHER)
-  set(sources command run_flags terminal_observer bench cost crunch devices selftest tune
+  set(sources command command_line run_flags terminal_observer bench cost crunch devices selftest tune
               tune_workers validate)
   list(TRANSFORM sources APPEND .cpp)
 else()

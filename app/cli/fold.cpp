@@ -45,7 +45,9 @@ Action declare(Flags& flags) {
   const auto values = std::make_shared<FoldFlags>();
   values->photons.declare(flags);
   flags.required("--par", values->par, "The timing solution");
-  flags.option("--phases", values->phases, "Write each photon's row and phase to this CSV file");
+  flags.option("--phases", values->phases,
+               "Write each photon's row and phase to this CSV file, or the events with PULSE_PHASE "
+               "to this .fits file");
   flags.option("--report", values->report, "Write the pulse profile as a web page to this file");
   flags.option("--window", values->window_seconds, "Also give S for this window, in seconds");
   flags.flag("--json", values->json, "Print JSON");

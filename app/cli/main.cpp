@@ -3,6 +3,7 @@
 #include <new>
 
 #include "app/cli/command.h"
+#include "app/cli/command_line.h"
 #include "app/terminal/console.h"
 #include "base/error.h"
 #include "base/log.h"
@@ -28,7 +29,9 @@ int fail(const char* cause, int status) {
 int main(int argc, char** argv) {
   const spinseek::log::Scope messages(show);
   try {
-    const int status = spinseek::cli::dispatch(spinseek::platform::prepare_process(argc, argv));
+    const std::vector<std::string> arguments = spinseek::platform::prepare_process(argc, argv);
+    spinseek::cli::remember_command(arguments);
+    const int status = spinseek::cli::dispatch(arguments);
     if (std::fflush(stdout) != 0) return fail("cannot write to standard output", kMachineFailure);
     return status;
   } catch (const spinseek::Stopped& stop) {

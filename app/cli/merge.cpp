@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "app/cli/command.h"
+#include "app/cli/command_line.h"
 #include "app/cli/print_report.h"
 #include "app/cli/terminal_observer.h"
 
@@ -20,8 +21,11 @@ struct MergeFlags {
 
 int run(const MergeFlags& flags) {
   TerminalObserver terminal;
-  const api::MergeRequest request{
-      {flags.results.begin(), flags.results.end()}, flags.unit, flags.out, flags.plan};
+  const api::MergeRequest request{{flags.results.begin(), flags.results.end()},
+                                  flags.unit,
+                                  flags.out,
+                                  flags.plan,
+                                  command_line()};
   print_report(api::merge(request, terminal), flags.json);
   return 0;
 }

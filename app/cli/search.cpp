@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "app/cli/command_line.h"
 #include "app/cli/plan_flags.h"
 #include "app/cli/print_report.h"
 #include "app/cli/run_flags.h"
@@ -20,7 +21,8 @@ struct SearchFlags {
 
 int run(const SearchFlags& flags) {
   TerminalObserver terminal;
-  print_report(api::search(flags.planning.request(flags.out, flags.run), terminal), flags.json);
+  print_report(api::search(flags.planning.request(flags.out, flags.run), terminal, command_line()),
+               flags.json);
   return 0;
 }
 

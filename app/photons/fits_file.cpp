@@ -131,6 +131,11 @@ FitsFile::FitsFile(const std::string& path) : state_(std::make_unique<State>()) 
 
 FitsFile::~FitsFile() = default;
 
+int FitsFile::table_number() const {
+  int number = 0;
+  return fits_get_hdu_num(state_->file.get(), &number);
+}
+
 void FitsFile::enter(int unit) {
   fitsfile* file = state_->file.get();
   int status = 0;

@@ -46,6 +46,7 @@ class FitsFile {
   bool find_table(const std::function<bool()>& wanted);
 
   // The rest is of the current table.
+  int table_number() const;  // of its header unit, from 1
   std::uint64_t rows() const { return rows_; }
   const std::vector<FitsColumn>& columns() const { return columns_; }
   // A column of numbers, whatever the letter case; null if there is none.

@@ -51,6 +51,11 @@ void Chart::line(const std::vector<Point>& points, std::string_view style) {
   marks_ += "\"/>";
 }
 
+void Chart::dot(Point point) {
+  marks_ +=
+      fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="2.5"/>)", across(point.x), down(point.y));
+}
+
 void Chart::shade(Range x, Range y, double depth) {
   if (!(depth >= 0.02)) return;
   marks_ +=

@@ -24,6 +24,7 @@ class Chart {
   };
   // `style` is a class of the page's style sheet.
   void line(const std::vector<Point>& points, std::string_view style);
+  void dot(Point point);
   // `depth` runs from 0, unseen, to 1.
   void shade(Range x, Range y, double depth);
 

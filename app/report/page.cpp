@@ -34,16 +34,19 @@ table { border-collapse: collapse; font-variant-numeric: tabular-nums; font-size
 th, td { padding: 3px 10px; text-align: right; white-space: nowrap;
   border-bottom: 1px solid var(--rule); }
 .facts th, .facts td { text-align: left; white-space: normal; }
+.facts td { overflow-wrap: anywhere; }
 th, figcaption { color: var(--faint); font-weight: 600; }
 .figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(400px, 100%), 1fr));
-  gap: 8px 24px; }
-figure { margin: 0; }
+  gap: 8px 24px; margin-top: 12px; }
+figure { margin: 0; max-width: 560px; }
 svg text { fill: var(--ink); font-size: 12px; }
 .marks { fill: var(--mark); }
 .marks path { shape-rendering: crispEdges; }
 .curve { fill: none; stroke: var(--mark); stroke-width: 1.5; }
+.model { fill: none; stroke: var(--faint); stroke-width: 1.5; stroke-dasharray: 5 4; }
+.warning { border-left: 5px solid #d98a00; background: var(--panel); padding: 6px 14px; }
 .frame { fill: none; stroke: var(--faint); }
-pre { background: var(--panel); padding: 10px 14px; font-size: 13px; }
+pre { background: var(--panel); padding: 10px 14px; font-size: 13px; max-height: 32em; }
 )";
 
 std::string document(const std::string& name, const std::string& verdict_text, bool found,
@@ -73,10 +76,31 @@ std::string table_html(const Table& table) {
   return html + "</table></div>\n";
 }
 
+Table properties_table(const PulsarProperties& star) {
+  Table table{
+      {"P (ms)", "Ṗ"},
+      {fmt::format("{:.9g}", 1e3 * star.period_seconds), fmt::format("{:.4g}", star.period_rate)}};
+  const auto column = [&](const char* heading, const std::optional<double>& value) {
+    if (!value) return;
+    table[0].emplace_back(heading);
+    table[1].push_back(fmt::format("{:.3g}", *value));
+  };
+  column("age (yr)", star.age_years);
+  column("Ė (erg/s)", star.power_erg_per_second);
+  column("B (G)", star.field_gauss);
+  column("least companion mass (M☉)", star.least_companion_solar_masses);
+  return table;
+}
+
 std::string section_html(const PageSection& section) {
-  return fmt::format("<h2>{}</h2><p>{}</p>\n<div class=\"figures\">{}</div>\n{}",
-                     markup_escaped(section.heading), markup_escaped(section.note), section.figures,
-                     section.par.empty() ? "" : "<pre>" + markup_escaped(section.par) + "</pre>\n");
+  std::string html = fmt::format("<h2>{}</h2><p>{}</p>\n", markup_escaped(section.heading),
+                                 markup_escaped(section.note));
+  for (const std::string& warning : section.warnings) {
+    html += fmt::format("<p class=\"warning\">{}</p>\n", markup_escaped(warning));
+  }
+  if (section.properties) html += table_html(properties_table(*section.properties));
+  html += fmt::format("<div class=\"figures\">{}</div>\n", section.figures);
+  return section.par.empty() ? html : html + "<pre>" + markup_escaped(section.par) + "</pre>\n";
 }
 
 std::string spoken_range(Range range) {
@@ -84,15 +108,20 @@ std::string spoken_range(Range range) {
                        : fmt::format("{:.12g} to {:.12g}", range.low, range.high);
 }
 
-std::string facts_html(const Findings& findings) {
+std::string facts_html(const Findings& findings, const Provenance& provenance) {
   const SearchInfo& search = findings.search;
   const SearchSummary& summary = search.summary;
   const Box& box = search.box;
   const Mjd epoch = epoch_of(search);
   std::string html = "<h2>What was searched</h2><table class=\"facts\">";
   const auto fact = [&](std::string_view name, const std::string& value) {
+    if (value.empty()) return;
     html += fmt::format("<tr><th>{}</th><td>{}</td></tr>\n", name, markup_escaped(value));
   };
+  fact("command", provenance.command);
+  fact("input", listed(provenance.files));
+  fact("weights", provenance.weighting);
+  fact("times", provenance.timing);
   fact("f0 (Hz)", spoken_range(box[kF0]) + " at MJD " + format_mjd(epoch));
   fact("f1 (Hz/s)", spoken_range(box[kF1]));
   if (known_model(search).position) {
@@ -123,13 +152,13 @@ std::string facts_html(const Findings& findings) {
 }  // namespace
 
 std::string search_page(const std::string& name, const Findings& findings,
-                        const std::vector<PageSection>& sections) {
+                        const std::vector<PageSection>& sections, const Provenance& provenance) {
   constexpr std::size_t kInsignificantRows = 5;
   std::string body =
       "<h2>Candidates</h2>" + table_html(candidate_table(findings, kInsignificantRows));
   for (const PageSection& section : sections) body += section_html(section);
   return document(name.empty() ? "Pulsar search" : name, verdict(findings), findings.detected(),
-                  body + facts_html(findings));
+                  body + facts_html(findings, provenance));
 }
 
 std::string fold_page(const TimingModel& model, const Folded& folded) {
@@ -144,9 +173,13 @@ std::string fold_page(const TimingModel& model, const Folded& folded) {
       "{} photons. The verdict is for one trial, so it holds only if the solution did not come "
       "from a search of these photons.",
       folded.weights.size());
-  return document(
-      model.name.empty() ? "Folded photons" : model.name, summary, found,
-      section_html({"The fold", note, pulsar_figures(model, folded), format_portable_par(model)}));
+  return document(model.name.empty() ? "Folded photons" : model.name, summary, found,
+                  section_html({"The fold",
+                                note,
+                                pulsar_figures(model, folded),
+                                format_portable_par(model),
+                                {},
+                                properties_of(model)}));
 }
 
 }  // namespace spinseek

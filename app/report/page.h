@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "app/fit/properties.h"
 #include "app/merge/merger.h"
 #include "app/photons/photon_list.h"
 
@@ -15,10 +16,21 @@ struct PageSection {
   std::string note;
   std::string figures;  // HTML; all else is plain text
   std::string par;
+  std::vector<std::string> warnings{};
+  std::optional<PulsarProperties> properties{};
+};
+
+// Whatever is not known is empty.
+struct Provenance {
+  std::vector<std::string> files{};
+  std::string weighting{};
+  std::string timing{};
+  std::string command{};
+  std::vector<std::string> radio_lines{};  // of the user's par file, for those that we write
 };
 
 std::string search_page(const std::string& name, const Findings& findings,
-                        const std::vector<PageSection>& sections);
+                        const std::vector<PageSection>& sections, const Provenance& provenance);
 
 std::string fold_page(const TimingModel& model, const Folded& folded);
 

@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "app/fit/solution.h"
-#include "app/report/page.h"
+#include "app/report/fit_json.h"
 #include "app/report/plots.h"
 #include "app/report/result_json.h"
+#include "app/report/timing_plots.h"
 #include "app/report/wording.h"
+#include "base/error.h"
 #include "base/files.h"
 #include "base/log.h"
-#include "base/text.h"
 
 namespace spinseek {
 namespace {
@@ -19,16 +20,44 @@ namespace fs = std::filesystem;
 constexpr const char* kJsonFile = "result.json";
 constexpr const char* kPageFile = "report.html";
 
-fs::path par_path(const fs::path& folder, std::size_t index) {
-  return folder / fmt::format("candidate-{}.par", index + 1);
+fs::path fit_path(const fs::path& folder, std::size_t index, const char* ending = "par") {
+  return folder / fmt::format("candidate-{}.{}", index + 1, ending);
 }
 
 // Further results can show an earlier candidate to be an echo. Its file may have been edited since.
 void warn_of_old_par_files(const Findings& findings, const fs::path& folder) {
   std::size_t index = std::ranges::count(findings.candidates, true, &Candidate::significant);
-  for (std::error_code ignored; fs::exists(par_path(folder, index), ignored); ++index) {
+  for (std::error_code ignored; fs::exists(fit_path(folder, index), ignored); ++index) {
     log::warning("{}: it is left from an earlier run, and is none of these candidates",
-                 par_path(folder, index).string());
+                 fit_path(folder, index).string());
+  }
+}
+
+std::string spoken_fit(const LastFit& fit) {
+  if (!fit.is_fitted()) return fmt::format("H = {:.1f}.", fit.h);
+  std::string terms;
+  const auto add = [&](const std::string& term) { terms += (terms.empty() ? "" : ", ") + term; };
+  for (const auto& [key, sigma] : fit.uncertainties) {
+    if (!key.starts_with("GL")) add(key);
+  }
+  if (!fit.model.glitches.empty()) {
+    const std::size_t count = fit.model.glitches.size();
+    add(fmt::format("{} glitch{}", count, count > 1 ? "es" : ""));
+  }
+  if (fit.spin_noise) add(fmt::format("timing noise of {:.2g} turns", fit.spin_noise->rms_turns));
+  if (fit.orbit_noise) add("a wandering orbit");
+  return fmt::format("H = {:.1f} after the last fit, of {}.", fit.h,
+                     terms.empty() ? "no term" : terms);
+}
+
+// A solution that gives no phases costs only its own plots.
+template <class Draw>
+std::string figures_if_possible(Draw draw) {
+  try {
+    return draw();
+  } catch (const InputError& error) {
+    log::warning("a candidate has no plots: {}", error.what());
+    return "";
   }
 }
 
@@ -37,49 +66,62 @@ PageSection fitted_section(std::size_t index, const LastFit& fit,
   PageSection section{fmt::format("Candidate {}", index + 1),
                       "No last fit and no plots, for want of photons: give merge any work unit.",
                       {},
-                      format_fitted_par(fit)};
+                      format_fitted_par(fit),
+                      fit.warnings,
+                      properties_of(fit.model)};
   if (photons) {
-    std::vector<std::string> free;
-    free.reserve(fit.uncertainties.size());
-    for (const auto& [key, sigma] : fit.uncertainties) free.push_back(key);
-    section.note = fmt::format("H = {:.1f} after the last fit, of {}.", fit.h, listed(free));
-    section.figures = pulsar_figures(fit.model, photons->fold(fit.model));
+    section.note = spoken_fit(fit);
+    section.figures = figures_if_possible([&] {
+      const Folded folded = photons->fold(fit.model);
+      return pulsar_figures(fit.model, folded) + timing_figures(fit, folded);
+    });
   }
   return section;
 }
 
 // Fills in the report's fits. Their sections come first, in the same order.
-std::vector<PageSection> fit_candidates(Report& report, std::span<const Photon> unit_photons) {
+std::vector<PageSection> fit_candidates(Report& report, const std::vector<FitStart>& starts,
+                                        const std::optional<UnitPhotons>& photons) {
   const Findings& findings = report.findings;
-  std::optional<UnitPhotons> photons;
-  if (!unit_photons.empty()) photons.emplace(unit_photons, findings.search);
   std::vector<PageSection> sections;
   for (std::size_t i = 0; i < findings.candidates.size(); ++i) {
     const Candidate& candidate = findings.candidates[i];
-    const TimingModel& model = report.models[i];
+    const TimingModel& guess = starts[i].guess;
     if (candidate.significant) {
-      report.fits.push_back(
-          photons ? last_fit(fit_start(model, candidate.bends, findings.search.box), *photons)
-                  : LastFit{model, {}, candidate.h.value_or(0)});
+      report.fits.push_back(photons ? last_fit(starts[i], *photons)
+                                    : LastFit{guess, {}, candidate.h.value_or(0)});
       sections.push_back(fitted_section(i, report.fits.back(), photons));
     } else if (sections.empty() && candidate.h && photons) {
-      sections.push_back({fmt::format("Candidate {}, which is not significant", i + 1),
-                          "The best of a search's noise looks much like a faint pulsar.",
-                          pulsar_figures(model, photons->fold(model)),
-                          {}});
+      sections.push_back(
+          {fmt::format("Candidate {}, which is not significant", i + 1),
+           "The best of a search's noise looks much like a faint pulsar.",
+           figures_if_possible([&] { return pulsar_figures(guess, photons->fold(guess)); }),
+           {}});
     }
+  }
+  if (std::string figure = photons ? statistic_figure(findings, *photons) : ""; !figure.empty()) {
+    sections.push_back({"S against noise",
+                        "Candidates of noise lie on the curve, or below it where they were not the "
+                        "screen's best. One far to its right is a signal of some kind.",
+                        std::move(figure),
+                        {}});
   }
   return sections;
 }
 
 void write_fits_and_page(const Report& report, const std::vector<PageSection>& sections,
-                         const fs::path& folder) {
+                         bool has_photons, const fs::path& folder) {
   for (std::size_t i = 0; i < report.fits.size(); ++i) {
-    write_file(par_path(folder, i), sections[i].par);
-    log::info("{}: {}", par_path(folder, i).string(),
-              sections[i].figures.empty()
-                  ? "No last fit and no plots, for want of photons: give merge any `unit`."
-                  : sections[i].note);
+    const LastFit& fit = report.fits[i];
+    const std::string par = fit_path(folder, i).string();
+    write_file(fit_path(folder, i), sections[i].par);
+    write_file(fit_path(folder, i, "json"), fit_json(fit));
+    if (fit.is_fitted()) write_file(fit_path(folder, i, "template"), format_template(fit.pulse));
+    log::info("{}: {}", par,
+              has_photons
+                  ? sections[i].note
+                  : "No last fit and no plots, for want of photons: give merge any `unit`.");
+    for (const std::string& warning : fit.warnings) log::warning("{}: {}", par, warning);
   }
   write_file(folder / kPageFile, report.page);
   warn_of_old_par_files(report.findings, folder);
@@ -89,7 +131,20 @@ void write_fits_and_page(const Report& report, const std::vector<PageSection>& s
 }  // namespace
 
 Report make_report(Findings findings, std::span<const Photon> photons,
-                   const std::optional<fs::path>& folder) {
+                   const std::optional<fs::path>& folder, const Provenance& provenance) {
+  std::vector<FitStart> starts;
+  for (const Candidate& candidate : findings.candidates) {
+    FitStart& start = starts.emplace_back(fit_start(candidate, findings.search));
+    start.model.radio_lines = start.guess.radio_lines = provenance.radio_lines;
+  }
+  std::optional<UnitPhotons> arrivals;
+  if (!photons.empty()) arrivals.emplace(photons, findings.search);
+  return make_report(std::move(findings), starts, arrivals, folder, provenance);
+}
+
+Report make_report(Findings findings, const std::vector<FitStart>& starts,
+                   const std::optional<UnitPhotons>& photons, const std::optional<fs::path>& folder,
+                   const Provenance& provenance) {
   if (!findings.missing.empty()) {
     log::warning("missing {} of {} work units: {}", findings.missing_units(),
                  findings.search.unit_count, spoken_units(findings.missing));
@@ -97,15 +152,13 @@ Report make_report(Findings findings, std::span<const Photon> photons,
   Report report;
   report.findings = std::move(findings);
   report.json = result_json(report.findings);
-  if (folder) write_file(*folder / kJsonFile, report.json);  // before a fit can fail
+  if (folder) write_file(*folder / kJsonFile, report.json);  // before a fit can be interrupted
 
-  const TimingModel known = known_model(report.findings.search);
-  for (const Candidate& candidate : report.findings.candidates) {
-    report.models.push_back(model_of(candidate.spin, report.findings.search, known));
-  }
-  const std::vector<PageSection> sections = fit_candidates(report, photons);
-  report.page = search_page(known.name, report.findings, sections);
-  if (folder) write_fits_and_page(report, sections, *folder);
+  for (const FitStart& start : starts) report.models.push_back(start.guess);
+  const std::vector<PageSection> sections = fit_candidates(report, starts, photons);
+  report.page =
+      search_page(known_model(report.findings.search).name, report.findings, sections, provenance);
+  if (folder) write_fits_and_page(report, sections, photons.has_value(), *folder);
   return report;
 }
 

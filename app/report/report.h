@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "app/fit/last_fit.h"
-#include "app/merge/merger.h"
+#include "app/report/page.h"
 
 namespace spinseek {
 
@@ -21,8 +21,15 @@ struct Report {
 };
 
 // `photons` are a unit's. Without any, nothing is fitted and the page has no plots. With a folder,
-// which must exist, it writes result.json, report.html and a par file for each fit.
+// which must exist, it writes result.json, report.html and the files of each fit.
 Report make_report(Findings findings, std::span<const Photon> photons,
-                   const std::optional<std::filesystem::path>& folder);
+                   const std::optional<std::filesystem::path>& folder,
+                   const Provenance& provenance = {});
+
+// The same, with a start for each candidate's fit.
+Report make_report(Findings findings, const std::vector<FitStart>& starts,
+                   const std::optional<UnitPhotons>& photons,
+                   const std::optional<std::filesystem::path>& folder,
+                   const Provenance& provenance);
 
 }  // namespace spinseek

@@ -13,8 +13,6 @@
 namespace spinseek {
 namespace {
 
-constexpr std::uint64_t kMaxParBytes = 1 << 24;
-
 // The date that `user` counts from: its own, or else the spin's.
 Mjd epoch_for(ParTerms& terms, const std::string& name, std::string_view user) {
   return needed(terms.date(terms.has(name) ? name : "PEPOCH"), name, user);
@@ -55,8 +53,8 @@ SkyPosition from_equatorial(ParTerms& terms) {
   const std::optional<double> dec = has_colon(dec_text) ? parse_dec(dec_text) : std::nullopt;
   if (!ra) terms.reject("RAJ", "is not a right ascension as hh:mm:ss.s");
   if (!dec) terms.reject("DECJ", "is not a declination as dd:mm:ss.s");
-  return {.ra_degrees = *ra,
-          .dec_degrees = *dec,
+  return {.ra_degrees = *ra + terms.change("RAJ") / 240,
+          .dec_degrees = *dec + terms.change("DECJ") / 3600,
           .pm_ra_mas_per_year = terms.number("PMRA").value_or(0),
           .pm_dec_mas_per_year = terms.number("PMDEC").value_or(0)};
 }
@@ -208,8 +206,12 @@ std::string units_warning(const std::string& guess, const TimingModel& model) {
 
 }  // namespace
 
-ParsedPar parse_par(std::string_view text) {
-  ParTerms terms(text);
+std::map<std::string, double> par_uncertainties(std::string_view text) {
+  return ParTerms(text).uncertainties();
+}
+
+ParsedPar parse_par(std::string_view text, const std::map<std::string, double>& changes) {
+  ParTerms terms(text, changes);
   ParsedPar parsed;
   TimingModel& model = parsed.model;
   model.name = terms.word("PSR").value_or("");

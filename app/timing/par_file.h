@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,13 +11,19 @@
 
 namespace spinseek {
 
+inline constexpr std::uint64_t kMaxParBytes = 1 << 24;
+
 struct ParsedPar {
   TimingModel model;  // in TDB and the ICRS, whatever the file used
   std::vector<std::string> warnings;
 };
 
-// Any of position, spin and orbit may be absent. Throws InputError.
-ParsedPar parse_par(std::string_view text);
+// Any of position, spin and orbit may be absent. Throws InputError. `changes` are added to the
+// terms that they name, in the unit of their uncertainties.
+ParsedPar parse_par(std::string_view text, const std::map<std::string, double>& changes = {});
+
+// Of the terms that have one, by name.
+std::map<std::string, double> par_uncertainties(std::string_view text);
 
 // Logs the warnings. They and any InputError name the file.
 TimingModel read_par(const std::filesystem::path& path);

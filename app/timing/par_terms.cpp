@@ -53,7 +53,8 @@ bool continues_number(std::string_view word) {
 
 }  // namespace
 
-ParTerms::ParTerms(std::string_view text) {
+ParTerms::ParTerms(std::string_view text, std::map<std::string, double> changes)
+    : changes_(std::move(changes)) {
   Lines lines(text);
   while (const auto line = lines.next()) {
     auto words = split_words(line->substr(0, line->find('#')), " \t=");
@@ -114,8 +115,9 @@ std::optional<std::string_view> ParTerms::word(const std::string& name, std::siz
 std::optional<double> ParTerms::number(const std::string& name, int time_power, std::size_t place) {
   const auto text = word(name, place);
   if (!text) return std::nullopt;
-  const std::optional<double> value = parse_number(*text);
+  std::optional<double> value = parse_number(*text);
   if (!value) reject(name, "is not a number");
+  if (place == 0 && changes_.contains(name)) *value += change(name);
   const std::vector<std::string_view>& values = terms_.at(name).values;
   if (place + 1 < values.size() && continues_number(values[place + 1])) {
     reject(name, fmt::format("is followed by {}; write it as one number, such as 1.5e-15",
@@ -129,9 +131,23 @@ std::optional<double> ParTerms::number(const std::string& name, int time_power, 
 std::optional<Mjd> ParTerms::date(const std::string& name) {
   const auto text = word(name);
   if (!text) return std::nullopt;
-  const std::optional<Mjd> time = parse_mjd(*text);
+  std::optional<Mjd> time = parse_mjd(*text);
   if (!time) reject(name, "is not an MJD");
+  if (changes_.contains(name)) time = *time + change(name) * kSecondsPerDay;
   return in_tcb_ ? standard_time(*time, TimeScale::tcb) : *time;
+}
+
+std::map<std::string, double> ParTerms::uncertainties() const {
+  std::map<std::string, double> sigmas;
+  for (const auto& [name, term] : terms_) {
+    // These have two values, and no uncertainty.
+    if (name.starts_with("WAVE") || name.find("IFUNC") != std::string::npos) continue;
+    const std::vector<std::string_view>& values = term.values;
+    const std::size_t place = values.size() > 1 && is_one_of(values[1], "0 1 2") ? 2 : 1;
+    const double sigma = place < values.size() ? parse_number(values[place]).value_or(0) : 0;
+    if (sigma > 0) sigmas[name] = sigma;
+  }
+  return sigmas;
 }
 
 std::vector<std::string> ParTerms::starting_with(const std::string& prefix) const {

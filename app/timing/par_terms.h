@@ -15,8 +15,14 @@ namespace spinseek {
 // Every getter marks its term as used, and throws InputError for a bad or ambiguous value.
 class ParTerms {
  public:
-  // The text must outlive this.
-  explicit ParTerms(std::string_view text);
+  // The text must outlive this. Numbers and dates get the changes that name them.
+  explicit ParTerms(std::string_view text, std::map<std::string, double> changes = {});
+
+  double change(const std::string& name) const {
+    return changes_.contains(name) ? changes_.at(name) : 0;
+  }
+  // What follows a value, or its fit flag.
+  std::map<std::string, double> uncertainties() const;
 
   bool has(const std::string& name) const { return terms_.contains(name); }
   std::optional<std::string_view> word(const std::string& name, std::size_t place = 0);
@@ -53,6 +59,7 @@ class ParTerms {
   void choose_units();
 
   std::map<std::string, Term> terms_;
+  std::map<std::string, double> changes_;
   std::string guessed_units_;
   bool in_tcb_ = false;
 };

@@ -37,6 +37,7 @@ def test_b1957_at_its_spin_and_not_its_second_harmonic(spinseek, data, tmp_path)
     assert abs(found["f0"] - 622.1220256) < 1e-7
     assert abs(found["a1"] - 0.089226) < 2e-5
     assert found["h"] > 700
+    assert json.loads((tmp_path / "candidate-1.json").read_text())["h"] > 1400
 
 
 def test_geminga_from_raw_photons_with_the_default_window(spinseek, data, tmp_path):

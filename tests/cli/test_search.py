@@ -42,13 +42,18 @@ def test_the_pulsar_is_the_one_significant_candidate(spinseek, pulsar, searched)
     assert json.loads(folded.stdout)["h"] == pytest.approx(best["h"], rel=0.01)
 
 
+def findings_in(path):
+    """A file's bytes, less a page's rows on the command and its input, which a merge lacks."""
+    return re.sub(rb"<tr><th>(command|input|weights|times)</th><td>.*\n", b"", path.read_bytes())
+
+
 def test_search_gives_the_bytes_of_plan_crunch_and_merge(spinseek, pulsar, searched, tmp_path):
     spinseek("plan", pulsar, *BOX, "--units", 4, "--out", tmp_path)
     for unit in tmp_path.glob("*.wu"):
         spinseek("crunch", unit, "--out", unit.with_suffix(".result"), "--nthreads", 1)
     spinseek("merge", *sorted(tmp_path.glob("*.result"), reverse=True), "--out", tmp_path)
     for path in searched.iterdir():
-        assert (tmp_path / path.name).read_bytes() == path.read_bytes(), path.name
+        assert findings_in(tmp_path / path.name) == findings_in(path), path.name
 
 
 def test_search_resumes_and_refuses_another_search(spinseek, pulsar, searched, tmp_path):
@@ -80,7 +85,7 @@ def test_merge_needs_no_photons_for_result_json(spinseek, searched, tmp_path):
     assert "--unit" in spinseek("merge", tmp_path, "--out", tmp_path).stderr
     assert (tmp_path / "result.json").read_bytes() == (searched / "result.json").read_bytes()
     spinseek("merge", tmp_path, "--out", tmp_path, "--unit", searched / "unit-00003.wu")
-    assert (tmp_path / "report.html").read_bytes() == (searched / "report.html").read_bytes()
+    assert findings_in(tmp_path / "report.html") == findings_in(searched / "report.html")
 
 
 def test_merge_keeps_an_earlier_runs_par_file_and_says_so(spinseek, searched, tmp_path):
@@ -107,7 +112,7 @@ def test_the_page_stands_alone_and_a_name_stays_text(spinseek, pulsar, tmp_path)
     (tmp_path / "odd.par").write_text("PSR <script>a&b</script>\nRAJ 10:00:00\nDECJ 20:00:00\n")
     spinseek("search", pulsar, *BOX, "--par", tmp_path / "odd.par", "--out", tmp_path)
     page = (tmp_path / "report.html").read_text()
-    assert page.count("<svg") == 3
+    assert page.count("<svg") == 5
     assert not re.search(r"<script|src=|href=|\b(nan|inf)\b", page)
     assert "&#60;script&#62;a&#38;b" in page
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "app/fit/pulse_template.h"
 #include "app/photons/events.h"
 #include "app/plan/bank_file.h"
 #include "app/scoring/open.h"
@@ -40,6 +41,8 @@ bool par(std::string_view bytes) {
   return without_complaint([bytes] {
     const TimingModel model = parse_par(bytes).model;
     format_par(model);
+    format_portable_par(model);
+    parse_par(bytes, par_uncertainties(bytes));
     Mjd arrival{56000, 1234.5};
     if (model.position) arrival = Barycentring(*model.position).arrival(detect(arrival));
     if (model.orbit) model.orbit->ascending_node();
@@ -47,6 +50,18 @@ bool par(std::string_view bytes) {
     const double phase = model.phase_turns(arrival);
     expect(phase >= 0 && phase < 1, "a phase is from 0 to 1");
   });
+}
+
+bool pulse_template(std::string_view bytes) {
+  return without_complaint([bytes] {
+    const PulseTemplate pulse(parse_template(bytes));
+    expect(pulse.density(0.3, 1) > 0, "a density is positive");
+    parse_template(format_template(pulse));
+  });
+}
+
+std::vector<std::string> template_seeds() {
+  return {format_template(PulseTemplate({{0.3, 0.1, 0.02}, {0.4, 0.55, 0.1}}))};
 }
 
 bool text(std::string_view bytes) {
@@ -119,6 +134,7 @@ bool merge_state(std::string_view bytes) {
 const std::map<std::string, Target>& targets() {
   static const std::map<std::string, Target> all = {
       {"par", {par, par_seeds}},
+      {"template", {pulse_template, template_seeds}},
       {"text", {text, text_seeds}},
       {"bank", {bank, bank_seeds}},
       {"work_unit", {work_unit, work_unit_seeds}},

@@ -1,0 +1,186 @@
+#include "app/api/refine.h"
+
+#include <algorithm>
+
+#include "app/api/cruncher/checks.h"
+#include "app/api/file_merger.h"
+#include "app/api/known_solution.h"
+#include "app/api/provenance.h"
+#include "app/api/refine_findings.h"
+#include "app/fit/refine_box.h"
+#include "app/fit/solution.h"
+#include "app/plan/plan_folder.h"
+#include "app/timing/par_file.h"
+#include "base/files.h"
+#include "base/text.h"
+
+namespace spinseek::api {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The 1σ, in rms turns, of a term that is freed without an uncertainty.
+constexpr double kFreedTurns = 0.3;
+
+Term term_for(const char* field, const std::string& name) {
+  if (const std::optional<Term> term = term_named(name)) return *term;
+  std::string names;
+  for (std::size_t i = 1; i < kTermCount; ++i)
+    names += fmt::format(" {}", term_name(static_cast<Term>(i)));
+  throw InputError("`{}`: {} is none of{}", field, excerpt(name), names);
+}
+
+void apply_choices(const RefineRequest& request, const TimingModel& model, Freedoms& freedoms) {
+  for (const std::string& name : request.fix) freedoms[term_for("fix", name)] = {Freedom::fixed};
+  for (const std::string& name : request.free) {
+    const Term term = term_for("free", name);
+    const bool of_orbit =
+        (term >= Term::a1 && term <= Term::eccentricity) || term == Term::orbit_noise;
+    const bool of_sky = term == Term::position || term == Term::proper_motion;
+    if (freedoms[term].mode == Freedom::fixed)
+      throw InputError("`free`: {} is also in `fix`", name);
+    if (term >= Term::glitch)
+      throw InputError("`free`: {} needs a date, so it is only ever tested", name);
+    if ((of_orbit && !model.orbit) || (of_sky && !model.position)) {
+      throw InputError("`free`: {} needs a solution with {}", name,
+                       of_orbit ? "an orbit" : "a position");
+    }
+    freedoms[term].mode = Freedom::free;
+  }
+}
+
+void check(const RefineRequest& request) {
+  if (request.par.has_value() == request.from.has_value())
+    throw InputError("give either `par` or `from`");
+  if (request.candidate && !request.from) throw InputError("`candidate`: it needs `from`");
+  check_positive("budget", request.budget);
+  std::error_code ignored;
+  if (!request.out || !fs::is_directory(*request.out, ignored)) return;
+  if (!files_in(*request.out, ".result").empty() ||
+      fs::exists(*request.out / "plan.json", ignored)) {
+    throw InputError("{}: it holds a search, whose files would be replaced; choose another `out`",
+                     request.out->string());
+  }
+  if (request.par) check_output(*request.out / "candidate-1.par", request.photons, *request.par);
+}
+
+// Where the search starts.
+struct Origin {
+  std::string name;
+  std::string par_text;
+  FitStart start;
+  std::optional<Findings> search{};  // with only that candidate
+};
+
+Origin from_par(const fs::path& path) {
+  const TimingModel model = load_solution(path);
+  return {path.string(), read_file(path, kMaxParBytes), {model, model, {}}};
+}
+
+Origin from_search(const fs::path& folder, u64 number, Observer& observer) {
+  ResultFiles files;
+  files.add(folder);
+  FileMerger merger(files, std::nullopt);
+  merger.read_all(observer);
+  Findings findings = merger.findings();
+  if (number < 1 || number > findings.candidates.size()) {
+    throw InputError("`candidate`: {} is not from 1 to the {} of {}", number,
+                     findings.candidates.size(), folder.string());
+  }
+  const Candidate candidate = findings.candidates[number - 1];
+  findings.candidates = {candidate};
+  const FitStart start = fit_start(candidate, findings.search);
+  return {fmt::format("candidate {} of {}", number, folder.string()), format_par(start.guess),
+          start, findings};
+}
+
+// A candidate is known to about the cell that it was last scored in.
+std::map<Term, double> widths_of(const Origin& origin, const RefineRequest& request,
+                                 double span_seconds) {
+  std::map<Term, double> widths;
+  for (const std::string& name : request.free) widths[term_for("free", name)] = kFreedTurns;
+  if (!origin.search) return widths;
+  constexpr double kCellTurns = 0.08;
+  const Candidate& candidate = origin.search->candidates[0];
+  double window = candidate.h ? span_seconds : origin.search->search.summary.window_seconds;
+  if (candidate.coherence_seconds > 0) window = candidate.coherence_seconds;
+  const auto windows_in = [&](double seconds) {
+    return std::max(std::min(seconds, span_seconds) / window, 1.0);
+  };
+  for (const auto& [term, cells] : {std::pair(Term::f0, windows_in(span_seconds)),
+                                    {Term::f1, windows_in(span_seconds)},
+                                    {Term::position, windows_in(kSecondsPerYear / 2)},
+                                    {Term::a1, 1},
+                                    {Term::node, 1},
+                                    {Term::fb0, 1}}) {
+    if (origin.start.freedoms[term].mode == Freedom::free)
+      widths[term] = std::max(widths[term], kCellTurns * cells);
+  }
+  return widths;
+}
+
+// Such a candidate needs only its fit.
+bool is_proven(const Origin& origin, const PhotonList& list) {
+  return origin.search && origin.search->detected() &&
+         origin.search->search.summary.photons ==
+             std::min<std::size_t>(list.photons.size(), SS_MAX_FOLLOW_PHOTONS);
+}
+
+void search_about(Origin& origin, const RefineRequest& request, const PhotonList& list,
+                  const UnitPhotons& photons) {
+  const RefineBox box(origin.par_text, photons, origin.start.freedoms,
+                      widths_of(origin, request, list.last() - list.first()));
+  if (box.shifts().empty()) {
+    log::warning(
+        "{}: no term has an uncertainty that matters to these photons, so there is one trial; see "
+        "`free`",
+        origin.name);
+  }
+  const std::optional<CoherentPeak> peak =
+      coherent_search(photons.fold(box.middle()), box.shifts(), request.budget);
+  if (!peak) {
+    throw InputError(
+        "its box, of {}, is too large for a coherent search in {}; raise `budget`, `fix` a term, "
+        "or use 'search'",
+        listed(box.names()), spoken_duration(request.budget));
+  }
+  if (!box.shifts().empty()) {
+    log::info("searched {} to {:.1f}σ: {:.3g} coherent trials, on a grid for {}",
+              listed(box.names()), peak->radius_sigmas, peak->trials,
+              counted(peak->harmonics, "harmonic"));
+  }
+  // A search chose its candidate by these photons, so its trials count too.
+  const double earlier = origin.search ? origin.search->search.summary.log_coherent_trials : 0;
+  origin.start = box.start_at(peak->sigmas);
+  origin.search = refine_findings(box, *peak, origin.start.guess, photons, earlier);
+}
+
+}  // namespace
+
+Report refine(const RefineRequest& request, Observer& observer) {
+  const log::Scope messages = listen(observer);
+  check(request);
+  Origin origin =
+      request.par ? from_par(*request.par)
+                  : from_search(request.from.value_or(""), request.candidate.value_or(1), observer);
+  apply_choices(request, origin.start.guess, origin.start.freedoms);
+  const std::optional<SkyPosition> position = origin.start.guess.position;
+  const PhotonList list = load_photons(request.photons, position);
+  if (!position && list.needs_position()) {
+    throw InputError("{}: it has no position, which {} needs", origin.name, list.name);
+  }
+  if (std::ranges::max(weights_of(list)) <= 0)
+    throw InputError("{}: every photon's weight is 0", list.name);
+  stop_if_cancelled(observer);
+
+  const UnitPhotons photons(list, position);
+  if (request.out) make_folder(*request.out);
+  if (!is_proven(origin, list)) {
+    with_file_name(origin.name, [&] { search_about(origin, request, list, photons); });
+  }
+  stop_if_cancelled(observer);
+  return make_report(origin.search.value_or(Findings{}), {origin.start}, photons, request.out,
+                     provenance_of(request.photons, list, request.command));
+}
+
+}  // namespace spinseek::api

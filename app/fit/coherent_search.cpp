@@ -1,0 +1,193 @@
+#include "app/fit/coherent_search.h"
+
+#include <algorithm>
+#include <bit>
+#include <unsupported/Eigen/FFT>
+
+#include "app/fit/prior_grid.h"
+#include "app/fit/unit_photons.h"
+#include "app/photons/statistics.h"
+
+namespace spinseek {
+namespace {
+
+using Eigen::Index;
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+using Phasor = std::complex<float>;
+
+// The grid's step, as the rms change of the highest harmonic's phase.
+constexpr double kStepTurns = 0.32;
+constexpr double kUnitTurns = 0.1;  // of main_axes(), which so leaves out 0.006 turns rms
+constexpr std::size_t kClimbed = 12;
+constexpr double kMostBins = 1 << 22;
+constexpr double kMostRows = 4e6;
+
+// One transform scans the longest axis, for each point of the others: a row.
+struct Grid {
+  int harmonics = 1;
+  double radius = 0;  // in σ
+  VectorXd steps{};   // likewise
+  int reach = 0;      // in steps along the first axis
+  std::size_t bins = 0;
+  MatrixXd rows{};
+};
+
+std::optional<Grid> grid_for(const VectorXd& rms_turns, int harmonics, double photons,
+                             double seconds) {
+  Grid grid{harmonics};
+  grid.steps = kStepTurns / harmonics / rms_turns.array();
+  // That holds over 99% of a Gaussian in up to six dimensions.
+  grid.radius =
+      2.75 + 0.25 * static_cast<double>(std::max<Index>((grid.steps.array() < 4).count(), 1));
+  const double wanted = 5 * harmonics * (grid.radius / grid.steps[0] + 1);
+  if (!(wanted < kMostBins)) return std::nullopt;
+  grid.reach = static_cast<int>(grid.radius / grid.steps[0]);
+  grid.bins = std::bit_ceil(static_cast<std::size_t>(std::max(wanted, 16.0)));
+  // Measured on one core of a 2023 server, in nanoseconds.
+  const auto bins = static_cast<double>(grid.bins);
+  const double row_ns = photons * (3 + 1.5 * harmonics) + 1.5 * harmonics * bins * std::log2(bins);
+  grid.rows = points_in_ball(grid.steps.tail(grid.steps.size() - 1), grid.radius,
+                             std::min(1e9 * seconds / row_ns, kMostRows));
+  return grid.rows.cols() > 0 ? std::optional(grid) : std::nullopt;
+}
+
+struct Cell {
+  double h = 0;
+  VectorXd at;  // in σ along each axis
+};
+
+// The best cell of each of the best rows, by the heavier photons, binned.
+std::vector<Cell> scan(const Grid& grid, const VectorXd& turns, const VectorXd& weights,
+                       const MatrixXd& shapes) {
+  constexpr int kTableBits = 10;
+  std::vector<Phasor> table(1 << kTableBits);
+  for (std::size_t i = 0; i < table.size(); ++i) {
+    table[i] =
+        Phasor(std::polar(1.0, -kRadiansPerTurn * static_cast<double>(i) / (1 << kTableBits)));
+  }
+  std::vector<std::uint32_t> bin_of = wrapped(shapes.col(0) * grid.steps[0]);
+  for (std::uint32_t& bin : bin_of) bin >>= 32 - std::countr_zero(grid.bins);
+  const Eigen::VectorXf scaled = (weights * std::sqrt(2 / weights.squaredNorm())).cast<float>();
+
+  Eigen::FFT<float> transform;
+  std::vector<Phasor> series(grid.bins);
+  std::vector<Phasor> spectrum(grid.bins);
+  std::vector<float> sums(2 * grid.reach + 1);
+  std::vector<Cell> best;
+  for (Index row = 0; row < grid.rows.cols(); ++row) {
+    const std::vector<std::uint32_t> phases =
+        wrapped(turns + shapes.rightCols(grid.rows.rows()) * grid.rows.col(row));
+    std::ranges::fill(sums, 4);
+    float highest = 0;
+    int highest_step = 0;
+    for (int harmonic = 1; harmonic <= grid.harmonics; ++harmonic) {
+      std::ranges::fill(series, 0);
+      for (Index j = 0; j < scaled.size(); ++j) {
+        series[bin_of[j]] += scaled[j] * table[(phases[j] * harmonic) >> (32 - kTableBits)];
+      }
+      transform.fwd(spectrum.data(), series.data(), std::ssize(series));
+      for (int step = -grid.reach; step <= grid.reach; ++step) {
+        const Phasor sum = spectrum[static_cast<std::size_t>(step * harmonic) & (grid.bins - 1)];
+        const float h = sums[step + grid.reach] +=
+            sum.real() * sum.real() + sum.imag() * sum.imag() - 4;
+        if (h > highest) std::tie(highest, highest_step) = std::pair(h, step);
+      }
+    }
+    if (best.size() == kClimbed && highest <= best.back().h) continue;
+    Cell cell{highest, VectorXd(grid.steps.size())};
+    cell.at[0] = highest_step * grid.steps[0];
+    cell.at.tail(grid.rows.rows()) = grid.rows.col(row);
+    best.insert(std::ranges::upper_bound(best, cell.h, std::greater(), &Cell::h), cell);
+    if (best.size() > kClimbed) best.pop_back();
+  }
+  return best;
+}
+
+// The climb's lattice has half the grid's steps, and the same bounds.
+bool is_inside(const Grid& grid, const VectorXd& at) {
+  const double radius = grid.radius * (1 + 1e-9);
+  return std::abs(at[0]) <= radius && at.tail(at.size() - 1).norm() <= radius;
+}
+
+double half_steps_in_ball(const Grid& grid, Index axis, double room) {
+  if (axis == 0) return 2 * std::floor(2 * grid.radius / grid.steps[0]) + 1;
+  const double step = grid.steps[axis] / 2;
+  const auto reach = static_cast<int>(std::sqrt(std::max(room, 0.0)) / step);
+  if (axis == 1) return (2 * reach + 1) * half_steps_in_ball(grid, 0, 0);
+  double count = 0;
+  for (int i = 0; i <= reach; ++i) {
+    count += (i == 0 ? 1 : 2) * half_steps_in_ball(grid, axis - 1, room - i * step * i * step);
+  }
+  return count;
+}
+
+Cell climbed(Cell cell, const Grid& grid, const Folded& folded, const MatrixXd& shapes) {
+  const auto h_at = [&](const VectorXd& at) {
+    const VectorXd turns = VectorXd::Map(folded.phase_turns.data(), shapes.rows()) + shapes * at;
+    return h_test({turns.data(), turns.data() + turns.size()}, folded.weights).h;
+  };
+  cell.h = h_at(cell.at);
+  for (bool better = true; better;) {
+    better = false;
+    for (Index axis = 0; axis < cell.at.size(); ++axis) {
+      for (const double way : {0.5, -0.5}) {
+        Cell next = cell;
+        next.at[axis] += way * grid.steps[axis];
+        if (!is_inside(grid, next.at)) continue;
+        next.h = h_at(next.at);
+        if (!(next.h > cell.h + 1e-6)) continue;
+        cell = std::move(next);
+        better = true;
+        break;
+      }
+    }
+  }
+  return cell;
+}
+
+}  // namespace
+
+std::optional<CoherentPeak> coherent_search(const Folded& folded,
+                                            const std::vector<std::vector<double>>& shifts,
+                                            double seconds) {
+  const Index photons = std::ssize(folded.weights);
+  const VectorXd weights = VectorXd::Map(folded.weights.data(), photons);
+  const VectorXd shares = weights.cwiseAbs2() / weights.squaredNorm();
+  MatrixXd slopes(photons, shifts.size());
+  for (Index i = 0; i < slopes.cols(); ++i) {
+    slopes.col(i) = VectorXd::Map(shifts[i].data(), photons);
+    slopes.col(i).array() -= slopes.col(i).dot(shares);  // which only turns the pulse
+  }
+  const auto [axes, squares] = main_axes(shares.cwiseSqrt().asDiagonal() * slopes / kUnitTurns);
+  if (squares.size() == 0) {
+    return CoherentPeak{std::vector<double>(shifts.size()),
+                        h_test(folded.phase_turns, folded.weights).h};
+  }
+  const MatrixXd shapes = slopes * axes;
+  const std::vector<std::size_t> heavy = heaviest(folded.weights, 0.93, 1 << 16);
+
+  for (const int harmonics : {5, 3, 2, 1}) {
+    // Harmonics beyond the third add little, so they get a small part of the time.
+    const std::optional<Grid> grid =
+        grid_for(kUnitTurns * squares.cwiseSqrt(), harmonics, static_cast<double>(heavy.size()),
+                 seconds / (harmonics > 3 ? 20 : 1));
+    if (!grid) continue;
+    const VectorXd turns = VectorXd::Map(folded.phase_turns.data(), photons);
+    Cell best{-1, {}};
+    for (const Cell& cell : scan(*grid, turns(heavy), weights(heavy), shapes(heavy, Eigen::all))) {
+      if (cell.h < best.h / 2) break;
+      Cell top = climbed(cell, *grid, folded, shapes);
+      if (top.h > best.h) best = std::move(top);
+    }
+    const VectorXd sigmas = axes * best.at;
+    return CoherentPeak{{sigmas.begin(), sigmas.end()},
+                        best.h,
+                        half_steps_in_ball(*grid, squares.size() - 1, grid->radius * grid->radius),
+                        harmonics,
+                        grid->radius};
+  }
+  return std::nullopt;
+}
+
+}  // namespace spinseek

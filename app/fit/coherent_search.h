@@ -1,0 +1,25 @@
+// A fully coherent search of an ellipsoid of timing terms, in which phases are linear.
+#pragma once
+
+#include <vector>
+
+#include "app/photons/photon_list.h"
+
+namespace spinseek {
+
+struct CoherentPeak {
+  std::vector<double> sigmas;  // how far each term is from the middle
+  double h = 0;
+  // Of all points at which H could have been taken. They are fixed before any phase is looked at.
+  double trials = 1;
+  int harmonics = 1;  // that the grid is fine enough for
+  double radius_sigmas = 0;
+};
+
+// shifts[i][j] is what 1σ of term i adds to photon j's phase. It takes as many harmonics as about
+// `seconds` of a core allow, and gives nothing if even one is too many.
+std::optional<CoherentPeak> coherent_search(const Folded& folded,
+                                            const std::vector<std::vector<double>>& shifts,
+                                            double seconds);
+
+}  // namespace spinseek

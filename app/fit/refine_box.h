@@ -1,0 +1,44 @@
+// The terms that `refine` searches about a known solution, each with its uncertainty.
+#pragma once
+
+#include "app/fit/last_fit.h"
+
+namespace spinseek {
+
+class RefineBox {
+ public:
+  // Every term of the par file that has an uncertainty, unless it is fixed. `widths` adds terms
+  // that have none, by the rms turns of their 1σ. Throws InputError.
+  RefineBox(std::string par_text, const UnitPhotons& photons, const Freedoms& freedoms,
+            const std::map<Term, double>& widths);
+
+  const TimingModel& middle() const { return middle_; }
+  // What 1σ of each axis adds to each photon's phase.
+  const std::vector<std::vector<double>>& shifts() const { return shifts_; }
+  std::vector<std::string> names() const;
+  // In the term's unit; 0 if the par file gives none.
+  double sigma_of(Term term) const { return sigmas_.contains(term) ? sigmas_.at(term) : 0; }
+
+  // At so many σ along each axis. What the box had to search is free.
+  FitStart start_at(const std::vector<double>& sigmas) const;
+
+ private:
+  void add_key(const std::string& key, double sigma, const std::vector<double>& turns);
+  void add_widths(const std::map<Term, double>& widths);
+
+  struct Axis {
+    std::string name;  // the par file's key, or else the term's name
+    double sigma = 0;  // in the key's unit, or else the column's
+    long column = -1;  // of a Design, if there is no key
+  };
+
+  std::string text_;
+  const UnitPhotons& photons_;
+  Freedoms freedoms_;
+  TimingModel middle_;
+  std::vector<Axis> axes_;
+  std::vector<std::vector<double>> shifts_;
+  std::map<Term, double> sigmas_;
+};
+
+}  // namespace spinseek
