@@ -57,9 +57,9 @@ double chi_square_of(const std::vector<Toa>& toas) {
   return squares - sum * sum / weights;
 }
 
-// A frequency of 0 stands for an infinite one.
+// MODE 1 has tempo2 weigh them by their errors. A frequency of 0 stands for an infinite one.
 std::string tim_text(const Toas& done) {
-  std::string text = "FORMAT 1\n";
+  std::string text = "FORMAT 1\nMODE 1\n";
   for (const Toa& toa : done.toas) {
     const std::string date = format_mjd(toa.time);
     text += fmt::format("spinseek 0.0 {}{} {:.3f} {} -photons {} -loglike {:.1f}\n", date,

@@ -150,12 +150,23 @@ class Fitter {
     }
   }
 
+  // A model with many terms can line photons up with a peak narrower than its own errors of phase.
+  PulseTemplate blurred(const PulseTemplate& pulse) const {
+    const MatrixXd covariance = posterior_covariance(near_, prior_sigmas(design_, priors_));
+    const double error =
+        std::sqrt(covariance.cwiseProduct(near_.curvature).sum() / information_.sum());
+    std::vector<PulsePeak> peaks = pulse.peaks();
+    for (PulsePeak& peak : peaks)
+      peak.sigma_turns = std::max(peak.sigma_turns, std::min(error, 0.03));
+    return PulseTemplate(peaks, std::ranges::max(weights_));
+  }
+
   void climb() {
     for (int round = 0; round < 4; ++round) {
       step_to_top();
       const double bent = rebase();
       const double before = log_likelihood();
-      pulse_ = fit_template(span_of(phases_), weights_, pulse_);
+      pulse_ = blurred(fit_template(span_of(phases_), weights_, pulse_));
       const double gain = log_likelihood() - before;
       const double sharper = pulse_.information(weights_) / information_.sum();
       information_ *= sharper;

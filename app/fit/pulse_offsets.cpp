@@ -66,7 +66,7 @@ void measure(PulseOffset& offset, const Folded& folded, const PulseTemplate& pul
 }  // namespace
 
 std::size_t clear_stretches(const Folded& folded, const PulseTemplate& pulse, std::size_t most) {
-  constexpr double kClearGain = 20;
+  constexpr double kClearGain = 30;
   return static_cast<std::size_t>(
       std::clamp(expected_gain(folded, pulse) / kClearGain, 1.0, static_cast<double>(most)));
 }

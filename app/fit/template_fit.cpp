@@ -13,8 +13,14 @@ using Eigen::VectorXd;
 constexpr int kBins = PulseTemplate::kBins;
 constexpr std::size_t kMostPeaks = 8;
 constexpr double kWidestTurns = 0.3;
-// In log likelihood. Noise gives a further peak this much about once in a hundred times.
-constexpr double kGainOfAPeak = 8;
+constexpr double kGainOfAPeak = 8;  // in log likelihood
+
+// A narrow peak has more places to find noise in. And a false one is costly: it would hold most of
+// the information on phase, and shrink every uncertainty.
+double needed_gain(const PulsePeak& peak) {
+  constexpr double kBroadTurns = 0.06;
+  return kGainOfAPeak + 2.5 * std::log(std::max(kBroadTurns / peak.sigma_turns, 1.0));
+}
 
 double turns_of(Index bin) { return static_cast<double>(bin) / kBins; }
 
@@ -135,7 +141,10 @@ PulseTemplate fit_template(std::span<const double> turns, std::span<const double
     const std::vector<PulsePeak> peaks = fit.with_another_peak(best.pulse);
     if (peaks.empty()) break;
     TemplateFit::Trial richer = fit.polished(fit.trial(peaks));
-    if (peaks.size() > 1 && richer.log_likelihood < best.log_likelihood + kGainOfAPeak) break;
+    if (peaks.size() > 1 &&
+        richer.log_likelihood < best.log_likelihood + needed_gain(richer.pulse.peaks().back())) {
+      break;
+    }
     best = std::move(richer);
   }
   return best.pulse;

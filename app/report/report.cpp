@@ -8,9 +8,11 @@
 #include "app/report/result_json.h"
 #include "app/report/timing_plots.h"
 #include "app/report/wording.h"
+#include "app/timing/par_file.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/log.h"
+#include "base/text.h"
 
 namespace spinseek {
 namespace {
@@ -37,8 +39,10 @@ std::string spoken_fit(const LastFit& fit) {
   if (!fit.is_fitted()) return fmt::format("H = {:.1f}.", fit.h);
   std::string terms;
   const auto add = [&](const std::string& term) { terms += (terms.empty() ? "" : ", ") + term; };
-  for (const auto& [key, sigma] : fit.uncertainties) {
-    if (!key.starts_with("GL")) add(key);
+  const std::string par = format_par(fit.model);
+  for (const std::string_view word : split_words(par, " \n")) {
+    if (fit.uncertainties.contains(std::string(word)) && !word.starts_with("GL"))
+      add(std::string(word));
   }
   if (!fit.model.glitches.empty()) {
     const std::size_t count = fit.model.glitches.size();

@@ -105,7 +105,7 @@ def test_arrival_times_are_at_the_templates_phase_zero(run, folder):
     made = run("toas", "p.fits", "--par", "p.par", "--out", "p.tim", *saving)
     assert made["toas"] == 20
     assert 6 < made["chi_square"] < 44
-    rows = [line.split() for line in (folder / "p.tim").read_text().splitlines()[1:]]
+    rows = [line.split() for line in (folder / "p.tim").read_text().splitlines()[2:]]
     # TT is 66.184 s ahead of UTC from 2009 to mid-2012.
     seconds = (np.array([np.longdouble(row[2]) for row in rows]) - 55000) * 86400 + 66.184
     np.savetxt(folder / "toas.txt", seconds, "%.7f")
