@@ -21,7 +21,7 @@ std::array<double, 3> peak_at(const PulsePeak& peak, double turns) {
   const double sigma = peak.sigma_turns;
   const double apart = turns - peak.phase_turns;
   const double nearest = apart - std::floor(apart + 0.5);
-  const int images = static_cast<int>(kReach * sigma + 0.5);
+  const auto images = static_cast<int>(std::lround(kReach * sigma));
   std::array<double, 3> sums{};
   for (int image = -images; image <= images; ++image) {
     const double x = (nearest + image) / sigma;
