@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 import shutil
 
 import pytest
@@ -18,7 +19,9 @@ ORBITS += " --pb 0.399999:0.400001 --a1 0.017:0.023 --tasc 55099.995:55100.005 -
 
 
 def contents(folder, pattern="*"):
-    return {path.name: path.read_bytes() for path in folder.glob(pattern)}
+    """Without the command that a page quotes, which names the folder."""
+    command = re.compile(rb"<tr><th>command</th><td>.*\n")
+    return {path.name: command.sub(b"", path.read_bytes()) for path in folder.glob(pattern)}
 
 
 @pytest.fixture
