@@ -57,7 +57,7 @@ def tiny_unit(make_unit):
 @pytest.fixture(scope="module")
 def long_search(plan):
     """A unit must outlast a suspend, a resume and a quit, some 4 s, even on a fast core."""
-    return plan("--f0=29:33", "--f1=-8e-11:0", "--units=2")
+    return plan("--f0=29:33", "--f1=-3e-11:0", "--units=2")
 
 
 @pytest.fixture(scope="module")
