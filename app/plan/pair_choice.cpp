@@ -95,12 +95,14 @@ PairChoice tapered_pairs(const SearchPhotons& source, Workload blank, const Dept
   if (blank.least_pair_weight == 0) refuse_window(depth.window_seconds);
 
   const u32 heaviest = std::ranges::max(blank.photons, {}, &Photon::weight).weight;
-  const auto unpaired = std::ranges::stable_partition(blank.photons, [&](const Photon& photon) {
-    return pair_weight(photon.weight, heaviest) >= blank.least_pair_weight;
-  });
+  const auto unpaired =
+      std::stable_partition(blank.photons.begin(), blank.photons.end(), [&](const Photon& photon) {
+        return pair_weight(photon.weight, heaviest) >= blank.least_pair_weight;
+      });
   std::vector<Photon> faint;
-  std::ranges::merge(split.faint, unpaired, std::back_inserter(faint), arrives_earlier);
-  blank.photons.erase(unpaired.begin(), unpaired.end());
+  std::merge(split.faint.begin(), split.faint.end(), unpaired, blank.photons.end(),
+             std::back_inserter(faint), arrives_earlier);
+  blank.photons.erase(unpaired, blank.photons.end());
 
   const double largest_weight = source.search().summary.largest_weight;
   auto [sample, sums] = weigh_pairs(blank, largest_weight);

@@ -281,9 +281,9 @@ Plan Tuner::fitted(Depth depth, const DeviceSpeed& speed, double seconds) const 
         share < 1 && (plan.least_amplitude() < 1.02 * faintest_useful_ ||
                       plan.kept_by_cut() < 1.1 * kLeastKept ||
                       f2_mismatch(depth.window_seconds) > 0.8 * kMostF2Mismatch);
+    const bool too_few = share > 1 && plan.layout().shape.pairs < 2 * kFewestPairs;
     if (!best || miss(plan) < miss(*best)) best.emplace(std::move(plan));
     (share > 1 ? range.high : range.low) = depth.window_seconds;
-    const bool too_few = share > 1 && plan.layout().shape.pairs < 2 * kFewestPairs;
     if (kGoodShare.holds(share) || deep_enough || too_few || range.high < 1.01 * range.low) break;
     const double next = depth.window_seconds * std::pow(0.98 / share, 1.0 / 3.5);
     depth.window_seconds =

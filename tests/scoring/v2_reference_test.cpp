@@ -153,6 +153,7 @@ TEST_CASE("the finalists are what taking every cell up the ladder gives") {
       }
     }
     std::vector<Level> expected;
+    expected.reserve(best.size());
     for (const auto& entry : best) expected.push_back(entry.second);
     std::ranges::sort(expected, std::greater());
     expected.resize(std::min<std::size_t>(expected.size(), open.unit.followed));

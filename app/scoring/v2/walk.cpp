@@ -13,12 +13,11 @@ struct Step {
   u64 strip = 0;
   u64 along = 0;
   u32 photon = 0;
-
-  auto operator<=>(const Step&) const = default;
 };
 
 void add_crossing(Walk& walk, std::vector<Step> steps) {
-  std::ranges::sort(steps);
+  std::ranges::sort(
+      steps, {}, [](const Step& step) { return std::tuple(step.strip, step.along, step.photon); });
   for (std::size_t i = 0; i < steps.size(); ++i) {
     const bool same_strip = i > 0 && steps[i].strip == steps[i - 1].strip;
     if (!same_strip || steps[i].along != steps[i - 1].along) {
