@@ -124,8 +124,29 @@ Plan resumed_plan(const std::filesystem::path& folder, const SavedPlan& saved,
   }();
   plan.set_id(search_id(request, target, plan));
   take_over(folder, saved, plan, observer);
-  log::info("keeping the plan in {}", folder.string());
+  log::info(
+      "keeping the plan in {}{}", folder.string(),
+      request.budget
+          ? ", so this searches no deeper whatever the `budget`; for that, choose another `out`"
+          : "");
   return plan;
+}
+
+// Above half the clock's frequency, every signal is an alias of a slower one or of the clock.
+void keep_below_clock(SearchRequest& request, const SearchPhotons& source,
+                      const std::string& name) {
+  const double step = source.structure().clock_step;
+  Range& spins = request.box[kF0];
+  const double highest = 0.5 / step / request.harmonics.front();
+  if (step == 0 || spins.high <= highest) return;
+  if (spins.low >= highest) {
+    throw InputError(
+        "{}: its times come in steps of {:.4g} s, which cannot show a spin over {:.4g} Hz", name,
+        step, highest);
+  }
+  log::warning("{}: its times come in steps of {:.4g} s, so spins over {:.4g} Hz are left out",
+               name, step, highest);
+  spins.high = highest;
 }
 
 void describe_method(const Plan& plan) {
@@ -167,11 +188,12 @@ Planned plan_for(const PlanRequest& request, const Machine& machine, Observer& o
   warn_if_outside_span(list, known);
   if (origin != nullptr) *origin = list;
   stop_if_cancelled(observer);
-  const Target target = target_of(request.box, known, list);
+  Target target = target_of(request.box, known, list);
   if (target.request.f2 && !request.box.f2 && request.scoring == 1U) {
     log::warning("`par`: `scoring` 1 does not apply its F2");
   }
   const SearchPhotons source(list, target.known, target.epoch);
+  if (!is_of_first_release) keep_below_clock(target.request, source, list.name);
   if (request.out && saved) {
     return {resumed_plan(*request.out, *saved, source, request, target, machine, observer), {}};
   }

@@ -26,6 +26,33 @@ bool ranks_before(const Candidate& a, const Candidate& b) {
   return first != second ? first > second : a.unit < b.unit;
 }
 
+// Whether the fainter one may be the brighter one, moved by an orbit that was not searched.
+bool is_twin(const Candidate& bright, const Candidate& faint, const SearchSummary& search) {
+  constexpr double kFastestOrbit = 1e-3;  // over the speed of light
+  constexpr double kSecondsOfManyOrbits = 1e6;
+  constexpr double kNearestHertz = 4e-4;  // beyond the spacecraft's strong sidebands
+  const double apart = std::abs(faint.spin[kF0] - bright.spin[kF0]);
+  return bright.significant && faint.significant && bright.spin[kA1] == 0 &&
+         Range{kNearestHertz, kFastestOrbit * bright.spin[kF0]}.holds(apart) &&
+         standing_of(faint) > standing_of(bright) / 2 && search.structure.aliases.empty() &&
+         search.span_seconds > kSecondsOfManyOrbits;
+}
+
+// Whether all that makes the fainter one significant could have leaked through the gaps from any
+// harmonic of the brighter one.
+bool explains(const Candidate& bright, const Candidate& faint, const SearchSummary& search) {
+  constexpr int kFaintHarmonics = 8;
+  if (!bright.significant || !faint.significant) return false;
+  const double spin = bright.spin[kF0];
+  double leak = 0;
+  for (int harmonic = 1; harmonic <= kFaintHarmonics; ++harmonic) {
+    leak = std::max(
+        leak, search.structure.leak(std::abs(std::remainder(harmonic * faint.spin[kF0], spin))));
+  }
+  const double left = std::sqrt(standing_of(faint)) - leak * std::sqrt(standing_of(bright));
+  return leak > 0.01 && !is_significant(std::pow(std::max(left, 0.0), 2), search);
+}
+
 void absorb_units(Candidate& leader, const Candidate& echo) {
   if (echo.significant != leader.significant) return;
   std::vector<u32>& units = leader.other_units;
@@ -52,12 +79,15 @@ std::vector<Candidate> candidates_of(const Result& result) {
   const SearchInfo& search = result.search;
   std::vector<Candidate> candidates;
   for (const Solution& solution : result.solutions) {
+    const double h = unexplained_h(solution.h, solution.spin[kF0], search.summary);
     candidates.push_back({with_positive_axis(solution.spin), signal_of(result.peaks[solution.peak]),
-                          solution.h, log10_false_alarm(solution.h, search.summary),
-                          is_significant(solution.h, search.summary), result.unit_number});
+                          solution.h, log10_false_alarm(h, search.summary),
+                          is_significant(h, search.summary), result.unit_number});
   }
   for (const Sighting& seen : result.sightings) {
-    const double chance = log10_false_alarm(seen.surprise, seen.window_seconds, search);
+    const double share =
+        unexplained_share(seen.power, seen.spin[kF0], seen.window_seconds, search.summary);
+    const double chance = log10_false_alarm(share * seen.surprise, seen.window_seconds, search);
     if (chance >= std::log10(kSignificantProbability)) continue;
     Bends bends = seen.bends;
     if (seen.spin[kA1] < 0) {  // half an orbit turns the periastron too
@@ -98,7 +128,8 @@ std::vector<Candidate> leaders_of(std::vector<Candidate> all, const SearchSummar
     all.erase(all.begin());
     const auto echoes = [&](const Candidate& other) {
       const Signal bright{leader.significant ? leader.spin : leader.signal.at, leader.signal.s};
-      return is_echo(other.signal, bright, search) ||
+      return is_echo(other.signal, bright, search) || explains(leader, other, search) ||
+             is_twin(leader, other, search) ||
              (other.significant && is_echo({other.spin, other.signal.s}, bright, search));
     };
     for (const Candidate& other : all) {
@@ -107,6 +138,7 @@ std::vector<Candidate> leaders_of(std::vector<Candidate> all, const SearchSummar
     std::erase_if(all, [&](const Candidate& other) {
       if (!echoes(other)) return false;
       absorb_units(leader, other);
+      leader.has_close_twins |= is_twin(leader, other, search);
       return true;
     });
     tidy_units(leader);

@@ -22,7 +22,8 @@ struct Candidate {
   // it, to a part of a turn, over stretches of this length. A fit must start from both.
   double coherence_seconds = 0;
   Bends bends{};
-  double power = 0;  // that its strongest harmonic would then have if it were coherent
+  double power = 0;              // that its strongest harmonic would then have if it were coherent
+  bool has_close_twins = false;  // significant ones, as an orbit that was not searched makes
 
   std::vector<u32> units() const;
 };

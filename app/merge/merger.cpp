@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include <cmath>
 #include "base/error.h"
 #include "base/fingerprint.h"
 
@@ -15,6 +16,29 @@ std::size_t count_significant(const std::vector<Candidate>& candidates) {
 }
 
 }  // namespace
+
+const Candidate* Findings::unexplained() const {
+  constexpr double kFarAboveNoise = 1.5;
+  const SearchSummary& summary = search.summary;
+  if (detected()) return nullptr;
+  // Version 1 does not record its noise, whose tail is at most as heavy as a coherent power's.
+  const double noise = summary.highest_noise_s > 0 ? summary.highest_noise_s
+                                                   : std::log(10 * std::max(summary.cells, 1.0));
+  // A cut in lag gives the peak at zero frequency sidelobes, as high as this times the structure's
+  // own amplitude.
+  const double photons = summary.screened_photons;
+  const double sidelobes = photons * std::sqrt(photons / std::max(summary.pairs, 1.0)) / 2;
+  const auto found = std::ranges::find_if(candidates, [&](const Candidate& some) {
+    const double amplitude = summary.structure.bound_with_clock(some.signal.at[kF0]);
+    return some.signal.s - amplitude * (sidelobes + amplitude / 2) > kFarAboveNoise * noise + 2;
+  });
+  return found == candidates.end() ? nullptr : &*found;
+}
+
+bool Findings::gives_limit() const {
+  return !detected() && unexplained() == nullptr && missing.empty() && followed_up &&
+         search.summary.weights_are_probabilities;
+}
 
 u64 Findings::missing_units() const {
   u64 count = 0;

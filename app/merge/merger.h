@@ -23,6 +23,10 @@ struct Findings {
   bool followed_up = false;
 
   bool detected() const { return !candidates.empty() && candidates.front().significant; }
+  // If nothing is significant, the best candidate that stands far above noise and above what the
+  // photons' own time structure explains.
+  const Candidate* unexplained() const;
+  bool gives_limit() const;
   u64 missing_units() const;
 };
 

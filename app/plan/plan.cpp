@@ -8,6 +8,7 @@
 #include "app/plan/ladder.h"
 #include "app/plan/sensitivity.h"
 #include "app/plan/significance.h"
+#include "app/plan/skewed_noise.h"
 #include "app/scoring/version1.h"
 #include "base/error.h"
 #include "kernels/backend/units.h"
@@ -83,6 +84,10 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
   summary.mismatch = request_.mismatch;
   if (depth.scoring > 1) {
     summary.span_seconds = source.span_seconds();
+    summary.structure = source.structure();
+    summary.pairs = pairs.sums.count;
+    summary.highest_noise_s = noise_level(0.1 / layout_.totals.cells, pairs.sums.skewness);
+    summary.weights_are_probabilities = source.weights_are_probabilities();
     search.f2 = request.f2_to_free();
     search.eccentricity = request.eccentricity_to_free();
   }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "app/photons/pair_budget.h"
+#include "app/plan/find_structure.h"
 #include "app/plan/noise_tail.h"
 #include "app/timing/par_file.h"
 #include "base/error.h"
@@ -85,6 +86,7 @@ SearchPhotons::SearchPhotons(const PhotonList& list, const TimingModel& known, M
          static_cast<u32>(std::lround(weights[j] / largest_weight * SS_MAX_WEIGHT))});
   }
   by_arrival_ = sorted(as_listed_);
+  structure_ = find_structure(list_, by_arrival_);
 
   search_.summary.photons = static_cast<u32>(by_arrival_.size());
   search_.summary.largest_weight = largest_weight;

@@ -26,6 +26,8 @@ class SearchPhotons {
   // By arrival. These are the best, if there are more than a follow-up takes.
   const std::vector<Photon>& photons() const { return by_arrival_; }
   double span_seconds() const;
+  const TimeStructure& structure() const { return structure_; }
+  bool weights_are_probabilities() const { return list_.weight_source != WeightSource::psf; }
 
   PhotonSplit split(const Depth& depth) const;
 
@@ -34,6 +36,7 @@ class SearchPhotons {
   PhotonList list_;
   std::vector<Photon> as_listed_;
   std::vector<Photon> by_arrival_;
+  TimeStructure structure_;
 };
 
 // With only its epoch, its centre and what was known.

@@ -24,4 +24,10 @@ double significant_h(const SearchSummary& summary);
 // box at that window, with all that the follow-up frees beside it.
 double log10_false_alarm(double surprise, double window_seconds, const SearchInfo& search);
 
+// What is left of an H at this spin, or the share that is left of a semicoherent signal with this
+// power, once the photons' own time structure has explained all that it can.
+double unexplained_h(double h, double hertz, const SearchSummary& summary);
+double unexplained_share(double power, double hertz, double window_seconds,
+                         const SearchSummary& summary);
+
 }  // namespace spinseek

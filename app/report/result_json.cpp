@@ -64,7 +64,7 @@ Json candidate_json(const Candidate& candidate, const SearchInfo& search,
 Json fraction_json(double fraction) { return fraction <= 1 ? Json(rounded(fraction, 3)) : Json(); }
 
 Json upper_limit_json(const Findings& findings) {
-  if (findings.detected() || !findings.missing.empty() || !findings.followed_up) return nullptr;
+  if (!findings.gives_limit()) return nullptr;
   const Sensitivity& limit = findings.search.summary.sensitivity;
   return {{"confidence", 0.9},
           {"sinusoid", fraction_json(limit.sinusoid)},
@@ -84,7 +84,10 @@ std::string result_json(const Findings& findings) {
   }
   Json missing = Json::array();
   for (const UnitRun& run : findings.missing) missing.push_back({run.first, run.last});
-  const Json json = {{"candidates", candidates},
+  const Json json = {{"verdict", findings.detected()                 ? "pulsar"
+                                 : findings.unexplained() != nullptr ? "unexplained"
+                                                                     : "nothing"},
+                     {"candidates", candidates},
                      {"upper_limit", upper_limit_json(findings)},
                      {"search_id", fmt::format("{:016x}", search.id)},
                      {"units", search.unit_count},

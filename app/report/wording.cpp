@@ -21,6 +21,18 @@ std::string spoken_fraction(double fraction) {
                         : fmt::format("{:.0f}%", 100 * fraction);
 }
 
+std::string unexplained_verdict(const Candidate& peak, const SearchInfo& search) {
+  constexpr double kDoppler = 2e-4;
+  const double hertz = peak.spin[kF0];
+  const double radius = std::max(3 * search.box[kEast].high / kRadiansPerDegree * 3600, 120.0);
+  return fmt::format(
+      "Unexplained: a peak at {:.7f} Hz has S = {:.1f}, far above noise, but does not cohere, so "
+      "there is no upper limit. A wrong position, an orbit, timing noise or a burst could do that. "
+      "Try "
+      "again with --f0 {:.7g}:{:.7g} --sky-radius {:.0f} --budget 10min, then with an orbit.",
+      peak.signal.at[kF0], peak.signal.s, hertz * (1 - kDoppler), hertz * (1 + kDoppler), radius);
+}
+
 }  // namespace
 
 Table candidate_table(const Findings& findings, std::size_t most_insignificant) {
@@ -98,11 +110,16 @@ std::string verdict(const Findings& findings) {
                                       [](const Candidate& some) { return some.significant; });
     const Candidate& best = candidates.front();
     const std::string chance = spoken_chance(best.log10_false_alarm);
-    const std::string more = others > 0 ? fmt::format(", and {} more", others) : "";
+    const std::string more =
+        (others > 0 ? fmt::format(", and {} more", others) : "") +
+        (best.has_close_twins ? "; it also shows at frequencies close by, so it is probably a "
+                                "binary, and this may be a sideband"
+                              : "");
     if (best.coherence_seconds > 0) {
       return fmt::format(
           "A pulsar at {:.7f} Hz, with a false-alarm probability under {}{}. No steady spin-down{} "
-          "holds its phase, so that counts stretches of {:.3g} days.",
+          "holds its phase, so that counts stretches of {:.3g} days. A wrong position, an orbit or "
+          "timing noise could do that.",
           best.spin[kF0], chance, more, best.spin[kA1] > 0 ? " in a steady circle" : "",
           std::min(best.coherence_seconds, findings.search.summary.span_seconds) / kSecondsPerDay);
     }
@@ -111,14 +128,21 @@ std::string verdict(const Findings& findings) {
         best.spin[kF0], best.h.value_or(0), chance, more);
   }
   if (!findings.followed_up) return "No peak was followed up, so none can be called significant.";
+  if (const Candidate* peak = findings.unexplained())
+    return unexplained_verdict(*peak, findings.search);
   if (!findings.missing.empty()) return "No significant candidate so far.";
+  if (!findings.search.summary.weights_are_probabilities) {
+    return "No significant candidate. These weights only rank the photons, so they give no upper "
+           "limit; --weights fit would.";
+  }
   const Sensitivity& limit = findings.search.summary.sensitivity;
   if (limit.narrow > 1) {
     return "No significant candidate, but this search would miss even a fully pulsed source.";
   }
   return fmt::format(
       "No significant candidate. Upper limits on the pulsed fraction in this box, at 90% "
-      "confidence: {}.",
+      "confidence: {}. They assume a steady spin-down, and that a weight is the chance that a "
+      "photon is the source's.",
       spoken_sensitivity(limit));
 }
 

@@ -33,7 +33,7 @@ double TaskShape::rescore_seconds(const DeviceSpeed& speed, u32 list_length) con
 
 double host_follow_up_seconds(std::size_t photons, u32 followed, bool has_orbit) {
   if (followed == 0) return 0;
-  const double readings = 5.0 * followed + (has_orbit ? 300 : 200);
+  const double readings = 5.0 * followed + 800;
   return kSecondsPerNanosecond * (has_orbit ? 20 : 10) * readings * static_cast<double>(photons);
 }
 

@@ -26,6 +26,8 @@ constexpr unsigned kMostDisagreements = 3;  // over the same trials, in fp32
 constexpr u64 kBatchGrowth = 4;
 
 constexpr Level kLeastPeakLimit = 16 * SS_LEVELS_PER_SIGMA;
+// Up to this, a wider margin costs far less than a job that must be repeated.
+constexpr Level kCheapPeakLimit = 64 * SS_LEVELS_PER_SIGMA;
 // Beyond these, a rough screen's margin costs more in rescoring than fp32 costs in time.
 constexpr Level kMostRoughPeak = 1024 * SS_LEVELS_PER_SIGMA;
 constexpr Level kMostRoughPeakInCascade = 128 * SS_LEVELS_PER_SIGMA;  // and in entrants
@@ -122,7 +124,7 @@ class Attempt {
                  start < fp32_until_ ? Precision::single : Precision::fastest};
   }
 
-  // A transform that reaches zero frequency has a high peak there, which says nothing of others.
+  // A transform that reaches zero frequency has a far higher peak than the others.
   Level& peak_limit_of(u32 band) {
     return peak_limits_[workload_.frequency(workload_.bands[band], 0) <= 0 ? 1 : 0];
   }
@@ -175,7 +177,10 @@ class Attempt {
     if (!plausible(piece, result)) return false;
 
     Level& peak_limit = peak_limit_of(band);
-    peak_limit = std::max({kLeastPeakLimit, peak_limit / 2, 2 * result.peak});
+    const Level lowered = peak_limit - peak_limit / (peak_limit > kCheapPeakLimit ? 2 : 16);
+    peak_limit = std::max({kLeastPeakLimit, lowered, 2 * result.peak});
+    // Lag binning leaves lower copies of the peak at zero frequency in the next bands.
+    peak_limits_[0] = std::max(peak_limits_[0], std::min(peak_limit / 4, kCheapPeakLimit));
     if (result.peak > sent.peak_limit) {
       again_.push_back(piece);
       return true;

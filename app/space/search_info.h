@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "app/space/parameters.h"
+#include "app/space/time_structure.h"
 
 namespace spinseek {
 
@@ -36,6 +37,11 @@ struct SearchSummary {
   Sensitivity sensitivity;
   // Par-file text: the centre's position and motion, and the user's orbit if it was not searched.
   std::string known_par;
+  // These are not known in scoring version 1.
+  TimeStructure structure{};
+  double pairs = 0;
+  double highest_noise_s = 0;  // that the screen reaches once in ten searches
+  bool weights_are_probabilities = true;
 
   bool operator==(const SearchSummary&) const = default;
 };

@@ -24,6 +24,9 @@ void fields(auto& archive, SearchInfo& search) {
           summary.cells, summary.trials, summary.log_coherent_trials, summary.noise_tail);
   archive(summary.sensitivity.sinusoid, summary.sensitivity.narrow, summary.sensitivity.double_peak,
           summary.known_par);
+  TimeStructure& structure = summary.structure;
+  archive(structure.clock_step, structure.bounds, structure.aliases, summary.pairs,
+          summary.highest_noise_s, summary.weights_are_probabilities);
 }
 
 void fields(auto& archive, Workload& screen) {

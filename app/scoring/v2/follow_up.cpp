@@ -36,7 +36,7 @@ class FollowUp {
     const Statistic statistic = statistic_of(stage);
     if (stage == 0) tracks = first_tracks();
     for (Track& track : tracks) {
-      const Summit summit = last ? best_spin(statistic, track.at, search_)
+      const Summit summit = last ? best_spin(statistic, track.at, search_, [this] { report(); })
                                  : sharpen(statistic, track.at,
                                            stage < windows_.size() ? kWhileGrowing : kWhenCoherent);
       track = {track.peak, parameters_of(summit.at), summit.score};

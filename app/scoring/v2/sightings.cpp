@@ -153,7 +153,7 @@ std::vector<Sighting> sightings_of(const Scene& scene, const Result& result,
       if (reach.comb_width == 0) watch.at = with_whole_teeth(watch.at, scene.workload.comb.tooth);
       const Ranges ranges = loose_ranges(watch.at, search, reach);
       Summit summit = climb(statistic, watch.at, ranges, kPatiently);
-      if (hops && summit.score > statistic.clear_score() / 2) {
+      if (hops && summit.score > 0.7 * statistic.clear_score()) {
         const Sidebands sidebands(scene, reach.window, kTermCount, alive);
         if (const std::optional<Point> at = sidebands.better_place(summit.at, ranges)) {
           summit = std::ranges::max(summit, climb(statistic, *at, ranges, kPatiently), {},

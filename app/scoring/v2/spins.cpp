@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include <optional>
 #include "app/scoring/v2/axes.h"
 
 namespace spinseek::v2 {
@@ -16,6 +17,7 @@ constexpr Range kAnything{-1e12, 1e12};
 constexpr double kPriorPerOctave = 20;
 constexpr double kPriorInRange = 8;
 constexpr std::size_t kSpinsClimbed = 2;
+constexpr int kMostRounds = 8;
 
 // Of the spin to the signal, for the searched harmonic that is nearest a spin that the box fixes.
 double fixed_ratio(const Parameters& signal, const SearchInfo& search) {
@@ -51,9 +53,36 @@ void climb_spin(SpinChoice& choice, const Statistic& h, const SearchInfo& search
   if (!ranges[kF0].fixed()) ranges[kF0] = kAnything;
   if (!ranges[kF1].fixed()) ranges[kF1] = f1_of_signals(search).times(choice.ratio);
   choice.summit = climb(h, choice.summit.at, ranges, effort);
-  const double octaves = choice.ratio >= 1 ? choice.ratio - 1 : 2 * choice.ratio - 2;
+  int exponent = 0;
+  const double fraction = std::frexp(choice.ratio, &exponent);
+  const double octaves = exponent + 2 * fraction - 2;  // the logarithm, to a tenth
   choice.merit = choice.summit.score + kPriorPerOctave * octaves +
                  (search.box[kF0].holds(choice.summit.at[kF0]) ? kPriorInRange : 0);
+}
+
+// A fraction of the spin, or an alias of one of its first harmonics, that has more merit.
+std::optional<SpinChoice> better_neighbour(const SpinChoice& from, const Statistic& h,
+                                           const SearchInfo& search) {
+  std::vector<SpinChoice> choices;
+  for (const double prime : {2, 3, 5, 7}) {
+    if (from.summit.score < h.clear_score()) break;
+    choices.push_back({from.ratio / prime, {at_ratio(from.summit.at, 1 / prime)}});
+  }
+  for (const double alias : search.summary.structure.aliases) {
+    for (const double share : {1.0, -1.0, 0.5, -0.5}) {
+      choices.push_back(from);
+      choices.back().summit.at[kF0] += share * alias;
+    }
+  }
+  if (choices.empty()) return std::nullopt;
+  for (SpinChoice& choice : choices) climb_spin(choice, h, search, {1, 0});
+  std::ranges::stable_sort(choices, std::greater(), &SpinChoice::merit);
+  choices.resize(search.summary.structure.aliases.empty() ? 1 : 2 * kSpinsClimbed);
+  for (SpinChoice& choice : choices) {
+    if (choice.merit > from.merit / 2) climb_spin(choice, h, search, {4, 1e-3});
+  }
+  const SpinChoice best = std::ranges::max(choices, {}, &SpinChoice::merit);
+  return best.merit > from.merit + 0.5 ? std::optional(best) : std::nullopt;
 }
 
 }  // namespace
@@ -89,7 +118,8 @@ bool may_be_one_pulsar(const Parameters& faint, const Parameters& bright,
   return false;
 }
 
-Summit best_spin(const Statistic& h, const Parameters& signal, const SearchInfo& search) {
+Summit best_spin(const Statistic& h, const Parameters& signal, const SearchInfo& search,
+                 const std::function<void()>& alive) {
   std::vector<SpinChoice> choices;
   for (const double ratio : ratios_to_try(signal, search)) {
     SpinChoice& choice =
@@ -102,7 +132,16 @@ Summit best_spin(const Statistic& h, const Parameters& signal, const SearchInfo&
     const bool clear = choice.summit.score >= h.clear_score();
     climb_spin(choice, h, search, clear ? Effort{12, 1e-5} : Effort{4, 1e-3});
   }
-  return std::ranges::max(choices, {}, &SpinChoice::merit).summit;
+  SpinChoice best = std::ranges::max(choices, {}, &SpinChoice::merit);
+  if (search.box[kF0].fixed()) return best.summit;
+  for (int round = 0; round < kMostRounds; ++round) {
+    std::optional<SpinChoice> next = better_neighbour(best, h, search);
+    alive();
+    if (!next) break;
+    best = *next;
+    climb_spin(best, h, search, {12, 1e-5});
+  }
+  return best.summit;
 }
 
 }  // namespace spinseek::v2

@@ -2,6 +2,7 @@
 // often the faintest of its harmonics.
 #pragma once
 
+#include <functional>
 #include "app/scoring/v2/climb.h"
 #include "app/space/search_info.h"
 
@@ -14,6 +15,7 @@ Ranges signal_ranges(const Parameters& signal, const SearchInfo& search);
 bool may_be_one_pulsar(const Parameters& faint, const Parameters& bright, const SearchInfo& search);
 
 // The likeliest spin for a signal that is coherent, at the top of its H.
-Summit best_spin(const Statistic& h, const Parameters& signal, const SearchInfo& search);
+Summit best_spin(const Statistic& h, const Parameters& signal, const SearchInfo& search,
+                 const std::function<void()>& alive);
 
 }  // namespace spinseek::v2

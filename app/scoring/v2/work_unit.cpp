@@ -11,6 +11,7 @@ namespace spinseek::v2 {
 namespace {
 
 constexpr double kLargestValue = 1e12;
+constexpr std::size_t kMaxAliases = 256;
 constexpr std::size_t kMaxPatches = 1024;
 
 bool is_bounded(const Box& box) {
@@ -119,6 +120,10 @@ void check_search(const SearchInfo& search, u32 unit_number) {
       !(-1 <= search.f2.low && search.f2.low <= search.f2.high && search.f2.high <= 1) ||
       !Range{0, 1}.holds(search.eccentricity)) {
     throw InputError("a searched range is empty or out of bounds");
+  }
+  const TimeStructure& structure = search.summary.structure;
+  if (structure.aliases.size() > kMaxAliases || structure.clock_step < 0) {
+    throw InputError("it has too many aliases, or a clock that runs backward");
   }
   const auto is_odd = [](u32 harmonic) { return harmonic == 0 || harmonic > SS_MAX_HARMONICS; };
   if (search.harmonics.empty() || search.harmonics.size() > SS_MAX_HARMONICS ||

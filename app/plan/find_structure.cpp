@@ -1,0 +1,148 @@
+#include "app/plan/find_structure.h"
+
+#include <algorithm>
+#include <cmath>
+#include <complex>
+#include <numbers>
+
+#include "app/plan/rate_blocks.h"
+#include "kernels/backend/units.h"
+#include "kernels/common/follow.h"
+
+namespace spinseek {
+namespace {
+
+constexpr double kTwoPi = 2 * std::numbers::pi;
+constexpr int kHighestOctave = 19;
+constexpr double kNegligibleBound = 0.3;
+// Bins of so many turns hide a pulsar's own pulses.
+constexpr double kTurnsPerBin = 8;
+
+// The longest step of which nearly all gaps between photons are multiples, or 0.
+double step_of(std::vector<double> gaps) {
+  constexpr double kShortestStep = 5e-5;
+  constexpr std::size_t kFewestGaps = 16;
+  constexpr std::size_t kGapsTried = 400;
+  constexpr int kMostSteps = 1 << 18;  // in the shortest gap
+  std::erase_if(gaps, [](double gap) { return gap < 1e-6; });
+  if (gaps.size() < kFewestGaps) return 0;
+  std::ranges::sort(gaps);
+  const std::size_t stride = gaps.size() / kGapsTried + 1;
+  for (int steps = 1; steps <= kMostSteps && gaps.front() / steps >= kShortestStep; ++steps) {
+    double step = gaps.front() / steps;
+    std::size_t tried = 0;
+    std::size_t missed = 0;
+    for (std::size_t i = 1; i < gaps.size() && 8 * missed <= tried;
+         i += std::min(i, stride), ++tried) {
+      if (std::abs(std::remainder(gaps[i], step)) > 0.05 * step) {
+        ++missed;
+      } else {
+        step = gaps[i] / std::round(gaps[i] / step);
+      }
+    }
+    if (8 * missed <= tried) return step;
+  }
+  return 0;
+}
+
+// The clock may have been the detector's, or have rounded times at the barycentre.
+double clock_step(const PhotonList& list, std::span<const Photon> photons) {
+  std::vector<double> detected;
+  std::vector<double> arrived;
+  for (std::size_t j = 1; j < photons.size(); ++j) {
+    detected.push_back(list.photons[j].detection.time - list.photons[j - 1].detection.time);
+    arrived.push_back(to_seconds(photons[j].arrival - photons[j - 1].arrival));
+  }
+  const double step = step_of(std::move(detected));
+  return list.frame == TimeFrame::barycentre ? std::max(step, step_of(std::move(arrived))) : step;
+}
+
+// In weight. A step in the rate gives at most its height over the angular frequency. A peak that
+// is shorter than `brief` may have all its photons in phase.
+double most_amplitude(std::span<const RateBlock> blocks, double hertz, double brief) {
+  double in_phase = 0;
+  double steps = 0;
+  double rate = 0;
+  for (const RateBlock& block : blocks) {
+    if (block.seconds() <= brief && block.rate() > rate) {
+      in_phase += block.weight - rate * block.seconds();
+    } else {
+      steps += std::abs(block.rate() - rate);
+      rate = block.rate();
+    }
+  }
+  double squares = 0;
+  for (u32 harmonic = 1; harmonic <= SS_MAX_HARMONICS; ++harmonic) {
+    squares += std::pow(in_phase + (steps + rate) / (kTwoPi * hertz * harmonic), 2);
+  }
+  return std::sqrt(squares);
+}
+
+std::vector<double> bounds_of(std::span<const Photon> photons, std::span<const RateBlock> finest) {
+  double weights = 0;
+  double squares = 0;
+  for (const Photon& photon : photons) {
+    weights += photon.weight;
+    squares += std::pow(photon.weight, 2);
+  }
+  const double per_weight = std::sqrt(2 / squares);
+  // Slower than this, even pulses that the blocks resolve are too few to matter.
+  const double least_hertz = 4 * kTurnsPerBin / finest.back().end;
+  const double most = weights * per_weight * std::sqrt(SS_MAX_HARMONICS);
+  std::vector<double> bounds;
+  for (int octave = TimeStructure::kLowestOctave; octave <= kHighestOctave; ++octave) {
+    const double hertz = std::ldexp(1, octave);
+    double bound = per_weight * most_amplitude(finest, hertz, 1 / (kTwoPi * hertz));
+    if (bound > kNegligibleBound && hertz > least_hertz && finest.size() > 2 * kTurnsPerBin) {
+      const double bin = kTurnsPerBin / hertz;
+      bound =
+          std::min(bound, per_weight * most_amplitude(rate_blocks(photons, bin), hertz, 2 * bin));
+    }
+    bounds.push_back(std::min(bound, most));
+  }
+  return bounds;
+}
+
+// The side peaks of the spectrum of the rate.
+std::vector<double> aliases_of(std::span<const RateBlock> blocks, const TimeStructure& structure) {
+  constexpr double kLeastHeight = 0.35;
+  constexpr std::size_t kMostAliases = 48;
+  constexpr std::size_t kMostTerms = 1 << 22;
+  const auto amplitude = [&](double hertz) {
+    std::complex<double> sum;
+    for (const RateBlock& block : blocks) {
+      const double x = kTwoPi / 2 * hertz * block.seconds();
+      sum += std::polar(block.weight, kTwoPi / 2 * hertz * (block.start + block.end)) *
+             (x > 0 ? std::sin(x) / x : 1);
+    }
+    return std::abs(sum);
+  };
+  const double step = 1 / (6 * blocks.back().end);
+  const double whole = amplitude(0);
+  std::vector<std::pair<double, double>> peaks;  // height and frequency
+  std::array<double, 3> last{1, 1, 1};
+  for (std::size_t i = 1; i * blocks.size() < kMostTerms; ++i) {
+    const double hertz = step * static_cast<double>(i);
+    if (structure.leak(hertz) < kLeastHeight) break;
+    last = {last[1], last[2], amplitude(hertz) / whole};
+    if (last[1] > std::max({last[0], last[2], kLeastHeight})) {
+      const double beyond = (last[2] - last[0]) / (2 * (2 * last[1] - last[0] - last[2]));
+      peaks.emplace_back(last[1], hertz + step * (beyond - 1));
+    }
+  }
+  std::ranges::sort(peaks, std::greater());
+  std::vector<double> aliases(std::min(peaks.size(), kMostAliases));
+  for (std::size_t i = 0; i < aliases.size(); ++i) aliases[i] = peaks[i].second;
+  return aliases;
+}
+
+}  // namespace
+
+TimeStructure find_structure(const PhotonList& list, std::span<const Photon> photons) {
+  const std::vector<RateBlock> blocks = rate_blocks(photons, 0);
+  TimeStructure structure{clock_step(list, photons), bounds_of(photons, blocks), {}};
+  structure.aliases = aliases_of(blocks, structure);
+  return structure;
+}
+
+}  // namespace spinseek
