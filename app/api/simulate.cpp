@@ -5,6 +5,7 @@
 #include "app/api/box_request.h"
 #include "app/api/cruncher/checks.h"
 #include "app/timing/par_file.h"
+#include "base/editable_file.h"
 #include "base/files.h"
 #include "base/text.h"
 
@@ -84,8 +85,9 @@ Simulated simulate(const SimulateRequest& request, Observer& observer) {
   const fs::path& out = *request.out;
   check_output_path(out);
   write_simulation(simulation, out);
-  write_file(par_beside(out), (request.no_pulsar ? "# This pulsar is not in the photons.\n" : "") +
-                                  format_par(model));
+  write_editable_file(
+      par_beside(out),
+      (request.no_pulsar ? "# This pulsar is not in the photons.\n" : "") + format_par(model));
   log::info("wrote {} to {}, and {} to {}", counted(simulation.photons, "photon"), out.string(),
             request.no_pulsar ? "a pulsar that is not in them" : "their pulsar",
             par_beside(out).string());

@@ -18,6 +18,12 @@ constexpr double kNegligibleBound = 0.3;
 // Bins of so many turns hide a pulsar's own pulses.
 constexpr double kTurnsPerBin = 8;
 
+// A clock is far more exact than a narrow pulse, but for the Doppler shift over a short gap.
+double slack_of(double gap, double step) {
+  const double drift = gap < 300 * step ? 1.3e-4 : 1e-9;
+  return std::min(2e-6 + 0.002 * step + drift * gap, 0.05 * step);
+}
+
 // The longest step of which nearly all gaps between photons are multiples, or 0.
 double step_of(std::vector<double> gaps) {
   constexpr double kShortestStep = 5e-5;
@@ -34,7 +40,7 @@ double step_of(std::vector<double> gaps) {
     std::size_t missed = 0;
     for (std::size_t i = 1; i < gaps.size() && 8 * missed <= tried;
          i += std::min(i, stride), ++tried) {
-      if (std::abs(std::remainder(gaps[i], step)) > 0.05 * step) {
+      if (std::abs(std::remainder(gaps[i], step)) > slack_of(gaps[i], step)) {
         ++missed;
       } else {
         step = gaps[i] / std::round(gaps[i] / step);

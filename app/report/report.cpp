@@ -9,6 +9,7 @@
 #include "app/report/timing_plots.h"
 #include "app/report/wording.h"
 #include "app/timing/par_file.h"
+#include "base/editable_file.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/log.h"
@@ -118,7 +119,7 @@ void write_fits_and_page(const Report& report, const std::vector<PageSection>& s
   for (std::size_t i = 0; i < report.fits.size(); ++i) {
     const LastFit& fit = report.fits[i];
     const std::string par = fit_path(folder, i).string();
-    write_file(fit_path(folder, i), sections[i].par);
+    write_editable_file(fit_path(folder, i), sections[i].par);
     write_file(fit_path(folder, i, "json"), fit_json(fit));
     if (fit.is_fitted()) write_file(fit_path(folder, i, "template"), format_template(fit.pulse));
     log::info("{}: {}", par,

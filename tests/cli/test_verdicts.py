@@ -61,6 +61,12 @@ def test_a_clock_is_no_pulsar_and_limits_the_box(search):
     assert "steps of 3.2 s, so spins over 0.156" in messages
 
 
+def test_a_narrow_pulse_is_no_clock(search):
+    random = Random(2)
+    times = [(random.randrange(200000) + random.gauss(0, 0.015)) / 0.19 for _ in range(400)]
+    assert [c["f0"] for c in search(times, "0.185:0.195")[1]] == [pytest.approx(0.19, abs=1e-7)]
+
+
 def test_rounded_times_cannot_show_a_fast_spin(search):
     times = exposures(Random(1), 1, 1e6, 0, 1000)
     assert "steps of 0.1 s" in search(times, "29:30", status=2, digits=1)[2]
@@ -89,3 +95,16 @@ def test_a_peak_that_was_not_followed_up_is_unexplained(search):
     times = pulsed(random, exposures(random, 1, 1e5, 0, 1000), 11.3, 0.6)
     result, _, _ = search(times, "11.2:11.4", "--follow-up", "0")
     assert (result["verdict"], result["upper_limit"]) == ("unexplained", None)
+
+
+def test_an_edited_par_file_is_kept(search, tmp_path):
+    random = Random(8)
+    times = pulsed(random, exposures(random, 1, 1e5, 0, 1000), 11.3, 0.6)
+    par = tmp_path / "out/candidate-1.par"
+    search(times, "11.2:11.4")
+    written = par.read_text()
+    assert "held something else" not in search(times, "11.2:11.4")[2]
+    par.write_text(written + "DM 12\n")
+    assert "held something else" in search(times, "11.2:11.4")[2]
+    assert par.read_text() == written
+    assert par.with_suffix(".par.old").read_text() == written + "DM 12\n"
