@@ -5,6 +5,9 @@ target_include_directories(spinseek_settings INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(
   spinseek_settings
   INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off -Wall -Wextra -Wshadow -Wpedantic>)
+# Position-independent code is then inlined as any other.
+target_compile_options(spinseek_settings
+                       INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-semantic-interposition>)
 if(SPINSEEK_WERROR)
   target_compile_options(spinseek_settings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Werror>
                          $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)
