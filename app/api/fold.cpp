@@ -22,7 +22,7 @@ bool names_fits(const fs::path& path) {
 
 // The file that a FITS copy is of.
 std::string file_to_copy(const PhotonInput& photons) {
-  const auto* options = std::get_if<ReadOptions>(&photons);
+  const auto* options = files_behind(photons);
   const auto files =
       expand_file_lists(options != nullptr ? options->files : std::vector<std::string>{});
   if (files.size() != 1 || !with_file_name(files[0], [&] { return is_fits(files[0]); })) {
@@ -67,6 +67,7 @@ Fold fold(const FoldRequest& request, Observer& observer) {
   stop_if_cancelled(observer);
 
   Fold done;
+  done.model = model;
   const Folded& folded = done.folded = spinseek::fold(list, model);
   for (const ObservedPhoton& photon : list.photons) done.rows.push_back(photon.row);
   done.test = h_test(folded.phase_turns, folded.weights);

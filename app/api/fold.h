@@ -21,6 +21,7 @@ struct FoldRequest {
 };
 
 struct Fold {
+  TimingModel model;
   Folded folded;
   std::vector<u32> rows;  // in the same order
   HTest test;

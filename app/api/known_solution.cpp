@@ -21,7 +21,7 @@ TimingModel load_solution(const ParInput& par) {
 void check_output(const fs::path& output, const PhotonInput& photons, const ParInput& par) {
   check_output_path(output);
   std::vector<std::string> inputs;
-  if (const auto* options = std::get_if<ReadOptions>(&photons)) {
+  if (const auto* options = files_behind(photons)) {
     inputs = options->files;
     inputs.insert(inputs.end(), options->spacecraft.begin(), options->spacecraft.end());
     if (options->catalogue) inputs.push_back(*options->catalogue);

@@ -5,6 +5,7 @@
 #include "app/api/cruncher/checks.h"
 #include "app/api/input_hash.h"
 #include "app/photons/lat_cuts.h"
+#include "app/photons/observers.h"
 
 namespace spinseek::api {
 namespace {
@@ -14,10 +15,11 @@ PhotonList read_files(const ReadOptions& options) {
   return read_photons(options);
 }
 
+Mjd detection_time(const ObservedPhoton& photon) { return photon.detection.time; }
+
 void check_list(const PhotonList& list) {
-  const auto time = [](const ObservedPhoton& photon) { return photon.detection.time; };
   if (list.photons.empty()) throw InputError("`photons`: there are none");
-  if (!std::ranges::is_sorted(list.photons, {}, time)) {
+  if (!std::ranges::is_sorted(list.photons, {}, detection_time)) {
     throw InputError("`photons`: they are not in order of time");
   }
   std::vector<u32> rows;
@@ -85,6 +87,41 @@ u64 fingerprint_of(const Photons& photons) {
   return hash.value();
 }
 
+bool needs_reading_again(const Photons& photons, const std::optional<SkyPosition>& position,
+                         ReadingRules rules) {
+  if (!photons.read_with || !photons.fingerprint) return false;
+  if (rules != ReadingRules::current) return true;
+  if (!position) return false;
+  const ReadOptions& options = *photons.read_with;
+  const PhotonList& list = photons.list;
+  const bool weighed_here =
+      list.weight_source == WeightSource::fit || list.weight_source == WeightSource::psf;
+  // Without a position, a LAT file gets no weights by default.
+  const bool lacked_position = !options.position && !list.centre;
+  if (!weighed_here && !lacked_position && !options.cuts.radius_degrees &&
+      list.frame != TimeFrame::barycentre) {
+    return false;
+  }
+  const auto hash_of = [](const std::optional<SkyPosition>& at) {
+    InputHash hash;
+    add_position(hash, "position", at);
+    return hash.value();
+  };
+  return hash_of(position) != hash_of(options.position);
+}
+
+// As reading does, this takes barycentred times of no known position to be the source's.
+PhotonList for_position(PhotonList list, const SkyPosition& position) {
+  warn_if_far(list, position);
+  if (list.needs_position()) return list;
+  list.corrected_for = position;
+  const Barycentring barycentring(position);
+  for (ObservedPhoton& photon : list.photons)
+    photon.detection = barycentring.undo(photon.detection.time);
+  std::ranges::stable_sort(list.photons, {}, detection_time);
+  return list;
+}
+
 }  // namespace
 
 void check(const ReadOptions& options) {
@@ -95,16 +132,32 @@ void check(const ReadOptions& options) {
 
 Photons read(const ReadOptions& options, Observer& observer) {
   const log::Scope messages = listen(observer);
-  return {read_files(options), fingerprint_of(options)};
+  return {read_files(options), fingerprint_of(options), options};
+}
+
+Photons read(const PhotonArrays& arrays, const ReadOptions& options, Observer& observer) {
+  const log::Scope messages = listen(observer);
+  return {read_arrays(arrays, options)};
+}
+
+const ReadOptions* files_behind(const PhotonInput& input) {
+  const auto* photons = std::get_if<Photons>(&input);
+  if (photons == nullptr) return &std::get<ReadOptions>(input);
+  return photons->read_with ? &*photons->read_with : nullptr;
 }
 
 PhotonList load_photons(const PhotonInput& input, const std::optional<SkyPosition>& position,
                         ReadingRules rules) {
-  if (const auto* photons = std::get_if<Photons>(&input)) {
+  const auto* photons = std::get_if<Photons>(&input);
+  if (photons != nullptr && !needs_reading_again(*photons, position, rules)) {
     check_list(photons->list);
-    return photons->list;
+    return position ? for_position(photons->list, *position) : photons->list;
   }
-  ReadOptions options = std::get<ReadOptions>(input);
+  ReadOptions options = *files_behind(input);
+  if (photons != nullptr && fingerprint_of(options) != photons->fingerprint) {
+    throw InputError("{}: it has changed since it was read, and this call must read it again",
+                     photons->list.name);
+  }
   if (position) options.position = position;
   if (rules != ReadingRules::current) options.rules = rules;
   return read_files(options);

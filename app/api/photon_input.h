@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "app/api/cruncher/observer.h"
+#include "app/photons/photon_arrays.h"
 #include "app/photons/read_photons.h"
 #include "base/integers.h"
 
@@ -15,6 +16,9 @@ struct Photons {
   // Of the files that it was read from. Reset it after changing the list, whose own values then
   // name it.
   std::optional<u64> fingerprint{};
+  // How it was read. A call for another position reads the files again if that would give other
+  // photons, as it does when their weights are fitted.
+  std::optional<ReadOptions> read_with{};
 };
 
 using PhotonInput = std::variant<ReadOptions, Photons>;
@@ -24,6 +28,12 @@ void check(const ReadOptions& options);
 
 // Reads once, for several calls.
 Photons read(const ReadOptions& options, Observer& observer);
+
+// Arrays, by the rules for a text list. `options.position`, if any, is where they come from.
+Photons read(const PhotonArrays& arrays, const ReadOptions& options, Observer& observer);
+
+// Null unless the photons are, or were, in files.
+const ReadOptions* files_behind(const PhotonInput& input);
 
 // Files are read for the source at `position`, if there is one. Throws InputError.
 PhotonList load_photons(const PhotonInput& input, const std::optional<SkyPosition>& position,

@@ -8,7 +8,7 @@ namespace spinseek::api {
 
 inline Provenance provenance_of(const PhotonInput& input, const PhotonOrigin& origin,
                                 const std::string& command) {
-  const auto* options = std::get_if<ReadOptions>(&input);
+  const auto* options = files_behind(input);
   return {options != nullptr ? options->files : std::vector{origin.name}, origin.weighting,
           origin.timing, command};
 }

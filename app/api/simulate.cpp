@@ -1,6 +1,7 @@
 #include "app/api/simulate.h"
 
 #include <cmath>
+#include <nlohmann/json.hpp>
 
 #include "app/api/box_request.h"
 #include "app/api/cruncher/checks.h"
@@ -80,18 +81,34 @@ Simulated simulate(const SimulateRequest& request, Observer& observer) {
     simulation.pulsars = {
         {model, profile_named("profile", request.profile), request.pulsed_fraction}};
   }
-  if (!request.out) return {model, Photons{spinseek::simulate(simulation)}};
+  const std::string par =
+      (request.no_pulsar ? "# This pulsar is not in the photons.\n" : "") + format_par(model);
+  if (!request.out) return {model, par, Photons{spinseek::simulate(simulation)}};
 
   const fs::path& out = *request.out;
   check_output_path(out);
   write_simulation(simulation, out);
-  write_editable_file(
-      par_beside(out),
-      (request.no_pulsar ? "# This pulsar is not in the photons.\n" : "") + format_par(model));
+  write_editable_file(par_beside(out), par);
   log::info("wrote {} to {}, and {} to {}", counted(simulation.photons, "photon"), out.string(),
             request.no_pulsar ? "a pulsar that is not in them" : "their pulsar",
             par_beside(out).string());
-  return {model, std::nullopt};
+  return {model, par, std::nullopt};
+}
+
+std::string truth_json(const SimulateRequest& request, const TimingModel& model) {
+  nlohmann::ordered_json json = {{"photons", request.photons},
+                                 {"seed", request.seed},
+                                 {"pulsar", !request.no_pulsar},
+                                 {"ra", request.ra},
+                                 {"dec", request.dec}};
+  if (request.no_pulsar) return json.dump(2) + "\n";
+  json.update({{"f0", request.f0}, {"f1", request.f1}, {"epoch", model.epoch.days()}});
+  if (model.orbit && request.pb) {
+    json.update({{"pb", *request.pb},
+                 {"a1", model.orbit->a1_light_seconds},
+                 {"tasc", model.orbit->epoch.days()}});
+  }
+  return json.dump(2) + "\n";
 }
 
 }  // namespace spinseek::api

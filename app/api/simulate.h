@@ -38,10 +38,13 @@ struct SimulateRequest {
 
 struct Simulated {
   TimingModel pulsar;              // also if it was left out
+  std::string par;                 // its par file
   std::optional<Photons> photons;  // unless they went to `out`
 };
 
 Simulated simulate(const SimulateRequest& request, Observer& observer);
+
+std::string truth_json(const SimulateRequest& request, const TimingModel& model);
 
 // Throws InputError, naming the field.
 Profile profile_named(const char* field, const std::string& name);

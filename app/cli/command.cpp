@@ -87,6 +87,17 @@ CLI::Option* add(CLI::App& app, const std::string& name, std::function<void(T)> 
   return app.add_option_function<std::string>(name, parse, help)->type_name(kValueName<T>);
 }
 
+std::vector<FlagHelp> help_of(const CLI::App& app) {
+  std::vector<FlagHelp> all;
+  for (const CLI::Option* flag : app.get_options()) {
+    if (flag->get_group().empty()) continue;
+    all.push_back({flag->get_name(), flag->get_expected_max() > 0 ? flag->get_type_name() : "",
+                   flag->get_default_str(), flag->get_group(), flag->get_description(),
+                   flag->get_required(), flag->get_items_expected_max() > 1});
+  }
+  return all;
+}
+
 }  // namespace
 
 template <class T>
@@ -198,17 +209,24 @@ std::vector<CommandHelp> describe_commands() {
   CLI::App program;
   std::vector<CommandHelp> all;
   for (const auto& [app, action] : add_commands(program)) {
-    CommandHelp command{app->get_name(), app->get_description(), {}};
-    for (const CLI::Option* flag : std::as_const(*app).get_options()) {
-      if (flag->get_group().empty()) continue;
-      command.flags.push_back({flag->get_name(),
-                               flag->get_expected_max() > 0 ? flag->get_type_name() : "",
-                               flag->get_default_str(), flag->get_group(), flag->get_description(),
-                               flag->get_required(), flag->get_items_expected_max() > 1});
-    }
-    all.push_back(std::move(command));
+    all.push_back({app->get_name(), app->get_description(), help_of(*app)});
   }
   return all;
+}
+
+std::vector<FlagHelp> describe_flags(const DeclareFlags& declare) {
+  CLI::App app;
+  app.set_help_flag();
+  Flags flags(app);
+  declare(flags);
+  return help_of(app);
+}
+
+void set_flags(const DeclareFlags& declare, const std::map<std::string, std::string>& texts) {
+  CLI::App app;
+  Flags flags(app);
+  declare(flags);
+  for (const auto& [name, text] : texts) app.get_option(name)->add_result(text)->run_callback();
 }
 
 }  // namespace spinseek::cli

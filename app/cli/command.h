@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -85,5 +86,11 @@ struct CommandHelp {
 };
 
 std::vector<CommandHelp> describe_commands();
+
+// For Python, whose keywords are these flags with no command line.
+using DeclareFlags = std::function<void(Flags&)>;
+std::vector<FlagHelp> describe_flags(const DeclareFlags& declare);
+// Gives each flag that is named its text, which for a switch is "true". Throws InputError.
+void set_flags(const DeclareFlags& declare, const std::map<std::string, std::string>& texts);
 
 }  // namespace spinseek::cli

@@ -4,33 +4,28 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
-#include "app/cli/photon_flags.h"
+#include "app/cli/fold_flags.h"
 #include "app/cli/terminal_observer.h"
 
 namespace spinseek::cli {
 namespace {
 
-struct FoldFlags {
-  PhotonFlags photons;
-  std::filesystem::path par;
-  std::optional<std::filesystem::path> phases;
-  std::optional<std::filesystem::path> report;
-  std::optional<double> window_seconds;
+struct FoldCommandFlags {
+  FoldFlags fold;
   bool json = false;
 };
 
-int run(const FoldFlags& flags) {
+int run(const FoldCommandFlags& flags) {
   TerminalObserver terminal;
-  const api::Fold done = api::fold(
-      {flags.photons.options(), flags.par, flags.window_seconds, flags.phases, flags.report},
-      terminal);
+  const api::FoldRequest request = flags.fold.request();
+  const api::Fold done = api::fold(request, terminal);
 
   const HTest& test = done.test;
   nlohmann::ordered_json json = {
       {"h", test.h}, {"harmonics", test.harmonics}, {"photons", done.rows.size()}};
   std::string text = fmt::format("photons  {}\nH        {:.1f}, with harmonics up to {}\n",
                                  done.rows.size(), test.h, test.harmonics);
-  if (const auto window = flags.window_seconds) {
+  if (const auto window = request.window) {
     const Semicoherent& first = done.semicoherent.at(0);
     const Semicoherent& second = done.semicoherent.at(1);
     json.update({{"window", *window}, {"pairs", first.pairs}, {"s1", first.s}, {"s2", second.s}});
@@ -42,14 +37,8 @@ int run(const FoldFlags& flags) {
 }
 
 Action declare(Flags& flags) {
-  const auto values = std::make_shared<FoldFlags>();
-  values->photons.declare(flags);
-  flags.required("--par", values->par, "The timing solution");
-  flags.option("--phases", values->phases,
-               "Write each photon's row and phase to this CSV file, or the events with PULSE_PHASE "
-               "to this .fits file");
-  flags.option("--report", values->report, "Write the pulse profile as a web page to this file");
-  flags.option("--window", values->window_seconds, "Also give S for this window, in seconds");
+  const auto values = std::make_shared<FoldCommandFlags>();
+  values->fold.declare(flags);
   flags.flag("--json", values->json, "Print JSON");
   return [values] { return run(*values); };
 }

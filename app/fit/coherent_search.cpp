@@ -7,6 +7,7 @@
 #include "app/fit/prior_grid.h"
 #include "app/fit/unit_photons.h"
 #include "app/photons/statistics.h"
+#include "base/stop_point.h"
 
 namespace spinseek {
 namespace {
@@ -76,6 +77,7 @@ std::vector<Cell> scan(const Grid& grid, const VectorXd& turns, const VectorXd& 
   std::vector<float> sums(2 * grid.reach + 1);
   std::vector<Cell> best;
   for (Index row = 0; row < grid.rows.cols(); ++row) {
+    stop_point();
     const std::vector<std::uint32_t> phases =
         wrapped(turns + shapes.rightCols(grid.rows.rows()) * grid.rows.col(row));
     std::ranges::fill(sums, 4);
@@ -129,6 +131,7 @@ Cell climbed(Cell cell, const Grid& grid, const Folded& folded, const MatrixXd& 
   };
   cell.h = h_at(cell.at);
   for (bool better = true; better;) {
+    stop_point();
     better = false;
     for (Index axis = 0; axis < cell.at.size(); ++axis) {
       for (const double way : {0.5, -0.5}) {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "app/fit/model_choice.h"
+#include "base/stop_point.h"
 #include "base/text.h"
 
 namespace spinseek {
@@ -106,6 +107,7 @@ class Fitter {
 
   // The gradient at `near_.at` of the likelihood's quadratic about these phases.
   void expand(const VectorXd& about) {
+    stop_point();
     pulls_ = information_.cwiseProduct(about - base_ - design_.slopes() * near_.at);
     for (Index j = 0; j < pulls_.size(); ++j) pulls_[j] += pulse_.pull(about[j], weights_[j]);
     near_.gradient = design_.slopes().transpose() * pulls_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/fit/prior_grid.h"
+#include "base/stop_point.h"
 
 namespace spinseek {
 namespace {
@@ -82,6 +83,7 @@ bool PhaseTracker::take(const PhotonBlock& block, const PulseTemplate& pulse) {
   std::vector<Branch> branches;
   double best = -1e300;
   for (Index point = 0; point < count; ++point) {
+    stop_point();
     const std::vector<std::uint32_t> shifts = wrapped(shapes * points.col(point));
     const double prior = points.col(point).squaredNorm() / 2;
     for (Index i = 0; i < solutions; ++i) {

@@ -73,6 +73,9 @@ struct WeightChoice {
 EventFile read_events(const std::string& path, const WeightChoice& weights, const TextOptions& text,
                       ReadingRules rules = ReadingRules::current);
 
+// The rest of reading, for events that are in memory.
+PhotonList read_photons(const std::string& name, EventFile file, const ReadOptions& options);
+
 class FitsFile;
 // Makes the table that is labelled as events the current one, if there is any.
 bool find_event_table(FitsFile& fits);

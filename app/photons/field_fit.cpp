@@ -3,6 +3,8 @@
 #include <Eigen/Cholesky>
 #include <cmath>
 
+#include "base/stop_point.h"
+
 namespace spinseek {
 namespace {
 
@@ -197,6 +199,7 @@ double fit_field(const Field& field, FieldModel& model) {
   BandLikelihood::Value value = posterior.at(parameters);
   double stride = 1;
   for (int round = 0; round < kMostRounds; ++round) {
+    stop_point();
     VectorXd step = value.information.llt().solve(value.gradient);
     if (!(stride * step.dot(value.gradient) / 2 > kSettledGain)) break;
     step *= stride / std::max(1.0, step.cwiseAbs().maxCoeff() / kLongestStep);

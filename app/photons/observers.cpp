@@ -26,6 +26,8 @@ std::string describe(const SkyPosition& position) {
   return fmt::format("RA {:.6f}, Dec {:.6f}", position.ra_degrees, position.dec_degrees);
 }
 
+}  // namespace
+
 void warn_if_far(const PhotonList& list, const SkyPosition& source) {
   const std::optional<SkyPosition> origin = list.corrected_for ? list.corrected_for : list.centre;
   if (!origin) return;
@@ -44,8 +46,6 @@ void warn_if_far(const PhotonList& list, const SkyPosition& source) {
         list.name, degrees * 3600);
   }
 }
-
-}  // namespace
 
 void locate_corrected(std::span<const Event> events, const std::optional<SkyPosition>& source,
                       PhotonList& list) {

@@ -9,6 +9,9 @@
 
 namespace spinseek {
 
+// If the times were corrected for a position so far from the source's that it matters.
+void warn_if_far(const PhotonList& list, const SkyPosition& source);
+
 // Each of these fills `list.photons` from events in time order, and says how in `list.timing`.
 // They log their warnings, and throw InputError.
 

@@ -30,9 +30,7 @@ class Gathering {
  public:
   explicit Gathering(const ReadOptions& options) : options_(options), zeniths_(options.rules) {}
 
-  void add(const std::string& path) {
-    EventFile file =
-        read_events(path, WeightChoice(options_.weights), options_.text, options_.rules);
+  void add(const std::string& path, EventFile file) {
     if (files_++ == 0) adopt(path, file);
     if (const std::uint64_t timeless = file.rows - file.events.size(); timeless > 0) {
       file.warnings.push_back(
@@ -196,7 +194,8 @@ class Gathering {
   void weigh_by_fit() {
     const std::optional<SkyPosition> position = source();
     if (options_.catalogue && !awaits_fit()) {
-      log::warning("{}: it has {}, so `catalogue` gives no neighbours; see `weights` fit", list_.name, list_.weighting);
+      log::warning("{}: it has {}, so `catalogue` gives no neighbours; see `weights` fit",
+                   list_.name, list_.weighting);
     }
     if (!awaits_fit() || !position) return;
     adopt(finish_fit(events_, options_, *position, list_.name));
@@ -276,8 +275,17 @@ std::vector<std::string> expand_file_lists(const std::vector<std::string>& names
 PhotonList read_photons(const ReadOptions& options) {
   Gathering gathering(options);
   for (const std::string& path : expand_file_lists(options.files)) {
-    with_file_name(path, [&] { gathering.add(path); });
+    with_file_name(path, [&] {
+      gathering.add(path,
+                    read_events(path, WeightChoice(options.weights), options.text, options.rules));
+    });
   }
+  return gathering.finish();
+}
+
+PhotonList read_photons(const std::string& name, EventFile file, const ReadOptions& options) {
+  Gathering gathering(options);
+  with_file_name(name, [&] { gathering.add(name, std::move(file)); });
   return gathering.finish();
 }
 

@@ -8,6 +8,7 @@
 #include "app/plan/significance.h"
 #include "app/plan/skewed_noise.h"
 #include "base/error.h"
+#include "base/stop_point.h"
 
 namespace spinseek {
 namespace {
@@ -197,6 +198,7 @@ std::pair<Tuner::Estimate, double> Tuner::meet(const Settings& settings, double 
   window = std::clamp(window, range.low, range.high);
   Estimate tried;
   for (int tries = 0; tries < kMostTries; ++tries) {
+    stop_point();
     tried = estimate(settings, window, goal.speed);
     const double over = excess(tried);
     (over > 0 ? range.high : range.low) = window;
@@ -275,6 +277,7 @@ Plan Tuner::fitted(Depth depth, const DeviceSpeed& speed, double seconds) const 
   };
   Range range = windows(depth.comb_width);
   for (int tries = 0; tries < kMostTries; ++tries) {
+    stop_point();
     Plan plan(source_, request_, depth);
     const double share = plan.seconds(speed) / seconds;
     const bool deep_enough =
