@@ -7,6 +7,7 @@ project(
 
 option(SPINSEEK_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(SPINSEEK_CRUNCHER "Build only the commands that run work units, which need no FITS library" OFF)
+option(SPINSEEK_PYTHON_MODULE "Build the Python package, which needs nanobind" OFF)
 option(SPINSEEK_TESTS "Build the tests" ON)
 option(SPINSEEK_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -58,6 +59,9 @@ if(WIN32 OR NOT SPINSEEK_CRUNCHER)
 endif()
 add_subdirectory(app/cli)
 add_subdirectory(packaging)
+if(SPINSEEK_PYTHON_MODULE AND NOT SPINSEEK_CRUNCHER)
+  add_subdirectory(python)
+endif()
 
 if(SPINSEEK_TESTS AND NOT SPINSEEK_CRUNCHER)
   enable_testing()

@@ -59,5 +59,5 @@ def wine(tmp_path_factory):
 def pytest_sessionfinish(session, exitstatus):
     """A file that skipped anything shows in CTest as skipped, not as passed."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if exitstatus == 0 and reporter.stats.get("skipped"):
+    if exitstatus in (0, pytest.ExitCode.NO_TESTS_COLLECTED) and reporter.stats.get("skipped"):
         session.exitstatus = SKIPPED

@@ -30,8 +30,8 @@ LEVELS = [
     ["app/api/cruncher"],
     ["app/api"],
     ["app/terminal"],
-    ["app/cli", "boinc", "python"],
-    ["packaging", "tools"],
+    ["app/cli", "boinc"],
+    ["packaging", "python", "tools"],
     ["tests"],
 ]
 LEVEL_OF = {folder: level for level, folders in enumerate(LEVELS) for folder in folders}
