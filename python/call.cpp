@@ -91,12 +91,18 @@ Keywords parsed(const Call& call) {
   return keywords;
 }
 
+ReadOptions with_files(ReadOptions options, const Call& call) {
+  options.files = call.files;
+  if (!call.spacecraft.empty()) options.spacecraft = call.spacecraft;
+  return options;
+}
+
 template <class Asked>
 Asked with_photons(Asked request, const Call& call) {
   if (call.photons != nullptr) {
     request.photons = *call.photons;
   } else {
-    std::get<ReadOptions>(request.photons).files = call.files;
+    request.photons = with_files(std::get<ReadOptions>(request.photons), call);
   }
   return request;
 }
@@ -114,13 +120,11 @@ std::vector<cli::FlagHelp> flags_of(const std::string& name) {
 }
 
 api::Photons Call::read() {
-  ReadOptions options = parsed<ReadKeywords>(*this).options();
-  options.files = files;
-  return api::read(options, inbox);
+  return api::read(with_files(parsed<ReadKeywords>(*this).options(), *this), inbox);
 }
 
 api::Photons Call::read_arrays(const PhotonArrays& arrays) {
-  return api::read(arrays, parsed<ReadKeywords>(*this).options(), inbox);
+  return api::read(arrays, with_files(parsed<ReadKeywords>(*this).options(), *this), inbox);
 }
 
 Report Call::search() {

@@ -27,6 +27,7 @@ struct Simulated {
 struct Call {
   std::map<std::string, std::string> flags;
   std::vector<std::string> files;
+  std::vector<std::string> spacecraft;    // of which the flag takes only one
   const api::Photons* photons = nullptr;  // in place of the files
   std::string command;                    // for the report
   Inbox inbox;

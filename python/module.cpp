@@ -191,6 +191,8 @@ void bind_call(nb::module_& module) {
                           const nb::bytes& value) { call.flags[name] = string_of(value); })
       .def("add_file",
            [](Call& call, const nb::bytes& name) { call.files.push_back(string_of(name)); })
+      .def("add_spacecraft",
+           [](Call& call, const nb::bytes& name) { call.spacecraft.push_back(string_of(name)); })
       .def(
           "set_photons", [](Call& call, const api::Photons& photons) { call.photons = &photons; },
           nb::keep_alive<1, 2>())

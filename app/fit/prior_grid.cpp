@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/stop_point.h"
+
 namespace spinseek {
 
 using Eigen::Index;
@@ -36,6 +38,7 @@ MatrixXd points_in_ball(const VectorXd& steps, double radius, double most) {
       points.insert(points.end(), point.begin(), point.end());
       return static_cast<double>(++count) <= most;
     }
+    stop_point();
     const auto reach =
         static_cast<int>(std::min(std::sqrt(std::max(room, 0.0)) / steps[axis], most));
     for (int i = -reach; i <= reach; ++i) {

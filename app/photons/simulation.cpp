@@ -6,6 +6,7 @@
 #include "app/photons/ft1_writer.h"
 #include "app/photons/weighting.h"
 #include "base/error.h"
+#include "base/stop_point.h"
 
 namespace spinseek {
 namespace {
@@ -128,6 +129,7 @@ std::vector<Event> draw_events(const Simulation& simulation) {
   Random random(simulation.seed);
   std::vector<Event> events(simulation.photons);
   for (Event& event : events) {
+    stop_point();
     event.time = draw_time(simulation, random);
     const bool from_source = random.uniform() < simulation.source_fraction;
     draw_appearance(simulation, from_source, random, event);

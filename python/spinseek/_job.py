@@ -42,6 +42,12 @@ class Job:
         self._progress = progress
         self._par_file: Any = None
         for key, value in keywords.items():
+            if key == "spacecraft" and isinstance(value, list | tuple):
+                if not value:
+                    raise InputError("`spacecraft`: name at least one file")
+                for file in value:
+                    self.call.add_spacecraft(_bytes_of(key, file))
+                continue
             keyword = keywords_of(name)[key]
             text = None if value is None else keyword.text(value)
             if keyword.form.is_par and isinstance(value, str) and "\n" in value:

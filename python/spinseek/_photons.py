@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self, TypeAlias, TypeVar
 
 import numpy as np
@@ -95,7 +95,7 @@ class Photons:
         seconds_from: _Value | None = None,
         ra: _Value | None = None,
         dec: _Value | None = None,
-        spacecraft: Path | None = None,
+        spacecraft: Path | Sequence[Path] | None = None,
     ) -> None:
         """Photons from arrays, which are copied.
 

@@ -46,7 +46,7 @@ Frame: TypeAlias = Literal["barycentre", "geocentre", "spacecraft"]
 
 
 class PhotonKeywords(TypedDict, total=False):
-    spacecraft: Path | None
+    spacecraft: Path | Sequence[Path] | None
     weights: str | None
     psf_mu: Number | None
     catalogue: Path | None

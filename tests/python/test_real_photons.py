@@ -21,6 +21,6 @@ def test_j0030_is_found_and_folded(data):
 def test_a_spacecrafts_times_go_out_and_in_again(data):
     spacecraft = data / "j0030/week_spacecraft.fits"
     read = sk.read(data / "j0030/week_raw.fits", spacecraft=spacecraft, weights="none")
-    again = sk.Photons(read.times, frame="spacecraft", spacecraft=spacecraft)
+    again = sk.Photons(read.times, frame="spacecraft", spacecraft=[spacecraft])
     apart = again.barycentred(7.6, 4.9) - read.barycentred(7.6, 4.9)
     assert abs(apart).max() * 86400 < 1e-8
