@@ -9,6 +9,8 @@ option(SPINSEEK_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(SPINSEEK_CRUNCHER "Build only the commands that run work units, which need no FITS library" OFF)
 option(SPINSEEK_PYTHON_MODULE "Build the Python package, which needs nanobind" OFF)
 option(SPINSEEK_TESTS "Build the tests" ON)
+option(CMAKE_UNITY_BUILD "Compile each folder as one unit; OFF is quicker after a small edit" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 option(SPINSEEK_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -10,6 +10,8 @@ endif()
 
 # Objects, because a command adds itself to the program and an archive would leave it out.
 add_library(spinseek_commands OBJECT ${sources})
+# Every command uses the same private names.
+set_target_properties(spinseek_commands PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(spinseek_commands PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_link_libraries(spinseek_commands PUBLIC spinseek_terminal spinseek_api_cruncher
                                                spinseek_version ${astronomy})

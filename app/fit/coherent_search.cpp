@@ -18,14 +18,14 @@ using Eigen::VectorXd;
 using Phasor = std::complex<float>;
 
 // The grid's step, as the rms change of the highest harmonic's phase.
-constexpr double kStepTurns = 0.32;
+constexpr double kScanStepTurns = 0.32;
 constexpr double kUnitTurns = 0.1;  // of main_axes(), which so leaves out 0.006 turns rms
 constexpr std::size_t kClimbed = 12;
-constexpr double kMostBins = 1 << 22;
+constexpr double kMostScanBins = 1 << 22;
 constexpr double kMostRows = 4e6;
 
 // One transform scans the longest axis, for each point of the others: a row.
-struct Grid {
+struct ScanGrid {
   int harmonics = 1;
   double radius = 0;  // in σ
   VectorXd steps{};   // likewise
@@ -34,15 +34,15 @@ struct Grid {
   MatrixXd rows{};
 };
 
-std::optional<Grid> grid_for(const VectorXd& rms_turns, int harmonics, double photons,
-                             double seconds) {
-  Grid grid{harmonics};
-  grid.steps = kStepTurns / harmonics / rms_turns.array();
+std::optional<ScanGrid> grid_for(const VectorXd& rms_turns, int harmonics, double photons,
+                                 double seconds) {
+  ScanGrid grid{harmonics};
+  grid.steps = kScanStepTurns / harmonics / rms_turns.array();
   // That holds over 99% of a Gaussian in up to six dimensions.
   grid.radius =
       2.75 + 0.25 * static_cast<double>(std::max<Index>((grid.steps.array() < 4).count(), 1));
   const double wanted = 5 * harmonics * (grid.radius / grid.steps[0] + 1);
-  if (!(wanted < kMostBins)) return std::nullopt;
+  if (!(wanted < kMostScanBins)) return std::nullopt;
   grid.reach = static_cast<int>(grid.radius / grid.steps[0]);
   grid.bins = std::bit_ceil(static_cast<std::size_t>(std::max(wanted, 16.0)));
   // Measured on one core of a 2023 server, in nanoseconds.
@@ -59,7 +59,7 @@ struct Cell {
 };
 
 // The best cell of each of the best rows, by the heavier photons, binned.
-std::vector<Cell> scan(const Grid& grid, const VectorXd& turns, const VectorXd& weights,
+std::vector<Cell> scan(const ScanGrid& grid, const VectorXd& turns, const VectorXd& weights,
                        const MatrixXd& shapes) {
   constexpr int kTableBits = 10;
   std::vector<Phasor> table(1 << kTableBits);
@@ -107,12 +107,12 @@ std::vector<Cell> scan(const Grid& grid, const VectorXd& turns, const VectorXd& 
 }
 
 // The climb's lattice has half the grid's steps, and the same bounds.
-bool is_inside(const Grid& grid, const VectorXd& at) {
+bool is_inside(const ScanGrid& grid, const VectorXd& at) {
   const double radius = grid.radius * (1 + 1e-9);
   return std::abs(at[0]) <= radius && at.tail(at.size() - 1).norm() <= radius;
 }
 
-double half_steps_in_ball(const Grid& grid, Index axis, double room) {
+double half_steps_in_ball(const ScanGrid& grid, Index axis, double room) {
   if (axis == 0) return 2 * std::floor(2 * grid.radius / grid.steps[0]) + 1;
   const double step = grid.steps[axis] / 2;
   const auto reach = static_cast<int>(std::sqrt(std::max(room, 0.0)) / step);
@@ -124,7 +124,7 @@ double half_steps_in_ball(const Grid& grid, Index axis, double room) {
   return count;
 }
 
-Cell climbed(Cell cell, const Grid& grid, const Folded& folded, const MatrixXd& shapes) {
+Cell climbed(Cell cell, const ScanGrid& grid, const Folded& folded, const MatrixXd& shapes) {
   const auto h_at = [&](const VectorXd& at) {
     const VectorXd turns = VectorXd::Map(folded.phase_turns.data(), shapes.rows()) + shapes * at;
     return h_test({turns.data(), turns.data() + turns.size()}, folded.weights).h;
@@ -172,7 +172,7 @@ std::optional<CoherentPeak> coherent_search(const Folded& folded,
 
   for (const int harmonics : {5, 3, 2, 1}) {
     // Harmonics beyond the third add little, so they get a small part of the time.
-    const std::optional<Grid> grid =
+    const std::optional<ScanGrid> grid =
         grid_for(kUnitTurns * squares.cwiseSqrt(), harmonics, static_cast<double>(heavy.size()),
                  seconds / (harmonics > 3 ? 20 : 1));
     if (!grid) continue;

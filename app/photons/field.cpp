@@ -48,7 +48,7 @@ struct Gathered {
   }
   double energy_mev() const { return std::exp(log_energies / static_cast<double>(photons.size())); }
 };
-using Gathering = std::map<std::pair<int, PsfType>, Gathered>;
+using GatheredByBand = std::map<std::pair<int, PsfType>, Gathered>;
 
 void thin(EnergyBand& band, std::size_t most) {
   std::size_t count = 0;
@@ -65,7 +65,7 @@ void thin(EnergyBand& band, std::size_t most) {
 
 // Beyond a group's median angle, photons thin out no faster than the PSF. So if the n there end
 // where it has put a part u of its own, -n ln u is at most an exponential variate of mean 1.
-bool ends_early(const Gathering& gathering, std::span<const Footprint::Chord> chords) {
+bool ends_early(const GatheredByBand& gathering, std::span<const Footprint::Chord> chords) {
   double missing = 0;
   double groups = 0;
   for (const auto& [key, gathered] : gathering) {
@@ -163,7 +163,7 @@ Field::Field(std::span<const FieldPhoton> photons, std::size_t most_in_band) : f
   for (int band = first; band <= step_of(highest) / kStepsPerBand; ++band) {
     bands.push_back({middle_of_band(band), radius_of_band(band), {}});
   }
-  Gathering gathering;
+  GatheredByBand gathering;
   for (const FieldPhoton& photon : photons) {
     const int step = step_of(photon);
     const double radius = bands[step / kStepsPerBand - first].radius;
@@ -192,7 +192,7 @@ void Field::tune(const PsfTuning& tuning) {
 // A bright neighbour can give the look of an edge, but only on its own side.
 bool is_cut_by_weight(std::span<const FieldPhoton> photons, const Footprint& footprint) {
   constexpr std::size_t kEach = Footprint::kBearings / 4;
-  std::array<Gathering, 4> quadrants;
+  std::array<GatheredByBand, 4> quadrants;
   for (const FieldPhoton& photon : photons) {
     const auto [x, y] = photon.offset;
     const int quadrant = y >= 0 ? (x >= 0 ? 0 : 1) : (x < 0 ? 2 : 3);

@@ -14,15 +14,17 @@
 #include "base/text.h"
 
 namespace spinseek {
+
+struct FitsCard {
+  std::string value;
+  std::string comment;
+};
+
 namespace {
 
 constexpr std::uint64_t kBlockBytes = 2880;
 
-struct Card {
-  std::string value;
-  std::string comment;
-};
-using Header = std::map<std::string, Card>;
+using Header = std::map<std::string, FitsCard>;
 
 void check(int status) {
   if (status != 0) throw InputError("it is a damaged FITS file: {}", fits_complaint(status));
@@ -76,7 +78,7 @@ struct FitsFile::State {
   Header primary;
   Header table;
 
-  Card card(const std::string& keyword) const {
+  FitsCard card(const std::string& keyword) const {
     for (const Header* header : {&table, &primary}) {
       if (const auto found = header->find(keyword); found != header->end()) return found->second;
     }

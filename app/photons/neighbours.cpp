@@ -17,8 +17,8 @@ constexpr double kNearestDegrees = 0.35;
 constexpr double kLeastSigmas = 3.5;
 constexpr double kLeastGain = 12.5;  // in log likelihood: the LAT catalogues' TS of 25
 // Below these energies the PSF says little of a place, and above them it falls between the grid.
-constexpr double kLowestMev = 300;
-constexpr double kHighestMev = 10000;
+constexpr double kLowestNeighbourMev = 300;
+constexpr double kHighestNeighbourMev = 10000;
 
 // The model without one of its sources, against which a source can be tried at any place.
 class Remainder {
@@ -27,7 +27,8 @@ class Remainder {
       : field_(field) {
     for (std::size_t b = 0; b < field.bands.size(); ++b) {
       const double energy_mev = std::exp(field.bands[b].log_energy);
-      if (energy_mev > kLowestMev && energy_mev < kHighestMev) add_band(b, model, without);
+      if (energy_mev > kLowestNeighbourMev && energy_mev < kHighestNeighbourMev)
+        add_band(b, model, without);
     }
   }
 

@@ -48,7 +48,7 @@ bool holds_probabilities(FitsFile& fits, const FitsColumn& column) {
 
 // A source's probabilities gather at one place in the sky. A score's, or the background's, do not.
 bool is_spread_evenly(FitsFile& fits, const FitsColumn& column) {
-  constexpr double kFewestPhotons = 100;
+  constexpr double kFewestToJudge = 100;
   constexpr double kEvenShare = 0.9;
   if (fits.column("RA") == nullptr || fits.column("DEC") == nullptr) return false;
   Vec3 plain;
@@ -67,7 +67,7 @@ bool is_spread_evenly(FitsFile& fits, const FitsColumn& column) {
             });
   // Each is half the mean squared angle from the photons' own middle.
   const double spread = 1 - length(plain) / count;
-  return count >= kFewestPhotons && spread > 1e-9 &&
+  return count >= kFewestToJudge && spread > 1e-9 &&
          1 - length(weighted) / total > kEvenShare * spread;
 }
 

@@ -13,16 +13,11 @@
 namespace spinseek {
 namespace {
 
-constexpr double kDefaultCoreSeconds = 20;
 constexpr double kLongestWindow = 0x1p24;
 constexpr double kLongestDefaultWindow = 0x1p22;
-constexpr double kLongestNeededWindow = 0x1p20;
 constexpr double kShortestWindow = 0x1p-4;
-// A typical pulsar has this much of its photons in one harmonic, and should reach this S.
-constexpr double kTypicalAmplitude = 0.4;
+// A typical pulsar should reach this S.
 constexpr double kNeededS = 10;
-// The peak at zero frequency has sidelobes, which are faint only this many cells from it.
-constexpr double kFewestTurns = 1000;
 constexpr std::size_t kFewestPhotons = 200;
 
 struct Choice {

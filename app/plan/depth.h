@@ -8,6 +8,14 @@
 
 namespace spinseek {
 
+// Both scoring versions go by these. Version 1's default window follows from them, so they stay.
+inline constexpr double kDefaultCoreSeconds = 20;
+inline constexpr double kLongestNeededWindow = 0x1p20;  // times the comb's width
+// A typical pulsar has this much of its photons in one harmonic.
+inline constexpr double kTypicalAmplitude = 0.4;
+// The peak at zero frequency has sidelobes, which are faint only this many cells from it.
+inline constexpr double kFewestTurns = 1000;
+
 // What the user fixed of it.
 struct DepthLimits {
   std::optional<double> window_seconds;

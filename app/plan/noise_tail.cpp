@@ -16,7 +16,7 @@ constexpr std::array kHarmonics{2, 3, 5, 7, 10, 14, 20};
 
 // Entry i of the table is for H = kFirstH * 2^(i / 2).
 constexpr double kFirstH = 8;
-constexpr int kEntries = 40;
+constexpr int kTailEntries = 40;
 
 // Weights and tilts both go down in steps of this ratio, so that their products share one table.
 constexpr double kStepsPerOctave = 8;
@@ -120,10 +120,10 @@ std::vector<double> noise_tail(std::span<const double> weights) {
     if (step < kWeightSteps) ++counts[static_cast<std::size_t>(step)];
   }
 
-  std::vector<double> tail(kEntries, -1e300);
+  std::vector<double> tail(kTailEntries, -1e300);
   for (std::size_t k = 0; k < kHarmonics.size(); ++k) {
     const std::vector<Rarity> curve = rarities(counts, tables[k]);
-    for (int i = 0; i < kEntries; ++i) {
+    for (int i = 0; i < kTailEntries; ++i) {
       tail[i] = std::max(tail[i], log_chance_with(curve, kHarmonics[k], h_of_entry(i)));
     }
   }

@@ -15,7 +15,7 @@ namespace {
 constexpr double kTrialsPerUnitLength = 3;
 constexpr double kCellsClimbed = 4;
 constexpr double kLeastBound = 1e-3;
-constexpr u32 kMetricPairs = 2048;
+constexpr u32 kCoherentPairs = 2048;
 
 // A follow-up tries each signal as the spin, at twice and half and a third of it, and as any
 // searched harmonic.
@@ -53,8 +53,9 @@ double log_coherent_trials(std::span<const Photon> photons, const SearchInfo& se
     lengths[kF1] = kTrialsPerUnitLength * hull(box[kF1], box[kF1].times(harmonic)).width();
   }
   // The 1 counts a parameter whose range is narrower than a peak as one trial.
-  Matrix metric = bounding_metric(box, PairSample(photons, coherent_window(photons), kMetricPairs))
-                      .scaled(lengths);
+  Matrix metric =
+      bounding_metric(box, PairSample(photons, coherent_window(photons), kCoherentPairs))
+          .scaled(lengths);
   metric.add_to_diagonal(1);
   const Matrix root = reverse_cholesky(metric);
   double log_trials =

@@ -14,13 +14,7 @@ namespace spinseek {
 namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-constexpr double kDefaultCoreSeconds = 20;
-// A typical pulsar has this much of its photons in one harmonic.
-constexpr double kTypicalAmplitude = 0.4;
-constexpr double kLongestNeededWindow = 0x1p20;  // times the comb's width
 constexpr Range kWindows{0x1p-4, 0x1p25};
-// The peak at zero frequency has sidelobes, which are faint only this many cells from it.
-constexpr double kFewestTurns = 1000;
 constexpr double kFewestOrbits = 8;  // in a comb's window
 constexpr Range kUsefulCombs{1.0 / 128, 0.36};
 constexpr Range kPairs{4000, 1.2e7};

@@ -12,9 +12,9 @@ namespace {
 constexpr Ticks kSecond = Ticks{1} << 32;
 constexpr Ticks kSpan = kSecond << 25;
 constexpr Ticks kWindow = kSecond << 20;
-constexpr Frequency kStep = Frequency{1} << 12;      // 1 / window
-constexpr SpinDown kF1Step = SpinDown{1} << 44;      // 2 / (window span)
-constexpr Frequency kCentre = Frequency{192} << 32;  // a multiple of every band's width
+constexpr Frequency kStep = Frequency{1} << 12;           // 1 / window
+constexpr SpinDown kSyntheticF1Step = SpinDown{1} << 44;  // 2 / (window span)
+constexpr Frequency kCentre = Frequency{192} << 32;       // a multiple of every band's width
 constexpr u32 kListLength = 32;
 
 // The standard fixes this engine's output, but not that of any distribution.
@@ -23,8 +23,13 @@ using Random = std::mt19937_64;
 // Orbits of 9 hours, each far from the others in phase, a few arcseconds apart on the sky.
 Band make_band(const SyntheticShape& shape) {
   const u32 cells = 1U << shape.log2_cells;
-  Band band{kCentre,        cells / 16, cells - cells / 16, -kF1Step * shape.f1_count, kF1Step,
-            shape.f1_count, {}};
+  Band band{kCentre,
+            cells / 16,
+            cells - cells / 16,
+            -kSyntheticF1Step * shape.f1_count,
+            kSyntheticF1Step,
+            shape.f1_count,
+            {}};
   band.templates = TemplateRange(shape.templates, [](u32 i) {
     const auto offset = static_cast<i32>(i % 7) * 20000;
     return Template{kSecond / 16, i64{1} << 49, i * 0x9e3779b9U, offset, -offset, 0};

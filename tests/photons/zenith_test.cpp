@@ -10,7 +10,7 @@
 namespace spinseek {
 namespace {
 
-constexpr Mjd kStart{61200, 0};
+constexpr Mjd kFirstDay{61200, 0};
 constexpr double kStepSeconds = 30;
 
 // The Earth's pull with its bulge, and a drag that lowers the orbit by 0.1 km a day.
@@ -65,7 +65,7 @@ std::vector<Event> photons(const std::vector<Vec3>& places, const SkyPosition& s
     const SkyAxes local = sky_axes(position_toward(places[step]));
     const SkyPosition seen = position_toward(photon);
     const Event event{
-        .time = kStart + step * kStepSeconds,
+        .time = kFirstDay + step * kStepSeconds,
         .row = step,
         .ra_degrees = static_cast<float>(seen.ra_degrees),
         .dec_degrees = static_cast<float>(seen.dec_degrees),

@@ -10,7 +10,6 @@
 namespace spinseek::v2 {
 namespace {
 
-constexpr double kTwoPi = 2 * std::numbers::pi;
 constexpr double kUnitsPerTurn = 256;
 constexpr double kSkyUnitsPerHertzRadian = 0x1p17;
 constexpr double kUnbounded = 1e30;

@@ -2,11 +2,14 @@
 #pragma once
 
 #include <array>
+#include <numbers>
 #include <span>
 
 #include "app/scoring/v2/work_unit.h"
 
 namespace spinseek::v2 {
+
+inline constexpr double kTwoPi = 2 * std::numbers::pi;
 
 using AxisValues = std::array<double, SS_AXES>;
 

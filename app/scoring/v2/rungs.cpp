@@ -18,7 +18,7 @@ constexpr double kLargestSum = 2.0e9;
 constexpr double kLargestSlope = 255;
 // An axis moves little if the box is much narrower than a peak: this much mismatch is added across
 // its width.
-constexpr double kDamping = 0.1;
+constexpr double kRungDamping = 0.1;
 
 i32 to_word(double value, double bound) {
   return std::isnan(value) ? 0 : static_cast<i32>(std::llround(std::clamp(value, -bound, bound)));
@@ -215,7 +215,7 @@ class RungMaker {
       const double width = axes_.widths()[a];
       if (!(width > 0 && metric(a, a) > 0) || (a == SS_AXIS_TOOTH && !has_comb)) continue;
       free.push_back(a);
-      metric(a, a) += kDamping / (width * width) + 1e-4 * metric(a, a);
+      metric(a, a) += kRungDamping / (width * width) + 1e-4 * metric(a, a);
     }
     // Its columns are steps of unit mismatch, at right angles to each other.
     const Matrix steps = lower_inverse(reverse_cholesky(metric.picked(free)));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "app/scoring/v2/axes.h"
 #include "kernels/backend/units.h"
 
 namespace spinseek::v2 {
@@ -39,7 +40,6 @@ std::vector<Point> spacecraft_hops(const Point& signal, const Point& alias) {
 // An error of β radians of pulse phase, in any mix of axis and node, moves J_n(β)² of the power by
 // n orbital frequencies.
 std::vector<Point> orbit_hops(const Point& signal) {
-  constexpr double kTwoPi = 2 * std::numbers::pi;
   constexpr std::array kBesselPeaks{1.84, 3.05};
   constexpr u32 kDirections = 8;
   const double node_speed = kTwoPi * signal[kFb] * signal[kA1];

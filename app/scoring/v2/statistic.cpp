@@ -4,11 +4,11 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include "app/scoring/v2/axes.h"
 
 namespace spinseek::v2 {
 namespace {
 
-constexpr double kTwoPi = 2 * std::numbers::pi;
 constexpr u32 kMetricPairs = 512;  // the metric only shapes the moves, so it may be rough
 // Noise has about these heights at the top of a peak.
 constexpr double kLeastS = 4;

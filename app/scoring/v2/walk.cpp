@@ -7,7 +7,7 @@
 namespace spinseek::v2 {
 namespace {
 
-constexpr Ticks kSegmentsPerWindow = 3;
+constexpr Ticks kWalkSegments = 3;
 
 struct Step {
   u64 strip = 0;
@@ -47,10 +47,9 @@ double paired_twice(std::span<const Photon> photons, std::vector<Step> cells) {
 }  // namespace
 
 Walk lay_walk(std::span<const Photon> photons, const PlannedRung& rung, Frequency tooth) {
-  const u64 length = rung.window / kSegmentsPerWindow;
+  const u64 length = rung.window / kWalkSegments;
   const u64 phase_cells =
-      rung.comb_width == 0 ? 1
-                           : 2 * std::llround(0.5 * kSegmentsPerWindow * 0x1p32 / rung.comb_width);
+      rung.comb_width == 0 ? 1 : 2 * std::llround(0.5 * kWalkSegments * 0x1p32 / rung.comb_width);
   std::vector<Step> cells;  // by orbital phase, then time
   for (u32 j = 0; j < photons.size(); ++j) {
     const u64 since_first = static_cast<u64>(photons[j].arrival) - photons.front().arrival;
