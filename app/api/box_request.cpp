@@ -22,10 +22,13 @@ void check_spin(const BoxRequest& box) {
   if (box.harmonics.empty()) throw InputError("`harmonics`: name at least one, as in 1,2");
   for (const u32 harmonic : box.harmonics)
     check_between("harmonics", harmonic, 1, SS_MAX_HARMONICS);
-  check_range("f0", box.f0, {0, kSpins.high});
-  if (box.f0.high < kSpins.low) throw InputError("`f0`: it must reach above 0");
+  if (box.f0) {
+    check_range("f0", *box.f0, {0, kSpins.high});
+    if (box.f0->high < kSpins.low) throw InputError("`f0`: it must reach above 0");
+    if (box.has_regions() && box.f0->fixed()) throw InputError("`f0`: regions need a range of it");
+  }
   const double largest = kLargestSignalSpinDown / box.distinct_harmonics().back();
-  check_range("f1", box.f1, {-largest, largest});
+  if (box.f1) check_range("f1", *box.f1, {-largest, largest});
   if (box.f2) check_range("f2", *box.f2, {-kLargestF2, kLargestF2});
   check_between("veto_below", box.veto_below, 0, kSpins.high);
 }
@@ -88,6 +91,8 @@ void BoxRequest::check_scoring(std::optional<u32> scoring) const {
   if (scoring) check_between("scoring", *scoring, 1, kNewestScoring);
   if (scoring == 1U && (comb || cascade))
     throw InputError("`comb` and `cascade`: `scoring` 1 has neither");
+  if (scoring == 1U && has_regions())
+    throw InputError("`scoring`: 1 has no regions; give `f0`, and no `by_region`");
   if (scoring == 1U && (f2 || ecc)) throw InputError("`f2` and `ecc`: `scoring` 1 has neither");
 }
 

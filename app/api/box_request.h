@@ -16,8 +16,8 @@ struct DateRange {
 
 // A new field also goes into app/api/search_id.cpp.
 struct BoxRequest {
-  Range f0;                  // Hz
-  Range f1;                  // Hz/s
+  std::optional<Range> f0;   // Hz; default: all that pulsars have, searched by region
+  std::optional<Range> f1;   // Hz/s; default: 0, or by region all that pulsars have
   std::optional<Range> f2;   // Hz/s²; default: only the follow-up frees it
   std::optional<Mjd> epoch;  // default: the photons' middle day
 
@@ -32,6 +32,10 @@ struct BoxRequest {
   std::optional<Range> ecc;                   // default: only the follow-up frees it
   std::optional<double> max_companion_mass;   // solar masses
   std::optional<std::filesystem::path> bank;  // of orbits, in place of those four
+
+  // Give each region of f0 and f1 a depth of its own, by how likely a pulsar is there.
+  bool by_region = false;
+  std::optional<std::filesystem::path> population;  // a table of pulsars; default: the LAT's
 
   std::vector<u32> harmonics = SearchRequest{}.harmonics;  // in any order
   double veto_below = SearchRequest{}.lowest_hertz;
@@ -52,6 +56,8 @@ struct BoxRequest {
   void check() const;
   // And what that scoring version cannot do.
   void check_scoring(std::optional<u32> scoring) const;
+
+  bool has_regions() const { return by_region || population || !f0; }
 
   // Sorted, with no repeats.
   std::vector<u32> distinct_harmonics() const;

@@ -84,7 +84,7 @@ Planned spend_here(const SearchPhotons& source, const Brief& brief, const GetBac
     if (std::abs(std::log(speed.cell / assumed)) < std::log(kWorthChoosingAgain)) break;
   }
   Plan plan = tuner.fitted(depth, speed, left());
-  check_budget(plan, speed, spent(), *brief.budget);
+  if (!brief.is_region) check_budget(plan, speed, spent(), *brief.budget);
   return {std::move(plan), speed};
 }
 
@@ -103,7 +103,7 @@ Planned choose_version_2(const SearchPhotons& source, Brief brief, const GetBack
   if (!brief.budget) return {{source, brief.request, tuner.default_depth()}, {}};
   const DeviceSpeed& speed = *brief.budget_device;
   Plan plan = tuner.fitted(tuner.within(speed, *brief.budget), speed, *brief.budget);
-  check_budget(plan, speed, 0, *brief.budget);
+  if (!brief.is_region) check_budget(plan, speed, 0, *brief.budget);
   return {std::move(plan), {}};
 }
 

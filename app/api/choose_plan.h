@@ -21,6 +21,7 @@ struct Brief {
   // What has gone of the budget so far, if planning counts against it.
   std::function<double()> spent{};
   bool sizes_units_here = false;
+  bool is_region = false;  // then only the whole search answers for the budget
 };
 
 struct Planned {

@@ -72,6 +72,7 @@ void InjectRequest::check() const {
   check_between("days", days, 1e-3, 15000);
   check_between("source_fraction", source_fraction, 1e-6, 1);
   check_between("visible_fraction", visible_fraction, 0.01, 1);
+  if (box.has_regions()) throw InputError("`f0` is required");
   box.check();
   box.check_scoring(scoring);
   run.check();

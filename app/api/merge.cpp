@@ -2,8 +2,12 @@
 
 #include <set>
 
+#include <algorithm>
+#include <map>
 #include "app/api/file_merger.h"
 #include "app/api/plan_file.h"
+#include "app/api/regions_file.h"
+#include "app/merge/regions.h"
 #include "app/plan/plan_folder.h"
 #include "app/report/wording.h"
 #include "app/scoring/open.h"
@@ -63,23 +67,87 @@ void name_units(const Findings& findings) {
   }
 }
 
+// Of one box.
+Findings merge_results(const std::vector<ResultInput>& results, const std::optional<fs::path>& out,
+                       ResultFiles& files, Observer& observer) {
+  for (const ResultInput& input : results) {
+    if (const auto* path = std::get_if<fs::path>(&input)) files.add(*path);
+  }
+  FileMerger merger(files, out);
+  merger.read_all(observer);
+  for (const ResultInput& input : results) {
+    stop_if_cancelled(observer);
+    if (std::holds_alternative<Result>(input)) merger.add(load_result(input), name_of(input));
+  }
+  return merger.findings();
+}
+
+std::optional<fs::path> folder_with_regions(const MergeRequest& request) {
+  if (request.plan && has_regions_file(*request.plan)) return request.plan;
+  for (const ResultInput& input : request.results) {
+    const auto* path = std::get_if<fs::path>(&input);
+    if (path != nullptr && has_regions_file(*path)) return *path;
+  }
+  return std::nullopt;
+}
+
+// Each region's own folder, and whatever else was given of it.
+std::vector<std::vector<ResultInput>> results_by_region(const MergeRequest& request,
+                                                        const fs::path& folder, u32 regions) {
+  std::vector<std::vector<ResultInput>> sorted(regions);
+  std::map<u64, std::size_t> region_of;
+  for (std::size_t i = 0; i < regions; ++i) {
+    const fs::path own = region_folder(folder, i);
+    if (const std::optional<SavedPlan> saved = read_saved_plan(own)) region_of[saved->id] = i;
+    if (!files_in(own, ".result").empty()) sorted[i].emplace_back(own);
+  }
+  for (const ResultInput& input : request.results) {
+    ResultInput sample = input;
+    if (const auto* path = std::get_if<fs::path>(&input)) {
+      if (*path == folder) continue;
+      ResultFiles files;
+      files.add(*path);
+      sample = files.path(0);
+    }
+    const auto found = region_of.find(load_result(sample).search.id);
+    if (found == region_of.end())
+      throw InputError("{}: it is a result of no region of {}", name_of(sample), folder.string());
+    sorted[found->second].push_back(input);
+  }
+  return sorted;
+}
+
+Report merge_regions(const MergeRequest& request, const fs::path& folder, Observer& observer) {
+  if (request.unit) throw InputError("`unit`: the regions in {} have their own", folder.string());
+  const RegionsFile file = read_regions_file(folder);
+  const auto sorted = results_by_region(request, folder, file.searched());
+  if (std::ranges::all_of(sorted, &std::vector<ResultInput>::empty))
+    throw InputError("{}: none of its regions has a result yet", folder.string());
+  std::vector<std::optional<Findings>> parts(file.regions.size());
+  std::vector<Photon> photons;
+  for (std::size_t i = 0; i < sorted.size(); ++i) {
+    if (sorted[i].empty()) continue;
+    std::optional<fs::path> state;
+    if (request.out) make_folder(state.emplace(region_folder(*request.out, i)));
+    ResultFiles files;
+    const Findings& part = parts[i].emplace(merge_results(sorted[i], state, files, observer));
+    if (photons.empty())
+      photons = find_photons({{}, {}, region_folder(folder, i)}, files, part.search);
+  }
+  return make_report(join_regions(file.id, file.regions, parts), photons, request.out,
+                     {.command = request.command, .population = file.population});
+}
+
 }  // namespace
 
 Report merge(const MergeRequest& request, Observer& observer) {
   const log::Scope messages = listen(observer);
   if (request.results.empty()) throw InputError("`results`: give at least one");
   if (request.unit && request.plan) throw InputError("give `unit` or `plan`, but not both");
+  if (const auto folder = folder_with_regions(request))
+    return merge_regions(request, *folder, observer);
   ResultFiles files;
-  for (const ResultInput& input : request.results) {
-    if (const auto* path = std::get_if<fs::path>(&input)) files.add(*path);
-  }
-  FileMerger merger(files, request.out);
-  merger.read_all(observer);
-  for (const ResultInput& input : request.results) {
-    stop_if_cancelled(observer);
-    if (std::holds_alternative<Result>(input)) merger.add(load_result(input), name_of(input));
-  }
-  Findings findings = merger.findings();
+  Findings findings = merge_results(request.results, request.out, files, observer);
   name_units(findings);
   const std::vector<Photon> photons = find_photons(request, files, findings.search);
   if (request.out) make_folder(*request.out);

@@ -12,7 +12,7 @@
 namespace spinseek::api {
 
 struct MergeRequest {
-  std::vector<ResultInput> results;  // a folder stands for its *.result files
+  std::vector<ResultInput> results;  // a folder stands for its *.result files, or its regions'
   // Any unit of the search, for the last fit and the plots. Default: one that is beside the results
   // or in `out`.
   std::optional<UnitInput> unit;

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include <map>
+#include <nlohmann/json.hpp>
 #include "app/api/disk_space.h"
 #include "app/api/plan_file.h"
 #include "app/api/planning.h"
+#include "app/api/regional_plan.h"
 #include "app/api/resume.h"
 #include "app/plan/measure_speed.h"
 #include "base/files.h"
@@ -53,20 +56,64 @@ void write_plan(const Plan& plan, const fs::path& folder, bool lazy, Observer& o
   }
 }
 
+PlanReport plan_regions(const PlanRequest& request, const Source& source, const Machine& machine,
+                        Observer& observer) {
+  using Json = nlohmann::ordered_json;
+  RegionalPlan regional(request, source, machine, observer);
+  const RegionsFile& file = regional.file();
+  PlanReport report;
+  Json rows = Json::array();
+  std::map<std::string, double> seconds;
+  u64 units = 0;
+  for (const Region& region : file.regions) {
+    const std::size_t index = rows.size();
+    rows.push_back({{"f0", {region.f0.low, region.f0.high}},
+                    {"f1", {region.f1.low, region.f1.high}},
+                    {"harmonic", region.harmonic},
+                    {"prior", region.prior},
+                    {"plan", nullptr}});
+    if (!region.is_searched()) continue;
+    auto [plan, here] = regional.plan(index);
+    if (!here) here = measure_speed(machine.backend(), plan);
+    for (const DeviceSpeed& speed : {kH100, kCpuCore, *here})
+      seconds[std::string(speed.name)] += plan.seconds(speed);
+    units += plan.search().unit_count;
+    rows.back()["plan"] = Json::parse(plan_json(plan, here));
+    if (const auto folder = regional.folder(index))
+      write_plan(plan, *folder, request.lazy, observer);
+    report.plans.push_back(std::move(plan));
+  }
+  log::info("cost: {}; about {} on this machine", counted(units, "work unit"),
+            spoken_duration(seconds["this"]));
+  regional.warn_if_budget_missed(seconds[request.budget_device.value_or("this")]);
+  const Json json = {{"search_id", fmt::format("{:016x}", file.id)},
+                     {"scoring", report.plans.front().scoring_version()},
+                     {"units", units},
+                     {"seconds", seconds},
+                     {"regions", rows}};
+  report.json = json.dump(2) + "\n";
+  return report;
+}
+
 }  // namespace
 
-Planned plan(const PlanRequest& request, Observer& observer) {
+PlanReport plan(const PlanRequest& request, Observer& observer) {
   const log::Scope messages = listen(observer);
   std::unique_ptr<Backend> opened;
-  const auto backend = [&]() -> Backend& {
+  const Machine machine{[&]() -> Backend& {
     if (!opened) opened = open_backend(request.run.device_choice());
     return *opened;
-  };
-  Planned planned = plan_for(request, {backend}, observer);
-  if (!planned.here) planned.here = measure_speed(backend(), planned.plan);
-  describe(planned.plan, *planned.here);
-  if (request.out) write_plan(planned.plan, *request.out, request.lazy, observer);
-  return planned;
+  }};
+  const Source source = read_source(request, observer);
+  if (request.box.has_regions()) return plan_regions(request, source, machine, observer);
+
+  auto [chosen, here] = plan_for(request, source.target, source.photons, machine, observer);
+  if (!here) here = measure_speed(machine.backend(), chosen);
+  describe(chosen, *here);
+  if (request.out) write_plan(chosen, *request.out, request.lazy, observer);
+  PlanReport report{{}, plan_json(chosen, here)};
+  report.plans.push_back(std::move(chosen));
+  return report;
 }
 
 }  // namespace spinseek::api

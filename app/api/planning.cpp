@@ -1,5 +1,6 @@
 #include "app/api/planning.h"
 
+#include "app/api/regions_file.h"
 #include "app/api/resume.h"
 #include "app/api/search_id.h"
 #include "app/report/wording.h"
@@ -10,11 +11,6 @@
 namespace spinseek::api {
 namespace {
 
-std::optional<DeviceSpeed> model_named(std::string_view name) {
-  if (name == kThisDevice) return std::nullopt;
-  return name == kCpuCore.name ? kCpuCore : kH100;
-}
-
 DeviceSpeed cutting_model(std::string_view name) {
   return name == kCpuCore.name ? kCuttingCpuCore : kCuttingH100;
 }
@@ -24,6 +20,7 @@ Brief brief_of(const PlanRequest& request, const Target& target) {
               request.budget};
   if (request.budget_device) brief.budget_device = model_named(*request.budget_device);
   brief.sizes_units_here = request.sizes_units_here();
+  brief.is_region = request.box.has_regions();
   brief.request.least_units = static_cast<u64>(request.units);
   brief.request.unit_seconds = request.unit_time;
   brief.request.unit_device = brief.scoring == 1 ? cutting_model(request.unit_device)
@@ -101,6 +98,7 @@ Planned new_plan(const SearchPhotons& source, const PlanRequest& request, const 
   brief.spent = machine.spent;
   Planned planned = choose_plan(source, brief, machine.backend, observer);
   planned.plan.set_id(search_id(request, target, planned.plan));
+  if (request.box.has_regions()) return planned;
   if (request.budget) tell_how_to_repeat(request, planned.plan);
   check_unit_time(brief, planned);
   return planned;
@@ -124,6 +122,7 @@ Plan resumed_plan(const std::filesystem::path& folder, const SavedPlan& saved,
   }();
   plan.set_id(search_id(request, target, plan));
   take_over(folder, saved, plan, observer);
+  if (request.box.has_regions()) return plan;
   log::info(
       "keeping the plan in {}{}", folder.string(),
       request.budget
@@ -172,11 +171,18 @@ void describe_method(const Plan& plan) {
 
 }  // namespace
 
-Planned plan_for(const PlanRequest& request, const Machine& machine, Observer& observer,
-                 PhotonOrigin* origin) {
+std::optional<DeviceSpeed> model_named(std::string_view device) {
+  if (device == kThisDevice) return std::nullopt;
+  return device == kCpuCore.name ? kCpuCore : kH100;
+}
+
+Source read_source(const PlanRequest& request, Observer& observer) {
   request.check();
   const TimingModel known = known_before(request.box);
   const std::optional<SavedPlan> saved = request.out ? read_saved_plan(*request.out) : std::nullopt;
+  if (request.out &&
+      (request.box.has_regions() ? saved.has_value() : has_regions_file(*request.out)))
+    refuse_other_search(*request.out);
   const bool is_of_first_release = saved && !saved->scoring;
   if (request.out && is_of_first_release) {
     log::info("release 0.1 began the search in {}, so the photons are read by its rules",
@@ -186,14 +192,19 @@ Planned plan_for(const PlanRequest& request, const Machine& machine, Observer& o
       load_photons(request.photons, known.position,
                    is_of_first_release ? ReadingRules::release_0_1 : ReadingRules::current);
   warn_if_outside_span(list, known);
-  if (origin != nullptr) *origin = list;
   stop_if_cancelled(observer);
   Target target = target_of(request.box, known, list);
   if (target.request.f2 && !request.box.f2 && request.scoring == 1U) {
     log::warning("`par`: `scoring` 1 does not apply its F2");
   }
-  const SearchPhotons source(list, target.known, target.epoch);
+  SearchPhotons source(list, target.known, target.epoch);
   if (!is_of_first_release) keep_below_clock(target.request, source, list.name);
+  return {list, std::move(target), std::move(source)};
+}
+
+Planned plan_for(const PlanRequest& request, const Target& target, const SearchPhotons& source,
+                 const Machine& machine, Observer& observer) {
+  const std::optional<SavedPlan> saved = request.out ? read_saved_plan(*request.out) : std::nullopt;
   if (request.out && saved) {
     return {resumed_plan(*request.out, *saved, source, request, target, machine, observer), {}};
   }

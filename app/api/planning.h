@@ -3,6 +3,7 @@
 
 #include "app/api/choose_plan.h"
 #include "app/api/plan_request.h"
+#include "app/api/target.h"
 
 namespace spinseek::api {
 
@@ -12,10 +13,22 @@ struct Machine {
   std::function<double()> spent{};    // the seconds of a budget that have gone, if it runs at once
 };
 
-// Reads the photons, and plans. If `out` holds this search, the plan continues that one. It writes
-// nothing. `origin`, if given, learns how the photons were read.
-Planned plan_for(const PlanRequest& request, const Machine& machine, Observer& observer,
-                 PhotonOrigin* origin = nullptr);
+// Nothing for this machine.
+std::optional<DeviceSpeed> model_named(std::string_view device);
+
+// A request's photons and box, in the planner's terms.
+struct Source {
+  PhotonOrigin origin;
+  Target target;
+  SearchPhotons photons;
+};
+
+// Checks the request, and that `out` holds no search of another kind.
+Source read_source(const PlanRequest& request, Observer& observer);
+
+// Of one box. If `out` holds this search, the plan continues that one. It writes nothing.
+Planned plan_for(const PlanRequest& request, const Target& target, const SearchPhotons& source,
+                 const Machine& machine, Observer& observer);
 
 // Logs its size, time and sensitivity.
 void describe(const Plan& plan, const DeviceSpeed& here);

@@ -3,18 +3,50 @@
 #include "app/api/cruncher/local_run.h"
 #include "app/api/planning.h"
 #include "app/api/provenance.h"
+#include "app/api/regional_plan.h"
 #include "app/api/search_folder.h"
+#include "app/merge/regions.h"
 #include "app/plan/measure_speed.h"
+#include "app/report/wording.h"
 #include "app/timing/par_file.h"
 #include "base/files.h"
 
 namespace spinseek::api {
 namespace {
 
-Findings crunch_all(const Plan& plan, const PlanRequest& request, LocalRun& local) {
+// Makes the progress of each region a part of the whole.
+class SharedProgress final : public Observer {
+ public:
+  explicit SharedProgress(Observer& whole) : whole_(whole) {}
+
+  void start_next(double share) { part_ = {part_.high, part_.high + share}; }
+
+  void message(log::Severity severity, std::string_view text) override {
+    whole_.message(severity, text);
+  }
+  void progress(double fraction_done) override { whole_.progress(overall(fraction_done)); }
+  void skipped_to(double fraction_done) override { whole_.skipped_to(overall(fraction_done)); }
+  bool cancelled() override { return whole_.cancelled(); }
+  void unsaved_work(bool present) override { whole_.unsaved_work(present); }
+  void stuck(Emergency emergency, const std::string& reason) override {
+    whole_.stuck(emergency, reason);
+  }
+
+ private:
+  double overall(double fraction) const {
+    const double done = part_.low + fraction * part_.width();
+    return done > 1 - 1e-9 ? 1 : done;
+  }
+
+  Observer& whole_;
+  Range part_;
+};
+
+Findings crunch_all(const Plan& plan, const std::optional<std::filesystem::path>& out,
+                    LocalRun& local) {
   const u32 units = plan.search().unit_count;
   std::optional<SearchFolder> folder;
-  if (request.out) folder.emplace(*request.out, plan);
+  if (out) folder.emplace(*out, plan);
 
   local.expect(units);
   Merger merger;
@@ -26,39 +58,90 @@ Findings crunch_all(const Plan& plan, const PlanRequest& request, LocalRun& loca
       merger.add(local.run(*plan.unit(number)).result, fmt::format("unit {}", number));
     }
   }
-  if (local.units_already_done() > 0) {
-    log::info("resumed: {} of {} work units were already done", local.units_already_done(), units);
-  }
   return merger.findings();
 }
+
+// One run of a search, from its photons to its findings.
+class SearchRun {
+ public:
+  SearchRun(const PlanRequest& request, Observer& observer, const std::string& command)
+      : request_(request),
+        progress_(observer),
+        source_(read_source(request, observer)),
+        provenance_(provenance_of(request.photons, source_.origin, command)) {
+    // Reading has warned of whatever is odd in it, and a pipe can be read only once.
+    if (const auto& par = request.box.par; par && std::filesystem::is_regular_file(*par))
+      provenance_.radio_lines = parse_par(read_file(*par, kMaxParBytes)).model.radio_lines;
+  }
+
+  Report report() {
+    Findings findings = request_.box.has_regions() ? search_regions() : search_box();
+    if (const std::size_t done = local().units_already_done(); done > 0)
+      log::info("resumed: {} of {} work units were already done", done, findings.search.unit_count);
+    local_.reset();
+    return make_report(std::move(findings), photons_, request_.out, provenance_);
+  }
+
+ private:
+  LocalRun& local() {
+    if (!local_) {
+      DeviceChoice choice = request_.run.device_choice();
+      choice.all_gpus = true;
+      local_.emplace(request_.run, choice, progress_);
+    }
+    return *local_;
+  }
+
+  double spent() const { return system_clock().now() - start_; }
+
+  Findings search_box() {
+    const auto [plan, here] =
+        plan_for(request_, source_.target, source_.photons, machine_, progress_);
+    describe(plan, here ? *here : measure_speed(local().backend(), plan));
+    photons_ = plan.photons();
+    progress_.start_next(1);
+    return crunch_all(plan, request_.out, local());
+  }
+
+  Findings search_regions() {
+    RegionalPlan regional(request_, source_, machine_, progress_);
+    const RegionsFile& file = regional.file();
+    provenance_.population = file.population;
+    std::vector<std::optional<Findings>> parts(file.regions.size());
+    Findings whole;
+    for (std::size_t i = 0; i < file.searched(); ++i) {
+      const Plan plan = regional.plan(i).plan;
+      if (i == 0) photons_ = plan.photons();
+      progress_.start_next(file.regions[i].share);
+      parts[i] = crunch_all(plan, regional.folder(i), local());
+      const bool was_found = whole.detected();
+      whole = join_regions(file.id, file.regions, parts);
+      if (i + 1 == file.searched()) break;
+      if (whole.detected() && !was_found)
+        log::info("{} The search goes on; if it is stopped, 'merge' on its folder fits that.",
+                  verdict(whole));
+      if (request_.out) write_interim_report(whole, *request_.out, provenance_);
+    }
+    if (local().units_already_done() == 0 && !model_named(request_.budget_device.value_or("this")))
+      regional.warn_if_budget_missed(spent());
+    return whole;
+  }
+
+  Seconds start_ = system_clock().now();
+  const PlanRequest& request_;
+  SharedProgress progress_;
+  Source source_;
+  Provenance provenance_;
+  std::optional<LocalRun> local_;
+  Machine machine_{[this]() -> Backend& { return local().backend(); }, [this] { return spent(); }};
+  std::vector<Photon> photons_;
+};
 
 }  // namespace
 
 Report search(const PlanRequest& request, Observer& observer, const std::string& command) {
   const log::Scope messages = listen(observer);
-  const Seconds start = system_clock().now();
-  DeviceChoice choice = request.run.device_choice();
-  choice.all_gpus = true;
-  std::optional<LocalRun> local;
-  const auto backend = [&]() -> Backend& {
-    if (!local) local.emplace(request.run, choice, observer);
-    return local->backend();
-  };
-  PhotonOrigin origin;
-  const auto [plan, here] =
-      plan_for(request, {backend, [&] { return system_clock().now() - start; }}, observer, &origin);
-  std::vector<std::string> radio_lines;
-  // Planning has warned of whatever is odd in it, and a pipe can be read only once.
-  if (const auto& par = request.box.par; par && std::filesystem::is_regular_file(*par)) {
-    radio_lines = parse_par(read_file(*par, kMaxParBytes)).model.radio_lines;
-  }
-  backend();
-  describe(plan, here ? *here : measure_speed(backend(), plan));
-  const Findings findings = crunch_all(plan, request, *local);
-  local.reset();
-  Provenance provenance = provenance_of(request.photons, origin, command);
-  provenance.radio_lines = std::move(radio_lines);
-  return make_report(findings, plan.photons(), request.out, provenance);
+  return SearchRun(request, observer, command).report();
 }
 
 }  // namespace spinseek::api

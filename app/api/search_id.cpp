@@ -15,7 +15,8 @@ u64 par_fingerprint(const std::filesystem::path& par, const TimingModel& known) 
 
 void add_box(InputHash& hash, const BoxRequest& box, const Target& target) {
   hash.add("f0", box.f0);
-  hash.add("f1", box.f1);
+  hash.add("f1", box.f1.value_or(Range{}));
+  if (target.request.regions > 1) hash.add("regions", target.request.regions);
   hash.add("epoch", box.epoch);
   if (box.par) hash.add("par", par_fingerprint(*box.par, target.known));
   hash.add("ra", box.ra);
@@ -52,6 +53,19 @@ BoxRequest with_choices(BoxRequest box, const Plan& plan) {
   box.cascade = plan.depth().entry;
   box.transform_size = u64{1} << plan.layout().shape.log2_cells;
   return box;
+}
+
+u64 regions_id(const PlanRequest& request, const Target& target, const Population& population) {
+  InputHash hash;
+  hash.add("photons", photon_fingerprint(request.photons));
+  add_box(hash, request.box, target);
+  hash.add("any_f1", u32{!request.box.f1});
+  if (request.box.population) {
+    for (const KnownPulsar& pulsar : population.pulsars) hash.add("pulsar", pulsar.f0, pulsar.f1);
+  }
+  hash.add("units", static_cast<u32>(request.units));
+  if (request.unit_time) hash.add("unit_time", *request.unit_time, request.unit_device);
+  return hash.value();
 }
 
 // Released ids must stay, or their folders would not resume. So the names and their order are

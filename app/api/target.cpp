@@ -34,8 +34,8 @@ std::optional<SkyPosition> position_from(const BoxRequest& asked,
 // All but the orbit.
 SearchRequest request_of(const BoxRequest& asked) {
   SearchRequest request;
-  request.box[kF0] = asked.f0;
-  request.box[kF1] = asked.f1;
+  request.box[kF0] = asked.f0.value_or(kPulsarSpins);
+  request.box[kF1] = asked.f1.value_or(asked.has_regions() ? kPulsarSpinDowns : Range{});
   request.f2 = asked.f2;
   if (asked.ecc) request.eccentricity = asked.ecc->high;
   const double radius = asked.sky_radius / 3600 * kRadiansPerDegree;
@@ -112,7 +112,8 @@ void take_spin_terms(const BoxRequest& asked, Target& target) {
   const double since = target.epoch - par.epoch;
   const double hertz = term(0) + since * (term(1) + since * term(2) / 2);
   constexpr double kSlack = 1e-4;  // over any glitch
-  if (!Range{asked.f0.low * (1 - kSlack), asked.f0.high * (1 + kSlack)}.holds(hertz)) return;
+  const Range spins = target.request.box[kF0];
+  if (!Range{spins.low * (1 - kSlack), spins.high * (1 + kSlack)}.holds(hertz)) return;
 
   if (const double f2 = term(2); f2 != 0 && !asked.f2) {
     const Range usual = target.request.f2_to_free();

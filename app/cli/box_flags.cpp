@@ -6,8 +6,9 @@ namespace spinseek::cli {
 
 void BoxFlags::declare(Flags& flags) {
   flags.group("Box (a range is LO:HI, and one number fixes the value)");
-  flags.required("--f0", f0_, "Spin frequency in Hz");
-  flags.option("--f1", f1_, "Its derivative in Hz/s (default: 0)");
+  flags.option("--f0", f0_, "Spin frequency in Hz (default: 0.5:800 by region, with a --budget)");
+  flags.option("--f1", f1_,
+               "Its derivative in Hz/s (default: 0, or by region all that pulsars have)");
   flags.option("--f2", f2_,
                "Its second derivative in Hz/s^2 (default: only the follow-up frees it)");
   flags.option("--epoch", epoch_, "The MJD (TDB) of those (default: the middle day)");
@@ -53,7 +54,7 @@ void BoxFlags::declare(Flags& flags) {
 
 api::BoxRequest BoxFlags::request() const {
   api::BoxRequest box = box_;
-  box.f0 = range_flag("--f0", f0_);
+  if (f0_) box.f0 = range_flag("--f0", *f0_);
   if (f1_) box.f1 = range_flag("--f1", *f1_);
   if (epoch_) box.epoch = date_flag("--epoch", *epoch_);
   if (ra_) box.ra = ra_flag("--ra", *ra_);

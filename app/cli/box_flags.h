@@ -18,8 +18,7 @@ class BoxFlags {
 
  private:
   api::BoxRequest box_;
-  std::optional<std::string> ra_, dec_, sky_radius_, f1_, epoch_, pb_, a1_, ecc_, f2_, tasc_;
-  std::string f0_;
+  std::optional<std::string> ra_, dec_, sky_radius_, f0_, f1_, epoch_, pb_, a1_, ecc_, f2_, tasc_;
   std::string harmonics_ = "1,2";
 };
 

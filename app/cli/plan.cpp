@@ -6,7 +6,6 @@
 #include "app/cli/plan_flags.h"
 #include "app/cli/run_flags.h"
 #include "app/cli/terminal_observer.h"
-#include "app/plan/plan_folder.h"
 #include "base/error.h"
 
 namespace spinseek::cli {
@@ -28,8 +27,8 @@ int run(const PlanCommandFlags& flags) {
   api::PlanRequest request =
       flags.planning.request(flags.dry_run ? std::nullopt : flags.out, flags.run);
   request.lazy = flags.lazy;
-  const api::Planned planned = api::plan(request, terminal);
-  if (flags.json) fmt::print("{}", plan_json(planned.plan, planned.here));
+  const api::PlanReport planned = api::plan(request, terminal);
+  if (flags.json) fmt::print("{}", planned.json);
   return 0;
 }
 

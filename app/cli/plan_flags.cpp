@@ -11,6 +11,10 @@ void PlanFlags::declare(Flags& flags) {
                "Choose the most sensitive search that takes this long, such as 2h");
   flags.option("--budget-device", request_.budget_device,
                "The device that --budget is for: h100, cpu-core or this (default: this)");
+  flags.flag("--by-region", request_.box.by_region,
+             "Go deepest in the regions of f0 and f1 where pulsars are likeliest");
+  flags.option("--population", request_.box.population,
+               "Take those from this table of pulsars' f0 and f1 (default: the LAT's pulsars)");
   flags.option("--scoring", request_.scoring,
                "1 plans for hosts that have spinseek 0.1 (default: 2)");
   flags.group("Work units");
@@ -26,6 +30,8 @@ api::PlanRequest PlanFlags::request(const std::optional<std::filesystem::path>& 
   api::PlanRequest request = request_;
   request.photons = photons_.options();
   request.box = box_.request();
+  request.box.by_region = request_.box.by_region;
+  request.box.population = request_.box.population;
   if (budget_) request.budget = seconds_flag("--budget", *budget_);
   if (unit_time_) request.unit_time = seconds_flag("--unit-time", *unit_time_);
   request.out = out;

@@ -17,10 +17,29 @@ std::size_t count_significant(const std::vector<Candidate>& candidates) {
 
 }  // namespace
 
+std::size_t Findings::region_of(const Candidate& candidate) const {
+  return std::ranges::upper_bound(regions, candidate.unit, {}, &RegionFindings::first_unit) -
+         regions.begin() - 1;
+}
+
+const SearchInfo& Findings::search_of(const Candidate& candidate) const {
+  if (regions.empty()) return search;
+  const std::optional<SearchInfo>& own = regions[region_of(candidate)].search;
+  return own ? *own : search;
+}
+
 const Candidate* Findings::unexplained() const {
   constexpr double kFarAboveNoise = 1.5;
   const SearchSummary& summary = search.summary;
   if (detected()) return nullptr;
+  if (!regions.empty()) {
+    const Candidate* best = nullptr;
+    for (const RegionFindings& part : regions) {
+      if (part.unexplained && (best == nullptr || part.unexplained->signal.s > best->signal.s))
+        best = &*part.unexplained;
+    }
+    return best;
+  }
   // Version 1 does not record its noise, whose tail is at most as heavy as a coherent power's.
   const double noise = summary.highest_noise_s > 0 ? summary.highest_noise_s
                                                    : std::log(10 * std::max(summary.cells, 1.0));
@@ -36,6 +55,7 @@ const Candidate* Findings::unexplained() const {
 }
 
 bool Findings::gives_limit() const {
+  if (!regions.empty()) return std::ranges::all_of(regions, &RegionFindings::gives_limit);
   return !detected() && unexplained() == nullptr && missing.empty() && followed_up &&
          search.summary.weights_are_probabilities;
 }

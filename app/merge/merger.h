@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "app/merge/candidate.h"
+#include "app/plan/region.h"
 
 namespace spinseek {
 
@@ -16,12 +17,27 @@ struct UnitRun {
   u32 last = 0;
 };
 
+struct RegionFindings {
+  Region region;
+  u32 first_unit = 0;                  // in the whole search
+  std::optional<SearchInfo> search{};  // once it has a result
+  bool is_finished = false;
+  bool gives_limit = false;
+  std::optional<Candidate> unexplained{};
+};
+
 struct Findings {
   SearchInfo search;
   std::vector<Candidate> candidates;  // the significant ones by H, then the others by S
   std::vector<UnitRun> missing;
   bool followed_up = false;
+  // If it has regions, `search` spans them all, with the grid of the best candidate's region.
+  std::vector<RegionFindings> regions{};
 
+  // From 0; there must be regions.
+  std::size_t region_of(const Candidate& candidate) const;
+  // Its region's, or the whole.
+  const SearchInfo& search_of(const Candidate& candidate) const;
   bool detected() const { return !candidates.empty() && candidates.front().significant; }
   // If nothing is significant, the best candidate that stands far above noise and above what the
   // photons' own time structure explains.

@@ -86,12 +86,14 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
     summary.span_seconds = source.span_seconds();
     summary.structure = source.structure();
     summary.pairs = pairs.sums.count;
-    summary.highest_noise_s = noise_level(0.1 / layout_.totals.cells, pairs.sums.skewness);
+    summary.highest_noise_s =
+        noise_level(0.1 / request.regions / layout_.totals.cells, pairs.sums.skewness);
     summary.weights_are_probabilities = source.weights_are_probabilities();
     search.f2 = request.f2_to_free();
     search.eccentricity = request.eccentricity_to_free();
   }
-  summary.log_coherent_trials = log_coherent_trials(source.photons(), search);
+  summary.log_coherent_trials =
+      log_coherent_trials(source.photons(), search) + std::log(request.regions);
   const Prospects prospects{
       pairs.sums,
       layout_.totals,

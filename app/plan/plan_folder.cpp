@@ -56,6 +56,7 @@ std::string plan_json(const Plan& plan, const std::optional<DeviceSpeed>& here) 
                      {"trials", std::round(summary.trials)},
                      {"cells", std::round(summary.cells)},
                      {"seconds", seconds},
+                     {"amplitude", plan.least_amplitude()},
                      {"sensitivity",
                       {{"sinusoid", summary.sensitivity.sinusoid},
                        {"narrow", summary.sensitivity.narrow},

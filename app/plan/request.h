@@ -30,6 +30,9 @@ struct SearchRequest {
   // The spacecraft's orbit and survey pattern put power below this.
   double lowest_hertz = 0.01;
 
+  // Of a search by regions, this being one. They share the chance of a false alarm equally.
+  u32 regions = 1;
+
   u64 least_units = 1;
   std::optional<double> unit_seconds;  // the longest that one should take on `unit_device`
   DeviceSpeed unit_device = kH100;
@@ -41,6 +44,10 @@ struct SearchRequest {
   }
   double eccentricity_to_free() const { return eccentricity.value_or(box[kA1].fixed() ? 0 : 0.02); }
 };
+
+// What a search with no box covers, in Hz and Hz/s.
+inline constexpr Range kPulsarSpins{0.5, 800};
+inline constexpr Range kPulsarSpinDowns{-1e-9, 0};
 
 inline constexpr Range kMismatches{0.01, 2};
 inline constexpr Range kCombWidths{1.0 / 1024, 0.5};

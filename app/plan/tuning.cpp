@@ -61,7 +61,8 @@ Tuner::Tuner(const SearchPhotons& source, SearchRequest request, DepthLimits lim
   SearchInfo search = source.search();
   search.box = request_.box;
   search.harmonics = request_.harmonics;
-  search.summary.log_coherent_trials = log_coherent_trials(source.photons(), search);
+  search.summary.log_coherent_trials =
+      log_coherent_trials(source.photons(), search) + std::log(request_.regions);
   // Well below what is significant, a deeper screen finds nothing more.
   faintest_useful_ = 0.9 * DetectionModel(source.photons(), search).significant_amplitude();
 }
@@ -153,7 +154,7 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, double window,
     const double overhead = v2_overhead_seconds(source_.photons().size(), request, shape, speed);
     const double units = std::max<double>(
         request.least_units, request.unit_seconds ? seconds / *request.unit_seconds : 0);
-    seconds += units * overhead + kPlannedPairSeconds * sums.count;
+    const double fixed = units * overhead + kPlannedPairSeconds * sums.count;
     const Prospects prospects{
         sums,
         totals,
@@ -164,8 +165,9 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, double window,
         cascade.growth,
         bend_mismatch(request, source_.span_seconds(), sums.width * depth.window_seconds,
                       sums.width * depth.comb_width)};
-    return {depth,     seconds,    DetectionModel::least_amplitude(prospects),
-            sums.kept, sums.count, f2_mismatch(depth.window_seconds * sums.width)};
+    return {depth,     seconds + fixed, DetectionModel::least_amplitude(prospects),
+            sums.kept, sums.count,      f2_mismatch(depth.window_seconds * sums.width),
+            fixed};
   } catch (const InputError&) {  // it is past a limit, which a Plan will name
     return {depth, kInfinity, 0, 1, kInfinity};
   }
@@ -240,6 +242,21 @@ Tuner::Estimate Tuner::best_for(const Goal& goal) const {
 
 Depth Tuner::within(const DeviceSpeed& speed, double seconds) const {
   return best_for({speed, seconds}).depth;
+}
+
+Tuner::Outlook Tuner::outlook(const Depth& like, double window, const DeviceSpeed& speed) const {
+  Settings settings = first_settings(speed);
+  if (windows(like.comb_width).holds(window)) settings.comb_width = like.comb_width;
+  if (!windows(settings.comb_width).holds(window)) return {};
+  settings.pairs = std::max(settings.pairs, static_cast<double>(like.max_pairs));
+  settings.mismatch = like.mismatch.value_or(settings.mismatch);
+  const Estimate tried = estimate(settings, window, speed);
+  if (!std::isfinite(tried.seconds) || tried.pairs < kFewestPairs ||
+      tried.f2_mismatch > kMostF2Mismatch) {
+    return {};
+  }
+  return {tried.seconds - tried.overhead, tried.overhead,
+          std::max(tried.amplitude, faintest_useful_)};
 }
 
 Depth Tuner::default_depth() const {

@@ -3,12 +3,15 @@
 // millisecond.
 #pragma once
 
+#include <cmath>
+#include <limits>
 #include <optional>
 
 #include "app/plan/depth.h"
 #include "app/plan/ladder.h"
 #include "app/plan/pair_model.h"
 #include "app/plan/plan.h"
+#include "app/plan/region.h"
 #include "app/plan/sensitivity.h"
 
 namespace spinseek {
@@ -30,6 +33,19 @@ class Tuner {
   // `speed` may differ a little from the one that it was chosen for.
   Plan fitted(Depth depth, const DeviceSpeed& speed, double seconds) const;
 
+  // Only the spins change, and what it takes to be significant does not.
+  void aim_at(const Region& region) { region.put(request_); }
+
+  struct Outlook {
+    double seconds = 0;   // that grow with the box
+    double overhead = 0;  // and that do not
+    double amplitude = std::numeric_limits<double>::infinity();
+
+    bool is_possible() const { return std::isfinite(amplitude); }
+  };
+  // Of that window, with the other settings of that depth.
+  Outlook outlook(const Depth& like, double window, const DeviceSpeed& speed) const;
+
  private:
   struct Estimate {
     Depth depth;
@@ -38,6 +54,7 @@ class Tuner {
     double kept = 1;       // of its S, by the pair cut
     double pairs = 0;
     double f2_mismatch = 0;
+    double overhead = 0;  // among the seconds
   };
   // What the tuner may change, other than the window.
   struct Settings {

@@ -56,6 +56,24 @@ void Chart::dot(Point point) {
       fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="2.5"/>)", across(point.x), down(point.y));
 }
 
+void Chart::ring(Point point) {
+  marks_ += fmt::format(R"(<circle class="ring" cx="{:.1f}" cy="{:.1f}" r="6"/>)", across(point.x),
+                        down(point.y));
+}
+
+void Chart::label(Range x, Range y, std::string_view text) {
+  constexpr double kLetterWidth = 7;
+  constexpr double kLetterHeight = 12;
+  const double width = across(x.high) - across(x.low);
+  const double height = down(y.low) - down(y.high);
+  marks_ +=
+      fmt::format(R"(<rect class="frame" x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{:.1f}"/>)",
+                  across(x.low), down(y.high), width, height);
+  if (width < kLetterWidth * static_cast<double>(text.size()) || height < kLetterHeight) return;
+  marks_ += fmt::format(R"(<text x="{:.1f}" y="{:.1f}" dy="4" text-anchor="middle">{}</text>)",
+                        across(x.middle()), down(y.middle()), text);
+}
+
 void Chart::shade(Range x, Range y, double depth) {
   if (!(depth >= 0.02)) return;
   marks_ +=

@@ -25,6 +25,9 @@ class Chart {
   // `style` is a class of the page's style sheet.
   void line(const std::vector<Point>& points, std::string_view style);
   void dot(Point point);
+  void ring(Point point);
+  // An outline, with our own words in its middle if they fit.
+  void label(Range x, Range y, std::string_view text);
   // `depth` runs from 0, unseen, to 1.
   void shade(Range x, Range y, double depth);
 

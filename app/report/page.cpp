@@ -9,7 +9,9 @@
 #include "app/plan/noise_tail.h"
 #include "app/plan/search_photons.h"
 #include "app/plan/significance.h"
+#include "app/report/depth_map.h"
 #include "app/report/plots.h"
+#include "app/report/region_wording.h"
 #include "app/report/wording.h"
 #include "app/timing/par_file.h"
 #include "base/text.h"
@@ -44,6 +46,7 @@ svg text { fill: var(--ink); font-size: 12px; }
 .marks path { shape-rendering: crispEdges; }
 .curve { fill: none; stroke: var(--mark); stroke-width: 1.5; }
 .model { fill: none; stroke: var(--faint); stroke-width: 1.5; stroke-dasharray: 5 4; }
+.ring { fill: none; stroke: var(--found); stroke-width: 2.5; }
 .warning { border-left: 5px solid #d98a00; background: var(--panel); padding: 6px 14px; }
 .frame { fill: none; stroke: var(--faint); }
 pre { background: var(--panel); padding: 10px 14px; font-size: 13px; max-height: 32em; }
@@ -136,13 +139,17 @@ std::string facts_html(const Findings& findings, const Provenance& provenance) {
     fact("tasc (MJD)",
          spoken_range({(epoch + box[kTasc].low).days(), (epoch + box[kTasc].high).days()}));
   }
+  fact("work units", findings.missing.empty() ? fmt::format("{}, all done", search.unit_count)
+                                              : fmt::format("{}; missing: {}", search.unit_count,
+                                                            spoken_units(findings.missing)));
+  if (!findings.regions.empty()) {
+    fact("photons", std::to_string(summary.photons));
+    return html + "</table>\n";
+  }
   fact("photons",
        fmt::format("{}, of which {} were screened", summary.photons, summary.screened_photons));
   fact("grid", fmt::format("window {} s, mismatch {}, {:.3g} cells", summary.window_seconds,
                            summary.mismatch, summary.cells));
-  fact("work units", findings.missing.empty() ? fmt::format("{}, all done", search.unit_count)
-                                              : fmt::format("{}; missing: {}", search.unit_count,
-                                                            spoken_units(findings.missing)));
   fact("significant", fmt::format("H over {:.1f}, for a false-alarm probability under {}",
                                   significant_h(summary), kSignificantProbability));
   fact("sensitivity", "a pulsed fraction of " + spoken_sensitivity(summary.sensitivity));
@@ -157,6 +164,14 @@ std::string search_page(const std::string& name, const Findings& findings,
   std::string body =
       "<h2>Candidates</h2>" + table_html(candidate_table(findings, kInsignificantRows));
   for (const PageSection& section : sections) body += section_html(section);
+  if (!findings.regions.empty()) {
+    body += section_html({"Depth by region",
+                          "Darker is deeper, and a blank was not searched. Dots are known pulsars, "
+                          "dashed lines hold most of them, and a ring is a pulsar found here.",
+                          depth_figures(findings, provenance.population),
+                          {}}) +
+            table_html(region_table(findings));
+  }
   return document(name.empty() ? "Pulsar search" : name, verdict(findings), findings.detected(),
                   body + facts_html(findings, provenance));
 }

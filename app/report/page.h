@@ -7,6 +7,7 @@
 #include "app/fit/properties.h"
 #include "app/merge/merger.h"
 #include "app/photons/photon_list.h"
+#include "app/plan/population.h"
 
 namespace spinseek {
 
@@ -27,6 +28,7 @@ struct Provenance {
   std::string timing{};
   std::string command{};
   std::vector<std::string> radio_lines{};  // of the user's par file, for those that we write
+  Population population{};                 // that chose the regions
 };
 
 std::string search_page(const std::string& name, const Findings& findings,

@@ -104,7 +104,8 @@ std::vector<PageSection> fit_candidates(Report& report, const std::vector<FitSta
            {}});
     }
   }
-  if (std::string figure = photons ? statistic_figure(findings, *photons) : ""; !figure.empty()) {
+  if (!photons || !findings.regions.empty()) return sections;
+  if (std::string figure = statistic_figure(findings, *photons); !figure.empty()) {
     sections.push_back({"S against noise",
                         "Candidates of noise lie on the curve, or below it where they were not the "
                         "screen's best. One far to its right is a signal of some kind.",
@@ -135,11 +136,18 @@ void write_fits_and_page(const Report& report, const std::vector<PageSection>& s
 
 }  // namespace
 
+void write_interim_report(const Findings& findings, const fs::path& folder,
+                          const Provenance& provenance) {
+  write_file(folder / kJsonFile, result_json(findings));
+  write_file(folder / kPageFile,
+             search_page(known_model(findings.search).name, findings, {}, provenance));
+}
+
 Report make_report(Findings findings, std::span<const Photon> photons,
                    const std::optional<fs::path>& folder, const Provenance& provenance) {
   std::vector<FitStart> starts;
   for (const Candidate& candidate : findings.candidates) {
-    FitStart& start = starts.emplace_back(fit_start(candidate, findings.search));
+    FitStart& start = starts.emplace_back(fit_start(candidate, findings.search_of(candidate)));
     start.model.radio_lines = start.guess.radio_lines = provenance.radio_lines;
   }
   std::optional<UnitPhotons> arrivals;

@@ -20,6 +20,10 @@ struct Report {
   std::string page;                 // report.html
 };
 
+// result.json and a page with no fits, for a search that goes on.
+void write_interim_report(const Findings& findings, const std::filesystem::path& folder,
+                          const Provenance& provenance);
+
 // `photons` are a unit's. Without any, nothing is fitted and the page has no plots. With a folder,
 // which must exist, it writes result.json, report.html and the files of each fit.
 Report make_report(Findings findings, std::span<const Photon> photons,

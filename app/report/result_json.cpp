@@ -63,13 +63,32 @@ Json candidate_json(const Candidate& candidate, const SearchInfo& search,
 // Nothing where even a fully pulsed source would be missed.
 Json fraction_json(double fraction) { return fraction <= 1 ? Json(rounded(fraction, 3)) : Json(); }
 
-Json upper_limit_json(const Findings& findings) {
-  if (!findings.gives_limit()) return nullptr;
-  const Sensitivity& limit = findings.search.summary.sensitivity;
+Json sensitivity_json(const Sensitivity& limit) {
   return {{"confidence", 0.9},
           {"sinusoid", fraction_json(limit.sinusoid)},
           {"narrow", fraction_json(limit.narrow)},
           {"double", fraction_json(limit.double_peak)}};
+}
+
+Json region_json(const RegionFindings& part) {
+  const Region& region = part.region;
+  Json json = {{"f0", {region.f0.low, region.f0.high}},
+               {"f1", {region.f1.low, region.f1.high}},
+               {"harmonic", region.harmonic},
+               {"prior", rounded(region.prior, 3)},
+               {"state", !region.is_searched() ? "left out"
+                         : part.is_finished    ? "done"
+                                               : "waiting"},
+               {"first_unit", part.first_unit},
+               {"window", nullptr},
+               {"sensitivity", nullptr},
+               {"upper_limit", nullptr}};
+  if (part.search) {
+    json["window"] = part.search->summary.window_seconds;
+    json["sensitivity"] = sensitivity_json(part.search->summary.sensitivity);
+    if (part.gives_limit) json["upper_limit"] = json["sensitivity"];
+  }
+  return json;
 }
 
 }  // namespace
@@ -81,25 +100,28 @@ std::string result_json(const Findings& findings) {
   Json candidates = Json::array();
   for (const Candidate& candidate : findings.candidates) {
     candidates.push_back(candidate_json(candidate, search, known));
+    if (!findings.regions.empty()) candidates.back()["region"] = findings.region_of(candidate) + 1;
   }
   Json missing = Json::array();
   for (const UnitRun& run : findings.missing) missing.push_back({run.first, run.last});
-  const Json json = {{"verdict", findings.detected()                 ? "pulsar"
-                                 : findings.unexplained() != nullptr ? "unexplained"
-                                                                     : "nothing"},
-                     {"candidates", candidates},
-                     {"upper_limit", upper_limit_json(findings)},
-                     {"search_id", fmt::format("{:016x}", search.id)},
-                     {"units", search.unit_count},
-                     {"missing_units", missing},
-                     {"photons", summary.photons},
-                     {"screened_photons", summary.screened_photons},
-                     {"window", summary.window_seconds},
-                     {"harmonics", search.harmonics},
-                     {"mismatch", summary.mismatch},
-                     {"trials", std::round(summary.trials)},
-                     {"cells", std::round(summary.cells)},
-                     {"significant_h", rounded(significant_h(summary), 4)}};
+  Json json = {
+      {"verdict", findings.detected()                 ? "pulsar"
+                  : findings.unexplained() != nullptr ? "unexplained"
+                                                      : "nothing"},
+      {"candidates", candidates},
+      {"upper_limit", findings.gives_limit() ? sensitivity_json(summary.sensitivity) : Json()},
+      {"search_id", fmt::format("{:016x}", search.id)},
+      {"units", search.unit_count},
+      {"missing_units", missing},
+      {"photons", summary.photons},
+      {"screened_photons", summary.screened_photons},
+      {"window", summary.window_seconds},
+      {"harmonics", search.harmonics},
+      {"mismatch", summary.mismatch},
+      {"trials", std::round(summary.trials)},
+      {"cells", std::round(summary.cells)},
+      {"significant_h", rounded(significant_h(summary), 4)}};
+  for (const RegionFindings& part : findings.regions) json["regions"].push_back(region_json(part));
   return json.dump(2) + "\n";
 }
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "app/fit/solution.h"
+#include "app/report/region_wording.h"
 
 namespace spinseek {
 namespace {
@@ -13,12 +14,6 @@ namespace {
 std::string spoken_chance(double log10_chance) {
   if (log10_chance > -3) return fmt::format("{:.2g}", std::pow(10, log10_chance));
   return fmt::format("1e{:.0f}", std::ceil(log10_chance));
-}
-
-std::string spoken_fraction(double fraction) {
-  if (fraction > 1) return "over 100%";
-  return fraction < 0.1 ? fmt::format("{:.2g}%", 100 * fraction)
-                        : fmt::format("{:.0f}%", 100 * fraction);
 }
 
 std::string unexplained_verdict(const Candidate& peak, const SearchInfo& search) {
@@ -87,6 +82,12 @@ std::string aligned_text(const Table& table) {
   return text;
 }
 
+std::string spoken_fraction(double fraction) {
+  if (fraction > 1) return "over 100%";
+  return fraction < 0.1 ? fmt::format("{:.2g}%", 100 * fraction)
+                        : fmt::format("{:.0f}%", 100 * fraction);
+}
+
 std::string spoken_sensitivity(const Sensitivity& sensitivity) {
   return fmt::format("{} for a sinusoid, {} for one narrow peak, {} for two",
                      spoken_fraction(sensitivity.sinusoid), spoken_fraction(sensitivity.narrow),
@@ -130,6 +131,13 @@ std::string verdict(const Findings& findings) {
   if (!findings.followed_up) return "No peak was followed up, so none can be called significant.";
   if (const Candidate* peak = findings.unexplained())
     return unexplained_verdict(*peak, findings.search);
+  constexpr std::string_view kAssumed =
+      "They assume a steady spin-down, and that a weight is the chance that a photon is the "
+      "source's.";
+  if (const std::string limits = spoken_region_limits(findings); !limits.empty()) {
+    return fmt::format("No significant candidate{}. {} {}",
+                       findings.missing.empty() ? "" : " so far", limits, kAssumed);
+  }
   if (!findings.missing.empty()) return "No significant candidate so far.";
   if (!findings.search.summary.weights_are_probabilities) {
     return "No significant candidate. These weights only rank the photons, so they give no upper "
@@ -141,9 +149,8 @@ std::string verdict(const Findings& findings) {
   }
   return fmt::format(
       "No significant candidate. Upper limits on the pulsed fraction in this box, at 90% "
-      "confidence: {}. They assume a steady spin-down, and that a weight is the chance that a "
-      "photon is the source's.",
-      spoken_sensitivity(limit));
+      "confidence: {}. {}",
+      spoken_sensitivity(limit), kAssumed);
 }
 
 }  // namespace spinseek

@@ -13,6 +13,8 @@ using Table = std::vector<std::vector<std::string>>;
 Table candidate_table(const Findings& findings, std::size_t most_insignificant);
 std::string aligned_text(const Table& table);
 
+// Such as "34%", or "over 100%".
+std::string spoken_fraction(double fraction);
 // Such as "34% for a sinusoid, 17% for one narrow peak, 18% for two".
 std::string spoken_sensitivity(const Sensitivity& sensitivity);
 

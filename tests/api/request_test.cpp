@@ -32,7 +32,10 @@ TEST_CASE("a bad field is named in backticks") {
        [](Request& r) {
          r.box.f0 = {3, 2};
        }},
-      {"f0", [](Request& r) { r.box.f0.high = NAN; }},
+      {"f0",
+       [](Request& r) {
+         r.box.f0 = {1, NAN};
+       }},
       {"harmonics", [](Request& r) { r.box.harmonics = {}; }},
       {"harmonics", [](Request& r) { r.box.harmonics = {0}; }},
       {"dec", [](Request& r) { r.box.dec = 91; }},

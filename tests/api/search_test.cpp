@@ -153,7 +153,7 @@ TEST_CASE("a warning reaches the observer") {
 TEST_CASE("plan, crunch, validate, merge and fold need no file") {
   const api::PlanRequest request = small_search();
   api::Observer deaf;
-  const Plan plan = api::plan(request, deaf).plan;
+  const Plan plan = api::plan(request, deaf).plans.front();
   api::MergeRequest merging{{}, plan.unit(0), std::nullopt};
   for (u32 number = 0; number < plan.search().unit_count; ++number) {
     const Result result = api::crunch({plan.unit(number), std::nullopt, request.run}, deaf).result;

@@ -8,6 +8,7 @@ import pytest
 
 RELEASED = Path(__file__).with_name("released_interface.txt")
 BOX = "--f0 30.29:30.31 --window 262144 --backend cpu"
+REGIONS = "--f0 30:30.1 --by-region --budget 1s --budget-device cpu-core --backend cpu"
 ORBIT = "--pb 0.4 --a1 0.02 --tasc 55200"
 GPU_BENCH = "bench --photons 2000 --log2-cells 14 --f1-steps 3 --templates 5 --skip-defaults"
 RUNS = [
@@ -24,6 +25,9 @@ RUNS = [
     f"search p.fits {BOX} {ORBIT} --out found",
     f"search p.fits {BOX} {ORBIT} --ra 150.02 --dec 20 --out askew",
     f"search noise.fits {BOX} --out limit",
+    f"plan noise.fits {REGIONS} --dry-run",
+    f"search noise.fits {REGIONS} --out regions",
+    "merge regions --out merged-regions",
     "merge found --out merged",
     "merge limit --out merged-limit",
     "cost found/unit-00000.wu",

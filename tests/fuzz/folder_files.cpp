@@ -19,7 +19,7 @@ const std::string& small_plan() {
     api::PlanRequest request = testing::small_search();
     request.photons = api::simulate(source, deaf).photons.value();
     request.box.sky_radius = 300;
-    return api::format_plan_file(api::plan(request, deaf).plan);
+    return api::format_plan_file(api::plan(request, deaf).plans.front());
   }();
   return file;
 }

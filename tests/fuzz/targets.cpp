@@ -10,6 +10,7 @@
 #include "app/screen/container.h"
 #include "app/timing/par_file.h"
 #include "kernels/backend/pairing.h"
+#include "app/api/regions_file.h"
 
 namespace spinseek::fuzz {
 namespace {
@@ -89,6 +90,29 @@ bool bank(std::string_view bytes) {
   });
 }
 
+bool population(std::string_view bytes) {
+  return without_complaint([bytes] {
+    for (const PulsarGroup& group : fit_population(parse_pulsars(bytes)).groups)
+      expect(Range{0, 1.001}.holds(group.share_in({1, 100}, {-1e-9, 0})), "a share is from 0 to 1");
+  });
+}
+
+std::vector<std::string> population_seeds() {
+  return {"name,f0,f1\nA,4.5,-2e-13\nB,300,-1e-15\nC,11,-1e-11\n", "# F0 F1\n4,5 -2e-13\n300 *\n"};
+}
+
+bool regions(std::string_view bytes) {
+  return without_complaint([bytes] {
+    const std::string saved = api::format_regions(api::parse_regions(bytes));
+    expect(api::format_regions(api::parse_regions(saved)) == saved, "regions survive saving");
+  });
+}
+
+std::vector<std::string> regions_seeds() {
+  const Region region{{4, 8}, {-1e-12, 0}, 1, 0.5, 1};
+  return {api::format_regions({7, 60, {region}, fit_population({{4.5, -2e-13}})})};
+}
+
 bool work_unit(std::string_view bytes) {
   return raw_or_sealed(FileKind::work_unit, bytes, [](std::string_view file) {
     const UnitPtr unit = parse_work_unit(file);
@@ -137,6 +161,8 @@ const std::map<std::string, Target>& targets() {
       {"template", {pulse_template, template_seeds}},
       {"text", {text, text_seeds}},
       {"bank", {bank, bank_seeds}},
+      {"population", {population, population_seeds}},
+      {"regions", {regions, regions_seeds}},
       {"work_unit", {work_unit, work_unit_seeds}},
       {"result", {result, result_seeds}},
       {"checkpoint", {checkpoint, checkpoint_seeds}},

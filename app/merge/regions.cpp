@@ -1,0 +1,98 @@
+#include "app/merge/regions.h"
+
+#include <algorithm>
+#include <set>
+
+namespace spinseek {
+namespace {
+
+void add_missing(Findings& whole, UnitRun run) {
+  if (!whole.missing.empty() && whole.missing.back().last + 1 == run.first) {
+    whole.missing.back().last = run.last;
+  } else {
+    whole.missing.push_back(run);
+  }
+}
+
+Candidate renumbered(Candidate candidate, u32 first_unit) {
+  candidate.unit += first_unit;
+  for (u32& unit : candidate.other_units) unit += first_unit;
+  return candidate;
+}
+
+// Every spin of the box is in one region of the lowest harmonic, so the worst of those holds for
+// all.
+Sensitivity worst_sensitivity(const Findings& whole) {
+  constexpr double kNone = 100;
+  Sensitivity worst;
+  for (const RegionFindings& part : whole.regions) {
+    if (part.region.harmonic != whole.search.harmonics.front()) continue;
+    const Sensitivity own =
+        part.search ? part.search->summary.sensitivity : Sensitivity{kNone, kNone, kNone};
+    worst = {std::max(worst.sinusoid, own.sinusoid), std::max(worst.narrow, own.narrow),
+             std::max(worst.double_peak, own.double_peak)};
+  }
+  return worst;
+}
+
+void widen_to_all_regions(Findings& whole) {
+  SearchInfo& search = whole.search;
+  std::set<u32> harmonics;
+  search.summary.cells = search.summary.trials = 0;
+  for (const RegionFindings& part : whole.regions) {
+    search.box[kF0] = hull(search.box[kF0], part.region.f0);
+    search.box[kF1] = hull(search.box[kF1], part.region.f1);
+    harmonics.insert(part.region.harmonic);
+    if (!part.search) continue;
+    search.summary.cells += part.search->summary.cells;
+    search.summary.trials += part.search->summary.trials;
+  }
+  search.harmonics = {harmonics.begin(), harmonics.end()};
+  search.summary.sensitivity = worst_sensitivity(whole);
+}
+
+}  // namespace
+
+Findings join_regions(u64 search_id, const std::vector<Region>& regions,
+                      const std::vector<std::optional<Findings>>& parts) {
+  Findings whole;
+  u32 units = 0;
+  const SearchInfo* coarsest = nullptr;
+  for (std::size_t i = 0; i < regions.size(); ++i) {
+    RegionFindings& joined = whole.regions.emplace_back(RegionFindings{regions[i], units});
+    const std::optional<Findings>& part = parts[i];
+    if (!part) {
+      if (!regions[i].is_searched()) continue;
+      add_missing(whole, {units, units});
+      ++units;
+      continue;
+    }
+    joined.search = part->search;
+    joined.is_finished = part->missing.empty();
+    joined.gives_limit = part->gives_limit();
+    if (const Candidate* peak = part->unexplained()) joined.unexplained = renumbered(*peak, units);
+    for (const Candidate& candidate : part->candidates)
+      whole.candidates.push_back(renumbered(candidate, units));
+    for (const UnitRun& run : part->missing)
+      add_missing(whole, {units + run.first, units + run.last});
+    units += part->search.unit_count;
+    whole.followed_up = whole.followed_up || part->followed_up;
+    if (coarsest == nullptr ||
+        part->search.summary.window_seconds < coarsest->summary.window_seconds)
+      coarsest = &part->search;
+  }
+
+  whole.search = *coarsest;
+  whole.candidates = leaders_of(std::move(whole.candidates), whole.search.summary);
+  if (!whole.candidates.empty())
+    whole.search = SearchInfo(whole.search_of(whole.candidates.front()));
+  whole.search.id = search_id;
+  whole.search.unit_count = units;
+  widen_to_all_regions(whole);
+  if (whole.detected() || whole.unexplained() != nullptr) {
+    for (RegionFindings& part : whole.regions) part.gives_limit = false;
+  }
+  return whole;
+}
+
+}  // namespace spinseek

@@ -1,0 +1,48 @@
+// Where pulsars are in spin and spin-down: a smooth prior, fitted to known ones.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/range.h"
+
+namespace spinseek {
+
+struct KnownPulsar {
+  double f0 = 0;
+  double f1 = 0;  // under 0
+
+  bool is_recycled() const;
+};
+
+// A Gaussian in x = log10(f0) and y = log10(-f1).
+struct PulsarGroup {
+  double share = 0;
+  double x = 0;
+  double y = 0;
+  double sigma_x = 1;
+  double sigma_y = 1;
+  double correlation = 0;
+
+  KnownPulsar centre() const;
+  double share_in(Range f0, Range f1) const;
+};
+
+struct Population {
+  std::vector<PulsarGroup> groups;
+  std::vector<KnownPulsar> pulsars;  // to draw
+};
+
+// Of the third LAT pulsar catalogue (Smith et al. 2023), with a few of its best-known pulsars.
+Population lat_population();
+
+// Young and recycled pulsars are each split into up to three groups by spin. Known pulsars carry
+// the bias of past searches, so each group is made wider than its members.
+Population fit_population(std::vector<KnownPulsar> pulsars);
+
+// From a table whose headings name f0 and f1. Rows that do not spin down are left out. Throws
+// InputError.
+std::vector<KnownPulsar> parse_pulsars(std::string_view text);
+
+}  // namespace spinseek

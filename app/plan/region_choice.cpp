@@ -1,0 +1,230 @@
+#include "app/plan/region_choice.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "app/plan/bend_loss.h"
+#include "base/error.h"
+
+namespace spinseek {
+namespace {
+
+constexpr double kWorthless = -std::numeric_limits<double>::infinity();
+constexpr Range kLog2Windows{6, 25};
+constexpr double kLog2WindowStep = 0.5;
+// Each region is tuned and timed by itself, and makes the report longer.
+constexpr double kRegionSeconds = 0.3;
+constexpr double kRegionShare = 0.004;
+// To search all of the box is worth this part of the pulsars.
+constexpr double kWorthOfCovering = 0.05;
+
+// The share of pulsars whose strongest harmonic has at least this amplitude. The LAT's have a
+// median of 0.5; those still to be found are taken to be weaker and more varied.
+double share_above(double amplitude) {
+  return 1 / (1 + std::pow(amplitude / kTypicalAmplitude, 3)) / (1 + std::pow(amplitude, 8));
+}
+
+// A pulsar that spins down fast is restless too, and so gains little from a long window.
+double restless_loss(double f1, double span_seconds, double window_seconds) {
+  constexpr double kTypicalF2PerF1 = 5e-11;
+  SearchRequest typical;
+  typical.harmonics = {1};
+  typical.f2 = Range{0, kTypicalF2PerF1 * std::abs(f1)};
+  return std::pow(1 + 2 * bend_mismatch(typical, span_seconds, window_seconds, 0), 0.25);
+}
+
+Region region_of(Range hertz, Range f1, u32 harmonic) {
+  const auto of_spin = [&](Range range) {
+    return Range{range.low / harmonic, range.high / harmonic};
+  };
+  return {of_spin(hertz), of_spin(f1), harmonic};
+}
+
+Region likeliest_cell(const PriorCells& cells) {
+  Region best;
+  for (const PriorCells::Column& column : cells.columns) {
+    for (std::size_t row = 0; row < cells.rows.size(); ++row) {
+      if (column.priors[row] <= best.prior) continue;
+      best = region_of(column.hertz, cells.rows[row], column.harmonic);
+      best.prior = column.priors[row];
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+RegionChoice::RegionChoice(const SearchPhotons& source, const SearchRequest& request,
+                           const DepthLimits& limits, PriorCells cells, const DeviceSpeed& speed,
+                           double seconds)
+    : cells_(std::move(cells)) {
+  constexpr double kTypicalShare = 0.1;
+  constexpr double kProbeSteps = 30;
+  const double span = source.span_seconds();
+  Tuner tuner(source, request, limits);
+  tuner.aim_at(likeliest_cell(cells_));
+  const Depth typical = tuner.within(speed, kTypicalShare * seconds);
+
+  for (const PriorCells::Column& column : cells_.columns) {
+    std::vector<Reach>& reaches = reaches_.emplace_back();
+    bool affordable = true;
+    for (int i = 0; kLog2Windows.low + i * kLog2WindowStep <= kLog2Windows.high; ++i) {
+      const double window = std::exp2(kLog2Windows.low + i * kLog2WindowStep);
+      Reach& reach = reaches.emplace_back();
+      if (!affordable) continue;
+      const auto outlook = [&](double f1_width) {
+        tuner.aim_at(region_of(column.hertz, {-f1_width, 0}, column.harmonic));
+        return tuner.outlook(typical, window, speed);
+      };
+      const double probe = std::min(kProbeSteps / (window * span), -kPulsarSpinDowns.low);
+      reach.outlook = outlook(0);
+      if (!reach.outlook.is_possible()) continue;
+      const Tuner::Outlook wide = outlook(probe);
+      affordable = reach.outlook.seconds < 100 * seconds;
+      reach.seconds_per_f1 = std::max(wide.seconds - reach.outlook.seconds, 0.0) / probe;
+      reach.outlook.amplitude = wide.amplitude;
+      for (std::size_t row = 0; row < cells_.rows.size(); ++row) {
+        const double loss = restless_loss(cells_.rows[row].middle(), span, window);
+        reach.found.push_back(column.priors[row] * share_above(wide.amplitude * loss));
+      }
+    }
+  }
+
+  const std::vector<PriorCells::Column>& columns = cells_.columns;
+  for (std::size_t end = 1; end <= columns.size(); ++end) {
+    std::size_t rows = 1;
+    for (std::size_t first = end; first-- > 0;) {
+      while (rows < cells_.rows.size() && columns[first].priors[rows] > 0) ++rows;
+      std::vector<Block>& slab = slabs_.emplace_back();
+      for (std::size_t end_row = 1; end_row <= rows; ++end_row) {
+        for (std::size_t row = 0; row < end_row; ++row)
+          slab.push_back(block(first, end, row, end_row));
+      }
+      if (first > 0 && (columns[first - 1].harmonic != columns[first].harmonic ||
+                        columns[first - 1].hertz.high != columns[first].hertz.low)) {
+        break;
+      }
+    }
+  }
+}
+
+RegionChoice::Block RegionChoice::block(std::size_t first_column, std::size_t end_column,
+                                        std::size_t first_row, std::size_t end_row) const {
+  const std::span columns =
+      std::span(cells_.columns).subspan(first_column, end_column - first_column);
+  Range f1{std::ranges::min_element(columns, {}, &PriorCells::Column::steepest_f1)->steepest_f1,
+           cells_.rows[first_row].high};
+  f1.low = std::min(std::max(f1.low, cells_.rows[end_row - 1].low), f1.high);
+  Block made{first_column,
+             end_column,
+             first_row,
+             end_row,
+             region_of(hull(columns.front().hertz, columns.back().hertz), f1, columns[0].harmonic),
+             {}};
+  for (const PriorCells::Column& column : columns) {
+    for (std::size_t row = first_row; row < end_row; ++row) made.region.prior += column.priors[row];
+  }
+  for (std::size_t window = 0; window < reaches_.front().size(); ++window) {
+    Option option;
+    for (std::size_t column = first_column; column < end_column; ++column) {
+      const Reach& reach = reaches_[column][window];
+      option.amplitude = std::max(option.amplitude, reach.outlook.amplitude);
+      if (!reach.outlook.is_possible()) break;
+      option.seconds += reach.outlook.seconds + reach.seconds_per_f1 * f1.width();
+      option.overhead = reach.outlook.overhead;
+      for (std::size_t row = first_row; row < end_row; ++row) option.found += reach.found[row];
+    }
+    if (std::isfinite(option.amplitude)) made.options.push_back(option);
+  }
+  return made;
+}
+
+RegionChoice::Cut RegionChoice::Cut::operator+(const Cut& other) const {
+  Cut sum{worth + other.worth, found + other.found, seconds + other.seconds, parts};
+  sum.parts.insert(sum.parts.end(), other.parts.begin(), other.parts.end());
+  return sum;
+}
+
+RegionChoice::Cut RegionChoice::best_use(const Block& block, const Market& market) {
+  // Leaving a block out has a small price, so that neighbours are left out as one.
+  Cut best{market.covers_all ? kWorthless : -1e-3 * market.price * market.overhead};
+  const Option* chosen = nullptr;
+  for (const Option& option : block.options) {
+    if (market.covers_all && option.amplitude > 1) continue;
+    const double seconds = market.slowness * option.seconds + option.overhead + market.overhead;
+    const double worth = option.found - market.price * seconds;
+    if (worth <= best.worth) continue;
+    best = {worth, option.found, seconds};
+    chosen = &option;
+  }
+  best.parts = {{&block, chosen}};
+  return best;
+}
+
+RegionChoice::Cut RegionChoice::best_cut(const Market& market) const {
+  const auto extend = [](const Cut& start, const Cut& more, Cut& best) {
+    if (start.worth + more.worth > best.worth) best = start + more;
+  };
+  std::vector<Cut> to_column(cells_.columns.size() + 1, {kWorthless});
+  to_column[0] = {};
+  for (const std::vector<Block>& slab : slabs_) {
+    std::vector<Cut> to_row(slab.back().end_row + 1, {kWorthless});
+    to_row[0] = {};
+    for (const Block& some : slab)
+      extend(to_row[some.first_row], best_use(some, market), to_row[some.end_row]);
+    extend(to_column[slab[0].first_column], to_row.back(), to_column[slab[0].end_column]);
+  }
+  return to_column.back();
+}
+
+// The dearest cut that fits; if that searches nothing, the cheapest that does not fit.
+RegionChoice::Cut RegionChoice::cut_within(Market market, double seconds) const {
+  constexpr int kHalvings = 14;
+  Range log_price{std::log(1e-12 / seconds), std::log(1e3 / seconds)};
+  Cut under;
+  Cut over;
+  for (int i = 0; i < kHalvings; ++i) {
+    market.price = std::exp(log_price.middle());
+    Cut cut = best_cut(market);
+    const bool fits = cut.seconds <= seconds;
+    (fits ? log_price.high : log_price.low) = log_price.middle();
+    (fits ? under : over) = std::move(cut);
+  }
+  return under.seconds > 0 ? under : over;
+}
+
+std::vector<Region> RegionChoice::within(double seconds, double slowness) const {
+  Market market{0, slowness, kRegionSeconds + kRegionShare * seconds};
+  Cut cut = cut_within(market, seconds);
+  if (cut.seconds == 0)
+    throw InputError("no search of this box could find a pulsar in these photons");
+  if (cut.seconds > 4 * seconds) {
+    throw InputError("`budget`: even the quickest useful search of this box takes {:.3g} s",
+                     cut.seconds);
+  }
+  market.covers_all = true;
+  if (Cut all = cut_within(market, seconds);
+      all.seconds <= seconds && all.found >= (1 - kWorthOfCovering) * cut.found) {
+    cut = std::move(all);
+  }
+
+  std::vector<std::pair<double, Region>> ranked;
+  double total = 0;
+  for (const auto& [part, option] : cut.parts) {
+    Region region = part->region;
+    if (option != nullptr)
+      region.share = slowness * option->seconds + option->overhead + kRegionSeconds;
+    total += region.share;
+    ranked.emplace_back(option != nullptr ? option->found / region.share : -1, region);
+  }
+  std::ranges::stable_sort(ranked, std::greater(), &std::pair<double, Region>::first);
+  std::vector<Region> regions;
+  for (auto& [rate, region] : ranked) {
+    region.share /= total;
+    regions.push_back(region);
+  }
+  return regions;
+}
+
+}  // namespace spinseek

@@ -1,0 +1,83 @@
+#include "app/report/region_wording.h"
+
+#include <fmt/core.h>
+
+#include <optional>
+
+#include "base/text.h"
+
+namespace spinseek {
+namespace {
+
+std::string spoken_spins(Range f0) { return fmt::format("{:.7g} to {:.7g}", f0.low, f0.high); }
+
+std::string spoken_spin_downs(Range f1) {
+  return f1.fixed() ? fmt::format("{:.3g}", f1.low)
+                    : fmt::format("{:.3g} to {:.3g}", f1.low, f1.high);
+}
+
+}  // namespace
+
+std::string spoken_region(const Region& region) {
+  return fmt::format("f0 {} Hz, f1 {} Hz/s{}", spoken_spins(region.f0),
+                     spoken_spin_downs(region.f1),
+                     region.harmonic > 1 ? fmt::format(", harmonic {}", region.harmonic) : "");
+}
+
+std::string spoken_left_out(const std::vector<Region>& regions) {
+  std::size_t count = 0;
+  double prior = 0;
+  for (const Region& region : regions) {
+    if (region.is_searched()) continue;
+    ++count;
+    prior += region.prior;
+  }
+  if (count == 0) return "";
+  return fmt::format("The budget does not reach {}, with {} of the prior.",
+                     counted(count, "region"), spoken_fraction(prior));
+}
+
+Table region_table(const Findings& findings) {
+  Table table{{"region", "f0 (Hz)", "f1 (Hz/s)", "harmonic", "prior", "window (s)", "sinusoid",
+               "narrow", "double", "these are"}};
+  for (const RegionFindings& part : findings.regions) {
+    const Region& region = part.region;
+    std::vector<std::string> row{std::to_string(table.size()), spoken_spins(region.f0),
+                                 spoken_spin_downs(region.f1), std::to_string(region.harmonic),
+                                 spoken_fraction(region.prior)};
+    if (part.search) {
+      const SearchSummary& summary = part.search->summary;
+      row.push_back(fmt::format("{:.3g}", summary.window_seconds));
+      for (const auto profile :
+           {&Sensitivity::sinusoid, &Sensitivity::narrow, &Sensitivity::double_peak})
+        row.push_back(spoken_fraction(summary.sensitivity.*profile));
+    }
+    row.resize(table[0].size() - 1, "-");
+    row.emplace_back(!region.is_searched() ? "not searched"
+                     : !part.is_finished   ? "not finished"
+                     : part.gives_limit    ? "upper limits"
+                                           : "sensitivities");
+    table.push_back(std::move(row));
+  }
+  return table;
+}
+
+std::string spoken_region_limits(const Findings& findings) {
+  std::optional<Range> limits;
+  double prior = 0;
+  for (const RegionFindings& part : findings.regions) {
+    if (!part.gives_limit || !part.search) continue;
+    const double limit = part.search->summary.sensitivity.narrow;
+    if (limit > 1) continue;
+    limits = hull(limits.value_or(Range{limit, limit}), {limit, limit});
+    prior += part.region.prior;
+  }
+  if (!limits) return "";
+  return fmt::format(
+      "Upper limits on the pulsed fraction, at 90% confidence, go by region: for one narrow peak, "
+      "{} to {} in those that hold {} of the prior.",
+      spoken_fraction(limits->low), spoken_fraction(limits->high),
+      spoken_fraction(std::min(prior, 1.0)));
+}
+
+}  // namespace spinseek
