@@ -101,6 +101,7 @@ double RegionalPlan::budget_for(std::size_t index) {
 Planned RegionalPlan::plan(std::size_t index) {
   const Region& region = file_.regions[index];
   PlanRequest request = request_;
+  request.box.by_region = true;
   request.box.f0 = region.f0;
   request.box.f1 = region.f1;
   request.box.harmonics = {region.harmonic};
