@@ -9,7 +9,6 @@
 #include "app/cli/refine_flags.h"
 #include "app/cli/run_flags.h"
 #include "app/cli/simulate_flags.h"
-#include "app/plan/plan_folder.h"
 #include "base/error.h"
 
 namespace spinseek::python {
@@ -138,8 +137,7 @@ std::string Call::plan() {
   api::PlanRequest request =
       with_photons(given.planning.request(given.dry_run ? Out() : given.out, given.run), *this);
   request.lazy = given.lazy;
-  const api::Planned planned = api::plan(request, inbox);
-  return plan_json(planned.plan, planned.here);
+  return api::plan(request, inbox).json;
 }
 
 api::Fold Call::fold() {
