@@ -46,7 +46,7 @@ class BandLikelihood {
   BandLikelihood(const Footprint& footprint, const EnergyBand& band,
                  const std::vector<Offset>& sources)
       : sources_(std::ssize(sources)) {
-    const std::vector<Patch> patches = patches_of(footprint, band);
+    const std::vector<SkyPatch> patches = patches_of(footprint, band);
     patch_terms_.resize(kShapeTerms, std::ssize(patches));
     patch_areas_.resize(std::ssize(patches));
     for (Index p = 0; p < std::ssize(patches); ++p) {

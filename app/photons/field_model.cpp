@@ -67,12 +67,12 @@ double FieldModel::probability(const FieldPhoton& photon) const {
 }
 
 // Along each bearing, the eight points of Gauss and Legendre's rule.
-std::vector<Patch> patches_of(const Footprint& footprint, const EnergyBand& band) {
+std::vector<SkyPatch> patches_of(const Footprint& footprint, const EnergyBand& band) {
   constexpr std::array<std::array<double, 2>, 4> kHalfRule = {{{0.1834346425, 0.3626837834},
                                                                {0.5255324099, 0.3137066459},
                                                                {0.7966664774, 0.2223810345},
                                                                {0.9602898565, 0.1012285363}}};
-  std::vector<Patch> patches;
+  std::vector<SkyPatch> patches;
   const Footprint::Chords chords = footprint.chords({}, band.radius);
   for (int n = 0; n < Footprint::kBearings; ++n) {
     const Offset direction = Footprint::bearing(n);

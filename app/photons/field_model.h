@@ -50,10 +50,10 @@ struct FieldModel {
 };
 
 // Points and areas, in square degrees, for a sum over the part of the sky that a band covers.
-struct Patch {
+struct SkyPatch {
   Offset offset;
   double area = 0;
 };
-std::vector<Patch> patches_of(const Footprint& footprint, const EnergyBand& band);
+std::vector<SkyPatch> patches_of(const Footprint& footprint, const EnergyBand& band);
 
 }  // namespace spinseek

@@ -71,7 +71,7 @@ class Remainder {
     const BandModel& fitted = model.bands[b];
     const double tried = without ? std::exp(fitted.log_ratios[*without]) : 1;
     double background = 0;
-    for (const Patch& patch : patches_of(field_.footprint, band)) {
+    for (const SkyPatch& patch : patches_of(field_.footprint, band)) {
       background += patch.area * fitted.background(patch.offset);
     }
     bands_.push_back({&band, {}});

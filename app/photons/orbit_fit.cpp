@@ -41,19 +41,19 @@ double radius_at(double longitude_rate) {
 
 double days_after(Mjd epoch, Mjd time) { return (time - epoch) / kSecondsPerDay; }
 
-Vec3 nearer(const Sighting& sighting, Vec3 expected) {
+Vec3 nearer(const ZenithFix& sighting, Vec3 expected) {
   const auto& [first, second] = sighting.zeniths;
   return dot(first, expected) >= dot(second, expected) ? first : second;
 }
 
 // The zenith's right ascension is within 3° of the longitude, so a periodogram finds its rate.
 // Wrong solutions do not keep step.
-void find_longitude(std::span<const Sighting> sightings, double span_days, FittedOrbit& orbit) {
+void find_longitude(std::span<const ZenithFix> sightings, double span_days, FittedOrbit& orbit) {
   const double slowest = rates_at(kHighestMetres).longitude;
   const double width = rates_at(kLowestMetres).longitude - slowest;
   const double step = 0.25 / std::max(span_days, 1.0);
   std::vector<std::complex<double>> sums(static_cast<std::size_t>(width / step) + 1);
-  for (const Sighting& sighting : sightings) {
+  for (const ZenithFix& sighting : sightings) {
     const double days = days_after(orbit.epoch, sighting.time);
     const Vec3 both = sighting.zeniths[0] + sighting.zeniths[1];
     std::complex<double> term = std::complex(both.x, both.y) * std::polar(1.0, -slowest * days);
@@ -70,14 +70,14 @@ void find_longitude(std::span<const Sighting> sightings, double span_days, Fitte
   orbit.node_rate = rates_at(orbit.radius_metres).node;
 }
 
-void find_node(std::span<const Sighting> sightings, FittedOrbit& orbit) {
+void find_node(std::span<const ZenithFix> sightings, FittedOrbit& orbit) {
   constexpr int kTrials = 8;
   FittedOrbit trial = orbit;
   double most = -std::numeric_limits<double>::infinity();
   for (int n = 0; n < kTrials; ++n) {
     trial.node = kRadiansPerTurn * n / kTrials;
     double closeness = 0;
-    for (const Sighting& sighting : sightings) {
+    for (const ZenithFix& sighting : sightings) {
       const Vec3 expected = trial.zenith(sighting.time);
       closeness += dot(nearer(sighting, expected), expected);
     }
@@ -89,7 +89,7 @@ void find_node(std::span<const Sighting> sightings, FittedOrbit& orbit) {
 }
 
 // One step of least squares, which gives little heed to sightings that miss by over `tolerance`.
-void refine(std::span<const Sighting> sightings, double tolerance, FittedOrbit& orbit) {
+void refine(std::span<const ZenithFix> sightings, double tolerance, FittedOrbit& orbit) {
   using Vector = Eigen::Matrix<double, 5, 1>;
   Eigen::Matrix<double, 5, 5> normal = Eigen::Matrix<double, 5, 5>::Zero();
   Vector pull = Vector::Zero();
@@ -97,7 +97,7 @@ void refine(std::span<const Sighting> sightings, double tolerance, FittedOrbit& 
     normal += weight * slope * slope.transpose();
     pull += weight * miss * slope;
   };
-  for (const Sighting& sighting : sightings) {
+  for (const ZenithFix& sighting : sightings) {
     const double days = days_after(orbit.epoch, sighting.time);
     const Vec3 expected = orbit.zenith(sighting.time);
     const Vec3 miss = nearer(sighting, expected) - expected;
@@ -134,7 +134,7 @@ Vec3 FittedOrbit::zenith(Mjd time) const {
   return std::cos(along) * to_node + std::sin(along) * cross(orbit_pole(now), to_node);
 }
 
-std::optional<FittedOrbit> fit_orbit(std::span<const Sighting> sightings) {
+std::optional<FittedOrbit> fit_orbit(std::span<const ZenithFix> sightings) {
   if (sightings.size() < kFewestSightings) return std::nullopt;
   const double span_days = days_after(sightings.front().time, sightings.back().time);
   if (span_days < kShortestSpanDays) return std::nullopt;
@@ -144,7 +144,7 @@ std::optional<FittedOrbit> fit_orbit(std::span<const Sighting> sightings) {
   for (const double degrees : {30, 15, 8, 4, 2, 2})
     refine(sightings, degrees * kRadiansPerDegree, orbit);
 
-  const auto agreeing = std::ranges::count_if(sightings, [&](const Sighting& sighting) {
+  const auto agreeing = std::ranges::count_if(sightings, [&](const ZenithFix& sighting) {
     const Vec3 expected = orbit.zenith(sighting.time);
     return length(nearer(sighting, expected) - expected) < kAgreementRadians;
   });

@@ -10,7 +10,7 @@
 namespace spinseek {
 
 // The zenith was one of these two, which may be alike.
-struct Sighting {
+struct ZenithFix {
   Mjd time;
   std::array<Vec3, 2> zeniths;
 };
@@ -31,6 +31,6 @@ struct FittedOrbit {
 
 // For any radius from 6,650 to 7,000 km. Nothing if the sightings, in time order, are too few, span
 // under three orbits, or do not follow one.
-std::optional<FittedOrbit> fit_orbit(std::span<const Sighting> sightings);
+std::optional<FittedOrbit> fit_orbit(std::span<const ZenithFix> sightings);
 
 }  // namespace spinseek

@@ -26,15 +26,15 @@ void ZenithTrack::learn(std::span<const Event> events) {
     const auto [first, second] = solve_zenith(event);
     if (!std::isfinite(first.ra) || !first.possible()) continue;
     sightings_.emplace(
-        interval, Sighting{event.time,
+        interval, ZenithFix{event.time,
                            {first.direction(), (second.possible() ? second : first).direction()}});
     last = interval;
   }
 }
 
-std::vector<Sighting> ZenithTrack::sightings_near(int block) const {
+std::vector<ZenithFix> ZenithTrack::sightings_near(int block) const {
   const int middle = block * kBlockDays + kBlockDays / 2;
-  std::vector<const Sighting*> near;
+  std::vector<const ZenithFix*> near;
   for (int reach = kShortestReachDays; reach <= kLongestReachDays && near.size() < kEnoughSightings;
        reach += 2) {
     near.clear();
@@ -46,7 +46,7 @@ std::vector<Sighting> ZenithTrack::sightings_near(int block) const {
   // Thinned by the golden ratio, since an even step could keep time with the orbit.
   const double share = static_cast<double>(kMostSightings) /
                        static_cast<double>(std::max(near.size(), kMostSightings));
-  std::vector<Sighting> chosen;
+  std::vector<ZenithFix> chosen;
   for (std::size_t n = 0; n < near.size(); ++n) {
     if (fraction_of_turn(static_cast<double>(n) * std::numbers::phi) < share)
       chosen.push_back(*near[n]);

@@ -27,12 +27,12 @@ class ZenithTrack {
   Place place(const Event& event);
 
  private:
-  std::vector<Sighting> sightings_near(int block) const;
+  std::vector<ZenithFix> sightings_near(int block) const;
   const std::optional<FittedOrbit>& orbit_of(int block);
 
   ReadingRules rules_;
   TabulatedOrbit table_;
-  std::map<int, Sighting> sightings_;  // one in each ten minutes, by that interval's number
+  std::map<int, ZenithFix> sightings_;  // one in each ten minutes, by that interval's number
   std::map<int, std::optional<FittedOrbit>> orbits_;  // by block of days
 };
 
