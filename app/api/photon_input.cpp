@@ -91,7 +91,6 @@ bool needs_reading_again(const Photons& photons, const std::optional<SkyPosition
                          ReadingRules rules) {
   if (!photons.read_with || !photons.fingerprint) return false;
   if (rules != ReadingRules::current) return true;
-  if (!position) return false;
   const ReadOptions& options = *photons.read_with;
   const PhotonList& list = photons.list;
   const bool weighed_here =
@@ -158,7 +157,7 @@ PhotonList load_photons(const PhotonInput& input, const std::optional<SkyPositio
     throw InputError("{}: it has changed since it was read, and this call must read it again",
                      photons->list.name);
   }
-  if (position) options.position = position;
+  if (position || photons != nullptr) options.position = position;
   if (rules != ReadingRules::current) options.rules = rules;
   return read_files(options);
 }

@@ -13,6 +13,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from decimal import Decimal
+from itertools import chain, repeat
 from typing import Any, TypeVar
 
 import numpy as np
@@ -39,27 +40,27 @@ class Keyword:
             return "true" if value else None
         parts = _parts_of(value)
         if parts is None:
-            return self._one(value)
+            return self._one(value, self.form.unit)
         if self.form.parts == "list":
-            return ",".join(map(self._one, parts))
+            return ",".join(map(self._one, parts, chain(self.form.unit.split(","), repeat(""))))
         if self.form.parts == "one":
             raise TypeError(f"`{self.name}`: it takes one value, not {value!r}")
         if len(parts) != 2:
             raise InputError(f"`{self.name}`: a range is (low, high), not {value!r}")
-        return ":".join("" if end is None else self._one(end) for end in parts)
+        return ":".join("" if end is None else self._one(end, self.form.unit) for end in parts)
 
-    def _one(self, value: Any) -> str:
+    def _one(self, value: Any, unit: str) -> str:
         if isinstance(value, str | bytes | os.PathLike):
             return os.fsdecode(value)
-        if isinstance(value, timedelta) and self.form.unit == "s":
+        if isinstance(value, timedelta) and unit == "s":
             value = value.total_seconds()
         elif is_time(value):
-            if self.form.unit != "mjd":
+            if unit != "mjd":
                 raise TypeError(f"`{self.name}`: it does not take a Time")
             value = mjd_of(value.tt if self.name in ("time", "start") else value.tdb)
         elif hasattr(value, "to_value"):
             try:
-                value = value.to_value("d" if self.form.unit == "mjd" else self.form.unit)
+                value = value.to_value("d" if unit == "mjd" else unit)
             except (TypeError, ValueError) as error:
                 raise InputError(f"`{self.name}`: {error}") from None
         if isinstance(value, np.ndarray) and value.ndim == 0:

@@ -207,16 +207,25 @@ def job_on(name: str, photons: Photons | Files, given: Mapping[str, Any], progre
         return job
 
     keywords = {key: value for key, value in given.items() if value is not None}
+    read_with = {key: value for key, value in photons._keywords.items() if value is not None}
     of_place = PlaceKeywords.__annotations__.keys()
     if name in ("search", "plan") and not keywords.keys() & of_place:
-        keywords |= {key: value for key, value in photons._keywords.items() if key in of_place}
+        if "source" in read_with:
+            keywords["source"] = read_with["source"]
+        elif read_with.keys() & of_place and photons.position is not None:
+            keywords["ra"], keywords["dec"] = photons.position
+
     of_reading = keywords_of("read").keys() - of_place
-    changes = sorted(keywords.keys() & of_reading)
+    changes = keywords.keys() & of_reading
+    if "source" in keywords:  # for which the catalogue is needed, even if nothing is read
+        catalogue = read_with.get("catalogue")
+        if keywords.setdefault("catalogue", catalogue) == catalogue or not photons._files:
+            changes -= {"catalogue"}
     if not changes:
         job = Job(name, keywords, progress)
         job.call.set_photons(photons._list)
         return job
     if not photons._files:
-        raise InputError(f"`{changes[0]}`: it is for reading files, and these photons have none")
-    earlier = {key: value for key, value in photons._keywords.items() if key in of_reading}
+        raise InputError(f"`{min(changes)}`: it is for reading files, and these photons have none")
+    earlier = {key: value for key, value in read_with.items() if key in of_reading}
     return job_on(name, photons._files, earlier | keywords, progress)

@@ -17,7 +17,8 @@ import numpy as np
 class Form:
     """What a keyword takes beside a number, a path or its flag's own text."""
 
-    unit: str = ""  # that a quantity is converted to, as astropy spells it; or "mjd" for a Time
+    # What a quantity is converted to, as astropy spells it, or "mjd". A list has one for each part.
+    unit: str = ""
     parts: Literal["one", "range", "list"] = "one"
     is_par: bool = False  # the text of a par file may stand for its path
 

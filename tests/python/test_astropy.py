@@ -26,8 +26,8 @@ def test_quantities_are_converted():
 
 def test_every_unit_is_one_that_astropy_knows():
     calls = map(sk._keywords.keywords_of, sk._types.KEYWORDS)
-    units = {each.form.unit for keywords in calls for each in keywords.values()} - {"mjd"}
-    assert len({u.Unit(unit) for unit in units}) > 8
+    units = {unit for call in calls for each in call.values() for unit in each.form.unit.split(",")}
+    assert len({u.Unit(unit) for unit in units - {"mjd"}}) > 8
 
 
 def test_a_date_keeps_its_digits_and_changes_its_scale():

@@ -109,6 +109,9 @@ def test_photons_are_weighed_for_the_position_of_each_call(tmp_path):
     wanted = sk.plan(file, weights="psf", par=par, **BOX).sensitivity
     assert sk.plan(elsewhere, **BOX).sensitivity == wanted
 
+    spin_alone = "F0 30.3\nPEPOCH 55000\n"
+    assert (sk.fold(elsewhere, par=spin_alone).weights == photons.weights).all()
+
     sk.simulate(**PULSAR, seed=9, out=file)
     with pytest.raises(sk.InputError, match="changed since it was read"):
         sk.fold(photons, par=par)
