@@ -12,7 +12,7 @@ from . import _core
 from ._calls import fold, plan, read, refine, search, simulate
 from ._errors import Error, InputError, MachineError, SpinseekWarning
 from ._photons import Photons, Simulated
-from ._results import Candidate, Fit, Fold, Plan, Result
+from ._results import Candidate, Fit, Fold, Plan, Region, Result
 
 __version__: str = _core.version
 build_info: str = _core.build
@@ -27,6 +27,7 @@ __all__ = [
     "MachineError",
     "Photons",
     "Plan",
+    "Region",
     "Result",
     "Simulated",
     "SpinseekWarning",

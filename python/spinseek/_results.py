@@ -89,6 +89,8 @@ class Candidate(_Record):
     ecc: float | None = None
     unit: int
     units: list[int]
+    region: int | None = None
+    """Of the result's regions, from 1."""
 
     par: str
     """The text of its par file: the last fit's, if it has one."""
@@ -102,6 +104,32 @@ class Candidate(_Record):
 
     def __repr__(self) -> str:
         return self._fields("f0", "f1", "epoch", "pb", "a1", "tasc", "s", "h", "significant")
+
+
+class Region(_Record):
+    """A rectangle of f0 and f1 that has a depth of its own."""
+
+    f0: list[float]
+    f1: list[float]
+    harmonic: int
+    prior: float
+    """The share of pulsars that is expected in it."""
+    state: Literal["done", "waiting", "left out"] | None = None
+    """This and the next four are a search's."""
+    first_unit: int | None = None
+    window: float | None = None
+    sensitivity: dict[str, float | None] | None = None
+    upper_limit: dict[str, float | None] | None = None
+    plan: "Plan | None" = None
+    """In a plan, unless the region is left out."""
+
+    def __init__(self, values: dict[str, Any]) -> None:
+        super().__init__(values)
+        if values.get("plan"):
+            self.plan = Plan(values["plan"])
+
+    def __repr__(self) -> str:
+        return self._fields("f0", "f1", "harmonic", "prior", "state", "window")
 
 
 class Result(_Record):
@@ -123,6 +151,8 @@ class Result(_Record):
     trials: float
     cells: float
     significant_h: float
+    regions: list[Region]
+    """Empty unless the search was by region."""
 
     summary: str
     """The verdict in words."""
@@ -131,6 +161,7 @@ class Result(_Record):
 
     def __init__(self, report: _core.Report) -> None:
         super().__init__(json.loads(report.json))
+        self.regions = [Region(values) for values in self.json.get("regions", [])]
         self.candidates = []
         for index, values in enumerate(self.json["candidates"]):
             fit = report.fit(index)
@@ -154,35 +185,44 @@ class Result(_Record):
 
 
 class Plan(_Record):
-    """A search's cost and depth, as in plan.json."""
+    """A search's cost and depth, as in plan.json. By region, each region's plan has the depth."""
 
     search_id: str
     scoring: int
     units: int
-    window: float
-    photons: int
-    screened_photons: int
-    pairs: int
-    max_pairs: int
-    comb: float
-    cascade: float
-    mismatch: float
-    transform_size: int
-    bands: int
-    trials: float
-    cells: float
+    window: float | None = None
+    photons: int | None = None
+    screened_photons: int | None = None
+    pairs: int | None = None
+    max_pairs: int | None = None
+    comb: float | None = None
+    cascade: float | None = None
+    mismatch: float | None = None
+    transform_size: int | None = None
+    bands: int | None = None
+    trials: float | None = None
+    cells: float | None = None
+    amplitude: float | None = None
     seconds: dict[str, float]
     """On 'this' device, an 'h100' and a 'cpu-core'."""
-    sensitivity: dict[str, float]
+    sensitivity: dict[str, float] | None = None
     """The pulsed fraction that is found 9 times in 10, by the pulse's shape."""
+    regions: list[Region]
+
+    def __init__(self, values: dict[str, Any]) -> None:
+        super().__init__(values)
+        self.regions = [Region(each) for each in values.get("regions", [])]
 
     def __repr__(self) -> str:
-        seconds = ", ".join(f"{name} {value:.3g}" for name, value in self.seconds.items())
-        reach = ", ".join(f"{name} {value:.3g}" for name, value in self.sensitivity.items())
-        return (
-            f"<Plan: window {self.window:.0f} s, {self.cells:.3g} cells, work units: {self.units}; "
-            f"seconds: {seconds}; pulsed fraction found: {reach}>"
-        )
+        def spoken(values: dict[str, float]) -> str:
+            return ", ".join(f"{name} {value:.3g}" for name, value in values.items())
+
+        if self.sensitivity is None:
+            searched = sum(region.plan is not None for region in self.regions)
+            depth = f"{searched} of {len(self.regions)} regions"
+        else:
+            depth = f"window {self.window:.0f} s; pulsed fraction found: {spoken(self.sensitivity)}"
+        return f"<Plan: {depth}; work units: {self.units}; seconds: {spoken(self.seconds)}>"
 
 
 class Fold:

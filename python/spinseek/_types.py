@@ -82,7 +82,7 @@ class DeviceKeywords(TypedDict, total=False):
 
 class BoxKeywords(ReadKeywords, DeviceKeywords, total=False):
     out: Path | None
-    f0: Required[Annotated[_Range, Form("Hz", "range")]]
+    f0: Annotated[_Range, Form("Hz", "range")]
     f1: Annotated[_Range, Form("Hz/s", "range")]
     f2: Annotated[_Range, Form("Hz/s2", "range")]
     epoch: _Date
@@ -108,6 +108,8 @@ class BoxKeywords(ReadKeywords, DeviceKeywords, total=False):
     transform_size: _Count
     budget: _Duration
     budget_device: _Device
+    by_region: bool | None
+    population: Path | None
     scoring: _Count
 
     units: _Count

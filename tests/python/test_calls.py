@@ -7,6 +7,7 @@ import os
 import pickle
 import re
 import typing
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from decimal import Decimal
@@ -57,6 +58,20 @@ def test_a_result_shows_itself(found):
 def test_every_key_is_a_typed_attribute(file, found):
     best = found.candidates[0]
     for record in (found, best, best.fit, sk.plan(file, **BOX)):
+        assert record.json.keys() - typing.get_type_hints(type(record)).keys() == set()
+
+
+def test_a_search_by_region_shows_its_regions(file):
+    box = {"f0": (25, 35), "by_region": True, "budget": 0.5, "budget_device": "cpu-core"}
+    with warnings.catch_warnings(action="ignore"):  # of a budget that is not met
+        planned, found = sk.plan(file, **box), sk.search(file, **box)
+    best = found.candidates[0]
+    region = found.regions[best.region - 1]
+    assert found.verdict == "pulsar" and region.state == "done"
+    assert [each.f0 for each in planned.regions] == [each.f0 for each in found.regions]
+    assert planned.regions[best.region - 1].plan.window == region.window
+    assert "regions" in repr(planned)
+    for record in (planned, planned.regions[0], found, region, best):
         assert record.json.keys() - typing.get_type_hints(type(record)).keys() == set()
 
 

@@ -42,7 +42,7 @@ def test_ctrl_c_ends_the_work_and_python_goes_on(call):
 
 def test_an_interrupted_search_resumes_to_the_same_result(tmp_path):
     made = sk.simulate(**PULSAR)
-    box = BOX | {"f0": (20, 45), "f1": (-2e-11, 0), "units": 2}
+    box = BOX | {"f0": (20, 40), "f1": (-2e-11, 0), "units": 2}
 
     def interrupt(done):
         if done > 0.5:
