@@ -145,6 +145,7 @@ void keep_below_clock(SearchRequest& request, const SearchPhotons& source,
   }
   log::warning("{}: its times come in steps of {:.4g} s, so spins over {:.4g} Hz are left out",
                name, step, highest);
+  request.limit_only({spins.low, highest});
   spins.high = highest;
 }
 
@@ -191,14 +192,17 @@ Source read_source(const PlanRequest& request, Observer& observer) {
   const PhotonList list =
       load_photons(request.photons, known.position,
                    is_of_first_release ? ReadingRules::release_0_1 : ReadingRules::current);
-  warn_if_outside_span(list, known);
   stop_if_cancelled(observer);
-  Target target = target_of(request.box, known, list);
-  if (target.request.f2 && !request.box.f2 && request.scoring == 1U) {
-    log::warning("`par`: `scoring` 1 does not apply its F2");
-  }
+  Target target = target_of(request.box, known, list,
+                            is_of_first_release ? UnsteadyTerms::left_out : UnsteadyTerms::applied);
+  warn_if_outside_span(list, target.known);
   SearchPhotons source(list, target.known, target.epoch);
   if (!is_of_first_release) keep_below_clock(target.request, source, list.name);
+  if (request.scoring == 1U && !source.structure().aliases.empty()) {
+    log::warning(
+        "`scoring` 1 tries none of the aliases that these gaps make, so a pulsar may come out "
+        "at one of them, and not at its spin");
+  }
   return {list, std::move(target), std::move(source)};
 }
 
@@ -241,7 +245,7 @@ void describe(const Plan& plan, const DeviceSpeed& here) {
               search.unit_count, each(here), each(kH100), each(kCpuCore));
   }
   log::info("sensitivity (the pulsed fraction found 9 times in 10): {}",
-            spoken_sensitivity(summary.sensitivity));
+            spoken_limit(upper_limit(search)));
 }
 
 }  // namespace spinseek::api

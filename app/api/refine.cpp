@@ -152,7 +152,7 @@ void search_about(Origin& origin, const RefineRequest& request, const PhotonList
   // A search chose its candidate by these photons, so its trials count too.
   const double earlier = origin.search ? origin.search->search.summary.log_coherent_trials : 0;
   origin.start = box.start_at(peak->sigmas);
-  origin.search = refine_findings(box, *peak, origin.start.guess, photons, earlier);
+  origin.search = refine_findings(box, *peak, origin.start.guess, list, photons, earlier);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "app/photons/simulation.h"
 #include "app/photons/statistics.h"
 #include "app/plan/bisect.h"
+#include "app/plan/find_structure.h"
 #include "app/plan/noise_tail.h"
 #include "app/plan/search_photons.h"
 #include "app/plan/significance.h"
@@ -81,7 +82,8 @@ Box ranges_of(const RefineBox& box, double radius) {
 }  // namespace
 
 Findings refine_findings(const RefineBox& box, const CoherentPeak& peak, const TimingModel& best,
-                         const UnitPhotons& photons, double log_earlier_trials) {
+                         const PhotonList& list, const UnitPhotons& photons,
+                         double log_earlier_trials) {
   const Folded folded = photons.fold(best);
   TimingModel known;
   known.name = best.name;
@@ -94,6 +96,8 @@ Findings refine_findings(const RefineBox& box, const CoherentPeak& peak, const T
   search.harmonics.resize(peak.harmonics);
   std::iota(search.harmonics.begin(), search.harmonics.end(), 1);
   search.summary = summary_of(search.summary, peak, folded, log_earlier_trials);
+  search.summary.structure = find_structure(list, folded);
+  search.summary.weights_are_probabilities = list.weight_source != WeightSource::psf;
 
   Candidate candidate;
   candidate.signal.at = candidate.spin = parameters_of(best);
@@ -101,8 +105,9 @@ Findings refine_findings(const RefineBox& box, const CoherentPeak& peak, const T
                                     2 * search.summary.window_seconds, 1)
                            .s;
   candidate.h = peak.h;
-  candidate.log10_false_alarm = log10_false_alarm(peak.h, search.summary);
-  candidate.significant = is_significant(peak.h, search.summary);
+  const double unexplained = unexplained_h(peak.h, best.spin[0], search.summary);
+  candidate.log10_false_alarm = log10_false_alarm(unexplained, search.summary);
+  candidate.significant = is_significant(unexplained, search.summary);
   Findings findings;
   findings.search = std::move(search);
   findings.candidates = {candidate};

@@ -7,8 +7,10 @@
 
 namespace spinseek::api {
 
-// `best` is the model at the peak. `log_earlier_trials`, natural, are those that chose the box.
+// `best` is the model at the peak, and `photons` are the list's. `log_earlier_trials`, natural, are
+// those that chose the box.
 Findings refine_findings(const RefineBox& box, const CoherentPeak& peak, const TimingModel& best,
-                         const UnitPhotons& photons, double log_earlier_trials);
+                         const PhotonList& list, const UnitPhotons& photons,
+                         double log_earlier_trials);
 
 }  // namespace spinseek::api

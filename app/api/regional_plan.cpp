@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "app/api/resume.h"
 #include "app/api/search_id.h"
@@ -110,6 +111,11 @@ Planned RegionalPlan::plan(std::size_t index) {
   request.out = folder(index);
   Target target = source_.target;
   region.put(target.request);
+  // The topmost region keeps it, to show that faster spins were left out.
+  if (auto& only = target.request.limit_spins; only && region.f0.high != only->high)
+    target.request.limit_only(*std::exchange(only, std::nullopt));
+  else if (only)
+    only->low = std::max(only->low, region.f0.low);
   target.request.regions = file_.searched();
 
   Machine machine{machine_.backend};
@@ -121,7 +127,7 @@ Planned RegionalPlan::plan(std::size_t index) {
   const SearchSummary& summary = planned.plan.search().summary;
   log::info("region {} of {}: {}; window {:.3g} s; sensitivity {} for one narrow peak", index + 1,
             file_.searched(), spoken_region(region), summary.window_seconds,
-            spoken_fraction(summary.sensitivity.narrow));
+            spoken_fraction(upper_limit(planned.plan.search()).whole.narrow));
   return planned;
 }
 

@@ -8,8 +8,6 @@
 #include "app/merge/regions.h"
 #include "app/plan/measure_speed.h"
 #include "app/report/wording.h"
-#include "app/timing/par_file.h"
-#include "base/files.h"
 
 namespace spinseek::api {
 namespace {
@@ -68,11 +66,7 @@ class SearchRun {
       : request_(request),
         progress_(observer),
         source_(read_source(request, observer)),
-        provenance_(provenance_of(request.photons, source_.origin, command)) {
-    // Reading has warned of whatever is odd in it, and a pipe can be read only once.
-    if (const auto& par = request.box.par; par && std::filesystem::is_regular_file(*par))
-      provenance_.radio_lines = parse_par(read_file(*par, kMaxParBytes)).model.radio_lines;
-  }
+        provenance_(provenance_of(request.photons, source_.origin, command)) {}
 
   Report report() {
     Findings findings = request_.box.has_regions() ? search_regions() : search_box();

@@ -2,13 +2,15 @@
 
 #include <bit>
 #include <cmath>
-
-#include <fmt/ranges.h>
 #include <utility>
+
+#include "app/fit/fit_terms.h"
 #include "app/plan/template_space.h"
 #include "app/timing/par_file.h"
+#include "app/timing/unsteady_terms.h"
 #include "base/error.h"
 #include "base/log.h"
+#include "base/text.h"
 
 namespace spinseek::api {
 namespace {
@@ -98,52 +100,79 @@ void put_orbit(const BoxRequest& asked, Mjd middle, Target& target) {
   known.reset();
 }
 
-// A search finds F0 and F1 for itself. If the par file's pulsar is in the box, its F2 goes into the
-// box too, and a warning names the terms that cannot.
-void take_spin_terms(const BoxRequest& asked, Target& target) {
-  const TimingModel par = std::exchange(target.known, {});
-  target.known.name = par.name;
-  target.known.position = par.position;
-  target.known.orbit = par.orbit;
-  target.known.start = par.start;
-  target.known.finish = par.finish;
-  if (par.spin.empty()) return;
-  const auto term = [&](std::size_t i) { return i < par.spin.size() ? par.spin[i] : 0; };
-  const double since = target.epoch - par.epoch;
-  const double hertz = term(0) + since * (term(1) + since * term(2) / 2);
-  constexpr double kSlack = 1e-4;  // over any glitch
-  const Range spins = target.request.box[kF0];
-  if (!Range{spins.low * (1 - kSlack), spins.high * (1 + kSlack)}.holds(hertz)) return;
+// The most that the unsteady terms move any of some thousand photons.
+double largest_shift(const TimingModel& known, const PhotonList& list) {
+  const TimingModel steady = without_unsteady_terms(known);
+  double seconds = 0;
+  for (std::size_t j = 0; j < list.photons.size(); j += list.photons.size() / 1000 + 1) {
+    const Mjd time = list.photons[j].detection.time;
+    seconds = std::max(seconds, std::abs(steady_emission(known, time) - steady.emission(time)));
+  }
+  return seconds;
+}
 
-  if (const double f2 = term(2); f2 != 0 && !asked.f2) {
-    const Range usual = target.request.f2_to_free();
-    if (!usual.holds(4 * f2)) target.request.f2 = hull(usual, {1.1 * f2, 1.1 * f2});
+// Moved photons blur any other pulsar, so a limit is then only for the par file's.
+void announce_terms(const BoxRequest& asked, const PhotonList& list, Target& target) {
+  constexpr double kHarmlessTurns = 0.01;
+  const TimingModel& known = target.known;
+  const Box& box = target.request.box;
+  const std::string name = asked.par.value_or("").string();
+  const std::string terms = listed(unsteady_terms(known));
+  const double shift = with_file_name(name, [&] { return largest_shift(known, list); });
+  if (shift * box[kF0].high > kHarmlessTurns) {
+    target.request.limit_only({known.spin[0] * (1 - kSameSpin), known.spin[0] * (1 + kSameSpin)});
   }
-  std::vector<std::string> names;
-  for (std::size_t i = 3; i < par.spin.size(); ++i) {
-    if (par.spin[i] != 0) names.push_back(fmt::format("F{}", i));
+  log::info("{}: applying its {}{}", name, terms,
+            target.request.limit_spins ? "; to search for other pulsars, leave them out" : "");
+  if (!box[kF0].holds(known.spin[0]) || !box[kF1].holds(known.spin[1])) {
+    log::warning(
+        "{}: at MJD {} it has F0 = {:.12g} and F1 = {:.6g}{}, which `f0` and `f1` do not hold",
+        name, format_mjd(known.epoch), known.spin[0], known.spin[1],
+        known.glitches.empty() ? "" : " without the glitches' steps");
   }
-  if (!par.glitches.empty()) names.emplace_back("glitches");
-  if (!par.phase_waves.terms.empty()) names.emplace_back("WAVE terms");
-  if (!par.delay_waves.terms.empty()) names.emplace_back("WaveX terms");
-  if (!par.phase_table.points.empty()) names.emplace_back("IFUNC terms");
-  if (names.empty()) return;
-  log::warning(
-      "{}: a search does not apply its {}, so this pulsar may be missed, and no upper "
-      "limit holds for it; 'fold' applies them",
-      asked.par.value_or("").string(), fmt::join(names, ", "));
+}
+
+// A search finds F0 and F1 for itself. If the par file's pulsar is in the box, it is searched with
+// its other terms.
+void take_spin_terms(const BoxRequest& asked, const PhotonList& list, bool apply, Target& target) {
+  TimingModel& known = target.known;
+  known.zero_phase_arrival.reset();
+  std::vector<double> turns = std::exchange(known.spin, {});
+  turns.insert(turns.begin(), 0);
+  add_turns(known, std::exchange(known.epoch, target.epoch), turns);
+  if (!known.spin.empty()) known.spin.resize(std::max<std::size_t>(known.spin.size(), 2));
+  if (asked.f2 && known.spin.size() > 2) known.spin[2] = 0;
+
+  const std::vector<std::string> terms = unsteady_terms(known);
+  const Range spins = target.request.box[kF0];
+  const bool in_box =
+      !known.spin.empty() &&
+      Range{spins.low * (1 - kSameSpin), spins.high * (1 + kSameSpin)}.holds(known.spin[0]);
+  if (apply && in_box && !terms.empty()) return announce_terms(asked, list, target);
+
+  const std::string name = asked.par.value_or("").string();
+  if (in_box && !terms.empty()) {
+    log::warning("{}: this does not apply its {}, so no upper limit holds for its pulsar", name,
+                 listed(terms));
+  } else if (!terms.empty()) {
+    log::info("{}: it has no spin within `f0`, so this does not apply its {}", name, listed(terms));
+  }
+  known = without_unsteady_terms(std::move(known));
+  if (!known.orbit) known.start = known.finish = std::nullopt;
+  // Radio terms alone would make no par file.
+  if (known.position || known.radio_lines.empty() || !in_box) known.spin.clear();
 }
 
 }  // namespace
 
 TimingModel known_before(const BoxRequest& asked) {
   TimingModel known = asked.par ? read_par(*asked.par) : TimingModel{};
-  if (!known.orbit) known.start = known.finish = std::nullopt;
   known.position = position_from(asked, known.position);
   return known;
 }
 
-Target target_of(const BoxRequest& asked, const TimingModel& known, const PhotonList& list) {
+Target target_of(const BoxRequest& asked, const TimingModel& known, const PhotonList& list,
+                 UnsteadyTerms unsteady) {
   const Mjd middle = list.first() + (list.last() - list.first()) / 2;
   Target target{known,
                 asked.epoch.value_or(Mjd{middle.day, 0}),
@@ -151,7 +180,7 @@ Target target_of(const BoxRequest& asked, const TimingModel& known, const Photon
                 {asked.window, asked.max_photons, asked.max_pairs, asked.mismatch, asked.comb,
                  asked.cascade}};
 
-  take_spin_terms(asked, target);
+  take_spin_terms(asked, list, unsteady == UnsteadyTerms::applied, target);
   std::optional<SkyPosition>& position = target.known.position;
   if (!position)
     position = position_from(asked, list.corrected_for ? list.corrected_for : list.centre);
@@ -170,6 +199,8 @@ Target target_of(const BoxRequest& asked, const TimingModel& known, const Photon
     throw InputError("`a1`: at that period the pulsar would move at {:.2g} of the speed of light",
                      speed);
   }
+  target.request.limit_only(
+      {target.request.lowest_hertz / target.request.harmonics.front(), box[kF0].high});
   if (box[kF0].low < target.request.lowest_hertz && box[kF0].high >= target.request.lowest_hertz) {
     log::warning("signals under {} Hz are not searched; see `veto_below`",
                  target.request.lowest_hertz);

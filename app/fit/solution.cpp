@@ -5,6 +5,7 @@
 
 #include "app/plan/search_photons.h"
 #include "app/timing/par_file.h"
+#include "app/timing/unsteady_terms.h"
 #include "base/error.h"
 
 namespace spinseek {
@@ -19,9 +20,8 @@ TimingModel known_model(const SearchInfo& search) {
 }
 
 TimingModel model_of(const Parameters& spin, const SearchInfo& search, TimingModel known) {
-  TimingModel model = std::move(known);
+  TimingModel model = with_spin(std::move(known), spin[kF0], spin[kF1]);
   model.epoch = epoch_of(search);
-  model.spin = {spin[kF0], spin[kF1]};
   if (model.position) {
     SkyPosition& position = *model.position;
     position = at_epoch(position, model.epoch);

@@ -5,6 +5,7 @@
 
 #include "app/fit/solution.h"
 #include "app/plan/search_photons.h"
+#include "app/timing/unsteady_terms.h"
 #include "kernels/backend/units.h"
 
 namespace spinseek {
@@ -16,11 +17,13 @@ auto path_of(const SkyPosition& position) {
        epoch = position.epoch](Mjd time) { return normalised(toward + (time - epoch) * motion); };
 }
 
-// Undoes what planning did to make a known orbit circular.
-Mjd true_arrival(const Photon& photon, const Orbit& orbit, const Template& circular, Mjd epoch) {
-  const Mjd emitted = epoch + to_seconds(emission_time(photon, circular));
+// Undoes what planning did to make a known orbit circular, and a known spin steady.
+Mjd true_arrival(const Photon& photon, const TimingModel& known, const Template& circular,
+                 Mjd epoch) {
   Mjd arrival = epoch + to_seconds(photon.arrival);
-  for (int round = 0; round < 3; ++round) arrival = emitted + orbit.delay_seconds(arrival);
+  if (!known.orbit) return unsteady_emission(known, arrival);
+  const Mjd emitted = unsteady_emission(known, epoch + to_seconds(emission_time(photon, circular)));
+  for (int round = 0; round < 3; ++round) arrival = emitted + known.orbit->delay_seconds(arrival);
   return arrival;
 }
 
@@ -33,8 +36,7 @@ UnitPhotons::UnitPhotons(std::span<const Photon> photons, const SearchInfo& sear
   const Template circular = to_template(middle_of(search.box));
   position_ = known.position;
   for (const Photon& photon : photons) {
-    arrivals_.push_back(known.orbit ? true_arrival(photon, *known.orbit, circular, epoch)
-                                    : epoch + to_seconds(photon.arrival));
+    arrivals_.push_back(true_arrival(photon, known, circular, epoch));
     observers_.push_back(0x1p-21 * (photon.east * axes.east + photon.north * axes.north +
                                     photon.toward * axes.toward));
     weights_.push_back(search.summary.largest_weight * photon.weight / SS_MAX_WEIGHT);

@@ -1,8 +1,8 @@
 #include "app/merge/candidate.h"
 
 #include <algorithm>
-
 #include <cmath>
+
 #include "app/plan/significance.h"
 
 namespace spinseek {
@@ -51,6 +51,19 @@ bool explains(const Candidate& bright, const Candidate& faint, const SearchSumma
   }
   const double left = std::sqrt(standing_of(faint)) - leak * std::sqrt(standing_of(bright));
   return leak > 0.01 && !is_significant(std::pow(std::max(left, 0.0), 2), search);
+}
+
+// Release 0.1 did not record it. Its tail is at most as heavy as a coherent power's.
+double highest_noise(const SearchSummary& search) {
+  return search.highest_noise_s > 0 ? search.highest_noise_s
+                                    : std::log(10 * std::max(search.cells, 1.0));
+}
+
+bool is_crowded(const Result& result) {
+  constexpr std::ptrdiff_t kCrowd = 24;
+  const double noise = highest_noise(result.search.summary);
+  return std::ranges::count_if(result.peaks,
+                               [&](const Peak& peak) { return peak.binned_s > noise; }) >= kCrowd;
 }
 
 void absorb_units(Candidate& leader, const Candidate& echo) {
@@ -113,7 +126,21 @@ std::vector<Candidate> candidates_of(const Result& result) {
                             std::nullopt, 0, false, result.unit_number});
     }
   }
+  if (is_crowded(result)) {
+    for (Candidate& candidate : candidates) candidate.is_in_crowd = true;
+  }
   return candidates;
+}
+
+bool stands_out(const Candidate& candidate, const SearchSummary& search) {
+  constexpr double kFarAboveNoise = 1.5;
+  const TimeStructure& structure = search.structure;
+  const double hertz = candidate.signal.at[kF0];
+  const double sidelobes =
+      search.sidelobe_hertz / std::max(structure.offset_from_clock(hertz), 1e-30);
+  const double explained = structure.most_s(hertz, search.span_seconds / search.window_seconds);
+  return std::sqrt(std::max(candidate.signal.s - sidelobes, 0.0)) - std::sqrt(explained) >
+         std::sqrt(kFarAboveNoise * highest_noise(search) + 2);
 }
 
 void rank(std::vector<Candidate>& candidates) {
@@ -126,7 +153,9 @@ std::vector<Candidate> leaders_of(std::vector<Candidate> all, const SearchSummar
   while (!all.empty() && (leaders.size() < kListed || all.front().significant)) {
     Candidate leader = all.front();
     all.erase(all.begin());
+    const bool is_noise = !leader.significant && !stands_out(leader, search);
     const auto echoes = [&](const Candidate& other) {
+      if (is_noise && stands_out(other, search)) return false;
       const Signal bright{leader.significant ? leader.spin : leader.signal.at, leader.signal.s};
       return is_echo(other.signal, bright, search) || explains(leader, other, search) ||
              is_twin(leader, other, search) ||
@@ -138,6 +167,7 @@ std::vector<Candidate> leaders_of(std::vector<Candidate> all, const SearchSummar
     std::erase_if(all, [&](const Candidate& other) {
       if (!echoes(other)) return false;
       absorb_units(leader, other);
+      leader.is_in_crowd |= other.is_in_crowd;
       leader.has_close_twins |= is_twin(leader, other, search);
       return true;
     });

@@ -24,12 +24,17 @@ struct Candidate {
   Bends bends{};
   double power = 0;              // that its strongest harmonic would then have if it were coherent
   bool has_close_twins = false;  // significant ones, as an orbit that was not searched makes
+  // Its unit has so many peaks above noise that a faint pulsar there would not have been followed.
+  bool is_in_crowd = false;
 
   std::vector<u32> units() const;
 };
 
 // A result's solutions, and its best peaks that were not followed.
 std::vector<Candidate> candidates_of(const Result& result);
+
+// Whether its S is far above noise, and above what the photons' own time structure explains.
+bool stands_out(const Candidate& candidate, const SearchSummary& search);
 
 // The significant ones by H, then the others by S. Ties go to the earlier unit.
 void rank(std::vector<Candidate>& candidates);

@@ -24,7 +24,8 @@ void fields(Archive& archive, Candidate& candidate) {
   archive(candidate.spin, candidate.signal.at, candidate.signal.s, followed, h,
           candidate.log10_false_alarm, candidate.significant, candidate.unit, candidate.other_units,
           candidate.coherence_seconds, candidate.bends.f2, candidate.bends.eps1,
-          candidate.bends.eps2, candidate.bends.fb, candidate.power, candidate.has_close_twins);
+          candidate.bends.eps2, candidate.bends.fb, candidate.power, candidate.has_close_twins,
+          candidate.is_in_crowd);
   if constexpr (std::is_same_v<Archive, Decoder<Format>>) {
     if (followed) candidate.h = h;
   }

@@ -4,7 +4,6 @@
 #include <limits>
 #include <utility>
 
-#include <cmath>
 #include "base/error.h"
 #include "base/fingerprint.h"
 
@@ -29,8 +28,6 @@ const SearchInfo& Findings::search_of(const Candidate& candidate) const {
 }
 
 const Candidate* Findings::unexplained() const {
-  constexpr double kFarAboveNoise = 1.5;
-  const SearchSummary& summary = search.summary;
   if (detected()) return nullptr;
   if (!regions.empty()) {
     const Candidate* best = nullptr;
@@ -40,24 +37,23 @@ const Candidate* Findings::unexplained() const {
     }
     return best;
   }
-  // Version 1 does not record its noise, whose tail is at most as heavy as a coherent power's.
-  const double noise = summary.highest_noise_s > 0 ? summary.highest_noise_s
-                                                   : std::log(10 * std::max(summary.cells, 1.0));
-  // A cut in lag gives the peak at zero frequency sidelobes, as high as this times the structure's
-  // own amplitude.
-  const double photons = summary.screened_photons;
-  const double sidelobes = photons * std::sqrt(photons / std::max(summary.pairs, 1.0)) / 2;
-  const auto found = std::ranges::find_if(candidates, [&](const Candidate& some) {
-    const double amplitude = summary.structure.bound_with_clock(some.signal.at[kF0]);
-    return some.signal.s - amplitude * (sidelobes + amplitude / 2) > kFarAboveNoise * noise + 2;
-  });
+  const auto found = std::ranges::find_if(
+      candidates, [&](const Candidate& some) { return stands_out(some, search.summary); });
   return found == candidates.end() ? nullptr : &*found;
+}
+
+bool Findings::is_crowded() const {
+  return std::ranges::any_of(candidates, &Candidate::is_in_crowd);
 }
 
 bool Findings::gives_limit() const {
   if (!regions.empty()) return std::ranges::all_of(regions, &RegionFindings::gives_limit);
   return !detected() && unexplained() == nullptr && missing.empty() && followed_up &&
-         search.summary.weights_are_probabilities;
+         search.summary.weights_are_probabilities && !is_crowded();
+}
+
+UpperLimit Findings::limit() const {
+  return regions.empty() ? upper_limit(search) : UpperLimit{search.summary.sensitivity, {}};
 }
 
 u64 Findings::missing_units() const {

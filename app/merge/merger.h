@@ -9,6 +9,7 @@
 
 #include "app/merge/candidate.h"
 #include "app/plan/region.h"
+#include "app/plan/upper_limit.h"
 
 namespace spinseek {
 
@@ -42,7 +43,10 @@ struct Findings {
   // If nothing is significant, the best candidate that stands far above noise and above what the
   // photons' own time structure explains.
   const Candidate* unexplained() const;
+  bool is_crowded() const;
   bool gives_limit() const;
+  // Only a sensitivity, unless it gives a limit.
+  UpperLimit limit() const;
   u64 missing_units() const;
 };
 

@@ -28,7 +28,7 @@ Sensitivity worst_sensitivity(const Findings& whole) {
   for (const RegionFindings& part : whole.regions) {
     if (part.region.harmonic != whole.search.harmonics.front()) continue;
     const Sensitivity own =
-        part.search ? part.search->summary.sensitivity : Sensitivity{kNone, kNone, kNone};
+        part.search ? upper_limit(*part.search).whole : Sensitivity{kNone, kNone, kNone};
     worst = {std::max(worst.sinusoid, own.sinusoid), std::max(worst.narrow, own.narrow),
              std::max(worst.double_peak, own.double_peak)};
   }

@@ -25,6 +25,28 @@ void sort_by_time(std::vector<Event>& events) {
   }
 }
 
+// Equal times are separate photons if nothing else tells photons apart, and the clock is so coarse
+// that neighbouring steps are filled about as often. The events are by time.
+void mark_photons_of_one_frame(std::vector<Event>& events) {
+  std::vector<double> gaps;
+  bool all_twice = true;
+  for (std::size_t j = 1; j < events.size(); ++j) {
+    if (events[j].mark != events[0].mark) return;
+    if (events[j].time == events[j - 1].time) continue;
+    gaps.push_back(events[j].time - events[j - 1].time);
+    all_twice = all_twice && j % 2 == 0;
+  }
+  const std::size_t repeats = events.size() - gaps.size() - 1;
+  if (gaps.empty() || repeats == 0 || all_twice) return;
+  const double step = std::ranges::min(gaps);
+  const std::size_t neighbours =
+      std::ranges::count_if(gaps, [&](double gap) { return gap < 1.01 * step; });
+  if (neighbours < std::max<std::size_t>(std::min(repeats, gaps.size()) / 2, 4)) return;
+  for (std::size_t j = 1; j < events.size(); ++j) {
+    if (events[j].time == events[j - 1].time) events[j].mark = events[j - 1].mark + 1;
+  }
+}
+
 // The events of all files so far.
 class Gathering {
  public:
@@ -40,6 +62,9 @@ class Gathering {
     if (!file.events.empty() && list_.weighting.empty()) adopt(weighting);
     check_alike(file, weighting);
     sort_by_time(file.events);
+    if (!file.is_lat && options_.rules == ReadingRules::current) {
+      mark_photons_of_one_frame(file.events);
+    }
     if (by_zenith()) learn_zeniths(file);
     const std::size_t uncut = file.events.size();
     apply_cuts(file, awaits_fit() ? cuts_before_fit(options_.cuts) : options_.cuts, source());

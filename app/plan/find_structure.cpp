@@ -1,10 +1,13 @@
 #include "app/plan/find_structure.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <complex>
 #include <numbers>
+#include <random>
 
+#include "app/plan/flicker.h"
 #include "app/plan/rate_blocks.h"
 #include "kernels/backend/units.h"
 #include "kernels/common/follow.h"
@@ -84,6 +87,30 @@ double most_amplitude(std::span<const RateBlock> blocks, double hertz, double br
   return std::sqrt(squares);
 }
 
+// Whether the blocks' peaks recur at one spacing, as a bright pulsar's do and bursts do not.
+bool peaks_recur(std::span<const RateBlock> blocks) {
+  constexpr double kAlike = 1.25;
+  // Of random times, the share whose gaps to the next, the second and the third are so alike.
+  constexpr std::array kByChance{0.09, 0.13, 0.16};
+  std::vector<double> peaks;
+  for (std::size_t i = 1; i + 1 < blocks.size(); ++i) {
+    if (blocks[i].rate() > std::max(blocks[i - 1].rate(), blocks[i + 1].rate())) {
+      peaks.push_back((blocks[i].start + blocks[i].end) / 2);
+    }
+  }
+  for (std::size_t lag = 1; lag <= kByChance.size(); ++lag) {
+    std::vector<double> gaps;
+    for (std::size_t i = lag; i < peaks.size(); ++i) gaps.push_back(peaks[i] - peaks[i - lag]);
+    std::ranges::sort(gaps);
+    const double expected = kByChance[lag - 1] * static_cast<double>(gaps.size());
+    const auto enough = static_cast<std::size_t>(expected + 5 * std::sqrt(expected)) + 2;
+    for (std::size_t i = enough; i < gaps.size(); ++i) {
+      if (gaps[i] < kAlike * gaps[i - enough]) return true;
+    }
+  }
+  return false;
+}
+
 std::vector<double> bounds_of(std::span<const Photon> photons, std::span<const RateBlock> finest) {
   double weights = 0;
   double squares = 0;
@@ -95,11 +122,12 @@ std::vector<double> bounds_of(std::span<const Photon> photons, std::span<const R
   // Slower than this, even pulses that the blocks resolve are too few to matter.
   const double least_hertz = 4 * kTurnsPerBin / finest.back().end;
   const double most = weights * per_weight * std::sqrt(SS_MAX_HARMONICS);
+  const bool may_be_pulses = peaks_recur(finest);
   std::vector<double> bounds;
   for (int octave = TimeStructure::kLowestOctave; octave <= kHighestOctave; ++octave) {
     const double hertz = std::ldexp(1, octave);
     double bound = per_weight * most_amplitude(finest, hertz, 1 / (kTwoPi * hertz));
-    if (bound > kNegligibleBound && hertz > least_hertz && finest.size() > 2 * kTurnsPerBin) {
+    if (bound > kNegligibleBound && hertz > least_hertz && may_be_pulses) {
       const double bin = kTurnsPerBin / hertz;
       bound =
           std::min(bound, per_weight * most_amplitude(rate_blocks(photons, bin), hertz, 2 * bin));
@@ -142,12 +170,42 @@ std::vector<double> aliases_of(std::span<const RateBlock> blocks, const TimeStru
   return aliases;
 }
 
+TimeStructure without_aliases(const PhotonList& list, std::span<const Photon> photons,
+                              std::span<const RateBlock> blocks) {
+  const double step = clock_step(list, photons);
+  return {step, bounds_of(photons, blocks), {}, flicker_of(photons, blocks, step, kHighestOctave)};
+}
+
 }  // namespace
 
 TimeStructure find_structure(const PhotonList& list, std::span<const Photon> photons) {
   const std::vector<RateBlock> blocks = rate_blocks(photons, 0);
-  TimeStructure structure{clock_step(list, photons), bounds_of(photons, blocks), {}};
+  TimeStructure structure = without_aliases(list, photons, blocks);
   structure.aliases = aliases_of(blocks, structure);
+  return structure;
+}
+
+// Of many photons it takes a sample, in which the structure stands less far above the noise.
+TimeStructure find_structure(const PhotonList& list, const Folded& folded) {
+  const std::size_t stride = (folded.weights.size() - 1) / SS_MAX_FOLLOW_PHOTONS + 1;
+  const double largest = std::ranges::max(folded.weights);
+  const auto [first, last] = std::ranges::minmax(folded.emitted_seconds);
+  // Ticks hold 68 years. Over longer, the sample's middle must stand for the rest.
+  constexpr double kFarthestSeconds = 1e9;
+  std::mt19937 engine;  // unseeded, since a result must repeat
+  std::vector<Photon> photons;
+  for (std::size_t j = 0; j < folded.weights.size(); ++j) {
+    const double seconds = folded.emitted_seconds[j] - (first + last) / 2;
+    if (engine() % stride != 0 || std::abs(seconds) > kFarthestSeconds) continue;
+    photons.push_back({to_ticks(seconds), 0, 0, 0,
+                       static_cast<u32>(std::ceil(folded.weights[j] / largest * SS_MAX_WEIGHT))});
+  }
+  if (std::ranges::none_of(photons, [](const Photon& photon) { return photon.weight > 0; }))
+    return {};
+  std::ranges::stable_sort(photons, arrives_earlier);
+  TimeStructure structure = without_aliases(list, photons, rate_blocks(photons, 0));
+  for (double& bound : structure.bounds) bound *= std::sqrt(stride);
+  for (double& power : structure.flicker) power *= static_cast<double>(stride);
   return structure;
 }
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
+#include "app/plan/bisect.h"
 #include "base/error.h"
 #include "kernels/backend/pairing.h"
 
@@ -87,11 +89,17 @@ std::pair<PairSample, PairSums> weigh_pairs(const Workload& blank, double larges
   return {{std::move(drawn), signal}, sums};
 }
 
-PairChoice tapered_pairs(const SearchPhotons& source, Workload blank, const Depth& depth) {
-  PhotonSplit split =
-      source.split({2 * depth.window_seconds, depth.max_photons, kMostPairsLookedAt});
+u64 most_kept_pairs(const Depth& depth) {
+  return std::min(depth.max_pairs, kMaxTaperedPairs / 4 * 3);
+}
+
+PairChoice tapered_pairs(const SearchPhotons& source, Workload blank, const Depth& depth,
+                         double lowest_hertz) {
+  const auto looked_at = static_cast<u64>(
+      std::min<double>(most_pairs_in_window(depth, lowest_hertz), kMostPairsLookedAt));
+  PhotonSplit split = source.split({2 * depth.window_seconds, depth.max_photons, looked_at});
   blank.photons = std::move(split.screened);
-  blank.least_pair_weight = pair_cut(blank, std::min(depth.max_pairs, kMaxTaperedPairs / 4 * 3));
+  blank.least_pair_weight = pair_cut(blank, most_kept_pairs(depth));
   if (blank.least_pair_weight == 0) refuse_window(depth.window_seconds);
 
   const u32 heaviest = std::ranges::max(blank.photons, {}, &Photon::weight).weight;
@@ -116,8 +124,24 @@ PairChoice tapered_pairs(const SearchPhotons& source, Workload blank, const Dept
 
 PairChoice choose_pairs(const SearchPhotons& source, const SearchRequest& request,
                         const Depth& depth) {
-  return (depth.scoring == 1 ? untapered_pairs : tapered_pairs)(source, lag_axis(request, depth),
-                                                                depth);
+  if (depth.scoring == 1) return untapered_pairs(source, lag_axis(request, depth), depth);
+  return tapered_pairs(source, lag_axis(request, depth), depth, request.lowest_signal());
+}
+
+double sidelobe_hertz(const PairSums& sums, double window_seconds) {
+  return std::sqrt(2 * sums.count) / (std::numbers::pi * sums.width * window_seconds);
+}
+
+// N equal pairs up to the lag x T give S = sqrt(2 N) at zero frequency. The taper's step there
+// gives that, times (1 - x²)³ / (2π f x T), at the frequency f.
+double most_pairs_in_window(const Depth& depth, double lowest_hertz) {
+  constexpr double kHarmlessS = 0.4;
+  const auto pairs = static_cast<double>(most_kept_pairs(depth));
+  const double radians = 2 * std::numbers::pi * lowest_hertz * depth.window_seconds;
+  const double least_reach = bisect({0, 1}, [&](double x) {
+    return std::sqrt(2 * pairs) * std::pow(1 - x * x, 3) <= kHarmlessS * radians * x;
+  });
+  return pairs / (least_reach * depth.comb_width);
 }
 
 // With a comb, each orbit's lags are packed into a stretch that is `oversample` widths long.

@@ -29,6 +29,13 @@ struct PairChoice {
 PairChoice choose_pairs(const SearchPhotons& source, const SearchRequest& request,
                         const Depth& depth);
 
+// This over a frequency bounds the S that the edge of the lags brings there from zero frequency.
+double sidelobe_hertz(const PairSums& sums, double window_seconds);
+
+// Where weights are alike, keeping the heaviest pairs cuts the taper off, and that edge has
+// sidelobes. They are harmless at this frequency if the window holds no more pairs than this.
+double most_pairs_in_window(const Depth& depth, double lowest_hertz);
+
 // A workload with only its window, comb and frequency step.
 Workload lag_axis(const SearchRequest& request, const Depth& depth);
 

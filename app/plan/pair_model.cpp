@@ -19,25 +19,33 @@ std::size_t bin_of(double value) {
 
 }  // namespace
 
-PairModel::PairModel(const SearchPhotons& source, std::size_t max_photons)
+PairModel::PairModel(const SearchPhotons& source, std::size_t max_photons, double lowest_hertz)
     : photons_(max_photons < source.photons().size()
                    ? source.split({source.span_seconds(), max_photons, UINT64_MAX}).screened
                    : source.photons()),
-      largest_weight_(source.search().summary.largest_weight) {
+      largest_weight_(source.search().summary.largest_weight),
+      lowest_hertz_(lowest_hertz) {
   std::array<double, kBins> single{};
   for (const Photon& photon : photons_) {
     const std::size_t bin = bin_of(static_cast<double>(photon.weight) / SS_MAX_WEIGHT);
     if (bin < kBins) single[bin] += 1 / static_cast<double>(photons_.size());
   }
+  double mean_fourth_power = 0;
   for (std::size_t a = 0; a < kBins; ++a) {
     for (std::size_t b = 0; a + b < kBins; ++b) products_[a + b] += single[a] * single[b];
     mean_squared_product_ += products_[a] * value_of(2 * a);
+    mean_fourth_power += products_[a] * value_of(4 * a);
   }
+  if (mean_fourth_power > 0) heavy_share_ = std::pow(mean_squared_product_, 2) / mean_fourth_power;
 }
 
 PairSums PairModel::sums(const Depth& depth) const {
-  const PairSums plain = untapered_sums(photons_, to_ticks(depth.window_seconds), largest_weight_);
+  PairSums plain = untapered_sums(photons_, to_ticks(depth.window_seconds), largest_weight_);
   if (plain.strength == 0) return {};
+  const double thinned =
+      std::min(most_pairs_in_window(depth, lowest_hertz_) / (2 * plain.count * heavy_share_), 1.0);
+  plain.count *= thinned;
+  plain.strength *= std::sqrt(thinned);
 
   // By the bin of the tapered weight, for each untapered pair.
   struct Share {
@@ -75,7 +83,7 @@ PairSums PairModel::sums(const Depth& depth) const {
   const double strength = kept.signal / std::sqrt(kept.noise * mean_squared_product_);
   return {kept.count * plain.count, plain.strength * strength,
           tapered_skewness(plain.skewness, width, depth.comb_width), width,
-          strength / std::sqrt(depth.comb_width)};
+          strength * std::sqrt(thinned / depth.comb_width)};
 }
 
 PairSample PairModel::sample(const Workload& lag_axis, const PairSums& sums) const {

@@ -12,7 +12,7 @@ namespace spinseek {
 class PairModel {
  public:
   // The source must outlive it.
-  PairModel(const SearchPhotons& source, std::size_t max_photons);
+  PairModel(const SearchPhotons& source, std::size_t max_photons, double lowest_hertz);
 
   // With a strength of 0 if there are no pairs.
   PairSums sums(const Depth& depth) const;
@@ -25,8 +25,10 @@ class PairModel {
 
   std::vector<Photon> photons_;
   double largest_weight_;
+  double lowest_hertz_;
   std::array<double, kBins> products_{};  // the share of pairs with each product of weights
   double mean_squared_product_ = 0;
+  double heavy_share_ = 1;  // of the pairs: those that give nearly all of a pulsar's S
 };
 
 }  // namespace spinseek

@@ -82,13 +82,14 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
   summary.window_seconds = depth.window_seconds;
   summary.comb_width = depth.comb_width;
   summary.mismatch = request_.mismatch;
+  summary.span_seconds = source.span_seconds();
+  summary.structure = source.structure();
+  summary.sidelobe_hertz = sidelobe_hertz(pairs.sums, depth.window_seconds);
+  summary.highest_noise_s =
+      noise_level(0.1 / request.regions / layout_.totals.cells, pairs.sums.skewness);
+  summary.weights_are_probabilities = source.weights_are_probabilities();
+  summary.limit_spins = request.limit_spins.value_or(Range{});
   if (depth.scoring > 1) {
-    summary.span_seconds = source.span_seconds();
-    summary.structure = source.structure();
-    summary.pairs = pairs.sums.count;
-    summary.highest_noise_s =
-        noise_level(0.1 / request.regions / layout_.totals.cells, pairs.sums.skewness);
-    summary.weights_are_probabilities = source.weights_are_probabilities();
     search.f2 = request.f2_to_free();
     search.eccentricity = request.eccentricity_to_free();
   }

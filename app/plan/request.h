@@ -29,6 +29,8 @@ struct SearchRequest {
   u32 followed = 32;  // in each unit
   // The spacecraft's orbit and survey pattern put power below this.
   double lowest_hertz = 0.01;
+  // If a limit holds for only these of the spins that were asked for.
+  std::optional<Range> limit_spins{};
 
   // Of a search by regions, this being one. They share the chance of a false alarm equally.
   u32 regions = 1;
@@ -41,6 +43,13 @@ struct SearchRequest {
   Range f2_to_free() const {
     const double most = 1e-11 * std::max(-box[kF1].low, box[kF1].high);
     return f2.value_or(box[kF1].fixed() ? Range{} : Range{-most, most});
+  }
+  double lowest_signal() const { return std::max(box[kF0].low * harmonics.front(), lowest_hertz); }
+  // Narrows `limit_spins`.
+  void limit_only(Range spins) {
+    const Range now = limit_spins.value_or(box[kF0]);
+    if (spins.low <= now.low && spins.high >= now.high) return;
+    limit_spins = {std::max(now.low, spins.low), std::min(now.high, spins.high)};
   }
   double eccentricity_to_free() const { return eccentricity.value_or(box[kA1].fixed() ? 0 : 0.02); }
 };

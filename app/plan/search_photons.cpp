@@ -7,6 +7,7 @@
 #include "app/plan/find_structure.h"
 #include "app/plan/noise_tail.h"
 #include "app/timing/par_file.h"
+#include "app/timing/unsteady_terms.h"
 #include "base/error.h"
 #include "base/log.h"
 #include "kernels/backend/units.h"
@@ -48,7 +49,10 @@ SearchInfo search_about(const TimingModel& known, Mjd epoch) {
   search.epoch_in_day = to_ticks(epoch.seconds);
   search.ra_degrees = centre.ra_degrees;
   search.dec_degrees = centre.dec_degrees;
-  if (known.position || known.orbit) search.summary.known_par = format_par(known);
+  if (known.position || known.orbit || !known.spin.empty()) {
+    search.summary.known_par = format_par(known);
+    for (const std::string& line : known.radio_lines) search.summary.known_par += line + '\n';
+  }
   return search;
 }
 
@@ -76,17 +80,22 @@ SearchPhotons::SearchPhotons(const PhotonList& list, const TimingModel& known, M
         .put(circular, epoch);
   }
   const Template orbit = to_template(circular);
-  for (std::size_t j = 0; j < arrivals.size(); ++j) {
-    const Ticks emitted = ticks_between(epoch, known.emission(arrivals[j]));
-    const Vec3 observer = list_.photons[j].detection.observer;
-    as_listed_.push_back(
-        {emitted + orbit_delay(orbit, emitted), to_observer_units(dot(observer, axes.east)),
-         to_observer_units(dot(observer, axes.north)),
-         to_observer_units(dot(observer, axes.toward)),
-         static_cast<u32>(std::lround(weights[j] / largest_weight * SS_MAX_WEIGHT))});
-  }
-  by_arrival_ = sorted(as_listed_);
+  const auto list_under = [&](const TimingModel& model) {
+    as_listed_.clear();
+    for (std::size_t j = 0; j < arrivals.size(); ++j) {
+      const Ticks emitted = ticks_between(epoch, steady_emission(model, arrivals[j]));
+      const Vec3 observer = list_.photons[j].detection.observer;
+      as_listed_.push_back(
+          {emitted + orbit_delay(orbit, emitted), to_observer_units(dot(observer, axes.east)),
+           to_observer_units(dot(observer, axes.north)),
+           to_observer_units(dot(observer, axes.toward)),
+           static_cast<u32>(std::lround(weights[j] / largest_weight * SS_MAX_WEIGHT))});
+    }
+    by_arrival_ = sorted(as_listed_);
+  };
+  list_under(without_unsteady_terms(known));
   structure_ = find_structure(list_, by_arrival_);
+  if (!unsteady_terms(known).empty()) list_under(known);
 
   search_.summary.photons = static_cast<u32>(by_arrival_.size());
   search_.summary.largest_weight = largest_weight;

@@ -18,7 +18,8 @@ struct PhotonSplit {
 class SearchPhotons {
  public:
   // `known` needs a position. If it has an orbit, arrivals are moved to where they would be if it
-  // were circular, which a Template can then take out. Throws InputError.
+  // were circular, which a Template can then take out. Likewise for its unsteady terms. Throws
+  // InputError.
   SearchPhotons(const PhotonList& list, const TimingModel& known, Mjd epoch);
 
   // With the epoch, the position and what the summary says about photons.

@@ -35,6 +35,26 @@ double places_hopped_to(const SearchInfo& search) {
   return places;
 }
 
+// A slow pulsar's own pulses look like flicker. If those of this H would leave only what chance
+// gives, there is none.
+double noise_beside(double h, double hertz, const SearchSummary& summary) {
+  constexpr double kExcessPerHPerTurn = 0.53;
+  const double noise = summary.structure.noise_power(hertz);
+  const double turns = std::max(hertz * summary.span_seconds, 1.0);
+  const double own = kExcessPerHPerTurn * h / turns;
+  return noise - 1 < own + std::min(own, 3 * std::sqrt(2 / turns)) ? 1 : noise;
+}
+
+// H is Z² over some number of harmonics, less 4 for each but the first. That number is not known,
+// so this calls `visit` with the penalty and the mean power of noise for each.
+void for_any_harmonics(double h, double hertz, const SearchSummary& summary, const auto& visit) {
+  double noise = 0;
+  for (u32 harmonics = 1; harmonics <= SS_MAX_HARMONICS; ++harmonics) {
+    noise += noise_beside(h, harmonics * hertz, summary);
+    visit(4.0 * (harmonics - 1), noise / harmonics);
+  }
+}
+
 }  // namespace
 
 double log_coherent_trials(std::span<const Photon> photons, const SearchInfo& search) {
@@ -88,13 +108,24 @@ double log10_false_alarm(double surprise, double window_seconds, const SearchInf
 }
 
 double unexplained_h(double h, double hertz, const SearchSummary& summary) {
-  constexpr double kMostPenalty = 4 * (SS_MAX_HARMONICS - 1);
   const double explained = summary.structure.bound_with_clock(hertz);
-  if (explained < kLeastBound) return h;
-  return std::max(
-      std::pow(std::max(std::sqrt(std::max(h, 0.0) + kMostPenalty) - explained, 0.0), 2) -
-          kMostPenalty,
-      0.0);
+  double left = h;
+  for_any_harmonics(h, hertz, summary, [&](double penalty, double noise) {
+    if (explained < kLeastBound && noise == 1) return;
+    const double amplitude = std::max(std::sqrt(std::max(h, 0.0) + penalty) - explained, 0.0);
+    left = std::min(left, std::max(amplitude * amplitude / noise - penalty, 0.0));
+  });
+  return left;
+}
+
+double h_to_leave(double unexplained, double hertz, const SearchSummary& summary) {
+  const double explained = summary.structure.bound_with_clock(hertz);
+  double h = unexplained;
+  for_any_harmonics(0, hertz, summary, [&](double penalty, double noise) {
+    if (explained < kLeastBound && noise == 1) return;
+    h = std::max(h, std::pow(std::sqrt((unexplained + penalty) * noise) + explained, 2) - penalty);
+  });
+  return h;
 }
 
 double unexplained_share(double power, double hertz, double window_seconds,
@@ -102,7 +133,12 @@ double unexplained_share(double power, double hertz, double window_seconds,
   // All that the structure gives may fall in one window.
   const double windows = std::max(summary.span_seconds / window_seconds, 1.0);
   const double explained = summary.structure.bound_with_clock(hertz) * std::sqrt(windows);
-  return power > 0 ? std::pow(std::max(1 - explained / std::sqrt(2 * power), 0.0), 2) : 0;
+  // Flicker adds its power in every window, and raises the spread too.
+  const double noise = summary.structure.noise_power(hertz);
+  const double steady = power - (noise - 1) * windows;
+  if (!(steady > 0)) return 0;
+  return std::pow(std::max(std::sqrt(steady) - explained / std::numbers::sqrt2, 0.0), 2) /
+         (power * noise * noise);
 }
 
 bool is_significant(double h, const SearchSummary& summary) {

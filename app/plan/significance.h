@@ -29,5 +29,7 @@ double log10_false_alarm(double surprise, double window_seconds, const SearchInf
 double unexplained_h(double h, double hertz, const SearchSummary& summary);
 double unexplained_share(double power, double hertz, double window_seconds,
                          const SearchSummary& summary);
+// The H at this spin of which so much is left.
+double h_to_leave(double unexplained, double hertz, const SearchSummary& summary);
 
 }  // namespace spinseek

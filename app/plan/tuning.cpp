@@ -43,7 +43,7 @@ Tuner::Tuner(const SearchPhotons& source, SearchRequest request, DepthLimits lim
     : source_(source),
       request_(std::move(request)),
       limits_(limits),
-      pairs_(source, limits.max_photons.value_or(SIZE_MAX)),
+      pairs_(source, limits.max_photons.value_or(SIZE_MAX), request_.lowest_signal()),
       rung_photons_(source.photons()) {
   const bool may_cascade = request_.followed > 0 && cascade_can_follow(request_);
   if (limits_.entry > 0.0 && !may_cascade) {

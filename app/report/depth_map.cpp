@@ -61,7 +61,7 @@ std::string depth_figure(const Findings& findings, const Population& population,
   std::vector<std::pair<Region, std::string>> labels;
   for (const RegionFindings& part : findings.regions) {
     if (part.region.harmonic != harmonic || !part.is_finished || !part.search) continue;
-    const double depth = part.search->summary.sensitivity.narrow;
+    const double depth = upper_limit(*part.search).whole.narrow;
     chart.shade(across_of(part.region), heights_of(part.region),
                 std::clamp(0.06 - 0.25 * std::log10(depth), 0.04, 0.5));
     labels.emplace_back(part.region, depth > 1 ? "-" : fmt::format("{:.0f}", 100 * depth));

@@ -152,7 +152,7 @@ std::string facts_html(const Findings& findings, const Provenance& provenance) {
                            summary.mismatch, summary.cells));
   fact("significant", fmt::format("H over {:.1f}, for a false-alarm probability under {}",
                                   significant_h(summary), kSignificantProbability));
-  fact("sensitivity", "a pulsed fraction of " + spoken_sensitivity(summary.sensitivity));
+  fact("sensitivity", "a pulsed fraction of " + spoken_limit(findings.limit()));
   return html + "</table>\n";
 }
 

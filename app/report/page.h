@@ -27,8 +27,7 @@ struct Provenance {
   std::string weighting{};
   std::string timing{};
   std::string command{};
-  std::vector<std::string> radio_lines{};  // of the user's par file, for those that we write
-  Population population{};                 // that chose the regions
+  Population population{};  // that chose the regions
 };
 
 std::string search_page(const std::string& name, const Findings& findings,

@@ -47,10 +47,11 @@ Table region_table(const Findings& findings) {
                                  spoken_fraction(region.prior)};
     if (part.search) {
       const SearchSummary& summary = part.search->summary;
+      const Sensitivity fractions = upper_limit(*part.search).whole;
       row.push_back(fmt::format("{:.3g}", summary.window_seconds));
       for (const auto profile :
            {&Sensitivity::sinusoid, &Sensitivity::narrow, &Sensitivity::double_peak})
-        row.push_back(spoken_fraction(summary.sensitivity.*profile));
+        row.push_back(spoken_fraction(fractions.*profile));
     }
     row.resize(table[0].size() - 1, "-");
     row.emplace_back(!region.is_searched() ? "not searched"
@@ -67,7 +68,7 @@ std::string spoken_region_limits(const Findings& findings) {
   double prior = 0;
   for (const RegionFindings& part : findings.regions) {
     if (!part.gives_limit || !part.search) continue;
-    const double limit = part.search->summary.sensitivity.narrow;
+    const double limit = upper_limit(*part.search).whole.narrow;
     if (limit > 1) continue;
     limits = hull(limits.value_or(Range{limit, limit}), {limit, limit});
     prior += part.region.prior;

@@ -147,8 +147,7 @@ Report make_report(Findings findings, std::span<const Photon> photons,
                    const std::optional<fs::path>& folder, const Provenance& provenance) {
   std::vector<FitStart> starts;
   for (const Candidate& candidate : findings.candidates) {
-    FitStart& start = starts.emplace_back(fit_start(candidate, findings.search_of(candidate)));
-    start.model.radio_lines = start.guess.radio_lines = provenance.radio_lines;
+    starts.push_back(fit_start(candidate, findings.search_of(candidate)));
   }
   std::optional<UnitPhotons> arrivals;
   if (!photons.empty()) arrivals.emplace(photons, findings.search);

@@ -51,7 +51,7 @@ Json candidate_json(const Candidate& candidate, const SearchInfo& search,
   if (candidate.coherence_seconds > 0) {
     const Bends& bends = candidate.bends;
     json["coherence"] = rounded(candidate.coherence_seconds, 3);
-    json["f2"] = bends.f2;
+    json["f2"] = bends.f2 + (model.spin.size() > 2 ? model.spin[2] : 0);
     if (model.orbit)
       json["ecc"] = rounded(std::sqrt(bends.eps1 * bends.eps1 + bends.eps2 * bends.eps2), 7);
   }
@@ -63,11 +63,21 @@ Json candidate_json(const Candidate& candidate, const SearchInfo& search,
 // Nothing where even a fully pulsed source would be missed.
 Json fraction_json(double fraction) { return fraction <= 1 ? Json(rounded(fraction, 3)) : Json(); }
 
-Json sensitivity_json(const Sensitivity& limit) {
-  return {{"confidence", 0.9},
-          {"sinusoid", fraction_json(limit.sinusoid)},
-          {"narrow", fraction_json(limit.narrow)},
-          {"double", fraction_json(limit.double_peak)}};
+Json with_fractions(Json json, const Sensitivity& limit) {
+  json["sinusoid"] = fraction_json(limit.sinusoid);
+  json["narrow"] = fraction_json(limit.narrow);
+  json["double"] = fraction_json(limit.double_peak);
+  return json;
+}
+
+Json limit_json(const UpperLimit& limit) {
+  Json json = with_fractions({{"confidence", 0.9}}, limit.whole);
+  if (const auto& part = limit.part) {
+    const Json spins = {rounded(part->spins.low, kFullDigits),
+                        rounded(part->spins.high, kFullDigits)};
+    json["part"] = with_fractions({{"f0", spins}}, part->fractions);
+  }
+  return json;
 }
 
 Json region_json(const RegionFindings& part) {
@@ -85,8 +95,9 @@ Json region_json(const RegionFindings& part) {
                {"upper_limit", nullptr}};
   if (part.search) {
     json["window"] = part.search->summary.window_seconds;
-    json["sensitivity"] = sensitivity_json(part.search->summary.sensitivity);
-    if (part.gives_limit) json["upper_limit"] = json["sensitivity"];
+    const UpperLimit limit = upper_limit(*part.search);
+    json["sensitivity"] = limit_json({limit.whole, {}});
+    if (part.gives_limit) json["upper_limit"] = limit_json(limit);
   }
   return json;
 }
@@ -104,23 +115,22 @@ std::string result_json(const Findings& findings) {
   }
   Json missing = Json::array();
   for (const UnitRun& run : findings.missing) missing.push_back({run.first, run.last});
-  Json json = {
-      {"verdict", findings.detected()                 ? "pulsar"
-                  : findings.unexplained() != nullptr ? "unexplained"
-                                                      : "nothing"},
-      {"candidates", candidates},
-      {"upper_limit", findings.gives_limit() ? sensitivity_json(summary.sensitivity) : Json()},
-      {"search_id", fmt::format("{:016x}", search.id)},
-      {"units", search.unit_count},
-      {"missing_units", missing},
-      {"photons", summary.photons},
-      {"screened_photons", summary.screened_photons},
-      {"window", summary.window_seconds},
-      {"harmonics", search.harmonics},
-      {"mismatch", summary.mismatch},
-      {"trials", std::round(summary.trials)},
-      {"cells", std::round(summary.cells)},
-      {"significant_h", rounded(significant_h(summary), 4)}};
+  Json json = {{"verdict", findings.detected()                 ? "pulsar"
+                           : findings.unexplained() != nullptr ? "unexplained"
+                                                               : "nothing"},
+               {"candidates", candidates},
+               {"upper_limit", findings.gives_limit() ? limit_json(findings.limit()) : Json()},
+               {"search_id", fmt::format("{:016x}", search.id)},
+               {"units", search.unit_count},
+               {"missing_units", missing},
+               {"photons", summary.photons},
+               {"screened_photons", summary.screened_photons},
+               {"window", summary.window_seconds},
+               {"harmonics", search.harmonics},
+               {"mismatch", summary.mismatch},
+               {"trials", std::round(summary.trials)},
+               {"cells", std::round(summary.cells)},
+               {"significant_h", rounded(significant_h(summary), 4)}};
   for (const RegionFindings& part : findings.regions) json["regions"].push_back(region_json(part));
   return json.dump(2) + "\n";
 }

@@ -7,6 +7,8 @@
 
 #include "app/fit/solution.h"
 #include "app/report/region_wording.h"
+#include "app/timing/unsteady_terms.h"
+#include "base/text.h"
 
 namespace spinseek {
 namespace {
@@ -94,6 +96,15 @@ std::string spoken_sensitivity(const Sensitivity& sensitivity) {
                      spoken_fraction(sensitivity.double_peak));
 }
 
+std::string spoken_limit(const UpperLimit& limit) {
+  if (!limit.part) return spoken_sensitivity(limit.whole);
+  return fmt::format(
+      "{}, from {:.7g} to {:.7g} Hz only ({})", spoken_sensitivity(limit.part->fractions),
+      limit.part->spins.low, limit.part->spins.high,
+      limit.whole.narrow > 1 ? "none for the whole box"
+                             : "for the whole box, " + spoken_sensitivity(limit.whole));
+}
+
 std::string spoken_units(const std::vector<UnitRun>& runs) {
   constexpr std::size_t kMostRuns = 40;
   std::string text;
@@ -131,26 +142,34 @@ std::string verdict(const Findings& findings) {
   if (!findings.followed_up) return "No peak was followed up, so none can be called significant.";
   if (const Candidate* peak = findings.unexplained())
     return unexplained_verdict(*peak, findings.search);
-  constexpr std::string_view kAssumed =
-      "They assume a steady spin-down, and that a weight is the chance that a photon is the "
-      "source's.";
+  const std::vector<std::string> terms = unsteady_terms(known_model(findings.search));
+  const std::string assumed =
+      fmt::format("They assume {}, and that a weight is the chance that a photon is the source's.",
+                  terms.empty() ? "a steady spin-down" : "the par file's " + listed(terms));
   if (const std::string limits = spoken_region_limits(findings); !limits.empty()) {
     return fmt::format("No significant candidate{}. {} {}",
-                       findings.missing.empty() ? "" : " so far", limits, kAssumed);
+                       findings.missing.empty() ? "" : " so far", limits, assumed);
   }
   if (!findings.missing.empty()) return "No significant candidate so far.";
   if (!findings.search.summary.weights_are_probabilities) {
     return "No significant candidate. These weights only rank the photons, so they give no upper "
            "limit; --weights fit would.";
   }
-  const Sensitivity& limit = findings.search.summary.sensitivity;
-  if (limit.narrow > 1) {
+  const UpperLimit limit = findings.limit();
+  if (findings.is_crowded()) {
+    return "No significant candidate. Gaps, bursts or flicker made so many peaks that a faint "
+           "pulsar would not have been followed up, so there is no upper limit. " +
+           (limit.part ? fmt::format("--f0 {:.7g}:{:.7g} may give one.", limit.part->spins.low,
+                                     limit.part->spins.high)
+                       : "Faster spins, or --time without the bursts, may give one.");
+  }
+  if ((limit.part ? limit.part->fractions : limit.whole).narrow > 1) {
     return "No significant candidate, but this search would miss even a fully pulsed source.";
   }
   return fmt::format(
       "No significant candidate. Upper limits on the pulsed fraction in this box, at 90% "
       "confidence: {}. {}",
-      spoken_sensitivity(limit), kAssumed);
+      spoken_limit(limit), assumed);
 }
 
 }  // namespace spinseek

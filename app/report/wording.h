@@ -17,6 +17,7 @@ std::string aligned_text(const Table& table);
 std::string spoken_fraction(double fraction);
 // Such as "34% for a sinusoid, 17% for one narrow peak, 18% for two".
 std::string spoken_sensitivity(const Sensitivity& sensitivity);
+std::string spoken_limit(const UpperLimit& limit);
 
 // Such as "3, 7-9", cut short if it is long.
 std::string spoken_units(const std::vector<UnitRun>& runs);

@@ -5,6 +5,7 @@
 
 #include "app/scoring/v1/crunch.h"
 #include "app/scoring/v1/verify.h"
+#include "app/scoring/version1_notes.h"
 #include "app/screen/container.h"
 
 namespace spinseek {
@@ -47,10 +48,22 @@ To converted(const From& from) {
   return to;
 }
 
+SearchInfo shared_search(const v1::SearchInfo& own) {
+  auto search = converted<SearchInfo>(own);
+  take_notes(search.summary);
+  return search;
+}
+
+v1::SearchInfo own_search(const SearchInfo& search) {
+  auto own = converted<v1::SearchInfo>(search);
+  own.summary.known_par = par_with_notes(search.summary);
+  return own;
+}
+
 Result shared(const v1::Result& own) {
   Result result{v1::format_result(own),
                 own.scoring_version,
-                converted<SearchInfo>(own.search),
+                shared_search(own.search),
                 own.unit_number,
                 own.unit_id,
                 {},
@@ -68,7 +81,7 @@ Result shared(const v1::Result& own) {
 
 v1::WorkUnit listed(const UnitContents& contents) {
   const Workload& workload = contents.workload;
-  v1::WorkUnit unit{v1::kScoringVersion,  converted<v1::SearchInfo>(contents.search),
+  v1::WorkUnit unit{v1::kScoringVersion,  own_search(contents.search),
                     contents.number,      workload.photons,
                     workload.window,      workload.frequency_step,
                     workload.log2_cells,  workload.log2_bucket_cells,
@@ -113,8 +126,8 @@ class Version1Unit final : public WorkUnit {
   explicit Version1Unit(v1::WorkUnit unit)
       : unit_(std::move(unit)),
         id_(v1::unit_id(unit_)),
-        contents_{converted<SearchInfo>(unit_.search), unit_.number, v1::workload_of(unit_),
-                  unit_.followed, unit_.faint_photons} {}
+        contents_{shared_search(unit_.search), unit_.number, v1::workload_of(unit_), unit_.followed,
+                  unit_.faint_photons} {}
 
   u32 scoring_version() const override { return v1::kScoringVersion; }
   const UnitContents& contents() const override { return contents_; }

@@ -28,20 +28,22 @@ struct SearchSummary {
   double window_seconds = 0;
   double comb_width = 1;     // epsilon, in orbits; 1 without a comb
   double reach_seconds = 0;  // from the epoch to the farthest photon
-  double span_seconds = 0;   // from the first photon to the last; 0 in scoring version 1
+  double span_seconds = 0;   // from the first photon to the last; 0 if release 0.1 planned it
   double mismatch = 0;
   double cells = 0;
   double trials = 0;
   double log_coherent_trials = 0;  // natural; all that a fully coherent search would try
   std::vector<double> noise_tail;  // how often one of those reaches each H
   Sensitivity sensitivity;
-  // Par-file text: the centre's position and motion, and the user's orbit if it was not searched.
+  // Par-file text: the centre's position and motion, the user's orbit if it was not searched, the
+  // unsteady terms that the photons were moved by, and terms on radio waves.
   std::string known_par;
-  // These are not known in scoring version 1.
+  // These are not known if release 0.1 planned it.
   TimeStructure structure{};
-  double pairs = 0;
+  double sidelobe_hertz = 0;   // this over a frequency bounds the S that leaks there from zero
   double highest_noise_s = 0;  // that the screen reaches once in ten searches
   bool weights_are_probabilities = true;
+  Range limit_spins{};  // if a limit holds for only these of the spins that were asked for
 
   bool operator==(const SearchSummary&) const = default;
 };

@@ -1,5 +1,6 @@
 // What the photons' own times would put into a spectrum with no pulsar: by the edges of exposures,
-// by flares and bursts, and by the steps of the clock.
+// by flares, bursts and flicker, and by the steps of the clock. Scoring version 2 calls these, so
+// they use only correctly rounded operations.
 #pragma once
 
 #include <vector>
@@ -15,12 +16,21 @@ struct TimeStructure {
   std::vector<double> bounds;
   // The offsets in Hz at which gaps make strong copies of a signal, the strongest first.
   std::vector<double> aliases;
+  // By the same octaves, the mean power that flicker adds, in units of the photons' own noise.
+  // Empty if none shows.
+  std::vector<double> flicker{};
 
   double bound(double hertz) const;
   // With the harmonics that fall near a multiple of the clock's frequency.
   double bound_with_clock(double hertz) const;
+  // The most S that changes of the rate give at this one frequency, in a span of so many windows.
+  double most_s(double hertz, double windows) const;
   // The most of a signal's amplitude that shows so far from it.
   double leak(double offset_hertz) const;
+  // The mean power of noise, which is 1 without flicker.
+  double noise_power(double hertz) const;
+  // From the nearest multiple of the clock's frequency, 0 included, less any Doppler shift.
+  double offset_from_clock(double hertz) const;
 
   bool operator==(const TimeStructure&) const = default;
 };

@@ -3,7 +3,6 @@
 import itertools
 import json
 import re
-from random import Random
 
 import pytest
 
@@ -72,28 +71,6 @@ def test_f2_and_eccentricity_shorten_what_they_would_spoil(plan):
     wide = ["--pb", "0.1", "--a1", "0.5:0.501", "--tasc", "55500", *budget]
     assert plan("--ecc", "0:0.05", *wide)[0]["comb"] < plan(*wide)[0]["comb"] / 3
     assert "needs an orbit" in plan("--ecc", "0:0.05", status=2)[1]
-
-
-def test_a_par_files_f2_is_searched_and_its_glitch_is_named(spinseek, tmp_path):
-    f0, f1, f2 = 11.19, -1.5e-11, 1e-21
-    random = Random(1)
-    lines = []
-    for _ in range(3000):
-        t = random.uniform(-1e8, 1e8)
-        turns = t * (f0 + t * (f1 / 2 + t * f2 / 6))
-        if random.random() < 0.6:
-            t += (random.gauss(0, 0.08) - turns % 1) / (f0 + t * f1)
-        lines.append(f"{56000 + t / 86400:.11f}\n")
-    (tmp_path / "times").write_text("".join(lines))
-    par = f"F0 {f0}\nF1 {f1}\nF2 {f2}\nPEPOCH 56000\nGLEP_1 59000\nGLF0_1 1e-6\n"
-    (tmp_path / "par").write_text(par)
-    box = ["--f0", "11.185:11.195", "--f1=-1.6e-11:-1.4e-11", "--epoch", 56000, "--par", "par"]
-    flags = ["--text-frame", "barycentre", "--out", "out", "--json"]
-    done = spinseek("search", "times", *box, *flags, "--budget", "2s", *NAMED, cwd=tmp_path)
-    (found,) = (c for c in json.loads(done.stdout)["candidates"] if c["significant"])
-    assert found["f0"] == pytest.approx(f0, abs=1e-8)
-    assert found["f2"] == pytest.approx(f2, rel=0.01, abs=0)
-    assert "does not apply its glitches" in done.stderr
 
 
 def search_bank(spinseek, photons, folder, rows):

@@ -28,6 +28,8 @@ RUNS = [
     f"plan noise.fits {REGIONS} --dry-run",
     f"search noise.fits {REGIONS} --out regions",
     "merge regions --out merged-regions",
+    "search noise.fits --f0 0.009:0.011 --window 262144 --backend cpu --out part",
+    "merge part --out merged-part",
     "merge found --out merged",
     "merge limit --out merged-limit",
     "cost found/unit-00000.wu",

@@ -37,13 +37,68 @@ def pulsed(random, times, f0, share):
     return [moved(t) if random.random() < share else t for t in times]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("seed", "scoring"), [(0, 1), (1, 2), (2, 2)])
 @pytest.mark.parametrize("count", [1, 6])
-def test_the_edges_of_exposures_are_no_pulsar(search, count, seed):
-    result, found, _ = search(exposures(Random(seed), count, 50, 3000, 3000), "0.011:2")
+def test_the_edges_of_exposures_are_no_pulsar(search, count, seed, scoring):
+    times = exposures(Random(seed), count, 50, 3000, 3000)
+    result, found, _ = search(times, "0.011:2", "--scoring", scoring)
     assert not found
     assert result["verdict"] == "nothing"
-    assert result["upper_limit"]
+
+
+@pytest.mark.parametrize("scoring", [1, 2])
+def test_a_limit_leaves_out_the_spins_that_an_exposure_hides(search, spinseek, tmp_path, scoring):
+    times = exposures(Random(0), 1, 50, 0, 1000)
+    result = search(times, "0.011:20", "--scoring", scoring)[0]
+    limit = result["upper_limit"]
+    assert limit["sinusoid"] is None
+    assert limit["part"]["sinusoid"] < 0.6
+    assert 0.1 < limit["part"]["f0"][0] < 2
+    alone = spinseek("merge", tmp_path / "out/unit-00000.result", "--out", tmp_path / "m", "--json")
+    assert json.loads(alone.stdout) == result
+
+
+def test_a_limit_leaves_out_the_spins_that_were_not_searched(search):
+    limit = search(exposures(Random(0), 1, 1e6, 0, 1000), "0.002:0.02")[0]["upper_limit"]
+    assert limit["narrow"] is None
+    assert limit["part"]["f0"] == [0.01, 0.02]
+
+
+def test_a_crowd_of_peaks_from_a_burst_allows_no_limit(search):
+    random = Random(3)
+    times = exposures(random, 1, 2000, 0, 1500) + exposures(random, 1, 0.1, 2000, 400)
+    result, found, messages = search(times, "0.5:30")
+    assert not found
+    assert result["upper_limit"] is None
+    assert "so there is no upper limit" in messages
+
+
+def test_pairs_of_photons_are_no_pulsar(search):
+    random = Random(4)
+    times = exposures(random, 1, 1e4, 0, 600)
+    times += [t + random.expovariate(100) for t in times for _ in range(3)]
+    assert not search(times, "1:3")[1]
+
+
+def test_many_brief_bursts_are_no_pulsar(search):
+    random = Random(9)
+    times = exposures(random, 1, 2000, 0, 800) + exposures(random, 14, 0.003, 2000, 120)
+    assert not search(times, "2:4")[1]
+
+
+@pytest.mark.parametrize(("photons", "depth"), [(2000, 0.55), (20000, 0.9)])
+def test_a_pulsar_with_few_turns_is_neither_flicker_nor_bursts(search, photons, depth):
+    random = Random(10)
+    times = exposures(random, 1, 100, 0, photons)
+    times = [t for t in times if 2 * random.random() < 1 + depth * math.cos(2 * math.pi * 0.6 * t)]
+    assert [c["f0"] for c in search(times, "0.3:1")[1]] == [pytest.approx(0.6, abs=2e-3)]
+
+
+def test_a_slow_pulsar_is_found_among_dense_photons_of_equal_weight(search):
+    random = Random(5)
+    times = exposures(random, 1, 2e4, 0, 30000)
+    times = [t for t in times if 1.3 * random.random() < 1 + 0.3 * math.cos(2 * math.pi * 0.31 * t)]
+    assert [c["f0"] for c in search(times, "0.05:1")[1]] == [pytest.approx(0.31, abs=1e-5)]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -56,9 +111,22 @@ def test_a_burst_is_no_pulsar(search, seed):
 def test_a_clock_is_no_pulsar_and_limits_the_box(search):
     random = Random(1)
     frames = [3.2 * math.floor(random.uniform(0, 1e4) / 3.2) for _ in range(2000)]
-    _, found, messages = search(frames, "0.02:1")
+    result, found, messages = search(frames, "0.02:1")
     assert not found
+    assert result["upper_limit"]["sinusoid"] is None
+    assert result["upper_limit"]["part"]["f0"][1] == pytest.approx(0.5 / 3.2)
     assert "steps of 3.2 s, so spins over 0.156" in messages
+
+
+def test_nor_does_refine_take_a_clock_for_a_pulsar(spinseek, tmp_path):
+    random = Random(1)
+    frames = random.sample(range(20000), 2000)
+    (tmp_path / "times").write_text("".join(f"{ORIGIN + 3.2 * frame}\n" for frame in frames))
+    (tmp_path / "par").write_text("F0 0.15625 1 1e-6\nPEPOCH 55382\n")
+    command = "refine times --seconds-from fermi --par par --out out --json"
+    result = json.loads(spinseek(*command.split(), cwd=tmp_path).stdout)
+    assert result["candidates"][0]["h"] > 1000
+    assert result["verdict"] != "pulsar"
 
 
 def test_a_narrow_pulse_is_no_clock(search):

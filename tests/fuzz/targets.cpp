@@ -3,14 +3,15 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "app/api/regions_file.h"
 #include "app/fit/pulse_template.h"
 #include "app/photons/events.h"
 #include "app/plan/bank_file.h"
 #include "app/scoring/open.h"
+#include "app/scoring/version1_notes.h"
 #include "app/screen/container.h"
 #include "app/timing/par_file.h"
 #include "kernels/backend/pairing.h"
-#include "app/api/regions_file.h"
 
 namespace spinseek::fuzz {
 namespace {
@@ -136,6 +137,21 @@ bool result(std::string_view bytes) {
   });
 }
 
+bool notes(std::string_view bytes) {
+  SearchSummary summary;
+  summary.known_par = bytes;
+  take_notes(summary);
+  expect(par_with_notes(summary) == bytes, "version 1's text survives its notes");
+  return !summary.structure.bounds.empty();
+}
+
+std::vector<std::string> notes_seeds() {
+  SearchSummary summary;
+  summary.known_par = "F0 3\n";
+  summary.structure = {3.2, {9, 4}, {0.1}, {0.5}};
+  return {par_with_notes(summary)};
+}
+
 bool checkpoint(std::string_view bytes) {
   return std::ranges::any_of(small_units(), [&](const UnitPtr& unit) {
     return raw_or_sealed(FileKind::checkpoint, bytes, [&](std::string_view file) {
@@ -165,6 +181,7 @@ const std::map<std::string, Target>& targets() {
       {"regions", {regions, regions_seeds}},
       {"work_unit", {work_unit, work_unit_seeds}},
       {"result", {result, result_seeds}},
+      {"notes", {notes, notes_seeds}},
       {"checkpoint", {checkpoint, checkpoint_seeds}},
       {"plan", {plan, plan_seeds}},
       {"job", {job, job_seeds}},

@@ -3,6 +3,7 @@
 import gzip
 import json
 import math
+from random import Random
 
 import pytest
 from fits_writer import fits
@@ -171,6 +172,14 @@ def test_several_files_count_each_photon_once(fold, matches):
 def test_photons_of_one_frame_are_not_duplicates(fold):
     frame = events({"TIME": [5.0] * 4, "pi": [1.0, 2.0, 3.0, 3.0]}, TELESCOP="CHANDRA")
     assert fold({"c.fits": frame}).result["photons"] == 3
+
+
+def test_nor_are_those_of_a_list_with_a_coarse_clock(fold):
+    random = Random(1)
+    rows = "".join(f"{56000 + random.randrange(300) / 1e5:.5f}\n" for _ in range(200))
+    assert fold({"t.txt": rows}).result["photons"] == 200
+    assert fold({"t.txt": rows}, "t.txt", "t.txt").result["photons"] == 200
+    assert fold({"t.txt": 2 * rows}).result["photons"] == len(set(rows.split()))
 
 
 def test_equal_times_in_two_detectors_are_two_photons(fold):

@@ -25,8 +25,9 @@ void fields(auto& archive, SearchInfo& search) {
   archive(summary.sensitivity.sinusoid, summary.sensitivity.narrow, summary.sensitivity.double_peak,
           summary.known_par);
   TimeStructure& structure = summary.structure;
-  archive(structure.clock_step, structure.bounds, structure.aliases, summary.pairs,
-          summary.highest_noise_s, summary.weights_are_probabilities);
+  archive(structure.clock_step, structure.bounds, structure.aliases, structure.flicker,
+          summary.sidelobe_hertz, summary.highest_noise_s, summary.weights_are_probabilities,
+          summary.limit_spins);
 }
 
 void fields(auto& archive, Workload& screen) {

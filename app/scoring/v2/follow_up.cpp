@@ -1,6 +1,7 @@
 #include "app/scoring/v2/follow_up.h"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "app/scoring/v2/sidebands.h"
@@ -44,6 +45,8 @@ class FollowUp {
     }
     std::ranges::stable_sort(tracks, std::greater(), &Track::score);
     if (last) return tracks;
+    std::ranges::stable_sort(tracks, std::greater(),
+                             [&](const Track& track) { return merit(track); });
     tracks = survivors(tracks, statistic.clear_score());
     if (stage == 0 && !search_.box[kF0].fixed()) hop(tracks, statistic);
     return tracks;
@@ -59,6 +62,22 @@ class FollowUp {
 
   Summit sharpen(const Statistic& statistic, const Parameters& at, Effort effort) const {
     return climb(statistic, point_of(at), signal_ranges(at, search_), effort);
+  }
+
+  // The part of this S that gaps and bursts could not give; under 0 if they could give more.
+  double beyond_structure(double s, double hertz, Ticks window) const {
+    const SearchSummary& summary = search_.summary;
+    const double most = summary.structure.most_s(hertz, summary.span_seconds / to_seconds(window));
+    const double root = std::sqrt(std::max(s, 0.0)) - std::sqrt(most);
+    return root * std::abs(root);
+  }
+
+  // Its score, by that measure, so that gaps and bursts do not crowd a pulsar out.
+  double merit(const Track& track) const {
+    if (stage_ < windows_.size()) {
+      return beyond_structure(track.score, track.at[kF0], windows_[stage_]);
+    }
+    return 2 * beyond_structure(track.score / 2, track.at[kF0], span_of(scene_.photons));
   }
 
   bool echoes_any(const Parameters& at, const std::vector<Parameters>& clear) const {
@@ -81,10 +100,13 @@ class FollowUp {
       const bool bright = listed && peak.binned_s >= bright_s && clear.size() < kMostClearTracks;
       // Lag binning copies every peak to other frequencies, where the unbinned score does not see
       // it.
-      const bool ghost = peak.s < peak.binned_s / 2;
+      const bool ghost = peak.binned_s > 1 && peak.s < peak.binned_s / 2;
       if (listed && (ghost || (tracks.size() >= from_list && !bright))) continue;
       if (echoes_any(peak.at, clear)) continue;
-      if (bright && peak.s >= 2 * bright_s) clear.push_back(peak.at);
+      if (bright &&
+          beyond_structure(peak.s, peak.at[kF0], scene_.workload.window) >= 2 * bright_s) {
+        clear.push_back(peak.at);
+      }
       tracks.push_back(
           {number, scene_.axes.moved(peak.at, scene_.run_cascade(peak.cell).runner), 0});
       report();
@@ -99,7 +121,7 @@ class FollowUp {
     std::vector<Track> kept;
     std::vector<Parameters> clear;
     for (const Track& track : tracks) {
-      const bool is_clear = track.score >= clear_score && clear.size() < kMostClearTracks;
+      const bool is_clear = merit(track) >= clear_score && clear.size() < kMostClearTracks;
       if ((kept.size() >= wanted && !is_clear) || echoes_any(track.at, clear)) continue;
       if (is_clear) clear.push_back(track.at);
       kept.push_back(track);

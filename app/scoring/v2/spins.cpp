@@ -56,7 +56,10 @@ void climb_spin(SpinChoice& choice, const Statistic& h, const SearchInfo& search
   int exponent = 0;
   const double fraction = std::frexp(choice.ratio, &exponent);
   const double octaves = exponent + 2 * fraction - 2;  // the logarithm, to a tenth
-  choice.merit = choice.summit.score + kPriorPerOctave * octaves +
+  // Or gaps and bursts would draw it to ever smaller fractions.
+  const double beyond_structure = std::sqrt(std::max(choice.summit.score, 0.0)) -
+                                  search.summary.structure.bound(choice.summit.at[kF0]);
+  choice.merit = beyond_structure * std::abs(beyond_structure) + kPriorPerOctave * octaves +
                  (search.box[kF0].holds(choice.summit.at[kF0]) ? kPriorInRange : 0);
 }
 

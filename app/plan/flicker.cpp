@@ -1,0 +1,98 @@
+// The Allan factor: over pairs of neighbouring bins, each half a period long, the variance of the
+// difference of their weights, in units of its Poisson value.
+#include "app/plan/flicker.h"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "app/space/time_structure.h"
+#include "kernels/backend/units.h"
+
+namespace spinseek {
+namespace {
+
+constexpr double kFewestPeriods = 8;
+constexpr double kSigmasOfAnExcess = 3;
+
+struct Count {
+  double seconds = 0;
+  double weight = 0;
+};
+
+// Each is spread over its clock's step, or a frame's photons would look like a burst.
+std::vector<Count> counts_of(std::span<const Photon> photons, double clock_step) {
+  std::mt19937 engine;  // unseeded, since a plan must repeat
+  std::vector<Count> counts;
+  for (const Photon& photon : photons) {
+    const double within = static_cast<double>(engine()) * 0x1p-32 - 0.5;
+    counts.push_back({to_seconds(photon.arrival - photons.front().arrival) + clock_step * within,
+                      static_cast<double>(photon.weight)});
+  }
+  if (clock_step > 0) std::ranges::stable_sort(counts, {}, &Count::seconds);
+  return counts;
+}
+
+// The weight that the blocks expect up to a time, for times that never fall.
+class Expected {
+ public:
+  explicit Expected(std::span<const RateBlock> blocks) : left_(blocks) {}
+
+  double until(double seconds) {
+    for (; !left_.empty() && left_.front().end <= seconds; left_ = left_.subspan(1)) {
+      passed_ += left_.front().weight;
+    }
+    if (left_.empty()) return passed_;
+    return passed_ + left_.front().rate() * std::max(seconds - left_.front().start, 0.0);
+  }
+
+ private:
+  std::span<const RateBlock> left_;
+  double passed_ = 0;
+};
+
+// With one standard deviation added; or 0 if chance could give it.
+double excess_at(double hertz, std::span<const Count> counts, std::span<const RateBlock> blocks) {
+  Expected expected(blocks);
+  double excess = 0;
+  double variance = 0;
+  double all_squares = 0;
+  for (std::size_t j = 0; j < counts.size();) {
+    const double period = std::floor(counts[j].seconds * hertz);
+    const double start = expected.until(period / hertz);
+    const double middle = expected.until((period + 0.5) / hertz);
+    double difference = start - 2 * middle + expected.until((period + 1) / hertz);
+    double squares = 0;
+    double fourths = 0;
+    const std::size_t first = j;
+    for (; j < counts.size() && counts[j].seconds * hertz < period + 1; ++j) {
+      const double weight = counts[j].weight;
+      difference += counts[j].seconds * hertz < period + 0.5 ? weight : -weight;
+      squares += weight * weight;
+      fourths += weight * weight * weight * weight;
+    }
+    all_squares += squares;
+    if (j == first + 1) continue;
+    excess += difference * difference - squares;
+    variance += 2 * (squares * squares - fourths);
+  }
+  const double sigma = std::sqrt(std::max(variance, 0.0));
+  return sigma > 0 && excess > kSigmasOfAnExcess * sigma ? (excess + sigma) / all_squares : 0;
+}
+
+}  // namespace
+
+std::vector<double> flicker_of(std::span<const Photon> photons, std::span<const RateBlock> blocks,
+                               double clock_step, int highest_octave) {
+  const std::vector<Count> counts = counts_of(photons, clock_step);
+  std::vector<double> flicker;
+  for (int octave = TimeStructure::kLowestOctave; octave <= highest_octave; ++octave) {
+    const double hertz = std::ldexp(1, octave);
+    const bool measurable = hertz * blocks.back().end >= kFewestPeriods;
+    flicker.push_back(measurable ? excess_at(hertz, counts, blocks) : 0);
+  }
+  if (std::ranges::max(flicker) == 0) flicker.clear();
+  return flicker;
+}
+
+}  // namespace spinseek

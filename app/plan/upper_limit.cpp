@@ -1,0 +1,123 @@
+#include "app/plan/upper_limit.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "app/photons/simulation.h"
+#include "app/plan/significance.h"
+
+namespace spinseek {
+namespace {
+
+constexpr double kNoLimit = 100;
+// The part leaves out the slow spins whose limit is worse than that of the fastest by this factor.
+constexpr double kMuchWorse = 1.2;
+constexpr int kSampledSpins = 256;
+// A harmonic that meets the clock is vetoed. So few spins of that kind may be among the one pulsar
+// in ten that is missed.
+constexpr int kSpinsLeftToTheClock = 8;
+constexpr int kHarmonicsOfANarrowPeak = 8;
+
+// The part of a harmonic's amplitude that rounding to the clock's step leaves.
+double unblurred(double hertz, double step) {
+  const double x = std::numbers::pi * hertz * step;
+  return x == 0 ? 1 : x < std::numbers::pi ? std::sin(x) / x : 0;
+}
+
+class VetoCost {
+ public:
+  explicit VetoCost(const SearchSummary& summary)
+      : summary_(summary), without_clock_(summary), plain_h_(significant_h(summary)) {
+    without_clock_.structure.clock_step = 0;
+  }
+
+  // The factor by which a significant pulsar's amplitude must grow.
+  double of_rate(double hertz) const { return factor(hertz, without_clock_); }
+  double of_all(double hertz) const { return factor(hertz, summary_); }
+
+ private:
+  double factor(double hertz, const SearchSummary& summary) const {
+    return std::sqrt(std::max(h_to_leave(plain_h_, hertz, summary) / plain_h_, 1.0));
+  }
+
+  const SearchSummary& summary_;
+  SearchSummary without_clock_;
+  double plain_h_;
+};
+
+// Evenly in the logarithm, with both ends.
+double sampled_spin(Range spins, int i) {
+  const double low = std::max(spins.low, 1e-9);
+  return low * std::pow(std::max(spins.high / low, 1.0), i / (kSampledSpins - 1.0));
+}
+
+double worst_cost(const VetoCost& cost, Range spins) {
+  double worst = 1;
+  std::vector<double> with_clock;
+  for (int i = 0; i < kSampledSpins; ++i) {
+    worst = std::max(worst, cost.of_rate(sampled_spin(spins, i)));
+    with_clock.push_back(
+        cost.of_all(spins.low + spins.width() * std::fmod(i * std::numbers::phi, 1)));
+  }
+  std::ranges::sort(with_clock, std::greater());
+  return std::max(worst, with_clock[kSpinsLeftToTheClock]);
+}
+
+Sensitivity limit_over(Range spins, const VetoCost& cost, const SearchInfo& search) {
+  const Sensitivity& plain = search.summary.sensitivity;
+  const double step = search.summary.structure.clock_step;
+  const double factor = worst_cost(cost, spins);
+  const auto limit = [&](Profile profile, double fraction, int harmonics) {
+    const auto raised = [&](double least, int harmonic) {
+      const double left = unblurred(harmonic * spins.high, step);
+      return left > 0 ? factor * least / left : kNoLimit;
+    };
+    double best = std::min(raised(fraction, harmonics), kNoLimit);
+    // However blurred the rest is, one harmonic does as well as a sinusoid of its amplitude.
+    for (const u32 screened : search.harmonics) {
+      const auto harmonic = static_cast<int>(screened);
+      const double amplitude = harmonic_amplitude(profile, harmonic);
+      if (step == 0 || amplitude <= 0) continue;
+      const double alike = plain.sinusoid * harmonic_amplitude(Profile::sinusoid, 1) / amplitude;
+      best = std::min(best, raised(std::max(alike, fraction), harmonic));
+    }
+    return best;
+  };
+  return {limit(Profile::sinusoid, plain.sinusoid, 1),
+          limit(Profile::narrow, plain.narrow, kHarmonicsOfANarrowPeak),
+          limit(Profile::double_peak, plain.double_peak, kHarmonicsOfANarrowPeak)};
+}
+
+// With two digits, so that it can be typed.
+double rounded_up(double hertz) {
+  const double unit = std::pow(10, std::floor(std::log10(hertz)) - 1);
+  return std::ceil(hertz / unit) * unit;
+}
+
+Range clear_spins(Range spins, const VetoCost& cost) {
+  const double allowed = kMuchWorse * cost.of_rate(spins.high);
+  for (int i = kSampledSpins - 1; i-- > 0;) {
+    if (cost.of_rate(sampled_spin(spins, i)) <= allowed) continue;
+    return {std::min(rounded_up(sampled_spin(spins, i + 1)), spins.high), spins.high};
+  }
+  return spins;
+}
+
+}  // namespace
+
+UpperLimit upper_limit(const SearchInfo& search) {
+  const VetoCost cost(search.summary);
+  const bool covers_all = search.summary.limit_spins.high == 0;
+  const Range covered = covers_all ? search.box[kF0] : search.summary.limit_spins;
+  if (covered.width() < 0) return {{kNoLimit, kNoLimit, kNoLimit}, std::nullopt};
+  UpperLimit limit{
+      covers_all ? limit_over(covered, cost, search) : Sensitivity{kNoLimit, kNoLimit, kNoLimit},
+      std::nullopt};
+  if (const Range clear = clear_spins(covered, cost); !covers_all || clear != covered) {
+    limit.part = {clear, limit_over(clear, cost, search)};
+  }
+  return limit;
+}
+
+}  // namespace spinseek
