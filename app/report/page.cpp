@@ -126,7 +126,8 @@ std::string facts_html(const Findings& findings, const Provenance& provenance) {
   fact("weights", provenance.weighting);
   fact("times", provenance.timing);
   fact("f0 (Hz)", spoken_range(box[kF0]) + " at MJD " + format_mjd(epoch));
-  fact("f1 (Hz/s)", spoken_range(box[kF1]));
+  fact("f1 (Hz/s)",
+       spoken_range(box[kF1]) + (findings.regions.empty() ? "" : ", within the regions above"));
   if (known_model(search).position) {
     fact("position", fmt::format("within {:.4g} arcseconds of {:.6f}, {:.6f} degrees",
                                  box[kEast].high / kRadiansPerDegree * 3600, search.ra_degrees,
