@@ -3,8 +3,10 @@
 #include <bit>
 #include <set>
 
+#include "app/api/box_priors.h"
 #include "app/api/cruncher/checks.h"
 #include "app/scoring/open.h"
+#include "base/log.h"
 #include "kernels/backend/workload.h"
 
 namespace spinseek::api {
@@ -17,17 +19,21 @@ constexpr double kLargestF2 = 1e-17;
 constexpr double kLargestEccentricity = 0.1;
 constexpr Range kWindows{1e-3, 0x1p28};
 constexpr double kLargestSkyRadiusDegrees = 5;
+constexpr Range kProbabilities{0.1, 0.999999};
 
-void check_spin(const BoxRequest& box) {
+void check_harmonics(const BoxRequest& box) {
   if (box.harmonics.empty()) throw InputError("`harmonics`: name at least one, as in 1,2");
   for (const u32 harmonic : box.harmonics)
     check_between("harmonics", harmonic, 1, SS_MAX_HARMONICS);
+}
+
+void check_spin(const BoxRequest& box) {
   if (box.f0) {
     check_range("f0", *box.f0, {0, kSpins.high});
     if (box.f0->high < kSpins.low) throw InputError("`f0`: it must reach above 0");
     if (box.has_regions() && box.f0->fixed()) throw InputError("`f0`: regions need a range of it");
   }
-  const double largest = kLargestSignalSpinDown / box.distinct_harmonics().back();
+  const double largest = box.largest_f1();
   if (box.f1) check_range("f1", *box.f1, {-largest, largest});
   if (box.f2) check_range("f2", *box.f2, {-kLargestF2, kLargestF2});
   check_between("veto_below", box.veto_below, 0, kSpins.high);
@@ -36,8 +42,28 @@ void check_spin(const BoxRequest& box) {
 void check_sky(const BoxRequest& box) {
   if (box.ra) check_ra(*box.ra);
   if (box.dec) check_dec(*box.dec);
-  if (!Range{0, 3600 * kLargestSkyRadiusDegrees}.holds(box.sky_radius)) {
+  if (!Range{0, 3600 * kLargestSkyRadiusDegrees}.holds(box.sky_radius.value_or(0))) {
     throw InputError("`sky_radius`: it must be from 0 to {} degrees", kLargestSkyRadiusDegrees);
+  }
+  if (box.sky_ellipse) check_ellipse("sky_ellipse", *box.sky_ellipse);
+  if (box.sky_ellipse && box.sky_radius)
+    throw InputError("`sky_ellipse`: it takes the place of `sky_radius`");
+  if (box.sky_confidence && !(box.sky_ellipse && kProbabilities.holds(*box.sky_confidence))) {
+    throw InputError("`sky_ellipse`: its confidence must be from 10% to 99.9999%");
+  }
+  if (box.source && !box.catalogue) throw InputError("`source`: it needs a `catalogue`");
+  if (box.source && (box.ra || box.dec))
+    throw InputError("`source`: it takes the place of `ra` and `dec`");
+}
+
+void check_priors(const BoxRequest& box) {
+  check_harmonics(box);
+  check_sky(box);
+  if (box.coverage && !kProbabilities.holds(*box.coverage)) {
+    throw InputError("`coverage`: it must be from 10% to 99.9999%");
+  }
+  if (box.min_age && !Range{1, 1e13}.holds(*box.min_age)) {
+    throw InputError("`min_age`: it must be from 1 year to 10,000 Gyr");
   }
 }
 
@@ -81,9 +107,11 @@ void check_fineness(const BoxRequest& box) {
 }  // namespace
 
 void BoxRequest::check() const {
-  check_spin(*this);
-  check_sky(*this);
-  check_orbit(*this);
+  check_priors(*this);
+  const log::Scope quiet([](log::Severity, std::string_view) {});  // target_of() will warn
+  const BoxRequest ranged = with_ranges(*this);
+  check_spin(ranged);
+  check_orbit(ranged);
   check_fineness(*this);
 }
 
@@ -93,7 +121,29 @@ void BoxRequest::check_scoring(std::optional<u32> scoring) const {
     throw InputError("`comb` and `cascade`: `scoring` 1 has neither");
   if (scoring == 1U && has_regions())
     throw InputError("`scoring`: 1 has no regions; give `f0`, and no `by_region`");
-  if (scoring == 1U && (f2 || ecc)) throw InputError("`f2` and `ecc`: `scoring` 1 has neither");
+  if (scoring == 1U && (f2 || ecc || gaussians.f2 || gaussians.ecc))
+    throw InputError("`f2` and `ecc`: `scoring` 1 has neither");
+  if (scoring != 1U) return;
+  // Its results have no place to say what they assumed.
+  const auto refuse = [](bool given, const char* field, const char* instead) {
+    if (given) throw InputError("`{}`: `scoring` 1 cannot record it; give {}", field, instead);
+  };
+  refuse(source.has_value(), "source", "`ra`, `dec` and `sky_radius`");
+  refuse(sky_ellipse.has_value(), "sky_ellipse", "`sky_radius`");
+  refuse(min_age.has_value(), "min_age", "`f1` alone");
+  const auto refuse_gaussian = [](const auto& prior, const char* field) {
+    if (prior && prior->sigma > 0)
+      throw InputError("`{}`: `scoring` 1 cannot record a Gaussian prior; give a range", field);
+  };
+  refuse_gaussian(gaussians.f0, "f0");
+  refuse_gaussian(gaussians.f1, "f1");
+  refuse_gaussian(gaussians.pb, "pb");
+  refuse_gaussian(gaussians.a1, "a1");
+  refuse_gaussian(gaussians.tasc, "tasc");
+}
+
+double BoxRequest::largest_f1() const {
+  return kLargestSignalSpinDown / distinct_harmonics().back();
 }
 
 std::vector<u32> BoxRequest::distinct_harmonics() const {
@@ -103,5 +153,21 @@ std::vector<u32> BoxRequest::distinct_harmonics() const {
 
 void check_ra(double ra) { check_between("ra", ra, 0, 360); }
 void check_dec(double dec) { check_between("dec", dec, -90, 90); }
+
+void check_ellipse(const char* field, const SkyEllipse& ellipse) {
+  if (!Range{1e-6, 3600 * kLargestSkyRadiusDegrees}.holds(ellipse.major)) {
+    throw InputError(
+        "`{}`: the major semi-axis to search, {:.4g} arcseconds, must be over 0 and at most {} "
+        "degrees",
+        field, ellipse.major, kLargestSkyRadiusDegrees);
+  }
+  if (!Range{ellipse.major / 1000, ellipse.major}.holds(ellipse.minor)) {
+    throw InputError(
+        "`{}`: the minor semi-axis comes second, and must be from 1/1000 of the major to all of it",
+        field);
+  }
+  if (!Range{-360, 360}.holds(ellipse.angle))
+    throw InputError("`{}`: the ellipse's angle must be from -360 to 360 degrees", field);
+}
 
 }  // namespace spinseek::api

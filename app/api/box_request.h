@@ -3,8 +3,10 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <vector>
 
+#include "app/api/gaussians.h"
 #include "app/plan/request.h"
 
 namespace spinseek::api {
@@ -24,7 +26,14 @@ struct BoxRequest {
   // Position, proper motion and orbit, unless the fields below give them.
   std::optional<std::filesystem::path> par;
   std::optional<double> ra, dec;  // degrees; default: the photons' centre
-  double sky_radius = 0;          // arcseconds
+  // In place of those: a source's name in a LAT catalogue, which also has its error ellipse.
+  std::optional<std::string> source;
+  std::optional<std::filesystem::path> catalogue;
+  // At most one of these two; either replaces the catalogue's ellipse.
+  std::optional<double> sky_radius;  // arcseconds
+  std::optional<SkyEllipse> sky_ellipse;
+  // The probability that `sky_ellipse` holds, such as 0.95. It is then scaled to `coverage`.
+  std::optional<double> sky_confidence;
 
   std::optional<Range> pb;                    // days
   std::optional<Range> a1;                    // light-seconds
@@ -32,6 +41,11 @@ struct BoxRequest {
   std::optional<Range> ecc;                   // default: only the follow-up frees it
   std::optional<double> max_companion_mass;   // solar masses
   std::optional<std::filesystem::path> bank;  // of orbits, in place of those four
+
+  // Each of these stands for the range of its name, if that is absent.
+  Gaussians gaussians;
+  std::optional<double> coverage;  // of their joint probability and the position's; default: 0.99
+  std::optional<double> min_age;   // characteristic, in years; it narrows `f1`, or stands for it
 
   // Give each region of f0 and f1 a depth of its own, by how likely a pulsar is there.
   bool by_region = false;
@@ -57,14 +71,17 @@ struct BoxRequest {
   // And what that scoring version cannot do.
   void check_scoring(std::optional<u32> scoring) const;
 
-  bool has_regions() const { return by_region || population || !f0; }
+  bool has_regions() const { return by_region || population || !(f0 || gaussians.f0); }
 
   // Sorted, with no repeats.
   std::vector<u32> distinct_harmonics() const;
+  // The most that `f1` may be, either way.
+  double largest_f1() const;
 };
 
 // In degrees. These throw InputError, naming `ra` or `dec`.
 void check_ra(double ra);
 void check_dec(double dec);
+void check_ellipse(const char* field, const SkyEllipse& ellipse);
 
 }  // namespace spinseek::api

@@ -9,8 +9,9 @@ void PlanRequest::check() const {
   box.check_scoring(scoring);
   if (budget) check_positive("budget", *budget);
   if (box.has_regions() && !budget) {
-    throw InputError("{}", box.f0 ? "`by_region`: it needs a `budget`"
-                                  : "give `f0`, or a `budget` to spend where pulsars are");
+    throw InputError("{}", box.f0 || box.gaussians.f0
+                               ? "`by_region`: it needs a `budget`"
+                               : "give `f0`, or a `budget` to spend where pulsars are");
   }
   if (box.has_regions() && box.window)
     throw InputError("`window`: each region has its own; give `f0`, and no `by_region`");

@@ -68,9 +68,10 @@ RegionsFile RegionalPlan::choose() const {
   const DeviceSpeed model = named                                  ? *named
                             : machine_.backend().runs_unattended() ? kH100
                                                                    : kCpuCore;
-  const RegionChoice choice(source_.photons, target.request, target.limits,
-                            prior_cells(target.request, file.population, !request_.box.f1), model,
-                            file.budget);
+  const RegionChoice choice(
+      source_.photons, target.request, target.limits,
+      prior_cells(target.request, file.population, !request_.box.f1 && !request_.box.gaussians.f1),
+      model, file.budget);
   stop_if_cancelled(observer_);
   file.regions = choice.within(file.budget);
   if (!named) {

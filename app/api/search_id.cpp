@@ -13,6 +13,28 @@ u64 par_fingerprint(const std::filesystem::path& par, const TimingModel& known) 
                                                         : fingerprint(format_par(known));
 }
 
+// Numbers of sigmas are rounded, so none of this depends on libm.
+void add_priors(InputHash& hash, const Gaussians& gaussians, const Target& target) {
+  const auto add = [&](const char* name, const auto& prior) {
+    if (prior) hash.add(name, prior->value, prior->sigma);
+  };
+  add("f0_gaussian", gaussians.f0);
+  add("f1_gaussian", gaussians.f1);
+  add("f2_gaussian", gaussians.f2);
+  add("pb_gaussian", gaussians.pb);
+  add("a1_gaussian", gaussians.a1);
+  add("ecc_gaussian", gaussians.ecc);
+  add("tasc_gaussian", gaussians.tasc);
+  const SearchPriors& priors = target.request.priors;
+  if (priors == SearchPriors{}) return;
+  if (const auto& at = target.known.position; at && !priors.source.empty()) {
+    hash.add("source", priors.source, at->ra_degrees, at->dec_degrees);
+  }
+  hash.add("sky_ellipse", priors.ellipse.major, priors.ellipse.minor, priors.ellipse.angle);
+  hash.add("min_age", priors.least_age_years);
+  hash.add("coverage", priors.coverage, priors.sky_coverage);
+}
+
 void add_box(InputHash& hash, const BoxRequest& box, const Target& target) {
   hash.add("f0", box.f0);
   hash.add("f1", box.f1.value_or(Range{}));
@@ -21,7 +43,7 @@ void add_box(InputHash& hash, const BoxRequest& box, const Target& target) {
   if (box.par) hash.add("par", par_fingerprint(*box.par, target.known));
   hash.add("ra", box.ra);
   hash.add("dec", box.dec);
-  hash.add("sky_radius", box.sky_radius);
+  hash.add("sky_radius", box.sky_radius.value_or(0));
   hash.add("pb", box.pb);
   hash.add("a1", box.a1);
   if (box.tasc) hash.add("tasc", box.tasc->first, box.tasc->last);
@@ -41,6 +63,7 @@ void add_box(InputHash& hash, const BoxRequest& box, const Target& target) {
   if (box.ecc) hash.add("ecc", *box.ecc);
   if (box.comb) hash.add("comb", *box.comb);
   if (box.cascade) hash.add("cascade", *box.cascade);
+  add_priors(hash, box.gaussians, target);
 }
 
 }  // namespace

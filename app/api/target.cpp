@@ -3,9 +3,10 @@
 #include <bit>
 #include <cmath>
 #include <utility>
-
+#include "app/api/box_priors.h"
 #include "app/fit/fit_terms.h"
 #include "app/plan/template_space.h"
+#include "app/report/prior_wording.h"
 #include "app/timing/par_file.h"
 #include "app/timing/unsteady_terms.h"
 #include "base/error.h"
@@ -33,14 +34,30 @@ std::optional<SkyPosition> position_from(const BoxRequest& asked,
   return fallback;
 }
 
+// Bands narrow it further, each for its own frequencies.
+void keep_old_enough(SearchRequest& request) {
+  const SearchPriors& priors = request.priors;
+  if (priors.least_age_years == 0) return;
+  Range& f0 = request.box[kF0];
+  Range& f1 = request.box[kF1];
+  if (f1.high < priors.steepest_f1(f0.high)) {
+    throw InputError("`min_age`: it allows an f1 only down to {:.3g} Hz/s, and so none of `f1`",
+                     priors.steepest_f1(f0.high));
+  }
+  f1.low = std::max(f1.low, priors.steepest_f1(f0.high));
+  f0.low = std::clamp(f1.high / priors.steepest_f1(1), f0.low, f0.high);
+}
+
 // All but the orbit.
-SearchRequest request_of(const BoxRequest& asked) {
+SearchRequest request_of(const BoxRequest& asked, Mjd epoch) {
   SearchRequest request;
   request.box[kF0] = asked.f0.value_or(kPulsarSpins);
   request.box[kF1] = asked.f1.value_or(asked.has_regions() ? kPulsarSpinDowns : Range{});
   request.f2 = asked.f2;
   if (asked.ecc) request.eccentricity = asked.ecc->high;
-  const double radius = asked.sky_radius / 3600 * kRadiansPerDegree;
+  request.priors = priors_of(asked, epoch);
+  const double radius =
+      asked.sky_radius.value_or(request.priors.ellipse.major) / 3600 * kRadiansPerDegree;
   if (radius > 0) request.box[kEast] = request.box[kNorth] = {-radius, radius};
   request.harmonics = asked.distinct_harmonics();
   request.max_companion_solar_masses = asked.max_companion_mass;
@@ -50,6 +67,7 @@ SearchRequest request_of(const BoxRequest& asked) {
   if (asked.transform_size) request.log2_cells = std::countr_zero(*asked.transform_size);
   request.followed = static_cast<u32>(asked.follow_up);
   request.lowest_hertz = asked.veto_below;
+  keep_old_enough(request);
   return request;
 }
 
@@ -132,8 +150,8 @@ void announce_terms(const BoxRequest& asked, const PhotonList& list, Target& tar
   }
 }
 
-// A search finds F0 and F1 for itself. If the par file's pulsar is in the box, it is searched with
-// its other terms.
+// A search finds F0 and F1 for itself. If the par file's pulsar is in the box, it is searched
+// with its other terms.
 void take_spin_terms(const BoxRequest& asked, const PhotonList& list, bool apply, Target& target) {
   TimingModel& known = target.known;
   known.zero_phase_arrival.reset();
@@ -168,15 +186,21 @@ void take_spin_terms(const BoxRequest& asked, const PhotonList& list, bool apply
 TimingModel known_before(const BoxRequest& asked) {
   TimingModel known = asked.par ? read_par(*asked.par) : TimingModel{};
   known.position = position_from(asked, known.position);
+  if (const std::optional<NamedSource> source = named_source(asked)) {
+    if (known.position) log::warning("`source`: its position takes the place of that in `par`");
+    known.position = source->position;
+  }
   return known;
 }
 
-Target target_of(const BoxRequest& asked, const TimingModel& known, const PhotonList& list,
+Target target_of(const BoxRequest& given, const TimingModel& known, const PhotonList& list,
                  UnsteadyTerms unsteady) {
+  const BoxRequest asked = with_ranges(given);
   const Mjd middle = list.first() + (list.last() - list.first()) / 2;
+  const Mjd epoch = asked.epoch.value_or(Mjd{middle.day, 0});
   Target target{known,
-                asked.epoch.value_or(Mjd{middle.day, 0}),
-                request_of(asked),
+                epoch,
+                request_of(asked, epoch),
                 {asked.window, asked.max_photons, asked.max_pairs, asked.mismatch, asked.comb,
                  asked.cascade}};
 
@@ -204,6 +228,9 @@ Target target_of(const BoxRequest& asked, const TimingModel& known, const Photon
   if (box[kF0].low < target.request.lowest_hertz && box[kF0].high >= target.request.lowest_hertz) {
     log::warning("signals under {} Hz are not searched; see `veto_below`",
                  target.request.lowest_hertz);
+  }
+  if (const std::string priors = spoken_priors(target.request.priors); !priors.empty()) {
+    log::info("priors: {}", priors);
   }
   return target;
 }

@@ -15,14 +15,14 @@ struct Target {
   DepthLimits limits;
 };
 
-// What is known without the photons: the par file, under `ra` and `dec`.
+// What is known without the photons: the par file, under `ra` and `dec` or `source`.
 TimingModel known_before(const BoxRequest& asked);
 
 // Those of a par file whose pulsar is in the box.
 enum class UnsteadyTerms { applied, left_out };
 
 // `known` is from the above. Throws InputError.
-Target target_of(const BoxRequest& asked, const TimingModel& known, const PhotonList& list,
+Target target_of(const BoxRequest& given, const TimingModel& known, const PhotonList& list,
                  UnsteadyTerms unsteady = UnsteadyTerms::applied);
 
 }  // namespace spinseek::api

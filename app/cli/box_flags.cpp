@@ -1,11 +1,25 @@
 #include "app/cli/box_flags.h"
 
+#include <tuple>
+
 #include "app/cli/quantities.h"
 
 namespace spinseek::cli {
+namespace {
+
+constexpr const char* kPriorsHeading = "Priors";
+
+void put_range(const char* flag, const std::optional<std::string>& text,
+               std::optional<Range>& range, std::optional<api::Gaussian>& gaussian) {
+  if (!text) return;
+  gaussian = gaussian_flag(flag, *text);
+  if (!gaussian) range = range_flag(flag, *text);
+}
+
+}  // namespace
 
 void BoxFlags::declare(Flags& flags) {
-  flags.group("Box (a range is LO:HI, and one number fixes the value)");
+  flags.group("Box (a range is LO:HI or VALUE+-SIGMA, and one number fixes the value)");
   flags.option("--f0", f0_, "Spin frequency in Hz (default: 0.5:800 by region, with a --budget)");
   flags.option("--f1", f1_,
                "Its derivative in Hz/s (default: 0, or by region all that pulsars have)");
@@ -31,6 +45,17 @@ void BoxFlags::declare(Flags& flags) {
   flags.option("--veto-below", box_.veto_below,
                "Leave out signals under this many Hz, where the spacecraft makes its own");
 
+  flags.group(kPriorsHeading);
+  flags.option("--sky-ellipse", sky_ellipse_,
+               "MAJOR,MINOR,ANGLE: semi-axes as for --sky-radius, and degrees east of north. With "
+               "a confidence, as in 90,60,35,95%, it is scaled to --coverage");
+  flags.option("--coverage", coverage_,
+               "The share of the error ellipse's and all sigmas' joint probability to search "
+               "(default: 99%)");
+  flags.option("--min-age", min_age_,
+               "The least characteristic age, in years or as 10kyr, 100Myr, 1Gyr; it narrows --f1, "
+               "or stands for it");
+
   flags.group("Depth");
   flags.option("--window", box_.window, "T in seconds (default: from the data)");
   flags.option("--max-photons", box_.max_photons,
@@ -52,19 +77,33 @@ void BoxFlags::declare(Flags& flags) {
                "Cells, as a power of two (default: the cheapest)");
 }
 
+void BoxFlags::declare_source(Flags& flags) {
+  flags.group(kPriorsHeading);
+  flags.option("--source", box_.source,
+               "Take the position and error ellipse of this source in --catalogue");
+  flags.group("Depth");
+}
+
 api::BoxRequest BoxFlags::request() const {
   api::BoxRequest box = box_;
-  if (f0_) box.f0 = range_flag("--f0", *f0_);
-  if (f1_) box.f1 = range_flag("--f1", *f1_);
+  api::Gaussians& gaussians = box.gaussians;
+  put_range("--f0", f0_, box.f0, gaussians.f0);
+  put_range("--f1", f1_, box.f1, gaussians.f1);
+  put_range("--f2", f2_, box.f2, gaussians.f2);
+  put_range("--pb", pb_, box.pb, gaussians.pb);
+  put_range("--a1", a1_, box.a1, gaussians.a1);
+  put_range("--ecc", ecc_, box.ecc, gaussians.ecc);
+  if (tasc_) gaussians.tasc = date_gaussian_flag("--tasc", *tasc_);
+  if (tasc_ && !gaussians.tasc) box.tasc = date_range_flag("--tasc", *tasc_);
   if (epoch_) box.epoch = date_flag("--epoch", *epoch_);
   if (ra_) box.ra = ra_flag("--ra", *ra_);
   if (dec_) box.dec = dec_flag("--dec", *dec_);
   if (sky_radius_) box.sky_radius = arcseconds_flag("--sky-radius", *sky_radius_);
-  if (pb_) box.pb = range_flag("--pb", *pb_);
-  if (f2_) box.f2 = range_flag("--f2", *f2_);
-  if (ecc_) box.ecc = range_flag("--ecc", *ecc_);
-  if (a1_) box.a1 = range_flag("--a1", *a1_);
-  if (tasc_) box.tasc = date_range_flag("--tasc", *tasc_);
+  if (sky_ellipse_) {
+    std::tie(box.sky_ellipse, box.sky_confidence) = ellipse_flag("--sky-ellipse", *sky_ellipse_);
+  }
+  if (coverage_) box.coverage = share_flag("--coverage", *coverage_);
+  if (min_age_) box.min_age = years_flag("--min-age", *min_age_);
   box.harmonics = harmonics_flag("--harmonics", harmonics_);
   return box;
 }

@@ -12,6 +12,8 @@ namespace spinseek::cli {
 class BoxFlags {
  public:
   void declare(Flags& flags);
+  // For a command that has --catalogue, which it must put in the request.
+  void declare_source(Flags& flags);
 
   // After the parse. Throws InputError for text that is no value.
   api::BoxRequest request() const;
@@ -19,6 +21,7 @@ class BoxFlags {
  private:
   api::BoxRequest box_;
   std::optional<std::string> ra_, dec_, sky_radius_, f0_, f1_, epoch_, pb_, a1_, ecc_, f2_, tasc_;
+  std::optional<std::string> sky_ellipse_, coverage_, min_age_;
   std::string harmonics_ = "1,2";
 };
 

@@ -7,6 +7,7 @@ namespace spinseek::cli {
 void PlanFlags::declare(Flags& flags) {
   photons_.declare(flags);
   box_.declare(flags);
+  box_.declare_source(flags);
   flags.option("--budget", budget_,
                "Choose the most sensitive search that takes this long, such as 2h");
   flags.option("--budget-device", request_.budget_device,
@@ -28,10 +29,12 @@ void PlanFlags::declare(Flags& flags) {
 api::PlanRequest PlanFlags::request(const std::optional<std::filesystem::path>& out,
                                     const api::RunOptions& run) const {
   api::PlanRequest request = request_;
-  request.photons = photons_.options();
+  const ReadOptions options = photons_.options();
+  request.photons = options;
   request.box = box_.request();
   request.box.by_region = request_.box.by_region;
   request.box.population = request_.box.population;
+  request.box.catalogue = options.catalogue;
   if (budget_) request.budget = seconds_flag("--budget", *budget_);
   if (unit_time_) request.unit_time = seconds_flag("--unit-time", *unit_time_);
   request.out = out;

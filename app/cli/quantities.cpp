@@ -27,7 +27,8 @@ Ends range_of(const char* flag, std::string_view text, const char* noun, Parse p
   const auto low = parse(trim(text.substr(0, colon)));
   const auto high = colon == std::string_view::npos ? low : parse(trim(text.substr(colon + 1)));
   if (!low || !high)
-    throw InputError("{}: {} is not {} or a range LO:HI", flag, excerpt(text), noun);
+    throw InputError("{}: {} is not {} or a range LO:HI or VALUE+-SIGMA", flag, excerpt(text),
+                     noun);
   return {*low, *high};
 }
 
@@ -40,6 +41,61 @@ std::optional<double> with_unit(std::string_view text, std::initializer_list<Uni
   return std::nullopt;
 }
 
+struct ValueAndSigma {
+  std::string value;
+  std::optional<double> sigma;
+};
+
+// The digits in brackets are the error of the value's last digits, unless they have a point.
+ValueAndSigma split_brackets(std::string_view text, std::size_t open, std::size_t close) {
+  const std::string digits(text.substr(0, open));
+  const std::string error(text.substr(open + 1, close - open - 1));
+  const std::string exponent(text.substr(close + 1));
+  if (digits.find_first_of("eEdD") != std::string::npos ||
+      exponent.find_first_of("eEdD") != (exponent.empty() ? std::string::npos : 0) ||
+      !parse_number(error) || error.find_first_not_of("0123456789.") != std::string::npos) {
+    return {};
+  }
+  const std::size_t point = digits.find('.');
+  const bool counts_digits = point != std::string::npos && error.find('.') == std::string::npos;
+  const std::size_t decimals = counts_digits ? digits.size() - point - 1 : 0;
+  const double power = exponent.empty() ? 0 : parse_number(exponent.substr(1)).value_or(0);
+  return {digits + exponent,
+          parse_number(fmt::format("{}e{:.0f}", error, power - static_cast<double>(decimals)))};
+}
+
+std::optional<ValueAndSigma> split_gaussian(std::string_view text) {
+  for (const std::string_view mark : {"+-", "+/-", "±"}) {
+    if (const std::size_t at = text.find(mark); at != std::string_view::npos) {
+      return ValueAndSigma{std::string(trim(text.substr(0, at))),
+                           parse_number(trim(text.substr(at + mark.size())))};
+    }
+  }
+  const std::size_t open = text.find('(');
+  const std::size_t close = text.find(')', open);
+  if (close == std::string_view::npos) return std::nullopt;
+  return split_brackets(text, open, close);
+}
+
+template <class Prior, class Parse>
+std::optional<Prior> gaussian_of(const char* flag, std::string_view text, Parse parse) {
+  const std::optional<ValueAndSigma> parts = split_gaussian(trim(text));
+  if (!parts) return std::nullopt;
+  const auto value = parse(parts->value);
+  if (!value || !parts->sigma || *parts->sigma < 0) {
+    throw InputError("{}: {} is not a value with its sigma, such as 0.382+-0.005 or 0.382(5)", flag,
+                     excerpt(text));
+  }
+  return Prior{*value, *parts->sigma};
+}
+
+// Its error would be in seconds of time to some, and of arc to others.
+void refuse_position_error(const char* flag, const std::string& text) {
+  if (split_gaussian(text)) {
+    throw InputError("{}: give a position's error by --sky-ellipse or --sky-radius", flag);
+  }
+}
+
 }  // namespace
 
 Mjd date_flag(const char* flag, const std::string& text) {
@@ -47,10 +103,12 @@ Mjd date_flag(const char* flag, const std::string& text) {
 }
 
 double ra_flag(const char* flag, const std::string& text) {
+  refuse_position_error(flag, text);
   return understood(flag, text, parse_ra(text), "a right ascension");
 }
 
 double dec_flag(const char* flag, const std::string& text) {
+  refuse_position_error(flag, text);
   return understood(flag, text, parse_dec(text), "a declination");
 }
 
@@ -60,6 +118,46 @@ Range range_flag(const char* flag, const std::string& text) {
 
 api::DateRange date_range_flag(const char* flag, const std::string& text) {
   return range_of<api::DateRange>(flag, text, "an MJD", parse_mjd);
+}
+
+std::optional<api::Gaussian> gaussian_flag(const char* flag, const std::string& text) {
+  return gaussian_of<api::Gaussian>(flag, text, parse_number);
+}
+
+std::optional<api::DateGaussian> date_gaussian_flag(const char* flag, const std::string& text) {
+  return gaussian_of<api::DateGaussian>(flag, text, parse_mjd);
+}
+
+std::pair<SkyEllipse, std::optional<double>> ellipse_flag(const char* flag,
+                                                          const std::string& text) {
+  std::vector<std::string> parts;
+  for (const std::string_view part : split_words(text, ",:")) parts.emplace_back(trim(part));
+  if (parts.size() == 3 || parts.size() == 4) {
+    if (parts[2].ends_with("deg")) parts[2].resize(parts[2].size() - 3);
+    if (const std::optional<double> angle = parse_number(trim(parts[2]))) {
+      return {{arcseconds_flag(flag, parts[0]), arcseconds_flag(flag, parts[1]), *angle},
+              parts.size() == 4 ? std::optional(share_flag(flag, parts[3])) : std::nullopt};
+    }
+  }
+  throw InputError("{}: {} is not MAJOR,MINOR,ANGLE, such as 90,60,35 or 0.03deg,0.02deg,35,95%",
+                   flag, excerpt(text));
+}
+
+double share_flag(const char* flag, const std::string& text) {
+  std::string number = text;
+  if (number.ends_with('%')) number = std::string(trim({text.data(), text.size() - 1})) + "e-2";
+  const std::optional<double> share = parse_number(number);
+  if (!share || *share > 1) {
+    throw InputError("{}: {} is not a probability such as 95% or 0.95", flag, excerpt(text));
+  }
+  return *share;
+}
+
+double years_flag(const char* flag, const std::string& text) {
+  const std::optional<double> years =
+      with_unit(upper_case(text),
+                {{"", 1}, {"YR", 1}, {"YEARS", 1}, {"KYR", 1e3}, {"MYR", 1e6}, {"GYR", 1e9}});
+  return understood(flag, text, years, "an age such as 500, 10kyr, 100Myr or 1Gyr");
 }
 
 double arcseconds_flag(const char* flag, const std::string& text) {

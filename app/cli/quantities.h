@@ -1,7 +1,9 @@
 // Flag values that are more than a plain number. All throw InputError, naming the flag.
 #pragma once
 
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "app/api/box_request.h"
@@ -17,6 +19,17 @@ double dec_flag(const char* flag, const std::string& text);
 Range range_flag(const char* flag, const std::string& text);
 api::DateRange date_range_flag(const char* flag, const std::string& text);
 
+// VALUE+-SIGMA, also with +/- or ±, or as in 0.38197(8). Nothing if it has no such form.
+std::optional<api::Gaussian> gaussian_flag(const char* flag, const std::string& text);
+std::optional<api::DateGaussian> date_gaussian_flag(const char* flag, const std::string& text);
+
+// MAJOR,MINOR,ANGLE, and perhaps a confidence.
+std::pair<SkyEllipse, std::optional<double>> ellipse_flag(const char* flag,
+                                                          const std::string& text);
+// Such as 95% or 0.95.
+double share_flag(const char* flag, const std::string& text);
+// In years, or with a unit.
+double years_flag(const char* flag, const std::string& text);
 // In arcseconds, or with a unit.
 double arcseconds_flag(const char* flag, const std::string& text);
 // In seconds, or with a unit.

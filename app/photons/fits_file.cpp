@@ -252,6 +252,31 @@ FitsClock FitsFile::clock(const FitsColumn& time) const {
   return clock;
 }
 
+std::vector<std::string> FitsFile::texts(std::string_view name) {
+  constexpr LONGLONG kWidest = 256;
+  const auto found = std::ranges::find(
+      columns_, upper_case(name), [](const FitsColumn& some) { return upper_case(some.name); });
+  if (found == columns_.end()) return {};
+  fitsfile* file = state_->file.get();
+  int status = 0;
+  int type = 0;
+  LONGLONG repeat = 0;
+  LONGLONG width = 0;
+  check(fits_get_coltypell(file, found->number, &type, &repeat, &width, &status));
+  if (type != TSTRING || repeat < 1 || std::max(repeat, width) > kWidest) return {};
+  std::vector<std::string> all;
+  std::string no_null;
+  int any_null = 0;
+  for (std::uint64_t row = 1; row <= rows_; ++row) {
+    std::array<char, kWidest + 1> cell{};
+    char* start = cell.data();
+    check(fits_read_col_str(file, found->number, static_cast<LONGLONG>(row), 1, 1, no_null.data(),
+                            &start, &any_null, &status));
+    all.emplace_back(trim(start));
+  }
+  return all;
+}
+
 void FitsFile::scan(const std::vector<const FitsColumn*>& wanted,
                     const std::function<void(std::uint64_t, std::span<const double>)>& take) {
   fitsfile* file = state_->file.get();

@@ -68,6 +68,9 @@ class FitsFile {
   void scan(const std::vector<const FitsColumn*>& wanted,
             const std::function<void(std::uint64_t, std::span<const double>)>& take);
 
+  // Each row's text in a column, whatever the letter case of its name; none if it is not of text.
+  std::vector<std::string> texts(std::string_view name);
+
  private:
   struct State;
   void enter(int unit);

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <tuple>
 
+#include "app/photons/catalogue.h"
 #include "app/photons/lat_cuts.h"
 #include "app/photons/observers.h"
 #include "app/photons/selection.h"
@@ -45,6 +46,17 @@ void mark_photons_of_one_frame(std::vector<Event>& events) {
   for (std::size_t j = 1; j < events.size(); ++j) {
     if (events[j].time == events[j - 1].time) events[j].mark = events[j - 1].mark + 1;
   }
+}
+
+// A catalogue may be there only because the position came from it.
+bool has_idle_catalogue(const ReadOptions& options) {
+  if (!options.catalogue || !options.position) return options.catalogue.has_value();
+  const std::string& path = *options.catalogue;
+  return std::ranges::none_of(with_file_name(path, [&] { return read_catalogue(path); }),
+                              [at = *options.position](const CatalogueSource& row) {
+                                return row.position.ra_degrees == at.ra_degrees &&
+                                       row.position.dec_degrees == at.dec_degrees;
+                              });
 }
 
 // The events of all files so far.
@@ -218,7 +230,7 @@ class Gathering {
 
   void weigh_by_fit() {
     const std::optional<SkyPosition> position = source();
-    if (options_.catalogue && !awaits_fit()) {
+    if (!awaits_fit() && has_idle_catalogue(options_)) {
       log::warning("{}: it has {}, so `catalogue` gives no neighbours; see `weights` fit",
                    list_.name, list_.weighting);
     }

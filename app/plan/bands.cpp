@@ -109,7 +109,11 @@ class BandCutter {
     std::optional<Range> all;
     for (std::size_t i = 0; i < reaches_.size(); ++i) {
       if (reaches_[i].low > hertz.high + slack || reaches_[i].high < hertz.low - slack) continue;
-      const Range own = request_.box[kF1].times(request_.harmonics[i]);
+      Range own = request_.box[kF1].times(request_.harmonics[i]);
+      // A peak in this band may be that of a signal a little above it.
+      const double shift = reaches_[i].high - request_.box[kF0].high * request_.harmonics[i];
+      own.low =
+          std::clamp(request_.priors.steepest_f1(hertz.high + slack + shift), own.low, own.high);
       all = hull(all.value_or(own), own);
     }
     return all.value_or(request_.box[kF1]);
@@ -224,11 +228,13 @@ BandTotals estimate_bands(const SearchRequest& request, const TemplateSpace& spa
   const Tiling& tiling = *space.tiling();
   BandTotals totals;
   cutter.cut(shape, band_cells, kBandsSampled, [&](PlannedBand band, double weight) {
-    band.mean_mismatch +=
-        tiling.patches.front().lattice(band.top_hertz, band.bank_mismatch).mean_mismatch();
+    const Patch& patch = tiling.patches.front();
+    const Lattice lattice = patch.lattice(band.top_hertz, band.bank_mismatch);
+    band.mean_mismatch += lattice.mean_mismatch();
     // A cut leaves a circle of the sky's square, and its rim.
     const double round = tiling.sky_radius > 0 ? std::numbers::pi / 4 : 1;
     band.filled = std::min(round + 2 / std::sqrt(static_cast<double>(band.slots)), 1.0);
+    if (tiling.has_prior_cuts()) band.filled = wanted_share(tiling, patch, lattice);
     totals.add(band, shape.log2_cells, weight);
   });
   return totals;

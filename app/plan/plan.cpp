@@ -90,6 +90,7 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
   summary.weights_are_probabilities = source.weights_are_probabilities();
   summary.limit_spins = request.limit_spins.value_or(Range{});
   if (depth.scoring > 1) {
+    search.priors = request.priors;
     search.f2 = request.f2_to_free();
     search.eccentricity = request.eccentricity_to_free();
   }

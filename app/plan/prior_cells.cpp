@@ -51,6 +51,8 @@ std::vector<PriorCells::Column> columns_of(const SearchRequest& request, bool an
       column.steepest_f1 = std::min(column.steepest_f1, harmonic * box[kF1].low);
     }
     if (any_spin_down) column.steepest_f1 = steepest_of_pulsars(column.hertz.high);
+    column.steepest_f1 =
+        std::max(column.steepest_f1, request.priors.steepest_f1(column.hertz.high));
     if (column.harmonic > 0) columns.push_back(column);
   }
   return columns;

@@ -9,12 +9,14 @@
 #include "app/plan/bank_file.h"
 #include "app/screen/cost_model.h"
 #include "app/space/parameters.h"
+#include "app/space/priors.h"
 
 namespace spinseek {
 
 // docs/searching.md has the injections that chose the defaults.
 struct SearchRequest {
-  Box box{};  // east and north run from minus to plus the sky's radius
+  Box box{};            // east and north run from minus to plus the sky's radius
+  SearchPriors priors;  // which the box holds
   // If given, the screen must hold all of these, though it has no steps in them.
   std::optional<Range> f2;
   std::optional<double> eccentricity;  // at most

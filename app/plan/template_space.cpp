@@ -91,9 +91,15 @@ TemplateSpace::TemplateSpace(const SearchRequest& request, const PairSample& sam
   f1_metric_ = rest(kF1, kF1);
   sky_angle_ = std::atan2(2 * rest(kEast, kNorth), rest(kEast, kEast) - rest(kNorth, kNorth)) / 2;
   whole_metric_ = turned(metric);
-  whole_ = patch_over(box, sample);
 
   Tiling tiling;
+  tiling.ellipse = form_of(request.priors.ellipse, sky_angle_);
+  tiling.orbits = request.priors.orbits;
+  if (request.priors.ellipse.major > 0) {
+    box[kEast] = {-tiling.ellipse.half_width(), tiling.ellipse.half_width()};
+    box[kNorth] = {-tiling.ellipse.half_height(), tiling.ellipse.half_height()};
+  }
+  whole_ = patch_over(box, sample);
   tiling.patches = split(sample, top_hertz, request.mismatch, most_patches);
   tiling.sky_cosine = std::cos(sky_angle_);
   tiling.sky_sine = std::sin(sky_angle_);

@@ -5,24 +5,26 @@
 #include <random>
 
 #include "app/fit/solution.h"
+#include "base/error.h"
 #include "base/log.h"
 
 namespace spinseek {
 
-Parameters random_place(const Box& box, u64 seed) {
+Parameters random_place(const Box& box, u64 seed, const SearchPriors& priors) {
   std::mt19937_64 engine(~seed);  // not the stream that the photons come from
   Parameters at{};
-  do {
+  for (int tries = 0; tries < 1 << 20; ++tries) {
     for (std::size_t i = 0; i < at.size(); ++i) {
       at[i] = box[i].low + box[i].width() * (static_cast<double>(engine() >> 11) * 0x1p-53);
     }
-  } while (std::hypot(at[kEast], at[kNorth]) > box[kEast].high);
-  return at;
+    if (std::hypot(at[kEast], at[kNorth]) <= box[kEast].high && priors.hold(at)) return at;
+  }
+  throw InputError("the priors leave next to nothing of the box");
 }
 
 InjectionOutcome inject(const InjectionSetup& setup, Profile profile, double pulsed_fraction,
                         u64 seed, const Cruncher& crunch_unit) {
-  const Parameters truth = random_place(setup.request.box, seed);
+  const Parameters truth = random_place(setup.request.box, seed, setup.request.priors);
   Simulation simulation = setup.observation;
   simulation.seed = seed;
   if (pulsed_fraction > 0) {

@@ -11,6 +11,7 @@
 #include "app/plan/significance.h"
 #include "app/report/depth_map.h"
 #include "app/report/plots.h"
+#include "app/report/prior_wording.h"
 #include "app/report/region_wording.h"
 #include "app/report/wording.h"
 #include "app/timing/par_file.h"
@@ -133,6 +134,7 @@ std::string facts_html(const Findings& findings, const Provenance& provenance) {
                                  box[kEast].high / kRadiansPerDegree * 3600, search.ra_degrees,
                                  search.dec_degrees));
   }
+  fact("priors", spoken_priors(search.priors));
   if (box[kFb].low > 0) {
     fact("pb (d)",
          spoken_range(Range{1 / box[kFb].high, 1 / box[kFb].low}.times(1 / kSecondsPerDay)));

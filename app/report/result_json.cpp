@@ -23,6 +23,17 @@ double rounded(double value, int digits) {
   return value;
 }
 
+Json priors_json(const SearchPriors& priors) {
+  const auto if_any = [](double value) { return value > 0 ? Json(rounded(value, 6)) : Json(); };
+  const SkyEllipse& ellipse = priors.ellipse;
+  const Json axes = {if_any(ellipse.major), if_any(ellipse.minor), rounded(ellipse.angle, 6)};
+  return {{"source", priors.source.empty() ? Json() : Json(priors.source)},
+          {"sky_ellipse", ellipse.major > 0 ? axes : Json()},
+          {"sky_coverage", if_any(priors.sky_coverage)},
+          {"coverage", if_any(priors.coverage)},
+          {"min_age", if_any(priors.least_age_years)}};
+}
+
 Json candidate_json(const Candidate& candidate, const SearchInfo& search,
                     const TimingModel& known) {
   const TimingModel model = model_of(candidate.spin, search, known);
@@ -132,6 +143,7 @@ std::string result_json(const Findings& findings) {
                {"cells", std::round(summary.cells)},
                {"significant_h", rounded(significant_h(summary), 4)}};
   for (const RegionFindings& part : findings.regions) json["regions"].push_back(region_json(part));
+  if (search.priors != SearchPriors{}) json["priors"] = priors_json(search.priors);
   return json.dump(2) + "\n";
 }
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "app/fit/solution.h"
+#include "app/report/prior_wording.h"
 #include "app/report/region_wording.h"
 #include "app/timing/unsteady_terms.h"
 #include "base/text.h"
@@ -145,7 +146,8 @@ std::string verdict(const Findings& findings) {
   const std::vector<std::string> terms = unsteady_terms(known_model(findings.search));
   const std::string assumed =
       fmt::format("They assume {}, and that a weight is the chance that a photon is the source's.",
-                  terms.empty() ? "a steady spin-down" : "the par file's " + listed(terms));
+                  terms.empty() ? "a steady spin-down" : "the par file's " + listed(terms)) +
+      caveat_of_limit(findings.search.priors);
   if (const std::string limits = spoken_region_limits(findings); !limits.empty()) {
     return fmt::format("No significant candidate{}. {} {}",
                        findings.missing.empty() ? "" : " so far", limits, assumed);

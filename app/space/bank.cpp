@@ -1,6 +1,7 @@
 #include "app/space/bank.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "base/error.h"
@@ -17,12 +18,39 @@ u64 multiply_modulo(u64 a, u64 b, u64 modulus) {
 
 double rows_of(const Tiling& tiling) { return static_cast<double>(std::max<u64>(tiling.rows, 1)); }
 
+Parameters reach_in(const Patch& patch, const Lattice& lattice) {
+  const std::vector<std::size_t> free = patch.free();
+  const std::vector<double> in_widths = lattice.reach();
+  Parameters reach{};
+  for (std::size_t k = 0; k < free.size(); ++k) {
+    reach[free[k]] = in_widths[k] * patch.box[free[k]].width();
+  }
+  return reach;
+}
+
 }  // namespace
 
 double uncut_slots(const Tiling& tiling, double hertz, double mismatch) {
   double points = 0;
   for (const Patch& patch : tiling.patches) points += patch.lattice(hertz, mismatch).size();
   return points * rows_of(tiling);
+}
+
+double wanted_share(const Tiling& tiling, const Patch& patch, const Lattice& lattice) {
+  constexpr int kPlaces = 256;
+  // Multiples of the roots of primes spread evenly over a box.
+  constexpr Parameters kPrimes{0, 0, 2, 3, 5, 7, 11};
+  const Parameters reach = reach_in(patch, lattice);
+  int wanted = 0;
+  for (int n = 1; n <= kPlaces; ++n) {
+    Parameters at{};
+    for (std::size_t i = kEast; i < kParameterCount; ++i) {
+      const double place = n * std::sqrt(kPrimes[i]);
+      at[i] = patch.box[i].low + patch.box[i].width() * (place - std::floor(place));
+    }
+    wanted += tiling.wanted(at, reach) ? 1 : 0;
+  }
+  return std::max(wanted, 1) / double{kPlaces};
 }
 
 Bank::Bank(std::shared_ptr<const Tiling> tiling, double hertz, double mismatch)
@@ -36,10 +64,7 @@ Bank::Bank(std::shared_ptr<const Tiling> tiling, double hertz, double mismatch)
           "the box needs {:.1e} sky positions and orbits at {:.4g} Hz, and the limit is {:.1e}",
           uncut_slots(*tiling_, hertz, mismatch), hertz, kMaxSlots);
     }
-    const std::vector<double> reach = part.lattice.reach();
-    for (std::size_t k = 0; k < reach.size(); ++k) {
-      part.reach[part.free[k]] = reach[k] * patch.box[part.free[k]].width();
-    }
+    part.reach = reach_in(patch, part.lattice);
     points_ += static_cast<u64>(part.lattice.size());
     parts_.push_back(std::move(part));
   }

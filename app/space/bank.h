@@ -13,6 +13,9 @@ namespace spinseek {
 // The number of slots that such a bank has before any cut: quicker than making it.
 double uncut_slots(const Tiling& tiling, double hertz, double mismatch);
 
+// About what part of a patch's points the cuts leave, likewise.
+double wanted_share(const Tiling& tiling, const Patch& patch, const Lattice& lattice);
+
 class Bank {
  public:
   // Throws InputError if the slots are too many to number.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "app/space/parameters.h"
+#include "app/space/priors.h"
 #include "app/space/time_structure.h"
 
 namespace spinseek {
@@ -69,6 +70,8 @@ struct SearchInfo {
   // What the follow-up may free beside the box, in scoring version 2.
   Range f2{};
   double eccentricity = 0;  // at most
+
+  SearchPriors priors{};  // in scoring version 2
 
   bool operator==(const SearchInfo&) const = default;
 };

@@ -17,6 +17,8 @@ bool Tiling::wanted(const Parameters& at, const Parameters& reach) const {
   const auto nearest = [&](Parameter i) { return std::max(std::abs(at[i]) - reach[i], 0.0); };
   const auto squared = [&](Parameter i) { return nearest(i) * nearest(i); };
   if (squared(kEast) + squared(kNorth) > sky_radius * sky_radius) return false;
+  const auto around = [&](Parameter i) { return Range{at[i] - reach[i], at[i] + reach[i]}; };
+  if (!ellipse.meets(around(kEast), around(kNorth)) || !orbits.meets(at, reach)) return false;
   return mass_limit == 0 || nearest(kA1) * squared(kA1) * squared(kFb) <= mass_limit;
 }
 

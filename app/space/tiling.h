@@ -8,6 +8,7 @@
 
 #include "app/space/lattice.h"
 #include "app/space/parameters.h"
+#include "app/space/priors.h"
 
 namespace spinseek {
 
@@ -33,12 +34,16 @@ struct Tiling {
   // if it is not 0.
   double sky_radius = 0;
   double mass_limit = 0;
+  // And only what lies within these. The ellipse is on the turned axes.
+  EllipseForm ellipse{};
+  OrbitEllipsoid orbits{};
 
   // The orbits of a bank file, if there is one. Each goes with every point of the patches.
   u64 rows = 0;
   std::function<void(Parameters&, u64 row)> put_row;
 
-  bool has_cuts() const { return sky_radius > 0 || mass_limit > 0; }
+  bool has_prior_cuts() const { return ellipse.xx > 0 || orbits.dimensions() > 0; }
+  bool has_cuts() const { return sky_radius > 0 || mass_limit > 0 || has_prior_cuts(); }
   // Whether any wanted place lies within `reach` of `at`.
   bool wanted(const Parameters& at, const Parameters& reach) const;
   // A place in a patch, with true east and north.

@@ -24,7 +24,7 @@ RUNS = [
     f"plan p.fits {BOX} --dry-run",
     f"search p.fits {BOX} {ORBIT} --out found",
     f"search p.fits {BOX} {ORBIT} --ra 150.02 --dec 20 --out askew",
-    f"search noise.fits {BOX} --out limit",
+    f"search noise.fits {BOX} --sky-ellipse 2,1,0 --out limit",
     f"plan noise.fits {REGIONS} --dry-run",
     f"search noise.fits {REGIONS} --out regions",
     "merge regions --out merged-regions",

@@ -161,6 +161,11 @@ bool checkpoint(std::string_view bytes) {
   });
 }
 
+template <void (*open)(std::string_view)>
+bool opens(std::string_view bytes) {
+  return without_complaint([bytes] { open(bytes); });
+}
+
 bool plan(std::string_view bytes) { return raw_or_sealed(FileKind::plan, bytes, open_plan); }
 
 bool job(std::string_view bytes) { return raw_or_sealed(FileKind::job, bytes, open_job); }
@@ -179,6 +184,8 @@ const std::map<std::string, Target>& targets() {
       {"bank", {bank, bank_seeds}},
       {"population", {population, population_seeds}},
       {"regions", {regions, regions_seeds}},
+      {"source_name", {opens<open_source_name>, source_name_seeds}},
+      {"prior", {opens<open_prior>, prior_seeds}},
       {"work_unit", {work_unit, work_unit_seeds}},
       {"result", {result, result_seeds}},
       {"notes", {notes, notes_seeds}},

@@ -15,12 +15,14 @@ def header(cards):
 
 
 def fits(columns, **cards):
-    """One table. A column's values are numbers, tuples or bytes of flags, and its name may end in
-    ':unit'."""
+    """One table. A column's values are numbers, tuples, text or bytes of flags, and its name may
+    end in ':unit'."""
 
     def cell(value):
         if isinstance(value, bytes):
             return f"{8 * len(value)}X", value
+        if isinstance(value, str):
+            return "26A", value.encode("latin-1").ljust(26)
         numbers = value if isinstance(value, tuple) else (value,)
         return f"{len(numbers)}D", struct.pack(f">{len(numbers)}d", *numbers)
 

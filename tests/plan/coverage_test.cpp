@@ -1,5 +1,6 @@
 // Whether banks cover their boxes, measured on phases from the timing model and not on the metric.
 #include <algorithm>
+#include <utility>
 
 #include "app/photons/statistics.h"
 #include "app/report/injection.h"
@@ -31,6 +32,16 @@ std::vector<Parameters> trials_of(const Plan& plan) {
   return trials;
 }
 
+double mismatch_of(const Matrix& g, const Parameters& trial, const Parameters& truth) {
+  double mismatch = 0;
+  for (std::size_t a = kF1; a < kParameterCount; ++a) {
+    for (std::size_t b = kF1; b < kParameterCount; ++b) {
+      mismatch += g(a, b) * (trial[a] - truth[a]) * (trial[b] - truth[b]);
+    }
+  }
+  return mismatch;
+}
+
 // The metric only picks the trial, and the frequency at which it sees the signal best.
 Parameters nearest_trial(const std::vector<Parameters>& trials, const Parameters& truth,
                          const PairSample& sample) {
@@ -42,12 +53,7 @@ Parameters nearest_trial(const std::vector<Parameters>& trials, const Parameters
     if (truth[kFb] > 0) {
       trial[kTasc] += std::round((truth[kTasc] - trial[kTasc]) * trial[kFb]) / trial[kFb];
     }
-    double mismatch = 0;
-    for (std::size_t a = kF1; a < kParameterCount; ++a) {
-      for (std::size_t b = kF1; b < kParameterCount; ++b) {
-        mismatch += g(a, b) * (trial[a] - truth[a]) * (trial[b] - truth[b]);
-      }
-    }
+    const double mismatch = mismatch_of(g, trial, truth);
     if (mismatch < least) std::tie(least, best) = std::tuple(mismatch, trial);
   }
   best[kF0] = truth[kF0];
@@ -79,7 +85,7 @@ void check_coverage(Scene scene) {
 
   std::vector<double> mismatches;
   for (u64 seed = 0; mismatches.size() < kPoints; ++seed) {
-    const Parameters truth = random_place(scene.request.box, seed);
+    const Parameters truth = random_place(scene.request.box, seed, scene.request.priors);
     const auto mass = scene.request.max_companion_solar_masses;
     if (mass && truth[kA1] > largest_axis(*mass, truth[kFb])) continue;
     const FollowPoint trial = to_follow_point(nearest_trial(trials, truth, sample));
@@ -127,6 +133,101 @@ TEST_CASE("a box of short orbits, with the node years from the photons") {
   SUBCASE("with a circle of sky") {
     scene.set_sky_radius(30 * kArcsecond);
     check_coverage(scene);
+  }
+}
+
+// Places in the outer tenth of the priors, where the cuts take templates away.
+void check_rim(Scene scene) {
+  scene.request.harmonics = {1};
+  scene[kF0] = {400, 400.01};
+  scene.observation.photons = 600;
+  const SearchPhotons source = scene.source();
+  const std::vector<Parameters> cut = trials_of({source, scene.request, scene.depth});
+  const SearchPriors priors = std::exchange(scene.request.priors, {});
+  const std::vector<Parameters> whole = trials_of({source, scene.request, scene.depth});
+  const PairSample sample(source.photons(), to_ticks(scene.depth.window_seconds), 512);
+
+  SearchPriors inner = priors;
+  inner.ellipse.major *= 0.9;
+  inner.ellipse.minor *= 0.9;
+  for (double& radius : inner.orbits.radii) radius *= 0.9;
+  int covered = 0;
+  for (u64 seed = 0, tried = 0; tried < kPoints; ++seed) {
+    const Parameters truth = random_place(scene.request.box, seed, priors);
+    if (inner.hold(truth)) continue;
+    ++tried;
+    const Parameters trial = nearest_trial(cut, truth, sample);
+    if (mismatch_of(with_best_frequency(sample.metric(truth)), trial, truth) <=
+        scene.request.mismatch) {
+      ++covered;
+    }
+  }
+  MESSAGE(cut.size(), " trials in place of ", whole.size(), " cover ", covered, " on the rim");
+  CHECK(covered >= kPoints * 98 / 100);
+  CHECK(cut.size() < whole.size() * 9 / 10);
+}
+
+TEST_CASE("an ellipse of sky") {
+  Scene scene;
+  scene[kF1] = {-2e-14, 0};
+  scene.set_sky_radius(500 * kArcsecond);
+  SkyEllipse& ellipse = scene.request.priors.ellipse;
+  SUBCASE("near the ecliptic") { ellipse = {500, 200, 20}; }
+  SUBCASE("thin and slanted, near its pole") {
+    scene.observation.position = {275, 62};
+    ellipse = {500, 40, -50};
+  }
+  check_coverage(scene);
+  check_rim(scene);
+}
+
+TEST_CASE("an ellipsoid of orbits") {
+  Scene scene;
+  double node = 0;
+  SUBCASE("with the node among the photons") { node = -3e6; }
+  SUBCASE("with the node years from them") { node = -1e8; }
+  const OrbitEllipsoid orbits{{0.1, 2e4, node}, {0.003, 0.03, 100}};
+  scene.request.priors.orbits = orbits;
+  scene[kA1] = {0.097, 0.103};
+  scene[kFb] = {1 / (2e4 + 0.03), 1 / (2e4 - 0.03)};
+  scene[kTasc] = {node - 100, node + 100};
+  check_coverage(scene);
+  check_rim(scene);
+}
+
+TEST_CASE("an ellipse's angle runs from north toward east") {
+  const SearchPriors priors{.ellipse = {100, 10, 30}};
+  const auto holds = [&](double east, double north) {
+    return priors.hold({0, 0, east * kArcsecond, north * kArcsecond});
+  };
+  CHECK(holds(49, 85));
+  CHECK(!holds(51, 88));
+  CHECK(!holds(-49, 85));
+  CHECK(!holds(85, 49));
+  CHECK(holds(8.5, -4.9));
+  CHECK(!holds(8.8, -5.1));
+}
+
+TEST_CASE("a least age narrows each band's f1, and leaves none of the older pulsars out") {
+  Scene scene;
+  scene[kF0] = {5, 40};
+  scene[kF1] = {-40 / (2 * 3e4 * kSecondsPerYear), 0};
+  scene.request.log2_cells = 20;
+  const double whole = scene.plan().search().summary.cells;
+  scene.request.priors.least_age_years = 3e4;
+  const Plan plan = scene.plan();
+  CHECK(plan.search().summary.cells < 0.6 * whole);
+
+  for (u64 seed = 0; seed < kPoints; ++seed) {
+    const double spin = random_place(scene.request.box, seed)[kF0];
+    const double hertz = spin * static_cast<double>(1 + seed % 2);
+    const double f1 = -hertz / (2 * 3e4 * kSecondsPerYear);
+    CHECK(std::ranges::any_of(plan.layout().bands, [&](const PlannedBand& planned) {
+      const Band& band = planned.band;
+      return hertz <= planned.top_hertz + 1e-5 &&
+             hertz >= planned.top_hertz - planned.cells() * to_hertz(plan.layout().step) &&
+             f1 >= to_hertz_per_second(band.f1_first - band.f1_step / 2) - 1e-20;
+    }));
   }
 }
 

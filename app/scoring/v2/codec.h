@@ -15,6 +15,13 @@ void fields(auto& archive, Photon& photon) {
   archive(photon.arrival, photon.east, photon.north, photon.toward, photon.weight);
 }
 
+void fields(auto& archive, OrbitEllipsoid& orbits) { archive(orbits.centre, orbits.radii); }
+
+void fields(auto& archive, SearchPriors& priors) {
+  archive(priors.source, priors.ellipse.major, priors.ellipse.minor, priors.ellipse.angle,
+          priors.orbits, priors.least_age_years, priors.sky_coverage, priors.coverage);
+}
+
 void fields(auto& archive, SearchInfo& search) {
   SearchSummary& summary = search.summary;
   archive(search.id, search.unit_count, search.epoch_mjd, search.epoch_in_day, search.ra_degrees,
@@ -28,6 +35,7 @@ void fields(auto& archive, SearchInfo& search) {
   archive(structure.clock_step, structure.bounds, structure.aliases, structure.flicker,
           summary.sidelobe_hertz, summary.highest_noise_s, summary.weights_are_probabilities,
           summary.limit_spins);
+  archive(search.priors);
 }
 
 void fields(auto& archive, Workload& screen) {
@@ -60,7 +68,7 @@ void fields(auto& archive, PlannedRung& rung) {
 void fields(auto& archive, UnitMethod& method) {
   Tiling& tiling = method.tiling;
   archive(tiling.patches, tiling.sky_cosine, tiling.sky_sine, tiling.sky_radius, tiling.mass_limit,
-          tiling.rows);
+          tiling.ellipse.xx, tiling.ellipse.xy, tiling.ellipse.yy, tiling.orbits, tiling.rows);
   PlannedCascade& cascade = method.cascade;
   archive(method.bands, cascade.entry, cascade.bright, cascade.rungs, cascade.entrant_share,
           cascade.visits_per_cell);

@@ -121,6 +121,11 @@ void check_search(const SearchInfo& search, u32 unit_number) {
       !Range{0, 1}.holds(search.eccentricity)) {
     throw InputError("a searched range is empty or out of bounds");
   }
+  const SearchPriors& priors = search.priors;
+  if (std::ranges::any_of(priors.source, [](char c) { return c < ' ' || c > '~'; }) ||
+      !Range{0, 1}.holds(priors.coverage) || !Range{0, 1}.holds(priors.sky_coverage)) {
+    throw InputError("its priors are out of bounds");
+  }
   const TimeStructure& structure = search.summary.structure;
   if (structure.aliases.size() > kMaxAliases || structure.clock_step < 0) {
     throw InputError("it has too many aliases, or a clock that runs backward");
