@@ -21,6 +21,11 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+if(SKBUILD)
+  # For pip, as in tools/setup: NVIDIA's installer leaves nvcc off the path.
+  set(ENV{PATH} "$ENV{PATH}:/usr/local/cuda/bin")
+endif()
+
 include(cmake/modules.cmake)
 
 find_package(Threads REQUIRED)
