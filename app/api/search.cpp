@@ -5,40 +5,13 @@
 #include "app/api/provenance.h"
 #include "app/api/regional_plan.h"
 #include "app/api/search_folder.h"
+#include "app/api/shared_progress.h"
 #include "app/merge/regions.h"
 #include "app/plan/measure_speed.h"
 #include "app/report/wording.h"
 
 namespace spinseek::api {
 namespace {
-
-// Makes the progress of each region a part of the whole.
-class SharedProgress final : public Observer {
- public:
-  explicit SharedProgress(Observer& whole) : whole_(whole) {}
-
-  void start_next(double share) { part_ = {part_.high, part_.high + share}; }
-
-  void message(log::Severity severity, std::string_view text) override {
-    whole_.message(severity, text);
-  }
-  void progress(double fraction_done) override { whole_.progress(overall(fraction_done)); }
-  void skipped_to(double fraction_done) override { whole_.skipped_to(overall(fraction_done)); }
-  bool cancelled() override { return whole_.cancelled(); }
-  void unsaved_work(bool present) override { whole_.unsaved_work(present); }
-  void stuck(Emergency emergency, const std::string& reason) override {
-    whole_.stuck(emergency, reason);
-  }
-
- private:
-  double overall(double fraction) const {
-    const double done = part_.low + fraction * part_.width();
-    return done > 1 - 1e-9 ? 1 : done;
-  }
-
-  Observer& whole_;
-  Range part_;
-};
 
 Findings crunch_all(const Plan& plan, const std::optional<std::filesystem::path>& out,
                     LocalRun& local) {

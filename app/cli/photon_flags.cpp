@@ -29,6 +29,10 @@ std::optional<Interval> parse_cut(const char* flag, const std::optional<std::str
 void PhotonFlags::declare(Flags& flags) {
   flags.required("PHOTONS", options_.files,
                  "FT1 or other event files, text lists of times, or @FILE of their names");
+  declare_options(flags);
+}
+
+void PhotonFlags::declare_options(Flags& flags) {
   flags.group("Photons");
   flags.option("--spacecraft", spacecraft_,
                "FT2 or orbit file, @FILE of several, or 'none' for the Earth's centre (default: "

@@ -13,6 +13,7 @@ class PhotonFlags {
  public:
   // Leaves the help's heading at "Options".
   void declare(Flags& flags);
+  void declare_options(Flags& flags);  // all but PHOTONS
 
   // After the parse. Throws InputError for text that is no value.
   ReadOptions options() const;

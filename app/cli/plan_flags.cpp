@@ -6,6 +6,15 @@ namespace spinseek::cli {
 
 void PlanFlags::declare(Flags& flags) {
   photons_.declare(flags);
+  declare_search(flags);
+}
+
+void PlanFlags::declare_options(Flags& flags) {
+  photons_.declare_options(flags);
+  declare_search(flags);
+}
+
+void PlanFlags::declare_search(Flags& flags) {
   box_.declare(flags);
   box_.declare_source(flags);
   flags.option("--budget", budget_,

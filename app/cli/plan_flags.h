@@ -1,4 +1,4 @@
-// The flags that `plan` and `search` share.
+// The flags that `plan`, `search` and `survey` share.
 #pragma once
 
 #include <filesystem>
@@ -14,12 +14,15 @@ namespace spinseek::cli {
 class PlanFlags {
  public:
   void declare(Flags& flags);
+  void declare_options(Flags& flags);  // all but PHOTONS
 
   // After the parse. Throws InputError for text that is no value.
   api::PlanRequest request(const std::optional<std::filesystem::path>& out,
                            const api::RunOptions& run) const;
 
  private:
+  void declare_search(Flags& flags);
+
   PhotonFlags photons_;
   BoxFlags box_;
   api::PlanRequest request_;

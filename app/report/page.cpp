@@ -10,6 +10,7 @@
 #include "app/plan/search_photons.h"
 #include "app/plan/significance.h"
 #include "app/report/depth_map.h"
+#include "app/report/html.h"
 #include "app/report/plots.h"
 #include "app/report/prior_wording.h"
 #include "app/report/region_wording.h"
@@ -19,66 +20,6 @@
 
 namespace spinseek {
 namespace {
-
-constexpr std::string_view kStyle = R"(
-:root { color-scheme: light dark; --ink: #1b2430; --faint: #667085; --rule: #d5dae1;
-  --paper: #fff; --panel: #f3f5f8; --mark: #17508f; --found: #1a7f4b; }
-@media (prefers-color-scheme: dark) { :root { --ink: #e4e8ee; --faint: #98a2b3; --rule: #39424f;
-  --paper: #14181e; --panel: #1e242d; --mark: #8fc1f7; --found: #56c78c; } }
-body { font: 15px/1.5 system-ui, sans-serif; color: var(--ink); background: var(--paper);
-  max-width: 1040px; margin: 24px auto; padding: 0 16px; }
-h1 { font-size: 24px; margin: 0 0 12px; overflow-wrap: anywhere; }
-h2 { font-size: 18px; margin: 28px 0 8px; }
-.verdict { font-size: 17px; background: var(--panel); border-left: 5px solid var(--faint);
-  padding: 10px 14px; margin: 0; }
-.verdict.found { border-color: var(--found); }
-.wide, pre { overflow-x: auto; }
-table { border-collapse: collapse; font-variant-numeric: tabular-nums; font-size: 14px; }
-th, td { padding: 3px 10px; text-align: right; white-space: nowrap;
-  border-bottom: 1px solid var(--rule); }
-.facts th, .facts td { text-align: left; white-space: normal; }
-.facts td { overflow-wrap: anywhere; }
-th, figcaption { color: var(--faint); font-weight: 600; }
-.figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(400px, 100%), 1fr));
-  gap: 8px 24px; margin-top: 12px; }
-figure { margin: 0; max-width: 560px; }
-svg text { fill: var(--ink); font-size: 12px; }
-.marks { fill: var(--mark); }
-.marks path { shape-rendering: crispEdges; }
-.curve { fill: none; stroke: var(--mark); stroke-width: 1.5; }
-.model { fill: none; stroke: var(--faint); stroke-width: 1.5; stroke-dasharray: 5 4; }
-.ring { fill: none; stroke: var(--found); stroke-width: 2.5; }
-.warning { border-left: 5px solid #d98a00; background: var(--panel); padding: 6px 14px; }
-.frame { fill: none; stroke: var(--faint); }
-pre { background: var(--panel); padding: 10px 14px; font-size: 13px; max-height: 32em; }
-)";
-
-std::string document(const std::string& name, const std::string& verdict_text, bool found,
-                     const std::string& body) {
-  return fmt::format(R"(<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>spinseek: {0}</title><style>{1}</style></head>
-<body><h1>{0}</h1>
-<p class="verdict{2}">{3}</p>
-{4}</body></html>
-)",
-                     markup_escaped(name), kStyle, found ? " found" : "",
-                     markup_escaped(verdict_text), body);
-}
-
-std::string table_html(const Table& table) {
-  std::string html = "<div class=\"wide\"><table>";
-  for (const auto& row : table) {
-    html += "<tr>";
-    for (const std::string& cell : row) {
-      html +=
-          fmt::format("<{0}>{1}</{0}>", &row == table.data() ? "th" : "td", markup_escaped(cell));
-    }
-    html += "</tr>\n";
-  }
-  return html + "</table></div>\n";
-}
 
 Table properties_table(const PulsarProperties& star) {
   Table table{
@@ -175,8 +116,8 @@ std::string search_page(const std::string& name, const Findings& findings,
                           {}}) +
             table_html(region_table(findings));
   }
-  return document(name.empty() ? "Pulsar search" : name, verdict(findings), findings.detected(),
-                  body + facts_html(findings, provenance));
+  return html_document(name.empty() ? "Pulsar search" : name, verdict(findings),
+                       findings.detected(), body + facts_html(findings, provenance));
 }
 
 std::string fold_page(const TimingModel& model, const Folded& folded) {
@@ -191,13 +132,13 @@ std::string fold_page(const TimingModel& model, const Folded& folded) {
       "{} photons. The verdict is for one trial, so it holds only if the solution did not come "
       "from a search of these photons.",
       folded.weights.size());
-  return document(model.name.empty() ? "Folded photons" : model.name, summary, found,
-                  section_html({"The fold",
-                                note,
-                                pulsar_figures(model, folded),
-                                format_portable_par(model),
-                                {},
-                                properties_of(model)}));
+  return html_document(model.name.empty() ? "Folded photons" : model.name, summary, found,
+                       section_html({"The fold",
+                                     note,
+                                     pulsar_figures(model, folded),
+                                     format_portable_par(model),
+                                     {},
+                                     properties_of(model)}));
 }
 
 }  // namespace spinseek

@@ -1,4 +1,4 @@
-// report.html: one page that needs no script, font or network.
+// report.html, of a search or a fold.
 #pragma once
 
 #include <string>

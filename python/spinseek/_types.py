@@ -87,6 +87,10 @@ class BoxKeywords(ReadKeywords, DeviceKeywords, total=False):
     f2: Annotated[_Range, Form("Hz/s2", "range")]
     epoch: _Date
     sky_radius: Annotated[_Value | None, Form("arcsec")]
+    source: str | None
+    sky_ellipse: Annotated[_Range, Form("arcsec,arcsec,deg", "list")]
+    coverage: Number | str | None
+    min_age: Annotated[_Value | None, Form("yr")]
     pb: Annotated[_Range, Form("d", "range")]
     a1: Annotated[_Range, Form("lsec", "range")]
     ecc: Annotated[_Range, Form(parts="range")]

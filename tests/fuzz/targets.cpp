@@ -185,6 +185,7 @@ const std::map<std::string, Target>& targets() {
       {"population", {population, population_seeds}},
       {"regions", {regions, regions_seeds}},
       {"source_name", {opens<open_source_name>, source_name_seeds}},
+      {"sources", {opens<open_sources>, sources_seeds}},
       {"prior", {opens<open_prior>, prior_seeds}},
       {"work_unit", {work_unit, work_unit_seeds}},
       {"result", {result, result_seeds}},

@@ -32,6 +32,7 @@ std::vector<std::string> job_seeds();
 std::vector<std::string> merge_state_seeds();
 std::vector<std::string> source_name_seeds();
 std::vector<std::string> prior_seeds();
+std::vector<std::string> sources_seeds();
 
 // These parse a whole file and use it, or throw InputError.
 void open_plan(std::string_view file);
@@ -39,6 +40,7 @@ void open_job(std::string_view file);
 void open_merge_state(std::string_view file);
 void open_source_name(std::string_view text);
 void open_prior(std::string_view text);
+void open_sources(std::string_view text);
 
 // The units that the checkpoints belong to, one of each scoring version.
 const std::vector<UnitPtr>& small_units();

@@ -1,0 +1,16 @@
+// What all pages share. They need no script, font or network.
+#pragma once
+
+#include <string>
+
+#include "app/report/wording.h"
+
+namespace spinseek {
+
+// Only `body` is HTML.
+std::string html_document(const std::string& name, const std::string& verdict_text, bool found,
+                          const std::string& body);
+
+std::string table_html(const Table& table);
+
+}  // namespace spinseek

@@ -1,0 +1,177 @@
+#include "app/report/survey_report.h"
+
+#include <csv.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "app/plan/significance.h"
+#include "app/report/html.h"
+#include "app/report/result_json.h"
+#include "base/text.h"
+
+namespace spinseek {
+namespace {
+
+using SourceRecord = nlohmann::ordered_json;
+using Verdict = SourceOutcome::Verdict;
+
+double log10_chance_among(std::size_t sources, double log10_chance) {
+  return std::min(log10_chance + std::log10(static_cast<double>(sources)), 0.0);
+}
+
+// Every source has the same keys, which are the table's columns.
+SourceRecord record_of(const SourceOutcome& source, std::size_t sources) {
+  SourceRecord result = source.result.empty() ? SourceRecord() : SourceRecord::parse(source.result);
+  const bool has_peak = source.verdict <= Verdict::marginal;
+  SourceRecord best = has_peak ? result["candidates"][0] : SourceRecord();
+  SourceRecord record = {{"name", source.name}, {"verdict", name_of(source.verdict)}};
+  for (const char* key : {"f0", "f1", "epoch", "ra", "dec", "pb", "a1", "tasc", "h"})
+    record[key] = best[key];
+  SourceRecord& chance = record["log10_false_alarm_probability"];
+  if (has_peak) {
+    chance =
+        std::round(100 * log10_chance_among(sources, best["log10_false_alarm_probability"])) / 100;
+  }
+  for (const std::string profile : {"sinusoid", "narrow", "double"})
+    record["limit_" + profile] = result["upper_limit"][profile];
+  record["photons"] = result["photons"];
+  record["folder"] = source.folder;
+  record["summary"] = source.summary;
+  record["warnings"] = source.warnings;
+  return record;
+}
+
+// A spreadsheet would take some first characters for the start of a formula.
+std::string csv_text(std::string text) {
+  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
+  std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
+  csv_write(quoted.data(), quoted.size(), text.data(), text.size());
+  return quoted;
+}
+
+std::string csv_cell(const SourceRecord& value) {
+  if (value.is_array())
+    return csv_text(fmt::format("{}", fmt::join(value.get<std::vector<std::string>>(), " | ")));
+  if (value.is_string()) return csv_text(value);
+  return value.is_null() ? "" : value.dump();
+}
+
+std::vector<std::string> shown_cells(const SourceOutcome& source, std::size_t sources) {
+  const SourceRecord record = record_of(source, sources);
+  const auto number = [&](const char* key, fmt::format_string<double> format) {
+    return record[key].is_null() ? "-" : fmt::format(format, record[key].get<double>());
+  };
+  const SourceRecord& limit = record["limit_narrow"];
+  return {source.name,
+          name_of(source.verdict),
+          number("f0", "{:.7f}"),
+          number("f1", "{:.3e}"),
+          number("h", "{:.0f}"),
+          limit.is_null() ? "-" : spoken_fraction(limit)};
+}
+
+std::vector<std::string> shown_headings() {
+  return {"source", "verdict", "f0 (Hz)", "f1 (Hz/s)", "H", "limit (narrow)"};
+}
+
+std::string source_html(const SourceOutcome& source, std::size_t sources) {
+  std::vector<std::string> cells = shown_cells(source, sources);
+  cells.push_back(source.summary);
+  std::ranges::transform(cells, cells.begin(), markup_escaped);
+  if (!source.result.empty()) {
+    cells.front() = fmt::format("<a href=\"{}/report.html\">{}</a>", markup_escaped(source.folder),
+                                cells.front());
+  }
+  for (const std::string& warning : source.warnings)
+    cells.back() += fmt::format("<p class=\"warning\">{}</p>", markup_escaped(warning));
+  return fmt::format("<tr><td>{}</td></tr>\n", fmt::join(cells, "</td><td>"));
+}
+
+}  // namespace
+
+void SourceOutcome::take(const Findings& findings, std::size_t sources) {
+  result = result_json(findings);
+  summary = spinseek::verdict(findings);
+  if (findings.detected()) {
+    const double chance =
+        std::pow(10, log10_chance_among(sources, findings.candidates.front().log10_false_alarm));
+    verdict = chance < kSignificantProbability ? Verdict::pulsar : Verdict::marginal;
+    if (verdict == Verdict::pulsar) return;
+    summary = fmt::format(
+        "Among {} sources, noise would give such a peak with a chance of up to {:.2g}, so confirm "
+        "it with other photons. Its own search says: {}",
+        sources, chance, summary);
+  } else if (findings.unexplained() != nullptr) {
+    verdict = Verdict::unexplained;
+  } else {
+    verdict = findings.missing.empty() ? Verdict::nothing : Verdict::waiting;
+  }
+}
+
+const char* name_of(Verdict verdict) {
+  constexpr std::array kNames{"pulsar", "marginal", "unexplained", "failed", "waiting", "nothing"};
+  return kNames.at(static_cast<std::size_t>(verdict));
+}
+
+std::string survey_summary(const std::vector<SourceOutcome>& sources) {
+  std::map<Verdict, int> counts;
+  for (const SourceOutcome& source : sources) ++counts[source.verdict];
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [verdict, count] : counts)
+    parts.push_back(fmt::format("{} {}", count, name_of(verdict)));
+  return fmt::format("Verdicts on {}: {}.", counted(sources.size(), "source"),
+                     fmt::join(parts, ", "));
+}
+
+Table survey_table(const std::vector<SourceOutcome>& sources) {
+  Table table{shown_headings()};
+  for (const SourceOutcome& source : sources) table.push_back(shown_cells(source, sources.size()));
+  return table;
+}
+
+std::string survey_csv(const std::vector<SourceOutcome>& sources) {
+  std::string headings;
+  std::string rows;
+  for (const SourceOutcome& source : sources) {
+    const SourceRecord record = record_of(source, sources.size());
+    std::vector<std::string> keys, cells;
+    for (const auto& item : record.items()) {
+      keys.push_back(item.key());
+      cells.push_back(csv_cell(item.value()));
+    }
+    headings = fmt::format("{}\n", fmt::join(keys, ","));
+    rows += fmt::format("{}\n", fmt::join(cells, ","));
+  }
+  return headings + rows;
+}
+
+std::string survey_json(const std::vector<SourceOutcome>& sources) {
+  SourceRecord json;
+  for (const SourceOutcome& source : sources)
+    json["sources"].push_back(record_of(source, sources.size()));
+  return json.dump(2, ' ', false, SourceRecord::error_handler_t::replace) + "\n";
+}
+
+std::string survey_page(const std::vector<SourceOutcome>& sources, const std::string& command) {
+  std::vector<SourceOutcome> sorted = sources;
+  std::ranges::stable_sort(sorted, {}, &SourceOutcome::verdict);
+  std::string rows;
+  for (const SourceOutcome& source : sorted) rows += source_html(source, sources.size());
+  const std::string body = fmt::format(
+      "<h2>Sources</h2><p>A limit is on the pulsed fraction of one narrow peak, at 90% confidence, "
+      "over the whole box. A name leads to its report.</p>\n"
+      "<div class=\"wide\"><table class=\"sources\"><tr><th>{}</th><th></th></tr>\n{}</table></div>"
+      "<h2>The command</h2><pre>{}</pre>\n",
+      fmt::join(shown_headings(), "</th><th>"), rows, markup_escaped(command));
+  return html_document("Pulsar survey", survey_summary(sources),
+                       sorted.front().verdict == Verdict::pulsar, body);
+}
+
+}  // namespace spinseek
