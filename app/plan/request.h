@@ -13,7 +13,7 @@
 
 namespace spinseek {
 
-// docs/searching.md has the injections that chose the defaults.
+// docs/verdicts.md has the injections that chose the defaults.
 struct SearchRequest {
   Box box{};            // east and north run from minus to plus the sky's radius
   SearchPriors priors;  // which the box holds

@@ -1,4 +1,4 @@
-// DIR/result.json. docs/searching.md lists its keys.
+// DIR/result.json. docs/verdicts.md lists its keys.
 #pragma once
 
 #include <string>

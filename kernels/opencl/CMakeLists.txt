@@ -35,5 +35,3 @@ add_custom_command(
 spinseek_module(opencl spinseek_gpu)
 target_sources(spinseek_opencl PRIVATE ${embedded})
 target_include_directories(spinseek_opencl SYSTEM PRIVATE ${OPENCL_HEADERS} ${CLFFT_HEADERS})
-# The embedded source is one string of over 64 KiB, which gcc and clang both take.
-target_compile_options(spinseek_opencl PRIVATE -Wno-overlength-strings)

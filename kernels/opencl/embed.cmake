@@ -6,8 +6,10 @@ foreach(file ${FILES})
   string(REGEX REPLACE "#(pragma once|include \"[^\n]*)" "" part "${part}")
   string(APPEND text "R\"source(#line 1 \"${file}\"\n${part})source\"\n")
 endforeach()
+# It is one string of over 64 KiB, which gcc and clang both take.
 file(
   WRITE ${OUTPUT}
+  "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n"
   "#include <string_view>\n"
   "namespace spinseek::opencl {\n"
   "std::string_view kernel_source() {\n  return ${text};\n}\n"

@@ -153,6 +153,8 @@ class Result(_Record):
     significant_h: float
     regions: list[Region]
     """Empty unless the search was by region."""
+    priors: dict[str, Any] | None = None
+    """The catalogue's source, the ellipse, the probability covered and the least age, if any."""
 
     summary: str
     """The verdict in words."""

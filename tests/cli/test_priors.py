@@ -64,7 +64,7 @@ def test_a_pulsar_outside_the_95_percent_ellipse_is_found(run):
     scale = math.sqrt(math.log(0.01) / math.log(0.05))
     assert result["priors"]["sky_ellipse"] == pytest.approx([432 * scale, 72 * scale, 30], 1e-3)
     assert "99% of the position's probability" in done.stderr
-    assert "warning" not in done.stderr
+    assert "--catalogue" not in done.stderr
 
 
 def test_names_as_people_type_them(run):

@@ -32,6 +32,7 @@ RUNS = [
     "merge part --out merged-part",
     "merge found --out merged",
     "merge limit --out merged-limit",
+    f"survey sources.csv {BOX} --out survey",
     "cost found/unit-00000.wu",
     f"inject {BOX} --runs 1 --levels 0",
     "bench --backend cpu --log2-cells 12 --templates 1 --photons 500",
@@ -59,6 +60,7 @@ def baseline(spinseek):
 def interface(spinseek, baseline, tmp_path_factory):
     """Pairs of a command and one of its flags or JSON keys."""
     folder = tmp_path_factory.mktemp("interface")
+    (folder / "sources.csv").write_text("photons\nnoise.fits\n")
     found = set()
     for command in re.findall(r"^  ([a-z]+) ", spinseek("--help").stdout, re.MULTILINE):
         flags = re.findall(r"^  (--[\w-]+)", spinseek(command, "--help").stdout, re.MULTILINE)

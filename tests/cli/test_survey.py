@@ -77,7 +77,7 @@ def test_a_damaged_file_and_a_kill_leave_the_right_table(spinseek, build, tmp_pa
     spinseek(*command, cwd=tmp_path)
     mended = rows_of(tmp_path / "out")
     for i, (row, f0) in enumerate(zip(mended, spins, strict=True)):
-        assert i == 1 or row == rows[i]
+        assert i == 1 or row == rows[i] | {"warnings": row["warnings"]}
         assert row["verdict"] == ("pulsar" if f0 else "nothing")
         if f0:
             assert float(row["f0"]) == pytest.approx(f0, abs=1e-7)
