@@ -27,7 +27,7 @@ void ZenithTrack::learn(std::span<const Event> events) {
     if (!std::isfinite(first.ra) || !first.possible()) continue;
     sightings_.emplace(
         interval, ZenithFix{event.time,
-                           {first.direction(), (second.possible() ? second : first).direction()}});
+                            {first.direction(), (second.possible() ? second : first).direction()}});
     last = interval;
   }
 }

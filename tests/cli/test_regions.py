@@ -53,7 +53,9 @@ def test_the_regions_share_the_chance_of_a_false_alarm(spinseek, folder):
     box += ["--harmonics", region["harmonic"], "--window", region["window"]]
     spinseek("search", "noise.fits", *box, *BUDGET, "--out", "alone", cwd=folder)
     spinseek("merge", "limit/region-01", "--out", "part", cwd=folder)
-    raised = result_in(folder / "part")["significant_h"] - result_in(folder / "alone")["significant_h"]
+    raised = (
+        result_in(folder / "part")["significant_h"] - result_in(folder / "alone")["significant_h"]
+    )
     searched = sum(some["state"] == "done" for some in result["regions"])
     assert raised == pytest.approx(math.log(searched) / 0.398, rel=0.3)
 
@@ -73,7 +75,9 @@ def test_a_stopped_search_merges_and_resumes(spinseek, folder):
 
 
 def test_planned_regions_merge_from_anywhere(spinseek, folder):
-    plan = json.loads(spinseek("plan", "noise.fits", *BUDGET, "--out", "plan", "--json", cwd=folder).stdout)
+    plan = json.loads(
+        spinseek("plan", "noise.fits", *BUDGET, "--out", "plan", "--json", cwd=folder).stdout
+    )
     results = []
     for number, unit in enumerate(folder.glob("plan/region-*/*.wu")):
         results.append(f"{number}.result")
@@ -102,13 +106,19 @@ def test_what_cannot_be_done_is_refused(spinseek, folder, flags, message):
 
 def test_the_built_in_prior_is_the_catalogues(spinseek, folder, data):
     table = data / "catalogues/3pc.csv"
-    spinseek("plan", "noise.fits", *BUDGET, "--population", table, "--lazy", "--out", "own", cwd=folder)
-    own, built_in = (json.loads((folder / name / "regions.json").read_text()) for name in ("own", "limit"))
+    spinseek(
+        "plan", "noise.fits", *BUDGET, "--population", table, "--lazy", "--out", "own", cwd=folder
+    )
+    own, built_in = (
+        json.loads((folder / name / "regions.json").read_text()) for name in ("own", "limit")
+    )
     assert sum(own["groups"], []) == pytest.approx(sum(built_in["groups"], []), abs=0.006)
     with table.open() as file:
         rows = [(float(row["f0"]), float(row["f1"])) for row in csv.DictReader(file)]
     for f0, f1 in rows:
         assert any(
-            some["harmonic"] == 1 and some["f0"][0] <= f0 <= some["f0"][1] and some["f1"][0] <= f1 <= some["f1"][1]
+            some["harmonic"] == 1
+            and some["f0"][0] <= f0 <= some["f0"][1]
+            and some["f1"][0] <= f1 <= some["f1"][1]
             for some in built_in["regions"]
         )

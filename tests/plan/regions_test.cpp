@@ -42,7 +42,8 @@ TEST_CASE("a table of pulsars is read however it was saved") {
     CHECK(pulsars[0].f0 == 4.5);
     CHECK(pulsars[0].f1 == -2e-13);
   }
-  for (const char* text : {"", "p0,p1\n0.2,1e-14\n", "f0,f1\n4.5\n", "f0,f1\n4.5,-20\n", "f0,f1\n4,0\n"})
+  for (const char* text :
+       {"", "p0,p1\n0.2,1e-14\n", "f0,f1\n4.5\n", "f0,f1\n4.5,-20\n", "f0,f1\n4,0\n"})
     CHECK_THROWS_AS(parse_pulsars(text), InputError);
 }
 
@@ -60,7 +61,8 @@ TEST_CASE("every signal of a box is in one region, and the budget is shared out"
     request.box[kF1] = {steepest, steepest * std::array{0.0, 0.1, -0.2}[round % 3]};
     if (round % 2 == 1) request.harmonics = {1, 2, 3};
     const std::vector<Region> regions =
-        RegionChoice(source, request, {}, prior_cells(request, lat_population(), false), kCpuCore, 100)
+        RegionChoice(source, request, {}, prior_cells(request, lat_population(), false), kCpuCore,
+                     100)
             .within(100);
 
     double prior = 0;
@@ -75,7 +77,8 @@ TEST_CASE("every signal of a box is in one region, and the budget is shared out"
     int wrong = 0;
     for (int i = 0; i < 1000; ++i) {
       const double f0 = request.box[kF0].low + uniform(random) * request.box[kF0].width();
-      const double f1 = request.box[kF1].high - std::pow(uniform(random), 4) * request.box[kF1].width();
+      const double f1 =
+          request.box[kF1].high - std::pow(uniform(random), 4) * request.box[kF1].width();
       for (const u32 harmonic : request.harmonics)
         wrong += regions_holding(regions, harmonic * f0, harmonic * f1) != 1;
     }

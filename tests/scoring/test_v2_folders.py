@@ -15,7 +15,9 @@ def test_a_stopped_search_by_regions_merges_and_finishes(spinseek, tmp_path):
     flags = [*(FOLDERS / "flags").read_text().split(), "--backend", "cpu", "--json"]
     done = spinseek("search", FOLDERS / "photons.fits.gz", *flags, "--out", out)
     assert "resumed" in done.stderr
-    assert json.loads(done.stdout).items() >= json.loads((FOLDERS / "result.json").read_text()).items()
+    assert (
+        json.loads(done.stdout).items() >= json.loads((FOLDERS / "result.json").read_text()).items()
+    )
 
 
 def test_a_lazy_plan_makes_the_same_unit_and_job(spinseek, tmp_path):

@@ -54,7 +54,9 @@ def main() -> int:
     with TemporaryDirectory() as folder:
         program = Program(asked.program.resolve(), sys.argv[cut + 1 :], Path(folder), asked.lat)
         for seed in seeds:
-            if seed in done or not (record := check.run(program, seed, np.random.default_rng(seed))):
+            if seed in done or not (
+                record := check.run(program, seed, np.random.default_rng(seed))
+            ):
                 continue
             done[seed] = {"check": asked.check, "seed": seed, **record}
             if asked.log:
