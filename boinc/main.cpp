@@ -161,4 +161,11 @@ int run(int argc, const char* const* argv) {
 }  // namespace
 }  // namespace spinseek::volunteer
 
-int main(int argc, char** argv) { return spinseek::volunteer::run(argc, argv); }
+int main(int argc, char** argv) {
+  try {
+    return spinseek::volunteer::run(argc, argv);
+  } catch (const std::exception& error) {  // before there is a client to tell
+    std::fprintf(stderr, "spinseek_boinc: %s\n", error.what());
+    return spinseek::kMachineFailure;
+  }
+}

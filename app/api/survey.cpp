@@ -86,10 +86,9 @@ class SurveyRun {
   SurveyReport run() {
     make_folder(request_.out);
     // An earlier run's table stays until every source that it began has its verdict again.
+    const auto has_begun = [&](std::size_t i) { return has_any_plan(folder(i)); };
     const std::size_t begun =
-        queue_.size() - std::ranges::stable_partition(queue_, [&](std::size_t i) {
-                          return has_any_plan(folder(i));
-                        }).size();
+        std::stable_partition(queue_.begin(), queue_.end(), has_begun) - queue_.begin();
     for (std::size_t done = 0; done < queue_.size(); ++done) {
       if (done >= begun) write_tables();
       stop_if_cancelled(progress_);

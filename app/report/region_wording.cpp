@@ -74,11 +74,12 @@ std::string spoken_region_limits(const Findings& findings) {
     prior += part.region.prior;
   }
   if (!limits) return "";
+  const std::string least = spoken_fraction(limits->low);
+  const std::string most = spoken_fraction(limits->high);
   return fmt::format(
       "Upper limits on the pulsed fraction, at 90% confidence, go by region: for one narrow peak, "
-      "{} to {} in those that hold {} of the prior.",
-      spoken_fraction(limits->low), spoken_fraction(limits->high),
-      spoken_fraction(std::min(prior, 1.0)));
+      "{} in those that hold {} of the prior.",
+      least == most ? most : least + " to " + most, spoken_fraction(std::min(prior, 1.0)));
 }
 
 }  // namespace spinseek

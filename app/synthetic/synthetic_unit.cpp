@@ -81,7 +81,7 @@ SyntheticUnit synthetic_unit(const SyntheticShape& shape) {
 }
 
 UnitPtr synthetic_cascade_unit(bool with_comb) {
-  constexpr double kOrbitHertz = 0x1p-15;
+  constexpr double kSyntheticOrbitHertz = 0x1p-15;
   UnitContents unit = synthetic_unit({.log2_cells = 16, .photons = 1000, .pulsed_percent = 0}).unit;
   unit.followed = 16;
   unit.workload.least_pair_weight = 1;
@@ -92,11 +92,11 @@ UnitPtr synthetic_cascade_unit(bool with_comb) {
   if (with_comb) {
     Box& box = unit.search.box;
     patch.box[kA1] = {0.0625, 0.0625};
-    patch.box[kFb] = {kOrbitHertz, kOrbitHertz};
+    patch.box[kFb] = {kSyntheticOrbitHertz, kSyntheticOrbitHertz};
     box[kA1] = {0.06, 0.07};
-    box[kFb] = {kOrbitHertz - 0x1p-40, kOrbitHertz + 0x1p-40};
+    box[kFb] = {kSyntheticOrbitHertz - 0x1p-40, kSyntheticOrbitHertz + 0x1p-40};
     box[kTasc] = {-100, 100};
-    unit.workload.comb = {to_frequency(kOrbitHertz), SS_QUARTER_TURN, 0};
+    unit.workload.comb = {to_frequency(kSyntheticOrbitHertz), SS_QUARTER_TURN, 0};
     method.cascade.rungs.push_back({kWindow, SS_QUARTER_TURN, 1, method.cascade.entry});
   }
   for (const Ticks window : {kWindow, 2 * kWindow}) {

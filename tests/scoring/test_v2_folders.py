@@ -5,7 +5,7 @@ import shutil
 
 from pinned import SAMPLES
 
-FOLDERS = SAMPLES / "v2-folders"
+FOLDERS = SAMPLES / "folders-v2"
 
 
 def test_a_stopped_search_by_regions_merges_and_finishes(spinseek, tmp_path):
@@ -15,6 +15,7 @@ def test_a_stopped_search_by_regions_merges_and_finishes(spinseek, tmp_path):
     flags = [*(FOLDERS / "flags").read_text().split(), "--backend", "cpu", "--json"]
     done = spinseek("search", FOLDERS / "photons.fits.gz", *flags, "--out", out)
     assert "resumed" in done.stderr
+    assert json.loads(done.stdout)["verdict"] == "pulsar"
     assert (
         json.loads(done.stdout).items() >= json.loads((FOLDERS / "result.json").read_text()).items()
     )
