@@ -85,7 +85,10 @@ std::pair<PairSample, PairSums> weigh_pairs(const Workload& blank, double larges
   const double unit = largest_weight / SS_MAX_WEIGHT;
   PairSums sums{static_cast<double>(pairing.pairs()),
                 unit * unit * signal * pairing.sigma_per_weight() / std::sqrt(2)};
-  sums.width = std::sqrt(12 * squared_lags / signal) / to_seconds(blank.window);
+  // In a burst, all the pairs that pass the cut may have no lag.
+  constexpr double kLeastWidth = 1e-6;
+  sums.width =
+      std::max(std::sqrt(12 * squared_lags / signal) / to_seconds(blank.window), kLeastWidth);
   return {{std::move(drawn), signal}, sums};
 }
 

@@ -176,3 +176,13 @@ def test_an_edited_par_file_is_kept(search, tmp_path):
     assert "held something else" in search(times, "11.2:11.4")[2]
     assert par.read_text() == written
     assert par.with_suffix(".par.old").read_text() == written + "DM 12\n"
+
+
+def test_a_burst_whose_best_pairs_have_no_lag_gives_no_limit(search):
+    random = Random(5)
+    burst = [40 + 1e-6 * random.randrange(3000) for _ in range(1500)]
+    times = exposures(random, 1, 100, 0, 1000) + burst
+    result, found, said = search(times, "297:300", "--window", 3, "--max-pairs", 200000)
+    assert "nan" not in said
+    assert not found
+    assert not any(value for key, value in (result["upper_limit"] or {}).items() if key == "narrow")
