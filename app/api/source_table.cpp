@@ -19,7 +19,7 @@ std::string column_of(std::string_view heading) {
     if (c == '_' || c == ' ') c = '-';
     if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
   }
-  return is_one_of(name, "note notes comment comments") ? "" : name;
+  return is_one_of(name, "note notes comment comments remark remarks") ? "" : name;
 }
 
 bool heads_sources(const TextRow& row) {
@@ -27,18 +27,17 @@ bool heads_sources(const TextRow& row) {
       row.fields, [](const std::string& field) { return column_of(field) == "photons"; });
 }
 
-// The first row that is no comment, if it has the headings; or else the comment just before it.
+// It may follow a title. Without one, it may be the last comment before the sources.
 std::optional<TextRow> heading_row(std::string_view text, char separator) {
+  constexpr int kMostTitleRows = 10;
   TextTable table(text, separator);
   std::optional<TextRow> comment;
-  for (const TextRow* row = table.next(); row != nullptr; row = table.next()) {
-    if (row->is_comment) {
-      comment = *row;
-    } else if (heads_sources(*row)) {
-      return *row;
-    } else {
-      break;
-    }
+  for (int rows = 0; rows <= kMostTitleRows;) {
+    const TextRow* row = table.next();
+    if (row == nullptr) break;
+    if (!row->is_comment && heads_sources(*row)) return *row;
+    if (!row->is_comment) ++rows;
+    if (rows == 0) comment = *row;
   }
   return comment && heads_sources(*comment) ? comment : std::nullopt;
 }
@@ -47,7 +46,7 @@ std::pair<TextRow, char> find_headings(std::string_view text) {
   for (const char separator : {',', '\t', ';', '|', kBlanks}) {
     if (const std::optional<TextRow> row = heading_row(text, separator)) return {*row, separator};
   }
-  throw InputError("its first line must have the headings, and one must be 'photons'");
+  throw InputError("it needs a line of headings, and one must be 'photons'");
 }
 
 Fields columns_of(const TextRow& headings, const std::vector<std::string>& flags) {
@@ -68,13 +67,16 @@ Fields columns_of(const TextRow& headings, const std::vector<std::string>& flags
 }
 
 void put_cell(const std::string& column, std::string text, char separator, SourceRow& row) {
-  const bool says_none = is_one_of(column, "weights spacecraft") && text == "none";
-  if (column.empty() || (column != "name" && is_missing(text) && !says_none)) return;
+  // A spreadsheet's error is not among these, and 'none' is a value.
+  const bool is_blank = text.empty() || is_one_of(upper_case(text), "NA N/A NAN NULL - --");
+  if (column.empty() || (is_blank && column != "name")) return;
   // Semicolons are how a spreadsheet with decimal commas saves a table.
   constexpr std::string_view kNotNumbers =
       "name source photons par spacecraft catalogue bank population weights harmonics sky-ellipse";
   if (separator == ';' && !is_one_of(column, kNotNumbers)) std::ranges::replace(text, ',', '.');
   if (column == "name") {
+    std::ranges::replace_if(
+        text, [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
     row.name = text;
   } else if (column == "photons") {
     row.photons = text;

@@ -92,6 +92,7 @@ def test_a_damaged_file_and_a_kill_leave_the_right_table(spinseek, build, tmp_pa
         "\ufeffName;Photons;F0;Notes\r\nA;p.fits;30,01:30,03;x\r\n;;;\r\n",
         '"","name","photons","f0","par"\n"1","A","p.fits","30.01:30.03",NA\n',
         "# my photons\n#name\tphotons\t--f0\nA\tp.fits\t30.01:30.03\n# B\tq.fits\t1\n",
+        "Photons of 2026\n\nname,photons,f0\nA,p.fits,30.01:30.03\n",
         "name  photons  f0  _flux\nA  p.fits  30.01:30.03  1e-11 # bright\n",
     ],
 )
@@ -120,10 +121,10 @@ def test_a_bad_table_is_refused_at_once(survey, tmp_path, table, words):
 
 
 def test_bad_rows_fail_alone_and_names_stay_text(survey, tmp_path):
-    table = "name,photons,f1,share\n=<b>../x,p.fits,,\nB,absent.fits,,\nC,p.fits,fast,\nD,p.fits\n"
+    table = "name,photons,f1,share\n=<b>../x,p.fits,,\nB,absent.fits,,\nC,p.fits,#REF!,\nD,p.fits\n"
     sources = survey(table + "E,p.fits,,0\n", *QUICK, status=2)
     assert [source["verdict"] for source in sources] == ["pulsar", *["failed"] * 4]
-    causes = ["absent.fits", "'fast'", "line 5: it has 2 fields", "its share"]
+    causes = ["absent.fits", "'#REF!'", "line 5: it has 2 fields", "its share"]
     assert all(cause in some["summary"] for cause, some in zip(causes, sources[1:], strict=True))
     assert rows_of(tmp_path / "out")[0]["name"] == "'=<b>../x"
     page = (tmp_path / "out/survey.html").read_text()
