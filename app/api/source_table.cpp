@@ -33,7 +33,12 @@ std::optional<TextRow> heading_row(std::string_view text, char separator) {
   TextTable table(text, separator);
   std::optional<TextRow> comment;
   for (int rows = 0; rows <= kMostTitleRows;) {
-    const TextRow* row = table.next();
+    const TextRow* row = nullptr;
+    try {
+      row = table.next();
+    } catch (const InputError&) {  // quotes look wrong under another file's separator
+      break;
+    }
     if (row == nullptr) break;
     if (!row->is_comment && heads_sources(*row)) return *row;
     if (!row->is_comment) ++rows;

@@ -93,6 +93,8 @@ def test_a_damaged_file_and_a_kill_leave_the_right_table(spinseek, build, tmp_pa
         '"","name","photons","f0","par"\n"1","A","p.fits","30.01:30.03",NA\n',
         "# my photons\n#name\tphotons\t--f0\nA\tp.fits\t30.01:30.03\n# B\tq.fits\t1\n",
         "Photons of 2026\n\nname,photons,f0\nA,p.fits,30.01:30.03\n",
+        '"name"\t"photons"\t"f0"\n"A"\t"p.fits"\t"30.01:30.03"\n',
+        '"name";"photons";"f0"\n"A";"p.fits";30,01:30,03\n',
         "name  photons  f0  _flux\nA  p.fits  30.01:30.03  1e-11 # bright\n",
     ],
 )
