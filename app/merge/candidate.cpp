@@ -53,6 +53,15 @@ bool explains(const Candidate& bright, const Candidate& faint, const SearchSumma
   return leak > 0.01 && !is_significant(std::pow(std::max(left, 0.0), 2), search);
 }
 
+// In an eccentric orbit, a circle may fit an orbital sideband better than it fits the spin.
+bool is_sideband_of(const Candidate& steady, const Candidate& freed, const SearchSummary& search) {
+  constexpr double kMostShareOfH = 0.8;
+  return steady.coherence_seconds == 0 && freed.coherence_seconds > 0 && steady.significant &&
+         steady.spin[kFb] > 0 && steady.h.value_or(0) < kMostShareOfH * freed.h.value_or(0) &&
+         std::abs(steady.spin[kF0] - freed.spin[kF0]) > steady.spin[kFb] / 2 &&
+         is_echo({steady.spin, steady.signal.s}, {freed.spin, freed.signal.s}, search);
+}
+
 // Release 0.1 did not record it. Its tail is at most as heavy as a coherent power's.
 double highest_noise(const SearchSummary& search) {
   return search.highest_noise_s > 0 ? search.highest_noise_s
@@ -151,8 +160,11 @@ std::vector<Candidate> leaders_of(std::vector<Candidate> all, const SearchSummar
   rank(all);
   std::vector<Candidate> leaders;
   while (!all.empty() && (leaders.size() < kListed || all.front().significant)) {
-    Candidate leader = all.front();
-    all.erase(all.begin());
+    auto first = std::ranges::find_if(
+        all, [&](const Candidate& other) { return is_sideband_of(all.front(), other, search); });
+    if (first == all.end()) first = all.begin();
+    Candidate leader = *first;
+    all.erase(first);
     const bool is_noise = !leader.significant && !stands_out(leader, search);
     const auto echoes = [&](const Candidate& other) {
       if (is_noise && stands_out(other, search)) return false;

@@ -41,6 +41,22 @@ std::vector<Result> many_results() {
   return results;
 }
 
+TEST_CASE("a circle at an orbital sideband gives way to an eccentric orbit that folds better") {
+  const SearchSummary search = many_results().front().search.summary;
+  const Parameters spin{500, 0, 0, 0, 0.5, 5e-5};
+  const Candidate freed{spin, {spin, 20}, 2700, -200, true, 0, {}, 1e8, {}, 600};
+  const auto leader = [&](double sidebands, double h) {
+    Candidate steady{spin, {spin, 20}, h, -100, true, 1};
+    steady.spin[kF0] += sidebands * spin[kFb];
+    const std::vector<Candidate> leaders = leaders_of({steady, freed}, search);
+    REQUIRE(leaders.size() == 1);
+    return leaders.front();
+  };
+  CHECK(leader(-1, 1400).spin == spin);
+  CHECK(leader(-1, 1400).units() == std::vector<u32>{0, 1});
+  CHECK(leader(0, 1400).coherence_seconds == 0);
+}
+
 TEST_CASE("a merger that holds few candidates finds what one that holds all does, in any order") {
   constexpr std::size_t kHeld = 100;
   std::vector<Result> results = many_results();
