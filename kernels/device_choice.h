@@ -1,9 +1,11 @@
 // What a device is, and how one is asked for.
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "kernels/common/portable.h"
 
@@ -16,6 +18,9 @@ struct DeviceInfo {
   u64 memory_bytes = 0;  // 0 for the CPU
   bool is_gpu = false;
 };
+
+inline constexpr std::array<std::string_view, 7> kVariantNames{
+    "fp32", "half-storage", "fp16", "fp16-byte", "tensor-half", "tensor-byte", "direct"};
 
 enum class FftPath { fused, library };
 

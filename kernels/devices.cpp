@@ -61,14 +61,15 @@ std::vector<int> usable_devices(const std::string& backend, bool only_gpus) {
   return numbers;
 }
 
-std::unique_ptr<Backend> open_default(DeviceChoice choice, std::vector<int> numbers) {
-  if (!choice.all_gpus) numbers.resize(1);
+// A device that is too old, or whose driver cannot build the kernels, gives way to the next.
+std::unique_ptr<Backend> open_default(DeviceChoice choice, const std::vector<int>& numbers) {
   std::vector<std::unique_ptr<Backend>> members;
   for (const int number : numbers) {
     choice.number = number;
     try {
       members.push_back(open_one(choice));
-    } catch (const DeviceUnavailable& error) {
+      if (!choice.all_gpus) break;
+    } catch (const MachineError& error) {
       if (members.empty() && number == numbers.back()) throw;
       log::warning("leaving out device {}: {}", number, error.what());
     }
@@ -80,6 +81,7 @@ std::unique_ptr<Backend> open_cpu(const DeviceChoice& choice) {
   if (choice.fft == FftPath::library) {
     throw InputError("--fft library: the CPU back end has only the fused transform");
   }
+  if (!choice.variant.empty()) throw InputError("`variant`: only a GPU has variants");
   if (choice.number.value_or(0) != 0) {
     throw DeviceUnavailable("there is no device {}: the CPU is device 0", *choice.number);
   }

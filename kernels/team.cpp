@@ -83,6 +83,12 @@ class Team : public Backend {
     for (const auto& member : members_) member->load(workload, pairing);
   }
 
+  std::string variant() const override {
+    std::string all;
+    for (const auto& member : members_) all += (all.empty() ? "" : "; ") + member->variant();
+    return all;
+  }
+
   u64 memory_used() const override {
     u64 bytes = 0;
     for (const auto& member : members_) bytes += member->memory_used();

@@ -5,9 +5,12 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
+#include "app/api/cruncher/bench_report.h"
 #include "app/cli/run_flags.h"
 #include "app/cli/terminal_observer.h"
 #include "app/terminal/console.h"
+#include "base/error.h"
+#include "base/files.h"
 
 namespace spinseek::cli {
 namespace {
@@ -16,10 +19,12 @@ using api::Timing;
 
 struct BenchFlags : api::BenchRequest {
   bool json = false;
+  std::optional<std::filesystem::path> report;
 };
 
 nlohmann::json to_json(const Timing& timing) {
   return {{"device", timing.device},
+          {"variant", timing.variant.empty() ? nlohmann::json() : nlohmann::json(timing.variant)},
           {"trials", timing.trials},
           {"seconds", timing.usage.wall},
           {"microseconds_per_trial", timing.microseconds()},
@@ -31,6 +36,7 @@ void print_timing(const Timing& timing, u64 all) {
   fmt::print("{}\n  {} of {} trials in {:.3f} s: {:.2f} us a trial, {:.1f}% of a core",
              console::printable(timing.device), timing.trials, all, timing.usage.wall,
              timing.microseconds(), 100 * timing.cpu_fraction());
+  if (!timing.variant.empty()) fmt::print(", {}", timing.variant);
   if (timing.on_gpu) fmt::print(", {} MiB on the GPU", timing.memory_bytes >> 20);
   fmt::print("\n");
 }
@@ -65,9 +71,16 @@ void print_table(const api::Benchmark& times) {
   }
 }
 
-int run(const BenchFlags& flags) {
+int run(BenchFlags flags) {
   TerminalObserver terminal;
-  (flags.json ? print_json : print_table)(api::bench(flags, terminal));
+  flags.survey_card = flags.report.has_value();
+  if (flags.report) check_output_path(*flags.report);
+  const api::Benchmark times = api::bench(flags, terminal);
+  (flags.json ? print_json : print_table)(times);
+  if (flags.report) write_file(*flags.report, api::bench_report(flags, times));
+  if (times.selftest && !times.selftest->passed()) {
+    throw MachineError("{} gave wrong answers; do not search with it", times.selftest->device);
+  }
   return 0;
 }
 
@@ -77,9 +90,13 @@ Action declare(Flags& flags) {
                "A path that needs longer for the whole task runs a part of it");
   flags.choice("--baseline", given->baseline, {"same", "cuda", "opencl", "none"},
                "The back end that runs the library recipe");
-  flags.choice("--variant", given->variant,
-               {"auto", "fp32", "half-storage", "fp16", "tensor-half", "tensor-byte"},
-               "The form of a GPU's fused transform, where the card and the task allow it");
+  std::vector<std::string> variants{"auto"};
+  variants.insert(variants.end(), kVariantNames.begin(), kVariantNames.end());
+  flags.choice(
+      "--variant", given->variant, variants,
+      "The form of a GPU's fused transform; refused if the card or the task cannot use it");
+  flags.option("--report", given->report,
+               "Also time each variant and run selftest, and write a summary that can be posted");
   flags.flag("--skip-defaults", given->skip_defaults,
              "Do not also time the task with a search's default settings");
   flags.flag("--all-gpus", given->all_gpus, "Use all GPUs together, as a search does");

@@ -1,5 +1,6 @@
 #include "app/synthetic/verify_device.h"
 
+#include <algorithm>
 #include <array>
 
 #include "app/scoring/version1.h"
@@ -19,6 +20,13 @@ constexpr std::array<KnownAnswer, 4> kKnownAnswers{{
     {"a bright pulsar", {20, 4000, 100, 2, 5, 3}, 0x6acef907e3065e26},
     {"a full-size transform", {24, 4000, 35, 2, 3, 4}, 0x93c2e91ecc67996b},
 }};
+
+template <class Outcome>
+Outcome do_job(Backend& backend, Job job) {
+  backend.submit(std::move(job));
+  backend.wait();
+  return std::get<Outcome>(backend.take());
+}
 
 }  // namespace
 
@@ -55,6 +63,42 @@ void verify_against_host(const WorkUnit& unit, const Result& result) {
   }
 }
 
+void verify_bounds(Backend& backend, const Workload& workload) {
+  constexpr std::size_t kSampleSize = 200;
+  constexpr Level kFloor = 2 * SS_LEVELS_PER_SIGMA;
+  const Band& band = workload.bands.front();
+  const Pairing pairing(workload);
+  backend.load(workload, pairing);
+  ScreenJob job{
+      {0, 0, band.templates.size(), 0, band.f1_count}, band.first_cell, band.end_cell,
+      std::vector<Level>(workload.buckets(), kFloor),  kFloor,          16 * SS_LEVELS_PER_SIGMA};
+  const auto first = do_job<ScreenResult>(backend, job);
+  job.peak_limit = std::max(job.peak_limit, first.peak + first.peak / 8);
+  const auto screened = do_job<ScreenResult>(backend, job);
+  if (screened.survivors.empty() || screened.peak > job.peak_limit) {
+    throw InputError("its transform has no cell, or one too high");
+  }
+
+  std::vector<Survivor> sample;
+  RescoreJob exact;
+  for (std::size_t i = 0; i < screened.survivors.size();
+       i += 1 + screened.survivors.size() / kSampleSize) {
+    sample.push_back(screened.survivors[i]);
+    exact.cells.push_back(sample.back().address);
+    if (!workload.has(0, sample.back().address))
+      throw InputError("it names a cell that is not there");
+  }
+  const std::unique_ptr<Backend> host = open_cpu_backend(1);
+  host->load(workload, pairing);
+  const std::vector<Score> scores = do_job<RescoreResult>(*host, std::move(exact)).scores;
+  for (std::size_t i = 0; i < sample.size(); ++i) {
+    const Level level = pairing.level(scores[i].binned);
+    if (level < sample[i].low || level > sample[i].high) {
+      throw InputError("its transform errs by more than its margin");
+    }
+  }
+}
+
 void verify_follow_scores(Backend& backend) {
   const SyntheticUnit made = synthetic_unit({.photons = 3000});
   const Workload& workload = made.unit.workload;
@@ -74,9 +118,7 @@ void verify_follow_scores(Backend& backend) {
     std::vector<i64> expected;
     expected.reserve(job.points.size());
     for (const FollowPoint& point : job.points) expected.push_back(follow_score(job, point));
-    backend.submit(std::move(job));
-    backend.wait();
-    if (std::get<FollowResult>(backend.take()).scores != expected) {
+    if (do_job<FollowResult>(backend, std::move(job)).scores != expected) {
       throw InputError("its scores are not the host's");
     }
   }

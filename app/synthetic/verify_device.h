@@ -15,6 +15,7 @@ struct KnownAnswer {
   u64 list_fingerprint;
 };
 
+// By size of transform.
 std::span<const KnownAnswer> known_answers();
 
 // Of the listed cells and their scores, and so independent of the result's file format.
@@ -25,6 +26,10 @@ void verify_known_answer(const KnownAnswer& known, const SyntheticUnit& made, co
 
 // Throws InputError unless this is the result that the host gives.
 void verify_against_host(const WorkUnit& unit, const Result& result);
+
+// Throws InputError unless the device's fastest screen bounds the host's scores. A task would get
+// over that by repeating its work in fp32.
+void verify_bounds(Backend& backend, const Workload& workload);
 
 // Has the device score points around a pulsar with each statistic of the follow-up. Throws
 // InputError unless every score is the host's.

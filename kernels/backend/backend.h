@@ -19,6 +19,8 @@ inline constexpr u32 kMaxSurvivors = 1U << 15;  // of one job
 inline constexpr u32 kMaxFinalists = 1U << 13;
 inline constexpr u32 kMaxRescored = 1U << 12;  // in one job
 inline constexpr u32 kMaxFollowed = 1U << 12;  // points in one job
+// A larger screen job may need memory beyond what load() took.
+inline constexpr u32 kMaxJobTemplates = 1U << 16;
 inline constexpr u32 kMaxJobsInFlight = 4;
 
 // A rectangle of one band's trials.
@@ -115,6 +117,9 @@ class Backend {
   // The device and path, for the log.
   virtual std::string description() const = 0;
 
+  // A GPU's model and the version of its driver.
+  virtual std::string driver() const { return {}; }
+
   // A GPU's jobs run by themselves after submit(), while the host sleeps. The CPU's run only inside
   // wait(), so a caller that pauses between jobs has paused every thread.
   virtual bool runs_unattended() const = 0;
@@ -122,6 +127,15 @@ class Backend {
   // Prepares for a workload, and drops any jobs of the last. Both arguments must outlive the jobs.
   // Throws DeviceUnavailable if even the smallest buffers do not fit.
   virtual void load(const Workload& workload, const Pairing& pairing) = 0;
+
+  // The forms of a GPU's fused transform: those that it could use for a workload, and the one that
+  // it has loaded. Once one is insisted on, load() uses that or throws. "" stands for the fastest.
+  virtual std::vector<std::string> variants(const Workload& /*workload*/,
+                                            const Pairing& /*pairing*/) const {
+    return {};
+  }
+  virtual std::string variant() const { return {}; }
+  virtual void insist_on(const std::string& /*variant*/) {}
 
   // The bytes of device memory held.
   virtual u64 memory_used() const = 0;

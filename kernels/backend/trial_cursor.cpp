@@ -14,7 +14,8 @@ Batch TrialCursor::take(u64 most) {
   Batch batch{band_, static_cast<u32>(in_band_ / band.f1_count), 1,
               static_cast<u32>(in_band_ % band.f1_count), band.f1_count};
   if (batch.first_f1 == 0 && most >= band.f1_count) {
-    batch.templates = std::min(most, band.trials() - in_band_) / band.f1_count;
+    batch.templates =
+        std::min<u64>(std::min(most, band.trials() - in_band_) / band.f1_count, kMaxJobTemplates);
   } else {
     batch.f1_count = std::clamp<u64>(most, 1, band.f1_count - batch.first_f1);
   }

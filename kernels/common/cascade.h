@@ -269,19 +269,23 @@ SS_FN i64 integer_root(i64 value) {
   return root;
 }
 
+SS_FN i64 whitened_slope(struct Totals totals, SS_GLOBAL const struct Rung* rung, int direction) {
+  i64 sum = 0;
+  for (int a = 0; a < SS_AXES; ++a) sum += (i64)rung->whiten[direction][a] * totals.gradient[a];
+  return clipped_to(sum >> 24, 1 << 26);
+}
+
 // One Newton move, as if S fell from a height of at least 4 by the mismatch, and no farther than a
 // mismatch of 1/2. The runner's score is the height that it expects there.
 SS_FN struct Runner make_move(struct Runner runner, struct Totals totals,
                               SS_GLOBAL const struct Rung* rung) {
   const i64 score = clipped_to((((i64)totals.score - rung->noise_mean) * rung->levels) >> 32,
                                SS_HIGHEST_LEVEL / 4);
-  i64 slopes[SS_AXES];
+  // Unrolled, these loops would have a GPU load whole matrices into more registers than it has.
   i64 squared = 0;
-  for (int a = 0; a < SS_AXES; ++a) {
-    i64 sum = 0;
-    for (int b = 0; b < SS_AXES; ++b) sum += (i64)rung->whiten[a][b] * totals.gradient[b];
-    slopes[a] = clipped_to(sum >> 24, 1 << 26);
-    squared += slopes[a] * slopes[a];
+  SS_ROLLED for (int b = 0; b < SS_AXES; ++b) {
+    const i64 along = whitened_slope(totals, rung, b);
+    squared += along * along;
   }
   const i64 height = score > 4 * SS_LEVELS_PER_SIGMA ? score : 4 * SS_LEVELS_PER_SIGMA;
   const i64 slope = integer_root(squared);
@@ -291,12 +295,12 @@ SS_FN struct Runner make_move(struct Runner runner, struct Totals totals,
   const i64 distance = (slope * per_slope) >> 32;
   runner.score =
       (Level)(score + ((slope * distance) >> 12) - ((height * distance * distance) >> 24));
-  for (int a = 0; a < SS_AXES; ++a) slopes[a] = (slopes[a] * per_slope) >> 32;
-  for (int a = 0; a < SS_AXES; ++a) {
-    i64 sum = 1 << 19;
-    for (int b = 0; b < SS_AXES; ++b) sum += rung->moves[a][b] * slopes[b];
-    runner.offsets[a] += (i32)(sum >> 20);
+  i64 sums[SS_AXES] = {0, 0, 0, 0, 0, 0, 0, 0};
+  SS_ROLLED for (int b = 0; b < SS_AXES; ++b) {
+    const i64 along = (whitened_slope(totals, rung, b) * per_slope) >> 32;
+    for (int a = 0; a < SS_AXES; ++a) sums[a] += rung->moves[a][b] * along;
   }
+  for (int a = 0; a < SS_AXES; ++a) runner.offsets[a] += (i32)((sums[a] + (1 << 19)) >> 20);
   return runner;
 }
 

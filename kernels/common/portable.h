@@ -28,6 +28,12 @@ typedef ulong u64;
 
 #endif
 
+#if defined(__OPENCL_VERSION__) || defined(__CUDA_ARCH__)
+#define SS_ROLLED _Pragma("unroll 1")
+#else
+#define SS_ROLLED
+#endif
+
 SS_NAMESPACE_BEGIN
 
 // The upper half of a product, rounded down.

@@ -4,6 +4,7 @@
 #include "kernels/cuda/tensor_columns.cuh"
 #include "kernels/cuda/tensor_rows.cuh"
 #include "kernels/gpu/device/cascade.cl"
+#include "kernels/gpu/device/direct.cl"
 #include "kernels/gpu/device/exact.cl"
 #include "kernels/gpu/device/fused.cl"
 #include "kernels/gpu/device/library.cl"

@@ -168,13 +168,13 @@ __global__ __launch_bounds__(kColumnThreads, 3) void columns(const ScreenSetting
                                                              const u32* __restrict__ starts,
                                                              const Entry* __restrict__ entries,
                                                              const i32* __restrict__ loads,
-                                                             u32 template_rows, u32 first_tile,
+                                                             Launch launch,
                                                              uint4* __restrict__ middle) {
   extern __shared__ uint4 stage[];
   const u32 in_launch = blockIdx.x / (kColumns / kBlockColumns);
   const u32 first_word = blockIdx.x % (kColumns / kBlockColumns) * kBlockColumns;
   const u32 first_column = threadIdx.x / 32 * kWarpColumns;
-  const Tile tile = find_tile(first_tile + in_launch, template_rows);
+  const Tile tile = find_tile(launch, in_launch);
 
   const LaneRows rows(threadIdx.x % 32, tile.first_row, job->first_f1,
                       job->log2_cells - 1 - kLog2Columns);
@@ -187,7 +187,7 @@ __global__ __launch_bounds__(kColumnThreads, 3) void columns(const ScreenSetting
     sum_columns<kBytes, 2>(feed, rows, scale, dither_seed, first_column, stage);
   }
   __syncthreads();
-  store_lines<kBytes>(stage, tile.rows, first_word,
+  store_lines<kBytes>(stage, find_tile(launch, settled(in_launch)).rows, first_word,
                       middle + in_launch * (kTileLines<kBytes> * kColumns / 4));
 }
 

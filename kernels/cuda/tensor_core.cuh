@@ -4,6 +4,7 @@
 
 #include <cuda_fp16.h>
 
+#include "kernels/cuda/mma.cuh"
 #include "kernels/gpu/device/dialect.cl"
 #include "kernels/gpu/tensor_layout.h"
 
@@ -56,23 +57,24 @@ SS_DEVICE Matrix matrix(float2 first, float2 second) {
           __floats2half2_rn(second.x, -second.y), __floats2half2_rn(second.y, second.x)};
 }
 
+// The same value, but one whose origin the compiler cannot see. It then keeps neither the floats
+// that a constant was rounded from, nor what a rare path derives from it, and so has the registers.
+// tests/kernels/test_registers.py checks that.
+SS_DEVICE u32 settled(u32 value) { return __shfl_xor_sync(kAllLanes, value, 0); }
+SS_DEVICE __half2 settled(__half2 value) { return halves(settled(bits(value))); }
+SS_DEVICE Planar settled(Planar value) { return {settled(value.re), settled(value.im)}; }
+SS_DEVICE Matrix settled(Matrix value) {
+  return {settled(value.re_by_first), settled(value.im_by_first), settled(value.re_by_second),
+          settled(value.im_by_second)};
+}
+
 // sum + left * right. The lane holds two elements of the right operand's column g, and gets the
 // elements (g, 2t) and (g, 2t + 1).
 SS_DEVICE Planar multiply_add(const Matrix& left, __half2 first, __half2 second, Planar sum) {
-  u32 re;
-  u32 im;
-#if __CUDA_ARCH__ >= 800
-  asm("mma.sync.aligned.m16n8k16.row.col.f16.f16.f16.f16 {%0,%1}, {%2,%3,%4,%5}, {%6,%7}, {%8,%9};"
-#else
-  asm("{ .reg .b32 re, im;"
-      "mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16 {re,im}, {%2,%3}, {%6}, {%8,%9};"
-      "mma.sync.aligned.m16n8k8.row.col.f16.f16.f16.f16 {%0,%1}, {%4,%5}, {%7}, {re,im}; }"
-#endif
-      : "=r"(re), "=r"(im)
-      : "r"(bits(left.re_by_first)), "r"(bits(left.im_by_first)), "r"(bits(left.re_by_second)),
-        "r"(bits(left.im_by_second)), "r"(bits(first)), "r"(bits(second)), "r"(bits(sum.re)),
-        "r"(bits(sum.im)));
-  return {halves(re), halves(im)};
+  const uint2 words = mma({bits(left.re_by_first), bits(left.im_by_first), bits(left.re_by_second),
+                           bits(left.im_by_second)},
+                          {bits(first), bits(second)}, {bits(sum.re), bits(sum.im)});
+  return {halves(words.x), halves(words.y)};
 }
 
 SS_DEVICE Planar multiply(const Matrix& left, __half2 first, __half2 second) {
@@ -110,17 +112,17 @@ SS_DEVICE u32 quad_address(u32 line, u32 quad) {
          quad / kRun * (kBundleLines * kRun) + quad % kRun;
 }
 
-// A round's tiles are numbered by template, then row.
 struct Tile {
   u32 which;
   u32 first_row;
   u32 rows;  // that exist, from first_row on; may be over kTileRows
 };
 
-SS_DEVICE Tile find_tile(u32 number, u32 template_rows) {
-  const u32 tiles = (template_rows + kTileRows - 1) / kTileRows;
-  const u32 first_row = number % tiles * kTileRows;
-  return {number / tiles, first_row, template_rows - first_row};
+SS_DEVICE Tile find_tile(const Launch& launch, u32 in_launch) {
+  const u32 number = launch.first_tile + in_launch;
+  const u32 which = mul_high_u32(2 * number, launch.per_tile);
+  const u32 first_row = (number - which * launch.template_tiles) * kTileRows;
+  return {which, first_row, launch.template_rows - first_row};
 }
 
 }  // namespace spinseek::tensor

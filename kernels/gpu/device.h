@@ -23,6 +23,7 @@ struct Traits {
   u32 multiprocessors = 0;
   u64 largest_buffer = 0;
   u64 memory_bytes = 0;
+  bool integrated = false;  // its memory is the host's
   bool cheap_replays = false;
   bool tensor_cores = false;
   bool half_arithmetic = false;

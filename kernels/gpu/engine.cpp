@@ -33,9 +33,9 @@ void renumber(CellAddress& address, const std::vector<u32>& numbers) {
 
 }  // namespace
 
-Engine::Engine(Device& device, const Workload& workload, const Pairing& pairing,
-               std::optional<Variant> variant, Room room, u64 memory_limit)
-    : resident_(device, workload, pairing, entrant_room(workload, room), memory_limit),
+Engine::Engine(const Allowance& allowance, const Workload& workload, const Pairing& pairing,
+               std::optional<Variant> variant, Room room)
+    : resident_(allowance, workload, pairing, entrant_room(workload, room)),
       screens_(variant ? make_fused_screens(resident_, room, *variant)
                        : make_library_screens(resident_, room)),
       score_parts_(std::clamp(pairing.pairs() / kPairsPerScorePart, 1U, kMostScoreParts)) {
@@ -84,7 +84,8 @@ void Engine::enqueue_rounds(const ScreenJob& job, u32 all_templates, Screen& scr
       {kRoundCells >> resident_.workload.log2_cells, 1 << 20, std::bit_floor(bout.trials)}));
   const u32 most_templates =
       std::clamp(round_trials / batch.f1_count, 1U, screens_.round_templates);
-  const u32 launch_limit = screen.launch_limit(job.launch_trials);
+  const u32 launch_limit = screen.launch_limit(
+      std::min(job.launch_trials, static_cast<double>(launch_cells_) / resident_.workload.cells()));
 
   u64 in_bout = 0;
   // Rounds of whole templates are alike, so several make one replay.
@@ -205,40 +206,6 @@ Reply Engine::enqueue(const RescoreJob& job, Mailbox& mailbox) {
     }
     return result;
   };
-}
-
-Reply Engine::enqueue(const FollowJob& job, Mailbox& mailbox) {
-  Device& device = resident_.device;
-  const auto points = static_cast<u32>(job.points.size());
-  if (points == 0) return [] { return FollowResult{}; };
-  if (follow_photons_.bytes == 0) follow_photons_ = resident_.upload(job.photons);
-  resident_.make_room(follow_points_, points);
-  resident_.make_room(follow_blocks_, job.block_starts.size());
-  resident_.make_room(follow_scores_, points);
-
-  auto [sent, blocks, scores] =
-      mailbox.lay_out<FollowPoint, u32, i64>(points, job.block_starts.size(), points);
-  std::ranges::copy(job.points, sent.begin());
-  std::ranges::copy(job.block_starts, blocks.begin());
-  device.write(follow_points_, sent);
-  device.write(follow_blocks_, blocks);
-
-  const u32 step = std::max(job.launch_points, 1U);
-  for (u32 first = 0; first < points; first += step) {
-    const u32 count = std::min(step, points - first);
-    if (job.harmonics == 0) {
-      device.run(Kernel::follow_semicoherent, count, follow_photons_, follow_blocks_,
-                 static_cast<u32>(job.block_starts.size() - 1), job.log2_segment_ticks,
-                 follow_points_, first, follow_scores_);
-    } else {
-      device.run(Kernel::follow_coherent, count, follow_photons_,
-                 static_cast<u32>(job.photons.size()), job.harmonics, job.penalty, follow_points_,
-                 first, follow_scores_);
-    }
-  }
-  device.read(scores, follow_scores_);
-
-  return [scores = scores] { return FollowResult{{scores.begin(), scores.end()}}; };
 }
 
 }  // namespace spinseek::gpu

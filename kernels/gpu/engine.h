@@ -1,4 +1,4 @@
-// A loaded workload with all its buffers: turns each kind of job into launches.
+// A loaded workload with all its buffers: turns screens and rescoring into launches.
 #pragma once
 
 #include <optional>
@@ -11,23 +11,20 @@
 
 namespace spinseek::gpu {
 
-// Makes a job's result, once the device has done the job.
-using Reply = std::function<JobResult()>;
-
 class Engine {
  public:
   // With no variant, it uses the library's transform. Throws DeviceUnavailable if it does not fit.
-  Engine(Device& device, const Workload& workload, const Pairing& pairing,
-         std::optional<Variant> variant, Room room, u64 memory_limit);
+  Engine(const Allowance& allowance, const Workload& workload, const Pairing& pairing,
+         std::optional<Variant> variant, Room room);
   ~Engine();
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
 
-  u64 memory_used() const { return resident_.memory_used(); }
+  // Later transforms take no more cells at a launch, if they can be cut so fine.
+  void limit_launches(u64 cells) { launch_cells_ = cells; }
 
   Reply enqueue(const ScreenJob& job, Mailbox& mailbox);
   Reply enqueue(const RescoreJob& job, Mailbox& mailbox);
-  Reply enqueue(const FollowJob& job, Mailbox& mailbox);
 
  private:
   ScreenSettings settings_for(const ScreenJob& job, const Screen& screen, const Bout& bout) const;
@@ -42,10 +39,7 @@ class Engine {
   Buffer<CellAddress> cells_;
   Buffer<Template> cell_templates_;
   Buffer<Score> scores_;
-  Buffer<Photon> follow_photons_;
-  Buffer<u32> follow_blocks_;
-  Buffer<FollowPoint> follow_points_;
-  Buffer<i64> follow_scores_;
+  u64 launch_cells_ = kAnyLaunch;
 };
 
 }  // namespace spinseek::gpu

@@ -1,10 +1,11 @@
-// The host's side of the fused transforms: kernels/gpu/device/fused.cl and the tensor-core kernels.
+// The host's side of the fused transforms that sort their pairs into columns.
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <limits>
 
 #include "kernels/gpu/pair_builder.h"
+#include "kernels/gpu/plane_shape.h"
 #include "kernels/gpu/records.h"
 #include "kernels/gpu/screen.h"
 #include "kernels/gpu/tensor_layout.h"
@@ -12,76 +13,87 @@
 namespace spinseek::gpu {
 namespace {
 
-// How the portable kernels cut a trial.
-struct PlaneShape {
-  u32 log2_columns;
-  u32 log2_rows;
-  u32 log2_slices;
-
-  PlaneShape(const Workload& workload, const Traits& traits) {
-    const u32 log2_points = workload.log2_cells - 1;
-    const u32 log2_group_points = std::countr_zero(SS_THREAD_POINTS * traits.group_size);
-    log2_columns = std::min(log2_points, log2_group_points);
-    // With eight columns to a group, pass 1 stores whole 32-byte sectors.
-    log2_rows = std::min(log2_points - log2_columns, log2_group_points - 3);
-    log2_slices = log2_points - log2_columns - log2_rows;
-  }
-
-  u64 points() const { return u64{1} << (log2_rows + log2_columns); }
+// What the variants that sort their pairs have in common.
+struct Workshop {
+  Resident& resident;
+  std::shared_ptr<PairBuilder> pairs;
+  Buffer<std::byte> middle;
 };
 
-class PortableScreen : public Screen {
+// The kernels of fused.cl and of twins.cl, which take the same arguments.
+class PlaneScreen : public Screen, protected Workshop {
  public:
-  PortableScreen(Resident& resident, std::shared_ptr<PairBuilder> pairs, Buffer<std::byte> middle,
-                 Variant variant)
-      : resident_(resident),
-        pairs_(std::move(pairs)),
-        middle_(std::move(middle)),
-        shape_(resident.workload, resident.device.traits()),
-        halves_(variant != Variant::fp32 ? 1 : 0),
-        fp16_(variant == Variant::fp16) {}
+  struct Form {
+    PlaneShape shape;
+    Kernel columns;
+    Kernel rows;
+    u32 most_column_entries;
+    bool compact;  // the smaller of the kernels' two kinds of storage
+    u64 plane_bytes;
+  };
+
+  PlaneScreen(Workshop workshop, const Form& form) : Workshop(std::move(workshop)), form_(form) {}
 
   void build_pairs(u32 templates) override {
-    pairs_->sort(templates, 1U << shape_.log2_columns, std::numeric_limits<u32>::max());
+    pairs->sort(templates, form_.shape.columns(), form_.most_column_entries);
   }
 
   void transform(const Round& round) override {
-    Device& device = resident_.device;
-    const u32 planes = round.templates * round.f1_count << shape_.log2_slices;
-    const Kernel columns = fp16_ ? Kernel::fp16_columns : Kernel::fused_columns;
-    const u64 plane_threads = shape_.points() / SS_THREAD_POINTS;
+    Device& device = resident.device;
+    const PlaneShape& shape = form_.shape;
+    const u32 planes = round.templates * round.f1_count << shape.log2_planes;
+    const u64 plane_threads = shape.points() / SS_THREAD_POINTS;
+    const u32 compact = form_.compact ? 1 : 0;
     for (u32 first = 0; first < planes; first += round.launch_limit) {
       const u32 count = std::min(round.launch_limit, planes - first);
-      device.run(columns, count * device.groups_for(columns, plane_threads), resident_.settings,
-                 pairs_->starts, pairs_->entries, pairs_->loads, shape_.log2_rows,
-                 shape_.log2_columns, round.f1_count, first, halves_, middle_);
-      device.run_over(fp16_ ? Kernel::fp16_rows : Kernel::fused_rows, count * plane_threads,
-                      resident_.settings, middle_, pairs_->loads, shape_.log2_rows,
-                      shape_.log2_columns, round.f1_count, first, count, halves_, resident_.tally);
+      device.run(form_.columns, count * device.groups_for(form_.columns, plane_threads),
+                 resident.settings, pairs->starts, pairs->entries, pairs->loads, shape.log2_rows,
+                 shape.log2_columns, round.f1_count, first, compact, middle);
+      device.run_over(form_.rows, count * plane_threads, resident.settings, middle, pairs->loads,
+                      shape.log2_rows, shape.log2_columns, round.f1_count, first, count, compact,
+                      resident.tally);
     }
   }
 
   // In planes.
   u32 launch_limit(double trials) const override {
-    return coarse_limit(trials * (1U << shape_.log2_slices),
-                        middle_.bytes / (shape_.points() * (halves_ != 0 ? 4 : 8)));
-  }
-
-  // Each entry is rounded to 2^-30 of the load, and then perhaps to a subnormal half.
-  Margin margin(double peak_limit) const override {
-    const double per_peak = fp16_ ? 0x1p-7 : halves_ != 0 ? 0x1p-9 : 0x1p-14;
-    const double per_entry = fp16_ ? 0x1p-27 : 0x1p-30;
-    return {rounding_margin(resident_.pairing) + peak_limit * per_peak,
-            1.5 * per_entry * resident_.pairing.pairs() + (halves_ != 0 ? 0x1p-15 : 0)};
+    return coarse_limit(trials * (1U << form_.shape.log2_planes), middle.bytes / form_.plane_bytes);
   }
 
  private:
-  Resident& resident_;
-  std::shared_ptr<PairBuilder> pairs_;
-  Buffer<std::byte> middle_;
-  PlaneShape shape_;
-  u32 halves_;
-  bool fp16_;
+  Form form_;
+};
+
+class SliceScreen final : public PlaneScreen {
+ public:
+  SliceScreen(Workshop workshop, PlaneShape shape, bool halves)
+      : PlaneScreen(std::move(workshop),
+                    {shape, Kernel::fused_columns, Kernel::fused_rows,
+                     std::numeric_limits<u32>::max(), halves, shape.points() * (halves ? 4 : 8)}),
+        halves_(halves) {}
+
+  // Each entry is rounded to 2^-30 of the load, and each sum perhaps to a subnormal half.
+  Margin margin(double peak_limit) const override {
+    return {rounding_margin(resident.pairing) + peak_limit * (halves_ ? 0x1p-9 : 0x1p-14),
+            1.5 * 0x1p-30 * resident.pairing.pairs() + (halves_ ? 0x1p-15 : 0)};
+  }
+
+ private:
+  bool halves_;
+};
+
+class TwinScreen final : public PlaneScreen {
+ public:
+  TwinScreen(Workshop workshop, PlaneShape shape, bool bytes)
+      : PlaneScreen(std::move(workshop),
+                    {shape, Kernel::twin_columns, Kernel::twin_rows, SS_MOST_TWIN_ENTRIES, bytes,
+                     bytes ? SS_TWIN_PLANE_WORDS(shape.points()) * 4 : shape.points() * 8}) {}
+
+  // Each entry is dithered and rounded. Pass 2 itself adds the margin of bytes.
+  Margin margin(double peak_limit) const override {
+    return {rounding_margin(resident.pairing) + peak_limit * 0x1p-8,
+            SS_DITHER_MARGIN * std::sqrt(2.0 * resident.pairing.pairs()) / SS_TWIN_LOAD + 0x1p-13};
+  }
 };
 
 u64 tile_bytes(bool bytes) { return u64{tensor::kTileRows} * tensor::kColumns * (bytes ? 2 : 4); }
@@ -90,54 +102,48 @@ u32 trial_rows(const Workload& workload) { return workload.cells() / 2 / tensor:
 
 u64 tiles_for(u64 rows) { return (rows + tensor::kTileRows - 1) / tensor::kTileRows; }
 
-class TensorScreen : public Screen {
+class TensorScreen final : public Screen, Workshop {
  public:
-  TensorScreen(Resident& resident, std::shared_ptr<PairBuilder> pairs, Buffer<std::byte> middle,
-               bool bytes)
-      : resident_(resident),
-        pairs_(std::move(pairs)),
-        middle_(std::move(middle)),
+  TensorScreen(Workshop workshop, bool bytes)
+      : Workshop(std::move(workshop)),
         hits_(resident.allocate<std::byte>(u64{tensor::kBlockHitBytes} *
                                            resident.device.traits().multiprocessors)),
         bytes_(bytes) {}
 
   void build_pairs(u32 templates) override {
-    pairs_->sort(templates, tensor::kColumns, tensor::kMostColumnEntries);
+    pairs->sort(templates, tensor::kColumns, tensor::kMostColumnEntries);
   }
 
   void transform(const Round& round) override {
-    Device& device = resident_.device;
-    const u32 template_rows = round.f1_count * trial_rows(resident_.workload);
-    const u32 tiles = round.templates * tiles_for(template_rows);
+    Device& device = resident.device;
+    const u32 template_rows = round.f1_count * trial_rows(resident.workload);
+    const auto each = static_cast<u32>(tiles_for(template_rows));
+    const u32 tiles = round.templates * each;
     for (u32 first = 0; first < tiles; first += round.launch_limit) {
-      const u32 count = std::min(round.launch_limit, tiles - first);
+      const tensor::Launch launch{template_rows, each, ((1U << 31) + each - 1) / each, first,
+                                  std::min(round.launch_limit, tiles - first)};
       device.run(bytes_ ? Kernel::byte_columns : Kernel::half_columns,
-                 count * (tensor::kColumns / tensor::kBlockColumns), resident_.settings,
-                 pairs_->starts, pairs_->entries, pairs_->loads, template_rows, first, middle_);
+                 launch.tiles * (tensor::kColumns / tensor::kBlockColumns), resident.settings,
+                 pairs->starts, pairs->entries, pairs->loads, launch, middle);
       device.run(bytes_ ? Kernel::byte_rows : Kernel::half_rows, device.traits().multiprocessors,
-                 resident_.settings, middle_, pairs_->loads, template_rows, first, count, hits_,
-                 resident_.tally);
+                 resident.settings, middle, pairs->loads, launch, hits_, resident.tally);
     }
   }
 
   // In tiles.
   u32 launch_limit(double trials) const override {
-    return coarse_limit(trials * trial_rows(resident_.workload) / tensor::kTileRows,
-                        middle_.bytes / tile_bytes(bytes_));
+    return coarse_limit(trials * trial_rows(resident.workload) / tensor::kTileRows,
+                        middle.bytes / tile_bytes(bytes_));
   }
 
   // A column's sum is rounded to a half once for every eight entries.
   Margin margin(double peak_limit) const override {
-    const double roundings = 2.0 * resident_.pairing.pairs() / tensor::kColumns / 8;
-    return {
-        rounding_margin(resident_.pairing) + peak_limit * 0x1p-9 * std::sqrt(1 + roundings / 32),
-        bytes_ ? tensor::kByteMarginPerLoad : 0x1p-5};
+    const double roundings = 2.0 * resident.pairing.pairs() / tensor::kColumns / 8;
+    return {rounding_margin(resident.pairing) + peak_limit * 0x1p-9 * std::sqrt(1 + roundings / 32),
+            bytes_ ? tensor::kByteMarginPerLoad : 0x1p-5};
   }
 
  private:
-  Resident& resident_;
-  std::shared_ptr<PairBuilder> pairs_;
-  Buffer<std::byte> middle_;
   Buffer<std::byte> hits_;
   bool bytes_;
 };
@@ -149,12 +155,13 @@ u32 coarse_limit(double wanted, u32 most) {
 }
 
 ScreenSet make_fused_screens(Resident& resident, Room room, Variant variant) {
+  if (variant == Variant::direct) return make_direct_screens(resident, room);
   const Workload& workload = resident.workload;
-  const PlaneShape shape(workload, resident.device.traits());
+  const PlaneShape shape = PlaneShape::of_slices(workload, resident.device.traits());
   const bool on_tensor_cores = variant == Variant::tensor_half || variant == Variant::tensor_byte;
   const bool bytes = variant == Variant::tensor_byte;
   const auto pairs = std::make_shared<PairBuilder>(
-      resident, room.for_pairs, on_tensor_cores ? tensor::kColumns : 1U << shape.log2_columns);
+      resident, room.for_pairs, on_tensor_cores ? tensor::kColumns : shape.columns());
 
   const u64 least = std::max(8 * shape.points(), on_tensor_cores ? tile_bytes(bytes) : 0);
   u64 useful = 0;  // by the largest round
@@ -167,14 +174,19 @@ ScreenSet make_fused_screens(Resident& resident, Room room, Variant variant) {
   const Buffer<std::byte> middle =
       resident.allocate<std::byte>(std::max(least, std::min(room.for_transforms, useful)));
 
-  ScreenSet screens{std::make_shared<PortableScreen>(resident, pairs, middle, Variant::fp32),
-                    nullptr, pairs->most_templates(), middle};
+  const Workshop workshop{resident, pairs, middle};
+  ScreenSet screens{std::make_shared<SliceScreen>(workshop, shape, false), nullptr,
+                    pairs->most_templates(), middle};
   if (on_tensor_cores) {
-    screens.fastest = std::make_shared<TensorScreen>(resident, pairs, middle, bytes);
-  } else if (variant != Variant::fp32) {
-    screens.fastest = std::make_shared<PortableScreen>(resident, pairs, middle, variant);
-  } else {
+    screens.fastest = std::make_shared<TensorScreen>(workshop, bytes);
+  } else if (variant == Variant::fp32) {
     screens.fastest = screens.single;
+  } else if (variant == Variant::half_storage) {
+    screens.fastest = std::make_shared<SliceScreen>(workshop, shape, true);
+  } else {
+    screens.fastest = std::make_shared<TwinScreen>(
+        workshop, PlaneShape::of_twins(workload, resident.device.traits()),
+        variant == Variant::fp16_byte);
   }
   return screens;
 }

@@ -1,12 +1,14 @@
 #include "kernels/gpu/gpu_backend.h"
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 #include <utility>
 
 #include "base/error.h"
 #include "base/log.h"
 #include "kernels/gpu/engine.h"
+#include "kernels/gpu/follow_stage.h"
 #include "kernels/gpu/variant_race.h"
 
 namespace spinseek::gpu {
@@ -18,23 +20,26 @@ constexpr unsigned kMostHalvings = 9;
 // has memory to spare, and is probably fast, gets longer ones.
 Room ample_room(const Traits& traits) {
   constexpr u64 kMebibyte = 1 << 20;
-  const u64 spare = traits.cheap_replays ? 0 : traits.memory_bytes / 32;
+  const u64 spare = traits.cheap_replays || traits.integrated ? 0 : traits.memory_bytes / 32;
   return {.for_pairs = 88 * kMebibyte,
           .for_transforms = std::min(std::clamp(spare, 384 * kMebibyte, 1024 * kMebibyte),
                                      traits.largest_buffer)};
 }
 
-class GpuBackend : public Backend {
+// Some drivers would rather spill to the host's memory than refuse.
+u64 memory_limit(const Traits& traits, u64 wanted) {
+  const u64 on_card = traits.memory_bytes / 4 * 3;
+  return wanted == 0 ? on_card : std::min(wanted, on_card);
+}
+
+class GpuBackend final : public Backend {
  public:
   GpuBackend(std::unique_ptr<Device> device, const DeviceChoice& choice)
       : device_(std::move(device)),
         fft_(choice.fft),
-        memory_limit_(choice.memory_limit),
+        allowance_(*device_, memory_limit(device_->traits(), choice.memory_limit)),
         cache_folder_(choice.cache_folder) {
-    // Some drivers would rather spill to the host's memory than refuse.
-    const u64 on_card = device_->traits().memory_bytes / 4 * 3;
-    if (memory_limit_ == 0 || memory_limit_ > on_card) memory_limit_ = on_card;
-    if (!choice.variant.empty()) wanted_variant_ = parse_variant(choice.variant);
+    if (!choice.variant.empty()) named_ = parse_variant(choice.variant);
     for (u32 i = 0; i < kMaxJobsInFlight; ++i) {
       slots_.push_back({Mailbox(*device_), device_->make_marker(), {}});
       slots_.back().mailbox.lay_out<ScreenSettings, Tally>(1, 1);
@@ -54,43 +59,46 @@ class GpuBackend : public Backend {
     return traits.name + ", " + (fft_ == FftPath::fused ? "fused transform" : traits.fft_library);
   }
 
+  std::string driver() const override { return device_->traits().identity; }
+
   bool runs_unattended() const override { return true; }
 
   void load(const Workload& workload, const Pairing& pairing) override {
     drop_jobs();
     engine_.reset();
-    std::vector<std::optional<Variant>> variants{std::nullopt};
-    if (fft_ == FftPath::fused)
-      variants = {choose_variant(workload, pairing), Variant::half_storage};
-
-    const Room ample = ample_room(device_->traits());
-    std::string shortage;
-    for (const std::optional<Variant> variant : variants) {
-      for (unsigned halvings = 0; halvings <= kMostHalvings; ++halvings) {
-        const Room room{ample.for_pairs >> halvings, ample.for_transforms >> halvings};
-        try {
-          engine_.emplace(*device_, workload, pairing, variant, room, memory_limit_);
-          if (!shortage.empty()) {
-            log::info("The GPU is short of memory; using smaller batches, in {} MiB",
-                      memory_used() >> 20);
-          }
-          return;
-        } catch (const DeviceUnavailable& error) {
-          shortage = error.what();
-        }
-      }
-    }
-    throw DeviceUnavailable("{} has too little free memory for {} pairs and 2^{} cells: {}",
-                            device_->traits().name, pairing.pairs(), workload.log2_cells, shortage);
+    follow_.reset();
+    workload_ = &workload;
+    pairing_ = &pairing;
+    build_engine();
   }
 
-  u64 memory_used() const override { return engine_ ? engine_->memory_used() : 0; }
+  std::vector<std::string> variants(const Workload& workload,
+                                    const Pairing& pairing) const override {
+    std::vector<std::string> names;
+    for (const std::string_view name : kVariantNames) {
+      if (fft_ == FftPath::fused &&
+          obstacle(parse_variant(name), device_->traits(), workload, pairing).empty()) {
+        names.emplace_back(name);
+      }
+    }
+    return names;
+  }
+
+  std::string variant() const override {
+    return tactic_ ? std::string(variant_name(tactic_->variant)) : "";
+  }
+
+  void insist_on(const std::string& name) override {
+    named_ = name.empty() ? std::nullopt : std::optional(parse_variant(name));
+  }
+
+  u64 memory_used() const override { return allowance_.memory_used(); }
 
   void submit(Job job) override {
     if (submitted_ - taken_ == slots_.size()) throw std::logic_error("too many jobs in flight");
     Slot& slot = slots_[submitted_ % slots_.size()];
     slot.reply = std::visit(
-        [&](const auto& kind) { return engine_.value().enqueue(kind, slot.mailbox); }, job);
+        [&](const auto& kind) { return stage_for(kind).enqueue(kind, slot.mailbox); }, job);
     slot.marker->place();
     ++submitted_;
   }
@@ -118,21 +126,89 @@ class GpuBackend : public Backend {
     taken_ = submitted_;
   }
 
-  Variant choose_variant(const Workload& workload, const Pairing& pairing) {
-    const Traits& traits = device_->traits();
-    if (wanted_variant_ && can_run(*wanted_variant_, traits, workload, pairing)) {
-      return *wanted_variant_;
+  // The engine and the follow-up take turns, where the memory cannot hold both.
+  template <class Kind>
+  Engine& stage_for(const Kind& /*job*/) {
+    if (!engine_) {
+      device_->drain();
+      follow_.reset();
+      build_engine();
     }
-    return fastest_variant(*device_, workload, pairing, memory_limit_, cache_folder_);
+    return engine_.value();
+  }
+
+  FollowStage& stage_for(const FollowJob& job) {
+    if (!follow_) follow_.emplace(allowance_);
+    if (engine_ && !follow_->make_room(job)) {
+      device_->drain();
+      engine_.reset();
+    }
+    return *follow_;
+  }
+
+  // In the order to try them. With no tactic, the library transforms.
+  std::vector<std::optional<Tactic>> tactics(Room room) const {
+    if (fft_ == FftPath::library) return {std::nullopt};
+    if (!named_) {
+      return {fastest_tactic(allowance_, *workload_, *pairing_, room, cache_folder_),
+              Tactic{Variant::half_storage}};
+    }
+    const std::string why = obstacle(*named_, device_->traits(), *workload_, *pairing_);
+    if (!why.empty()) {
+      throw InputError("`variant`: {} cannot run {}: {}", device_->traits().name,
+                       variant_name(*named_), why);
+    }
+    return {Tactic{*named_}};
+  }
+
+  void build_engine() {
+    if (workload_ == nullptr) throw std::logic_error("a job came before its workload");
+    const Room ample = ample_room(device_->traits());
+    std::string shortage;
+    for (const std::optional<Tactic>& tactic : tactics(ample)) {
+      for (unsigned halvings = 0; halvings <= kMostHalvings; ++halvings) {
+        try {
+          engine_.emplace(allowance_, *workload_, *pairing_,
+                          tactic ? std::optional(tactic->variant) : std::nullopt,
+                          ample.halved(halvings));
+        } catch (const DeviceUnavailable& error) {
+          shortage = error.what();
+          continue;
+        }
+        if (!shortage.empty()) {
+          log::info("The GPU is short of memory; using smaller batches, in {} MiB",
+                    memory_used() >> 20);
+        }
+        if (tactic) adopt(*tactic);
+        return;
+      }
+    }
+    throw DeviceUnavailable("{} has too little free memory for {} pairs and 2^{} cells: {}",
+                            device_->traits().name, pairing_->pairs(), workload_->log2_cells,
+                            shortage);
+  }
+
+  void adopt(Tactic tactic) {
+    engine_.value().limit_launches(tactic.launch_cells);
+    if (std::exchange(tactic_, tactic) == tactic) return;
+    log::info(
+        "Variant: {}{}", variant(),
+        tactic.launch_cells == kAnyLaunch
+            ? ""
+            : fmt::format(", in launches of 2^{} cells", std::countr_zero(tactic.launch_cells)));
   }
 
   std::unique_ptr<Device> device_;
   FftPath fft_;
-  u64 memory_limit_;
+  Allowance allowance_;
   std::filesystem::path cache_folder_;
-  std::optional<Variant> wanted_variant_;
+  std::optional<Variant> named_;
+  std::optional<Tactic> tactic_;
+  const Workload* workload_ = nullptr;
+  const Pairing* pairing_ = nullptr;
   std::vector<Slot> slots_;
   std::optional<Engine> engine_;
+  std::optional<FollowStage> follow_;
   u64 submitted_ = 0;
   u64 taken_ = 0;
 };

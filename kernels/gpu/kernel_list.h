@@ -18,6 +18,8 @@
   X(weigh_columns, SS_FULL_GROUP)       \
   X(fused_columns, SS_FULL_GROUP)       \
   X(fused_rows, SS_FULL_GROUP)          \
+  X(direct_sums, SS_FULL_GROUP)         \
+  X(direct_points, SS_FULL_GROUP)       \
   X(list_pairs, SS_FULL_GROUP)          \
   X(scatter_pairs, SS_FULL_GROUP)       \
   X(scan_cells, SS_FULL_GROUP)          \
@@ -40,9 +42,9 @@ enum class Kernel {
   byte_rows,
   half_columns,
   half_rows,
-  // Only on a device with half arithmetic: fused_columns and fused_rows in it.
-  fp16_columns,
-  fp16_rows,
+  // Only on a device with half arithmetic.
+  twin_columns,
+  twin_rows,
 };
 
 // The threads in a group of a kernel that is not for tensor cores, where SS_GROUP is `largest`.

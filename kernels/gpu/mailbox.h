@@ -6,9 +6,13 @@
 #include <span>
 #include <tuple>
 
+#include "kernels/backend/backend.h"
 #include "kernels/gpu/device.h"
 
 namespace spinseek::gpu {
+
+// Makes a job's result, once the device has done the job.
+using Reply = std::function<JobResult()>;
 
 class Mailbox {
  public:

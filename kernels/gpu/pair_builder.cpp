@@ -14,11 +14,7 @@ PairBuilder::PairBuilder(Resident& resident, u64 room, u32 most_columns) : resid
   const u64 bytes_each = photons * sizeof(PhotonPhases) + entries_each * sizeof(Entry) +
                          (pairs + 2 * columns) * sizeof(u32);
 
-  u64 wanted = 1;
-  for (const Band& band : resident.workload.bands) {
-    wanted = std::max<u64>(wanted, band.templates.size());
-  }
-  const u64 templates = std::clamp<u64>(room / bytes_each, 1, wanted);
+  const u64 templates = std::clamp<u64>(room / bytes_each, 1, resident.most_templates());
   most_templates_ = static_cast<u32>(templates);
 
   phases_ = resident.allocate<PhotonPhases>(templates * photons);

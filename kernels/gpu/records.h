@@ -17,6 +17,16 @@ SS_NAMESPACE_BEGIN
 #define SS_MAX_FINALISTS 8192U
 #define SS_THREAD_POINTS 16U  // of a fused transform, in one thread's registers
 #define SS_COLUMN_TEAM 8U     // the threads that weigh a column
+#define SS_MIDDLE_LOAD 8.0f   // a template's load between the portable passes
+
+// Of twins.cl. A sum has 16 bits, for the load and for the rounding of each of a column's entries.
+#define SS_TWIN_LOAD 28672.0f
+#define SS_MOST_TWIN_ENTRIES 4095U
+// As bytes, a plane has a word for each point, and then a half for each thread of pass 1.
+#define SS_TWIN_PLANE_WORDS(points) ((points) + (points) / (2 * SS_THREAD_POINTS))
+// A dithered rounding errs within an interval one unit long. By Hoeffding's inequality, a sum of
+// such errors passes this times the root of the sum of their squared units once in 10^9.
+#define SS_DITHER_MARGIN 3.25f
 
 // A screen job. Kernels read it from memory rather than from their arguments, so that a recorded
 // run of launches can be replayed for other trials.
@@ -68,6 +78,16 @@ struct RungLaunch {
   u32 first;
   u32 room;
   u32 next_room;  // 0 on the last rung
+};
+
+// How direct.cl cuts a round. A bundle is some spin-downs of one template, a span some of its bins,
+// and a part some of its pairs. A group takes one of each.
+struct DirectCut {
+  u32 log2_span;     // its points
+  u32 bundle_steps;  // of spin-down, at most
+  u32 parts;
+  u32 part_pairs;
+  float sigma_per_unit;  // of the sums
 };
 
 // The fused paths find cells 2m and 2m + 1 as the real and imaginary part of

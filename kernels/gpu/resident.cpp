@@ -2,20 +2,16 @@
 
 #include <algorithm>
 
-#include "base/error.h"
+#include "kernels/backend/backend.h"
 #include "kernels/gpu/records.h"
 
 namespace spinseek::gpu {
 
-Resident::Resident(Device& on, const Workload& loaded, const Pairing& paired, u32 room_for_entrants,
-                   u64 memory_limit)
-    : device(on),
-      workload(loaded),
-      pairing(paired),
-      entrant_room(room_for_entrants),
-      limit_(memory_limit) {
+Resident::Resident(const Allowance& allowance, const Workload& loaded, const Pairing& paired,
+                   u32 room_for_entrants)
+    : Allowance(allowance), workload(loaded), pairing(paired), entrant_room(room_for_entrants) {
   photons = upload<Photon>(workload.photons);
-  make_room(templates, 1);
+  make_room(templates, std::min(most_templates(), kMaxJobTemplates));
   settings = allocate<ScreenSettings>(1);
   tally = {allocate_bytes(sizeof(Tally) + entrant_room * sizeof(CellAddress))};
   device.clear(tally, 1);
@@ -37,23 +33,10 @@ Resident::Resident(Device& on, const Workload& loaded, const Pairing& paired, u3
   device.drain();
 }
 
-Memory Resident::allocate_bytes(u64 bytes) {
-  if (bytes > device.traits().largest_buffer) {
-    throw DeviceUnavailable("it allows no buffer of {} MiB", bytes >> 20);
-  }
-  std::shared_ptr<void> receipt = charge(bytes);
-  Memory memory = device.allocate(bytes);
-  memory.owner = std::make_shared<std::array<std::shared_ptr<void>, 2>>(
-      std::array{std::move(receipt), std::move(memory.owner)});
-  return memory;
-}
-
-std::shared_ptr<void> Resident::charge(u64 bytes) {
-  if (*used_ + bytes > limit_) {
-    throw DeviceUnavailable("its buffers are limited to {} MiB", limit_ >> 20);
-  }
-  *used_ += bytes;
-  return {nullptr, [used = used_, bytes](void*) { *used -= bytes; }};
+u32 Resident::most_templates() const {
+  u32 most = 1;
+  for (const Band& band : workload.bands) most = std::max(most, band.templates.size());
+  return most;
 }
 
 }  // namespace spinseek::gpu

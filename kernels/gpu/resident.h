@@ -1,54 +1,23 @@
-// A workload as it lies on a GPU, and the account of the memory taken for it.
+// A workload as it lies on a GPU.
 #pragma once
-
-#include <algorithm>
-#include <bit>
-#include <memory>
 
 #include "kernels/backend/pairing.h"
 #include "kernels/backend/workload.h"
-#include "kernels/gpu/device.h"
+#include "kernels/gpu/allowance.h"
 
 namespace spinseek::gpu {
 
 // Kernels that take a thread a pair get no more at a launch: 0.35 ms on an H100.
 inline constexpr u32 kLaunchPairs = 1U << 22;
 
-class Resident {
+class Resident : public Allowance {
  public:
-  Resident(Device& on, const Workload& loaded, const Pairing& paired, u32 room_for_entrants,
-           u64 memory_limit);
-
-  // Counts against the limit for as long as it lives. Throws DeviceUnavailable beyond the limit.
-  template <class T>
-  Buffer<T> allocate(u64 length) {
-    return {allocate_bytes(length * sizeof(T))};
-  }
-  // The same for memory that a library holds: it counts until the receipt goes.
-  std::shared_ptr<void> charge(u64 bytes);
-  u64 memory_used() const { return *used_; }
-
-  template <class T>
-  Buffer<T> upload(std::span<const T> values) {
-    Buffer<T> buffer = allocate<T>(values.size());
-    device.write(buffer, values);
-    device.drain();
-    return buffer;
-  }
-
-  // Replaces a buffer that is too short, once the device has done with it.
-  template <class T>
-  void make_room(Buffer<T>& buffer, u64 length) {
-    if (length <= buffer.size()) return;
-    device.drain();
-    device.forget_replays();
-    buffer = {};
-    buffer = allocate<T>(std::bit_ceil(std::max(length, kLeastRoomBytes / sizeof(T))));
-  }
+  Resident(const Allowance& allowance, const Workload& loaded, const Pairing& paired,
+           u32 room_for_entrants);
 
   u32 photon_count() const { return static_cast<u32>(workload.photons.size()); }
+  u32 most_templates() const;  // of any band
 
-  Device& device;
   const Workload& workload;
   const Pairing& pairing;
   const u32 entrant_room;  // after the tally
@@ -60,14 +29,6 @@ class Resident {
   Buffer<Template> templates;
   Buffer<ScreenSettings> settings;
   Buffer<Tally> tally;
-
- private:
-  static constexpr u64 kLeastRoomBytes = 1 << 18;
-
-  Memory allocate_bytes(u64 bytes);
-
-  u64 limit_;
-  std::shared_ptr<u64> used_ = std::make_shared<u64>(0);
 };
 
 }  // namespace spinseek::gpu

@@ -39,6 +39,8 @@ class Screen {
 struct Room {
   u64 for_pairs = 0;
   u64 for_transforms = 0;
+
+  Room halved(unsigned times) const { return {for_pairs >> times, for_transforms >> times}; }
 };
 
 struct ScreenSet {
@@ -49,6 +51,7 @@ struct ScreenSet {
 };
 
 ScreenSet make_library_screens(Resident& resident, Room room);
+ScreenSet make_direct_screens(Resident& resident, Room room);
 ScreenSet make_fused_screens(Resident& resident, Room room, Variant variant);
 
 // The error that any screen has: the canonical cosine is rounded, and phasors are good to 2^-21.

@@ -5,7 +5,7 @@
 // of one 32-bit word a column: two rows as four bytes, or one row as two halves.
 #pragma once
 
-#include "kernels/common/portable.h"
+#include "kernels/gpu/records.h"
 
 namespace spinseek::tensor {
 
@@ -17,9 +17,8 @@ inline constexpr u32 kTileRows = 1024;
 // for dither and rounding.
 inline constexpr float kFullScale = 125;
 
-// A dithered rounding errs within an interval one unit long. By Hoeffding's inequality, the errors
-// of all columns pass 6.5 * sqrt(columns) / 2 units with a probability under 1e-9.
-inline constexpr double kByteMarginPerLoad = 6.5 * 64 / kFullScale;
+// 128 is the root of the number of columns.
+inline constexpr double kByteMarginPerLoad = SS_DITHER_MARGIN * 128.0 / kFullScale;
 
 // Beyond this many, a sum in halves could stop growing.
 inline constexpr u32 kMostColumnEntries = 4096;
@@ -34,6 +33,15 @@ inline constexpr u32 kRowSharedBytes = 4 * kColumns;
 inline constexpr u32 kWarpHits = 64;
 inline constexpr u32 kHitBytes = 32;
 inline constexpr u32 kBlockHitBytes = kRowThreads / 32 * kWarpHits * kHitBytes;
+
+// The tiles that a launch covers. A round's are numbered by template, then row.
+struct Launch {
+  u32 template_rows;
+  u32 template_tiles;
+  u32 per_tile;  // 2^31 over that, rounded up: dividing would cost the kernels registers
+  u32 first_tile;
+  u32 tiles;
+};
 
 template <bool kBytes>
 inline constexpr u32 kTileLines = kBytes ? kTileRows / 2 : kTileRows;

@@ -1,68 +1,109 @@
 #include "kernels/gpu/variant.h"
 
-#include <array>
 #include <cmath>
 
 #include "base/error.h"
+#include "kernels/device_choice.h"
+#include "kernels/gpu/plane_shape.h"
 #include "kernels/gpu/tensor_layout.h"
 
 namespace spinseek::gpu {
 namespace {
 
-constexpr std::array<std::string_view, 5> kNames{"fp32", "half-storage", "fp16", "tensor-half",
-                                                 "tensor-byte"};
+// It reads the pairs once for each group's worth of points.
+constexpr u32 kMostDirectSpans = 8;
+constexpr u32 kLikelyDirectSpans = 2;
 
-// Bytes halve the memory traffic, but their wide margin sends thousands more cells to rescoring.
-bool bytes_pay(const Workload& workload, const Pairing& pairing) {
-  constexpr double kWidestMargin = 0.42;
-  constexpr double kLeastCellsPerPair = 5e4;
-  // A column's sum of amplitudes has this mean and a deviation of sqrt(2 / columns). Among few
-  // pairs, the heaviest one alone sets the load.
+// A column's sum of amplitudes has this mean and a deviation of sqrt(2 / columns). Among few pairs,
+// the heaviest one alone sets the load.
+double tensor_byte_margin(const Pairing& pairing) {
   const double heaviest = pairing.sigma_per_weight() * pair_weight(SS_MAX_WEIGHT, SS_MAX_WEIGHT);
   const double load = 1.27 * pairing.largest_sigma() / tensor::kColumns + 4.5 * 0.011 + heaviest;
-  const bool narrow = load * tensor::kByteMarginPerLoad < kWidestMargin;
+  return load * tensor::kByteMarginPerLoad;
+}
+
+// Bytes halve the memory traffic, but their wide margin sends thousands more cells to rescoring,
+// which a race does not see.
+bool bytes_repay_rescoring(const Workload& workload, const Pairing& pairing) {
+  constexpr double kWidestMargin = 0.42;
+  constexpr double kLeastCellsPerPair = 5e4;
   const double cells = static_cast<double>(workload.trials()) * workload.cells();
-  // The margin also lets more cells into a cascade: about e^3.7 times as many for each sigma.
+  return tensor_byte_margin(pairing) < kWidestMargin &&
+         cells > kLeastCellsPerPair * pairing.pairs();
+}
+
+// On an H100. The margin lets about e^3.7 times as many cells into a cascade for each sigma.
+bool bytes_repay_cascade(const Workload& workload, const Pairing& pairing) {
   constexpr double kVisitsWorthACell = 0.3;
   constexpr double kOrbitFactor = 2.8;
   const Cascade* cascade = workload.cascade.get();
-  const double more_visits = cascade == nullptr
-                                 ? 0
-                                 : cascade->visits_per_cell * (cascade->orbits ? kOrbitFactor : 1) *
-                                       std::expm1(3.7 * load * tensor::kByteMarginPerLoad);
-  return narrow && cells > kLeastCellsPerPair * pairing.pairs() && more_visits < kVisitsWorthACell;
+  return cascade == nullptr || cascade->visits_per_cell * (cascade->orbits ? kOrbitFactor : 1) *
+                                       std::expm1(3.7 * tensor_byte_margin(pairing)) <
+                                   kVisitsWorthACell;
+}
+
+// The mean column may have half of the most entries, and a pair makes two.
+std::string crowding(const Pairing& pairing, u32 columns, u32 most_column_entries) {
+  const u64 most = u64{columns} * most_column_entries / 4;
+  return pairing.pairs() <= most ? "" : fmt::format("it takes at most {} pairs here", most);
 }
 
 }  // namespace
 
 std::string_view variant_name(Variant variant) {
-  return kNames.at(static_cast<std::size_t>(variant));
+  return kVariantNames.at(static_cast<std::size_t>(variant));
 }
 
 Variant parse_variant(std::string_view name) {
-  for (std::size_t i = 0; i < kNames.size(); ++i) {
-    if (kNames[i] == name) return static_cast<Variant>(i);
+  for (std::size_t i = 0; i < kVariantNames.size(); ++i) {
+    if (kVariantNames[i] == name) return static_cast<Variant>(i);
   }
   throw InputError("'{}' is not a variant of the fused transform", name);
 }
 
-bool can_run(Variant variant, const Traits& traits, const Workload& workload,
-             const Pairing& pairing) {
-  if (variant == Variant::fp32 || variant == Variant::half_storage) return true;
-  if (variant == Variant::fp16) return traits.half_arithmetic;
-  return traits.tensor_cores && workload.log2_cells > tensor::kLog2Columns &&
-         2 * u64{pairing.pairs()} / tensor::kColumns <= tensor::kMostColumnEntries / 2;
+std::string obstacle(Variant variant, const Traits& traits, const Workload& workload,
+                     const Pairing& pairing) {
+  switch (variant) {
+    case Variant::fp32:
+    case Variant::half_storage:
+      break;
+    case Variant::fp16:
+    case Variant::fp16_byte: {
+      if (!traits.half_arithmetic) return "it needs OpenCL with half arithmetic";
+      const PlaneShape shape = PlaneShape::of_twins(workload, traits);
+      if (variant == Variant::fp16_byte && shape.rows() < SS_THREAD_POINTS) {
+        return fmt::format("it needs at least {} cells",
+                           4 * SS_THREAD_POINTS * group_points(traits));
+      }
+      return crowding(pairing, shape.columns(), SS_MOST_TWIN_ENTRIES);
+    }
+    case Variant::tensor_half:
+    case Variant::tensor_byte:
+      if (!traits.tensor_cores) return "it needs CUDA";
+      if (workload.cells() < 2 * tensor::kColumns) {
+        return fmt::format("it needs at least {} cells", 2 * tensor::kColumns);
+      }
+      return crowding(pairing, tensor::kColumns, tensor::kMostColumnEntries);
+    case Variant::direct:
+      if (const u32 most = 2 * kMostDirectSpans * group_points(traits); workload.cells() > most) {
+        return fmt::format("it takes at most {} cells", most);
+      }
+  }
+  return "";
 }
 
 std::vector<Variant> promising_variants(const Traits& traits, const Workload& workload,
                                         const Pairing& pairing) {
-  std::vector<Variant> variants;
-  if (can_run(Variant::tensor_half, traits, workload, pairing)) {
-    variants.push_back(bytes_pay(workload, pairing) ? Variant::tensor_byte : Variant::tensor_half);
-  }
-  variants.push_back(Variant::half_storage);
-  // Some cards that have it are slow at it.
-  if (traits.half_arithmetic) variants.push_back(Variant::fp16);
+  using enum Variant;
+  if (workload.cells() <= 2 * kLikelyDirectSpans * group_points(traits)) return {direct};
+
+  // Some cards that have half arithmetic are slow at it.
+  std::vector<Variant> variants{tensor_half, tensor_byte, half_storage, fp16, fp16_byte, direct};
+  if (bytes_repay_cascade(workload, pairing)) std::swap(variants[0], variants[1]);
+  std::erase_if(variants, [&](Variant variant) {
+    return !obstacle(variant, traits, workload, pairing).empty() ||
+           (variant == tensor_byte && !bytes_repay_rescoring(workload, pairing));
+  });
   return variants;
 }
 

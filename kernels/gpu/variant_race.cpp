@@ -5,75 +5,143 @@
 #include <chrono>
 #include <cmath>
 #include <limits>
+#include <sstream>
 
 #include "base/error.h"
-#include "kernels/backend/trial_cursor.h"
 #include "kernels/gpu/cache.h"
 #include "kernels/gpu/engine.h"
+#include "kernels/gpu/race.h"
 
 namespace spinseek::gpu {
 namespace {
 
-constexpr u64 kRaceCells = u64{1} << 29;
-constexpr u64 kLeastRacesInWorkload = 100;
-constexpr Room kRaceRoom{.for_pairs = u64{32} << 20, .for_transforms = u64{64} << 20};
+// A race is some thirty runs.
+constexpr double kLeastRunsInWorkload = 600;
+constexpr double kCellsWorthAPair = 16;
+constexpr unsigned kMostRaceHalvings = 3;
 
-// The best of a few runs, since other tasks may share the card.
-double time_variant(Device& device, const Workload& workload, const Pairing& pairing,
-                    Variant variant, u64 memory_limit) {
-  ScreenJob job;
-  job.batch = TrialCursor(workload, 0).take(kRaceCells >> workload.log2_cells);
-  job.thresholds.assign(workload.buckets(), SS_HIGHEST_LEVEL);
-  job.floor = SS_HIGHEST_LEVEL / 4;
-  job.peak_limit = 16 * SS_LEVELS_PER_SIGMA;
-  job.launch_trials = 0x1p26 / workload.cells();
+// The middle band has a usual shape, and is far from the peak at zero frequency.
+u32 race_band(const Workload& workload) { return static_cast<u32>(workload.bands.size() / 2); }
 
-  double best = std::numeric_limits<double>::infinity();
-  try {
-    Mailbox mailbox(device);
-    Engine engine(device, workload, pairing, variant, kRaceRoom, memory_limit);
-    for (int run = 0; run < 3; ++run) {
-      const auto start = std::chrono::steady_clock::now();
-      engine.enqueue(job, mailbox);
-      device.drain();
-      best = std::min(
-          best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+class DeviceTrack final : public Racetrack {
+ public:
+  DeviceTrack(Allowance allowance, const Workload& workload, const Pairing& pairing, Room room)
+      : allowance_(std::move(allowance)),
+        workload_(workload),
+        pairing_(pairing),
+        room_(room),
+        mailbox_(allowance_.device),
+        marker_(allowance_.device.make_marker()) {}
+
+  bool prepare(Variant variant) override {
+    entrants_per_trial_ = 1;
+    for (unsigned halvings = 0; halvings <= kMostRaceHalvings; ++halvings) {
+      try {
+        engine_.emplace(allowance_, workload_, pairing_, variant, room_.halved(halvings));
+        return true;
+      } catch (const DeviceUnavailable&) {
+        continue;
+      }
     }
-  } catch (const DeviceUnavailable&) {  // one that does not fit loses
+    return false;
   }
-  return best;
+
+  // The better of two runs, since other tasks may share the card. The first also finds how much
+  // room the cascade needs.
+  double pace(u64 trials, double launch_trials) override {
+    double best = std::numeric_limits<double>::infinity();
+    for (int run = 0; run < 2; ++run) {
+      const ScreenJob job = job_of(trials, launch_trials);
+      const auto start = std::chrono::steady_clock::now();
+      const Reply reply = engine_.value().enqueue(job, mailbox_);
+      marker_->place();
+      marker_->wait();
+      const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+      const auto done = static_cast<double>(job.batch.trials());
+      best = std::min(best, took.count() / done);
+      entrants_per_trial_ =
+          static_cast<double>(std::get<ScreenResult>(reply()).entrants + 1) / done;
+    }
+    return best;
+  }
+
+ private:
+  // No bucket is bright, so the cascade runs as in noise, and hardly a cell is listed.
+  ScreenJob job_of(u64 trials, double launch_trials) const {
+    ScreenJob job;
+    job.batch.band = race_band(workload_);
+    const Band& band = workload_.bands[job.batch.band];
+    job.batch.f1_count = static_cast<u32>(std::min<u64>(trials, band.f1_count));
+    job.batch.templates = std::min(static_cast<u32>(trials / job.batch.f1_count), kMaxJobTemplates);
+    // A cut leaves the numbers at either end empty first.
+    job.batch.first_template = (band.templates.size() - job.batch.templates) / 2;
+    job.first_cell = band.first_cell;
+    job.end_cell = band.end_cell;
+    job.peak_limit = 16 * SS_LEVELS_PER_SIGMA;
+    job.floor = workload_.cascade ? workload_.cascade->bright - 1 : job.peak_limit;
+    job.thresholds.assign(workload_.buckets(), job.floor);
+    job.launch_trials = launch_trials;
+    job.entrants_per_trial = entrants_per_trial_;
+    return job;
+  }
+
+  Allowance allowance_;
+  const Workload& workload_;
+  const Pairing& pairing_;
+  Room room_;
+  Mailbox mailbox_;
+  std::unique_ptr<Marker> marker_;
+  std::optional<Engine> engine_;
+  double entrants_per_trial_ = 1;
+};
+
+// All that the winner depends on, roughly.
+std::string race_key(const Traits& traits, const Workload& workload, const Pairing& pairing,
+                     std::span<const Variant> variants) {
+  const Cascade* cascade = workload.cascade.get();
+  std::string key = fmt::format(
+      "{} {} {} {} {} {}", traits.identity, workload.log2_cells, std::bit_width(pairing.pairs()),
+      std::bit_width(workload.bands[race_band(workload)].f1_count),
+      cascade != nullptr && cascade->orbits,
+      cascade != nullptr ? std::bit_width(static_cast<u32>(100 * cascade->visits_per_cell)) : 0);
+  for (const Variant variant : variants) key.append(" ").append(variant_name(variant));
+  return key;
+}
+
+std::optional<Tactic> known_winner(const CacheEntry& cache, std::span<const Variant> variants) {
+  std::istringstream entry(cache.read().value_or(""));
+  std::string name;
+  u64 launch_cells = 0;
+  entry >> name >> launch_cells;
+  for (const Variant variant : variants) {
+    if (entry && name == variant_name(variant)) return Tactic{variant, launch_cells};
+  }
+  return std::nullopt;
 }
 
 }  // namespace
 
-Variant fastest_variant(Device& device, const Workload& workload, const Pairing& pairing,
-                        u64 memory_limit, const std::filesystem::path& cache_folder) {
-  const std::vector<Variant> variants = promising_variants(device.traits(), workload, pairing);
-  if (variants.size() == 1 ||
-      workload.trials() < kLeastRacesInWorkload * (kRaceCells >> workload.log2_cells)) {
-    return variants.front();
-  }
+Tactic fastest_tactic(const Allowance& allowance, const Workload& workload, const Pairing& pairing,
+                      Room room, const std::filesystem::path& cache_folder) {
+  const Traits& traits = allowance.device.traits();
+  const std::vector<Variant> variants = promising_variants(traits, workload, pairing);
+  const Tactic likeliest{variants.front()};
+  if (variants.size() == 1 || workload.bands.empty()) return likeliest;
 
-  const CacheEntry cache(
-      cache_folder, "variant",
-      fmt::format("{} {} {} {} {}", device.traits().identity, variant_name(variants.front()),
-                  workload.log2_cells, std::bit_width(pairing.pairs()),
-                  std::bit_width(workload.bands.front().f1_count)));
-  const std::optional<std::string> known = cache.read();
-  for (const Variant variant : variants) {
-    if (known == variant_name(variant)) return variant;
-  }
+  const CacheEntry cache(cache_folder, "variant", race_key(traits, workload, pairing, variants));
+  if (const std::optional<Tactic> known = known_winner(cache, variants)) return *known;
 
-  std::vector<double> times;
-  times.reserve(variants.size());
-  for (const Variant variant : variants) {
-    times.push_back(time_variant(device, workload, pairing, variant, memory_limit));
+  const RaceTerms terms{workload.cells(), workload.cells() + kCellsWorthAPair * pairing.pairs(),
+                        workload.bands[race_band(workload)].trials(), traits.cheap_replays};
+  if (static_cast<double>(workload.trials()) * terms.trial_work <
+      kLeastRunsInWorkload * kRaceWork) {
+    return likeliest;
   }
-  const Variant winner = variants[std::min_element(times.begin(), times.end()) - times.begin()];
-  if (std::all_of(times.begin(), times.end(), [](double time) { return std::isfinite(time); })) {
-    cache.write(variant_name(winner));
-  }
-  return winner;
+  DeviceTrack track(allowance, workload, pairing, room);
+  const std::optional<Tactic> winner = run_race(track, variants, terms);
+  if (winner)
+    cache.write(fmt::format("{} {}", variant_name(winner->variant), winner->launch_cells));
+  return winner.value_or(likeliest);
 }
 
 }  // namespace spinseek::gpu

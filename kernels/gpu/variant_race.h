@@ -1,4 +1,4 @@
-// Chooses the fused transform's variant for a card by timing them.
+// Chooses how a card screens a workload, by timing the ways that it could.
 #pragma once
 
 #include <filesystem>
@@ -7,9 +7,10 @@
 
 namespace spinseek::gpu {
 
-// Times the promising variants for some milliseconds each, unless the workload is too short to
-// repay that, or the cache knows the winner for this card and shape.
-Variant fastest_variant(Device& device, const Workload& workload, const Pairing& pairing,
-                        u64 memory_limit, const std::filesystem::path& cache_folder);
+// Races the promising variants on the workload itself, for some milliseconds each and with the room
+// that the task will have. It does not if the cache knows the winner for this card and shape, or if
+// the workload is too short to repay it.
+Tactic fastest_tactic(const Allowance& allowance, const Workload& workload, const Pairing& pairing,
+                      Room room, const std::filesystem::path& cache_folder);
 
 }  // namespace spinseek::gpu

@@ -6,32 +6,43 @@ if(NOT OPENCL_HEADERS OR NOT CLFFT_HEADERS)
   return()
 endif()
 
-set(kernel_files
-    kernels/common/portable.h
-    kernels/common/fixed_point.h
-    kernels/common/emission.h
-    kernels/common/score.h
-    kernels/common/survivor.h
-    kernels/common/follow.h
-    kernels/common/cascade.h
-    kernels/gpu/records.h
-    kernels/gpu/device/dialect.cl
-    kernels/gpu/device/sieve.cl
-    kernels/gpu/device/pairs.cl
-    kernels/gpu/device/group_fft.cl
-    kernels/gpu/device/fused.cl
-    kernels/gpu/device/library.cl
-    kernels/gpu/device/cascade.cl
-    kernels/gpu/device/exact.cl)
-list(TRANSFORM kernel_files PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE kernel_paths)
-set(embedded ${CMAKE_CURRENT_BINARY_DIR}/kernel_source.cpp)
-add_custom_command(
-  OUTPUT ${embedded}
-  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${kernel_files}"
-          -DOUTPUT=${embedded} -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
-  DEPENDS ${kernel_paths} embed.cmake
-  VERBATIM)
-
 spinseek_module(opencl spinseek_gpu)
-target_sources(spinseek_opencl PRIVATE ${embedded})
+
+# embed_kernels(FUNCTION FILE...): a function that gives the text of these files of kernels/.
+function(embed_kernels function)
+  list(TRANSFORM ARGN PREPEND kernels/ OUTPUT_VARIABLE files)
+  list(TRANSFORM files PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE paths)
+  set(embedded ${CMAKE_CURRENT_BINARY_DIR}/${function}.cpp)
+  add_custom_command(
+    OUTPUT ${embedded}
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${files}" -DFUNCTION=${function}
+            -DOUTPUT=${embedded} -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
+    DEPENDS ${paths} embed.cmake
+    VERBATIM)
+  target_sources(spinseek_opencl PRIVATE ${embedded})
+endfunction()
+
+embed_kernels(
+  shared_source
+  common/portable.h
+  common/fixed_point.h
+  common/emission.h
+  common/score.h
+  common/survivor.h
+  common/follow.h
+  common/cascade.h
+  gpu/records.h
+  gpu/device/dialect.cl
+  gpu/device/sieve.cl
+  gpu/device/group_fft.cl
+  gpu/device/plane.cl)
+embed_kernels(
+  portable_source
+  gpu/device/pairs.cl
+  gpu/device/fused.cl
+  gpu/device/direct.cl
+  gpu/device/library.cl
+  gpu/device/cascade.cl
+  gpu/device/exact.cl)
+embed_kernels(twins_source gpu/device/twins.cl)
 target_include_directories(spinseek_opencl SYSTEM PRIVATE ${OPENCL_HEADERS} ${CLFFT_HEADERS})

@@ -1,4 +1,4 @@
-# Joins the FILES into one OpenCL C text, and writes OUTPUT: C++ that defines kernel_source().
+# Joins the FILES into one OpenCL C text, and writes OUTPUT: C++ that defines FUNCTION().
 set(text "")
 foreach(file ${FILES})
   file(READ ${ROOT}/${file} part)
@@ -6,11 +6,11 @@ foreach(file ${FILES})
   string(REGEX REPLACE "#(pragma once|include \"[^\n]*)" "" part "${part}")
   string(APPEND text "R\"source(#line 1 \"${file}\"\n${part})source\"\n")
 endforeach()
-# It is one string of over 64 KiB, which gcc and clang both take.
+# It may be one string of over 64 KiB, which gcc and clang both take.
 file(
   WRITE ${OUTPUT}
   "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n"
   "#include <string_view>\n"
   "namespace spinseek::opencl {\n"
-  "std::string_view kernel_source() {\n  return ${text};\n}\n"
+  "std::string_view ${FUNCTION}() {\n  return ${text};\n}\n"
   "}\n")

@@ -77,8 +77,7 @@ class OpenclDevice : public gpu::Device {
   OpenclDevice(cl_device_id device, std::size_t number, const DeviceChoice& choice)
       : context_(SS_CL_CREATE(clCreateContext, nullptr, 1, &device, nullptr, nullptr)),
         queue_(SS_CL_CREATE(clCreateCommandQueue, context_.get(), device, 0)),
-        kernels_(
-            build_kernels(context_.get(), device, choice.cache_folder, choice.variant == "fp16")),
+        kernels_(build_kernels(context_.get(), device, queue_.get(), choice.cache_folder)),
         traits_{.name = fmt::format("OpenCL {}: {}", number, device_name(device)),
                 .identity = device_identity(device),
                 .fft_library = "clFFT",
@@ -86,7 +85,8 @@ class OpenclDevice : public gpu::Device {
                 .multiprocessors = device_value<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS),
                 .largest_buffer = device_value<cl_ulong>(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
                 .memory_bytes = device_value<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE),
-                .half_arithmetic = kernels_.fp16_rows != nullptr} {}
+                .integrated = device_value<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) != 0,
+                .half_arithmetic = kernels_.twin_rows != nullptr} {}
 
   const gpu::Traits& traits() const override { return traits_; }
 

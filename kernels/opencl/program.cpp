@@ -30,9 +30,10 @@ cl_int build(cl_program program, cl_device_id device, const std::string& options
   return SS_CL_FUNCTION(clBuildProgram)(program, 1, &device, options.c_str(), nullptr, nullptr);
 }
 
-Owned<cl_program> from_source(cl_context context, cl_device_id device, const std::string& options) {
-  const char* text = kernel_source().data();
-  const std::size_t length = kernel_source().size();
+Owned<cl_program> from_source(cl_context context, cl_device_id device, const std::string& options,
+                              const std::string& source) {
+  const char* text = source.data();
+  const std::size_t length = source.size();
   Owned<cl_program> program(SS_CL_CREATE(clCreateProgramWithSource, context, 1, &text, &length));
   const cl_int status = build(program.get(), device, options);
   if (status != CL_SUCCESS) log_build(program.get(), device);
@@ -63,13 +64,13 @@ std::string binary_of(cl_program program) {
 }
 
 Owned<cl_program> compiled(cl_context context, cl_device_id device, const std::string& options,
-                           const std::filesystem::path& cache_folder) {
-  const gpu::CacheEntry cache(cache_folder, "kernels",
-                              device_identity(device) + options + std::string(kernel_source()));
+                           std::string_view own_source, const std::filesystem::path& cache_folder) {
+  const std::string source = std::string(shared_source()).append(own_source);
+  const gpu::CacheEntry cache(cache_folder, "kernels", device_identity(device) + options + source);
   if (const std::optional<std::string> binary = cache.read()) {
     if (Owned<cl_program> program = from_binary(context, device, options, *binary)) return program;
   }
-  Owned<cl_program> program = from_source(context, device, options);
+  Owned<cl_program> program = from_source(context, device, options, source);
   if (!cache_folder.empty()) cache.write(binary_of(program.get()));
   return program;
 }
@@ -86,28 +87,42 @@ bool fits(cl_kernel kernel, cl_device_id device, u64 group_size) {
          local_bytes <= device_value<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
 }
 
-// The margin counts on subnormal halves.
-bool has_half_arithmetic(cl_device_id device) {
-  constexpr cl_device_info kHalfConfig = 0x1033;  // CL_DEVICE_HALF_FP_CONFIG
-  constexpr cl_device_fp_config kNeeded = CL_FP_DENORM | CL_FP_ROUND_TO_NEAREST;
-  return device_text(device, CL_DEVICE_EXTENSIONS).find("cl_khr_fp16") != std::string::npos &&
-         (device_value<cl_device_fp_config>(device, kHalfConfig) & kNeeded) == kNeeded;
+// NVIDIA's compiler takes half arithmetic without saying so.
+bool may_have_halves(cl_device_id device) {
+  return device_text(device, CL_DEVICE_EXTENSIONS).find("cl_khr_fp16") != std::string::npos ||
+         device_text(device, CL_DEVICE_VENDOR).starts_with("NVIDIA");
 }
 
-void add_fp16(Kernels& kernels, cl_context context, cl_device_id device, const std::string& options,
-              const std::filesystem::path& cache_folder) {
+bool halves_round_well(cl_context context, cl_command_queue queue, cl_program program) {
+  std::array<cl_half, 4> values{0x0400, 0x3400, 0x6400, 0x3a00};
+  const Owned<cl_kernel> probe(SS_CL_CREATE(clCreateKernel, program, "probe_halves"));
+  const Owned<cl_mem> buffer(SS_CL_CREATE(clCreateBuffer, context,
+                                          CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof values,
+                                          values.data()));
+  cl_mem handle = buffer.get();
+  const std::size_t one = 1;
+  SS_CL(clSetKernelArg, probe.get(), 0, sizeof(void*), &handle);
+  SS_CL(clEnqueueNDRangeKernel, queue, probe.get(), 1, nullptr, &one, &one, 0, nullptr, nullptr);
+  SS_CL(clEnqueueReadBuffer, queue, handle, CL_TRUE, 0, sizeof values, values.data(), 0, nullptr,
+        nullptr);
+  return values[0] == 0x0100 && values[1] == 0x6401;
+}
+
+void add_twins(Kernels& kernels, cl_context context, cl_device_id device, cl_command_queue queue,
+               const std::string& options, const std::filesystem::path& cache_folder) {
   try {
     const Owned<cl_program> program =
-        compiled(context, device, options + " -D SS_HALF_ARITHMETIC", cache_folder);
-    Owned<cl_kernel> columns(SS_CL_CREATE(clCreateKernel, program.get(), "fused_columns"));
-    Owned<cl_kernel> rows(SS_CL_CREATE(clCreateKernel, program.get(), "fused_rows"));
+        compiled(context, device, options + " -D SS_HALF_ARITHMETIC", twins_source(), cache_folder);
+    Owned<cl_kernel> columns(SS_CL_CREATE(clCreateKernel, program.get(), "twin_columns"));
+    Owned<cl_kernel> rows(SS_CL_CREATE(clCreateKernel, program.get(), "twin_rows"));
     if (fits(columns.get(), device, kernels.group_size) &&
-        fits(rows.get(), device, kernels.group_size)) {
-      kernels.fp16_columns = std::move(columns);
-      kernels.fp16_rows = std::move(rows);
+        fits(rows.get(), device, kernels.group_size) &&
+        halves_round_well(context, queue, program.get())) {
+      kernels.twin_columns = std::move(columns);
+      kernels.twin_rows = std::move(rows);
     }
   } catch (const MachineError& error) {
-    log::warning("doing without half arithmetic: {}", error.what());
+    log::info("Doing without half arithmetic: {}", error.what());
   }
 }
 
@@ -119,8 +134,8 @@ std::string device_identity(cl_device_id device) {
                      device_text(device, CL_DRIVER_VERSION));
 }
 
-Kernels build_kernels(cl_context context, cl_device_id device,
-                      const std::filesystem::path& cache_folder, bool insist_on_fp16) {
+Kernels build_kernels(cl_context context, cl_device_id device, cl_command_queue queue,
+                      const std::filesystem::path& cache_folder) {
   const u64 largest = std::min<u64>(
       {SS_FULL_GROUP, device_value<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
        device_value<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE) / (SS_THREAD_POINTS * 8)});
@@ -130,7 +145,8 @@ Kernels build_kernels(cl_context context, cl_device_id device,
   for (u64 size = std::bit_floor(largest); size >= kSmallestGroup; size /= 2) {
     const std::string options = fmt::format("-cl-std=CL1.2 -w -cl-mad-enable -D SS_GROUP={}U{}",
                                             size, simulated ? " -D SS_ATOMIC_READS" : "");
-    const Owned<cl_program> program = compiled(context, device, options, cache_folder);
+    const Owned<cl_program> program =
+        compiled(context, device, options, portable_source(), cache_folder);
     Kernels kernels;
     kernels.group_size = static_cast<u32>(size);
     bool all_fit = true;
@@ -140,8 +156,8 @@ Kernels build_kernels(cl_context context, cl_device_id device,
       all_fit &= fits(kernels.list.back().get(), device, gpu::group_size(kernel, size));
     }
     if (all_fit) {
-      if (insist_on_fp16 || has_half_arithmetic(device)) {
-        add_fp16(kernels, context, device, options, cache_folder);
+      if (may_have_halves(device)) {
+        add_twins(kernels, context, device, queue, options, cache_folder);
       }
       return kernels;
     }

@@ -1,1 +1,8 @@
 spinseek_tests(spinseek_test_workloads spinseek_kernels spinseek_gpu spinseek_synthetic spinseek_plan spinseek_fit)
+
+if(TARGET spinseek_opencl)
+  add_library(old_gpu MODULE old_gpu/old_gpu.cpp)
+  target_link_libraries(old_gpu PRIVATE spinseek_settings)
+  # Its calls must not resolve to the loader's, which have the same names.
+  target_link_options(old_gpu PRIVATE -Wl,-Bsymbolic)
+endif()

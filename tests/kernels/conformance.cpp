@@ -60,6 +60,12 @@ double worst_share_of_margin(Backend& backend, const Workload& workload, const P
   return worst;
 }
 
+bool takes(const Backend& backend, const DeviceChoice& path, const Workload& workload,
+           const Pairing& pairing) {
+  return path.variant.empty() ||
+         std::ranges::count(backend.variants(workload, pairing), path.variant) != 0;
+}
+
 }  // namespace
 
 std::string absence(const std::string& backend) {
@@ -116,6 +122,7 @@ void check_paths(const std::vector<DeviceChoice>& paths, const std::vector<Sketc
   backends.reserve(paths.size());
   for (const DeviceChoice& path : paths) backends.push_back(open_backend(path));
   std::vector<double> worst(paths.size());
+  std::vector<bool> ran(paths.size());
 
   for (std::size_t s = 0; s < sketchs.size(); ++s) {
     Workload workload = make_workload(sketchs[s]);
@@ -125,7 +132,10 @@ void check_paths(const std::vector<DeviceChoice>& paths, const std::vector<Sketc
     const std::string expected = cpu_list(workload, pairing);
     for (std::size_t p = 0; p < paths.size(); ++p) {
       INFO("sketch ", s, " of 2^", workload.log2_cells, " cells, variant '", paths[p].variant, "'");
+      if (!takes(*backends[p], paths[p], workload, pairing)) continue;
       backends[p]->load(workload, pairing);
+      CHECK(backends[p]->variant() == paths[p].variant);
+      ran[p] = true;
       const double share = worst_share_of_margin(*backends[p], workload, pairing);
       CHECK(share < 0.8);
       worst[p] = std::max(worst[p], share);
@@ -135,6 +145,7 @@ void check_paths(const std::vector<DeviceChoice>& paths, const std::vector<Sketc
     }
   }
   for (std::size_t p = 0; p < paths.size(); ++p) {
+    CHECK_MESSAGE(ran[p], "no sketch suits the variant ", paths[p].variant);
     std::printf("%s: errors reach %.3f of the margin\n",
                 paths[p].variant.empty() ? "library" : paths[p].variant.c_str(), worst[p]);
   }
@@ -166,11 +177,15 @@ void check_cascades(const std::vector<DeviceChoice>& paths, u32 searches, double
   }
   for (const DeviceChoice& path : paths) {
     const std::unique_ptr<Backend> backend = open_backend(path);
+    unsigned ran = 0;
     for (std::size_t i = 0; i < units.size(); ++i) {
       INFO("search ", i, ", variant '", path.variant, "'");
+      if (!takes(*backend, path, units[i]->workload(), Pairing(units[i]->workload()))) continue;
       scheduler.launch = i % 5 == 4 ? 0.3 : 64;
       CHECK((units[i]->start()->finish(*backend, scheduler).file == expected[i]));
+      ++ran;
     }
+    CHECK_MESSAGE(ran > 0, "no search suits the variant ", path.variant);
   }
 }
 
@@ -198,9 +213,37 @@ void check_follow_up(const DeviceChoice& choice, u32 photons) {
   }
 }
 
-void check_memory_limit(DeviceChoice choice) {
+void check_race(const std::string& backend_name) {
+  const Workload whole = make_workload({.log2_cells = 16, .templates = 50000, .f1_count = 500});
+  const Pairing pairing(whole);
+  const ScratchFolder scratch;
+  DeviceChoice choice = path_choice(backend_name, "");
+  choice.cache_folder = scratch / "cache";
+  const auto winners = [&] {
+    const std::filesystem::directory_iterator files(choice.cache_folder);
+    return std::count_if(begin(files), end(files), [](const auto& file) {
+      return file.path().filename().string().starts_with("variant-");
+    });
+  };
+
+  choice.memory_limit = 8 << 20;
+  open_backend(choice)->load(whole, pairing);
+  choice.memory_limit = 0;
+  const std::unique_ptr<Backend> backend = open_backend(choice);
+  backend->load(whole, pairing);
+  CHECK(winners() == 1);
+
+  // Of the same shape, and too short for a race of its own.
+  const std::string winner = backend->variant();
+  const Workload part = whole.shortened(1000);
+  backend->load(part, pairing);
+  CHECK(backend->variant() == winner);
+}
+
+void check_memory_limit(const std::string& backend_name) {
   const Workload workload = make_workload({.log2_cells = 18, .templates = 3, .f1_count = 7});
   const Pairing pairing(workload.photons, workload.window);
+  DeviceChoice choice = path_choice(backend_name, "");
   choice.memory_limit = 5 << 20;
   std::unique_ptr<Backend> backend = open_backend(choice);
   backend->load(workload, pairing);

@@ -19,7 +19,8 @@ DeviceChoice path_choice(const std::string& backend, const std::string& path);
 std::vector<Sketch> hard_sketchs(u32 log2_cells);
 Sketch random_sketch(u32 seed, u32 most_log2_cells);
 
-// On each path, the screen's bounds hold the canonical scores, and the list equals the CPU's.
+// On each path, the screen's bounds hold the canonical scores, and the list equals the CPU's. A
+// variant passes over the sketches that it cannot run, but must run one.
 void check_paths(const std::vector<DeviceChoice>& paths, const std::vector<Sketch>& sketchs);
 
 // The list equals the CPU's.
@@ -31,7 +32,11 @@ void check_cascades(const std::vector<DeviceChoice>& paths, u32 searches, double
 
 void check_follow_up(const DeviceChoice& choice, u32 photons = 777);
 
+// A long workload has a race, whose winner is kept. It loads even where the memory is too short
+// for a race.
+void check_race(const std::string& backend_name);
+
 // A tight limit gives smaller buffers and the same list, and a hopeless one a clear refusal.
-void check_memory_limit(DeviceChoice choice);
+void check_memory_limit(const std::string& backend_name);
 
 }  // namespace spinseek::testing

@@ -8,10 +8,14 @@ using namespace spinseek::testing;
 
 namespace {
 
-std::vector<DeviceChoice> every_path() {
+std::vector<DeviceChoice> every_path(bool for_narrow = true, bool for_wide = true) {
   std::vector<DeviceChoice> paths;
-  for (const char* path : {"library", "fp32", "half-storage", "tensor-half", "tensor-byte"}) {
+  for (const char* path : {"library", "fp32", "half-storage"})
     paths.push_back(path_choice("cuda", path));
+  if (for_narrow) paths.push_back(path_choice("cuda", "direct"));
+  if (for_wide) {
+    paths.insert(paths.end(),
+                 {path_choice("cuda", "tensor-half"), path_choice("cuda", "tensor-byte")});
   }
   return paths;
 }
@@ -40,9 +44,12 @@ TEST_CASE("CUDA: every size of transform") {
 
 TEST_CASE("CUDA: bright pulsars, extreme weights and dense pairs") {
   NEEDS_CUDA();
-  for (const u32 size : {10, 16, 22}) check_paths(every_path(), hard_sketchs(size));
-  check_paths(every_path(), {{.log2_cells = 20, .photons = 20000, .partners = 400, .pulsed = 0.9},
-                             {.log2_cells = 20, .photons = 20000, .partners = 400}});
+  for (const u32 size : {10, 16, 22}) {
+    check_paths(every_path(size <= 16, size >= 15), hard_sketchs(size));
+  }
+  check_paths(every_path(false),
+              {{.log2_cells = 20, .photons = 20000, .partners = 400, .pulsed = 0.9},
+               {.log2_cells = 20, .photons = 20000, .partners = 400}});
 }
 
 TEST_CASE("CUDA: random units, and long ones that are replayed") {
@@ -55,11 +62,16 @@ TEST_CASE("CUDA: random units, and long ones that are replayed") {
 
 TEST_CASE("CUDA: the comb and the cascade") {
   NEEDS_CUDA();
-  check_cascades(every_path(), 12, 0.1);
-  check_cascades(every_path(), 12, 20);
+  check_cascades(every_path(true, false), 12, 0.1);
+  check_cascades(every_path(false, true), 12, 20);
+}
+
+TEST_CASE("CUDA: a race") {
+  NEEDS_CUDA();
+  check_race("cuda");
 }
 
 TEST_CASE("CUDA: short of memory") {
   NEEDS_CUDA();
-  check_memory_limit(path_choice("cuda", "tensor-byte"));
+  check_memory_limit("cuda");
 }

@@ -10,10 +10,9 @@ using namespace spinseek::testing;
 
 namespace {
 
-// A device without half arithmetic runs its default for the last.
 std::vector<DeviceChoice> fused_paths() {
   return {path_choice("opencl", "fp32"), path_choice("opencl", "half-storage"),
-          path_choice("opencl", "fp16")};
+          path_choice("opencl", "direct")};
 }
 
 }  // namespace
@@ -40,6 +39,25 @@ TEST_CASE("OpenCL: both paths on random units, bright pulsars and extreme weight
   check_paths(paths, sketchs);
 }
 
+TEST_CASE("OpenCL: narrow bands whose pairs make several parts") {
+  NEEDS_OPENCL();
+  std::vector<Sketch> sketchs = hard_sketchs(10);
+  for (const u32 size : {10, 12, 15}) {
+    sketchs.push_back(
+        {.log2_cells = size, .photons = 1500, .partners = 50, .templates = 2, .f1_count = 11});
+  }
+  check_paths({path_choice("opencl", "direct")}, sketchs);
+}
+
+TEST_CASE("OpenCL: a named variant is not swapped for another") {
+  NEEDS_OPENCL();
+  const Workload workload = make_workload({.log2_cells = 20});
+  const Pairing pairing(workload);
+  for (const char* name : {"tensor-byte", "direct"}) {
+    CHECK_THROWS_AS(open_backend(path_choice("opencl", name))->load(workload, pairing), InputError);
+  }
+}
+
 TEST_CASE("OpenCL: the follow-up's statistics") {
   NEEDS_OPENCL();
   check_follow_up(path_choice("opencl", "fp32"));
@@ -47,7 +65,7 @@ TEST_CASE("OpenCL: the follow-up's statistics") {
 
 TEST_CASE("OpenCL: the comb and the cascade") {
   NEEDS_OPENCL();
-  check_cascades({path_choice("opencl", "fp32"), path_choice("opencl", "half-storage")}, 12, 0.2);
+  check_cascades(fused_paths(), 12, 0.2);
 }
 
 // test_opencl_commands.py runs these two under Oclgrind. Work-groups of 16 give this size rows and
@@ -59,6 +77,7 @@ TEST_CASE("OpenCL: the fused path under a simulator" * doctest::skip()) {
   check_list(path_choice("opencl", "half-storage"), workload);
   workload = make_workload({.photons = 21, .partners = 2, .templates = 2, .log2_buckets = 3});
   check_list(path_choice("opencl", "fp32"), workload);
+  check_list(path_choice("opencl", "direct"), workload);
   check_follow_up(path_choice("opencl", "fp32"), 60);
 }
 
@@ -67,9 +86,28 @@ TEST_CASE("OpenCL: the library path under a simulator" * doctest::skip()) {
              make_workload({.photons = 21, .partners = 2, .f1_count = 2, .log2_buckets = 3}));
 }
 
+TEST_CASE("OpenCL: a race") {
+  NEEDS_OPENCL();
+  check_race("opencl");
+}
+
+TEST_CASE("OpenCL: a device that shares the host's memory stays within a 768 MB card's") {
+  NEEDS_OPENCL();
+  const Workload workload = make_workload({.log2_cells = 24, .templates = 9, .f1_count = 9});
+  const Pairing pairing(workload);
+  for (const DeviceInfo& device : list_devices().devices) {
+    if (device.backend != "opencl" || device.is_gpu) continue;
+    DeviceChoice choice = path_choice("opencl", "");
+    choice.number = device.number;
+    const std::unique_ptr<Backend> backend = open_backend(choice);
+    backend->load(workload, pairing);
+    CHECK(backend->memory_used() <= 576 << 20);
+  }
+}
+
 TEST_CASE("OpenCL: short of memory") {
   NEEDS_OPENCL();
-  check_memory_limit(path_choice("opencl", "half-storage"));
+  check_memory_limit("opencl");
 }
 
 TEST_CASE("OpenCL: a size that clFFT cannot do is refused, with the way out") {
@@ -86,7 +124,7 @@ TEST_CASE("OpenCL: a size that clFFT cannot do is refused, with the way out") {
 }
 
 TEST_CASE("OpenCL: a device that is not there is not swapped for another") {
-  DeviceChoice choice = path_choice("opencl", "fp32");
+  DeviceChoice choice = path_choice("opencl", "");
   choice.number = 99;
   CHECK_THROWS_AS(open_backend(choice), DeviceUnavailable);
   choice.backend = "auto";

@@ -60,13 +60,32 @@ def test_compiled_kernels_are_cached_and_a_damaged_cache_is_replaced(
     assert crunch("damaged").stat().st_size > 1000
 
 
-@pytest.mark.parametrize(("path", "group_size"), [("fused", 16), ("fused", 256), ("library", 64)])
-def test_oclgrind_finds_no_race_or_stray_access(build, path, group_size, tmp_path):
+@pytest.fixture
+def oclgrind():
+    """Its driver, which calls itself a GPU."""
     drivers = glob.glob("/usr/lib/*/oclgrind/liboclgrind-rt-icd.so")
     drivers += glob.glob("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
     if not drivers:
         pytest.skip("Oclgrind is not installed")
-    (tmp_path / "oclgrind.icd").write_text(drivers[0])
+    return drivers[0]
+
+
+def test_useless_gpus_give_way_to_a_good_one(spinseek, build, oclgrind, tmp_path):
+    (tmp_path / "a.icd").write_text(str(build / "tests/kernels/libold_gpu.so"))
+    (tmp_path / "b.icd").write_text(oclgrind)
+    env = {**os.environ, "OCL_ICD_VENDORS": str(tmp_path), "CUDA_VISIBLE_DEVICES": ""}
+    env["OCLGRIND_BUILD_OPTIONS"] = "-O0 -disable-llvm-passes"
+    # Refused only once a device is open, which spares the simulator a task.
+    arguments = ("bench", "--variant", "tensor-byte", "--log2-cells", 10, "--photons", 100)
+    said = spinseek(*arguments, env=env, status=2).stderr
+    assert "leaving out device 0" in said and "leaving out device 1" in said
+    assert "Device: OpenCL 2: Oclgrind" in said
+    assert "1.2 is needed" in spinseek(*arguments, "--device", 0, env=env, status=3).stderr
+
+
+@pytest.mark.parametrize(("path", "group_size"), [("fused", 16), ("fused", 256), ("library", 64)])
+def test_oclgrind_finds_no_race_or_stray_access(build, oclgrind, path, group_size, tmp_path):
+    (tmp_path / "oclgrind.icd").write_text(oclgrind)
     log = tmp_path / "oclgrind.log"
     env = {
         **os.environ,

@@ -1,11 +1,14 @@
 #include "app/api/cruncher/bench.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "app/api/cruncher/checks.h"
 #include "app/api/cruncher/local_run.h"
 #include "app/plan/request.h"
 #include "app/scoring/version1.h"
+#include "kernels/devices.h"
 
 namespace spinseek::api {
 namespace {
@@ -23,7 +26,8 @@ Timing time_task(LocalRun& local, const UnitContents& unit) {
   const Backend& backend = local.backend();
   return {backend.description(), unit.workload.trials(),
           outcome.usage,         backend.runs_unattended() ? backend.memory_used() : 0,
-          outcome.result.file,   backend.runs_unattended()};
+          outcome.result.file,   backend.runs_unattended(),
+          backend.variant(),     backend.driver()};
 }
 
 UnitContents shipped_unit(const ReferenceShape& shape) {
@@ -53,6 +57,23 @@ Timing time_path(const BenchRequest& request, const DeviceChoice& choice, Observ
   }
 }
 
+std::vector<Timing> time_variants(BenchRequest request, const Workload& workload,
+                                  Observer& observer) {
+  constexpr Seconds kLongEnough = 3;
+  request.seconds = std::min(request.seconds, kLongEnough);
+  DeviceChoice choice = request.run.device_choice();
+  std::vector<Timing> timings;
+  for (const std::string& name : open_backend(choice)->variants(workload, Pairing(workload))) {
+    choice.variant = name;
+    try {
+      timings.push_back(time_path(request, choice, observer));
+    } catch (const DeviceUnavailable& error) {
+      log::info("Leaving out variant {}: {}", name, error.what());
+    }
+  }
+  return timings;
+}
+
 }  // namespace
 
 void BenchRequest::check() const {
@@ -62,7 +83,10 @@ void BenchRequest::check() const {
   check_between("templates", templates, 1, 10'000'000);
   check_between("seconds", seconds, 0.001, 86400);
   check_choice("baseline", baseline, "same|cuda|opencl|none");
-  check_choice("variant", variant, "auto|fp32|half-storage|fp16|tensor-half|tensor-byte");
+  check_choice("variant", variant, fmt::format("auto|{}", fmt::join(kVariantNames, "|")));
+  if (variant != "auto" && run.fft != "fused") {
+    throw InputError("`variant`: only the fused transform has variants");
+  }
   run.check();
 }
 
@@ -78,6 +102,11 @@ Benchmark bench(const BenchRequest& request, Observer& observer) {
             times.pairs, request.log2_cells, request.f1_steps, request.templates,
             request.isolated ? "sky positions" : "orbits");
 
+  if (request.survey_card) {
+    times.selftest = selftest(request.run, observer);
+    times.variants = time_variants(request, workload, observer);
+  }
+
   DeviceChoice choice = request.run.device_choice();
   choice.variant = request.variant == "auto" ? "" : request.variant;
   choice.all_gpus = request.all_gpus;
@@ -89,6 +118,7 @@ Benchmark bench(const BenchRequest& request, Observer& observer) {
   if (!request.skip_defaults) times.defaults = time_path(request, choice, observer, shipped_unit);
 
   choice.fft = FftPath::library;
+  choice.variant.clear();
   if (request.baseline != "same") choice.backend = request.baseline;
   if (request.baseline == "same" && !times.fused.on_gpu) {
     log::line("The CPU's library recipe needs FFTW, so it is a separate program: cpu_baseline");

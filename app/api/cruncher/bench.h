@@ -6,6 +6,7 @@
 
 #include "app/api/cruncher/observer.h"
 #include "app/api/cruncher/run_options.h"
+#include "app/api/cruncher/selftest.h"
 #include "app/synthetic/reference_task.h"
 
 namespace spinseek::api {
@@ -20,6 +21,7 @@ struct BenchRequest {
   Seconds seconds = 30;           // a path that needs longer runs a part of the task
   std::string baseline = "same";  // the library recipe's back end; or cuda, opencl, none
   std::string variant = "auto";   // of a GPU's fused transform
+  bool survey_card = false;       // also time each variant, and test the device
   bool skip_defaults = false;
   bool all_gpus = false;
   RunOptions run;
@@ -34,6 +36,8 @@ struct Timing {
   u64 memory_bytes = 0;
   std::string result;
   bool on_gpu = false;
+  std::string variant;  // empty unless a GPU ran the fused transform
+  std::string driver;
 
   double microseconds() const { return 1e6 * usage.wall / static_cast<double>(trials); }
   double cpu_fraction() const { return usage.cpu / usage.wall; }
@@ -49,6 +53,10 @@ struct Benchmark {
   std::optional<Timing> defaults;
   double default_band_covered = 0;
   u32 default_followed = 0;
+
+  // Only if the card was surveyed.
+  std::vector<Timing> variants;
+  std::optional<SelfTest> selftest;
 };
 
 Benchmark bench(const BenchRequest& request, Observer& observer);

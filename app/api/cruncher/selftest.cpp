@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 
 #include "app/api/cruncher/local_run.h"
 #include "app/scoring/version1.h"
@@ -12,7 +13,7 @@ namespace spinseek::api {
 namespace {
 
 // The check throws InputError, or says what it saw.
-SelfTest::Check attempt(const char* name, const std::function<std::string()>& check) {
+SelfTest::Check attempt(const std::string& name, const std::function<std::string()>& check) {
   SelfTest::Check outcome;
   try {
     outcome = {name, true, check()};
@@ -21,6 +22,42 @@ SelfTest::Check attempt(const char* name, const std::function<std::string()>& ch
   }
   log::info("{:<8}{}: {}", outcome.passed ? "ok" : "FAILED", name, outcome.seen);
   return outcome;
+}
+
+std::string check_known_answer(LocalRun& local, const KnownAnswer& known) {
+  const SyntheticUnit made = synthetic_unit(known.shape);
+  const Result result = local.run(*make_v1_unit(made.unit)).result;
+  verify_known_answer(known, made, result);
+  return fmt::format("2^{} cells, {} trials, S = {:.2f}", known.shape.log2_cells,
+                     made.unit.workload.trials(), result.peaks.front().s);
+}
+
+// Each of the device's variants, with the largest transform that it takes.
+std::map<std::string, KnownAnswer> variant_tests(const Backend& backend) {
+  std::map<std::string, KnownAnswer> tests;
+  for (const KnownAnswer& known : known_answers()) {
+    const Workload workload = synthetic_unit(known.shape).unit.workload;
+    for (const std::string& name : backend.variants(workload, Pairing(workload))) {
+      tests.insert_or_assign(name, known);
+    }
+  }
+  return tests;
+}
+
+// Short units would otherwise never meet the variants that long ones use.
+void check_variants(LocalRun& local, const std::map<std::string, KnownAnswer>& tests,
+                    SelfTest& test) {
+  for (const auto& [name, known] : tests) {
+    local.backend().insist_on(name);
+    try {
+      test.checks.push_back(attempt("variant " + name, [&local, &answer = known] {
+        verify_bounds(local.backend(), synthetic_unit(answer.shape).unit.workload);
+        return check_known_answer(local, answer);
+      }));
+    } catch (const DeviceUnavailable& error) {
+      log::info("Leaving out variant {}: {}", name, error.what());
+    }
+  }
 }
 
 }  // namespace
@@ -32,16 +69,11 @@ SelfTest selftest(const RunOptions& run, Observer& observer) {
   run.check();
   LocalRun local(run, observer);
   local.options().log_pacing = false;
-  local.expect(known_answers().size() + 2);
+  const std::map<std::string, KnownAnswer> variants = variant_tests(local.backend());
+  local.expect(known_answers().size() + 2 + variants.size());
   SelfTest test;
   for (const KnownAnswer& known : known_answers()) {
-    test.checks.push_back(attempt(known.name, [&] {
-      const SyntheticUnit made = synthetic_unit(known.shape);
-      const Result result = local.run(*make_v1_unit(made.unit)).result;
-      verify_known_answer(known, made, result);
-      return fmt::format("2^{} cells, {} trials, S = {:.2f}", known.shape.log2_cells,
-                         made.unit.workload.trials(), result.peaks.front().s);
-    }));
+    test.checks.push_back(attempt(known.name, [&] { return check_known_answer(local, known); }));
   }
   for (const bool comb : {false, true}) {
     test.checks.push_back(attempt(comb ? "the orbit comb" : "the cascade", [&] {
@@ -54,6 +86,7 @@ SelfTest selftest(const RunOptions& run, Observer& observer) {
     verify_follow_scores(local.backend());
     return "semicoherent and coherent scores";
   }));
+  check_variants(local, variants, test);
   test.device = local.backend().description();
   return test;
 }

@@ -99,10 +99,15 @@ SS_DEVICE void run_rung(SS_GLOBAL const struct ScreenSettings* job,
     SS_BARRIER();
   }
   if (SS_THREAD == lane && first + lane < runners) {
-    // Reading it again frees its registers for the walk.
-    runner = launch.rung == 0 ? new_runner(entrants_of(tally)[number]) : from[number];
-    runner = make_move(runner, totals, rung);
-    if (runner.score >= rung->threshold) hand_on(runner, launch, to, tally);
+    // The runner is read again, and last, to leave its registers free until then.
+    const struct Runner move = make_move(new_runner(runner.address), totals, rung);
+    if (move.score >= rung->threshold) {
+      runner = launch.rung == 0 ? new_runner(entrants_of(tally)[number]) : from[number];
+      runner.score = move.score;
+#pragma unroll
+      for (u32 a = 0; a < SS_AXES; ++a) runner.offsets[a] += move.offsets[a];
+      hand_on(runner, launch, to, tally);
+    }
   }
   SS_BARRIER();  // without it, PoCL has all threads take the first one's branch above
 }

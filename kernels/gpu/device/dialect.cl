@@ -26,17 +26,18 @@
 #define SS_ROUND_DOWN convert_int_sat_rtn
 #define SS_ROUND_UP convert_int_sat_rtp
 
-// The numbers that transforms work in.
+// The numbers that transforms work in, and the twiddles that they are multiplied by.
 #ifdef SS_HALF_ARITHMETIC
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 typedef half Real;
-typedef half2 Complex;
-
+typedef half4 Complex;  // two numbers: both real parts, then both imaginary
+typedef half2 Factor;
 #else
 typedef float Real;
 typedef float2 Complex;
+typedef float2 Factor;
 #endif
-#define SS_COMPLEX(x, y) ((Complex)((Real)(x), (Real)(y)))
+#define SS_FACTOR(x, y) ((Factor)((Real)(x), (Real)(y)))
 
 SS_DEVICE float2 load_half2(__global const float2* array, u32 i) {
   return vload_half2(i, (__global const half*)array);
@@ -88,7 +89,7 @@ SS_DEVICE float2 unit_phasor(Turns phase) {
 #define SS_GROUP_ID blockIdx.x
 #define SS_BARRIER __syncthreads
 #define SS_FLOAT2 make_float2
-#define SS_COMPLEX make_float2
+#define SS_FACTOR make_float2
 #define SS_ATOMIC_ADD atomicAdd
 #define SS_ATOMIC_MAX atomicMax
 #define SS_FLOAT_BITS __float_as_int
@@ -101,6 +102,7 @@ namespace spinseek {
 
 using Real = float;
 using Complex = float2;
+using Factor = float2;
 
 SS_DEVICE float2 operator+(float2 a, float2 b) { return {a.x + b.x, a.y + b.y}; }
 SS_DEVICE float2 operator-(float2 a, float2 b) { return {a.x - b.x, a.y - b.y}; }
@@ -131,8 +133,7 @@ SS_DEVICE float2 unit_phasor(Turns phase) {
 
 SS_NAMESPACE_BEGIN
 
-SS_DEVICE Complex narrowed(float2 value) { return SS_COMPLEX(value.x, value.y); }
-SS_DEVICE float2 widened(Complex value) { return SS_FLOAT2((float)value.x, (float)value.y); }
+SS_DEVICE Factor narrowed(float2 value) { return SS_FACTOR(value.x, value.y); }
 
 SS_NAMESPACE_END
 

@@ -9,9 +9,15 @@ SS_NAMESPACE_BEGIN
 
 #define SS_GROUP_POINTS (SS_THREAD_POINTS * SS_GROUP)
 
-SS_DEVICE Complex times_i(Complex a) { return SS_COMPLEX(-a.y, a.x); }
+SS_DEVICE Factor product(Factor a, Factor b) { return b * a.x + SS_FACTOR(-b.y, b.x) * a.y; }
 
-SS_DEVICE Complex times(Complex a, Complex b) { return b * a.x + times_i(b) * a.y; }
+#ifdef SS_HALF_ARITHMETIC
+SS_DEVICE Complex times_i(Complex a) { return (Complex)(-a.hi, a.lo); }
+SS_DEVICE Complex times(Complex a, Factor b) { return a * b.x + times_i(a) * b.y; }
+#else
+SS_DEVICE Complex times_i(Complex a) { return SS_FACTOR(-a.y, a.x); }
+SS_DEVICE Complex times(Complex a, Factor b) { return product(a, b); }
+#endif
 
 SS_DEVICE void swap_values(Complex* v, int a, int b) {
   const Complex kept = v[a];
@@ -57,15 +63,15 @@ SS_DEVICE void dft16(Complex* v) {
   const float s = 0.38268343237f;
 #pragma unroll
   for (int i = 0; i < 4; ++i) dft4(v + i, 4);
-  v[5] = times(v[5], SS_COMPLEX(c, s));
+  v[5] = times(v[5], SS_FACTOR(c, s));
   v[6] = turn_eighth(v[6]);
-  v[7] = times(v[7], SS_COMPLEX(s, c));
+  v[7] = times(v[7], SS_FACTOR(s, c));
   v[9] = turn_eighth(v[9]);
   v[10] = times_i(v[10]);
   v[11] = times_i(turn_eighth(v[11]));
-  v[13] = times(v[13], SS_COMPLEX(s, c));
+  v[13] = times(v[13], SS_FACTOR(s, c));
   v[14] = times_i(turn_eighth(v[14]));
-  v[15] = times(v[15], SS_COMPLEX(-c, -s));
+  v[15] = times(v[15], SS_FACTOR(-c, -s));
 #pragma unroll
   for (int i = 0; i < 4; ++i) dft4(v + 4 * i, 1);
   swap_values(v, 1, 4);
@@ -78,18 +84,18 @@ SS_DEVICE void dft16(Complex* v) {
 
 // Multiplies v[r] by first * exp(2 pi i r step). No factor is more than six products from an
 // exact one.
-SS_DEVICE void rotate_values(Complex* v, Complex first, Turns step) {
-  const Complex by_one = narrowed(unit_phasor(step));
-  const Complex by_four = narrowed(unit_phasor(4 * step));
+SS_DEVICE void rotate_values(Complex* v, Factor first, Turns step) {
+  const Factor by_one = narrowed(unit_phasor(step));
+  const Factor by_four = narrowed(unit_phasor(4 * step));
 #pragma unroll
   for (int low = 0; low < 4; ++low) {
-    Complex factor = first;
+    Factor factor = first;
 #pragma unroll
     for (int r = low; r < 16; r += 4) {
       v[r] = times(v[r], factor);
-      factor = times(factor, by_four);
+      factor = product(factor, by_four);
     }
-    first = times(first, by_one);
+    first = product(first, by_one);
   }
 }
 
@@ -103,7 +109,7 @@ SS_DEVICE void group_fft(Complex* v, SS_LOCAL Complex* exchange, u32 log2_length
     const u32 lane = SS_THREAD & (stride - 1);
     const u32 above = SS_THREAD - lane;  // the butterfly's number times the stride
     dft16(v);
-    rotate_values(v, SS_COMPLEX(1.0f, 0.0f), above * (SS_HALF_TURN / SS_GROUP_POINTS * 2));
+    rotate_values(v, SS_FACTOR(1.0f, 0.0f), above * (SS_HALF_TURN / SS_GROUP_POINTS * 2));
     SS_BARRIER();
 #pragma unroll
     for (u32 r = 0; r < 16; ++r) exchange[swizzled(lane + 16 * above + r * stride)] = v[r];

@@ -1,0 +1,13 @@
+// A benchmark as plain text that a volunteer can post.
+#pragma once
+
+#include <string>
+
+#include "app/api/cruncher/bench.h"
+
+namespace spinseek::api {
+
+// It names the program, the device and its driver, and no person, machine, path or date.
+std::string bench_report(const BenchRequest& request, const Benchmark& times);
+
+}  // namespace spinseek::api

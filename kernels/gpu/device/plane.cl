@@ -1,0 +1,120 @@
+// How the portable kernels find z[m] (see Entry) in two passes, with
+//   m = slice + slices * (row + rows * k).
+// A plane is a slice of one trial, or two. Between the passes it is a row-major array of rows by
+// columns. Planes are numbered by template, then spin-down, then slice.
+#pragma once
+
+#include "kernels/gpu/device/group_fft.cl"
+
+SS_NAMESPACE_BEGIN
+
+struct Plane {
+  u32 which;
+  u32 f1;
+  u32 in_trial;
+};
+
+SS_DEVICE struct Plane find_plane(u32 number, u32 log2_planes, u32 f1_count) {
+  struct Plane plane;
+  plane.which = (number >> log2_planes) / f1_count;
+  plane.f1 = (number >> log2_planes) % f1_count;
+  plane.in_trial = number & ((1U << log2_planes) - 1);
+  return plane;
+}
+
+// In pass 1 a group owns as many adjacent columns of a plane as fill it.
+struct Strip {
+  u32 log2_rows;
+  u32 log2_columns;
+  u32 lanes;  // the columns that it has room for
+  u32 width;  // and those that there are
+  u32 plane;  // in the launch
+  u32 first_column;
+};
+
+SS_DEVICE struct Strip find_strip(u32 log2_rows, u32 log2_columns) {
+  struct Strip strip;
+  strip.log2_rows = log2_rows;
+  strip.log2_columns = log2_columns;
+  strip.lanes = SS_GROUP_POINTS >> log2_rows;
+  strip.width = min(strip.lanes, 1U << log2_columns);
+  const u32 strips = (1U << log2_columns) / strip.width;
+  strip.plane = SS_GROUP_ID / strips;
+  strip.first_column = SS_GROUP_ID % strips * strip.width;
+  return strip;
+}
+
+// Among the group's points.
+SS_DEVICE u32 place_of(struct Entry entry, struct Strip strip, u32 log2_cells) {
+  const u32 bin = entry.step >> (33 - log2_cells);
+  return ((bin >> strip.log2_columns) * strip.lanes + (bin & (strip.width - 1))) % SS_GROUP_POINTS;
+}
+
+// Where the thread's value r belongs. In a small plane it may not exist.
+SS_DEVICE u32 row_of(struct Strip strip, u32 r) {
+  return ((SS_THREAD + r * SS_GROUP) << strip.log2_rows) / SS_GROUP_POINTS;
+}
+SS_DEVICE u32 column_of(struct Strip strip, u32 r) {
+  return strip.first_column + ((SS_THREAD + r * SS_GROUP) & (strip.lanes - 1));
+}
+
+SS_DEVICE void store_point(SS_GLOBAL Complex* middle, u32 place, bool as_halves, Complex value) {
+#ifndef SS_HALF_ARITHMETIC
+  if (as_halves) {
+    store_half2(middle, place, value);
+    return;
+  }
+#endif
+  middle[place] = value;
+}
+
+SS_DEVICE void store_strip(const Complex* v, struct Strip strip, bool as_halves,
+                           SS_GLOBAL Complex* middle) {
+  const u32 start = strip.plane << (strip.log2_rows + strip.log2_columns);
+  if (strip.lanes <= SS_GROUP) {
+    const u32 first = start + (row_of(strip, 0) << strip.log2_columns) + column_of(strip, 0);
+    const u32 step = (SS_GROUP / strip.lanes) << strip.log2_columns;
+#pragma unroll
+    for (u32 r = 0; r < 16; ++r) store_point(middle, first + r * step, as_halves, v[r]);
+    return;
+  }
+#pragma unroll
+  for (u32 r = 0; r < 16; ++r) {
+    const u32 place = start + (row_of(strip, r) << strip.log2_columns) + column_of(strip, r);
+    if (column_of(strip, r) >> strip.log2_columns == 0) store_point(middle, place, as_halves, v[r]);
+  }
+}
+
+// The turn by row * column / (rows * columns) that lies between the passes, and a scale.
+SS_DEVICE void turn_between(Complex* v, struct Strip strip, float scale) {
+  const u32 shift = 32 - strip.log2_rows - strip.log2_columns;
+  if (strip.lanes <= SS_GROUP) {  // a thread's values are all of one column
+    const Turns per_row = column_of(strip, 0) << shift;
+    rotate_values(v, narrowed(unit_phasor(row_of(strip, 0) * per_row) * scale),
+                  (SS_GROUP / strip.lanes) * per_row);
+    return;
+  }
+#pragma unroll
+  for (u32 r = 0; r < 16; ++r) {
+    const Turns turn = (row_of(strip, r) * column_of(strip, r)) << shift;
+    v[r] = times(v[r], narrowed(unit_phasor(turn) * scale));
+  }
+}
+
+// In pass 2 a group owns a row, or several short ones.
+struct RowShare {
+  u32 row;  // in the launch; a spare thread repeats the last
+  bool spare;
+  u32 position;  // of the thread's first value
+  u32 step;      // to each next one
+};
+
+SS_DEVICE struct RowShare find_row(u32 log2_columns, u32 all_rows) {
+  const u32 lanes = SS_GROUP_POINTS >> log2_columns;
+  const u32 wanted = SS_GROUP_ID * lanes + (SS_THREAD & (lanes - 1));
+  const struct RowShare share = {min(wanted, all_rows - 1), wanted >= all_rows, SS_THREAD / lanes,
+                                 SS_GROUP / lanes};
+  return share;
+}
+
+SS_NAMESPACE_END
