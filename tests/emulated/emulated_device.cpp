@@ -1,0 +1,122 @@
+#include "tests/emulated/emulated_device.h"
+
+#include <cstring>
+#include <stdexcept>
+#include <tuple>
+
+#include "kernels/gpu/tensor_layout.h"
+#include "tests/emulated/builtins.h"
+
+// One block runs at a time, so its shared memory is static.
+#define SS_GROUP SS_FULL_GROUP
+#include "kernels/gpu/device/dialect.cl"
+#undef SS_SHARED
+#define SS_SHARED static
+
+namespace spinseek::tensor {
+uint4 stage[kColumnSharedBytes<false> / sizeof(uint4)];
+uint4 shared[kRowSharedBytes / sizeof(uint4)];
+}  // namespace spinseek::tensor
+
+#include "kernels/cuda/tensor_columns.cuh"
+#include "kernels/cuda/tensor_rows.cuh"
+#include "kernels/gpu/device/cascade.cl"
+#include "kernels/gpu/device/direct.cl"
+#include "kernels/gpu/device/exact.cl"
+#include "kernels/gpu/device/fused.cl"
+#include "kernels/gpu/device/library.cl"
+
+namespace spinseek::emulated {
+namespace {
+
+using Arguments = std::span<const gpu::Argument>;
+
+template <class... Types>
+void call(void (*kernel)(Types...), u32 blocks, u32 threads, Arguments arguments) {
+  if (arguments.size() != sizeof...(Types)) throw std::logic_error("a wrong number of arguments");
+  const gpu::Argument* next = arguments.data();
+  const auto take = [&next]<class T>(T& value) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): some are pointers
+    if (next->bytes != sizeof(T)) throw std::logic_error("an argument of the wrong size");
+    std::memcpy(&value, next->value, next->bytes);
+    ++next;
+  };
+  std::tuple<Types...> values;
+  std::apply([&](Types&... value) { (take(value), ...); }, values);
+  run_grid(blocks, threads, [&] { std::apply(kernel, values); });
+}
+
+struct Reached final : gpu::Marker {
+  void place() override {}
+  bool reached() override { return true; }
+  void wait() override {}
+};
+
+class Device final : public gpu::Device {
+ public:
+  explicit Device(u32 multiprocessors)
+      : traits_{.name = "emulated CUDA",
+                .identity = "emulated",
+                .fft_library = "",
+                .group_size = SS_GROUP,
+                .multiprocessors = multiprocessors,
+                .largest_buffer = u64{1} << 30,
+                .memory_bytes = u64{1} << 30,
+                .cheap_replays = true,
+                .tensor_cores = true} {}
+
+  const gpu::Traits& traits() const override { return traits_; }
+
+  // Of NaNs, so that reading what nothing wrote shows.
+  gpu::Memory allocate(u64 bytes) override {
+    const auto memory = std::make_shared<std::vector<u32>>((bytes + 3) / 4, ~0U);
+    return {memory, memory->data(), bytes};
+  }
+  gpu::Memory allocate_host(u64 bytes) override { return allocate(bytes); }
+  std::unique_ptr<gpu::LibraryFft> plan_fft(u32, u32) override {
+    throw std::logic_error("there is no library");
+  }
+
+  void write_bytes(const gpu::Memory& to, const void* from, u64 bytes) override {
+    std::memcpy(to.handle, from, bytes);
+  }
+  void read_bytes(void* to, const gpu::Memory& from, u64 bytes) override {
+    std::memcpy(to, from.handle, bytes);
+  }
+  void clear_bytes(const gpu::Memory& memory, u64 bytes) override {
+    std::memset(memory.handle, 0, bytes);
+  }
+
+  void launch(gpu::Kernel kernel, u32 groups, Arguments arguments) override {
+    using namespace tensor;
+    switch (kernel) {
+#define SS_CASE(name, threads) \
+  case gpu::Kernel::name:      \
+    return call(name, groups, threads, arguments);
+      SS_PORTABLE_KERNELS(SS_CASE)
+      case gpu::Kernel::byte_columns:
+        return call(columns<true>, groups, kColumnThreads, arguments);
+      case gpu::Kernel::byte_rows:
+        return call(rows<true>, groups, kRowThreads, arguments);
+      case gpu::Kernel::half_columns:
+        return call(columns<false>, groups, kColumnThreads, arguments);
+      case gpu::Kernel::half_rows:
+        return call(rows<false>, groups, kRowThreads, arguments);
+      default:
+        throw std::logic_error("CUDA has no such kernel");
+    }
+  }
+
+  std::unique_ptr<gpu::Marker> make_marker() override { return std::make_unique<Reached>(); }
+
+ private:
+  gpu::Traits traits_;
+};
+
+}  // namespace
+
+std::unique_ptr<gpu::Device> make_device(u32 multiprocessors) {
+  return std::make_unique<Device>(multiprocessors);
+}
+
+}  // namespace spinseek::emulated

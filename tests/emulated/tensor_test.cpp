@@ -1,0 +1,96 @@
+// The kernels for tensor cores, where there is no card. One screen of the emulator takes seconds.
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include "kernels/cpu/cpu_backend.h"
+#include "kernels/gpu/gpu_backend.h"
+#include "tests/emulated/emulated_device.h"
+#include "tests/support/testing.h"
+#include "tests/support/workloads.h"
+
+using namespace spinseek;
+using namespace spinseek::testing;
+
+namespace {
+
+auto key_of(CellAddress address) {
+  return std::tuple(address.template_index, address.f1_index, address.cell);
+}
+
+// Each survivor's bounds hold its score, and each bucket's best cell by the CPU survives.
+void check_screen(const char* variant, const Sketch& sketch, u32 multiprocessors,
+                  double launch_trials) {
+  INFO(variant, " at 2^", sketch.log2_cells);
+  const Workload workload = make_workload(sketch);
+  const Pairing pairing(workload);
+  DeviceChoice choice;
+  choice.variant = variant;
+  const auto device = gpu::make_backend(emulated::make_device(multiprocessors), choice);
+  const auto cpu = open_cpu_backend(1);
+  device->load(workload, pairing);
+  cpu->load(workload, pairing);
+
+  ScreenJob job = whole_band(workload);
+  job.precision = Precision::fastest;
+  job.floor = 3 * SS_LEVELS_PER_SIGMA;
+  std::ranges::fill(job.thresholds, job.floor);
+  const ScreenResult expected = run(*cpu, job);
+  job.peak_limit = std::max(16 * SS_LEVELS_PER_SIGMA, 2 * expected.peak);
+  job.launch_trials = launch_trials;
+  const ScreenResult screened = run(*device, job);
+  REQUIRE(!screened.overflowed);
+  REQUIRE(screened.peak <= job.peak_limit);
+  REQUIRE(expected.survivors.size() > 50);
+
+  std::set<std::tuple<u32, u32, u32>> found;
+  RescoreJob exact;
+  for (const Survivor& survivor : screened.survivors) {
+    REQUIRE(workload.has(0, survivor.address));
+    found.insert(key_of(survivor.address));
+    exact.cells.push_back(survivor.address);
+  }
+  const std::vector<Score> scores = run(*cpu, exact).scores;
+  double worst = 0;
+  for (std::size_t i = 0; i < scores.size(); ++i) {
+    const auto [address, low, high] = screened.survivors[i];
+    worst = std::max(worst,
+                     std::abs(2.0 * pairing.level(scores[i].binned) - low - high) / (high - low));
+  }
+  std::printf("%s: errors reach %.3f of the margin\n", variant, worst);
+  CHECK(worst < 0.8);
+  CHECK(std::ranges::all_of(expected.survivors, [&](const Survivor& survivor) {
+    return survivor.low <
+               expected.thresholds[survivor.address.cell >> workload.log2_bucket_cells] ||
+           survivor.low <= job.floor || found.contains(key_of(survivor.address));
+  }));
+}
+
+}  // namespace
+
+#define NEEDS_F16C() SKIP_UNLESS(__builtin_cpu_supports("avx2"), "the emulator needs F16C")
+
+TEST_CASE("templates of an odd number of rows, with columns of several chunks") {
+  NEEDS_F16C();
+  const Sketch sketch{.log2_cells = 15,
+                      .photons = 1500,
+                      .partners = 30,
+                      .oversampling = 8,
+                      .templates = 2,
+                      .f1_count = 7,
+                      .log2_buckets = 8};
+  check_screen("tensor-byte", sketch, 5, 1e6);
+  check_screen("tensor-half", sketch, 132, 1e6);
+}
+
+TEST_CASE("a template of a full tile and a part, in two launches") {
+  NEEDS_F16C();
+  const Sketch sketch{.log2_cells = 21,
+                      .photons = 2000,
+                      .partners = 10,
+                      .pulsed = 0.2,
+                      .f1_count = 17,
+                      .log2_buckets = 8};
+  check_screen("tensor-byte", sketch, 7, 16);
+  check_screen("tensor-half", sketch, 3, 1e6);
+}
