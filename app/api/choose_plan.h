@@ -33,4 +33,8 @@ struct Planned {
 Planned choose_plan(const SearchPhotons& source, Brief brief,
                     const std::function<Backend&()>& backend, Observer& observer);
 
+// In seconds. Warns if a search missed its budget though its plan, which has a warning of its own,
+// did not.
+void check_time_taken(double budget, double planned, double taken);
+
 }  // namespace spinseek::api

@@ -1,6 +1,7 @@
 #include "app/api/search.h"
 
 #include "app/api/cruncher/local_run.h"
+#include "app/api/cruncher/opening_backend.h"
 #include "app/api/planning.h"
 #include "app/api/provenance.h"
 #include "app/api/regional_plan.h"
@@ -32,11 +33,18 @@ Findings crunch_all(const Plan& plan, const std::optional<std::filesystem::path>
   return merger.findings();
 }
 
+DeviceChoice all_devices_of(const RunOptions& run) {
+  DeviceChoice choice = run.device_choice();
+  choice.all_gpus = true;
+  return choice;
+}
+
 // One run of a search, from its photons to its findings.
 class SearchRun {
  public:
   SearchRun(const PlanRequest& request, Observer& observer, const std::string& command)
       : request_(request),
+        opening_(all_devices_of(request.run)),
         progress_(observer),
         source_(read_source(request, observer)),
         provenance_(provenance_of(request.photons, source_.origin, command)) {}
@@ -51,11 +59,7 @@ class SearchRun {
 
  private:
   LocalRun& local() {
-    if (!local_) {
-      DeviceChoice choice = request_.run.device_choice();
-      choice.all_gpus = true;
-      local_.emplace(request_.run, choice, progress_);
-    }
+    if (!local_) local_.emplace(request_.run, opening_.take(), progress_);
     return *local_;
   }
 
@@ -67,7 +71,11 @@ class SearchRun {
     describe(plan, here ? *here : measure_speed(local().backend(), plan));
     photons_ = plan.photons();
     progress_.start_next(1);
-    return crunch_all(plan, request_.out, local());
+    const double planning = spent();
+    Findings findings = crunch_all(plan, request_.out, local());
+    if (request_.budget && here && !model_named(request_.budget_device.value_or("this")))
+      check_time_taken(*request_.budget, planning + plan.seconds(*here), spent());
+    return findings;
   }
 
   Findings search_regions() {
@@ -96,6 +104,7 @@ class SearchRun {
 
   Seconds start_ = system_clock().now();
   const PlanRequest& request_;
+  OpeningBackend opening_;
   SharedProgress progress_;
   Source source_;
   Provenance provenance_;

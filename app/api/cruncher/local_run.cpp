@@ -33,9 +33,12 @@ LocalRun::LocalRun(const RunOptions& run, Observer& observer)
     : LocalRun(run, run.device_choice(), observer) {}
 
 LocalRun::LocalRun(const RunOptions& run, const DeviceChoice& choice, Observer& observer)
+    : LocalRun(run, open_backend(choice), observer) {}
+
+LocalRun::LocalRun(const RunOptions& run, std::unique_ptr<Backend> backend, Observer& observer)
     : observer_(observer),
       options_(run.task_options()),
-      backend_(open_backend(choice)),
+      backend_(std::move(backend)),
       checkpoint_interval_(run.checkpoint_interval) {}
 
 // Closing a hung device would wait for it.

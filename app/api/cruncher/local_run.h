@@ -12,9 +12,10 @@ namespace spinseek::api {
 
 class LocalRun final : private TaskControl {
  public:
-  // These open the back end.
+  // The first two open the back end.
   LocalRun(const RunOptions& run, Observer& observer);
   LocalRun(const RunOptions& run, const DeviceChoice& choice, Observer& observer);
+  LocalRun(const RunOptions& run, std::unique_ptr<Backend> backend, Observer& observer);
   ~LocalRun() override;
   LocalRun(const LocalRun&) = delete;
   LocalRun& operator=(const LocalRun&) = delete;
