@@ -94,7 +94,9 @@ void check_fineness(const BoxRequest& box) {
   }
   if (box.cascade && *box.cascade != 0) check_between("cascade", *box.cascade, 2, kEntries.high);
   check_between("oversample", box.oversample, 1, 16);
-  check_between("band_fraction", box.band_fraction, 0.1, 1);
+  if (box.band_fraction) {
+    check_between("band_fraction", *box.band_fraction, kBandFractions.low, kBandFractions.high);
+  }
   check_between("follow_up", box.follow_up, 0, 1024);
   if (const std::optional<u64> size = box.transform_size) {
     if (!std::has_single_bit(*size) || *size < 1U << kMinLog2Cells || *size > 1U << kMaxLog2Cells) {

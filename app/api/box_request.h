@@ -62,7 +62,7 @@ struct BoxRequest {
   std::optional<double> comb;     // its width in orbits; 1 for none
   std::optional<double> cascade;  // the S at which a cell enters it; 0 for none
   double oversample = SearchRequest{}.oversample;
-  double band_fraction = SearchRequest{}.band_fraction;
+  std::optional<double> band_fraction;
   int follow_up = static_cast<int>(SearchRequest{}.followed);
   std::optional<u64> transform_size;
 

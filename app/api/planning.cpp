@@ -44,6 +44,7 @@ Brief brief_to_repeat(const SavedPlan& saved, const PlanRequest& request, const 
     DepthLimits& limits = brief.limits;
     if (!limits.max_pairs) limits.max_pairs = saved.depth.max_pairs;
     if (!limits.mismatch) limits.mismatch = saved.depth.mismatch;
+    if (!limits.band_fraction) limits.band_fraction = saved.depth.band_fraction;
     if (!limits.comb_width) limits.comb_width = saved.depth.comb_width;
     if (!limits.entry) limits.entry = saved.depth.entry;
     if (!brief.request.log2_cells) brief.request.log2_cells = saved.depth.log2_cells;
@@ -75,6 +76,7 @@ void tell_how_to_repeat(const PlanRequest& request, const Plan& plan) {
   add("cascade", asked.cascade, chosen.cascade);
   add("max_pairs", asked.max_pairs, chosen.max_pairs);
   add("mismatch", asked.mismatch, chosen.mismatch);
+  add("band_fraction", asked.band_fraction, chosen.band_fraction);
   add("transform_size", asked.transform_size, chosen.transform_size);
   if (!flags.empty()) log::info("to repeat this choice, replace `budget` by:{}", flags);
 }

@@ -56,7 +56,7 @@ void add_box(InputHash& hash, const BoxRequest& box, const Target& target) {
   hash.add("max_pairs", box.max_pairs.value_or(Depth{}.max_pairs));
   hash.add("mismatch", box.mismatch.value_or(SearchRequest{}.mismatch));
   hash.add("oversample", box.oversample);
-  hash.add("band_fraction", box.band_fraction);
+  hash.add("band_fraction", box.band_fraction.value_or(SearchRequest{}.band_fraction));
   hash.add("follow_up", box.follow_up);
   hash.add("transform_size", box.transform_size);
   if (box.f2) hash.add("f2", *box.f2);
@@ -72,6 +72,7 @@ BoxRequest with_choices(BoxRequest box, const Plan& plan) {
   box.window = plan.depth().window_seconds;
   box.max_pairs = plan.depth().max_pairs;
   box.mismatch = plan.search().summary.mismatch;
+  box.band_fraction = plan.band_fraction();
   box.comb = plan.depth().comb_width;
   box.cascade = plan.depth().entry;
   box.transform_size = u64{1} << plan.layout().shape.log2_cells;

@@ -63,7 +63,7 @@ SearchRequest request_of(const BoxRequest& asked, Mjd epoch) {
   request.max_companion_solar_masses = asked.max_companion_mass;
   request.mismatch = asked.mismatch.value_or(request.mismatch);
   request.oversample = asked.oversample;
-  request.band_fraction = asked.band_fraction;
+  request.band_fraction = asked.band_fraction.value_or(request.band_fraction);
   if (asked.transform_size) request.log2_cells = std::countr_zero(*asked.transform_size);
   request.followed = static_cast<u32>(asked.follow_up);
   request.lowest_hertz = asked.veto_below;
@@ -202,7 +202,7 @@ Target target_of(const BoxRequest& given, const TimingModel& known, const Photon
                 epoch,
                 request_of(asked, epoch),
                 {asked.window, asked.max_photons, asked.max_pairs, asked.mismatch, asked.comb,
-                 asked.cascade}};
+                 asked.cascade, asked.band_fraction}};
 
   take_spin_terms(asked, list, unsteady == UnsteadyTerms::applied, target);
   std::optional<SkyPosition>& position = target.known.position;

@@ -71,7 +71,8 @@ void BoxFlags::declare(Flags& flags) {
                "The most of S that is lost between f1 steps, sky positions and orbits (default: "
                "0.7, or from the budget)");
   flags.option("--oversample", box_.oversample, "Frequency cells in each 1/T");
-  flags.option("--band-fraction", box_.band_fraction, "The part of each transform that is used");
+  flags.option("--band-fraction", box_.band_fraction,
+               "The part of each transform that is used (default: 0.8, or from the budget)");
   flags.option("--follow-up", box_.follow_up, "Peaks to follow up in each work unit");
   flags.option("--transform-size", box_.transform_size,
                "Cells, as a power of two (default: the cheapest)");

@@ -25,6 +25,7 @@ struct DepthLimits {
   std::optional<double> mismatch{};
   std::optional<double> comb_width{};
   std::optional<double> entry{};
+  std::optional<double> band_fraction{};
 };
 
 // From the photons and the box alone, so the same on every machine. It is the most sensitive that

@@ -45,6 +45,7 @@ class Plan {
 
   u32 scoring_version() const { return depth_.scoring; }
   const Depth& depth() const { return depth_; }
+  double band_fraction() const { return request_.band_fraction; }
   const PlannedCascade& cascade() const { return cascade_; }
   // Whether its orbits are the rows of a bank file, and not a lattice.
   bool lists_orbits() const { return space_.tiling()->rows > 0; }

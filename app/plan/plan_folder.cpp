@@ -24,10 +24,11 @@ void read_version_2(const Json& json, SavedPlan& saved) {
   json.at("comb").get_to(depth.comb_width);
   json.at("cascade").get_to(depth.entry);
   depth.mismatch = json.at("mismatch").get<double>();
+  depth.band_fraction = json.value("band_fraction", SearchRequest{}.band_fraction);
   depth.log2_cells = std::countr_zero(saved.transform_size);
   if (depth.max_pairs == 0 || !is_comb_width(depth.comb_width) || !kEntries.holds(depth.entry) ||
-      !kMismatches.holds(*depth.mismatch) || *depth.log2_cells < kMinLog2Cells ||
-      *depth.log2_cells > kMaxLog2Cells) {
+      !kMismatches.holds(*depth.mismatch) || !kBandFractions.holds(*depth.band_fraction) ||
+      *depth.log2_cells < kMinLog2Cells || *depth.log2_cells > kMaxLog2Cells) {
     throw std::out_of_range("plan");
   }
 }
@@ -51,6 +52,7 @@ std::string plan_json(const Plan& plan, const std::optional<DeviceSpeed>& here) 
                      {"comb", plan.depth().comb_width},
                      {"cascade", plan.depth().entry},
                      {"mismatch", summary.mismatch},
+                     {"band_fraction", plan.band_fraction()},
                      {"transform_size", 1U << shape.log2_cells},
                      {"bands", plan.layout().bands.size()},
                      {"trials", std::round(summary.trials)},

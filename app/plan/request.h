@@ -61,6 +61,7 @@ inline constexpr Range kPulsarSpins{0.5, 800};
 inline constexpr Range kPulsarSpinDowns{-1e-9, 0};
 
 inline constexpr Range kMismatches{0.01, 2};
+inline constexpr Range kBandFractions{0.1, 1};
 inline constexpr Range kCombWidths{1.0 / 1024, 0.5};
 inline constexpr Range kEntries{0, 100};
 
@@ -79,6 +80,7 @@ struct Depth {
   // In place of the request's own.
   std::optional<double> mismatch{};
   std::optional<u32> log2_cells{};
+  std::optional<double> band_fraction{};
 };
 
 }  // namespace spinseek

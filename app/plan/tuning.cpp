@@ -27,10 +27,12 @@ constexpr double kMostF2Mismatch = 1.5;
 constexpr double kPlannedPairSeconds = 8e-7;
 constexpr Range kEntrantShares{1e-7, 1e-3};
 constexpr Range kUsefulMismatches{0.2, 0.7};
+constexpr Range kUsefulBandFractions{0.39, 0.81};
 // A finalist goes through the host, and many of them make jobs short.
 constexpr double kFinalistSeconds = 1e-6;
 constexpr double kShareNotWorthSaving = 0.2;  // of a budget
-constexpr std::size_t kSettingAxes = 5;
+constexpr double kGridStep = 1.19;
+constexpr std::size_t kSettingAxes = 6;
 // About how the least amplitude falls as the time grows.
 constexpr double kAmplitudePerTime = 1.0 / 16;
 
@@ -89,9 +91,11 @@ Range Tuner::windows(double comb_width) const {
 Tuner::Settings Tuner::first_settings(const DeviceSpeed& speed) const {
   const bool on_gpu = speed.round_trip > 0;
   return {limits_.comb_width.value_or(1),
-          std::min<double>(1e5, limits_.max_pairs.value_or(UINT64_MAX)), on_gpu ? 1e-5 : 1e-4,
+          std::min<double>(1e5, limits_.max_pairs.value_or(UINT64_MAX)),
+          on_gpu ? 1e-5 : 1e-4,
           limits_.mismatch.value_or(request_.mismatch),
-          static_cast<double>(request_.log2_cells.value_or(on_gpu ? 24 : 21))};
+          static_cast<double>(request_.log2_cells.value_or(on_gpu ? 24 : 21)),
+          limits_.band_fraction.value_or(request_.band_fraction)};
 }
 
 std::vector<Tuner::Settings> Tuner::neighbours(const Settings& settings, std::size_t axis) const {
@@ -110,9 +114,12 @@ std::vector<Tuner::Settings> Tuner::neighbours(const Settings& settings, std::si
     } else if (axis == 2 && !limits_.entry) {
       add(&Settings::entrant_share, settings.entrant_share * std::pow(2, way), kEntrantShares);
     } else if (axis == 3 && !limits_.mismatch) {
-      add(&Settings::mismatch, settings.mismatch * std::pow(1.19, way), kUsefulMismatches);
+      add(&Settings::mismatch, settings.mismatch * std::pow(kGridStep, way), kUsefulMismatches);
     } else if (axis == 4 && !request_.log2_cells) {
       add(&Settings::log2_cells, settings.log2_cells + way, {kMinLog2Cells, kLog2CellsOnAnyGpu});
+    } else if (axis == 5 && !limits_.band_fraction) {
+      add(&Settings::band_fraction, settings.band_fraction * std::pow(kGridStep, way),
+          kUsefulBandFractions);
     }
   }
   return found;
@@ -125,6 +132,7 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, double window,
               limits_.max_pairs.value_or(static_cast<u64>(to_three_digits(settings.pairs))), 2,
               limits_.comb_width.value_or(to_three_digits(settings.comb_width))};
   depth.mismatch = limits_.mismatch.value_or(to_three_digits(settings.mismatch));
+  depth.band_fraction = limits_.band_fraction.value_or(to_three_digits(settings.band_fraction));
   const PairSums sums = pairs_.sums(depth);
   if (sums.strength == 0) return {depth, 0, kInfinity};
   depth.entry =
@@ -132,6 +140,7 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, double window,
 
   SearchRequest request = request_;
   request.mismatch = *depth.mismatch;
+  request.band_fraction = *depth.band_fraction;
   const Workload axis = lag_axis(request, depth);
   const PairSample sample = pairs_.sample(axis, sums);
   if (sample.squared_weight() == 0) return {depth, 0, kInfinity};
@@ -220,9 +229,8 @@ std::pair<Tuner::Estimate, double> Tuner::meet(const Settings& settings, double 
 }
 
 // Walks along one setting at a time, for as long as that gains anything.
-Tuner::Estimate Tuner::best_for(const Goal& goal) const {
+std::pair<Tuner::Estimate, double> Tuner::descend(Settings settings, const Goal& goal) const {
   constexpr double kWorthAChange = 5e-4;
-  Settings settings = first_settings(goal.speed);
   auto [best, least_loss] = meet(settings, 0x1p18, goal);
   for (std::size_t axis = 0, unchanged = 0; unchanged < kSettingAxes;) {
     const Settings from = settings;
@@ -237,7 +245,18 @@ Tuner::Estimate Tuner::best_for(const Goal& goal) const {
     unchanged = changed ? 0 : unchanged + 1;
     if (!changed) axis = (axis + 1) % kSettingAxes;
   }
-  return best;
+  return {best, least_loss};
+}
+
+// Grids have whole numbers of steps, so a walk can end in a dip. The second starts with narrower
+// bands, and so with a shorter window.
+Tuner::Estimate Tuner::best_for(const Goal& goal) const {
+  Settings settings = first_settings(goal.speed);
+  const auto [first, first_loss] = descend(settings, goal);
+  if (limits_.band_fraction) return first;
+  settings.band_fraction /= std::pow(kGridStep, 2);
+  const auto [second, second_loss] = descend(settings, goal);
+  return second_loss < first_loss ? second : first;
 }
 
 Depth Tuner::within(const DeviceSpeed& speed, double seconds) const {
@@ -250,6 +269,7 @@ Tuner::Outlook Tuner::outlook(const Depth& like, double window, const DeviceSpee
   if (!windows(settings.comb_width).holds(window)) return {};
   settings.pairs = std::max(settings.pairs, static_cast<double>(like.max_pairs));
   settings.mismatch = like.mismatch.value_or(settings.mismatch);
+  settings.band_fraction = like.band_fraction.value_or(settings.band_fraction);
   const Estimate tried = estimate(settings, window, speed);
   if (!std::isfinite(tried.seconds) || tried.pairs < kFewestPairs ||
       tried.f2_mismatch > kMostF2Mismatch) {
@@ -267,6 +287,7 @@ Depth Tuner::default_depth() const {
   // Unless the time is given, a window means what it says only without a comb.
   if (limits_.window_seconds && !limits_.comb_width) whole.limits_.comb_width = 1;
   if (!limits_.mismatch) whole.limits_.mismatch = request_.mismatch;
+  if (!limits_.band_fraction) whole.limits_.band_fraction = request_.band_fraction;
 
   Estimate chosen = whole.best_for({kCpuCore, kDefaultCoreSeconds});
   const bool too_shallow =

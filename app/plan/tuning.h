@@ -63,6 +63,7 @@ class Tuner {
     double entrant_share = 0;
     double mismatch = 0;
     double log2_cells = 0;
+    double band_fraction = 0;
   };
   // Either a time that the search may take, or an amplitude that it must reach.
   struct Goal {
@@ -79,6 +80,7 @@ class Tuner {
   Estimate estimate(const Settings& settings, double window, const DeviceSpeed& speed) const;
   // With a loss, by which settings are compared.
   std::pair<Estimate, double> meet(const Settings& settings, double window, const Goal& goal) const;
+  std::pair<Estimate, double> descend(Settings settings, const Goal& goal) const;
   Estimate best_for(const Goal& goal) const;
 
   const SearchPhotons& source_;
