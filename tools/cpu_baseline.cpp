@@ -16,7 +16,7 @@
 #include "base/platform.h"
 #include "kernels/backend/units.h"
 #include "kernels/cpu/cpu_backend.h"
-#include "kernels/cpu/parallel.h"
+#include "kernels/cpu/thread_pool.h"
 
 namespace spinseek {
 namespace {
@@ -180,10 +180,11 @@ void compare(const Options& options) {
   check_agreement(workload, pairing, recipe);
 
   fmt::print("threads  clock  FFTW ms/trial  fused ms/trial   ratio\n");
+  cpu::ThreadPool pool(options.threads);
   const auto measure = [&](unsigned threads) {
     const u64 trials = u64{options.recipe_trials} * threads;
     const Timing library = time_trials(trials, [&] {
-      cpu::run_tasks(threads, trials, [&](unsigned thread, u64 i) { recipe.run(thread, i); });
+      pool.run(threads, trials, [&](unsigned thread, u64 i) { recipe.run(thread, i); });
     });
     const Timing fused = time_fused(workload, pairing, threads);
     const auto row = [&](const char* clock, double slow, double fast) {

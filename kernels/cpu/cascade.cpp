@@ -2,10 +2,9 @@
 // the compiler turns into each instruction set's vectors.
 #include "kernels/cpu/cascade.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
-
-#include "kernels/cpu/parallel.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/cascade.cpp"
@@ -101,7 +100,7 @@ namespace spinseek::cpu {
 HWY_EXPORT(climb_lanes);
 
 void run_cascade(const Workload& workload, const Band& band, std::span<const CellAddress> entrants,
-                 unsigned threads, ScreenResult& result) {
+                 ThreadPool& pool, ScreenResult& result) {
   constexpr std::size_t kBlock = HWY_STATIC_DISPATCH(kRunners);
   constexpr double kCyclesPerVisit = 2;
   std::vector<Runner> runners(entrants.size());
@@ -109,7 +108,7 @@ void run_cascade(const Workload& workload, const Band& band, std::span<const Cel
   for (const Rung& rung : workload.cascade->rungs) {
     const u64 blocks = (runners.size() + kBlock - 1) / kBlock;
     const double cycles = kCyclesPerVisit * SS_LEGS * rung.leg_visits * kBlock * blocks;
-    run_tasks(useful_threads(threads, blocks, cycles), blocks, [&](unsigned, u64 block) {
+    pool.run(pool.useful_threads(blocks, cycles), blocks, [&](unsigned, u64 block) {
       const std::span<Runner> rest = std::span(runners).subspan(block * kBlock);
       HWY_DYNAMIC_DISPATCH(climb_lanes)
       (workload, band, rung, rest.first(std::min(rest.size(), kBlock)));

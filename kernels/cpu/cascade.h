@@ -4,11 +4,12 @@
 #include <span>
 
 #include "kernels/backend/backend.h"
+#include "kernels/cpu/thread_pool.h"
 
 namespace spinseek::cpu {
 
 // Takes cells of one band up the workload's cascade, and fills in what the result says of it.
 void run_cascade(const Workload& workload, const Band& band, std::span<const CellAddress> entrants,
-                 unsigned threads, ScreenResult& result);
+                 ThreadPool& pool, ScreenResult& result);
 
 }  // namespace spinseek::cpu

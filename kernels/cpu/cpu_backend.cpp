@@ -9,21 +9,21 @@
 
 #include "kernels/backend/follow_score.h"
 #include "kernels/cpu/emission_times.h"
-#include "kernels/cpu/parallel.h"
 #include "kernels/cpu/rescore.h"
 #include "kernels/cpu/screener.h"
 #include "kernels/cpu/slice_kernel.h"
+#include "kernels/cpu/thread_pool.h"
 
 namespace spinseek {
 namespace {
 
 class CpuBackend final : public Backend {
  public:
-  explicit CpuBackend(unsigned threads) : threads_(threads) {}
+  explicit CpuBackend(unsigned threads) : pool_(threads) {}
 
   std::string description() const override {
-    return fmt::format("CPU ({}), {}, {} thread{}", cpu_name(), cpu::instruction_set(), threads_,
-                       threads_ == 1 ? "" : "s");
+    return fmt::format("CPU ({}), {}, {} thread{}", cpu_name(), cpu::instruction_set(),
+                       pool_.size(), pool_.size() == 1 ? "" : "s");
   }
 
   bool runs_unattended() const override { return false; }
@@ -33,7 +33,7 @@ class CpuBackend final : public Backend {
     result_.reset();
     workload_ = &workload;
     pairing_ = &pairing;
-    screener_ = std::make_unique<cpu::Screener>(workload, pairing, threads_);
+    screener_ = std::make_unique<cpu::Screener>(workload, pairing, pool_);
   }
 
   u64 memory_used() const override { return screener_ ? screener_->memory_used() : 0; }
@@ -58,16 +58,14 @@ class CpuBackend final : public Backend {
  private:
   JobResult run(const ScreenJob& job) { return screener_->screen(job); }
 
-  JobResult run(const RescoreJob& job) const {
-    return cpu::rescore(*workload_, *pairing_, job, threads_);
-  }
+  JobResult run(const RescoreJob& job) { return cpu::rescore(*workload_, *pairing_, job, pool_); }
 
-  JobResult run(const FollowJob& job) const {
+  JobResult run(const FollowJob& job) {
     const std::size_t points = job.points.size();
     FollowResult result;
     result.scores.resize(points);
-    std::vector<std::vector<Ticks>> times(std::min<std::size_t>(threads_, points));
-    cpu::run_tasks(times.size(), points, [&](unsigned thread, u64 i) {
+    std::vector<std::vector<Ticks>> times(std::min<std::size_t>(pool_.size(), points));
+    pool_.run(times.size(), points, [&](unsigned thread, u64 i) {
       std::vector<Ticks>& emitted = times[thread];
       emitted.resize(job.photons.size());
       cpu::emission_times(job.photons, job.points[i].where, emitted.data());
@@ -76,7 +74,7 @@ class CpuBackend final : public Backend {
     return result;
   }
 
-  unsigned threads_;
+  cpu::ThreadPool pool_;
   const Workload* workload_ = nullptr;
   const Pairing* pairing_ = nullptr;
   std::unique_ptr<cpu::Screener> screener_;

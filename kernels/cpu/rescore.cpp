@@ -1,9 +1,9 @@
 // A lane owns one pair. The arithmetic is that of pair_score, bit for bit.
 #include "kernels/cpu/rescore.h"
 
+#include <algorithm>
 #include <numeric>
 
-#include "kernels/cpu/parallel.h"
 #include "kernels/cpu/photon_table.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -159,7 +159,7 @@ class CellScorer {
 }  // namespace
 
 RescoreResult rescore(const Workload& workload, const Pairing& pairing, const RescoreJob& job,
-                      unsigned threads) {
+                      ThreadPool& pool) {
   const std::size_t cells = job.cells.size();
   if (cells == 0) return {};
   // Cells of one template share their emission times.
@@ -169,11 +169,12 @@ RescoreResult rescore(const Workload& workload, const Pairing& pairing, const Re
     return job.cells[a].template_index < job.cells[b].template_index;
   });
 
-  threads = useful_threads(threads, pairing.pairs(), kCyclesPerPair * pairing.pairs() * cells);
+  const unsigned threads =
+      pool.useful_threads(pairing.pairs(), kCyclesPerPair * pairing.pairs() * cells);
   const u32 parts = cells < 4 * threads ? threads : 1;
   std::vector<CellScorer> scorers(threads, CellScorer(workload, pairing));
   std::vector<Score> shares(cells * parts);
-  run_tasks(threads, shares.size(), [&](unsigned thread, u64 task) {
+  pool.run(threads, shares.size(), [&](unsigned thread, u64 task) {
     shares[task] =
         scorers[thread].score(job.band, job.cells[order[task / parts]], task % parts, parts);
   });

@@ -5,13 +5,14 @@
 #include <vector>
 
 #include "kernels/cpu/slice_kernel.h"
+#include "kernels/cpu/thread_pool.h"
 
 namespace spinseek::cpu {
 
 class Screener {
  public:
   // Buffers are made when a job first needs them.
-  Screener(const Workload& workload, const Pairing& pairing, unsigned threads);
+  Screener(const Workload& workload, const Pairing& pairing, ThreadPool& pool);
 
   ScreenResult screen(const ScreenJob& job);
 
@@ -20,7 +21,7 @@ class Screener {
  private:
   const Workload* workload_;
   const Pairing* pairing_;
-  unsigned threads_;
+  ThreadPool* pool_;
   std::map<u32, SliceTables> tables_;  // by log2_slices
   std::vector<Workspace> workspaces_;  // by thread
 };
