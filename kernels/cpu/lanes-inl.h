@@ -11,6 +11,8 @@
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
+#include <cstring>
+
 #include "kernels/common/portable.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -30,6 +32,7 @@ inline constexpr std::size_t kLanes = hn::MaxLanes(kFloats);
 // A point is a vector of real parts and then one of imaginary parts: this many floats.
 inline constexpr std::size_t kPoint = 2 * kLanes;
 
+// In hot loops, local structures of vectors are not const: GCC 12 would also write them to memory.
 struct Complex {
   Floats re;
   Floats im;
@@ -39,9 +42,31 @@ HWY_INLINE Complex load(const float* point) {
   return {Load(kFloats, point), Load(kFloats, point + kLanes)};
 }
 
+// The same, for a point that is used twice. GCC would load it for each use, and a butterfly would
+// take a sixth longer.
+HWY_INLINE Complex load_once(const float* point) {
+  Complex value = load(point);
+#if HWY_TARGET == HWY_AVX2
+  asm("" : "+x"(value.re.raw), "+x"(value.im.raw));
+#endif
+  return value;
+}
+
 HWY_INLINE void store(Complex value, float* point) {
   Store(value.re, kFloats, point);
   Store(value.im, kFloats, point + kLanes);
+}
+
+// Past the caches, so that the point's place is not first read from memory.
+HWY_INLINE void stream(Complex value, float* point) {
+  Stream(value.re, kFloats, point);
+  Stream(value.im, kFloats, point + kLanes);
+}
+
+HWY_INLINE Complex zero() { return {Zero(kFloats), Zero(kFloats)}; }
+
+HWY_INLINE void clear(float* points, std::size_t count) {
+  std::memset(points, 0, count * kPoint * sizeof(float));
 }
 
 template <std::size_t kPoints>

@@ -1,13 +1,15 @@
-// How far the screen's S may be from the canonical one. All values are in levels.
+// How far the screen's S may be from the canonical one.
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "kernels/backend/backend.h"
+#include "kernels/cpu/spreading.h"
 
 namespace spinseek::cpu {
 
-// For all but the sums of pairs in each point, whose bound the kernel works out as it adds them.
+// In levels, for all but the filling of the points, whose bound the kernel works out as it goes.
 inline double transform_margin(const Pairing& pairing, Level peak_limit) {
   const double largest = pairing.largest_sigma() * SS_LEVELS_PER_SIGMA;
   const double peak = std::clamp<double>(peak_limit, 0, largest);
@@ -21,6 +23,23 @@ inline double transform_margin(const Pairing& pairing, Level peak_limit) {
   // radix-4 stages each round it by a few times 2^-24.
   const double butterflies = peak * 0x1p-18;
   return cosines + butterflies;
+}
+
+// In units of pair weight, for additions whose results have this sum of squares. Each errs by at
+// most 2^-24 of its result, and Cauchy-Schwarz bounds their sum. The 2 allows for rounding the
+// totals, and for processors that round each product too.
+inline double sums_error(double squares, double additions) {
+  return 2 * 0x1p-24 * std::sqrt(squares * additions);
+}
+
+// In units of pair weight, for all of spreading but its sums, with every pair's error on one side.
+// The grid's transform also has outputs that are never looked at, so the peak is no bound on its
+// values, but the weights are. Its stages, at most five, and the steps around them round a pair's
+// share by under 48 times 2^-24.
+inline double spreading_error(const Pairing& pairing) {
+  if (pairing.sigma_per_weight() == 0) return 0;
+  const double weights = pairing.largest_sigma() / pairing.sigma_per_weight();
+  return weights * (kSpreadingError + 48 * 0x1p-24 * kSpreadingGain);
 }
 
 }  // namespace spinseek::cpu

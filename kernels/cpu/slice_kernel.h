@@ -1,8 +1,9 @@
 // Screens one slice in each lane of a vector, with the best instruction set that the processor has.
 #pragma once
 
+#include "kernels/cpu/scheme.h"
 #include "kernels/cpu/sieve.h"
-#include "kernels/cpu/slicing.h"
+#include "kernels/cpu/spreading.h"
 #include "kernels/cpu/workspace.h"
 
 namespace spinseek::cpu {
@@ -10,23 +11,25 @@ namespace spinseek::cpu {
 const char* instruction_set();
 u32 vector_lanes();
 
-// What all the groups of a job share.
+// What all the runs of a job share.
 struct SlicePlan {
   const Pairing& pairing;
-  Slicing slicing;
-  const SliceTables& tables;  // scaled to levels
+  u32 band;
+  Scheme scheme;
+  const SliceTables& tables;         // scaled to levels
+  const SpreadingTables* spreading;  // if the scheme spreads
   double transform_margin;
 };
 
-// A run of one template's slices, where slice r of spin-down step i is number i D + r.
-struct SliceGroup {
+// Consecutive slices of one template, where slice r of spin-down step i is number i D + r. Each
+// vector_lanes() of them are a group.
+struct SliceRun {
   u32 template_index;
   u64 first;
-  u32 count;  // up to vector_lanes()
+  u32 count;  // up to the scheme's groups
 };
 
-// Offers the sieve every cell that may pass it, and returns the largest |S|, in levels. The
-// workspace's photons are those of the group's template.
-float screen_group(const SlicePlan& plan, SliceGroup group, Workspace& workspace, Sieve& sieve);
+// Offers the sieve every cell that may pass it, and returns the largest |S|, in levels.
+float screen_run(const SlicePlan& plan, SliceRun run, Workspace& workspace, Sieve& sieve);
 
 }  // namespace spinseek::cpu

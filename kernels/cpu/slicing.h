@@ -15,8 +15,11 @@
 #include <vector>
 
 #include "kernels/backend/backend.h"
+#include "kernels/cpu/twiddles.h"
 
 namespace spinseek::cpu {
+
+inline constexpr u32 kMinLog2Length = 10;  // each pass has 32 points or more
 
 struct Slicing {
   u32 log2_cells = 0;
@@ -28,7 +31,8 @@ struct Slicing {
   u32 rows() const { return 1U << log2_rows(); }
   u32 width() const { return 1U << log2_width(); }
   u32 columns() const { return width() / 2 + 1; }
-  // From one column to the next. The gap spreads a row over all the cache's sets.
+  // From one column to the next, if each is stored whole. The gap spreads a row over all the
+  // cache's sets.
   u32 column_stride() const { return rows() + 2; }
   u32 points() const { return columns() * column_stride(); }
 
@@ -36,16 +40,6 @@ struct Slicing {
   u64 groups(u32 f1_count, u32 lanes) const {
     return ((u64{f1_count} << log2_slices) + lanes - 1) / lanes;
   }
-  // An estimate of the time to screen one of them.
-  double group_cycles(u32 pairs, u32 lanes) const;
-};
-
-// The slicing that should finish the batch soonest.
-Slicing choose_slicing(u32 log2_cells, u32 pairs, const Batch& batch, u32 lanes, unsigned threads);
-
-struct Twiddle {
-  float re;
-  float im;
 };
 
 struct SliceTables {
@@ -54,7 +48,6 @@ struct SliceTables {
 
   u64 memory_used() const;
 
-  // Three for each radix-4 block: t, t^2 and t^3.
   std::vector<Twiddle> blocks;
   // Between the passes: for each two rows of pass 1's output, for each column, one for each row.
   std::vector<Twiddle> between;

@@ -2,9 +2,12 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "kernels/cpu/photon_table.h"
+#include "kernels/cpu/scheme.h"
 
 namespace spinseek::cpu {
 
@@ -30,17 +33,51 @@ class FloatBuffer {
   std::vector<float> storage_;
 };
 
+// A pair on the side of the middle column that exists. In cell k at spin-down step i it is
+//   weight cos(phase + i f1_phase + k per_cell).
+struct FoldedPair {
+  Turns phase;
+  Turns f1_phase;
+  Turns per_cell;
+  float weight;
+};
+
+// One template's pairs, by their places.
+struct SortedPairs {
+  struct Order {
+    u32 band;
+    u32 template_index;
+    u32 log2_slices;
+    Filling filling;
+
+    bool operator==(const Order&) const = default;
+  };
+
+  std::span<const FoldedPair> at(u32 place) const {
+    return {pairs.data() + starts[place], starts[place + 1] - starts[place]};
+  }
+
+  u64 memory_used() const {
+    return pairs.size() * sizeof(FoldedPair) + starts.size() * sizeof(u32);
+  }
+
+  std::optional<Order> order;
+  std::vector<FoldedPair> pairs;
+  std::vector<u32> starts;
+};
+
 struct Workspace {
   Workspace(const Workload& workload, const Pairing& pairing) : photons(workload, pairing) {}
 
   u64 memory_used() const {
-    return photons.memory_used() + points.memory_used() + row.memory_used() +
-           totals.size() * sizeof(double);
+    return photons.memory_used() + sorted.memory_used() + points.memory_used() +
+           line.memory_used() + totals.size() * sizeof(double);
   }
 
   PhotonTable photons;
-  FloatBuffer points;          // all zero between groups
-  FloatBuffer row;             // pass 2 works here
+  SortedPairs sorted;
+  FloatBuffer points;          // between the passes
+  FloatBuffer line;            // the column, row or grid that is being transformed
   std::vector<double> totals;  // of the points, where each takes hundreds of pairs
 };
 

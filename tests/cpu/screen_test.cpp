@@ -1,11 +1,13 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <cmath>
+#include <optional>
 #include <set>
 #include <tuple>
 
 #include "kernels/backend/canonical.h"
-#include "kernels/cpu/cpu_backend.h"
+#include "kernels/cpu/screener.h"
 #include "tests/support/workloads.h"
 
 namespace spinseek::testing {
@@ -31,20 +33,21 @@ std::vector<std::pair<CellAddress, i64>> all_cells(const Workload& workload, con
   return cells;
 }
 
-// Holds a result against the canonical score of every cell.
-void check_screen(const Workload& workload, const ScreenJob& job) {
-  const Pairing pairing(workload.photons, workload.window);
+// Holds a result against the canonical score of every cell. One screener runs the job with each
+// scheme in turn, or with its own choice.
+void check_screen(const Workload& workload, const ScreenJob& job,
+                  const std::vector<std::optional<cpu::Scheme>>& schemes = {std::nullopt}) {
+  const Pairing pairing(workload);
   const auto cells = all_cells(workload, pairing, job);
   std::vector<Level> best = job.thresholds;
+  double peak = 0;
   for (const auto& [address, sum] : cells) {
+    peak = std::max(peak, std::abs(pairing.sigma(sum)) * SS_LEVELS_PER_SIGMA);
     Level& its = best[address.cell >> workload.log2_bucket_cells];
     its = std::max(its, pairing.level(sum));
   }
 
-  with_each_instruction_set([&] {
-    const auto backend = open_cpu_backend(3);
-    backend->load(workload, pairing);
-    const ScreenResult result = run(*backend, job);
+  const auto check = [&](const ScreenResult& result) {
     REQUIRE_FALSE(result.overflowed);
 
     std::set<std::tuple<u32, u32, u32>> survived;
@@ -66,6 +69,16 @@ void check_screen(const Workload& workload, const ScreenJob& job) {
       REQUIRE(result.thresholds[bucket] <= best[bucket]);
       REQUIRE(result.thresholds[bucket] >= std::max(job.thresholds[bucket], best[bucket] - 16));
     }
+    if (job.end_cell - job.first_cell == workload.cells()) CHECK(std::abs(result.peak - peak) < 3);
+  };
+  with_each_instruction_set([&] {
+    cpu::ThreadPool pool(3);
+    cpu::Screener screener(workload, pairing, pool);
+    for (std::size_t i = 0; i < schemes.size(); ++i) {
+      CAPTURE(i);
+      const std::optional<cpu::Scheme>& scheme = schemes[i];
+      check(scheme ? screener.screen(job, *scheme) : screener.screen(job));
+    }
   });
 }
 
@@ -84,6 +97,54 @@ TEST_CASE("the best cell of each bucket survives, for any counts of trials") {
     job.end_cell -= 7 * f1_count;
     check_screen(workload, job);
   }
+}
+
+TEST_CASE("every filling gives the same cells, with any slices") {
+  using enum cpu::Filling;
+  for (const u32 least_pair_weight : {0, 1000}) {
+    Workload workload =
+        make_workload({.log2_cells = 14, .photons = 25, .templates = 2, .f1_count = 4});
+    workload.least_pair_weight = least_pair_weight;
+    ScreenJob job = whole_band(workload);
+    job.batch = {0, 0, 2, 1, 3};
+    std::vector<std::optional<cpu::Scheme>> schemes;
+    for (u32 log2_slices = 0; log2_slices <= 4; ++log2_slices) {
+      for (const cpu::Filling filling : {by_column, scattered, streamed}) {
+        schemes.emplace_back(cpu::Scheme{{14, log2_slices}, filling});
+      }
+    }
+    schemes.emplace_back(cpu::Scheme{{14, 0}, spread, 2});
+    check_screen(workload, job, schemes);
+  }
+}
+
+TEST_CASE("spreading gives the same cells, with runs of any length") {
+  for (const u32 log2_cells : {10, 11}) {
+    Workload workload = make_workload({.log2_cells = log2_cells,
+                                       .photons = 50,
+                                       .partners = 2,
+                                       .templates = 2,
+                                       .f1_count = 300,
+                                       .seed = 3});
+    workload.least_pair_weight = log2_cells % 2;
+    ScreenJob job = whole_band(workload);
+    job.batch = {0, 0, 2, 5, log2_cells == 10 ? 291U : 37U};
+    std::vector<std::optional<cpu::Scheme>> schemes;
+    for (const u32 groups : {1U, 2U, 7U, 16U, 17U, 64U, 100U, cpu::kLongestRun}) {
+      schemes.emplace_back(cpu::Scheme{{log2_cells, 0}, cpu::Filling::spread, groups});
+    }
+    check_screen(workload, job, schemes);
+  }
+}
+
+TEST_CASE("the peak is of the job's own trials, though a run has room for more") {
+  Workload workload = make_workload({.photons = 60, .pulsed = 1, .f1_count = 22});
+  Band& band = workload.bands[0];
+  band.f1_step *= 4;
+  band.f1_first = -21 * band.f1_step;
+  ScreenJob job = whole_band(workload);
+  job.batch.f1_count = 21;
+  check_screen(workload, job, {cpu::Scheme{{10, 0}, cpu::Filling::spread, 32}});
 }
 
 TEST_CASE("cells under their thresholds do not survive") {
