@@ -1,5 +1,5 @@
-// A lane owns a runner. The loops over lanes call the functions of kernels/common/cascade.h, which
-// the compiler turns into each instruction set's vectors.
+// A lane owns a runner. Visits are added by visit-inl.h. The other loops over lanes call the
+// functions of kernels/common/cascade.h, which the compiler turns into vectors.
 #include "kernels/cpu/cascade.h"
 
 #include <algorithm>
@@ -10,41 +10,11 @@
 #define HWY_TARGET_INCLUDE "kernels/cpu/cascade.cpp"
 #include <hwy/foreach_target.h>
 // Only after foreach_target.h.
-#include <hwy/highway.h>
+#include "kernels/cpu/visit-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace spinseek::cpu::HWY_NAMESPACE {
 namespace {
-
-constexpr std::size_t kRunners = 32;
-
-// A structure of 32-bit words for each runner, stored a word at a time.
-template <class Record>
-class Columns {
- public:
-  HWY_INLINE Record get(std::size_t lane) const { return get(lane, Words{}); }
-  HWY_INLINE void set(std::size_t lane, const Record& record) { set(lane, record, Words{}); }
-
- private:
-  static constexpr std::size_t kWords = sizeof(Record) / sizeof(u32);
-  using Words = std::make_index_sequence<kWords>;
-  struct Plain {
-    u32 words[kWords];
-  };
-
-  template <std::size_t... kWord>
-  HWY_INLINE Record get(std::size_t lane, std::index_sequence<kWord...> /*words*/) const {
-    return __builtin_bit_cast(Record, Plain{{columns_[kWord][lane]...}});
-  }
-  template <std::size_t... kWord>
-  HWY_INLINE void set(std::size_t lane, const Record& record,
-                      std::index_sequence<kWord...> /*words*/) {
-    const auto plain = __builtin_bit_cast(Plain, record);
-    ((columns_[kWord][lane] = plain.words[kWord]), ...);
-  }
-
-  HWY_ALIGN u32 columns_[kWords][kRunners] = {};
-};
 
 template <bool kOrbits>
 HWY_FLATTEN void walk(const Cascade& cascade, const Rung& rung, std::span<const Aim> aimed,
@@ -61,9 +31,7 @@ HWY_FLATTEN void walk(const Cascade& cascade, const Rung& rung, std::span<const 
   const Link* next_link = &cascade.links[rung.first_links[0]];
   for (const Visit visit :
        std::span(&cascade.visits[rung.first_visit], SS_LEGS * rung.leg_visits)) {
-    for (std::size_t lane = 0; lane < kRunners; ++lane) {
-      sums.set(lane, add_visit(sums.get(lane), aims.get(lane), visit, frame, kOrbits));
-    }
+    add_visits<kOrbits>(sums, aims, visit, frame);
     if (visit.closes == 0) continue;
     const Link link = *next_link++;
     for (std::size_t lane = 0; lane < kRunners; ++lane) {

@@ -1,4 +1,4 @@
-// fixed_sine of kernels/common in each lane, bit for bit.
+// fixed_sine and mul_high_u32 of kernels/common in each lane, bit for bit.
 //
 // Highway includes this once for each instruction set.
 #if defined(SPINSEEK_CPU_SINE) == defined(HWY_TARGET_TOGGLE)
@@ -20,6 +20,8 @@ HWY_INLINE Words sine_magnitudes(Words phase) {
   return Set(kWords, sine_magnitude(GetLane(phase)));
 }
 
+HWY_INLINE Words mul_high(Words a, u32 b) { return Set(kWords, mul_high_u32(GetLane(a), b)); }
+
 #else
 
 // Moves the odd lanes to the even ones.
@@ -30,6 +32,11 @@ HWY_INLINE Vector odd_lanes(Vector lanes) {
 
 HWY_INLINE Words mul_high_even(Words a, Words b) {
   return odd_lanes(BitCast(kWords, MulEven(a, b)));
+}
+
+HWY_INLINE Words mul_high(Words a, u32 b) {
+  const Words factor = Set(kWords, b);
+  return OddEven(BitCast(kWords, MulEven(odd_lanes(a), factor)), mul_high_even(a, factor));
 }
 
 // Takes the even lanes of x, and leaves its results in the odd lanes.
