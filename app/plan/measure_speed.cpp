@@ -10,6 +10,9 @@ namespace {
 
 constexpr double kMostTrialsPerSecond = 75000;
 constexpr double kLaunchesPerJob = 4;
+// In a narrow band the CPU pays for its pairs about once a job, so only a job as long as a task's
+// shows its speed.
+constexpr double kNarrowCpuSeconds = 0.2;
 
 double seconds_for(Backend& backend, Job job) {
   const auto start = std::chrono::steady_clock::now();
@@ -28,7 +31,12 @@ double slowness(Backend& backend, u32 largest, double enough_seconds, Make make)
   seconds_for(backend, job);  // the first may compile kernels or touch new memory
   for (u32 size = std::min(2U, largest);;) {
     const double expected = make(size, job);
-    const double seconds = seconds_for(backend, job);
+    const u64 memory = backend.memory_used();
+    double seconds = seconds_for(backend, job);
+    // A larger job may touch new memory too.
+    if (seconds >= enough_seconds && backend.memory_used() > memory) {
+      seconds = seconds_for(backend, job);
+    }
     if (seconds >= enough_seconds || size == largest) return seconds / expected;
     const double growth = std::clamp(1.3 * enough_seconds / seconds, 2.0, 16.0);
     size = static_cast<u32>(std::min<double>(size * growth, largest));
@@ -79,6 +87,9 @@ DeviceSpeed measure_speed(Backend& backend, const Plan& plan, double seconds) {
   const Pairing pairing(workload);
   backend.load(workload, pairing);
 
+  if (!backend.runs_unattended() && pairing.pairs() > workload.cells()) {
+    seconds = std::max(seconds, kNarrowCpuSeconds);
+  }
   const double screening = screen_slowness(backend, plan, workload, speed, seconds);
   const double following =
       plan.scoring_version() == 1 ? follow_slowness(backend, plan, workload, speed) : screening;
