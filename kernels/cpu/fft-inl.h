@@ -41,8 +41,7 @@ inline constexpr u32 kLeafPoints = 16;
 // the time, whereas a burst of requests would fill the processor's queue and stall it.
 class Lookahead {
  public:
-  Lookahead() = default;
-  // The points are in twos, `stride` floats apart.
+  // The points are in twos, `stride` floats apart. With a stride of 0 it asks for nothing new.
   Lookahead(const float* first, std::size_t stride) : next_(first), stride_(stride) {}
 
   HWY_INLINE void fetch() {
@@ -52,8 +51,8 @@ class Lookahead {
   }
 
  private:
-  const float* next_ = nullptr;
-  std::size_t stride_ = 0;
+  const float* next_;
+  std::size_t stride_;
   std::size_t step_ = kPoint;
 };
 

@@ -126,7 +126,7 @@ class RowScreen {
   }
 
   HWY_NOINLINE void offer(float* leaf, std::size_t number) {
-    Lookahead nothing;
+    Lookahead nothing(leaf, 0);
     finish_leaf(leaf, twiddles_, number, leaf, nothing);
     const u32 slices = 1U << plan_.scheme.slicing.log2_slices;
     const u32* column_cells = &plan_.tables.column_cells[number * kLeafPoints];
