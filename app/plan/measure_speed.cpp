@@ -94,7 +94,7 @@ DeviceSpeed measure_speed(Backend& backend, const Plan& plan, double seconds) {
   const double following =
       plan.scoring_version() == 1 ? follow_slowness(backend, plan, workload, speed) : screening;
   for (double* part : {&speed.cell, &speed.pair, &speed.spread_pair, &speed.template_pair,
-                       &speed.fine_cell, &speed.visit})
+                       &speed.fine_cell, &speed.visit, &speed.run_pair})
     *part *= screening;
   for (double* part : {&speed.rescored_pair, &speed.followed_photon}) *part *= following;
   return speed;

@@ -8,6 +8,11 @@ namespace {
 constexpr double kSecondsPerNanosecond = 1e-9;
 constexpr double kRescoresPerListedCell = 3;
 
+// A run of f1 steps, with AVX2. Its own transform makes each cell dearer.
+constexpr double kLongestRun = 2048;
+constexpr double kCellsPerRun = 0x1p23;
+constexpr double kRunCellFactor = 2;
+
 }  // namespace
 
 double TaskShape::trial_seconds(const DeviceSpeed& speed) const {
@@ -18,6 +23,17 @@ double TaskShape::trial_seconds(const DeviceSpeed& speed) const {
 
 double TaskShape::template_seconds(const DeviceSpeed& speed) const {
   return kSecondsPerNanosecond * speed.template_pair * pairs;
+}
+
+double TaskShape::screen_seconds(const DeviceSpeed& speed, double templates, double trials) const {
+  double each = trial_seconds(speed);
+  if (speed.run_pair > 0 && templates > 0 && trials > 0) {
+    const double cells = 1U << log2_cells;
+    const double steps = std::min({trials / templates, kLongestRun, kCellsPerRun / cells});
+    each = std::min(each, kSecondsPerNanosecond * (kRunCellFactor * speed.cell * cells +
+                                                   speed.run_pair * pairs / steps));
+  }
+  return templates * template_seconds(speed) + trials * each;
 }
 
 double TaskShape::cascade_seconds(const DeviceSpeed& speed, double trials, double visits,

@@ -25,13 +25,17 @@ struct DeviceSpeed {
   // much more a cell for one that does not.
   double rough_entrants = 1;
   double fine_cell = 0;
+  // If not 0, the device may instead pay this for a pair once in each run of f1 steps, as the CPU's
+  // non-uniform FFT does.
+  double run_pair = 0;
 };
 
 // From the reference task and smaller ones, on an H100 and on one Zen 3 core with AVX2. The H100's
 // follow-up figures are estimates.
 inline constexpr DeviceSpeed kH100{"h100", 0.00085, 0.002,  0.032, 0.3, 0.003, 0.01,
                                    2,      2e5,     0.0017, 2.8,   3.3, 0.0005};
-inline constexpr DeviceSpeed kCpuCore{"cpu-core", 1.2, 2, 18, 4, 2.2, 6, 1.8, 0, 1, 2.5};
+inline constexpr DeviceSpeed kCpuCore{"cpu-core", 0.8, 0.55, 8, 6, 2.2, 6,
+                                      1.8,        0,   0.9,  3, 1, 0,   16};
 
 // Where a search is cut into bands and units, and version 1's default window, follow from these.
 // They never change, so that a later release can go on with a half-done search.
@@ -44,9 +48,7 @@ struct TaskShape {
 
   double trial_seconds(const DeviceSpeed& speed) const;
   double template_seconds(const DeviceSpeed& speed) const;
-  double screen_seconds(const DeviceSpeed& speed, double templates, double trials) const {
-    return templates * template_seconds(speed) + trials * trial_seconds(speed);
-  }
+  double screen_seconds(const DeviceSpeed& speed, double templates, double trials) const;
   double cascade_seconds(const DeviceSpeed& speed, double trials, double visits,
                          bool has_orbit) const;
   double rescore_seconds(const DeviceSpeed& speed, u32 list_length) const;
