@@ -76,16 +76,10 @@ struct HalfButterfly {
         odd_sum(plus(x1, x3)),
         odd_difference(minus(x1, x3)) {}
 
-  HWY_INLINE HalfButterfly(const float* at, std::size_t quarter, const BlockTwiddles& twiddles) {
-    Complex x1 = times(load_once(at + quarter), twiddles.t1);
-    Complex x3 = times(load_once(at + 3 * quarter), twiddles.t3);
-    odd_sum = plus(x1, x3);
-    odd_difference = minus(x1, x3);
-    Complex x0 = load_once(at);
-    Complex x2 = times(load_once(at + 2 * quarter), twiddles.t2);
-    even_sum = plus(x0, x2);
-    even_difference = minus(x0, x2);
-  }
+  HWY_INLINE HalfButterfly(const float* at, std::size_t quarter, const BlockTwiddles& twiddles)
+      : HalfButterfly(load_once(at), times(load_once(at + quarter), twiddles.t1),
+                      times(load_once(at + 2 * quarter), twiddles.t2),
+                      times(load_once(at + 3 * quarter), twiddles.t3)) {}
 
   HWY_INLINE void finish(float* at, std::size_t quarter) const {
     store(plus(even_sum, odd_sum), at);

@@ -35,11 +35,12 @@ struct LaneSlices {
 // weight exp(2 pi i phase), by minimax polynomials over half a turn, good to 8e-7. It has two
 // steps, each for a loop of its own: as one chain they are too long for a processor to overlap.
 struct Phasor {
-  HWY_INLINE static Phasor reduced(Floats weight, Words phase) {
+  HWY_INLINE Phasor() {}  // one that GCC made would not be for this instruction set
+  HWY_INLINE Phasor(Floats size, Words phase) {
     const Words sign = And(Add(phase, Set(kWords, SS_QUARTER_TURN)), Set(kWords, SS_HALF_TURN));
-    const Floats x =
-        Mul(ConvertTo(kFloats, BitCast(kSigned, Add(phase, phase))), Set(kFloats, 0x1p-32F));
-    return {Xor(weight, BitCast(kFloats, sign)), x, Mul(x, x)};
+    weight = Xor(size, BitCast(kFloats, sign));
+    x = Mul(ConvertTo(kFloats, BitCast(kSigned, Add(phase, phase))), Set(kFloats, 0x1p-32F));
+    squared = Mul(x, x);
   }
 
   HWY_INLINE Complex added_to(Complex sum) const {
@@ -83,7 +84,7 @@ HWY_INLINE float add_pairs(const Pairs& pairs, std::size_t count, const LaneSlic
       const Words phase =
           Add(Add(Set(kWords, pair.phase), Mul(Set(kWords, pair.f1_phase), f1_index)),
               Mul(Set(kWords, pair.per_cell), slice));
-      phasors[i] = Phasor::reduced(Set(kFloats, pair.weight), phase);
+      phasors[i] = Phasor(Set(kFloats, pair.weight), phase);
     }
     for (std::size_t i = 0; i < some; ++i) {
       float* const point = point_of(first + i);

@@ -20,13 +20,6 @@ namespace spinseek::cpu::HWY_NAMESPACE {
 
 // What one column of two rows gives the packed transform, at its own place and at its mirror image.
 struct PackedColumn {
-  HWY_INLINE PackedColumn(const float* two_points, const Twiddle* twiddles) {
-    Complex a = times(load_once(two_points), broadcast(twiddles[0]));
-    Complex b = times(load_once(two_points + kPoint), broadcast(twiddles[1]));
-    own = plus_i(a, b);
-    mirrored = {Add(a.re, b.im), Sub(b.re, a.im)};
-  }
-
   // For a column that is its own mirror image.
   HWY_INLINE Complex both() const { return plus(own, mirrored); }
 
@@ -37,7 +30,10 @@ struct PackedColumn {
 // Two rows, and the twiddles between the passes.
 struct TwoRows {
   HWY_INLINE PackedColumn operator[](std::size_t column) const {
-    return {points + column * stride, twiddles + 2 * column};
+    Complex a = times(load_once(points + column * stride), broadcast(twiddles[2 * column]));
+    Complex b =
+        times(load_once(points + column * stride + kPoint), broadcast(twiddles[2 * column + 1]));
+    return {plus_i(a, b), {Add(a.re, b.im), Sub(b.re, a.im)}};
   }
 
   const float* points;

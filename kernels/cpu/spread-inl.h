@@ -92,7 +92,7 @@ class Spreader {
     for (std::size_t i = 0; i < pairs.size(); ++i) {
       const Words phase =
           Add(Set(kWords, pairs[i].phase), Mul(Set(kWords, pairs[i].f1_phase), f1_index));
-      reduced[i] = Phasor::reduced(Set(kFloats, pairs[i].weight), phase);
+      reduced[i] = Phasor(Set(kFloats, pairs[i].weight), phase);
     }
     for (std::size_t i = 0; i < pairs.size(); ++i) store(reduced[i].added_to(zero()), phasors_[i]);
     const u32 shift = log2_nodes_;
