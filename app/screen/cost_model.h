@@ -34,7 +34,7 @@ struct DeviceSpeed {
 // follow-up figures are estimates.
 inline constexpr DeviceSpeed kH100{"h100", 0.00085, 0.002,  0.032, 0.3, 0.003, 0.01,
                                    2,      2e5,     0.0017, 2.8,   3.3, 0.0005};
-inline constexpr DeviceSpeed kCpuCore{"cpu-core", 0.8, 0.55, 8, 6, 2.2, 6,
+inline constexpr DeviceSpeed kCpuCore{"cpu-core", 0.8, 0.55, 8, 6, 3.8, 6,
                                       1.8,        0,   0.9,  3, 1, 0,   16};
 
 // Where a search is cut into bands and units, and version 1's default window, follow from these.
