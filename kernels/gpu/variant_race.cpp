@@ -23,6 +23,14 @@ constexpr unsigned kMostRaceHalvings = 3;
 // The middle band has a usual shape, and is far from the peak at zero frequency.
 u32 race_band(const Workload& workload) { return static_cast<u32>(workload.bands.size() / 2); }
 
+// The first from the middle on that a cut has not left empty; failing that, the first of all.
+u32 race_template(const TemplateRange& templates) {
+  for (u32 number = templates.size() / 2; number < templates.size(); ++number) {
+    if (templates.find(number)) return number;
+  }
+  return 0;
+}
+
 class DeviceTrack final : public Racetrack {
  public:
   DeviceTrack(Allowance allowance, const Workload& workload, const Pairing& pairing, Room room)
@@ -30,8 +38,14 @@ class DeviceTrack final : public Racetrack {
         workload_(workload),
         pairing_(pairing),
         room_(room),
+        first_template_(race_template(workload.bands[race_band(workload)].templates)),
         mailbox_(allowance_.device),
         marker_(allowance_.device.make_marker()) {}
+
+  u64 most_trials() const {
+    const Band& band = workload_.bands[race_band(workload_)];
+    return u64{band.templates.size() - first_template_} * band.f1_count;
+  }
 
   bool prepare(Variant variant) override {
     entrants_per_trial_ = 1;
@@ -73,8 +87,7 @@ class DeviceTrack final : public Racetrack {
     const Band& band = workload_.bands[job.batch.band];
     job.batch.f1_count = static_cast<u32>(std::min<u64>(trials, band.f1_count));
     job.batch.templates = std::min(static_cast<u32>(trials / job.batch.f1_count), kMaxJobTemplates);
-    // A cut leaves the numbers at either end empty first.
-    job.batch.first_template = (band.templates.size() - job.batch.templates) / 2;
+    job.batch.first_template = first_template_;
     job.first_cell = band.first_cell;
     job.end_cell = band.end_cell;
     job.peak_limit = 16 * SS_LEVELS_PER_SIGMA;
@@ -89,6 +102,7 @@ class DeviceTrack final : public Racetrack {
   const Workload& workload_;
   const Pairing& pairing_;
   Room room_;
+  u32 first_template_;
   Mailbox mailbox_;
   std::unique_ptr<Marker> marker_;
   std::optional<Engine> engine_;
@@ -131,13 +145,12 @@ Tactic fastest_tactic(const Allowance& allowance, const Workload& workload, cons
   const CacheEntry cache(cache_folder, "variant", race_key(traits, workload, pairing, variants));
   if (const std::optional<Tactic> known = known_winner(cache, variants)) return *known;
 
-  const RaceTerms terms{workload.cells(), workload.cells() + kCellsWorthAPair * pairing.pairs(),
-                        workload.bands[race_band(workload)].trials(), traits.cheap_replays};
-  if (static_cast<double>(workload.trials()) * terms.trial_work <
-      kLeastRunsInWorkload * kRaceWork) {
+  const double trial_work = workload.cells() + kCellsWorthAPair * pairing.pairs();
+  if (static_cast<double>(workload.trials()) * trial_work < kLeastRunsInWorkload * kRaceWork) {
     return likeliest;
   }
   DeviceTrack track(allowance, workload, pairing, room);
+  const RaceTerms terms{workload.cells(), trial_work, track.most_trials(), traits.cheap_replays};
   const std::optional<Tactic> winner = run_race(track, variants, terms);
   if (winner)
     cache.write(fmt::format("{} {}", variant_name(winner->variant), winner->launch_cells));
