@@ -252,6 +252,10 @@ BandLayout lay_out_bands(const SearchRequest& request, const TemplateSpace& spac
   const BandCutter cutter(request, space, lag_axis);
   layout.shape = {
       request.log2_cells ? *request.log2_cells : cheapest_transform(cutter, pairs, units), pairs};
+  for (u32& size = layout.shape.log2_cells;
+       request.transform_may_grow && size < kLog2CellsOnAnyGpu && !cutter.fits(size);) {
+    ++size;
+  }
   if (!cutter.fits(layout.shape.log2_cells)) {
     throw InputError("`transform_size`: 2^{} cells are too few for this comb",
                      layout.shape.log2_cells);

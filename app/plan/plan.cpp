@@ -28,7 +28,10 @@ constexpr double kBucketHertz = 0.004;
 SearchRequest with_choices(SearchRequest request, const Depth& depth) {
   request.mismatch = depth.mismatch.value_or(request.mismatch);
   request.band_fraction = depth.band_fraction.value_or(request.band_fraction);
-  if (depth.log2_cells) request.log2_cells = depth.log2_cells;
+  if (depth.log2_cells) {
+    request.transform_may_grow = !request.log2_cells;
+    request.log2_cells = depth.log2_cells;
+  }
   return request;
 }
 

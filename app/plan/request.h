@@ -28,7 +28,8 @@ struct SearchRequest {
   double oversample = 1.5;     // cells in each 1/T of frequency
   double band_fraction = 0.8;  // of a transform's cells; those near its edges are weak
   std::optional<u32> log2_cells;
-  u32 followed = 32;  // in each unit
+  bool transform_may_grow = false;  // beyond that, where a comb needs it
+  u32 followed = 32;                // in each unit
   // The spacecraft's orbit and survey pattern put power below this.
   double lowest_hertz = 0.01;
   // If a limit holds for only these of the spins that were asked for.
