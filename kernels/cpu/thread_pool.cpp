@@ -1,6 +1,7 @@
 #include "kernels/cpu/thread_pool.h"
 
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
 namespace spinseek::cpu {
@@ -8,6 +9,12 @@ namespace {
 
 // A few times what it costs to wake a thread and wait for it.
 constexpr double kLeastCyclesPerThread = 1e5;
+
+// A plain wait() would need GCC 12's libstdc++, which many volunteers' systems lack.
+template <class Ready>
+void await(std::condition_variable& change, std::unique_lock<std::mutex>& lock, Ready ready) {
+  while (!ready()) change.wait_for(lock, std::chrono::hours(1));
+}
 
 }  // namespace
 
@@ -42,14 +49,14 @@ void ThreadPool::run(unsigned threads, u64 tasks, const Task& task) {
 
   lock.lock();
   vacancies_ = 0;  // a worker that has yet to wake is not waited for
-  all_idle_.wait(lock, [this] { return busy_ == 0; });
+  await(all_idle_, lock, [this] { return busy_ == 0; });
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
 void ThreadPool::serve() {
   std::unique_lock lock(mutex_);
   while (true) {
-    wanted_.wait(lock, [this] { return closing_ || vacancies_ > 0; });
+    await(wanted_, lock, [this] { return closing_ || vacancies_ > 0; });
     if (closing_) return;
     const unsigned thread = vacancies_--;
     ++busy_;
