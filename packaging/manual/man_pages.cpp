@@ -74,8 +74,12 @@ std::string heading(const std::string& name) {
 std::string usage(const cli::FlagHelp& flag) {
   if (flag.positional())
     return fmt::format("\\fI{}\\fR{}", roff(flag.name), flag.repeats ? "..." : "");
+  // A long list of choices may break after any of them.
+  std::string value;
+  for (const char letter : roff(flag.value))
+    value += letter == '|' ? "|\\:" : std::string(1, letter);
   return fmt::format("\\fB{}\\fR{}", roff(flag.name),
-                     flag.value.empty() ? "" : " \\fI" + roff(flag.value) + "\\fR");
+                     value.empty() ? "" : " \\fI" + value + "\\fR");
 }
 
 std::string entry(const cli::FlagHelp& flag) {

@@ -200,6 +200,7 @@ class Plan(_Record):
     comb: float | None = None
     cascade: float | None = None
     mismatch: float | None = None
+    band_fraction: float | None = None
     transform_size: int | None = None
     bands: int | None = None
     trials: float | None = None
