@@ -105,7 +105,7 @@ Findings refine_findings(const RefineBox& box, const CoherentPeak& peak, const T
                                     2 * search.summary.window_seconds, 1)
                            .s;
   candidate.h = peak.h;
-  const double unexplained = unexplained_h(peak.h, best.spin[0], search.summary);
+  const double unexplained = unexplained_h(peak.h, candidate.spin, search.summary);
   candidate.log10_false_alarm = log10_false_alarm(unexplained, search.summary);
   candidate.significant = is_significant(unexplained, search.summary);
   Findings findings;

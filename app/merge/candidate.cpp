@@ -101,14 +101,14 @@ std::vector<Candidate> candidates_of(const Result& result) {
   const SearchInfo& search = result.search;
   std::vector<Candidate> candidates;
   for (const Solution& solution : result.solutions) {
-    const double h = unexplained_h(solution.h, solution.spin[kF0], search.summary);
+    const double h = unexplained_h(solution.h, solution.spin, search.summary);
     candidates.push_back({with_positive_axis(solution.spin), signal_of(result.peaks[solution.peak]),
                           solution.h, log10_false_alarm(h, search.summary),
                           is_significant(h, search.summary), result.unit_number});
   }
   for (const Sighting& seen : result.sightings) {
     const double share =
-        unexplained_share(seen.power, seen.spin[kF0], seen.window_seconds, search.summary);
+        unexplained_share(seen.power, seen.spin, seen.window_seconds, search.summary);
     const double chance = log10_false_alarm(share * seen.surprise, seen.window_seconds, search);
     if (chance >= std::log10(kSignificantProbability)) continue;
     Bends bends = seen.bends;
@@ -144,12 +144,13 @@ std::vector<Candidate> candidates_of(const Result& result) {
 bool stands_out(const Candidate& candidate, const SearchSummary& search) {
   constexpr double kFarAboveNoise = 1.5;
   const TimeStructure& structure = search.structure;
-  const double hertz = candidate.signal.at[kF0];
-  const double sidelobes =
-      search.sidelobe_hertz / std::max(structure.offset_from_clock(hertz), 1e-30);
-  const double explained = structure.most_s(hertz, search.span_seconds / search.window_seconds);
-  return std::sqrt(std::max(candidate.signal.s - sidelobes, 0.0)) - std::sqrt(explained) >
-         std::sqrt(kFarAboveNoise * highest_noise(search) + 2);
+  return std::ranges::all_of(hertz_among_photons(candidate.signal.at, search), [&](double hertz) {
+    const double sidelobes =
+        search.sidelobe_hertz / std::max(structure.offset_from_clock(hertz), 1e-30);
+    const double explained = structure.most_s(hertz, search.span_seconds / search.window_seconds);
+    return std::sqrt(std::max(candidate.signal.s - sidelobes, 0.0)) - std::sqrt(explained) >
+           std::sqrt(kFarAboveNoise * highest_noise(search) + 2);
+  });
 }
 
 void rank(std::vector<Candidate>& candidates) {

@@ -55,6 +55,34 @@ void for_any_harmonics(double h, double hertz, const SearchSummary& summary, con
   }
 }
 
+double explained_at(double hertz, double f1, const SearchSummary& summary) {
+  return summary.structure.bound_with_clock(hertz, std::abs(f1) * summary.span_seconds / 2);
+}
+
+double h_left_at(double h, double hertz, double f1, const SearchSummary& summary) {
+  const double explained = explained_at(hertz, f1, summary);
+  double left = h;
+  for_any_harmonics(h, hertz, summary, [&](double penalty, double noise) {
+    if (explained < kLeastBound && noise == 1) return;
+    const double amplitude = std::max(std::sqrt(std::max(h, 0.0) + penalty) - explained, 0.0);
+    left = std::min(left, std::max(amplitude * amplitude / noise - penalty, 0.0));
+  });
+  return left;
+}
+
+double share_left_at(double power, double hertz, double f1, double window_seconds,
+                     const SearchSummary& summary) {
+  // All that the structure gives may fall in one window.
+  const double windows = std::max(summary.span_seconds / window_seconds, 1.0);
+  const double explained = explained_at(hertz, f1, summary) * std::sqrt(windows);
+  // Flicker adds its power in every window, and raises the spread too.
+  const double noise = summary.structure.noise_power(hertz);
+  const double steady = power - (noise - 1) * windows;
+  if (!(steady > 0)) return 0;
+  return std::pow(std::max(std::sqrt(steady) - explained / std::numbers::sqrt2, 0.0), 2) /
+         (power * noise * noise);
+}
+
 }  // namespace
 
 double log_coherent_trials(std::span<const Photon> photons, const SearchInfo& search) {
@@ -107,15 +135,14 @@ double log10_false_alarm(double surprise, double window_seconds, const SearchInf
   return std::min((log_trials - surprise) / std::numbers::ln10, 0.0);
 }
 
-double unexplained_h(double h, double hertz, const SearchSummary& summary) {
-  const double explained = summary.structure.bound_with_clock(hertz);
-  double left = h;
-  for_any_harmonics(h, hertz, summary, [&](double penalty, double noise) {
-    if (explained < kLeastBound && noise == 1) return;
-    const double amplitude = std::max(std::sqrt(std::max(h, 0.0) + penalty) - explained, 0.0);
-    left = std::min(left, std::max(amplitude * amplitude / noise - penalty, 0.0));
-  });
-  return left;
+std::array<double, 2> hertz_among_photons(const Parameters& at, const SearchSummary& summary) {
+  const double drift = at[kF1] * (summary.reach_seconds - summary.span_seconds / 2);
+  return {std::abs(at[kF0] - drift), std::abs(at[kF0] + drift)};
+}
+
+double unexplained_h(double h, const Parameters& spin, const SearchSummary& summary) {
+  const auto [one, other] = hertz_among_photons(spin, summary);
+  return std::min(h_left_at(h, one, spin[kF1], summary), h_left_at(h, other, spin[kF1], summary));
 }
 
 double h_to_leave(double unexplained, double hertz, const SearchSummary& summary) {
@@ -128,17 +155,11 @@ double h_to_leave(double unexplained, double hertz, const SearchSummary& summary
   return h;
 }
 
-double unexplained_share(double power, double hertz, double window_seconds,
+double unexplained_share(double power, const Parameters& spin, double window_seconds,
                          const SearchSummary& summary) {
-  // All that the structure gives may fall in one window.
-  const double windows = std::max(summary.span_seconds / window_seconds, 1.0);
-  const double explained = summary.structure.bound_with_clock(hertz) * std::sqrt(windows);
-  // Flicker adds its power in every window, and raises the spread too.
-  const double noise = summary.structure.noise_power(hertz);
-  const double steady = power - (noise - 1) * windows;
-  if (!(steady > 0)) return 0;
-  return std::pow(std::max(std::sqrt(steady) - explained / std::numbers::sqrt2, 0.0), 2) /
-         (power * noise * noise);
+  const auto [one, other] = hertz_among_photons(spin, summary);
+  return std::min(share_left_at(power, one, spin[kF1], window_seconds, summary),
+                  share_left_at(power, other, spin[kF1], window_seconds, summary));
 }
 
 bool is_significant(double h, const SearchSummary& summary) {

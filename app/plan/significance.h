@@ -1,6 +1,7 @@
 // How likely noise is to give a candidate's H anywhere in a search.
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "app/space/search_info.h"
@@ -24,10 +25,14 @@ double significant_h(const SearchSummary& summary);
 // box at that window, with all that the follow-up frees beside it.
 double log10_false_alarm(double surprise, double window_seconds, const SearchInfo& search);
 
+// The frequency halfway through the photons, which is what their structure can mimic. There are
+// two, since a summary does not say on which side of the epoch they lie.
+std::array<double, 2> hertz_among_photons(const Parameters& at, const SearchSummary& summary);
+
 // What is left of an H at this spin, or the share that is left of a semicoherent signal with this
 // power, once the photons' own time structure has explained all that it can.
-double unexplained_h(double h, double hertz, const SearchSummary& summary);
-double unexplained_share(double power, double hertz, double window_seconds,
+double unexplained_h(double h, const Parameters& spin, const SearchSummary& summary);
+double unexplained_share(double power, const Parameters& spin, double window_seconds,
                          const SearchSummary& summary);
 // The H at this spin of which so much is left.
 double h_to_leave(double unexplained, double hertz, const SearchSummary& summary);

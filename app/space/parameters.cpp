@@ -44,7 +44,7 @@ FollowPoint to_follow_point(const Parameters& parameters) {
   const double hertz = clipped(parameters[kF0], 0x1p24);
   const Frequency coarse = to_frequency(hertz);
   return {coarse, std::llround((hertz - to_hertz(coarse)) * 0x1p64),
-          to_spin_down(clipped(parameters[kF1], 0x1p-26)), to_template(parameters)};
+          to_spin_down(clipped(parameters[kF1], kWidestF1.high)), to_template(parameters)};
 }
 
 Parameters to_parameters(Frequency frequency, SpinDown f1, const Template& where, const Box& box) {

@@ -35,6 +35,9 @@ struct Bends {
 
 Parameters middle_of(const Box& box);
 
+// In Hz/s. A FollowPoint holds no more.
+inline constexpr Range kWidestF1{-0x1p-26, 0x1p-26};
+
 // These give the same bits on every machine. Values beyond the integers' reach are clipped.
 Template to_template(const Parameters& parameters);
 FollowPoint to_follow_point(const Parameters& parameters);

@@ -39,12 +39,12 @@ double TimeStructure::offset_from_clock(double hertz) const {
   return std::max(std::abs(std::remainder(hertz, 1 / clock_step)) - kObserversSpeed * hertz, 0.0);
 }
 
-double TimeStructure::bound_with_clock(double hertz) const {
-  double squares = bound(hertz) * bound(hertz);
+double TimeStructure::bound_with_clock(double hertz, double sweep) const {
+  double squares = bound(hertz - sweep) * bound(hertz - sweep);
   for (u32 harmonic = 1; clock_step > 0 && harmonic <= SS_MAX_HARMONICS; ++harmonic) {
     const double signal = harmonic * hertz;
-    if (signal * clock_step < 0.5) continue;
-    const double copy = bound(offset_from_clock(signal));
+    if ((signal + harmonic * sweep) * clock_step < 0.5) continue;
+    const double copy = bound(offset_from_clock(signal) - harmonic * sweep);
     squares += copy * copy;
   }
   return std::sqrt(squares);

@@ -21,8 +21,9 @@ struct TimeStructure {
   std::vector<double> flicker{};
 
   double bound(double hertz) const;
-  // With the harmonics that fall near a multiple of the clock's frequency.
-  double bound_with_clock(double hertz) const;
+  // With the harmonics that fall near a multiple of the clock's frequency, for a spin that
+  // drifts by up to `sweep` to either side.
+  double bound_with_clock(double hertz, double sweep = 0) const;
   // The most S that changes of the rate give at this one frequency, in a span of so many windows.
   double most_s(double hertz, double windows) const;
   // The most of a signal's amplitude that shows so far from it.

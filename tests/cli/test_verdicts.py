@@ -129,6 +129,33 @@ def test_nor_does_refine_take_a_clock_for_a_pulsar(spinseek, tmp_path):
     assert result["verdict"] != "pulsar"
 
 
+@pytest.mark.parametrize("days", [-300, 300])
+def test_a_clock_is_no_pulsar_at_a_distant_epoch(spinseek, tmp_path, days):
+    frames = Random(1).sample(range(3000), 2000)
+    (tmp_path / "times").write_text("".join(f"{ORIGIN + 3.2 * frame}\n" for frame in frames))
+    middle, f1 = 51910 + (ORIGIN + 4800) / 86400, -1e-10
+    f0 = 0.15625 + f1 * days * 86400
+    (tmp_path / "par").write_text(f"F0 {f0} 1 1e-5\nF1 {f1}\nPEPOCH {middle + days}\n")
+    box = f"--f0 {f0 - 1e-3}:{min(f0 + 1e-3, 0.156)} --f1={f1}:{f1} --epoch {middle + days}"
+    commands = ["refine --par par", *([f"search {box}"] if days > 0 else [])]
+    for n, command in enumerate(commands):
+        words = f"{command} times --seconds-from fermi --out out{n} --json".split()
+        result = json.loads(spinseek(*words, cwd=tmp_path).stdout)
+        assert max(found["h"] or 0 for found in result["candidates"]) > 1000
+        assert result["verdict"] != "pulsar"
+
+
+def test_nor_is_a_spin_that_drifts_across_the_clock(spinseek, tmp_path):
+    frames = Random(1).choices(range(700), k=4000)
+    (tmp_path / "times").write_text("".join(f"{ORIGIN + 15 * frame}\n" for frame in frames))
+    middle = 51910 + (ORIGIN + 5250) / 86400
+    (tmp_path / "par").write_text(f"F0 {1 / 30 - 2e-4} 1 1e-9\nF1 -5e-8\nPEPOCH {middle}\n")
+    command = "refine times --seconds-from fermi --par par --out out --json"
+    result = json.loads(spinseek(*command.split(), cwd=tmp_path).stdout)
+    assert result["candidates"][0]["h"] > 300
+    assert result["verdict"] != "pulsar"
+
+
 def test_a_narrow_pulse_is_no_clock(search):
     random = Random(2)
     times = [(random.randrange(200000) + random.gauss(0, 0.015)) / 0.19 for _ in range(400)]

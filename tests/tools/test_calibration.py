@@ -30,6 +30,12 @@ def test_noise_is_no_pulsar_and_a_run_resumes(calibrate):
     assert [record["seed"] for record in whole] == [seed for seed in range(28) if seed % 7]
 
 
+@pytest.mark.parametrize("seed", [71222, 71467])
+def test_nor_is_a_clock_that_draws_f1_beyond_what_phases_hold(calibrate, seed):
+    (record,) = calibrate("noise", 1, "--first-seed", seed)
+    assert record["kind"] == "frames" and not record["significant"]
+
+
 def test_nor_is_it_in_real_photon_times(calibrate, data):
     assert calibrate("noise", 1, "--lat", data / "b1957/photons_geo.fits")[0]["kind"] == "lat"
 

@@ -48,7 +48,7 @@ Axes::Axes(const WorkUnit& unit, std::span<const Photon> photons)
   const Range f1 = f1_of_signals(unit.search);
   frame_.start = photons.front().arrival;
   frame_.middle = frame_.start + static_cast<Ticks>(span / 2);
-  frame_.f1_origin = to_spin_down(std::clamp(f1.middle(), -0x1p-26, 0x1p-26));
+  frame_.f1_origin = to_spin_down(std::clamp(f1.middle(), kWidestF1.low, kWidestF1.high));
   frame_.f1_shift = floor_log2(
       0x1p88 * std::max(1 / (window * span_seconds * kUnitsPerStep), f1.width() / kMostF1Units));
   frame_.frequency_shift = floor_log2(0x1p32 / (window * kUnitsPerStep));

@@ -100,6 +100,11 @@ class Climber {
           inside = false;
         }
       }
+      // Beyond this the phases would be those of another f1, however bright the signal is.
+      if (inside && !kWidestF1.holds(to[kF1])) {
+        pin(kF1, std::clamp(to[kF1], kWidestF1.low, kWidestF1.high));
+        inside = false;
+      }
       if (inside) return to;
     }
   }
