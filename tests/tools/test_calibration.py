@@ -32,7 +32,7 @@ def test_noise_is_no_pulsar_and_a_run_resumes(calibrate):
 
 @pytest.mark.parametrize("seed", [71222, 71467])
 def test_nor_is_a_clock_that_draws_f1_beyond_what_phases_hold(calibrate, seed):
-    (record,) = calibrate("noise", 1, "--first-seed", seed)
+    (record,) = calibrate("noise", 1, "--first-seed", str(seed))
     assert record["kind"] == "frames" and not record["significant"]
 
 
