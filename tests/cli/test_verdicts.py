@@ -176,6 +176,13 @@ def test_a_pulsar_among_gaps_comes_out_once_at_its_spin(search, seed, harmonic):
     assert [c["f0"] for c in found] == [pytest.approx(f0, abs=2e-4)]
 
 
+def test_two_peaks_that_cancel_the_second_harmonic_lead_from_the_fourth_to_the_spin(search):
+    random, f0 = Random(8), 23.4
+    turns = [random.randrange(20000) + random.gauss(i % 2 / 4, 0.02) for i in range(600)]
+    _, found, _ = search([turn / f0 for turn in turns], "93.3:93.9")
+    assert [c["f0"] for c in found] == [pytest.approx(f0, abs=1e-4)]
+
+
 def test_a_second_pulsar_is_still_found(search):
     random = Random(6)
     times = exposures(random, 6, 20, 600, 2000)

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-
 #include <optional>
+
 #include "app/scoring/v2/axes.h"
 
 namespace spinseek::v2 {
@@ -63,16 +63,20 @@ void climb_spin(SpinChoice& choice, const Statistic& h, const SearchInfo& search
                  (search.box[kF0].holds(choice.summit.at[kF0]) ? kPriorInRange : 0);
 }
 
-// A fraction of the spin, or an alias of one of its first harmonics, that has more merit.
+// A fraction of the spin, or an alias of one of its first harmonics or of the one that was found,
+// that has more merit. A quarter can be right where a half gains nothing: two peaks may cancel a
+// harmonic.
 std::optional<SpinChoice> better_neighbour(const SpinChoice& from, const Statistic& h,
                                            const SearchInfo& search) {
   std::vector<SpinChoice> choices;
-  for (const double prime : {2, 3, 5, 7}) {
+  for (const double harmonic : {2, 3, 4, 5, 6, 7}) {
     if (from.summit.score < h.clear_score()) break;
-    choices.push_back({from.ratio / prime, {at_ratio(from.summit.at, 1 / prime)}});
+    choices.push_back({from.ratio / harmonic, {at_ratio(from.summit.at, 1 / harmonic)}});
   }
+  std::vector<double> shares{1, -1, 0.5, -0.5};
+  if (from.ratio < 0.5) shares.insert(shares.end(), {from.ratio, -from.ratio});
   for (const double alias : search.summary.structure.aliases) {
-    for (const double share : {1.0, -1.0, 0.5, -0.5}) {
+    for (const double share : shares) {
       choices.push_back(from);
       choices.back().summit.at[kF0] += share * alias;
     }
