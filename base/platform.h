@@ -28,6 +28,9 @@ std::error_code replace_file(const std::filesystem::path& path, std::string_view
 double process_cpu_seconds();
 std::uint64_t peak_resident_bytes();
 
+// A hint, for memory that has not been touched yet.
+void prefer_large_pages(void* start, std::size_t bytes);
+
 // The file of a shared library: for "OpenCL" and 1, libOpenCL.so.1 or OpenCL.dll.
 std::string library_file(const std::string& name, int version);
 // Null if the library or the symbol is absent. A library stays loaded, and its symbols serve those

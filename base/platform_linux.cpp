@@ -5,6 +5,7 @@
 #include <spawn.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -165,6 +166,13 @@ std::uint64_t peak_resident_bytes() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   return static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
+}
+
+void prefer_large_pages(void* start, std::size_t bytes) {
+  constexpr std::size_t kLargePage = 2 << 20;
+  if (std::align(kLargePage, kLargePage, start, bytes) != nullptr) {
+    madvise(start, bytes / kLargePage * kLargePage, MADV_HUGEPAGE);
+  }
 }
 
 std::string library_file(const std::string& name, int version) {

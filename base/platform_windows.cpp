@@ -187,6 +187,9 @@ std::uint64_t peak_resident_bytes() {
   return counters.PeakWorkingSetSize;
 }
 
+// Windows gives them only to a user who may lock memory.
+void prefer_large_pages(void* /*start*/, std::size_t /*bytes*/) {}
+
 std::string library_file(const std::string& name, int /*version*/) { return name + ".dll"; }
 
 // From beside the program or from the system's folder, never from the working one.

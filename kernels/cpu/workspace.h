@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "base/platform.h"
 #include "kernels/cpu/photon_table.h"
 #include "kernels/cpu/scheme.h"
 
@@ -18,6 +19,8 @@ class FloatBuffer {
   float* at_least(std::size_t floats) {
     if (storage_.size() < floats + kLine / sizeof(float)) {
       storage_ = std::vector<float>();
+      storage_.reserve(floats + kLine / sizeof(float));
+      platform::prefer_large_pages(storage_.data(), floats * sizeof(float));
       storage_.resize(floats + kLine / sizeof(float));
     }
     void* start = storage_.data();
