@@ -73,11 +73,18 @@ Planned spend_here(const SearchPhotons& source, const Brief& brief, const GetBac
     return std::max(*brief.budget - spent() - kReportSeconds, *brief.budget / 4);
   };
   const Tuner tuner(source, brief.request, brief.limits);
-  DeviceSpeed speed = backend().runs_unattended() ? kH100 : kCpuCore;
+  // What is slow to open is a GPU, so its choice is made meanwhile.
+  const double left_at_first = left();
+  std::optional<Depth> ready;
+  if (brief.opening && brief.opening()) ready = tuner.within(kH100, left_at_first);
+  const bool on_gpu = backend().runs_unattended();
+  if (!on_gpu || left() < left_at_first / kWorthChoosingAgain) ready.reset();
+
+  DeviceSpeed speed = on_gpu ? kH100 : kCpuCore;
   Depth depth;
   for (int round = 0; round < kMostTimings; ++round) {
     stop_if_cancelled(observer);
-    depth = tuner.within(speed, left());
+    depth = round == 0 && ready ? *ready : tuner.within(speed, left());
     const double assumed = speed.cell;
     speed = measure_speed(backend(), Plan(source, untimed(brief.request), depth),
                           std::clamp(*brief.budget / 60, kBriefTiming, 1.0));

@@ -20,6 +20,8 @@ struct Brief {
   std::optional<DeviceSpeed> budget_device{};  // if not this machine
   // What has gone of the budget so far, if planning counts against it.
   std::function<double()> spent{};
+  // Whether the device is still opening, so that planning costs no time.
+  std::function<bool()> opening{};
   bool sizes_units_here = false;
   bool is_region = false;  // then only the whole search answers for the budget
 };

@@ -98,6 +98,7 @@ Planned new_plan(const SearchPhotons& source, const PlanRequest& request, const 
                  const Machine& machine, Observer& observer) {
   Brief brief = brief_of(request, target);
   brief.spent = machine.spent;
+  brief.opening = machine.opening;
   Planned planned = choose_plan(source, brief, machine.backend, observer);
   planned.plan.set_id(search_id(request, target, planned.plan));
   if (request.box.has_regions()) return planned;

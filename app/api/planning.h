@@ -11,6 +11,7 @@ namespace spinseek::api {
 struct Machine {
   std::function<Backend&()> backend;  // called only if it must be timed
   std::function<double()> spent{};    // the seconds of a budget that have gone, if it runs at once
+  std::function<bool()> opening{};    // whether `backend` would still have to wait
 };
 
 // Nothing for this machine.

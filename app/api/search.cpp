@@ -109,7 +109,8 @@ class SearchRun {
   Source source_;
   Provenance provenance_;
   std::optional<LocalRun> local_;
-  Machine machine_{[this]() -> Backend& { return local().backend(); }, [this] { return spent(); }};
+  Machine machine_{[this]() -> Backend& { return local().backend(); }, [this] { return spent(); },
+                   [this] { return opening_.under_way(); }};
   std::vector<Photon> photons_;
 };
 

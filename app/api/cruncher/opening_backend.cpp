@@ -11,6 +11,11 @@ OpeningBackend::OpeningBackend(const DeviceChoice& choice)
             return open_backend(choice);
           })) {}
 
+bool OpeningBackend::under_way() const {
+  return backend_.valid() &&
+         backend_.wait_for(std::chrono::seconds(0)) == std::future_status::timeout;
+}
+
 std::unique_ptr<Backend> OpeningBackend::take() {
   backend_.wait();
   for (const auto& [severity, text] : messages_) log::send(severity, text);

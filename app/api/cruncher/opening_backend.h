@@ -16,6 +16,9 @@ class OpeningBackend {
  public:
   explicit OpeningBackend(const DeviceChoice& choice);
 
+  // Whether take() would wait for the other thread, as it does for a GPU's driver.
+  bool under_way() const;
+
   // Once only. It logs and throws on the caller's thread, as open_backend would have.
   std::unique_ptr<Backend> take();
 
