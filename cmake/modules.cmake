@@ -9,8 +9,7 @@ target_compile_options(
 target_compile_options(spinseek_settings
                        INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-semantic-interposition>)
 if(SPINSEEK_WERROR)
-  target_compile_options(spinseek_settings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Werror>
-                         $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)
+  target_compile_options(spinseek_settings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Werror>)
 endif()
 
 # spinseek_module(NAME LIBRARY...): the library spinseek_NAME, of this folder's .cpp files.

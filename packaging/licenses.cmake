@@ -24,8 +24,9 @@ foreach(common Apache-2.0 MPL-2.0)
 endforeach()
 
 if(TARGET spinseek_cuda)
+  # The kernels hold code from the runtime's headers.
   # Where NVIDIA's installer, its wheels, its packages and Debian's put the runtime's licence.
-  get_filename_component(toolkit ${CUDAToolkit_BIN_DIR} DIRECTORY)
+  get_target_property(toolkit spinseek_cuda SPINSEEK_TOOLKIT)
   file(GLOB places ${toolkit}/EULA.txt ${toolkit}/*/nvidia_cuda_runtime-*/licenses/License.txt
        /usr/share/doc/cuda-cudart-*/copyright /usr/share/doc/nvidia-cuda-dev/copyright)
   list(POP_FRONT places place)

@@ -3,8 +3,9 @@
 #include <array>
 #include <map>
 
-#include "kernels/cuda/check.h"
+#include "base/error.h"
 #include "kernels/cuda/cufft_plan.h"
+#include "kernels/cuda/driver.h"
 #include "kernels/cuda/kernel_table.h"
 
 namespace spinseek::cuda {
@@ -12,101 +13,154 @@ namespace {
 
 constexpr int kOldestCapability = 75;
 
-// Owns a handle of the runtime. A failure to free it comes too late to matter.
+// A card's primary context, which cuFFT uses too. It lasts as long as the process. The driver keeps
+// a present one for each thread, so every entry selects its own.
+class Context {
+ public:
+  explicit Context(CUdevice card) { SS_CUDA(cuDevicePrimaryCtxRetain, &context_, card); }
+
+  void select() const { SS_CUDA(cuCtxSetCurrent, context_); }
+
+  // Owns one of its objects. A failure to free that comes too late to matter.
+  template <class T, class Free>
+  std::shared_ptr<T> owned(T* object, Free free) const {
+    return {object, [free, select = SS_CUDA_FUNCTION(cuCtxSetCurrent), context = context_](T* it) {
+              if (it != nullptr && select(context) == CUDA_SUCCESS) free(it);
+            }};
+  }
+
+ private:
+  CUcontext context_ = nullptr;
+};
+
 template <class Handle>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, cudaError_t (*)(Handle)>;
+using Owned = std::shared_ptr<std::remove_pointer_t<Handle>>;
+
+struct Card {
+  CUdevice device = 0;
+  std::string name;
+  int major = 0;
+  int minor = 0;
+  int multiprocessors = 0;
+  std::size_t memory_bytes = 0;
+
+  bool recent_enough() const { return 10 * major + minor >= kOldestCapability; }
+};
+
+int driver_version() {
+  int version = 0;
+  SS_CUDA(cuDriverGetVersion, &version);
+  return version;
+}
 
 int device_count() {
-  int version = 0;
-  SS_CUDA(cudaDriverGetVersion, &version);
-  if (version == 0) throw DeviceUnavailable("no NVIDIA driver is installed");
+  // Code from any minor version of a toolkit runs on every driver for its major one.
+  if (const int version = driver_version(); version / 1000 < CUDA_VERSION / 1000) {
+    throw DeviceUnavailable("the NVIDIA driver is for CUDA {}.{}, and this build needs {}.0",
+                            version / 1000, version % 1000 / 10, CUDA_VERSION / 1000);
+  }
   int count = 0;
-  if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess) {
-    throw DeviceUnavailable("cudaGetDeviceCount: {}", cudaGetErrorString(status));
+  try {
+    SS_CUDA(cuInit, 0);
+    SS_CUDA(cuDeviceGetCount, &count);
+  } catch (const MachineError& error) {
+    throw DeviceUnavailable("{}", error.what());
   }
   return count;
 }
 
-cudaDeviceProp properties(int number) {
-  cudaDeviceProp card{};
-  SS_CUDA(cudaGetDeviceProperties, &card, number);
+Card card_of(int number) {
+  Card card;
+  std::array<char, 256> name{};
+  SS_CUDA(cuDeviceGet, &card.device, number);
+  SS_CUDA(cuDeviceGetName, name.data(), int{name.size() - 1}, card.device);
+  card.name = name.data();
+  SS_CUDA(cuDeviceTotalMem, &card.memory_bytes, card.device);
+  const auto ask = [&](int& value, CUdevice_attribute what) {
+    SS_CUDA(cuDeviceGetAttribute, &value, what, card.device);
+  };
+  ask(card.major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
+  ask(card.minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+  ask(card.multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
   return card;
 }
 
-bool recent_enough(const cudaDeviceProp& card) {
-  return 10 * card.major + card.minor >= kOldestCapability;
+CUdeviceptr address_of(const gpu::Memory& memory) {
+  return reinterpret_cast<CUdeviceptr>(memory.handle);
 }
 
-// The runtime keeps a present device for each thread, so every entry selects its own.
 class CudaMarker : public gpu::Marker {
  public:
-  CudaMarker(int number, cudaStream_t stream) : number_(number), stream_(stream) {
-    cudaEvent_t event = nullptr;
-    SS_CUDA(cudaSetDevice, number_);
-    SS_CUDA(cudaEventCreateWithFlags, &event, cudaEventDisableTiming);
-    event_.reset(event);
+  CudaMarker(Context context, CUstream stream) : context_(context), stream_(stream) {
+    CUevent event = nullptr;
+    context_.select();
+    SS_CUDA(cuEventCreate, &event, CU_EVENT_DISABLE_TIMING);
+    event_ = context_.owned(event, SS_CUDA_FUNCTION(cuEventDestroy));
   }
 
   void place() override {
-    SS_CUDA(cudaSetDevice, number_);
-    SS_CUDA(cudaEventRecord, event_.get(), stream_);
+    context_.select();
+    SS_CUDA(cuEventRecord, event_.get(), stream_);
     reached();  // Windows holds launches back until someone asks
   }
 
   bool reached() override {
-    const cudaError_t status = cudaEventQuery(event_.get());
-    if (status == cudaErrorNotReady) return false;
-    check(status, "cudaEventQuery");
+    context_.select();
+    const CUresult status = SS_CUDA_FUNCTION(cuEventQuery)(event_.get());
+    if (status == CUDA_ERROR_NOT_READY) return false;
+    check(status, "cuEventQuery");
     return true;
   }
 
-  void wait() override { SS_CUDA(cudaEventSynchronize, event_.get()); }
+  void wait() override {
+    context_.select();
+    SS_CUDA(cuEventSynchronize, event_.get());
+  }
 
  private:
-  int number_;
-  cudaStream_t stream_;
-  Owned<cudaEvent_t> event_{nullptr, cudaEventDestroy};
+  Context context_;
+  CUstream stream_;
+  Owned<CUevent> event_;
 };
 
 class CudaDevice : public gpu::Device {
  public:
-  CudaDevice(int number, const cudaDeviceProp& card) : number_(number) {
-    int driver = 0;
-    SS_CUDA(cudaDriverGetVersion, &driver);
+  CudaDevice(int number, const Card& card) : context_(card.device) {
     traits_ = {.name = fmt::format("CUDA {}: {}", number, card.name),
-               .identity = fmt::format("CUDA {} {}", driver, card.name),
+               .identity = fmt::format("CUDA {} {}", driver_version(), card.name),
                .fft_library = "cuFFT",
                .group_size = SS_FULL_GROUP,
-               .multiprocessors = static_cast<u32>(card.multiProcessorCount),
-               .largest_buffer = card.totalGlobalMem,
-               .memory_bytes = card.totalGlobalMem,
+               .multiprocessors = static_cast<u32>(card.multiprocessors),
+               .largest_buffer = card.memory_bytes,
+               .memory_bytes = card.memory_bytes,
                .cheap_replays = true,
                .tensor_cores = true};
     select();
-    cudaStream_t stream = nullptr;
-    SS_CUDA(cudaStreamCreateWithFlags, &stream, cudaStreamNonBlocking);
-    stream_.reset(stream);
-    // This also loads each kernel, which would otherwise stall its first launch.
-    for (const KernelEntry& kernel : std::span(kernel_table(), kKernelCount)) {
-      SS_CUDA(cudaFuncSetAttribute, kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize,
-              static_cast<int>(kernel.shared_bytes));
-    }
+    load_kernels();
+    CUstream stream = nullptr;
+    SS_CUDA(cuStreamCreate, &stream, CU_STREAM_NON_BLOCKING);
+    stream_ = context_.owned(stream, SS_CUDA_FUNCTION(cuStreamDestroy));
   }
 
   const gpu::Traits& traits() const override { return traits_; }
 
   gpu::Memory allocate(u64 bytes) override {
-    void* address = nullptr;
+    if (bytes == 0) return {};  // which the driver would refuse
+    CUdeviceptr address = 0;
     select();
-    SS_CUDA(cudaMalloc, &address, bytes);
-    return {std::shared_ptr<void>(address, cudaFree), address, bytes};
+    SS_CUDA(cuMemAlloc, &address, bytes);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the host never follows it
+    void* handle = reinterpret_cast<void*>(address);
+    const auto free = [address, call = SS_CUDA_FUNCTION(cuMemFree)](void*) { call(address); };
+    return {context_.owned(handle, free), handle, bytes};
   }
 
   gpu::Memory allocate_host(u64 bytes) override {
+    if (bytes == 0) return {};
     void* address = nullptr;
     select();
-    SS_CUDA(cudaMallocHost, &address, bytes);
-    return {std::shared_ptr<void>(address, cudaFreeHost), address, bytes};
+    SS_CUDA(cuMemAllocHost, &address, bytes);
+    return {context_.owned(address, SS_CUDA_FUNCTION(cuMemFreeHost)), address, bytes};
   }
 
   std::unique_ptr<gpu::LibraryFft> plan_fft(u32 log2_cells, u32 most_transforms) override {
@@ -116,29 +170,31 @@ class CudaDevice : public gpu::Device {
 
   void write_bytes(const gpu::Memory& to, const void* from, u64 bytes) override {
     select();
-    SS_CUDA(cudaMemcpyAsync, to.handle, from, bytes, cudaMemcpyHostToDevice, stream_.get());
+    if (bytes > 0) SS_CUDA(cuMemcpyHtoDAsync, address_of(to), from, bytes, stream_.get());
   }
 
   void read_bytes(void* to, const gpu::Memory& from, u64 bytes) override {
     select();
-    SS_CUDA(cudaMemcpyAsync, to, from.handle, bytes, cudaMemcpyDeviceToHost, stream_.get());
+    if (bytes > 0) SS_CUDA(cuMemcpyDtoHAsync, to, address_of(from), bytes, stream_.get());
   }
 
   void clear_bytes(const gpu::Memory& buffer, u64 bytes) override {
     select();
-    SS_CUDA(cudaMemsetAsync, buffer.handle, 0, bytes, stream_.get());
+    if (bytes > 0) SS_CUDA(cuMemsetD8Async, address_of(buffer), 0, bytes, stream_.get());
   }
 
   void launch(gpu::Kernel kernel, u32 groups, std::span<const gpu::Argument> arguments) override {
-    const KernelEntry& entry = kernel_table()[static_cast<int>(kernel)];
+    const auto number = static_cast<std::size_t>(kernel);
+    const KernelEntry& entry = kKernels.at(number);
     std::array<void*, 16> values{};
     for (std::size_t i = 0; i < arguments.size(); ++i) {
       values.at(i) = const_cast<void*>(arguments[i].value);
     }
     select();
-    const cudaError_t status = cudaLaunchKernel(entry.function, groups, entry.threads,
-                                                values.data(), entry.shared_bytes, stream_.get());
-    if (status != cudaSuccess) check(status, fmt::format("cudaLaunchKernel({})", entry.name));
+    const CUresult status =
+        SS_CUDA_FUNCTION(cuLaunchKernel)(functions_[number], groups, 1, 1, entry.threads, 1, 1,
+                                         entry.shared_bytes, stream_.get(), values.data(), nullptr);
+    if (status != CUDA_SUCCESS) check(status, fmt::format("cuLaunchKernel({})", entry.name));
   }
 
   // A graph costs as much to build as its launches do several times over, so only a key that keeps
@@ -154,44 +210,58 @@ class CudaDevice : public gpu::Device {
     }
     select();
     if (!recording.graph) recording.graph = record(enqueue);
-    SS_CUDA(cudaGraphLaunch, recording.graph.get(), stream_.get());
+    SS_CUDA(cuGraphLaunch, recording.graph.get(), stream_.get());
   }
 
   void forget_replays() override { recordings_.clear(); }
 
   std::unique_ptr<gpu::Marker> make_marker() override {
-    return std::make_unique<CudaMarker>(number_, stream_.get());
+    return std::make_unique<CudaMarker>(context_, stream_.get());
   }
 
  private:
   struct Recording {
     unsigned uses = 0;
-    Owned<cudaGraphExec_t> graph{nullptr, cudaGraphExecDestroy};
+    Owned<CUgraphExec> graph;
   };
 
-  void select() const { SS_CUDA(cudaSetDevice, number_); }
+  void select() const { context_.select(); }
 
-  Owned<cudaGraphExec_t> record(const std::function<void()>& enqueue) {
-    SS_CUDA(cudaStreamBeginCapture, stream_.get(), cudaStreamCaptureModeThreadLocal);
+  // All at once, or each would stall its first launch.
+  void load_kernels() {
+    CUmodule code = nullptr;
+    SS_CUDA(cuModuleLoadData, &code, spinseek_cuda_code);
+    module_ = context_.owned(code, SS_CUDA_FUNCTION(cuModuleUnload));
+    for (std::size_t i = 0; i < kKernels.size(); ++i) {
+      SS_CUDA(cuModuleGetFunction, &functions_[i], code, kKernels[i].name);
+      SS_CUDA(cuFuncSetAttribute, functions_[i], CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+              static_cast<int>(kKernels[i].shared_bytes));
+    }
+  }
+
+  Owned<CUgraphExec> record(const std::function<void()>& enqueue) {
+    SS_CUDA(cuStreamBeginCapture, stream_.get(), CU_STREAM_CAPTURE_MODE_THREAD_LOCAL);
     std::exception_ptr failure;
     try {
       enqueue();
     } catch (const std::exception&) {
       failure = std::current_exception();
     }
-    cudaGraph_t captured = nullptr;
-    const cudaError_t status = cudaStreamEndCapture(stream_.get(), &captured);
-    const Owned<cudaGraph_t> graph(captured, cudaGraphDestroy);
+    CUgraph captured = nullptr;
+    const CUresult status = SS_CUDA_FUNCTION(cuStreamEndCapture)(stream_.get(), &captured);
+    const Owned<CUgraph> graph = context_.owned(captured, SS_CUDA_FUNCTION(cuGraphDestroy));
     if (failure) std::rethrow_exception(failure);
-    check(status, "cudaStreamEndCapture");
-    cudaGraphExec_t ready = nullptr;
-    SS_CUDA(cudaGraphInstantiateWithFlags, &ready, graph.get(), 0);
-    return {ready, cudaGraphExecDestroy};
+    check(status, "cuStreamEndCapture");
+    CUgraphExec ready = nullptr;
+    SS_CUDA(cuGraphInstantiateWithFlags, &ready, graph.get(), 0);
+    return context_.owned(ready, SS_CUDA_FUNCTION(cuGraphExecDestroy));
   }
 
-  int number_;
+  Context context_;
   gpu::Traits traits_;
-  Owned<cudaStream_t> stream_{nullptr, cudaStreamDestroy};
+  Owned<CUmodule> module_;
+  std::array<CUfunction, kKernels.size()> functions_{};
+  Owned<CUstream> stream_;
   std::map<gpu::ReplayKey, Recording> recordings_;
 };
 
@@ -201,9 +271,9 @@ std::vector<DeviceInfo> list_devices() {
   std::vector<DeviceInfo> devices;
   const int count = device_count();
   for (int number = 0; number < count; ++number) {
-    const cudaDeviceProp card = properties(number);
-    if (recent_enough(card))
-      devices.push_back({"cuda", number, card.name, card.totalGlobalMem, true});
+    const Card card = card_of(number);
+    if (card.recent_enough())
+      devices.push_back({"cuda", number, card.name, card.memory_bytes, true});
   }
   if (devices.empty()) throw DeviceUnavailable("no card has compute capability 7.5 or more");
   return devices;
@@ -214,8 +284,8 @@ std::unique_ptr<gpu::Device> open_device(int number) {
   if (number < 0 || number >= count) {
     throw DeviceUnavailable("there is no CUDA device {}; this machine has {}", number, count);
   }
-  const cudaDeviceProp card = properties(number);
-  if (!recent_enough(card)) {
+  const Card card = card_of(number);
+  if (!card.recent_enough()) {
     throw DeviceUnavailable("{} has compute capability {}.{}; CUDA needs 7.5, so use OpenCL",
                             card.name, card.major, card.minor);
   }

@@ -1,4 +1,4 @@
-// NVIDIA cards of compute capability 7.5 and up, through the CUDA runtime.
+// NVIDIA cards of compute capability 7.5 and up, through the driver API.
 #pragma once
 
 #include <memory>

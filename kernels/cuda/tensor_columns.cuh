@@ -164,12 +164,9 @@ SS_DEVICE void sum_columns(EntryFeed& feed, const LaneRows& rows, float scale, u
 }
 
 template <bool kBytes>
-__global__ __launch_bounds__(kColumnThreads, 3) void columns(const ScreenSettings* __restrict__ job,
-                                                             const u32* __restrict__ starts,
-                                                             const Entry* __restrict__ entries,
-                                                             const i32* __restrict__ loads,
-                                                             Launch launch,
-                                                             uint4* __restrict__ middle) {
+SS_DEVICE void columns(const ScreenSettings* __restrict__ job, const u32* __restrict__ starts,
+                       const Entry* __restrict__ entries, const i32* __restrict__ loads,
+                       Launch launch, uint4* __restrict__ middle) {
   extern __shared__ uint4 stage[];
   const u32 in_launch = blockIdx.x / (kColumns / kBlockColumns);
   const u32 first_word = blockIdx.x % (kColumns / kBlockColumns) * kBlockColumns;

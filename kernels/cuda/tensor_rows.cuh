@@ -243,10 +243,8 @@ SS_DEVICE i32 next_line(const Launch& launch, i32 line) {
 }
 
 template <bool kBytes>
-__global__ __launch_bounds__(kRowThreads, 1) void rows(const ScreenSettings* __restrict__ job,
-                                                       const uint4* __restrict__ middle,
-                                                       const i32* __restrict__ loads, Launch launch,
-                                                       Hit* hits, Tally* tally) {
+SS_DEVICE void rows(const ScreenSettings* __restrict__ job, const uint4* __restrict__ middle,
+                    const i32* __restrict__ loads, Launch launch, Hit* hits, Tally* tally) {
   extern __shared__ uint4 shared[];
   constexpr u32 kLineRows = kBytes ? 2 : 1;
   const u32 lane = threadIdx.x % 32;

@@ -6,3 +6,7 @@ if(TARGET spinseek_opencl)
   # Its calls must not resolve to the loader's, which have the same names.
   target_link_options(old_gpu PRIVATE -Wl,-Bsymbolic)
 endif()
+
+add_library(fake_driver SHARED fake_driver/fake_driver.cpp)
+set_target_properties(fake_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1
+                                             LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/driver)

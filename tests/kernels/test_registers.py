@@ -21,7 +21,7 @@ def test_no_kernel_uses_local_memory(card, tmp_path):
     if f"sm_{card}" not in subprocess.check_output([nvcc, "--list-gpu-code"], text=True).split():
         pytest.skip(f"this nvcc is older than sm_{card}")
     command = [nvcc, "-std=c++17", "-O3", f"-I{ROOT}", "-cubin", f"-arch=sm_{card}", "-Xptxas=-v"]
-    command += [ROOT / "kernels/cuda/kernel_table.cu", "-o", tmp_path / "kernels.cubin"]
+    command += [ROOT / "kernels/cuda/kernels.cu", "-o", tmp_path / "kernels.cubin"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
     stacks = dict(USAGE.findall(done.stderr))

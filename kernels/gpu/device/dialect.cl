@@ -81,7 +81,8 @@ SS_DEVICE float2 unit_phasor(Turns phase) {
 
 #include <cuda_fp16.h>
 
-#define SS_KERNEL_OF(threads, together) __global__ __launch_bounds__(threads, together) void
+#define SS_KERNEL_OF(threads, together) \
+  extern "C" __global__ __launch_bounds__(threads, together) void
 #define SS_DEVICE __device__ __forceinline__
 #define SS_SHARED __shared__
 #define SS_LOCAL

@@ -44,7 +44,7 @@ class Plan {
 // One plan for each power of two, so that any count is transformed with none to spare.
 class Cufft : public gpu::LibraryFft {
  public:
-  Cufft(gpu::Device& device, cudaStream_t stream, u32 log2_cells, u32 most_transforms)
+  Cufft(gpu::Device& device, CUstream stream, u32 log2_cells, u32 most_transforms)
       : cells_(u64{1} << log2_cells), plans_(std::bit_width(most_transforms)) {
     std::size_t most_scratch = 1;
     for (std::size_t i = 0; i < plans_.size(); ++i) {
@@ -79,8 +79,8 @@ class Cufft : public gpu::LibraryFft {
 
 }  // namespace
 
-std::unique_ptr<gpu::LibraryFft> plan_cufft(gpu::Device& device, cudaStream_t stream,
-                                            u32 log2_cells, u32 most_transforms) {
+std::unique_ptr<gpu::LibraryFft> plan_cufft(gpu::Device& device, CUstream stream, u32 log2_cells,
+                                            u32 most_transforms) {
   return std::make_unique<Cufft>(device, stream, log2_cells, most_transforms);
 }
 
