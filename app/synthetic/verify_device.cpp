@@ -65,6 +65,7 @@ void verify_against_host(const WorkUnit& unit, const Result& result) {
 
 void verify_bounds(Backend& backend, const Workload& workload) {
   constexpr std::size_t kSampleSize = 200;
+  constexpr int kMostRepeats = 4;
   constexpr Level kFloor = 2 * SS_LEVELS_PER_SIGMA;
   const Band& band = workload.bands.front();
   const Pairing pairing(workload);
@@ -72,9 +73,11 @@ void verify_bounds(Backend& backend, const Workload& workload) {
   ScreenJob job{
       {0, 0, band.templates.size(), 0, band.f1_count}, band.first_cell, band.end_cell,
       std::vector<Level>(workload.buckets(), kFloor),  kFloor,          16 * SS_LEVELS_PER_SIGMA};
-  const auto first = do_job<ScreenResult>(backend, job);
-  job.peak_limit = std::max(job.peak_limit, first.peak + first.peak / 8);
-  const auto screened = do_job<ScreenResult>(backend, job);
+  auto screened = do_job<ScreenResult>(backend, job);
+  for (int repeat = 0; repeat < kMostRepeats && screened.peak > job.peak_limit; ++repeat) {
+    job.peak_limit = screened.peak + screened.peak / 8;
+    screened = do_job<ScreenResult>(backend, job);
+  }
   if (screened.survivors.empty() || screened.peak > job.peak_limit) {
     throw InputError("its transform has no cell, or one too high");
   }

@@ -64,8 +64,8 @@ struct ScreenResult {
   // There was no room for some survivors, runners or finalists; the rest still holds.
   bool overflowed = false;
   std::vector<Level> thresholds;  // as raised
-  // The largest |S| seen. Exact if over the job's peak_limit, which voids all bounds; otherwise it
-  // may be too low.
+  // The largest |S| seen; under the job's peak_limit it may be too low. Over that it voids all
+  // bounds. A rough screen whose sums did not fit reports at least twice the limit.
   Level peak = 0;
   Precision precision = Precision::single;  // `fastest` if anything less than fp32 was used
 

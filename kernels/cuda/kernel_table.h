@@ -17,11 +17,11 @@ struct KernelEntry {
 // In the order of gpu::Kernel.
 inline constexpr std::array kKernels{
 #define SS_ENTRY(name, threads) KernelEntry{#name, threads, 0},
-    SS_PORTABLE_KERNELS(SS_ENTRY)  //
+    SS_PORTABLE_KERNELS(SS_ENTRY) SS_LIST_KERNELS(SS_ENTRY)  //
 #undef SS_ENTRY
-    KernelEntry{"byte_columns", tensor::kColumnThreads, tensor::kColumnSharedBytes<true>},
+    KernelEntry{"byte_columns", tensor::kColumnThreads, tensor::kColumnSharedBytes},
     KernelEntry{"byte_rows", tensor::kRowThreads, tensor::kRowSharedBytes},
-    KernelEntry{"half_columns", tensor::kColumnThreads, tensor::kColumnSharedBytes<false>},
+    KernelEntry{"half_columns", tensor::kColumnThreads, tensor::kColumnSharedBytes},
     KernelEntry{"half_rows", tensor::kRowThreads, tensor::kRowSharedBytes},
 };
 static_assert(kKernels.size() == static_cast<std::size_t>(gpu::Kernel::half_rows) + 1);

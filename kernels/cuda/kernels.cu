@@ -3,6 +3,7 @@
 
 #define SS_GROUP SS_FULL_GROUP
 #include "kernels/cuda/tensor_columns.cuh"
+#include "kernels/cuda/tensor_lists.cuh"
 #include "kernels/cuda/tensor_rows.cuh"
 #include "kernels/gpu/device/cascade.cl"
 #include "kernels/gpu/device/direct.cl"
@@ -13,11 +14,11 @@
 namespace spinseek::tensor {
 
 #define SS_TENSOR_KERNELS(prefix, bytes)                                                   \
-  SS_KERNEL_OF(kColumnThreads, 3)                                                          \
+  SS_KERNEL_OF(kColumnThreads, 2)                                                          \
   prefix##_columns(const ScreenSettings* __restrict__ job, const u32* __restrict__ starts, \
                    const Entry* __restrict__ entries, const i32* __restrict__ loads,       \
-                   Launch launch, uint4* __restrict__ middle) {                            \
-    columns<bytes>(job, starts, entries, loads, launch, middle);                           \
+                   Launch launch, uint4* __restrict__ middle, Tally* tally) {              \
+    columns<bytes>(job, starts, entries, loads, launch, middle, tally);                    \
   }                                                                                        \
   SS_KERNEL_OF(kRowThreads, 1)                                                             \
   prefix##_rows(const ScreenSettings* __restrict__ job, const uint4* __restrict__ middle,  \

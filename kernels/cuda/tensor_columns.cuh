@@ -1,41 +1,57 @@
-// Pass 1 on tensor cores, with no FFT. A column has only some tens of entries, and an entry's phase
-// in row 32 u + v is a part for u plus a part for v. So the column's 1,024 rows of a tile are one
-// matrix product: (32 u by entries) times (entries by 32 v).
+// Pass 1 on tensor cores, with no FFT. Let an entry's phase be U at the centre of ranks 64 u to
+// 64 u + 63, and U + V and U - V at the two ranks of row 32 u + v. But for an eighth of a turn, it
+// adds
+//    amplitude exp(iU) cos(V - pi/4)  to that row of its own column, and
+//   -amplitude exp(-iU) sin(V - pi/4)  to that of the mirror.
+// A list has only some tens of entries, so a tile of both columns is one product of real matrices:
+// (64 parts of exp(iU) by entries) times (entries by 64 sines and cosines).
 //
-// A warp owns a column at a time, and takes its entries eight at a step, two to a lane. A block
-// owns adjacent words of the tile's lines, and transposes them through shared memory.
+// In each turn a warp owns a list, and takes its entries 16 at a step, four to a lane. The block's
+// lists give adjacent words of the tile's lines, which it transposes through shared memory.
 #pragma once
 
 #include "kernels/cuda/tensor_store.cuh"
 
 namespace spinseek::tensor {
 
-constexpr u32 kWarpColumns = kBlockColumns / (kColumnThreads / 32);
-
-// A number of rows, as steps of spin-down and of m.
-struct RowOffset {
+// A number of ranks, as steps of spin-down and of cell. Centres lie between ranks, so both count
+// half steps, and may be negative.
+struct Offset {
   u32 f1;
-  u32 m;
+  u32 cells;
 
-  SS_DEVICE RowOffset(u32 rows, u32 log2_trial_rows)
-      : f1(rows >> log2_trial_rows), m(rows & ((1U << log2_trial_rows) - 1)) {}
-  SS_DEVICE Turns phase(const Entry& entry) const { return f1 * entry.f1_phase + m * entry.step; }
+  SS_DEVICE Offset(u32 ranks, u32 log2_ranks, i32 centres = 0)
+      : f1(2 * (ranks >> log2_ranks) + centres * (63 >> log2_ranks)),
+        cells(2 * (ranks & ((1U << log2_ranks) - 1)) + centres * (63 & ((1 << log2_ranks) - 1))) {}
+  SS_DEVICE Turns phase(const Entry& halved) const {
+    return f1 * halved.f1_phase + cells * halved.step;
+  }
 };
 
 // A lane computes an entry's factors for u = g and v = g itself. The other three of each are 8, 16
 // and 24 further on, by steps that are the same for all g.
-struct LaneRows {
-  RowOffset left;
-  RowOffset right;
-  RowOffset step;  // 8 of v in even lanes, 8 of u in odd ones
-  RowOffset double_step;
+struct LaneOffsets {
+  Offset left;
+  Offset right;
+  Offset step;  // 8 of v in even lanes, 8 of u in odd ones
+  Offset double_step;
 
-  SS_DEVICE LaneRows(u32 lane, u32 first_row, u32 first_f1, u32 log2_trial_rows)
-      : left(first_row + lane / 4 * 32, log2_trial_rows),
-        right(lane / 4, log2_trial_rows),
-        step(lane % 2 == 0 ? 8 : 256, log2_trial_rows),
-        double_step(lane % 2 == 0 ? 16 : 512, log2_trial_rows) {
-    left.f1 += first_f1;
+  SS_DEVICE LaneOffsets(u32 lane, u32 log2_ranks)
+      : left(lane / 4 * 64, log2_ranks, 1),
+        right(32 + lane / 4, log2_ranks, -1),
+        step(lane % 2 == 0 ? 8 : 512, log2_ranks),
+        double_step(lane % 2 == 0 ? 16 : 1024, log2_ranks) {}
+};
+
+// How an entry is brought to a tile's first rank and scale, and its steps halved.
+struct Origin {
+  u32 f1;
+  u32 cell;
+  float scale;
+
+  SS_DEVICE Entry halved(Entry entry) const {
+    return {entry.step >> 1, entry.phase + f1 * entry.f1_phase + cell * entry.step,
+            entry.f1_phase >> 1, entry.amplitude * scale};
   }
 };
 
@@ -44,25 +60,24 @@ struct __align__(16) Steps {
   Planar twice;
 };
 
-// 32 entries of a column, which a warp shares among its lanes. For each two of them there are the
+// 32 entries of a list, which a warp shares among its lanes. For each two of them there are the
 // steps of v and then those of u.
 struct Chunk {
   Entry entries[32];
   Steps steps[32];
 };
-static_assert(sizeof(Chunk) <= 4 * kTileLines<true>);
+static_assert(kStageQuads * sizeof(uint4) + kTurnLists * sizeof(Chunk) == kColumnSharedBytes);
 
-SS_DEVICE void share_entry(Entry own, const LaneRows& rows, float scale, Chunk& chunk) {
+SS_DEVICE void share_entry(Entry own, const LaneOffsets& offsets, Chunk& chunk) {
   const u32 lane = threadIdx.x % 32;
-  own.amplitude *= scale;
   __syncwarp();
   chunk.entries[lane] = own;
   __syncwarp();
   const Entry a = chunk.entries[lane & ~1U];
   const Entry b = chunk.entries[lane | 1U];
   chunk.steps[lane] = {
-      planar(unit_phasor(rows.step.phase(a)), unit_phasor(rows.step.phase(b))),
-      planar(unit_phasor(rows.double_step.phase(a)), unit_phasor(rows.double_step.phase(b)))};
+      planar(unit_phasor(offsets.step.phase(a)), unit_phasor(offsets.step.phase(b))),
+      planar(unit_phasor(offsets.double_step.phase(a)), unit_phasor(offsets.double_step.phase(b)))};
   __syncwarp();
 }
 
@@ -72,30 +87,39 @@ SS_DEVICE void fan_out(Planar (&factors)[4], Steps steps) {
   factors[3] = factors[1] * steps.twice;
 }
 
-// Adds eight of the chunk's entries, from `first` on, to the sums so far or else to `start`.
-template <bool kFirst, u32 kQuarters>
-SS_DEVICE void add_entries(const Chunk& chunk, u32 first, const LaneRows& rows, Planar start,
-                           ColumnSums<kQuarters>& sums) {
-  const u32 own = first + threadIdx.x % 4 * 2;
-  const Entry a = chunk.entries[own];
-  const Entry b = chunk.entries[own + 1];
-
-  Planar right[4];
-  right[0] = planar(unit_phasor(rows.right.phase(a)), unit_phasor(rows.right.phase(b)));
-  fan_out(right, chunk.steps[own]);
-
+// Of two entries.
+struct Factors {
   Planar left[4];
-  left[0] = planar(unit_phasor(a.phase + rows.left.phase(a)) * a.amplitude,
-                   unit_phasor(b.phase + rows.left.phase(b)) * b.amplitude);
-  fan_out(left, chunk.steps[own + 1]);
+  Planar right[4];
 
+  SS_DEVICE Factors(const Chunk& chunk, u32 first, const LaneOffsets& offsets) {
+    constexpr Turns kEighth = SS_QUARTER_TURN / 2;
+    const Entry a = chunk.entries[first];
+    const Entry b = chunk.entries[first + 1];
+    right[0] = planar(unit_phasor(offsets.right.phase(a) - kEighth),
+                      unit_phasor(offsets.right.phase(b) - kEighth));
+    fan_out(right, chunk.steps[first]);
+    left[0] = planar(unit_phasor(a.phase + offsets.left.phase(a)) * a.amplitude,
+                     unit_phasor(b.phase + offsets.left.phase(b)) * b.amplitude);
+    fan_out(left, chunk.steps[first + 1]);
+  }
+};
+
+// Adds 16 of the chunk's entries, from `first` on, to the sums so far or else to `start`.
+template <bool kFirst, u32 kQuarters>
+SS_DEVICE void add_entries(const Chunk& chunk, u32 first, const LaneOffsets& offsets,
+                           const Planar (&start)[2], ListSums<kQuarters>& sums) {
+  const Factors one(chunk, first + threadIdx.x % 4 * 2, offsets);
+  const Factors two(chunk, first + threadIdx.x % 4 * 2 + 8, offsets);
 #pragma unroll
   for (u32 i = 0; i < kQuarters; ++i) {
-    const Matrix factors = matrix(left[i]);
+    const Matrix left = matrix(one.left[i], two.left[i]);
 #pragma unroll
     for (u32 j = 0; j < 4; ++j) {
-      sums.at[i][j] =
-          multiply_add(factors, right[j].re, right[j].im, kFirst ? start : sums.at[i][j]);
+      Planar& own = sums.at[0][i][j];
+      Planar& mirror = sums.at[1][i][j];
+      own = multiply_add(left, one.right[j].re, two.right[j].re, kFirst ? start[0] : own);
+      mirror = multiply_add(left, one.right[j].im, two.right[j].im, kFirst ? start[1] : mirror);
     }
   }
 }
@@ -106,86 +130,97 @@ SS_DEVICE Entry entry_or_none(const Entry* entries, u32 index, u32 end) {
   return {words.x, words.y, words.z, __uint_as_float(words.w)};
 }
 
-// Hands out the entries of a warp's columns in chunks, each loaded while the last is in use.
+// Hands out the entries of a warp's lists in chunks, each loaded while the last is in use.
 class EntryFeed {
  public:
-  SS_DEVICE EntryFeed(const u32* starts, const Entry* entries, u32 first_word) : entries_(entries) {
+  // `starts` begin with the warp's first list.
+  SS_DEVICE EntryFeed(const u32* starts, const Entry* entries, Origin origin)
+      : entries_(entries), origin_(origin) {
     const u32 lane = threadIdx.x % 32;
-    if (lane < 2 * kWarpColumns) limit_ = starts[column_at(first_word + lane / 2) + lane % 2];
+    if (lane < 2 * kBlockTurns) limit_ = starts[lane / 2 * kTurnLists + lane % 2];
     turn_to(0);
     coming_ = entry_or_none(entries_, next_ + lane, end_);
   }
 
-  // Of the column that the next chunk is from.
+  // Of the list that the next chunk is from.
   SS_DEVICE u32 remaining() const { return end_ - next_; }
 
-  // Puts the column's next entries in the chunk.
-  SS_DEVICE void share(u32 column, const LaneRows& rows, float scale, Chunk& chunk) {
-    share_entry(coming_, rows, scale, chunk);
+  // Puts that list's next entries in the chunk.
+  SS_DEVICE void share(u32 turn, const LaneOffsets& offsets, Chunk& chunk) {
+    share_entry(origin_.halved(coming_), offsets, chunk);
     next_ += 32;
-    if (next_ >= end_) turn_to(column + 1);
+    if (next_ >= end_) turn_to(turn + 1);
     coming_ = entry_or_none(entries_, next_ + threadIdx.x % 32, end_);
   }
 
  private:
-  SS_DEVICE void turn_to(u32 column) {
-    next_ = __shfl_sync(kAllLanes, limit_, 2 * column);
-    end_ = __shfl_sync(kAllLanes, limit_, 2 * column + 1);
+  SS_DEVICE void turn_to(u32 turn) {
+    next_ = __shfl_sync(kAllLanes, limit_, 2 * turn);
+    end_ = __shfl_sync(kAllLanes, limit_, 2 * turn + 1);
   }
 
   const Entry* entries_;
-  u32 limit_ = 0;  // lanes 2 n and 2 n + 1 hold the start and the end of column n
+  Origin origin_;
+  u32 limit_ = 0;  // lanes 2 n and 2 n + 1 hold the start and the end of turn n's list
   u32 next_;
   u32 end_;
   Entry coming_;
 };
 
+// Returns whether a sum did not fit.
 template <bool kBytes, u32 kQuarters>
-SS_DEVICE void sum_columns(EntryFeed& feed, const LaneRows& rows, float scale, u32 dither_seed,
-                           u32 first_column, uint4* stage) {
-  // It borrows the place of the warp's last column.
-  Chunk& chunk = *reinterpret_cast<Chunk*>(stage + (first_column + kWarpColumns - 1) *
-                                                       (kTileLines<kBytes> / 4));
+SS_DEVICE bool sum_lists(EntryFeed& feed, const LaneOffsets& offsets, Tile tile, u32 first_list,
+                         uint4* stage, uint4* lines) {
+  Chunk& chunk = reinterpret_cast<Chunk*>(stage + kStageQuads)[threadIdx.x / 32];
+  BytePacker packer;
 #pragma unroll 1
-  for (u32 n = 0; n < kWarpColumns; ++n) {
+  for (u32 turn = 0; turn < kBlockTurns; ++turn, first_list += kTurnLists) {
     const u32 count = feed.remaining();
-    const Planar start = kBytes ? dither(dither_seed + n) : Planar{halves(0), halves(0)};
-    ColumnSums<kQuarters> sums;
-    feed.share(n, rows, scale, chunk);
-    add_entries<true>(chunk, 0, rows, start, sums);
+    const u32 seed = 32 * tile.first_row + 2 * (first_list + threadIdx.x / 32);
+    const Planar zero{halves(0), halves(0)};
+    const Planar start[2] = {kBytes ? dither(seed) : zero, kBytes ? dither(seed + 1) : zero};
+    ListSums<kQuarters> sums;
+    feed.share(turn, offsets, chunk);
+    add_entries<true>(chunk, 0, offsets, start, sums);
 #pragma unroll 1
-    for (u32 done = 8; done < count; done += 8) {
-      if (done % 32 == 0) feed.share(n, rows, scale, chunk);
-      add_entries<false>(chunk, done % 32, rows, start, sums);
+    for (u32 done = 16; done < count; done += 16) {
+      if (done % 32 == 0) feed.share(turn, offsets, chunk);
+      add_entries<false>(chunk, done % 32, offsets, start, sums);
     }
-    __syncwarp();
-    stage_column<kBytes>(sums, first_column + n, stage);
+#pragma unroll
+    for (u32 sheet = 0; sheet < kTileLines<kBytes> / kSheetLines; ++sheet) {
+      __syncthreads();  // the last sheet is stored
+      stage_sums<kBytes>(sums, sheet, packer, stage);
+      __syncthreads();
+      // Halves keep their sums through two sheets, and have no registers left for addresses.
+      store_sheet<kQuarters>(stage, kBytes ? threadIdx.x : settled(threadIdx.x), first_list,
+                             tile.rows, lines + sheet * (kSheetLines * kColumns / 4));
+    }
   }
+  return packer.overflowed();
 }
 
 template <bool kBytes>
 SS_DEVICE void columns(const ScreenSettings* __restrict__ job, const u32* __restrict__ starts,
                        const Entry* __restrict__ entries, const i32* __restrict__ loads,
-                       Launch launch, uint4* __restrict__ middle) {
+                       Launch launch, uint4* __restrict__ middle, Tally* tally) {
   extern __shared__ uint4 stage[];
-  const u32 in_launch = blockIdx.x / (kColumns / kBlockColumns);
-  const u32 first_word = blockIdx.x % (kColumns / kBlockColumns) * kBlockColumns;
-  const u32 first_column = threadIdx.x / 32 * kWarpColumns;
+  const u32 in_launch = blockIdx.x / kTileBlocks;
+  const u32 first_list = blockIdx.x % kTileBlocks * (kBlockTurns * kTurnLists);
   const Tile tile = find_tile(launch, in_launch);
+  const u32 log2_ranks = job->log2_cells - kLog2Columns;
 
-  const LaneRows rows(threadIdx.x % 32, tile.first_row, job->first_f1,
-                      job->log2_cells - 1 - kLog2Columns);
-  const float scale = __fdividef(kFullScale, __int_as_float(loads[tile.which]));
-  EntryFeed feed(starts + tile.which * (kColumns + 1), entries, first_word + first_column);
-  const u32 dither_seed = tile.first_row * (kColumns / kTileRows) + first_word + first_column;
-  if (tile.rows > kTileRows / 2) {
-    sum_columns<kBytes, 4>(feed, rows, scale, dither_seed, first_column, stage);
-  } else {
-    sum_columns<kBytes, 2>(feed, rows, scale, dither_seed, first_column, stage);
-  }
-  __syncthreads();
-  store_lines<kBytes>(stage, find_tile(launch, settled(in_launch)).rows, first_word,
-                      middle + in_launch * (kTileLines<kBytes> * kColumns / 4));
+  const LaneOffsets offsets(threadIdx.x % 32, log2_ranks);
+  const Origin origin{job->first_f1 + (2 * tile.first_row >> log2_ranks),
+                      2 * tile.first_row & ((1U << log2_ranks) - 1),
+                      __fdividef(kFullScale, __int_as_float(loads[tile.which]))};
+  EntryFeed feed(starts + tile.which * kListRoom + first_list + threadIdx.x / 32, entries, origin);
+  uint4* lines = middle + in_launch * (kTileLines<kBytes> * kColumns / 4);
+  const bool overflowed = tile.rows > kTileRows / 2
+                              ? sum_lists<kBytes, 4>(feed, offsets, tile, first_list, stage, lines)
+                              : sum_lists<kBytes, 2>(feed, offsets, tile, first_list, stage, lines);
+  // The host repeats a job that has broken its peak limit. A higher limit makes a higher load.
+  if (overflowed) atomicMax(&tally->peak, 2 * job->peak_limit);
 }
 
 }  // namespace spinseek::tensor

@@ -51,6 +51,11 @@ SS_DEVICE Matrix matrix(Planar elements) {
   return {elements.re, elements.im, __hneg2(elements.im), elements.re};
 }
 
+// For a right operand that is real, and has 16 rows. The lane holds four elements of row g.
+SS_DEVICE Matrix matrix(Planar first, Planar second) {
+  return {first.re, first.im, second.re, second.im};
+}
+
 // For a right operand of two interleaved numbers, which these two elements of row g multiply.
 SS_DEVICE Matrix matrix(float2 first, float2 second) {
   return {__floats2half2_rn(first.x, -first.y), __floats2half2_rn(first.y, first.x),
@@ -87,11 +92,11 @@ constexpr float kByteBias = 1152;
 // Where a 128-point transform wants its input: the four values of lane 4 g + t.
 SS_DEVICE u32 input_place(u32 lane, u32 value) { return 8 * (lane % 4 + 4 * value) + lane / 4; }
 
-// The column at each word of a line. Pass 2 reads them in this order: 128 sets of 128 words, each a
-// 128-point transform's input, whose outputs make one value of each later transform.
-SS_DEVICE u32 column_at(u32 word) {
-  const u32 set = word / 128;
-  return 128 * input_place(word / 4 % 32, word % 4) + input_place(set / 4, set % 4);
+// Its inverse, as 4 lane + value. A line holds 128 sets of 128 words, and column 128 high + low is
+// word input_number(high) of set input_number(low). Each set is a 128-point transform's input,
+// whose outputs make one value of each later transform.
+SS_DEVICE u32 input_number(u32 place) {
+  return 16 * (place % 8) + 4 * (place / 8 % 4) + place / 32;
 }
 
 // Pass 1 leaves rows 256 i + 32 g + 8 j + 2 t, and those after them, in line 128 i + 32 j + 4 g +
@@ -101,13 +106,13 @@ SS_DEVICE u32 first_row_of(u32 line) {
          line % 4 * 2;
 }
 
-// Lines are stored in bundles, interleaved by one block's columns, so that pass 1 writes whole
-// cache lines.
-constexpr u32 kBundleLines = 2;
+// Lines are stored in bundles, interleaved by one turn's columns, so that pass 1 writes whole cache
+// lines.
+constexpr u32 kBundleLines = 4;
 
 // Where a quad of words is, in quads.
 SS_DEVICE u32 quad_address(u32 line, u32 quad) {
-  constexpr u32 kRun = kBlockColumns / 4;
+  constexpr u32 kRun = kTurnLists / 4;
   return line / kBundleLines * (kBundleLines * kColumns / 4) + line % kBundleLines * kRun +
          quad / kRun * (kBundleLines * kRun) + quad % kRun;
 }

@@ -36,6 +36,7 @@ struct Ending {
   }
 };
 
+// It also turns all outputs by 1/16. Two in a row make up the eighth that pass 1 leaves out.
 class Fft128 {
  public:
   // Two transforms in a row then keep a full-scale input within the range of a half.
@@ -46,7 +47,8 @@ class Fft128 {
     for (u32 parity = 0; parity < 2; ++parity) {
       const u32 y = lane / 4 * 2 + parity;
       const u32 t = lane % 4;
-      first_[parity] = settled(matrix(root(y * t, 4) * kGain, root(y * (t + 4), 4) * kGain));
+      first_[parity] =
+          settled(matrix(root(y * t + 1, 4) * kGain, root(y * (t + 4) + 1, 4) * kGain));
     }
   }
 
@@ -205,10 +207,9 @@ class HitQueue {
                            Tally* tally) const {
     const Line<kBytes> line(launch_, hit.line);
     const u32 row = line.row + hit.in_line;
-    if (row >= launch_.template_rows) return;
     const Scale scale(job, loads[line.which]);
     const __half gate = __low2half(scale.gate(job));
-    const u32 log2_trial_rows = job->log2_cells - 1 - kLog2Columns;
+    const u32 log2_ranks = job->log2_cells - kLog2Columns;
     const auto value = [&](u32 i) {
       const Planar two = i / 4 == 0 ? hit.out[0] : hit.out[1];
       const __half2 part = i % 2 == 0 ? two.re : two.im;
@@ -221,8 +222,10 @@ class HitQueue {
       const u32 i = __ffs(static_cast<int>(passed)) - 1;
       const u32 k = hit.thread / 32 * 8 + hit.transform +
                     128 * output_place(hit.thread % 32, i / 4, i / 2 % 2);
-      const u32 m = (row & ((1U << log2_trial_rows) - 1)) + (k << log2_trial_rows);
-      sieve(job, tally, line.which, row >> log2_trial_rows, 2 * m + i % 2,
+      const u32 rank = row / 32 * 64 + (i % 2 == 0 ? 32 + row % 32 : 31 - row % 32);
+      if (rank >> log2_ranks >= launch_.f1_count) continue;
+      const u32 cell = (rank & ((1U << log2_ranks) - 1)) + (k << log2_ranks);
+      sieve(job, tally, line.which, rank >> log2_ranks, cell,
             __half2float(value(i)) * scale.sigma_per_unit, scale.margin);
     }
   }

@@ -100,6 +100,11 @@ u64 tile_bytes(bool bytes) { return u64{tensor::kTileRows} * tensor::kColumns * 
 
 u32 trial_rows(const Workload& workload) { return workload.cells() / 2 / tensor::kColumns; }
 
+u32 rows_for(const Workload& workload, u32 f1_count) {
+  constexpr u32 kStep = tensor::kMirrorRows;
+  return (f1_count * trial_rows(workload) + kStep - 1) / kStep * kStep;
+}
+
 u64 tiles_for(u64 rows) { return (rows + tensor::kTileRows - 1) / tensor::kTileRows; }
 
 class TensorScreen final : public Screen, Workshop {
@@ -111,20 +116,22 @@ class TensorScreen final : public Screen, Workshop {
         bytes_(bytes) {}
 
   void build_pairs(u32 templates) override {
-    pairs->sort(templates, tensor::kColumns, tensor::kMostColumnEntries);
+    pairs->sort_lists(templates,
+                      bytes_ ? tensor::kByteDeviations : std::numeric_limits<float>::infinity());
   }
 
   void transform(const Round& round) override {
     Device& device = resident.device;
-    const u32 template_rows = round.f1_count * trial_rows(resident.workload);
+    const u32 template_rows = rows_for(resident.workload, round.f1_count);
     const auto each = static_cast<u32>(tiles_for(template_rows));
     const u32 tiles = round.templates * each;
     for (u32 first = 0; first < tiles; first += round.launch_limit) {
-      const tensor::Launch launch{template_rows, each, ((1U << 31) + each - 1) / each, first,
-                                  std::min(round.launch_limit, tiles - first)};
+      const tensor::Launch launch{round.f1_count, template_rows,
+                                  each,           ((1U << 31) + each - 1) / each,
+                                  first,          std::min(round.launch_limit, tiles - first)};
       device.run(bytes_ ? Kernel::byte_columns : Kernel::half_columns,
-                 launch.tiles * (tensor::kColumns / tensor::kBlockColumns), resident.settings,
-                 pairs->starts, pairs->entries, pairs->loads, launch, middle);
+                 launch.tiles * tensor::kTileBlocks, resident.settings, pairs->starts,
+                 pairs->entries, pairs->loads, launch, middle, resident.tally);
       device.run(bytes_ ? Kernel::byte_rows : Kernel::half_rows, device.traits().multiprocessors,
                  resident.settings, middle, pairs->loads, launch, hits_, resident.tally);
     }
@@ -136,9 +143,9 @@ class TensorScreen final : public Screen, Workshop {
                         middle.bytes / tile_bytes(bytes_));
   }
 
-  // A column's sum is rounded to a half once for every eight entries.
+  // A column's sum is rounded to a half once for every 16 entries.
   Margin margin(double peak_limit) const override {
-    const double roundings = 2.0 * resident.pairing.pairs() / tensor::kColumns / 8;
+    const double roundings = 2.0 * resident.pairing.pairs() / tensor::kColumns / 16;
     return {rounding_margin(resident.pairing) + peak_limit * 0x1p-9 * std::sqrt(1 + roundings / 32),
             bytes_ ? tensor::kByteMarginPerLoad : 0x1p-5};
   }

@@ -31,14 +31,22 @@
   X(follow_semicoherent, SS_FULL_GROUP) \
   X(follow_coherent, SS_FULL_GROUP)
 
+// Those of kernels/cuda/tensor_lists.cuh.
+#define SS_LIST_KERNELS(X)      \
+  X(count_lists, SS_FULL_GROUP) \
+  X(place_lists, SS_FULL_GROUP) \
+  X(fill_lists, SS_FULL_GROUP)  \
+  X(weigh_lists, SS_FULL_GROUP)
+
 namespace spinseek::gpu {
 
 enum class Kernel {
 #define SS_ENUMERATOR(name, threads) name,
   SS_PORTABLE_KERNELS(SS_ENUMERATOR)
-#undef SS_ENUMERATOR
   // Only on a device with tensor cores.
-  byte_columns,
+  SS_LIST_KERNELS(SS_ENUMERATOR)
+#undef SS_ENUMERATOR
+      byte_columns,
   byte_rows,
   half_columns,
   half_rows,

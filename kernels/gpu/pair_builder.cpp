@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/gpu/records.h"
+#include "kernels/gpu/tensor_layout.h"
 
 namespace spinseek::gpu {
 
@@ -59,6 +60,18 @@ void PairBuilder::sort(u32 templates, u32 columns, u32 most_column_entries) {
   over_pairs(Kernel::sort_entries, templates, columns, starts, ranks_, entries);
   device.run_over(Kernel::weigh_columns, u64{templates} * columns * SS_COLUMN_TEAM, starts, entries,
                   columns, most_column_entries, loads);
+}
+
+void PairBuilder::sort_lists(u32 templates, float deviations) {
+  Device& device = resident_.device;
+  const auto per_level =
+      static_cast<float>(1 / (SS_LEVELS_PER_SIGMA * resident_.pairing.largest_sigma()));
+  phase_photons(templates, tensor::kListRoom);
+  over_pairs(Kernel::count_lists, templates, counts_, ranks_);
+  device.run(Kernel::place_lists, templates, resident_.settings, counts_, starts, loads);
+  over_pairs(Kernel::fill_lists, templates, starts, ranks_, entries);
+  device.run_over(Kernel::weigh_lists, u64{templates} * tensor::kLists * SS_COLUMN_TEAM,
+                  resident_.settings, starts, entries, deviations, per_level, loads);
 }
 
 }  // namespace spinseek::gpu

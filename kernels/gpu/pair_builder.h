@@ -19,6 +19,10 @@ class PairBuilder {
   // Two entries a pair, by column; also `starts` and `loads`.
   void sort(u32 templates, u32 columns, u32 most_column_entries);
 
+  // For tensor cores: about one entry a pair, by list. A load is at most so many standard
+  // deviations.
+  void sort_lists(u32 templates, float deviations);
+
   Buffer<Entry> entries;
   Buffer<u32> starts;
   Buffer<i32> loads;

@@ -14,11 +14,14 @@ namespace {
 constexpr u32 kMostDirectSpans = 8;
 constexpr u32 kLikelyDirectSpans = 2;
 
-// A column's sum of amplitudes has this mean and a deviation of sqrt(2 / columns). Among few pairs,
-// the heaviest one alone sets the load.
+// The squares of all amplitudes sum to 2, and a list's sum has half the root of its own as its
+// deviation. Among few pairs, the heaviest one alone sets the load.
 double tensor_byte_margin(const Pairing& pairing) {
   const double heaviest = pairing.sigma_per_weight() * pair_weight(SS_MAX_WEIGHT, SS_MAX_WEIGHT);
-  const double load = 1.27 * pairing.largest_sigma() / tensor::kColumns + 4.5 * 0.011 + heaviest;
+  const double root = std::sqrt(2.0 / tensor::kLists);
+  const double bound = pairing.largest_sigma() / tensor::kLists + 4.5 * root + heaviest;
+  const double load = std::clamp(tensor::kByteDeviations / 2 * (root + heaviest),
+                                 tensor::kLeastLoadShare * bound, bound);
   return load * tensor::kByteMarginPerLoad;
 }
 
@@ -83,7 +86,7 @@ std::string obstacle(Variant variant, const Traits& traits, const Workload& work
       if (workload.cells() < 2 * tensor::kColumns) {
         return fmt::format("it needs at least {} cells", 2 * tensor::kColumns);
       }
-      return crowding(pairing, tensor::kColumns, tensor::kMostColumnEntries);
+      return crowding(pairing, tensor::kColumns, tensor::kMostListEntries);
     case Variant::direct:
       if (const u32 most = 2 * kMostDirectSpans * group_points(traits); workload.cells() > most) {
         return fmt::format("it takes at most {} cells", most);

@@ -14,11 +14,12 @@
 #define SS_SHARED static
 
 namespace spinseek::tensor {
-uint4 stage[kColumnSharedBytes<false> / sizeof(uint4)];
+uint4 stage[kColumnSharedBytes / sizeof(uint4)];
 uint4 shared[kRowSharedBytes / sizeof(uint4)];
 }  // namespace spinseek::tensor
 
 #include "kernels/cuda/tensor_columns.cuh"
+#include "kernels/cuda/tensor_lists.cuh"
 #include "kernels/cuda/tensor_rows.cuh"
 #include "kernels/gpu/device/cascade.cl"
 #include "kernels/gpu/device/direct.cl"
@@ -94,6 +95,7 @@ class Device final : public gpu::Device {
   case gpu::Kernel::name:      \
     return call(name, groups, threads, arguments);
       SS_PORTABLE_KERNELS(SS_CASE)
+      SS_LIST_KERNELS(SS_CASE)
       case gpu::Kernel::byte_columns:
         return call(columns<true>, groups, kColumnThreads, arguments);
       case gpu::Kernel::byte_rows:

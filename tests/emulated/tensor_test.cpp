@@ -18,9 +18,10 @@ auto key_of(CellAddress address) {
   return std::tuple(address.template_index, address.f1_index, address.cell);
 }
 
-// Each survivor's bounds hold its score, and each bucket's best cell by the CPU survives.
-void check_screen(const char* variant, const Sketch& sketch, u32 multiprocessors,
-                  double launch_trials) {
+// Each survivor's bounds hold its score, and each bucket's best cell by the CPU survives. Returns
+// how often the screen had to be repeated for that, though no cell was over the peak limit.
+unsigned check_screen(const char* variant, const Sketch& sketch, u32 multiprocessors,
+                      double launch_trials, u32 first_f1 = 0) {
   INFO(variant, " at 2^", sketch.log2_cells);
   const Workload workload = make_workload(sketch);
   const Pairing pairing(workload);
@@ -33,12 +34,19 @@ void check_screen(const char* variant, const Sketch& sketch, u32 multiprocessors
 
   ScreenJob job = whole_band(workload);
   job.precision = Precision::fastest;
-  job.floor = 3 * SS_LEVELS_PER_SIGMA;
+  job.batch.first_f1 = first_f1;
+  job.batch.f1_count -= first_f1;
+  job.floor = (sketch.log2_cells > 24 ? 4 : 3) * SS_LEVELS_PER_SIGMA;
   std::ranges::fill(job.thresholds, job.floor);
   const ScreenResult expected = run(*cpu, job);
   job.peak_limit = std::max(16 * SS_LEVELS_PER_SIGMA, 2 * expected.peak);
   job.launch_trials = launch_trials;
-  const ScreenResult screened = run(*device, job);
+  ScreenResult screened = run(*device, job);
+  unsigned repeats = 0;
+  for (; screened.peak > job.peak_limit && repeats < 4; ++repeats) {
+    job.peak_limit = 2 * screened.peak;
+    screened = run(*device, job);
+  }
   REQUIRE(!screened.overflowed);
   REQUIRE(screened.peak <= job.peak_limit);
   REQUIRE(expected.survivors.size() > 50);
@@ -64,13 +72,14 @@ void check_screen(const char* variant, const Sketch& sketch, u32 multiprocessors
                expected.thresholds[survivor.address.cell >> workload.log2_bucket_cells] ||
            survivor.low <= job.floor || found.contains(key_of(survivor.address));
   }));
+  return repeats;
 }
 
 }  // namespace
 
 #define NEEDS_F16C() SKIP_UNLESS(__builtin_cpu_supports("avx2"), "the emulator needs F16C")
 
-TEST_CASE("templates of an odd number of rows, with columns of several chunks") {
+TEST_CASE("templates of an odd number of rows, with lists of several chunks") {
   NEEDS_F16C();
   const Sketch sketch{.log2_cells = 15,
                       .photons = 1500,
@@ -79,8 +88,8 @@ TEST_CASE("templates of an odd number of rows, with columns of several chunks") 
                       .templates = 2,
                       .f1_count = 7,
                       .log2_buckets = 8};
-  check_screen("tensor-byte", sketch, 5, 1e6);
-  check_screen("tensor-half", sketch, 132, 1e6);
+  CHECK(check_screen("tensor-byte", sketch, 5, 1e6) == 0);
+  CHECK(check_screen("tensor-half", sketch, 132, 1e6) == 0);
 }
 
 TEST_CASE("a template of a full tile and a part, in two launches") {
@@ -91,6 +100,25 @@ TEST_CASE("a template of a full tile and a part, in two launches") {
                       .pulsed = 0.2,
                       .f1_count = 17,
                       .log2_buckets = 8};
-  check_screen("tensor-byte", sketch, 7, 16);
-  check_screen("tensor-half", sketch, 3, 1e6);
+  CHECK(check_screen("tensor-byte", sketch, 7, 16) == 0);
+  CHECK(check_screen("tensor-half", sketch, 3, 1e6) == 0);
+}
+
+TEST_CASE("a trial of several tiles, from a later spin-down on") {
+  NEEDS_F16C();
+  const Sketch sketch{
+      .log2_cells = 26, .photons = 1500, .partners = 10, .f1_count = 3, .log2_buckets = 12};
+  CHECK(check_screen("tensor-byte", sketch, 7, 1e6, 2) == 0);
+}
+
+TEST_CASE("bursts of photons make sums too large for bytes, and the screen says so") {
+  NEEDS_F16C();
+  const Sketch sketch{.log2_cells = 17,
+                      .photons = 3000,
+                      .partners = 30,
+                      .weights = Weights::equal,
+                      .burst = 6,
+                      .log2_buckets = 8};
+  CHECK(check_screen("tensor-byte", sketch, 4, 1e6) > 0);
+  CHECK(check_screen("tensor-half", sketch, 4, 1e6) == 0);
 }

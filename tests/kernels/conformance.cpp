@@ -37,7 +37,7 @@ double worst_share_of_margin(Backend& backend, const Workload& workload, const P
   job.precision = Precision::fastest;
   job.peak_limit = 16 * SS_LEVELS_PER_SIGMA;
   ScreenResult screened = run(backend, job);
-  if (screened.peak > job.peak_limit) {
+  while (screened.peak > job.peak_limit) {
     job.peak_limit = screened.peak + 1;
     screened = run(backend, job);
   }
@@ -89,7 +89,7 @@ DeviceChoice path_choice(const std::string& backend, const std::string& path) {
 
 std::vector<Sketch> hard_sketchs(u32 log2_cells) {
   const Sketch base{.log2_cells = log2_cells, .photons = 1501, .templates = 2, .f1_count = 3};
-  std::vector<Sketch> sketchs(6, base);
+  std::vector<Sketch> sketchs(7, base);
   sketchs[1].pulsed = 0.9;
   sketchs[1].partners = 60;
   sketchs[1].weights = Weights::equal;
@@ -100,6 +100,8 @@ std::vector<Sketch> hard_sketchs(u32 log2_cells) {
   sketchs[4].oversampling = 2;
   sketchs[5].photons = 23;
   sketchs[5].partners = 3;
+  sketchs[6].partners = 40;
+  sketchs[6].burst = 8;
   return sketchs;
 }
 

@@ -58,6 +58,7 @@ Workload make_workload(const Sketch& sketch) {
     double seconds = (uniform() - 0.5) * span;
     if (uniform() < sketch.pulsed) seconds = (std::round(seconds * spin) + 0.02 * uniform()) / spin;
     if (sketch.tick_seconds > 0) seconds -= std::remainder(seconds, sketch.tick_seconds);
+    if (i < 2 * sketch.burst) seconds = i % 2 * 0.123 * kWindow;
     const auto place = static_cast<i32>(random() % (1U << 29));
     workload.photons.push_back(
         {to_ticks(seconds), place, -place, place / 2, draw_weight(sketch.weights, i, random)});

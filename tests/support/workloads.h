@@ -16,6 +16,7 @@ struct Sketch {
   double pulsed = 0;    // the share of photons in a narrow pulse, at template 0 and f1 step 0
   Weights weights = Weights::uniform;
   double tick_seconds = 0;  // if not 0, photons arrive only at multiples of this
+  u32 burst = 0;            // so many photons arrive at one moment, and as many at another
   double centre_hertz = 600.123;
   u32 oversampling = 1;
   u32 templates = 1;
