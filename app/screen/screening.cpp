@@ -3,12 +3,12 @@
 #include "app/screen/screening.h"
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <optional>
 #include <set>
 #include <utility>
 
-#include <array>
 #include "app/screen/audit.h"
 #include "app/screen/piece.h"
 #include "base/error.h"
@@ -22,8 +22,9 @@ constexpr unsigned kScreensPerAudit = 8;
 constexpr unsigned kMostDisagreements = 3;  // over the same trials, in fp32
 
 // A batch lets through about list_length cells for each time over that it repeats the trials
-// before it, and several times that with a wide margin.
-constexpr u64 kBatchGrowth = 4;
+// before it, and up to a hundred times that with a wide margin. Then batches must grow slowly.
+constexpr double kFastestGrowth = 4;
+constexpr double kSlowestGrowth = 0.25;
 
 constexpr Level kLeastPeakLimit = 16 * SS_LEVELS_PER_SIGMA;
 // Up to this, a wider margin costs far less than a job that must be repeated.
@@ -40,6 +41,7 @@ struct SentScreen {
   Piece piece;
   std::vector<Level> thresholds;
   Level peak_limit = 0;
+  u64 seen = 0;  // the trials behind its thresholds
 };
 using SentCells = std::vector<WaitingCell>;
 
@@ -85,6 +87,12 @@ class Attempt {
   // All trials before this one have been screened.
   u64 screened() const { return unfinished_.empty() ? cursor_.position() : *unfinished_.begin(); }
 
+  // Until the list is full, only this band's trials have raised its thresholds.
+  u64 seen() const {
+    const u64 from = shortlist_.bounds().full() ? 0 : cursor_.band_start();
+    return screened() - std::min(from, screened());
+  }
+
   void fill_queue() {
     const unsigned depth = scheduler_.queue_depth();
     const std::size_t room = depth > 1 ? kMaxJobsInFlight : 1;
@@ -108,14 +116,11 @@ class Attempt {
   std::optional<Piece> next_piece() {
     // A doubt must be settled before an audit can start, so it holds up new work.
     if (cursor_.at_end() || (overflowed_ > 0 && audit_is_due())) return std::nullopt;
-    // Until the list is full, only this band's trials have raised its thresholds.
-    const u64 from = shortlist_.bounds().full() ? 0 : cursor_.band_start();
-    const u64 seen = screened() - std::min(from, screened());
-    if (seen == 0 && screens_in_flight_ > 0) return std::nullopt;
+    if (seen() == 0 && screens_in_flight_ > 0) return std::nullopt;
 
     const double size =
-        std::min({scheduler_.job_size(JobKind::transform), static_cast<double>(kBatchGrowth * seen),
-                  kMaxFinalists / 4.0 / finalists_per_trial_});
+        std::min({scheduler_.job_size(JobKind::transform), growth_ * static_cast<double>(seen()),
+                  kMaxFinalists / 3.0 / finalists_per_trial_});
     const u64 start = cursor_.position();
     const Batch batch = cursor_.take(static_cast<u64>(size));
     const Band& band = workload_.bands[batch.band];
@@ -140,7 +145,7 @@ class Attempt {
     job.precision = job.peak_limit > most_rough ? Precision::single : piece.precision;
     job.launch_trials = scheduler_.launch_size(JobKind::transform);
     job.entrants_per_trial = entrant_share_ * (piece.end_cell - piece.first_cell);
-    in_flight_.emplace_back(SentScreen{piece, job.thresholds, job.peak_limit});
+    in_flight_.emplace_back(SentScreen{piece, job.thresholds, job.peak_limit, seen()});
     ++screens_in_flight_;
     scheduler_.submit(backend_, std::move(job), JobKind::transform,
                       static_cast<double>(piece.batch.trials()));
@@ -186,11 +191,13 @@ class Attempt {
       return true;
     }
 
+    const bool too_wide = rough && result.survivors.size() > kMostRoughSurvivors;
+    count_survivors(sent, result);
     count_runners(piece, result);
     shortlist_.raise(band, sent.thresholds, result.thresholds);
     shortlist_.prune(band, result.survivors);
     if (result.overflowed || (rough && result.survivors.size() > kMostRoughSurvivors)) {
-      screen_again(piece, rough);
+      screen_again(piece, too_wide);
       return true;
     }
     shortlist_.add(band, result.survivors);
@@ -199,6 +206,14 @@ class Attempt {
     if (piece.overflows > 0) --overflowed_;
     ++screens_since_audit_;
     return true;
+  }
+
+  void count_survivors(const SentScreen& sent, const ScreenResult& result) {
+    if (sent.seen == 0) return;
+    const double grown =
+        static_cast<double>(sent.piece.batch.trials()) / static_cast<double>(sent.seen);
+    const double fullness = static_cast<double>(result.survivors.size()) / kMostRoughSurvivors;
+    growth_ = std::clamp(grown / fullness, kSlowestGrowth, kFastestGrowth);
   }
 
   // One more of each keeps a small job from making the next one's room too small.
@@ -225,12 +240,13 @@ class Attempt {
            std::ranges::all_of(result.finalists, exists);
   }
 
-  // The raised thresholds are usually enough. If not, narrow the margin, and then the piece.
-  void screen_again(Piece piece, bool rough) {
+  // The raised thresholds are usually enough. If not, narrow the margin where that let too many
+  // through, and else the piece.
+  void screen_again(Piece piece, bool too_wide) {
     if (piece.overflows++ == 0) {
       ++overflowed_;
       again_.push_back(piece);
-    } else if (rough) {
+    } else if (too_wide) {
       piece.precision = Precision::single;
       again_.push_back(piece);
       // The next batches would probably fare no better.
@@ -292,6 +308,7 @@ class Attempt {
   std::optional<Audit> audit_;
   std::array<Level, 2> peak_limits_{kLeastPeakLimit, kLeastPeakLimit};
   bool used_rough_screen_ = false;
+  double growth_ = kFastestGrowth;
   double entrant_share_ = kFirstEntrantShare;
   double finalists_per_trial_ = 1e-9;
 };

@@ -124,12 +124,6 @@ SS_DEVICE void add_entries(const Chunk& chunk, u32 first, const LaneOffsets& off
   }
 }
 
-SS_DEVICE Entry entry_or_none(const Entry* entries, u32 index, u32 end) {
-  uint4 words{0, 0, 0, 0};
-  if (index < end) words = __ldg(reinterpret_cast<const uint4*>(entries) + index);
-  return {words.x, words.y, words.z, __uint_as_float(words.w)};
-}
-
 // Hands out the entries of a warp's lists in chunks, each loaded while the last is in use.
 class EntryFeed {
  public:
@@ -139,7 +133,7 @@ class EntryFeed {
     const u32 lane = threadIdx.x % 32;
     if (lane < 2 * kBlockTurns) limit_ = starts[lane / 2 * kTurnLists + lane % 2];
     turn_to(0);
-    coming_ = entry_or_none(entries_, next_ + lane, end_);
+    fetch();
   }
 
   // Of the list that the next chunk is from.
@@ -147,13 +141,20 @@ class EntryFeed {
 
   // Puts that list's next entries in the chunk.
   SS_DEVICE void share(u32 turn, const LaneOffsets& offsets, Chunk& chunk) {
-    share_entry(origin_.halved(coming_), offsets, chunk);
+    const float amplitude = next_ + threadIdx.x % 32 < end_ ? __uint_as_float(coming_.w) : 0;
+    share_entry(origin_.halved({coming_.x, coming_.y, coming_.z, amplitude}), offsets, chunk);
     next_ += 32;
     if (next_ >= end_) turn_to(turn + 1);
-    coming_ = entry_or_none(entries_, next_ + threadIdx.x % 32, end_);
+    fetch();
   }
 
  private:
+  // Every lane loads something. Under a condition, the compiler would wait for it at once.
+  SS_DEVICE void fetch() {
+    const u32 index = next_ + threadIdx.x % 32;
+    coming_ = __ldg(reinterpret_cast<const uint4*>(entries_) + (index < end_ ? index : 0));
+  }
+
   SS_DEVICE void turn_to(u32 turn) {
     next_ = __shfl_sync(kAllLanes, limit_, 2 * turn);
     end_ = __shfl_sync(kAllLanes, limit_, 2 * turn + 1);
@@ -164,7 +165,7 @@ class EntryFeed {
   u32 limit_ = 0;  // lanes 2 n and 2 n + 1 hold the start and the end of turn n's list
   u32 next_;
   u32 end_;
-  Entry coming_;
+  uint4 coming_;
 };
 
 // Returns whether a sum did not fit.
@@ -178,7 +179,8 @@ SS_DEVICE bool sum_lists(EntryFeed& feed, const LaneOffsets& offsets, Tile tile,
     const u32 count = feed.remaining();
     const u32 seed = 32 * tile.first_row + 2 * (first_list + threadIdx.x / 32);
     const Planar zero{halves(0), halves(0)};
-    const Planar start[2] = {kBytes ? dither(seed) : zero, kBytes ? dither(seed + 1) : zero};
+    const Planar start[2] = {kBytes ? dither(seed, false) : zero,
+                             kBytes ? dither(seed + 1, true) : zero};
     ListSums<kQuarters> sums;
     feed.share(turn, offsets, chunk);
     add_entries<true>(chunk, 0, offsets, start, sums);

@@ -46,11 +46,6 @@ struct Matrix {
   __half2 im_by_second;
 };
 
-// For a right operand that is Planar. The lane holds the elements (g, 2t) and (g, 2t + 1).
-SS_DEVICE Matrix matrix(Planar elements) {
-  return {elements.re, elements.im, __hneg2(elements.im), elements.re};
-}
-
 // For a right operand that is real, and has 16 rows. The lane holds four elements of row g.
 SS_DEVICE Matrix matrix(Planar first, Planar second) {
   return {first.re, first.im, second.re, second.im};
@@ -85,9 +80,6 @@ SS_DEVICE Planar multiply_add(const Matrix& left, __half2 first, __half2 second,
 SS_DEVICE Planar multiply(const Matrix& left, __half2 first, __half2 second) {
   return multiply_add(left, first, second, {halves(0), halves(0)});
 }
-
-// A byte b is stored as b + 128, and stands in the low bits of the half 1152 + b.
-constexpr float kByteBias = 1152;
 
 // Where a 128-point transform wants its input: the four values of lane 4 g + t.
 SS_DEVICE u32 input_place(u32 lane, u32 value) { return 8 * (lane % 4 + 4 * value) + lane / 4; }

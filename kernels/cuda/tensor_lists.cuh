@@ -20,11 +20,13 @@ SS_DEVICE u32 listed_sign(u32 bin) {
 SS_DEVICE bool has_second(u32 bin) { return bin % 64 == 0; }
 SS_DEVICE u32 own_mirror(u32 bin) { return bin % (kColumns / 2) == 0 ? 1 : 0; }
 
-// `counts` must be zero.
+// `counts` must be zero. Adjacent blocks take different templates, so that fewer atomics meet.
 SS_KERNEL count_lists(const ScreenSettings* __restrict__ job, const PairIndex* __restrict__ indices,
                       const PairTerms* __restrict__ terms, const PhotonPhases* __restrict__ phases,
                       u32 first, u32 end, u32* counts, u32* __restrict__ places) {
-  const PairPlace place = pair_place(first, end);
+  const u32 templates = gridDim.x / ((end - first + SS_GROUP - 1) / SS_GROUP);
+  const PairPlace place{blockIdx.x % templates,
+                        first + blockIdx.x / templates * SS_GROUP + threadIdx.x};
   if (place.pair >= end) return;
   u32 bin = load_pair(job, indices, terms, phases, place).bin;
   bin *= listed_sign(bin);
@@ -95,7 +97,8 @@ SS_KERNEL weigh_lists(const ScreenSettings* __restrict__ job, const u32* __restr
                       const Entry* __restrict__ entries, float deviations, float share_per_level,
                       i32* loads) {
   const u32 which = SS_ITEM / SS_COLUMN_TEAM / kLists;
-  starts += which * kListRoom + SS_ITEM / SS_COLUMN_TEAM % kLists;
+  const u32 list = SS_ITEM / SS_COLUMN_TEAM % kLists;
+  starts += which * kListRoom + list;
   float sum = 0;
   float squares = 0;
 #pragma unroll 4
@@ -109,6 +112,8 @@ SS_KERNEL weigh_lists(const ScreenSettings* __restrict__ job, const u32* __restr
     sum += __int_as_float(__shfl_xor_sync(kAllLanes, __float_as_int(sum), flip));
     squares += __int_as_float(__shfl_xor_sync(kAllLanes, __float_as_int(squares), flip));
   }
+  // In a list that is its own mirror, a pair's two entries are not independent.
+  if (list == list_of(0) || list == list_of(kColumns / 2)) squares *= 2;
   const float pulsed = static_cast<float>(job->peak_limit) * share_per_level * sum;
   const float load =
       fmin(sum, fmax(deviations / 2 * sqrtf(squares) + pulsed, kLeastLoadShare * sum));
@@ -117,7 +122,14 @@ SS_KERNEL weigh_lists(const ScreenSettings* __restrict__ job, const u32* __restr
   for (u32 flip = SS_COLUMN_TEAM; flip < 32; flip *= 2) {
     bits = max(bits, static_cast<i32>(__shfl_xor_sync(kAllLanes, bits, flip)));
   }
-  if (threadIdx.x % 32 == 0 && bits > peek(&loads[which])) atomicMax(&loads[which], bits);
+  // Atomics on one word would queue.
+  SS_SHARED i32 of_warps[SS_GROUP / 32];
+  if (threadIdx.x % 32 == 0) of_warps[threadIdx.x / 32] = bits;
+  __syncthreads();
+  if (threadIdx.x != 0) return;
+#pragma unroll
+  for (const i32 other : of_warps) bits = max(bits, other);
+  atomicMax(&loads[which], bits);
 }
 
 }  // namespace spinseek::tensor

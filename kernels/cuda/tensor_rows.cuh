@@ -1,106 +1,47 @@
 // Pass 2 on tensor cores: each row's 16,384 points as 128 by 128, with one exchange through shared
-// memory. A warp does a 128-point transform in four registers, as 2 by 8 by 8; a matrix product
-// transposes its fragments for free.
+// memory.
 //
 // A block stays on its multiprocessor and takes lines in turn, so that the twiddles stay in
 // registers. Each of its 16 warps owns eight of a row's transforms before the exchange, and eight
 // after. Nothing is stored but the few values that pass a gate.
 #pragma once
 
-#include "kernels/cuda/tensor_core.cuh"
+#include "kernels/cuda/tensor_fft.cuh"
 #include "kernels/gpu/device/sieve.cl"
 
 namespace spinseek::tensor {
 
-SS_DEVICE float2 root(u32 power, u32 log2_order) { return unit_phasor(power << (32 - log2_order)); }
-
-// Number `half` of the lane's Planar number `parity`, among a 128-point transform's outputs.
-SS_DEVICE u32 output_place(u32 lane, u32 parity, u32 half) { return 4 * lane + 2 * half + parity; }
-
-// The last two steps of a 128-point transform. They also turn output k by `shift` k / kColumns,
-// which costs nothing.
-struct Ending {
-  Planar twiddle[2];
-  Matrix second;
-
-  SS_DEVICE Ending(u32 lane, u32 shift) {
-    const u32 g = lane / 4;
-    const u32 t = lane % 4;
-    const auto two = [&](u32 row) {
-      return planar(root(row * (shift + 256 * t), kLog2Columns),
-                    root(row * (shift + 256 * t + 128), kLog2Columns));
-    };
-    twiddle[0] = two(2 * g);
-    twiddle[1] = two(2 * g + 1);
-    second = matrix(two(16 * g));
-  }
-};
-
-// It also turns all outputs by 1/16. Two in a row make up the eighth that pass 1 leaves out.
-class Fft128 {
- public:
-  // Two transforms in a row then keep a full-scale input within the range of a half.
-  static constexpr float kGain = 0.125F;
-
-  SS_DEVICE explicit Fft128(u32 lane) {
-#pragma unroll
-    for (u32 parity = 0; parity < 2; ++parity) {
-      const u32 y = lane / 4 * 2 + parity;
-      const u32 t = lane % 4;
-      first_[parity] =
-          settled(matrix(root(y * t + 1, 4) * kGain, root(y * (t + 4) + 1, 4) * kGain));
-    }
-  }
-
-  // The inputs are interleaved numbers, in the order of input_place. Biased ones have kByteBias
-  // added, which is taken off in an order that keeps every sum exact.
-  template <bool kBiased>
-  SS_DEVICE void run(uint4 in, const Ending& ending, Planar (&out)[2]) const {
-    const __half2 v[4] = {halves(in.x), halves(in.y), halves(in.z), halves(in.w)};
-    const auto sum = [](__half2 a, __half2 b) {
-      return __hadd2(kBiased ? __hsub2(a, __float2half2_rn(2 * kByteBias)) : a, b);
-    };
-    out[0] = multiply(first_[0], sum(v[0], v[2]), sum(v[1], v[3])) * ending.twiddle[0];
-    out[1] = multiply(first_[1], __hsub2(v[0], v[2]), __hsub2(v[1], v[3])) * ending.twiddle[1];
-    out[0] = multiply(ending.second, out[0].re, out[0].im);
-    out[1] = multiply(ending.second, out[1].re, out[1].im);
-  }
-
- private:
-  Matrix first_[2];
-};
-
-// One of the two rows in words of bytes, as biased halves.
-SS_DEVICE uint4 row_of_bytes(uint4 words, u32 row) {
-  const u32 pick = row == 0 ? 0x4240 : 0x4341;
-  return {__byte_perm(words.x, 0x64, pick), __byte_perm(words.y, 0x64, pick),
-          __byte_perm(words.z, 0x64, pick), __byte_perm(words.w, 0x64, pick)};
+// Number i of the later transforms that a warp owns. They share the bits that `exchanged` mixes in.
+SS_DEVICE u32 later_transform(u32 warp, u32 i) {
+  return i % 2 + i / 2 * 4 + warp % 2 * 2 + warp / 2 * 16;
 }
 
 // Where a lane of a later transform finds its four inputs.
 SS_DEVICE u32 exchanged(u32 transform, u32 lane) {
-  return 32 * transform + (lane ^ (transform / 4 % 8));
+  return 32 * transform + (lane ^ (transform / 16 % 4 * 2 + transform / 2 % 2));
 }
 
-// A thread's places in the exchange. Each is one of two numbers, or its neighbour, plus a constant,
-// so that they take two registers in all.
+// A thread's places in the exchange. Each is one of two numbers plus a constant, so that they take
+// two registers in all.
 class Exchange {
  public:
   SS_DEVICE Exchange(uint4* memory, u32 warp, u32 lane)
       : memory_(reinterpret_cast<char*>(memory)),
-        written_(settled(exchanged(output_place(lane, 0, 0), 2 * warp) * kQuad)),
-        read_(settled(exchanged(8 * warp, lane) * kQuad)) {}
+        written_(settled(exchanged(output_place(lane, 0), warp) * kQuad)),
+        read_(settled(exchanged(later_transform(warp, 0), lane) * kQuad)) {}
 
-  // For lane 2 warp + `reader` of the transform at output_place(lane, i % 2, i / 2).
-  SS_DEVICE uint4& output(u32 i, u32 reader) const { return at(written_ ^ (reader * kQuad), i); }
-  // Of transform 8 warp + i.
-  SS_DEVICE uint4 input(u32 i) const { return at(read_ ^ (i / 4 * kQuad), i); }
+  // For lane warp + 16 `reader` of the transform at output_place(lane, i).
+  SS_DEVICE uint4& output(u32 i, u32 reader) const {
+    return at(written_, 32 * output_place(0, i) + 16 * reader);
+  }
+  // Of later_transform(warp, i).
+  SS_DEVICE Four input(u32 i) const { return four_of(at(read_, 32 * later_transform(0, i))); }
 
  private:
   static constexpr u32 kQuad = sizeof(uint4);
 
-  SS_DEVICE uint4& at(u32 first, u32 transform) const {
-    return reinterpret_cast<uint4*>(memory_ + first)[32 * transform];
+  SS_DEVICE uint4& at(u32 first, u32 quad) const {
+    return reinterpret_cast<uint4*>(memory_ + first)[quad];
   }
 
   char* memory_;
@@ -113,11 +54,9 @@ class GateWatch {
  public:
   SS_DEVICE explicit GateWatch(__half2 gate) : gate_(gate) {}
 
-  SS_DEVICE void see(const Planar (&values)[2]) {
-    see(values[0].re);
-    see(values[0].im);
-    see(values[1].re);
-    see(values[1].im);
+  SS_DEVICE void see(Four values) {
+#pragma unroll
+    for (const __half2 value : values.at) see(value);
   }
 
   // The maximum leaves the half-precision pipe free, but sm_75 has none.
@@ -166,7 +105,7 @@ struct Line {
 
 // A lane's outputs of one later transform, of which some passed the gate.
 struct Hit {
-  Planar out[2];
+  uint4 out;
   u32 line;
   u32 in_line;  // its row there
   u32 thread;
@@ -211,17 +150,17 @@ class HitQueue {
     const __half gate = __low2half(scale.gate(job));
     const u32 log2_ranks = job->log2_cells - kLog2Columns;
     const auto value = [&](u32 i) {
-      const Planar two = i / 4 == 0 ? hit.out[0] : hit.out[1];
-      const __half2 part = i % 2 == 0 ? two.re : two.im;
-      return i / 2 % 2 == 0 ? __low2half(part) : __high2half(part);
+      const uint4 out = hit.out;
+      const __half2 number = halves(i < 4 ? (i < 2 ? out.x : out.y) : (i < 6 ? out.z : out.w));
+      return i % 2 == 0 ? __low2half(number) : __high2half(number);
     };
     u32 passed = 0;
 #pragma unroll
     for (u32 i = 0; i < 8; ++i) passed |= __hlt(__habs(value(i)), gate) ? 0 : 1U << i;
     for (; passed != 0; passed &= passed - 1) {
       const u32 i = __ffs(static_cast<int>(passed)) - 1;
-      const u32 k = hit.thread / 32 * 8 + hit.transform +
-                    128 * output_place(hit.thread % 32, i / 4, i / 2 % 2);
+      const u32 k = later_transform(hit.thread / 32, hit.transform) +
+                    128 * output_place(hit.thread % 32, i / 2);
       const u32 rank = row / 32 * 64 + (i % 2 == 0 ? 32 + row % 32 : 31 - row % 32);
       if (rank >> log2_ranks >= launch_.f1_count) continue;
       const u32 cell = (rank & ((1U << log2_ranks) - 1)) + (k << log2_ranks);
@@ -252,94 +191,95 @@ SS_DEVICE void rows(const ScreenSettings* __restrict__ job, const uint4* __restr
   constexpr u32 kLineRows = kBytes ? 2 : 1;
   const u32 lane = threadIdx.x % 32;
   const u32 warp = threadIdx.x / 32;
-  i32 coming =
+  i32 line =
       next_line<kBytes>(launch, launch.tiles * kTileLines<kBytes> + gridDim.x - 1 - blockIdx.x);
-  if (coming < 0) return;
+  if (line < 0) return;
 
   uint4 words[8];
-  const auto fetch = [&](u32 set) {
-    words[set] =
-        __ldcs(middle + quad_address(coming, 256 * warp + lane) + quad_address(0, 32 * set));
+  const auto share_of = [&](i32 number, u32 thread) {
+    return middle + quad_address(max(number, 0), thread / 32 * 128 + thread % 32);
+  };
+  const auto fetch = [&](const uint4* share, u32 set) {
+    words[set] = __ldcs(share + quad_address(0, set / 4 * 2048 + set % 4 * 32));
   };
 #pragma unroll
-  for (u32 set = 0; set < 8; ++set) fetch(set);
+  for (u32 set = 0; set < 8; ++set) fetch(share_of(line, threadIdx.x), set);
 
+  const u32 high = settled(256 * lane + 0x64);  // a constant would be loaded for each use
   const Fft128 fft(lane);
-  // The turn between the stages is by low column * k. A warp's columns for its two readers are 8
-  // apart, so they can share these.
-  const Ending plain(lane, 0);
-  const Ending shifted(lane, input_place(1, 0));
-  Planar between[4][2];
-#pragma unroll
-  for (u32 i = 0; i < 8; ++i) {
-    const u32 low_column = input_place(2 * warp, i / 2);
-    between[i / 2][i % 2] =
-        settled(planar(root(low_column * output_place(lane, i % 2, 0), kLog2Columns),
-                       root(low_column * output_place(lane, i % 2, 1), kLog2Columns)));
-  }
+  const Folder folder(lane);
+  const Ending plain(lane);
+  // The turn between the stages is by low column * k.
+  const auto turning = [&](u32 reader, u32 value) {
+    return Ending(lane, input_place(warp + 16 * reader, value));
+  };
+  const Ending turned[2][2] = {{turning(0, 0), turning(0, 1)}, {turning(1, 0), turning(1, 1)}};
 
   const Exchange exchange(shared, warp, lane);
   HitQueue<kBytes> queue(hits, launch);
-  u32 line = ~0U;
+  const auto template_of = [&](i32 number) { return Line<kBytes>(launch, number).which; };
+  const auto gate_of = [&](i32 number) { return Scale(job, loads[template_of(number)]).gate(job); };
   __half2 gate{};
-  while (coming >= 0) {
-    const u32 which = Line<kBytes>(launch, coming).which;
-    if (line == ~0U || which != Line<kBytes>(launch, line).which) {
-      gate = Scale(job, loads[which]).gate(job);
-    }
-    line = coming;
-    coming = next_line<kBytes>(launch, coming);
-#pragma unroll
+  for (bool new_template = true;;) {
+    if (new_template) gate = gate_of(line);
+    const i32 coming = static_cast<i32>(settled(static_cast<u32>(next_line<kBytes>(launch, line))));
+    const uint4* ahead = share_of(coming, threadIdx.x);
+#pragma unroll 1
     for (u32 row = 0; row < kLineRows; ++row) {
 #pragma unroll
       for (u32 reader = 0; reader < 2; ++reader) {
-        Planar out[4][2];
+        Four folded[4];
 #pragma unroll
-        for (u32 value = 0; value < 4; ++value) {
-          const u32 set = 4 * reader + value;
-          fft.run<kBytes>(kBytes ? row_of_bytes(words[set], row) : words[set],
-                          reader == 0 ? plain : shifted, out[value]);
-          if (row == kLineRows - 1 && coming >= 0) fetch(set);
-          out[value][0] = out[value][0] * between[value][0];
-          out[value][1] = out[value][1] * between[value][1];
+        for (u32 value = 0; value < 2; ++value) {
+          const auto transform = [&](u32 set) {
+            const Four in =
+                kBytes ? folded_bytes(words[set], row, high) : folded_halves(words[set]);
+            if (row == kLineRows - 1) fetch(ahead, set);
+            return fft.run(in, turned[reader][value]);
+          };
+          const Four a = transform(4 * reader + value);
+          const Four b = transform(4 * reader + value + 2);
+#pragma unroll
+          for (u32 i = 0; i < 4; ++i) {
+            folder.fold(i, a.at[i], b.at[i], folded[i].at[value], folded[i].at[value + 2]);
+          }
         }
         if (reader == 0) __syncthreads();  // the last row's readers are done
 #pragma unroll
-        for (u32 i = 0; i < 4; ++i) {
-          exchange.output(i, reader) = {
-              interleaved(out[0][i % 2], i / 2), interleaved(out[1][i % 2], i / 2),
-              interleaved(out[2][i % 2], i / 2), interleaved(out[3][i % 2], i / 2)};
-        }
+        for (u32 i = 0; i < 4; ++i) exchange.output(i, reader) = quad_of(folded[i]);
       }
       __syncthreads();
 
-      // A bit for each two transforms.
+      // A bit for each transform that may have a hit.
       u32 reached = 0;
 #pragma unroll
       for (u32 two = 0; two < 4; ++two) {
         GateWatch watch(gate);
 #pragma unroll
-        for (u32 i = 2 * two; i < 2 * two + 2; ++i) {
-          Planar out[2];
-          fft.run<false>(exchange.input(i), plain, out);
-          watch.see(out);
-        }
-        reached |= watch.reached() ? 1U << two : 0;
+        for (u32 i = 2 * two; i < 2 * two + 2; ++i) watch.see(fft.run(exchange.input(i), plain));
+        reached |= __any_sync(kAllLanes, watch.reached()) ? 3U << 2 * two : 0;
       }
-      if (!__any_sync(kAllLanes, reached != 0)) continue;
 
-        // The rare path repeats those transforms.
+      // The rare path repeats those.
 #pragma unroll 1
-      for (u32 i = 0; i < 8; ++i) {
-        if (!__any_sync(kAllLanes, (reached >> (i / 2) & 1) != 0)) continue;
-        Hit hit{{}, line, row, settled(threadIdx.x), i};
-        fft.run<false>(exchange.input(i), plain, hit.out);
+      for (; reached != 0; reached &= reached - 1) {
+        const u32 i = __ffs(static_cast<int>(reached)) - 1;
+        const Four out = fft.run(exchange.input(i), plain);
+        const Hit hit{quad_of(out), static_cast<u32>(line), row, settled(threadIdx.x), i};
         GateWatch watch(gate);
-        watch.see(hit.out);
+        watch.see(out);
         queue.add(watch.reached(), hit);
-        if (queue.nearly_full()) queue.empty(hit.thread, job, loads, tally);
+        if (!queue.nearly_full()) continue;
+        // Sieving has the registers of the words, which are then fetched again.
+        queue.empty(hit.thread, job, loads, tally);
+        const uint4* again = share_of(row == kLineRows - 1 ? coming : line, hit.thread);
+#pragma unroll
+        for (u32 set = 0; set < 8; ++set) fetch(again, set);
       }
     }
+    if (coming < 0) break;
+    new_template = template_of(coming) != template_of(line);
+    line = coming;
   }
   queue.empty(settled(threadIdx.x), job, loads, tally);
 }

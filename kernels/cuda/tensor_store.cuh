@@ -13,16 +13,18 @@ struct ListSums {
   Planar at[2][kQuarters][4];
 };
 
-// Two numbers between -1/2 and 1/2. With them added, rounding to bytes is unbiased and independent
+// A number is stored as a byte with 127.5 added: this, less the mean dither and the half's 1024.
+constexpr float kByteBias = 1152;
+
+// Two numbers between -1 and 0. With them added, rounding to bytes is unbiased and independent
 // from column to column, however small a column's values are.
-SS_DEVICE Planar dither(u32 seed) {
+SS_DEVICE Planar dither(u32 seed, bool mirror) {
   u32 hash = (seed + 1) * 0x9e3779b1U;
   hash = (hash ^ (hash >> 15)) * 0x85ebca77U;
   hash = (hash ^ (hash >> 13)) * 0xc2b2ae3dU;
   const __half2 from_one = halves(((hash >> 6) & 0x03ff03ffU) | 0x3c003c00U);
-  const __half2 centred =
-      __hadd2(__hsub2(from_one, __float2half2_rn(1.5F)), __float2half2_rn(0x1p-11F));
-  return {__low2half2(centred), __high2half2(centred)};
+  const __half2 both = __hadd2(__hsub2(from_one, __float2half2_rn(2)), __float2half2_rn(0x1p-11F));
+  return {mirror ? __hneg2(__low2half2(both)) : __low2half2(both), __high2half2(both)};
 }
 
 // Rounds to bytes, and remembers whether all fitted. One that did has 0x64 as its half's high byte.

@@ -9,6 +9,7 @@
 #include "base/log.h"
 #include "kernels/gpu/engine.h"
 #include "kernels/gpu/follow_stage.h"
+#include "kernels/gpu/shared_library.h"
 #include "kernels/gpu/variant_race.h"
 
 namespace spinseek::gpu {
@@ -22,7 +23,7 @@ Room ample_room(const Traits& traits) {
   constexpr u64 kMebibyte = 1 << 20;
   const u64 spare = traits.cheap_replays || traits.integrated ? 0 : traits.memory_bytes / 32;
   return {.for_pairs = 88 * kMebibyte,
-          .for_transforms = std::min(std::clamp(spare, 384 * kMebibyte, 1024 * kMebibyte),
+          .for_transforms = std::min(std::clamp(spare, 384 * kMebibyte, 2048 * kMebibyte),
                                      traits.largest_buffer)};
 }
 
@@ -171,6 +172,8 @@ class GpuBackend final : public Backend {
           engine_.emplace(allowance_, *workload_, *pairing_,
                           tactic ? std::optional(tactic->variant) : std::nullopt,
                           ample.halved(halvings));
+        } catch (const MissingLibrary&) {
+          throw;
         } catch (const DeviceUnavailable& error) {
           shortage = error.what();
           continue;

@@ -11,12 +11,12 @@ SharedLibrary::SharedLibrary(const std::vector<std::string>& files, const std::s
     handle_ = platform::open_library(file);
     if (handle_ != nullptr) return;
   }
-  throw DeviceUnavailable("{}, and {} is not installed", purpose, files.front());
+  throw MissingLibrary("{}, and {} is not installed", purpose, files.front());
 }
 
 void* SharedLibrary::symbol(const char* name) const {
   void* address = platform::library_symbol(handle_, name);
-  if (address == nullptr) throw DeviceUnavailable("{} has no function {}", file_, name);
+  if (address == nullptr) throw MissingLibrary("{} has no function {}", file_, name);
   return address;
 }
 

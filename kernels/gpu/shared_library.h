@@ -4,15 +4,22 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
+
 namespace spinseek::gpu {
+
+class MissingLibrary : public DeviceUnavailable {
+ public:
+  using DeviceUnavailable::DeviceUnavailable;
+};
 
 // Never unloaded: drivers keep threads running in their libraries.
 class SharedLibrary {
  public:
-  // Takes the first of these files that loads. Otherwise throws DeviceUnavailable with `purpose`.
+  // Takes the first of these files that loads. Otherwise throws MissingLibrary with `purpose`.
   SharedLibrary(const std::vector<std::string>& files, const std::string& purpose);
 
-  // Throws DeviceUnavailable if it is missing.
+  // Throws MissingLibrary if it is missing.
   void* symbol(const char* name) const;
 
  private:

@@ -94,7 +94,7 @@ bool may_have_halves(cl_device_id device) {
 }
 
 bool halves_round_well(cl_context context, cl_command_queue queue, cl_program program) {
-  std::array<cl_half, 4> values{0x0400, 0x3400, 0x6400, 0x3a00};
+  std::array<cl_half, 4> values{0x0100, 0x3400, 0x6400, 0x3a00};
   const Owned<cl_kernel> probe(SS_CL_CREATE(clCreateKernel, program, "probe_halves"));
   const Owned<cl_mem> buffer(SS_CL_CREATE(clCreateBuffer, context,
                                           CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, sizeof values,
@@ -105,7 +105,7 @@ bool halves_round_well(cl_context context, cl_command_queue queue, cl_program pr
   SS_CL(clEnqueueNDRangeKernel, queue, probe.get(), 1, nullptr, &one, &one, 0, nullptr, nullptr);
   SS_CL(clEnqueueReadBuffer, queue, handle, CL_TRUE, 0, sizeof values, values.data(), 0, nullptr,
         nullptr);
-  return values[0] == 0x0100 && values[1] == 0x6401;
+  return values[0] == 0x0040 && values[1] == 0x6401;
 }
 
 void add_twins(Kernels& kernels, cl_context context, cl_device_id device, cl_command_queue queue,

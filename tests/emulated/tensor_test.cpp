@@ -22,7 +22,7 @@ auto key_of(CellAddress address) {
 // how often the screen had to be repeated for that, though no cell was over the peak limit.
 unsigned check_screen(const char* variant, const Sketch& sketch, u32 multiprocessors,
                       double launch_trials, u32 first_f1 = 0) {
-  INFO(variant, " at 2^", sketch.log2_cells);
+  INFO(std::string(variant), " at 2^", sketch.log2_cells);
   const Workload workload = make_workload(sketch);
   const Pairing pairing(workload);
   DeviceChoice choice;
@@ -36,7 +36,7 @@ unsigned check_screen(const char* variant, const Sketch& sketch, u32 multiproces
   job.precision = Precision::fastest;
   job.batch.first_f1 = first_f1;
   job.batch.f1_count -= first_f1;
-  job.floor = (sketch.log2_cells > 24 ? 4 : 3) * SS_LEVELS_PER_SIGMA;
+  job.floor = (sketch.log2_cells > 24 ? 9 : 6) * SS_LEVELS_PER_SIGMA / 2;
   std::ranges::fill(job.thresholds, job.floor);
   const ScreenResult expected = run(*cpu, job);
   job.peak_limit = std::max(16 * SS_LEVELS_PER_SIGMA, 2 * expected.peak);

@@ -178,6 +178,26 @@ TEST_CASE("a rough screen's wide margins and overflows lose nothing") {
   CHECK((screened_list(workload, card) == screened_list(workload, *open_cpu_backend(1))));
 }
 
+TEST_CASE("batches grow no faster than a wide margin's survivors have room for") {
+  Workload workload = make_workload(
+      {.log2_cells = 12, .photons = 300, .templates = 400, .f1_count = 5, .log2_buckets = 12});
+  workload.list_length = 256;
+  int late_overflows = 0;
+  std::size_t most = 0;
+  Meddler card([&](ScreenResult& result, int screen) {
+    if (screen == 0) return;
+    const std::vector<Survivor> once = result.survivors;
+    for (int copy = 1; copy < 70; ++copy) {
+      result.survivors.insert(result.survivors.end(), once.begin(), once.end());
+    }
+    most = std::max(most, result.survivors.size());
+    if (screen > 5 && result.survivors.size() > kMaxSurvivors) ++late_overflows;
+  });
+  CHECK((screened_list(workload, card, 1e6) == screened_list(workload, *open_cpu_backend(1))));
+  CHECK(most > kMaxSurvivors);
+  CHECK(late_overflows == 0);
+}
+
 TEST_CASE("a passing fault is repeated away, and a lasting one names the device") {
   const Workload workload = small_workload(1);
   const std::string expected = screened_list(workload, *open_cpu_backend(1));

@@ -14,7 +14,8 @@
 #define SS_DEVICE static inline __attribute__((always_inline))
 #define SS_SHARED __local
 #define SS_LOCAL __local
-#define SS_THREAD ((u32)get_local_id(0))
+// The mask changes nothing, but tells the compiler enough to fold most sums of addresses.
+#define SS_THREAD ((u32)get_local_id(0) & (SS_GROUP - 1))
 #define SS_GROUP_ID ((u32)get_group_id(0))
 #define SS_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
 #define SS_FLOAT2(x, y) ((float2)(x, y))
@@ -65,6 +66,17 @@ SS_DEVICE void add_float(volatile __global float* sum, float term) {
   }
 }
 
+#ifdef SS_HALF_ARITHMETIC
+// The cosine and sine, good to 2^-14: the polynomials of least error over a whole turn.
+SS_DEVICE float2 unit_phasor(Turns phase) {
+  const float x = (float)(i32)phase * 0x1p-31f;
+  const float q = x * x;
+  return (float2)(0.9999598f +
+                      q * (-4.93276f + q * (4.042089f + q * (-1.287555f + q * 0.1783068f))),
+                  x * (3.141528f +
+                       q * (-5.166402f + q * (2.542713f + q * (-0.5818594f + q * 0.06402615f)))));
+}
+#else
 // The cosine and sine, good to 2^-21. OpenCL promises no accuracy for its native ones, and its
 // others are slow, so these are Taylor series about the nearest quarter turn.
 SS_DEVICE float2 unit_phasor(Turns phase) {
@@ -76,6 +88,7 @@ SS_DEVICE float2 unit_phasor(Turns phase) {
   const float2 turned = (quarters & 1U) != 0 ? (float2)(-s, c) : (float2)(c, s);
   return (quarters & 2U) != 0 ? -turned : turned;
 }
+#endif
 
 #else
 

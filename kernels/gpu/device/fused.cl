@@ -82,10 +82,10 @@ SS_KERNEL fused_rows(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL const
 
     // Through local memory, so that the rare path can be a loop.
 #pragma unroll
-  for (u32 r = 0; r < 16; ++r) exchange[swizzled(SS_THREAD + r * SS_GROUP)] = v[r];
+  for (u32 r = 0; r < 16; ++r) *own_place(exchange, r) = v[r];
   const u32 first_m = plane.in_trial + ((share.row & ((1U << log2_rows) - 1)) << log2_slices);
   for (u32 i = 0; i < 32; ++i) {
-    const float2 z = exchange[swizzled(SS_THREAD + i / 2 * SS_GROUP)] * sigma_per_unit;
+    const float2 z = *own_place(exchange, i / 2) * sigma_per_unit;
     const float s = i % 2 == 0 ? z.x : z.y;
     const u32 m = first_m + ((share.position + i / 2 * share.step) << (log2_slices + log2_rows));
     if (fabs(s) >= gate) sieve(job, tally, plane.which, plane.f1, 2 * m + i % 2, s, margin);

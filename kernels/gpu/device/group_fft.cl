@@ -102,6 +102,12 @@ SS_DEVICE void rotate_values(Complex* v, Factor first, Turns step) {
 // Spreads a stride of 16 over the banks without padding, for which 32 KiB has no room.
 SS_DEVICE u32 swizzled(u32 index) { return index ^ ((index >> 4) & 15U); }
 
+// Of the thread's value r. In a full group they are evenly spaced, which saves their addresses.
+SS_DEVICE SS_LOCAL Complex* own_place(SS_LOCAL Complex* exchange, u32 r) {
+  if (SS_GROUP < 256) return exchange + swizzled(SS_THREAD + r * SS_GROUP);
+  return exchange + swizzled(SS_THREAD) + r * SS_GROUP;
+}
+
 // No thread may still be using `exchange`, except to read its own values.
 SS_DEVICE void group_fft(Complex* v, SS_LOCAL Complex* exchange, u32 log2_length) {
   u32 stride = SS_GROUP_POINTS >> log2_length;
@@ -115,7 +121,7 @@ SS_DEVICE void group_fft(Complex* v, SS_LOCAL Complex* exchange, u32 log2_length
     for (u32 r = 0; r < 16; ++r) exchange[swizzled(lane + 16 * above + r * stride)] = v[r];
     SS_BARRIER();
 #pragma unroll
-    for (u32 r = 0; r < 16; ++r) v[r] = exchange[swizzled(SS_THREAD + r * SS_GROUP)];
+    for (u32 r = 0; r < 16; ++r) v[r] = *own_place(exchange, r);
     stride *= 16;
   }
 

@@ -1,7 +1,7 @@
 // The fused transform in half arithmetic, for OpenCL. A plane is two adjacent slices, the twins,
 // and each instruction works on both. Between the passes a point is four halves, or four bytes.
 //
-// It calls no built-in function on halves, since NVIDIA's compiler does not promise them.
+// It calls no built-in function on halves, not even as_half2: NVIDIA's compiler has none.
 #pragma once
 
 #include "kernels/gpu/device/plane.cl"
@@ -10,6 +10,15 @@
 // The half 1152 + b has the byte b + 128 as its low bits.
 #define SS_BYTE_BIAS ((half)1152.0f)
 #define SS_BYTE_SCALE 124.0f
+
+union TwoHalves {
+  half2 values;
+  u32 bits;
+};
+
+SS_DEVICE half2 halves_of(u32 bits) { return ((union TwoHalves){.bits = bits}).values; }
+SS_DEVICE u32 bits_of(half2 values) { return ((union TwoHalves){.values = values}).bits; }
+SS_DEVICE uint2 words_of(Complex value) { return (uint2)(bits_of(value.lo), bits_of(value.hi)); }
 
 // Two numbers between -1/2 and 1/2. With them added, rounding is unbiased and independent from seed
 // to seed, however small the values are.
@@ -25,11 +34,23 @@ SS_DEVICE u32 twin_term(float first, float second) {
   return (u32)SS_ROUND(first) + ((u32)SS_ROUND(second) << 16);
 }
 
-// A 64th of them, from their upper ten and lower six bits: conversions from integers are slow.
+// 2^-15 of them. Conversions from integers are slow, but ten bits are a subnormal half as they are.
 SS_DEVICE half2 twin_sums(u32 word) {
-  const half2 upper = as_half2(((word >> 6) & 0x03ff03ffU) | 0x64006400U);
-  const half2 lower = as_half2((word & 0x003f003fU) | 0x64006400U);
-  return lower * (half)0x1p-6f + (upper - (half)1552.0f);
+  const half2 upper = halves_of((word >> 6) & 0x03ff03ffU);
+  const half2 lower = halves_of(word & 0x003f003fU);
+  return lower * (half)0x1p9f + (upper * (half)0x1p15f - (half)1.0f);
+}
+
+// Never false if a part's size is at least the gate. A sign bit says that one is under it.
+SS_DEVICE bool may_reach(const Complex* v, float gate) {
+  const half scale = (half)(1.01f / clamp(gate, 0x1p-8f, 0x1p14f));
+  uint2 signs = (uint2)(0x80008000U);
+#pragma unroll
+  for (u32 r = 0; r < 16; ++r) {
+    const Complex scaled = v[r] * scale;
+    signs &= words_of(scaled * scaled - (half)1.0f);
+  }
+  return gate < 0x1p-8f || (signs.x & signs.y) != 0x80008000U;
 }
 
 // Sizes order as their bits do.
@@ -37,19 +58,21 @@ SS_DEVICE float largest_part(const Complex* v) {
   ushort2 largest = (ushort2)(0, 0);
 #pragma unroll
   for (u32 r = 0; r < 16; ++r) {
-    const ushort4 sizes = as_ushort4(as_uint2(v[r]) & 0x7fff7fffU);
+    const ushort4 sizes = as_ushort4(words_of(v[r]) & 0x7fff7fffU);
     largest = max(largest, max(sizes.lo, sizes.hi));
   }
-  return (float)as_half2(max(largest, largest.yx)).x;
+  return (float)halves_of(max(largest.x, largest.y)).x;
 }
 
 SS_DEVICE u32 packed(Complex value, half per_unit, half2 noise) {
-  const uint2 words = as_uint2((value * per_unit + noise.xxyy) + SS_BYTE_BIAS) & 0x00ff00ffU;
+  const uint2 words = words_of((value * per_unit + noise.xxyy) + SS_BYTE_BIAS) & 0x00ff00ffU;
   return words.x | (words.y << 8);
 }
 
 SS_DEVICE Complex unpacked(u32 word, half unit) {
-  return (as_half4(((uint2)(word, word >> 8) & 0x00ff00ffU) | 0x64006400U) - SS_BYTE_BIAS) * unit;
+  const uint2 words = (uint2)(word, word >> 8) & 0x00ff00ffU;
+  const Complex subnormal = (Complex)(halves_of(words.x), halves_of(words.y));
+  return (subnormal * (half)0x1p15f - (half)0.25f) * (unit * (half)0x1p9f);
 }
 
 // A thread's bytes share a unit that just holds the largest. The units follow the plane's points.
@@ -103,7 +126,7 @@ SS_KERNEL twin_columns(__global const struct ScreenSettings* job, __global const
     v[r] = (Complex)(twin_sums(sums[place]), twin_sums(sums[place + SS_GROUP_POINTS]));
   }
   group_fft(v, (__local Complex*)sums, log2_rows);
-  turn_between(v, strip, SS_MIDDLE_LOAD * 64 / SS_TWIN_LOAD);
+  turn_between(v, strip, SS_MIDDLE_LOAD * 0x1p15f / SS_TWIN_LOAD);
 
   if (bytes != 0) {
     store_bytes(v, strip,
@@ -174,13 +197,13 @@ SS_KERNEL twin_rows(__global const struct ScreenSettings* job, __global const Co
       template_margin(job, load) + SS_DITHER_MARGIN * sqrt(squared_units) * sigma_per_unit;
   const float gate = sieve_gate(job, margin);
   group_fft(v, exchange, log2_columns);
-  if (largest_part(v) * sigma_per_unit < gate || share.spare) return;
+  if (!may_reach(v, gate / sigma_per_unit) || share.spare) return;
 
 #pragma unroll
-  for (u32 r = 0; r < 16; ++r) exchange[swizzled(SS_THREAD + r * SS_GROUP)] = v[r];
+  for (u32 r = 0; r < 16; ++r) *own_place(exchange, r) = v[r];
   const u32 first_m = 2 * plane.in_trial + (row << log2_slices);
   for (u32 r = 0; r < 16; ++r) {
-    const Complex value = exchange[swizzled(SS_THREAD + r * SS_GROUP)];
+    const Complex value = *own_place(exchange, r);
     const float4 z =
         (float4)((float)value.x, (float)value.z, (float)value.y, (float)value.w) * sigma_per_unit;
     if (!any(fabs(z) >= gate)) continue;
@@ -193,7 +216,7 @@ SS_KERNEL twin_rows(__global const struct ScreenSettings* job, __global const Co
 }
 
 // The margin counts on subnormals and on rounding to the nearest, which drivers do not report
-// reliably. From {2^-14, 1/4, 1024, 3/4} this should make {2^-16, 1025}.
+// reliably. From {2^-16, 1/4, 1024, 3/4} this should make {2^-18, 1025}.
 __kernel void probe_halves(__global half4* values) {
   const half4 in = values[0];
   values[0].lo = in.even * (half2)(in.y, (half)1.0f) + (half2)((half)0.0f, in.w);
