@@ -93,8 +93,9 @@ DeviceSpeed measure_speed(Backend& backend, const Plan& plan, double seconds) {
   const double screening = screen_slowness(backend, plan, workload, speed, seconds);
   const double following =
       plan.scoring_version() == 1 ? follow_slowness(backend, plan, workload, speed) : screening;
-  for (double* part : {&speed.cell, &speed.pair, &speed.spread_pair, &speed.template_pair,
-                       &speed.fine_cell, &speed.visit, &speed.run_pair})
+  for (double* part :
+       {&speed.cell, &speed.pair, &speed.spread_pair, &speed.template_pair, &speed.fine_cell,
+        &speed.visit, &speed.run_pair, &speed.per_template, &speed.narrow_pair})
     *part *= screening;
   for (double* part : {&speed.rescored_pair, &speed.followed_photon}) *part *= following;
   return speed;

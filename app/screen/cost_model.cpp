@@ -1,6 +1,7 @@
 #include "app/screen/cost_model.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace spinseek {
 namespace {
@@ -13,6 +14,10 @@ constexpr double kLongestRun = 2048;
 constexpr double kCellsPerRun = 0x1p23;
 constexpr double kRunCellFactor = 2;
 
+// A GPU sums the pairs of a narrow band directly, for fewer f1 steps at once as the cells grow.
+constexpr u32 kMostNarrowLog2Cells = 14;
+constexpr double kNarrowPower = 0.66;
+
 }  // namespace
 
 double TaskShape::trial_seconds(const DeviceSpeed& speed) const {
@@ -22,10 +27,15 @@ double TaskShape::trial_seconds(const DeviceSpeed& speed) const {
 }
 
 double TaskShape::template_seconds(const DeviceSpeed& speed) const {
-  return kSecondsPerNanosecond * speed.template_pair * pairs;
+  return kSecondsPerNanosecond * (speed.per_template + speed.template_pair * pairs);
 }
 
 double TaskShape::screen_seconds(const DeviceSpeed& speed, double templates, double trials) const {
+  if (speed.narrow_pair > 0 && log2_cells <= kMostNarrowLog2Cells) {
+    return trials * kSecondsPerNanosecond *
+           (speed.cell * (1U << log2_cells) +
+            speed.narrow_pair * pairs * std::exp2(kNarrowPower * (log2_cells - 10.0)));
+  }
   double each = trial_seconds(speed);
   if (speed.run_pair > 0 && templates > 0 && trials > 0) {
     const double cells = 1U << log2_cells;

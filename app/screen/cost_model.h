@@ -28,12 +28,28 @@ struct DeviceSpeed {
   // If not 0, the device may instead pay this for a pair once in each run of f1 steps, as the CPU's
   // non-uniform FFT does.
   double run_pair = 0;
+  double per_template = 0;
+  // If not 0, a band of up to 2^14 cells pays only for its pairs: this in each trial at 2^10 cells.
+  double narrow_pair = 0;
 };
 
-// From the reference task and smaller ones, on an H100 and on one Zen 3 core with AVX2. The H100's
-// follow-up figures are estimates.
-inline constexpr DeviceSpeed kH100{"h100", 0.00085, 0.002,  0.032, 0.3, 0.003, 0.01,
-                                   2,      2e5,     0.0017, 2.8,   3.3, 0.0005};
+// From the reference task and smaller ones, on a Hopper card and on one Zen 3 core with AVX2. The
+// H100's follow-up figures are estimates.
+inline constexpr DeviceSpeed kH100{.name = "h100",
+                                   .cell = 0.00083,
+                                   .pair = 0,
+                                   .spread_pair = 0.015,
+                                   .template_pair = 0.085,
+                                   .rescored_pair = 0.003,
+                                   .followed_photon = 0.01,
+                                   .orbit_factor = 2,
+                                   .round_trip = 2e5,
+                                   .visit = 0.0017,
+                                   .visit_orbit_factor = 2.8,
+                                   .rough_entrants = 4,
+                                   .fine_cell = 0.0006,
+                                   .per_template = 6000,
+                                   .narrow_pair = 0.0018};
 inline constexpr DeviceSpeed kCpuCore{"cpu-core", 0.8, 0.55, 8, 6, 3.8, 6,
                                       1.8,        0,   0.9,  3, 1, 0,   16};
 

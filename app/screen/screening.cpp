@@ -232,7 +232,7 @@ class Attempt {
     const auto exists = [&](const auto& cell) {
       return workload_.has(piece.batch.band, cell.address);
     };
-    const u32 always_fit = workload_.cascade ? kMaxFinalists : kMaxSurvivors;
+    const u32 always_fit = workload_.cascade ? kLeastRunners : kMaxSurvivors;
     return (result.peak <= highest || result.precision != Precision::single) &&
            !(result.overflowed && piece.batch.trials() == 1 &&
              piece.end_cell - piece.first_cell <= always_fit) &&

@@ -13,7 +13,7 @@ Sieve::Sieve(const ScreenJob& job, const Workload& workload)
       bright_(workload.cascade ? workload.cascade->bright : SS_LOWEST_LEVEL),
       entrant_room_(static_cast<std::size_t>(
           std::clamp<double>(4 * job.entrants_per_trial * static_cast<double>(job.batch.trials()),
-                             kMaxFinalists, 1 << 22))) {}
+                             kLeastRunners, 1 << 22))) {}
 
 Level Sieve::floor() {
   if (floor_is_stale_) floor_ = gate(first_cell_, end_cell_ - first_cell_);

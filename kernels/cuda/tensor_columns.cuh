@@ -124,6 +124,23 @@ SS_DEVICE void add_entries(const Chunk& chunk, u32 first, const LaneOffsets& off
   }
 }
 
+// The same for a list's last 8 entries.
+template <bool kFirst, u32 kQuarters>
+SS_DEVICE void add_last_entries(const Chunk& chunk, u32 first, const LaneOffsets& offsets,
+                                const Planar (&start)[2], ListSums<kQuarters>& sums) {
+  const Factors factors(chunk, first + threadIdx.x % 4 * 2, offsets);
+#pragma unroll
+  for (u32 i = 0; i < kQuarters; ++i) {
+#pragma unroll
+    for (u32 j = 0; j < 4; ++j) {
+      Planar& own = sums.at[0][i][j];
+      Planar& mirror = sums.at[1][i][j];
+      own = multiply_add(factors.left[i], factors.right[j].re, kFirst ? start[0] : own);
+      mirror = multiply_add(factors.left[i], factors.right[j].im, kFirst ? start[1] : mirror);
+    }
+  }
+}
+
 // Hands out the entries of a warp's lists in chunks, each loaded while the last is in use.
 class EntryFeed {
  public:
@@ -183,10 +200,18 @@ SS_DEVICE bool sum_lists(EntryFeed& feed, const LaneOffsets& offsets, Tile tile,
                              kBytes ? dither(seed + 1, true) : zero};
     ListSums<kQuarters> sums;
     feed.share(turn, offsets, chunk);
-    add_entries<true>(chunk, 0, offsets, start, sums);
+    if (kBytes && count <= 8) {  // halves are limited by memory then
+      add_last_entries<true>(chunk, 0, offsets, start, sums);
+    } else {
+      add_entries<true>(chunk, 0, offsets, start, sums);
+    }
 #pragma unroll 1
     for (u32 done = 16; done < count; done += 16) {
       if (done % 32 == 0) feed.share(turn, offsets, chunk);
+      if (count - done <= 8) {
+        add_last_entries<false>(chunk, done % 32, offsets, start, sums);
+        break;
+      }
       add_entries<false>(chunk, done % 32, offsets, start, sums);
     }
 #pragma unroll

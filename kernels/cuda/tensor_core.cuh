@@ -71,9 +71,16 @@ SS_DEVICE Matrix settled(Matrix value) {
 // sum + left * right. The lane holds two elements of the right operand's column g, and gets the
 // elements (g, 2t) and (g, 2t + 1).
 SS_DEVICE Planar multiply_add(const Matrix& left, __half2 first, __half2 second, Planar sum) {
-  const uint2 words = mma({bits(left.re_by_first), bits(left.im_by_first), bits(left.re_by_second),
-                           bits(left.im_by_second)},
+  const uint2 words = mma(uint4{bits(left.re_by_first), bits(left.im_by_first),
+                                bits(left.re_by_second), bits(left.im_by_second)},
                           {bits(first), bits(second)}, {bits(sum.re), bits(sum.im)});
+  return {halves(words.x), halves(words.y)};
+}
+
+// The same where the right operand is real and has 8 rows.
+SS_DEVICE Planar multiply_add(Planar left, __half2 right, Planar sum) {
+  const uint2 words =
+      mma(uint2{bits(left.re), bits(left.im)}, bits(right), {bits(sum.re), bits(sum.im)});
   return {halves(words.x), halves(words.y)};
 }
 
@@ -98,9 +105,9 @@ SS_DEVICE u32 first_row_of(u32 line) {
          line % 4 * 2;
 }
 
-// Lines are stored in bundles, interleaved by one turn's columns, so that pass 1 writes whole cache
-// lines.
-constexpr u32 kBundleLines = 4;
+// Lines are stored in bundles, interleaved by one turn's columns, so that pass 1 writes 64 bytes
+// together. Larger bundles would scatter the reads of pass 2.
+constexpr u32 kBundleLines = 2;
 
 // Where a quad of words is, in quads.
 SS_DEVICE u32 quad_address(u32 line, u32 quad) {

@@ -8,7 +8,7 @@ namespace {
 
 // A bout has room for twice its expected entrants, and each rung drops about half.
 u32 room_on(u32 rung, u32 for_entrants) {
-  return std::max(for_entrants >> (rung + 2) / 3, kMaxFinalists);
+  return std::max(for_entrants >> (rung + 2) / 3, kLeastRunners);
 }
 
 u32 power_of_two(double wanted, u32 least, u32 most) {
@@ -35,7 +35,7 @@ Bout CascadeStage::bout_for(const ScreenJob& job) const {
   const auto trials = static_cast<u32>(std::clamp(most / room_per_trial, 1.0, all_trials));
   const u32 to_fill = resident_.device.traits().multiprocessors * SS_FULL_GROUP / SS_LEGS;
   return {
-      trials, power_of_two(trials * room_per_trial, kMaxFinalists, most),
+      trials, power_of_two(trials * room_per_trial, kLeastRunners, most),
       power_of_two(job.launch_trials * job.entrants_per_trial, to_fill, std::max(most, to_fill))};
 }
 

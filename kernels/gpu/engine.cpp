@@ -11,7 +11,7 @@ namespace {
 static_assert(SS_MAX_SURVIVORS == kMaxSurvivors && SS_MAX_BUCKETS == 1 << kMaxLog2Buckets &&
               SS_MAX_FINALISTS == kMaxFinalists);
 
-// A round of this many cells takes an H100 about 12 ms.
+// A round of this many cells takes an H100 about 10 ms.
 constexpr u64 kRoundCells = u64{1} << 33;
 constexpr u32 kRoundsPerReplay = 4;
 constexpr u32 kPairsPerScorePart = 1U << 16;
@@ -22,7 +22,7 @@ u32 entrant_room(const Workload& workload, Room room) {
   if (!workload.cascade) return 0;
   const double cells = static_cast<double>(workload.trials()) * workload.cells();
   const double wanted = std::min(static_cast<double>(room.for_pairs) / 88, cells);
-  return std::bit_floor(std::max(static_cast<u32>(wanted), kMaxFinalists));
+  return std::bit_floor(std::max(static_cast<u32>(wanted), kLeastRunners));
 }
 
 // From a job's own numbers of templates to the band's. A faulty card may have written anything.

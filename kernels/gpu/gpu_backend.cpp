@@ -17,14 +17,15 @@ namespace {
 
 constexpr unsigned kMostHalvings = 9;
 
-// Long launches and long rounds keep the host idle. Where every launch costs the host, a card that
-// has memory to spare, and is probably fast, gets longer ones.
+// Long launches and long rounds keep the host idle and the card full. So a card that has memory to
+// spare, and is probably fast, gets longer ones; the more so where every launch costs the host.
 Room ample_room(const Traits& traits) {
   constexpr u64 kMebibyte = 1 << 20;
-  const u64 spare = traits.cheap_replays || traits.integrated ? 0 : traits.memory_bytes / 32;
-  return {.for_pairs = 88 * kMebibyte,
-          .for_transforms = std::min(std::clamp(spare, 384 * kMebibyte, 2048 * kMebibyte),
-                                     traits.largest_buffer)};
+  const u64 spare = traits.integrated ? 0 : traits.memory_bytes / (traits.cheap_replays ? 64 : 32);
+  const u64 most = (traits.cheap_replays ? 1024 : 2048) * kMebibyte;
+  return {
+      .for_pairs = 88 * kMebibyte,
+      .for_transforms = std::min(std::clamp(spare, 384 * kMebibyte, most), traits.largest_buffer)};
 }
 
 // Some drivers would rather spill to the host's memory than refuse.

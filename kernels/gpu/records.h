@@ -14,7 +14,7 @@ SS_NAMESPACE_BEGIN
 
 #define SS_MAX_BUCKETS 4096
 #define SS_MAX_SURVIVORS 32768U
-#define SS_MAX_FINALISTS 8192U
+#define SS_MAX_FINALISTS 32768U
 #define SS_THREAD_POINTS 16U  // of a fused transform, in one thread's registers
 #define SS_COLUMN_TEAM 8U     // the threads that weigh a column
 #define SS_MIDDLE_LOAD 8.0f   // a template's load between the portable passes

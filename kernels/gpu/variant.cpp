@@ -35,16 +35,6 @@ bool bytes_repay_rescoring(const Workload& workload, const Pairing& pairing) {
          cells > kLeastCellsPerPair * pairing.pairs();
 }
 
-// On an H100. The margin lets about e^3.7 times as many cells into a cascade for each sigma.
-bool bytes_repay_cascade(const Workload& workload, const Pairing& pairing) {
-  constexpr double kVisitsWorthACell = 0.3;
-  constexpr double kOrbitFactor = 2.8;
-  const Cascade* cascade = workload.cascade.get();
-  return cascade == nullptr || cascade->visits_per_cell * (cascade->orbits ? kOrbitFactor : 1) *
-                                       std::expm1(3.7 * tensor_byte_margin(pairing)) <
-                                   kVisitsWorthACell;
-}
-
 // The mean column may have half of the most entries, and a pair makes two.
 std::string crowding(const Pairing& pairing, u32 columns, u32 most_column_entries) {
   const u64 most = u64{columns} * most_column_entries / 4;
@@ -95,16 +85,33 @@ std::string obstacle(Variant variant, const Traits& traits, const Workload& work
   return "";
 }
 
+// A margin of m lets about exp(entry m) times the cells in. Their cost, beside that of the
+// transform, is an H100's; a card with less memory bandwidth has fewer multiprocessors too.
+double handicap(Variant variant, const Workload& workload, const Pairing& pairing) {
+  constexpr double kOrbitFactor = 2.8;
+  const Cascade* cascade = workload.cascade.get();
+  if (cascade == nullptr) return 1;
+  const auto cost = [&](double margin, double transforms_per_visit) {
+    return 1 + transforms_per_visit * cascade->visits_per_cell *
+                   (cascade->orbits ? kOrbitFactor : 1) *
+                   std::expm1(margin * cascade->entry / SS_LEVELS_PER_SIGMA);
+  };
+  if (variant == Variant::tensor_byte) return cost(tensor_byte_margin(pairing), 1.7);
+  return variant == Variant::fp16_byte ? cost(0.07, 0.75) : 1;
+}
+
 std::vector<Variant> promising_variants(const Traits& traits, const Workload& workload,
                                         const Pairing& pairing) {
   using enum Variant;
   if (workload.cells() <= 2 * kLikelyDirectSpans * group_points(traits)) return {direct};
 
-  // Some cards that have half arithmetic are slow at it.
-  std::vector<Variant> variants{tensor_half, tensor_byte, half_storage, fp16, fp16_byte, direct};
-  if (bytes_repay_cascade(workload, pairing)) std::swap(variants[0], variants[1]);
+  // Bytes make an H100 this much faster, and no card more than twice as fast.
+  constexpr double kLikelyGain = 1.6;
+  std::vector<Variant> variants{tensor_half, tensor_byte, fp16, fp16_byte, half_storage, direct};
+  if (handicap(tensor_byte, workload, pairing) < kLikelyGain) std::swap(variants[0], variants[1]);
   std::erase_if(variants, [&](Variant variant) {
     return !obstacle(variant, traits, workload, pairing).empty() ||
+           handicap(variant, workload, pairing) > 2 ||
            (variant == tensor_byte && !bytes_repay_rescoring(workload, pairing));
   });
   return variants;

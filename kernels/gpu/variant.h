@@ -42,6 +42,10 @@ Variant parse_variant(std::string_view name);
 std::string obstacle(Variant variant, const Traits& traits, const Workload& workload,
                      const Pairing& pairing);
 
+// The factor by which the variant's margin makes it dearer than its transform alone, by letting
+// more cells into the cascade.
+double handicap(Variant variant, const Workload& workload, const Pairing& pairing);
+
 // Those that may be the fastest here, the likeliest first.
 std::vector<Variant> promising_variants(const Traits& traits, const Workload& workload,
                                         const Pairing& pairing);

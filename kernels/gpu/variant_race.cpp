@@ -31,11 +31,18 @@ u32 race_template(const TemplateRange& templates) {
   return 0;
 }
 
+// A run is too short to fill the card with a cascade's runners, and would time only their latency.
+Workload without_cascade(Workload workload) {
+  workload.cascade.reset();
+  return workload;
+}
+
 class DeviceTrack final : public Racetrack {
  public:
   DeviceTrack(Allowance allowance, const Workload& workload, const Pairing& pairing, Room room)
       : allowance_(std::move(allowance)),
-        workload_(workload),
+        whole_(workload),
+        workload_(without_cascade(workload)),
         pairing_(pairing),
         room_(room),
         first_template_(race_template(workload.bands[race_band(workload)].templates)),
@@ -48,7 +55,7 @@ class DeviceTrack final : public Racetrack {
   }
 
   bool prepare(Variant variant) override {
-    entrants_per_trial_ = 1;
+    handicap_ = handicap(variant, whole_, pairing_);
     for (unsigned halvings = 0; halvings <= kMostRaceHalvings; ++halvings) {
       try {
         engine_.emplace(allowance_, workload_, pairing_, variant, room_.halved(halvings));
@@ -60,27 +67,23 @@ class DeviceTrack final : public Racetrack {
     return false;
   }
 
-  // The better of two runs, since other tasks may share the card. The first also finds how much
-  // room the cascade needs.
+  // The better of two runs, since other tasks may share the card.
   double pace(u64 trials, double launch_trials) override {
     double best = std::numeric_limits<double>::infinity();
     for (int run = 0; run < 2; ++run) {
       const ScreenJob job = job_of(trials, launch_trials);
       const auto start = std::chrono::steady_clock::now();
-      const Reply reply = engine_.value().enqueue(job, mailbox_);
+      engine_.value().enqueue(job, mailbox_);
       marker_->place();
       marker_->wait();
       const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-      const auto done = static_cast<double>(job.batch.trials());
-      best = std::min(best, took.count() / done);
-      entrants_per_trial_ =
-          static_cast<double>(std::get<ScreenResult>(reply()).entrants + 1) / done;
+      best = std::min(best, took.count() / static_cast<double>(job.batch.trials()));
     }
-    return best;
+    return best * handicap_;
   }
 
  private:
-  // No bucket is bright, so the cascade runs as in noise, and hardly a cell is listed.
+  // Hardly a cell is listed.
   ScreenJob job_of(u64 trials, double launch_trials) const {
     ScreenJob job;
     job.batch.band = race_band(workload_);
@@ -91,34 +94,33 @@ class DeviceTrack final : public Racetrack {
     job.first_cell = band.first_cell;
     job.end_cell = band.end_cell;
     job.peak_limit = 16 * SS_LEVELS_PER_SIGMA;
-    job.floor = workload_.cascade ? workload_.cascade->bright - 1 : job.peak_limit;
+    job.floor = job.peak_limit;
     job.thresholds.assign(workload_.buckets(), job.floor);
     job.launch_trials = launch_trials;
-    job.entrants_per_trial = entrants_per_trial_;
     return job;
   }
 
   Allowance allowance_;
-  const Workload& workload_;
+  const Workload& whole_;
+  Workload workload_;
   const Pairing& pairing_;
   Room room_;
   u32 first_template_;
   Mailbox mailbox_;
   std::unique_ptr<Marker> marker_;
   std::optional<Engine> engine_;
-  double entrants_per_trial_ = 1;
+  double handicap_ = 1;
 };
 
 // All that the winner depends on, roughly.
 std::string race_key(const Traits& traits, const Workload& workload, const Pairing& pairing,
                      std::span<const Variant> variants) {
-  const Cascade* cascade = workload.cascade.get();
-  std::string key = fmt::format(
-      "{} {} {} {} {} {}", traits.identity, workload.log2_cells, std::bit_width(pairing.pairs()),
-      std::bit_width(workload.bands[race_band(workload)].f1_count),
-      cascade != nullptr && cascade->orbits,
-      cascade != nullptr ? std::bit_width(static_cast<u32>(100 * cascade->visits_per_cell)) : 0);
-  for (const Variant variant : variants) key.append(" ").append(variant_name(variant));
+  std::string key = fmt::format("{} {} {} {}", traits.identity, workload.log2_cells,
+                                std::bit_width(pairing.pairs()),
+                                std::bit_width(workload.bands[race_band(workload)].f1_count));
+  for (const Variant variant : variants) {
+    key += fmt::format(" {} {:.1f}", variant_name(variant), handicap(variant, workload, pairing));
+  }
   return key;
 }
 

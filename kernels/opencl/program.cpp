@@ -87,10 +87,15 @@ bool fits(cl_kernel kernel, cl_device_id device, u64 group_size) {
          local_bytes <= device_value<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
 }
 
-// NVIDIA's compiler takes half arithmetic without saying so.
+// NVIDIA's compiler takes half arithmetic without saying so, but most of its cards before compute
+// capability 7 are slow at it.
 bool may_have_halves(cl_device_id device) {
-  return device_text(device, CL_DEVICE_EXTENSIONS).find("cl_khr_fp16") != std::string::npos ||
-         device_text(device, CL_DEVICE_VENDOR).starts_with("NVIDIA");
+  constexpr cl_device_info kNvidiaGeneration = 0x4000;  // CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV
+  const std::string extensions = device_text(device, CL_DEVICE_EXTENSIONS);
+  if (extensions.find("cl_nv_device_attribute_query") != std::string::npos) {
+    return device_value<cl_uint>(device, kNvidiaGeneration) >= 7;
+  }
+  return extensions.find("cl_khr_fp16") != std::string::npos;
 }
 
 bool halves_round_well(cl_context context, cl_command_queue queue, cl_program program) {

@@ -1,4 +1,4 @@
-// mma.m16n8k16 in halves, with the fragments that the PTX manual gives lane 4 g + t.
+// mma.m16n8k16 and k8 in halves, with the fragments that the PTX manual gives lane 4 g + t.
 #pragma once
 
 #include <cuda_fp16.h>
@@ -27,5 +27,7 @@ inline uint2 mma(uint4 a, uint2 b, uint2 c) {
   return {std::bit_cast<u32>(__floats2half2_rn(sums[0], sums[1])),
           std::bit_cast<u32>(__floats2half2_rn(sums[2], sums[3]))};
 }
+
+inline uint2 mma(uint2 a, u32 b, uint2 c) { return mma(uint4{a.x, a.y, 0, 0}, uint2{b, 0}, c); }
 
 }  // namespace spinseek::tensor
