@@ -68,7 +68,7 @@ Planned spend_here(const SearchPhotons& source, const Brief& brief, const GetBac
                    Observer& observer) {
   constexpr double kWorthChoosingAgain = 2;
   const auto spent = [&] { return brief.spent ? brief.spent() : 0; };
-  constexpr double kReportSeconds = 0.1;
+  constexpr double kReportSeconds = 0.2;  // and to close a GPU
   const auto left = [&] {
     return std::max(*brief.budget - spent() - kReportSeconds, *brief.budget / 4);
   };

@@ -93,7 +93,9 @@ Ladder plan_cascade(const SearchRequest& request, const RungPhotons& photons, do
     cascade.rungs.push_back({to_ticks(window),
                              comb ? static_cast<Turns>(std::min(width, 0.5) * 0x1p32) : 0,
                              cut.least_weight, to_level(threshold_at(growth, depth))});
-    cascade.visits_per_cell += going_on * cut.photons * (comb ? 2 : 1);
+    const double visits = cut.photons * (comb ? 2 : 1);
+    cascade.visits_per_cell += going_on * visits;
+    cascade.finalist_visits += visits;
     going_on *= kept_at(growth);
     cascade.growth = growth;
     cascade.finalist_share = going_on;

@@ -24,8 +24,9 @@ class RungPhotons {
 };
 
 struct Ladder : PlannedCascade {
-  double growth = 1;          // of the last rung's window and comb over the screen's
-  double finalist_share = 0;  // of the cells, in noise
+  double growth = 1;           // of the last rung's window and comb over the screen's
+  double finalist_share = 0;   // of the cells, in noise
+  double finalist_visits = 0;  // on all the rungs
 };
 
 // False if an orbit of the box is so fast and wide that the cascade's phases would be wrong.

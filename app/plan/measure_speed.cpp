@@ -95,7 +95,7 @@ DeviceSpeed measure_speed(Backend& backend, const Plan& plan, double seconds) {
       plan.scoring_version() == 1 ? follow_slowness(backend, plan, workload, speed) : screening;
   for (double* part :
        {&speed.cell, &speed.pair, &speed.spread_pair, &speed.template_pair, &speed.fine_cell,
-        &speed.visit, &speed.run_pair, &speed.per_template, &speed.narrow_pair})
+        &speed.visit, &speed.run_pair, &speed.per_template, &speed.narrow_pair, &speed.lone_visit})
     *part *= screening;
   for (double* part : {&speed.rescored_pair, &speed.followed_photon}) *part *= following;
   return speed;

@@ -121,16 +121,25 @@ void Plan::continue_from(const UnitContents& saved) {
   blank_.faint_photons = saved.faint_photons;
 }
 
+// What a job takes however small it is.
+double Plan::job_seconds(const DeviceSpeed& speed) const {
+  return 1e-9 * speed.lone_visit * cascade_.finalist_visits *
+         (request_.box[kFb].high > 0 ? speed.visit_orbit_factor : 1);
+}
+
 double Plan::screen_seconds(const DeviceSpeed& speed, double templates, double trials,
                             double cells) const {
-  return layout_.shape.screen_seconds(speed, templates, trials) +
+  return job_seconds(speed) + layout_.shape.screen_seconds(speed, templates, trials) +
          layout_.shape.cascade_seconds(speed, trials, cells * cascade_.visits_per_cell,
                                        request_.box[kFb].high > 0);
 }
 
 double Plan::screen_seconds(const DeviceSpeed& speed) const {
   const BandTotals& totals = layout_.totals;
-  return screen_seconds(speed, totals.templates, totals.trials, totals.cells);
+  const double as_one = screen_seconds(speed, totals.templates, totals.trials, totals.cells);
+  // No job spans two bands.
+  const double jobs = static_cast<double>(layout_.bands.size()) + as_one / kGpuJobSeconds;
+  return as_one + (jobs - 1) * job_seconds(speed);
 }
 
 double Plan::overhead_seconds(const DeviceSpeed& speed) const {

@@ -58,7 +58,7 @@ class Plan {
   // The part of a pulsar's S that the photon cut leaves.
   double kept_by_cut() const { return kept_by_cut_; }
 
-  // For some of its trials, with their cascade.
+  // For one job of some of its trials, with their cascade.
   double screen_seconds(const DeviceSpeed& speed, double templates, double trials,
                         double cells) const;
   // For the whole search.
@@ -71,6 +71,7 @@ class Plan {
   Workload sample(u32 trials) const;
 
  private:
+  double job_seconds(const DeviceSpeed& speed) const;
   Plan(const SearchPhotons& source, const SearchRequest& request, const Depth& depth,
        PairChoice pairs);
 

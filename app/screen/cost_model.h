@@ -8,6 +8,9 @@
 
 namespace spinseek {
 
+// A job costs the host about 1 ms in a virtual machine, most of it for wake-ups.
+inline constexpr double kGpuJobSeconds = 0.2;
+
 // In nanoseconds.
 struct DeviceSpeed {
   std::string_view name;
@@ -31,6 +34,8 @@ struct DeviceSpeed {
   double per_template = 0;
   // If not 0, a band of up to 2^14 cells pays only for its pairs: this in each trial at 2^10 cells.
   double narrow_pair = 0;
+  // A job ends with too few runners to fill a GPU, and so pays this for each visit of one finalist.
+  double lone_visit = 0;
 };
 
 // From the reference task and smaller ones, on a Hopper card and on one Zen 3 core with AVX2. The
@@ -49,7 +54,8 @@ inline constexpr DeviceSpeed kH100{.name = "h100",
                                    .rough_entrants = 4,
                                    .fine_cell = 0.0006,
                                    .per_template = 6000,
-                                   .narrow_pair = 0.0018};
+                                   .narrow_pair = 0.0018,
+                                   .lone_visit = 14};
 inline constexpr DeviceSpeed kCpuCore{"cpu-core", 0.8, 0.55, 8, 6, 3.8, 6,
                                       1.8,        0,   0.9,  3, 1, 0,   16};
 

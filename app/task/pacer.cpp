@@ -6,11 +6,11 @@
 #include <cmath>
 #include <utility>
 
+#include "app/screen/cost_model.h"
+
 namespace spinseek {
 namespace {
 
-// A job costs the host about 1 ms in a virtual machine, most of it for wake-ups.
-constexpr Seconds kGpuJob = 0.2;
 // The desktop should get its turns often.
 constexpr Seconds kThrottledJob = 0.08;
 // Long enough to keep many threads busy, and short enough to pause at once.
@@ -38,7 +38,7 @@ int Pacer::sleep_setting(JobKind kind) const {
 // A job shorter than a fixed sleep would leave the device idle, and could never be timed.
 Seconds Pacer::job_duration(JobKind kind) const {
   if (!unattended_) return kCpuJob;
-  return std::max({rests() ? kThrottledJob : kGpuJob, 2e-6 * sleep_setting(kind),
+  return std::max({rests() ? kThrottledJob : kGpuJobSeconds, 2e-6 * sleep_setting(kind),
                    2e-6 * options_.sleep_kernel_microseconds});
 }
 

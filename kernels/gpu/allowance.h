@@ -13,6 +13,8 @@ class Allowance {
  public:
   Allowance(Device& on, u64 limit) : device(on), limit_(limit) {}
 
+  u64 limit() const { return limit_; }
+
   // Counts against the limit for as long as it lives. Throws DeviceUnavailable beyond the limit.
   template <class T>
   Buffer<T> allocate(u64 length) {

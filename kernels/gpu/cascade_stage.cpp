@@ -6,9 +6,10 @@
 namespace spinseek::gpu {
 namespace {
 
-// A bout has room for twice its expected entrants, and each rung drops about half.
+// A bout has room for twice its expected entrants, and each rung drops about half. Those of a
+// bright pulsar pass them all.
 u32 room_on(u32 rung, u32 for_entrants) {
-  return std::max(for_entrants >> (rung + 2) / 3, kLeastRunners);
+  return std::max(for_entrants >> (rung + 2) / 3, std::min(for_entrants, kMaxFinalists));
 }
 
 u32 power_of_two(double wanted, u32 least, u32 most) {
@@ -34,9 +35,10 @@ Bout CascadeStage::bout_for(const ScreenJob& job) const {
   // Few values mean few replays.
   const auto trials = static_cast<u32>(std::clamp(most / room_per_trial, 1.0, all_trials));
   const u32 to_fill = resident_.device.traits().multiprocessors * SS_FULL_GROUP / SS_LEGS;
-  return {
-      trials, power_of_two(trials * room_per_trial, kLeastRunners, most),
-      power_of_two(job.launch_trials * job.entrants_per_trial, to_fill, std::max(most, to_fill))};
+  // No rung takes over about half of a trial's time.
+  const double launch_runners = 2 * job.launch_trials * job.entrants_per_trial;
+  return {trials, power_of_two(trials * room_per_trial, kLeastRunners, most),
+          power_of_two(launch_runners, to_fill, std::max(most, to_fill))};
 }
 
 void CascadeStage::enqueue(const Bout& bout) {

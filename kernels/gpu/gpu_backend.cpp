@@ -17,15 +17,17 @@ namespace {
 
 constexpr unsigned kMostHalvings = 9;
 
-// Long launches and long rounds keep the host idle and the card full. So a card that has memory to
-// spare, and is probably fast, gets longer ones; the more so where every launch costs the host.
-Room ample_room(const Traits& traits) {
+// Long launches and long rounds keep the host idle. Where every launch costs the host, a card that
+// has memory to spare, and is probably fast, gets longer ones.
+Room ample_room(const Allowance& allowance, FftPath fft) {
   constexpr u64 kMebibyte = 1 << 20;
-  const u64 spare = traits.integrated ? 0 : traits.memory_bytes / (traits.cheap_replays ? 64 : 32);
-  const u64 most = (traits.cheap_replays ? 1024 : 2048) * kMebibyte;
-  return {
-      .for_pairs = 88 * kMebibyte,
-      .for_transforms = std::min(std::clamp(spare, 384 * kMebibyte, most), traits.largest_buffer)};
+  const Traits& traits = allowance.device.traits();
+  const bool longer = fft == FftPath::fused && !traits.cheap_replays && !traits.integrated;
+  const u64 beyond_usual = traits.memory_bytes - std::min(traits.memory_bytes, 8192 * kMebibyte);
+  const u64 spare = longer ? std::min(beyond_usual / 18, allowance.limit() / 4 * 3) : 0;
+  return {.for_pairs = 88 * kMebibyte,
+          .for_transforms = std::min(std::clamp(spare, 384 * kMebibyte, 4000 * kMebibyte),
+                                     traits.largest_buffer)};
 }
 
 // Some drivers would rather spill to the host's memory than refuse.
@@ -165,7 +167,7 @@ class GpuBackend final : public Backend {
 
   void build_engine() {
     if (workload_ == nullptr) throw std::logic_error("a job came before its workload");
-    const Room ample = ample_room(device_->traits());
+    const Room ample = ample_room(allowance_, fft_);
     std::string shortage;
     for (const std::optional<Tactic>& tactic : tactics(ample)) {
       for (unsigned halvings = 0; halvings <= kMostHalvings; ++halvings) {
