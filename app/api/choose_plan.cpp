@@ -125,11 +125,12 @@ Planned choose_plan(const SearchPhotons& source, Brief brief, const GetBackend& 
 void check_time_taken(double budget, double planned, double taken) {
   const auto misses = [&](double seconds) { return std::abs(seconds / budget - 1) > kTolerance; };
   if (misses(planned) || !misses(taken)) return;
-  log::warning("`budget`: the search took {:.3g} s, and not the {:.3g} s that was planned; {}",
-               taken, planned,
-               taken > planned
-                   ? "a bright source or other work on this machine may have slowed it"
-                   : "the machine was slower while it was timed, so it could go deeper");
+  log::warning(
+      "`budget`: the search took {:.3g} s, and not the {:.3g} s that was planned; {}", taken,
+      planned,
+      taken > planned
+          ? "a bright source, its last fit or other work on this machine may have slowed it"
+          : "the machine was slower while it was timed, so it could go deeper");
 }
 
 }  // namespace spinseek::api

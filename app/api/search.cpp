@@ -54,7 +54,9 @@ class SearchRun {
     if (const std::size_t done = local().units_already_done(); done > 0)
       log::info("resumed: {} of {} work units were already done", done, findings.search.unit_count);
     local_.reset();
-    return make_report(std::move(findings), photons_, request_.out, provenance_);
+    Report made = make_report(std::move(findings), photons_, request_.out, provenance_);
+    if (request_.budget && planned_) check_time_taken(*request_.budget, *planned_, spent());
+    return made;
   }
 
  private:
@@ -71,11 +73,9 @@ class SearchRun {
     describe(plan, here ? *here : measure_speed(local().backend(), plan));
     photons_ = plan.photons();
     progress_.start_next(1);
-    const double planning = spent();
-    Findings findings = crunch_all(plan, request_.out, local());
-    if (request_.budget && here && !model_named(request_.budget_device.value_or("this")))
-      check_time_taken(*request_.budget, planning + plan.seconds(*here), spent());
-    return findings;
+    if (here && !model_named(request_.budget_device.value_or("this")))
+      planned_ = spent() + plan.seconds(*here);
+    return crunch_all(plan, request_.out, local());
   }
 
   Findings search_regions() {
@@ -112,6 +112,7 @@ class SearchRun {
   Machine machine_{[this]() -> Backend& { return local().backend(); }, [this] { return spent(); },
                    [this] { return opening_.under_way(); }};
   std::vector<Photon> photons_;
+  std::optional<Seconds> planned_;  // from the start, if this machine was timed for it
 };
 
 }  // namespace

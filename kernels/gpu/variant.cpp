@@ -28,7 +28,7 @@ double tensor_byte_margin(const Pairing& pairing) {
 // Bytes halve the memory traffic, but their wide margin sends thousands more cells to rescoring,
 // which a race does not see.
 bool bytes_repay_rescoring(const Workload& workload, const Pairing& pairing) {
-  constexpr double kWidestMargin = 0.42;
+  constexpr double kWidestMargin = 0.5;
   constexpr double kLeastCellsPerPair = 5e4;
   const double cells = static_cast<double>(workload.trials()) * workload.cells();
   return tensor_byte_margin(pairing) < kWidestMargin &&

@@ -1,0 +1,53 @@
+// Which variants enter a race, and which runs without one.
+#include "kernels/gpu/variant.h"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+
+#include "app/synthetic/reference_task.h"
+#include "kernels/backend/cascade.h"
+
+using namespace spinseek;
+using namespace spinseek::gpu;
+
+namespace {
+
+Traits card(bool tensor_cores, bool half_arithmetic) {
+  Traits traits;
+  traits.group_size = SS_FULL_GROUP;
+  traits.tensor_cores = tensor_cores;
+  traits.half_arithmetic = half_arithmetic;
+  return traits;
+}
+
+std::vector<Variant> entrants(const Traits& traits, u32 photons, double visits_per_cell = 0) {
+  Workload workload = reference_workload({.photons = photons});
+  if (visits_per_cell > 0) {
+    const auto cascade = std::make_shared<Cascade>();
+    cascade->entry = 4 * SS_LEVELS_PER_SIGMA;
+    cascade->visits_per_cell = visits_per_cell;
+    workload.cascade = cascade;
+  }
+  return promising_variants(traits, workload, Pairing(workload));
+}
+
+}  // namespace
+
+TEST_CASE("bytes come first unless few pairs make their margin wide") {
+  CHECK(entrants(card(true, false), 9000).front() == Variant::tensor_byte);
+  CHECK(entrants(card(true, false), 3000).front() == Variant::tensor_byte);
+  CHECK(entrants(card(true, false), 1000).front() == Variant::tensor_half);
+}
+
+TEST_CASE("bytes give way as the cascade grows dear") {
+  CHECK(entrants(card(true, false), 9000, 0.01).front() == Variant::tensor_byte);
+  const std::vector<Variant> dear = entrants(card(true, false), 9000, 2);
+  CHECK(dear.front() == Variant::tensor_half);
+  CHECK(std::ranges::count(dear, Variant::tensor_byte) == 0);
+}
+
+TEST_CASE("a card without tensor cores starts from half arithmetic, if it has that") {
+  CHECK(entrants(card(false, true), 9000).front() == Variant::fp16);
+  CHECK(entrants(card(false, false), 9000) == std::vector{Variant::half_storage});
+}
