@@ -183,6 +183,15 @@ def test_two_peaks_that_cancel_the_second_harmonic_lead_from_the_fourth_to_the_s
     assert [c["f0"] for c in found] == [pytest.approx(f0, abs=1e-4)]
 
 
+@pytest.mark.parametrize("seed", [44, 78, 157])
+def test_a_high_peak_that_chance_splits_unevenly_keeps_its_spin(search, seed):
+    """With these seeds, H is over 45 higher at half the frequency."""
+    random, f0 = Random(seed), 23.4
+    turns = [random.randrange(20000) + random.gauss(0, 0.05) for _ in range(600)]
+    _, found, _ = search([turn / f0 for turn in turns], "23.1:23.7")
+    assert [c["f0"] for c in found] == [pytest.approx(f0, abs=1e-4)]
+
+
 def test_a_second_pulsar_is_still_found(search):
     random = Random(6)
     times = exposures(random, 6, 20, 600, 2000)

@@ -13,8 +13,9 @@ namespace {
 constexpr Range kAnything{-1e12, 1e12};
 // Folded at half its frequency, a sinusoid has the higher H one time in seven, by noise alone, and
 // by this much about once in 10^4. So near-ties go to the higher frequency, and to the range that
-// was searched.
+// was searched. A high peak, once it is split in two, has more noise between its halves.
 constexpr double kPriorPerOctave = 20;
+constexpr double kPriorPerContrast = 10;
 constexpr double kPriorInRange = 8;
 constexpr std::size_t kSpinsClimbed = 2;
 constexpr int kMostRounds = 8;
@@ -43,6 +44,7 @@ Ranges ranges_beside_spin(const SearchInfo& search) {
 }
 
 struct SpinChoice {
+  double prior_per_octave = 0;  // the same for all choices of one signal
   double ratio = 1;
   Summit summit;
   double merit = 0;
@@ -59,7 +61,7 @@ void climb_spin(SpinChoice& choice, const Statistic& h, const SearchInfo& search
   // Or gaps and bursts would draw it to ever smaller fractions.
   const double beyond_structure = std::sqrt(std::max(choice.summit.score, 0.0)) -
                                   search.summary.structure.bound(choice.summit.at[kF0]);
-  choice.merit = beyond_structure * std::abs(beyond_structure) + kPriorPerOctave * octaves +
+  choice.merit = beyond_structure * std::abs(beyond_structure) + choice.prior_per_octave * octaves +
                  (search.box[kF0].holds(choice.summit.at[kF0]) ? kPriorInRange : 0);
 }
 
@@ -71,7 +73,8 @@ std::optional<SpinChoice> better_neighbour(const SpinChoice& from, const Statist
   std::vector<SpinChoice> choices;
   for (const double harmonic : {2, 3, 4, 5, 6, 7}) {
     if (from.summit.score < h.clear_score()) break;
-    choices.push_back({from.ratio / harmonic, {at_ratio(from.summit.at, 1 / harmonic)}});
+    choices.push_back(
+        {from.prior_per_octave, from.ratio / harmonic, {at_ratio(from.summit.at, 1 / harmonic)}});
   }
   std::vector<double> shares{1, -1, 0.5, -0.5};
   if (from.ratio < 0.5) shares.insert(shares.end(), {from.ratio, -from.ratio});
@@ -127,10 +130,12 @@ bool may_be_one_pulsar(const Parameters& faint, const Parameters& bright,
 
 Summit best_spin(const Statistic& h, const Parameters& signal, const SearchInfo& search,
                  const std::function<void()>& alive) {
+  const double prior =
+      kPriorPerOctave + kPriorPerContrast * h.contrast(h.read(point_of(signal)).score);
   std::vector<SpinChoice> choices;
   for (const double ratio : ratios_to_try(signal, search)) {
     SpinChoice& choice =
-        choices.emplace_back(SpinChoice{ratio, {at_ratio(point_of(signal), ratio)}});
+        choices.emplace_back(SpinChoice{prior, ratio, {at_ratio(point_of(signal), ratio)}});
     climb_spin(choice, h, search, {1, 0});
   }
   std::ranges::stable_sort(choices, std::greater(), &SpinChoice::merit);

@@ -40,6 +40,17 @@ Statistic::Statistic(std::span<const Photon> photons, Reach reach, u32 harmonics
       sample_(pairs_.draw(kMetricPairs)),
       spread_(std::sqrt(std::max(pairs_.pair_squares(), 1.0))) {}
 
+// As if five harmonics shared the power. A photon is pulsed in proportion to its weight.
+double Statistic::contrast(double h) const {
+  double cubes = 0;
+  for (const Photon& photon : photons_) {
+    const double weight = photon.weight;
+    cubes += weight * weight * weight;
+  }
+  const double squares = std::max(pairs_.squares(), 1.0);
+  return std::sqrt(10 * std::max(h, 0.0) / squares) * cubes / squares;
+}
+
 Statistic Statistic::semicoherent(std::span<const Photon> photons, Reach reach, std::size_t terms) {
   return {photons, reach, 0, terms};
 }

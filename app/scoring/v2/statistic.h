@@ -37,6 +37,8 @@ class Statistic {
   double surprise(double s) const;
   // The coherent power of a steady signal that has this S.
   double power(double s) const { return s * pairs_.squares() / spread_; }
+  // Roughly how far the peak of a pulse with this H stands over its mean, in squared weights.
+  double contrast(double h) const;
 
  private:
   Statistic(std::span<const Photon> photons, Reach reach, u32 harmonics, std::size_t terms);
