@@ -130,8 +130,8 @@ bool may_be_one_pulsar(const Parameters& faint, const Parameters& bright,
 
 Summit best_spin(const Statistic& h, const Parameters& signal, const SearchInfo& search,
                  const std::function<void()>& alive) {
-  const double prior =
-      kPriorPerOctave + kPriorPerContrast * h.contrast(h.read(point_of(signal)).score);
+  const double beyond_noise = h.read(point_of(signal)).score - h.clear_score();
+  const double prior = kPriorPerOctave + kPriorPerContrast * h.contrast(beyond_noise);
   std::vector<SpinChoice> choices;
   for (const double ratio : ratios_to_try(signal, search)) {
     SpinChoice& choice =
