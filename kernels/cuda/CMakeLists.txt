@@ -18,11 +18,20 @@ if(version VERSION_LESS 12.0)
   message(STATUS "The CUDA toolkit is older than 12.0: building without the CUDA back end")
   return()
 endif()
-get_filename_component(tools ${CMAKE_CUDA_COMPILER} DIRECTORY)
-get_filename_component(toolkit ${tools} DIRECTORY)
+
+# The nvcc on the path may be a script that starts the real one, which says where it is.
+execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --dryrun -E kernels.cu ERROR_VARIABLE settings
+                WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+if(NOT settings MATCHES "_HERE_=([^\n]+)")
+  message(FATAL_ERROR "${CMAKE_CUDA_COMPILER} does not say where its toolkit is:\n${settings}")
+endif()
+get_filename_component(toolkit ${CMAKE_MATCH_1}/.. ABSOLUTE)
+# Debian keeps the other tools and the headers with its script, under /usr.
+get_filename_component(prefix ${CMAKE_CUDA_COMPILER}/../.. ABSOLUTE)
 set(here NO_CACHE NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH REQUIRED)
-find_program(bin2c bin2c PATHS ${tools} ${here})
-find_path(headers cuda.h PATHS ${toolkit}/targets/x86_64-linux/include ${toolkit}/include ${here})
+find_program(bin2c bin2c PATHS ${toolkit}/bin ${prefix}/bin ${here})
+find_path(headers cuda.h PATHS ${toolkit}/targets/x86_64-linux/include ${toolkit}/include
+                               ${prefix}/include ${here})
 
 # Code for one generation runs on its later minor versions, and the driver compiles the PTX for
 # generations to come.

@@ -75,7 +75,7 @@ class Project:
         licenses = (self.folder / "bin/spinseek").resolve().parent / "licenses"
         script = [sys.executable, "-B", ROOT / "packaging/make_boinc.py"]
         arguments = [program, self.folder / "dist", "--licenses", licenses]
-        subprocess.run([*script, *arguments], check=True, capture_output=True)
+        subprocess.run([*script, *arguments], check=True, stdout=subprocess.DEVNULL)
         (archive,) = self.folder.glob(f"dist/*-{kind}.tar.gz")
         return archive
 
