@@ -15,11 +15,11 @@
 namespace spinseek {
 
 inline constexpr u32 kMaxSurvivors = 1U << 15;  // of one job
-// Of one job. A job of no more cells than this never overflows.
-inline constexpr u32 kMaxFinalists = 1U << 15;
-inline constexpr u32 kLeastRunners = 1U << 13;  // that each rung of a cascade has room for
-inline constexpr u32 kMaxRescored = 1U << 12;   // in one job
-inline constexpr u32 kMaxFollowed = 1U << 12;   // points in one job
+inline constexpr u32 kMaxFinalists = 1U << 15;  // of one job
+// Each rung of a cascade has room for these, so a job of no more cells never overflows.
+inline constexpr u32 kLeastRunners = 1U << 13;
+inline constexpr u32 kMaxRescored = 1U << 12;  // in one job
+inline constexpr u32 kMaxFollowed = 1U << 12;  // points in one job
 // A larger screen job may need memory beyond what load() took.
 inline constexpr u32 kMaxJobTemplates = 1U << 16;
 inline constexpr u32 kMaxJobsInFlight = 4;
