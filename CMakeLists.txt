@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(
   spinseek
-  VERSION 0.1.0
+  VERSION 0.2.0
   DESCRIPTION "Search gamma-ray photons for isolated and binary pulsars"
   LANGUAGES C CXX)
 
