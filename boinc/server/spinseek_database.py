@@ -47,19 +47,24 @@ def existing(jobs: Collection[Job]) -> set[Job]:
     return {by_name[name] for (name,) in query(sql, *by_name)}
 
 
-def waiting_jobs(app: str) -> int:
-    """Those that no host has yet, with the new ones whose copies the transitioner has to make."""
+def app_id(app: str) -> int:
     ids = query("SELECT id FROM app WHERE name = %s", app)
     if not ids:
         raise ValueError(f"the project has no application '{app}'; add it with bin/xadd")
+    return int(ids[0][0])
+
+
+def waiting_jobs(app: str) -> int:
+    """Those that no host has yet, with the new ones whose copies the transitioner has to make."""
+    number = app_id(app)
     ((unsent,),) = query(
-        "SELECT COUNT(*) FROM result WHERE server_state = %s AND appid = %s", UNSENT, ids[0][0]
+        "SELECT COUNT(*) FROM result WHERE server_state = %s AND appid = %s", UNSENT, number
     )
     ((fresh,),) = query(
         "SELECT COUNT(*) FROM workunit WHERE transition_time <= %s AND appid = %s"
         " AND NOT EXISTS (SELECT 1 FROM result WHERE result.workunitid = workunit.id)",
         int(time.time()) + 60,
-        ids[0][0],
+        number,
     )
     return int(unsent) // COPIES + int(fresh)
 
@@ -88,6 +93,21 @@ def user_names(ids: Collection[int]) -> dict[int, str]:
 def plan_classes_in_use() -> set[str]:
     rows = query("SELECT plan_class FROM app_version WHERE deprecated = 0 AND plan_class <> ''")
     return {name for (name,) in rows}
+
+
+def version_classes(app: str) -> dict[int, str]:
+    """The plan class of each app version that the application has had, by id."""
+    return dict(query("SELECT id, plan_class FROM app_version WHERE appid = %s", app_id(app)))
+
+
+def deprecate(versions: Collection[int]) -> int:
+    """Returns how many were still in use."""
+    if not versions:
+        return 0
+    live = f"deprecated = 0 AND id IN ({placeholders(versions)})"
+    ((count,),) = query(f"SELECT COUNT(*) FROM app_version WHERE {live}", *versions)
+    query(f"UPDATE app_version SET deprecated = 1 WHERE {live}", *versions)
+    return int(count)
 
 
 def seed_speed(plan_class: str, share_of_peak: float) -> None:

@@ -13,7 +13,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from spinseek_database import plan_classes_in_use, seed_speed
+from spinseek_database import deprecate, plan_classes_in_use, seed_speed, version_classes
 from spinseek_project import PROJECT, write_whole
 
 CONFIG = PROJECT / "config.xml"
@@ -27,10 +27,12 @@ DAEMONS = {
     "spinseek_assimilator": "script_assimilator --app {app} --script spinseek_assimilator.py",
 }
 
-# A unit's flops in a second, over the card's peak. An H100 gave 0.4 with CUDA, and OpenCL is three
-# times slower. Without these, the scheduler takes every GPU for ten CPU cores.
+# A unit's flops in a second, over the card's peak. An H100 gave 0.4 with CUDA, and OpenCL is two to
+# three times slower. Without these, the scheduler takes every GPU for ten CPU cores.
 CUDA_SHARE_OF_PEAK = 0.3
 OPENCL_SHARE_OF_PEAK = 0.1
+
+FIRST_RELEASE_CLASSES = {"mt", "cuda", "opencl_nvidia", "opencl_amd", "opencl_intel_gpu"}
 
 
 def inserted(text: str, addition: str, before: str, path: Path) -> str:
@@ -100,7 +102,21 @@ def update(path: Path, text: str) -> None:
     print(f"updated {path}")
 
 
+def retire_first_release(classes: dict[int, str], ours: dict[str, str]) -> None:
+    """Its app versions cannot read later units, and BOINC replaces one only within its class."""
+    first_of_ours = min((number for number, name in classes.items() if name in ours), default=0)
+    older = [
+        number
+        for number, name in classes.items()
+        if number < first_of_ours and name in FIRST_RELEASE_CLASSES
+    ]
+    if count := deprecate(older):
+        (PROJECT / "reread_db").touch()  # has a running feeder read the app versions again
+        print(f"deprecated {count} of release 0.1's app versions")
+
+
 def set_up(app: str, source: Path | None) -> None:
+    versions = version_classes(app)
     ours = classes_in((PROJECT / "spinseek_plan_classes.xml").read_text())
     classes = CLASSES.read_text() if CLASSES.exists() else first_classes(ours, source)
     changes = {
@@ -112,6 +128,7 @@ def set_up(app: str, source: Path | None) -> None:
             seed_speed(name, CUDA_SHARE_OF_PEAK if "<cuda/>" in block else OPENCL_SHARE_OF_PEAK)
     for path, text in changes.items():
         update(path, text)
+    retire_first_release(versions, ours)
 
 
 def main() -> int:

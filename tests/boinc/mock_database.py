@@ -7,7 +7,9 @@ Error = sqlite3.Error
 # As much of BOINC's schema as our scripts use.
 SCHEMA = """
 CREATE TABLE app (id INTEGER PRIMARY KEY, name);
-CREATE TABLE app_version (plan_class, deprecated DEFAULT 0, pfc_n DEFAULT 0, pfc_avg DEFAULT 0);
+CREATE TABLE app_version (
+    id INTEGER PRIMARY KEY, appid DEFAULT 1, plan_class, deprecated DEFAULT 0, pfc_n DEFAULT 0,
+    pfc_avg DEFAULT 0);
 CREATE TABLE user (id INTEGER PRIMARY KEY, name);
 CREATE TABLE workunit (id INTEGER PRIMARY KEY, name UNIQUE, appid, transition_time, flags);
 CREATE TABLE result (

@@ -37,7 +37,9 @@ def test_a_user_gets_one_copy_of_a_job_and_the_daemons_are_added_once(project):
 
 
 def test_only_unmeasured_gpu_versions_get_a_first_speed(project):
-    project.sql("INSERT INTO app_version VALUES ('spinseek_cuda', 0, 5, 7)")
+    project.sql(
+        "INSERT INTO app_version (plan_class, pfc_n, pfc_avg) VALUES ('spinseek_cuda', 5, 7)"
+    )
     project.run("setup")
     cpu, cuda, opencl, measured = project.sql("SELECT pfc_n, pfc_avg FROM app_version")
     assert (cpu, measured) == ((0, 0), (5, 7))
@@ -74,6 +76,34 @@ def test_built_in_classes_that_are_in_use_are_not_turned_off(project):
     (project.folder / "sample").write_text(f"<plan_classes>{THEIRS}</plan_classes>")
     project.run("setup", "--classes", project.folder / "sample")
     assert {"mt", "spinseek_mt"} <= set(classes(project))
+
+
+def test_an_unknown_application_changes_nothing(project):
+    assert "no application 'spinsek'" in project.run("setup", "--app", "spinsek", status=1).stderr
+    assert not list(project.folder.glob("*.old"))
+
+
+def test_a_project_of_release_0_1_stops_sending_that_release(tmp_path, build):
+    project = Project(tmp_path).install(build / "spinseek")
+    (project.folder / "plan_class_spec.xml").write_text(f"<plan_classes>{THEIRS}</plan_classes>")
+    validator = "script_validator --app spinseek --init_script spinseek_validator.py"
+    config = project.folder / "config.xml"
+    config.write_text(config.read_text().replace("feeder -d 3", validator))
+    add = "INSERT INTO app_version (appid, plan_class) VALUES (?, ?)"
+    live = "SELECT appid, plan_class FROM app_version WHERE deprecated = 0"
+    for version in (1, "mt"), (1, "cuda"), (2, "mt"):
+        project.sql(add, *version)
+    project.run("setup")
+    assert len(project.sql(live)) == 3, "nothing replaces them yet"
+
+    for version in (1, "spinseek_mt"), (1, "opencl_amd"):  # the last is the project's own build
+        project.sql(add, *version)
+    assert "deprecated 2 " in project.run("setup").stdout
+    assert project.sql(live) == [(2, "mt"), (1, "spinseek_mt"), (1, "opencl_amd")]
+    assert (project.folder / "reread_db").exists()
+    programs = [command.text.split()[0] for command in ET.parse(config).iter("cmd")]
+    assert programs == ["script_validator", "spinseek_generator.py", "script_assimilator"]
+    assert project.run("setup").stdout == ""
 
 
 def test_the_web_form_keeps_only_numbers_in_range():
