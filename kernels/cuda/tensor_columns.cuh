@@ -10,6 +10,7 @@
 // lists give adjacent words of the tile's lines, which it transposes through shared memory.
 #pragma once
 
+#include "kernels/cuda/split_barrier.cuh"
 #include "kernels/cuda/tensor_store.cuh"
 
 namespace spinseek::tensor {
@@ -66,7 +67,10 @@ struct Chunk {
   Entry entries[32];
   Steps steps[32];
 };
-static_assert(kStageQuads * sizeof(uint4) + kTurnLists * sizeof(Chunk) == kColumnSharedBytes);
+
+// Shared memory has the stage, each warp's chunk, and a barrier.
+constexpr u32 kBarrierQuad = kStageQuads + kTurnLists * sizeof(Chunk) / sizeof(uint4);
+static_assert((kBarrierQuad + 1) * sizeof(uint4) == kColumnSharedBytes);
 
 SS_DEVICE void share_entry(Entry own, const LaneOffsets& offsets, Chunk& chunk) {
   const u32 lane = threadIdx.x % 32;
@@ -185,11 +189,20 @@ class EntryFeed {
   uint4 coming_;
 };
 
-// Returns whether a sum did not fit.
-template <bool kBytes, u32 kQuarters>
+// The rounds of the split barrier: the stage is full, and then it is free.
+constexpr u32 kStaged = 0;
+constexpr u32 kStored = 1;
+
+// Returns whether a sum did not fit. With `kLate`, a turn is stored in the middle of the next, so
+// that a warp with a short list goes on while the others finish theirs.
+template <bool kBytes, bool kLate, u32 kQuarters>
 SS_DEVICE bool sum_lists(EntryFeed& feed, const LaneOffsets& offsets, Tile tile, u32 first_list,
                          uint4* stage, uint4* lines) {
   Chunk& chunk = reinterpret_cast<Chunk*>(stage + kStageQuads)[threadIdx.x / 32];
+  const SplitBarrier barrier(stage + kBarrierQuad);
+  const auto store_last_turn = [&](u32 thread) {
+    store_sheet<kQuarters>(stage, thread, first_list - kTurnLists, tile.rows, lines);
+  };
   BytePacker packer;
 #pragma unroll 1
   for (u32 turn = 0; turn < kBlockTurns; ++turn, first_list += kTurnLists) {
@@ -205,6 +218,11 @@ SS_DEVICE bool sum_lists(EntryFeed& feed, const LaneOffsets& offsets, Tile tile,
     } else {
       add_entries<true>(chunk, 0, offsets, start, sums);
     }
+    if (kLate && turn > 0) {
+      barrier.wait(kStaged);
+      store_last_turn(settled(threadIdx.x));
+      barrier.arrive();
+    }
 #pragma unroll 1
     for (u32 done = 16; done < count; done += 16) {
       if (done % 32 == 0) feed.share(turn, offsets, chunk);
@@ -214,24 +232,39 @@ SS_DEVICE bool sum_lists(EntryFeed& feed, const LaneOffsets& offsets, Tile tile,
       }
       add_entries<false>(chunk, done % 32, offsets, start, sums);
     }
+    if constexpr (kLate) {
+      if (turn > 0) barrier.wait(kStored);
+      stage_sums<kBytes>(sums, 0, packer, stage);
+      barrier.arrive();
+    } else {
 #pragma unroll
-    for (u32 sheet = 0; sheet < kTileLines<kBytes> / kSheetLines; ++sheet) {
-      __syncthreads();  // the last sheet is stored
-      stage_sums<kBytes>(sums, sheet, packer, stage);
-      __syncthreads();
-      // Halves keep their sums through two sheets, and have no registers left for addresses.
-      store_sheet<kQuarters>(stage, kBytes ? threadIdx.x : settled(threadIdx.x), first_list,
-                             tile.rows, lines + sheet * (kSheetLines * kColumns / 4));
+      for (u32 sheet = 0; sheet < kTileLines<kBytes> / kSheetLines; ++sheet) {
+        __syncthreads();  // the last sheet is stored
+        stage_sums<kBytes>(sums, sheet, packer, stage);
+        __syncthreads();
+        // Halves keep their sums through two sheets, and have no registers left for addresses.
+        store_sheet<kQuarters>(stage, kBytes ? threadIdx.x : settled(threadIdx.x), first_list,
+                               tile.rows, lines + sheet * (kSheetLines * kColumns / 4));
+      }
     }
+  }
+  if constexpr (kLate) {
+    barrier.wait(kStaged);
+    store_last_turn(threadIdx.x);
   }
   return packer.overflowed();
 }
 
-template <bool kBytes>
+template <bool kBytes, bool kLate = (kBytes && kSplitBarriers)>
 SS_DEVICE void columns(const ScreenSettings* __restrict__ job, const u32* __restrict__ starts,
                        const Entry* __restrict__ entries, const i32* __restrict__ loads,
                        Launch launch, uint4* __restrict__ middle, Tally* tally) {
   extern __shared__ uint4 stage[];
+  static_assert(kBytes || !kLate, "halves need the stage twice in a turn");
+  if constexpr (kLate) {
+    if (threadIdx.x == 0) SplitBarrier(stage + kBarrierQuad).expect(kTurnLists);
+    __syncthreads();
+  }
   const u32 in_launch = blockIdx.x / kTileBlocks;
   const u32 first_list = blockIdx.x % kTileBlocks * (kBlockTurns * kTurnLists);
   const Tile tile = find_tile(launch, in_launch);
@@ -243,9 +276,10 @@ SS_DEVICE void columns(const ScreenSettings* __restrict__ job, const u32* __rest
                       __fdividef(kFullScale, __int_as_float(loads[tile.which]))};
   EntryFeed feed(starts + tile.which * kListRoom + first_list + threadIdx.x / 32, entries, origin);
   uint4* lines = middle + in_launch * (kTileLines<kBytes> * kColumns / 4);
-  const bool overflowed = tile.rows > kTileRows / 2
-                              ? sum_lists<kBytes, 4>(feed, offsets, tile, first_list, stage, lines)
-                              : sum_lists<kBytes, 2>(feed, offsets, tile, first_list, stage, lines);
+  const bool overflowed =
+      tile.rows > kTileRows / 2
+          ? sum_lists<kBytes, kLate, 4>(feed, offsets, tile, first_list, stage, lines)
+          : sum_lists<kBytes, kLate, 2>(feed, offsets, tile, first_list, stage, lines);
   // The host repeats a job that has broken its peak limit. A higher limit makes a higher load.
   if (overflowed) atomicMax(&tally->peak, 2 * job->peak_limit);
 }

@@ -98,10 +98,10 @@ SS_DEVICE void store_sheet(const uint4* stage, u32 thread, u32 first_list, u32 r
     const uint4 d = stage[staged(columns + 3, quad)];
     constexpr u32 kStride = 32 * kColumns / 4;
     uint4* out = lines + 8 * half * kStride;
-    out[0] = {a.x, b.x, c.x, d.x};
-    out[kStride] = {a.y, b.y, c.y, d.y};
-    out[2 * kStride] = {a.z, b.z, c.z, d.z};
-    out[3 * kStride] = {a.w, b.w, c.w, d.w};
+    __stcs(out, uint4{a.x, b.x, c.x, d.x});
+    __stcs(out + kStride, uint4{a.y, b.y, c.y, d.y});
+    __stcs(out + 2 * kStride, uint4{a.z, b.z, c.z, d.z});
+    __stcs(out + 3 * kStride, uint4{a.w, b.w, c.w, d.w});
   }
 }
 

@@ -43,7 +43,7 @@ inline constexpr u32 kColumnThreads = 256;
 inline constexpr u32 kTurnLists = kColumnThreads / 32;
 inline constexpr u32 kBlockTurns = 4;
 inline constexpr u32 kTileBlocks = kLists / kTurnLists / kBlockTurns;
-inline constexpr u32 kColumnSharedBytes = 40 << 10;
+inline constexpr u32 kColumnSharedBytes = (40 << 10) + 16;
 inline constexpr u32 kRowThreads = 512;
 inline constexpr u32 kRowSharedBytes = 4 * kColumns;
 

@@ -48,6 +48,7 @@ inline int __popc(unsigned bits) { return std::popcount(bits); }
 inline int __ffs(int bits) { return __builtin_ffs(bits); }
 inline uint4 __ldg(const uint4* at) { return *at; }
 inline uint4 __ldcs(const uint4* at) { return *at; }
+inline void __stcs(uint4* at, uint4 value) { *at = value; }
 #define __sincosf sincosf
 
 inline unsigned __byte_perm(unsigned low, unsigned high, unsigned picks) {

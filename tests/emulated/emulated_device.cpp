@@ -55,16 +55,17 @@ struct Reached final : gpu::Marker {
 
 class Device final : public gpu::Device {
  public:
-  explicit Device(u32 multiprocessors)
+  explicit Device(Card card)
       : traits_{.name = "emulated CUDA",
                 .identity = "emulated",
                 .fft_library = "",
                 .group_size = SS_GROUP,
-                .multiprocessors = multiprocessors,
+                .multiprocessors = card.multiprocessors,
                 .largest_buffer = u64{1} << 30,
                 .memory_bytes = u64{1} << 30,
                 .cheap_replays = true,
-                .tensor_cores = true} {}
+                .tensor_cores = true},
+        split_barriers_(card.split_barriers) {}
 
   const gpu::Traits& traits() const override { return traits_; }
 
@@ -97,7 +98,8 @@ class Device final : public gpu::Device {
       SS_PORTABLE_KERNELS(SS_CASE)
       SS_LIST_KERNELS(SS_CASE)
       case gpu::Kernel::byte_columns:
-        return call(columns<true>, groups, kColumnThreads, arguments);
+        return call(split_barriers_ ? columns<true, true> : columns<true, false>, groups,
+                    kColumnThreads, arguments);
       case gpu::Kernel::byte_rows:
         return call(rows<true>, groups, kRowThreads, arguments);
       case gpu::Kernel::half_columns:
@@ -113,12 +115,11 @@ class Device final : public gpu::Device {
 
  private:
   gpu::Traits traits_;
+  bool split_barriers_;
 };
 
 }  // namespace
 
-std::unique_ptr<gpu::Device> make_device(u32 multiprocessors) {
-  return std::make_unique<Device>(multiprocessors);
-}
+std::unique_ptr<gpu::Device> make_device(Card card) { return std::make_unique<Device>(card); }
 
 }  // namespace spinseek::emulated

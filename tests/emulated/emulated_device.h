@@ -8,6 +8,11 @@
 
 namespace spinseek::emulated {
 
-std::unique_ptr<gpu::Device> make_device(u32 multiprocessors);
+struct Card {
+  u32 multiprocessors;
+  bool split_barriers = true;
+};
+
+std::unique_ptr<gpu::Device> make_device(Card card);
 
 }  // namespace spinseek::emulated

@@ -20,14 +20,14 @@ auto key_of(CellAddress address) {
 
 // Each survivor's bounds hold its score, and each bucket's best cell by the CPU survives. Returns
 // how often the screen had to be repeated for that, though no cell was over the peak limit.
-unsigned check_screen(const char* variant, const Sketch& sketch, u32 multiprocessors,
+unsigned check_screen(const char* variant, const Sketch& sketch, emulated::Card card,
                       double launch_trials, u32 first_f1 = 0) {
   INFO(std::string(variant), " at 2^", sketch.log2_cells);
   const Workload workload = make_workload(sketch);
   const Pairing pairing(workload);
   DeviceChoice choice;
   choice.variant = variant;
-  const auto device = gpu::make_backend(emulated::make_device(multiprocessors), choice);
+  const auto device = gpu::make_backend(emulated::make_device(card), choice);
   const auto cpu = open_cpu_backend(1);
   device->load(workload, pairing);
   cpu->load(workload, pairing);
@@ -88,8 +88,9 @@ TEST_CASE("templates of an odd number of rows, with lists of several chunks") {
                       .templates = 2,
                       .f1_count = 7,
                       .log2_buckets = 8};
-  CHECK(check_screen("tensor-byte", sketch, 5, 1e6) == 0);
-  CHECK(check_screen("tensor-half", sketch, 132, 1e6) == 0);
+  CHECK(check_screen("tensor-byte", sketch, {5}, 1e6) == 0);
+  CHECK(check_screen("tensor-byte", sketch, {5, /*split_barriers=*/false}, 1e6) == 0);
+  CHECK(check_screen("tensor-half", sketch, {132}, 1e6) == 0);
 }
 
 TEST_CASE("a template of a full tile and a part, in two launches") {
@@ -100,15 +101,16 @@ TEST_CASE("a template of a full tile and a part, in two launches") {
                       .pulsed = 0.2,
                       .f1_count = 17,
                       .log2_buckets = 8};
-  CHECK(check_screen("tensor-byte", sketch, 7, 16) == 0);
-  CHECK(check_screen("tensor-half", sketch, 3, 1e6) == 0);
+  CHECK(check_screen("tensor-byte", sketch, {7}, 16) == 0);
+  CHECK(check_screen("tensor-byte", sketch, {7, /*split_barriers=*/false}, 16) == 0);
+  CHECK(check_screen("tensor-half", sketch, {3}, 1e6) == 0);
 }
 
 TEST_CASE("a trial of several tiles, from a later spin-down on") {
   NEEDS_F16C();
   const Sketch sketch{
       .log2_cells = 26, .photons = 1500, .partners = 10, .f1_count = 3, .log2_buckets = 12};
-  CHECK(check_screen("tensor-byte", sketch, 7, 1e6, 2) == 0);
+  CHECK(check_screen("tensor-byte", sketch, {7}, 1e6, 2) == 0);
 }
 
 TEST_CASE("bursts of photons make sums too large for bytes, and the screen says so") {
@@ -119,6 +121,6 @@ TEST_CASE("bursts of photons make sums too large for bytes, and the screen says 
                       .weights = Weights::equal,
                       .burst = 6,
                       .log2_buckets = 8};
-  CHECK(check_screen("tensor-byte", sketch, 4, 1e6) > 0);
-  CHECK(check_screen("tensor-half", sketch, 4, 1e6) == 0);
+  CHECK(check_screen("tensor-byte", sketch, {4}, 1e6) > 0);
+  CHECK(check_screen("tensor-half", sketch, {4}, 1e6) == 0);
 }
