@@ -92,11 +92,12 @@ TEST_CASE("OpenCL: a race") {
 }
 
 TEST_CASE("OpenCL: a device that shares the host's memory stays within a 768 MB card's") {
-  NEEDS_OPENCL();
+  std::vector<DeviceInfo> devices = list_devices().devices;
+  std::erase_if(devices, [](const DeviceInfo& it) { return it.backend != "opencl" || it.is_gpu; });
+  SKIP_UNLESS(!devices.empty(), "there is no OpenCL device on the CPU");
   const Workload workload = make_workload({.log2_cells = 24, .templates = 9, .f1_count = 9});
   const Pairing pairing(workload);
-  for (const DeviceInfo& device : list_devices().devices) {
-    if (device.backend != "opencl" || device.is_gpu) continue;
+  for (const DeviceInfo& device : devices) {
     DeviceChoice choice = path_choice("opencl", "");
     choice.number = device.number;
     const std::unique_ptr<Backend> backend = open_backend(choice);
