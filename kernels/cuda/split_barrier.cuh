@@ -1,5 +1,5 @@
-// A block's barrier at which a warp arrives in one place, and waits in a later one. It stands apart
-// so that the tests can put their own in its place.
+// A block's barrier at which a thread arrives in one place, and waits in a later one. It stands
+// apart so that the tests can put their own in its place.
 #pragma once
 
 #include "base/integers.h"
@@ -20,17 +20,15 @@ class SplitBarrier {
       : address_(static_cast<u32>(__cvta_generic_to_shared(state))) {}
 
   // By one thread, before a barrier of the usual kind.
-  __device__ void expect(u32 warps) const {
-    asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(address_), "r"(warps) : "memory");
+  __device__ void expect(u32 threads) const {
+    asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(address_), "r"(threads) : "memory");
   }
 
   __device__ void arrive() const {
-    __syncwarp();
-    if (threadIdx.x % 32 != 0) return;
     asm volatile("mbarrier.arrive.shared.b64 _, [%0];" ::"r"(address_) : "memory");
   }
 
-  // Rounds count from 0. A warp waits for each before it arrives for the next.
+  // Rounds count from 0. A thread waits for each before it arrives for the next.
   __device__ void wait(u32 parity_of_round) const {
     asm volatile(
         "{ .reg .pred over;"

@@ -262,7 +262,7 @@ SS_DEVICE void columns(const ScreenSettings* __restrict__ job, const u32* __rest
   extern __shared__ uint4 stage[];
   static_assert(kBytes || !kLate, "halves need the stage twice in a turn");
   if constexpr (kLate) {
-    if (threadIdx.x == 0) SplitBarrier(stage + kBarrierQuad).expect(kTurnLists);
+    if (threadIdx.x == 0) SplitBarrier(stage + kBarrierQuad).expect(kColumnThreads);
     __syncthreads();
   }
   const u32 in_launch = blockIdx.x / kTileBlocks;

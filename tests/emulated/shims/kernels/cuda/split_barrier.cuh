@@ -11,20 +11,18 @@ class SplitBarrier {
  public:
   explicit SplitBarrier(void* state) : state_(static_cast<State*>(state)) {}
 
-  void expect(u32 warps) const { *state_ = {warps, 0}; }
+  void expect(u32 threads) const { *state_ = {threads, 0}; }
 
-  void arrive() const {
-    __syncwarp();
-    if (threadIdx.x % 32 == 0) ++state_->arrivals;
-  }
+  void arrive() const { ++state_->arrivals; }
 
   void wait(u32 parity_of_round) const {
-    while (state_->arrivals / state_->warps % 2 == parity_of_round) emulated::wait_for_block();
+    __syncwarp();  // or its first lanes could wait alone for its last
+    while (state_->arrivals / state_->threads % 2 == parity_of_round) emulated::wait_for_block();
   }
 
  private:
   struct State {
-    u32 warps;
+    u32 threads;
     u32 arrivals;
   };
   State* state_;
