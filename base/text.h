@@ -22,7 +22,7 @@ std::string listed(const std::vector<std::string>& names);
 // "1 row", "2 rows".
 std::string counted(std::size_t count, std::string_view noun);
 // Such as "45 s", "12 min" or "3.2 h".
-std::string spoken_duration(double seconds);
+std::string format_duration(double seconds);
 // `words` has spaces between them.
 bool is_one_of(std::string_view word, std::string_view words);
 // As text for HTML or XML, also inside an attribute.

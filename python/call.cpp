@@ -2,13 +2,13 @@
 
 #include "app/api/plan.h"
 #include "app/api/search.h"
-#include "app/api/target.h"
 #include "app/cli/fold_flags.h"
 #include "app/cli/plan_flags.h"
 #include "app/cli/quantities.h"
 #include "app/cli/refine_flags.h"
 #include "app/cli/run_flags.h"
 #include "app/cli/simulate_flags.h"
+#include "app/request/target.h"
 #include "base/error.h"
 
 namespace spinseek::python {
@@ -19,7 +19,7 @@ using Out = std::optional<std::filesystem::path>;
 struct ReadKeywords {
   cli::PhotonFlags photons;
   std::optional<std::string> ra, dec;
-  api::BoxRequest place;
+  BoxRequest place;
 
   void declare(cli::Flags& flags) {
     flags.group("The source, for weights and cuts");
@@ -31,17 +31,17 @@ struct ReadKeywords {
 
   ReadOptions options() {
     if (ra.has_value() != dec.has_value()) throw InputError("give both `ra` and `dec`");
-    if (ra) api::check_ra(place.ra.emplace(cli::ra_flag("--ra", *ra)));
-    if (dec) api::check_dec(place.dec.emplace(cli::dec_flag("--dec", *dec)));
+    if (ra) check_ra(place.ra.emplace(cli::ra_flag("--ra", *ra)));
+    if (dec) check_dec(place.dec.emplace(cli::dec_flag("--dec", *dec)));
     ReadOptions all = photons.options();
-    all.position = api::known_before(place).position;
+    all.position = known_before(place).position;
     return all;
   }
 };
 
 struct SearchKeywords {
   cli::PlanFlags planning;
-  api::RunOptions run;
+  RunOptions run;
   Out out;
 
   void declare(cli::Flags& flags) {
@@ -53,7 +53,7 @@ struct SearchKeywords {
 
 struct PlanKeywords {
   cli::PlanFlags planning;
-  api::RunOptions run;
+  RunOptions run;
   Out out;
   bool lazy = false;
   bool dry_run = false;
@@ -118,12 +118,12 @@ std::vector<cli::FlagHelp> flags_of(const std::string& name) {
   throw InputError("there is no call '{}'", name);
 }
 
-api::Photons Call::read() {
-  return api::read(with_files(parsed<ReadKeywords>(*this).options(), *this), inbox);
+Photons Call::read() {
+  return spinseek::read(with_files(parsed<ReadKeywords>(*this).options(), *this), inbox);
 }
 
-api::Photons Call::read_arrays(const PhotonArrays& arrays) {
-  return api::read(arrays, with_files(parsed<ReadKeywords>(*this).options(), *this), inbox);
+Photons Call::read_arrays(const PhotonArrays& arrays) {
+  return spinseek::read(arrays, with_files(parsed<ReadKeywords>(*this).options(), *this), inbox);
 }
 
 Report Call::search() {
@@ -134,7 +134,7 @@ Report Call::search() {
 
 std::string Call::plan() {
   const auto given = parsed<PlanKeywords>(*this);
-  api::PlanRequest request =
+  PlanRequest request =
       with_photons(given.planning.request(given.dry_run ? Out() : given.out, given.run), *this);
   request.lazy = given.lazy;
   return api::plan(request, inbox).json;

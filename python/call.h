@@ -21,19 +21,19 @@ std::vector<cli::FlagHelp> flags_of(const std::string& name);
 struct Simulated {
   std::string truth_json;
   std::string par;
-  std::optional<api::Photons> photons;  // unless they went to a file
+  std::optional<Photons> photons;  // unless they went to a file
 };
 
 struct Call {
   std::map<std::string, std::string> flags;
   std::vector<std::string> files;
-  std::vector<std::string> spacecraft;    // of which the flag takes only one
-  const api::Photons* photons = nullptr;  // in place of the files
-  std::string command;                    // for the report
+  std::vector<std::string> spacecraft;  // of which the flag takes only one
+  const Photons* photons = nullptr;     // in place of the files
+  std::string command;                  // for the report
   Inbox inbox;
 
-  api::Photons read();
-  api::Photons read_arrays(const PhotonArrays& arrays);
+  Photons read();
+  Photons read_arrays(const PhotonArrays& arrays);
   Report search();
   std::string plan();  // as JSON
   api::Fold fold();

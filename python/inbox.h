@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "app/api/cruncher/observer.h"
+#include "app/run/observer.h"
 
 namespace spinseek::python {
 
@@ -21,7 +21,7 @@ struct News {
   std::optional<std::string> stuck;  // why the call may never return
 };
 
-class Inbox final : public api::Observer {
+class Inbox final : public Observer {
  public:
   void message(log::Severity severity, std::string_view text) override;
   void progress(double fraction_done) override;

@@ -8,9 +8,9 @@
 
 #include <memory>
 
-#include "app/api/box_request.h"
 #include "app/report/fit_json.h"
 #include "app/report/wording.h"
+#include "app/request/box_request.h"
 #include "app/timing/par_file.h"
 #include "app/version/version.h"
 #include "base/error.h"
@@ -83,7 +83,6 @@ void bind_flags(nb::module_& module) {
 }
 
 void bind_photons(nb::module_& module) {
-  using api::Photons;
   using Place = std::optional<std::pair<double, double>>;
   nb::class_<Photons>(module, "Photons")
       .def_prop_ro("name", [](const Photons& p) { return text(p.list.name); })
@@ -113,8 +112,8 @@ void bind_photons(nb::module_& module) {
              return arrays_of(without_gil([&] { return times_in_frame(p.list); }));
            })
       .def("barycentred", [](const Photons& p, double ra, double dec) {
-        api::check_ra(ra);
-        api::check_dec(dec);
+        check_ra(ra);
+        check_dec(dec);
         const SkyPosition position{.ra_degrees = ra, .dec_degrees = dec};
         return arrays_of(without_gil([&] { return barycentre(p.list, position); }));
       });
@@ -179,7 +178,7 @@ void bind_news(nb::module_& module) {
 
 template <auto kWork, class... Inputs>
 auto observed(Call& call, const Inputs&... inputs) {
-  const log::Scope messages = api::listen(call.inbox);
+  const log::Scope messages = listen(call.inbox);
   const StopScope stops([&call] { return call.inbox.cancelled(); });
   return (call.*kWork)(inputs...);
 }
@@ -194,7 +193,7 @@ void bind_call(nb::module_& module) {
       .def("add_spacecraft",
            [](Call& call, const nb::bytes& name) { call.spacecraft.push_back(string_of(name)); })
       .def(
-          "set_photons", [](Call& call, const api::Photons& photons) { call.photons = &photons; },
+          "set_photons", [](Call& call, const Photons& photons) { call.photons = &photons; },
           nb::keep_alive<1, 2>())
       .def_rw("command", &Call::command)
       .def("collect", [](Call& call) { return call.inbox.collect(); })

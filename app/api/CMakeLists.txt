@@ -1,2 +1,2 @@
-spinseek_module(api spinseek_api_cruncher spinseek_report)
-target_link_libraries(spinseek_api PRIVATE spinseek_version ZLIB::ZLIB nlohmann_json::nlohmann_json)
+spinseek_module(api spinseek_api_cruncher spinseek_request)
+target_link_libraries(spinseek_api PRIVATE nlohmann_json::nlohmann_json)

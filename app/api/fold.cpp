@@ -4,10 +4,10 @@
 #include <limits>
 #include <numeric>
 
-#include "app/api/cruncher/checks.h"
 #include "app/photons/phase_column.h"
 #include "app/photons/unpack.h"
 #include "app/report/page.h"
+#include "app/run/checks.h"
 #include "base/files.h"
 #include "base/text.h"
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "app/api/known_solution.h"
 #include "app/photons/statistics.h"
+#include "app/request/known_solution.h"
 
 namespace spinseek::api {
 

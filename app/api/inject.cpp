@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "app/api/cruncher/checks.h"
-#include "app/api/cruncher/local_run.h"
 #include "app/api/simulate.h"
-#include "app/api/target.h"
 #include "app/plan/tuning.h"
 #include "app/report/injection.h"
+#include "app/request/target.h"
+#include "app/run/checks.h"
+#include "app/run/local_run.h"
 
 namespace spinseek::api {
 namespace {

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "app/api/box_request.h"
-#include "app/api/cruncher/observer.h"
-#include "app/api/cruncher/run_options.h"
+#include "app/request/box_request.h"
+#include "app/run/observer.h"
+#include "app/run/run_options.h"
 
 namespace spinseek::api {
 

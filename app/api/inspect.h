@@ -7,8 +7,8 @@
 #include <variant>
 #include <vector>
 
-#include "app/api/photon_input.h"
 #include "app/photons/outline.h"
+#include "app/request/photon_input.h"
 #include "base/range.h"
 
 namespace spinseek::api {

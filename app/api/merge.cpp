@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <map>
-#include "app/api/file_merger.h"
-#include "app/api/plan_file.h"
-#include "app/api/regions_file.h"
+#include "app/folder/file_merger.h"
+#include "app/folder/plan_file.h"
+#include "app/folder/plan_folder.h"
+#include "app/folder/regions_file.h"
 #include "app/merge/regions.h"
-#include "app/plan/plan_folder.h"
 #include "app/report/wording.h"
 #include "app/scoring/open.h"
 #include "base/error.h"
@@ -63,7 +63,7 @@ void name_units(const Findings& findings) {
       runs.back().last = unit;
     }
     log::info("candidate {} is in unit{} {}", i + 1, candidate.other_units.empty() ? "" : "s",
-              spoken_units(runs));
+              format_units(runs));
   }
 }
 

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "app/api/cruncher/inputs.h"
-#include "app/api/cruncher/observer.h"
 #include "app/report/report.h"
+#include "app/run/inputs.h"
+#include "app/run/observer.h"
 
 namespace spinseek::api {
 

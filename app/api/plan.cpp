@@ -4,12 +4,12 @@
 
 #include <map>
 #include <nlohmann/json.hpp>
-#include "app/api/disk_space.h"
-#include "app/api/plan_file.h"
-#include "app/api/planning.h"
-#include "app/api/regional_plan.h"
-#include "app/api/resume.h"
+#include "app/folder/disk_space.h"
+#include "app/folder/plan_file.h"
+#include "app/folder/resume.h"
 #include "app/plan/measure_speed.h"
+#include "app/request/planning.h"
+#include "app/request/regional_plan.h"
 #include "base/files.h"
 #include "base/text.h"
 #include "kernels/devices.h"
@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 void check_room_for_units(const Plan& plan, const fs::path& folder) {
   const u32 units = plan.search().unit_count;
   const double each = mean_unit_bytes(plan);
-  log::info("on disk: about {} for {}", spoken_bytes(bytes_on_disk(units, each)),
+  log::info("on disk: about {} for {}", format_bytes(bytes_on_disk(units, each)),
             counted(units, "work unit"));
   const u64 present = std::min<u64>(files_in(folder, ".wu").size(), units);
   check_space(folder, bytes_on_disk(units - present, each),
@@ -84,7 +84,7 @@ PlanReport plan_regions(const PlanRequest& request, const Source& source, const 
     report.plans.push_back(std::move(plan));
   }
   log::info("cost: {}; about {} on this machine", counted(units, "work unit"),
-            spoken_duration(seconds["this"]));
+            format_duration(seconds["this"]));
   regional.warn_if_budget_missed(seconds[request.budget_device.value_or("this")]);
   const Json json = {{"search_id", fmt::format("{:016x}", file.id)},
                      {"scoring", report.plans.front().scoring_version()},

@@ -1,8 +1,8 @@
 // A search cut into work units.
 #pragma once
 
-#include "app/api/choose_plan.h"
-#include "app/api/plan_request.h"
+#include "app/request/choose_plan.h"
+#include "app/request/plan_request.h"
 
 namespace spinseek::api {
 

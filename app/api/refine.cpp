@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "app/api/cruncher/checks.h"
-#include "app/api/file_merger.h"
-#include "app/api/known_solution.h"
-#include "app/api/provenance.h"
-#include "app/api/refine_findings.h"
 #include "app/fit/refine_box.h"
 #include "app/fit/solution.h"
-#include "app/plan/plan_folder.h"
+#include "app/folder/file_merger.h"
+#include "app/folder/plan_folder.h"
+#include "app/request/known_solution.h"
+#include "app/request/provenance.h"
+#include "app/run/checks.h"
 #include "app/timing/par_file.h"
+#include "app/verdict/refine_findings.h"
 #include "base/files.h"
 #include "base/text.h"
 
@@ -142,7 +142,7 @@ void search_about(Origin& origin, const RefineRequest& request, const PhotonList
     throw InputError(
         "its box, of {}, is too large for a coherent search in {}; raise `budget`, `fix` a term, "
         "or use 'search'",
-        listed(box.names()), spoken_duration(request.budget));
+        listed(box.names()), format_duration(request.budget));
   }
   if (!box.shifts().empty()) {
     log::info("searched {} to {:.1f}σ: {:.3g} coherent trials, on a grid for {}",

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "app/api/photon_input.h"
 #include "app/report/report.h"
+#include "app/request/photon_input.h"
 
 namespace spinseek::api {
 

@@ -1,15 +1,15 @@
 #include "app/api/search.h"
 
-#include "app/api/cruncher/local_run.h"
-#include "app/api/cruncher/opening_backend.h"
-#include "app/api/planning.h"
-#include "app/api/provenance.h"
-#include "app/api/regional_plan.h"
-#include "app/api/search_folder.h"
-#include "app/api/shared_progress.h"
+#include "app/folder/search_folder.h"
 #include "app/merge/regions.h"
 #include "app/plan/measure_speed.h"
 #include "app/report/wording.h"
+#include "app/request/planning.h"
+#include "app/request/provenance.h"
+#include "app/request/regional_plan.h"
+#include "app/run/local_run.h"
+#include "app/run/opening_backend.h"
+#include "app/run/shared_progress.h"
 
 namespace spinseek::api {
 namespace {

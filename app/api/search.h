@@ -1,8 +1,8 @@
 // Plan, crunch and merge on this machine.
 #pragma once
 
-#include "app/api/plan_request.h"
 #include "app/report/report.h"
+#include "app/request/plan_request.h"
 
 namespace spinseek::api {
 

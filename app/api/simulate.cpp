@@ -3,8 +3,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "app/api/box_request.h"
-#include "app/api/cruncher/checks.h"
+#include "app/request/box_request.h"
+#include "app/run/checks.h"
 #include "app/timing/par_file.h"
 #include "base/editable_file.h"
 #include "base/files.h"

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "app/api/photon_input.h"
 #include "app/photons/simulation.h"
+#include "app/request/photon_input.h"
 
 namespace spinseek::api {
 

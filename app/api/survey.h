@@ -1,8 +1,8 @@
 // Many sources with one budget. Each is an ordinary search in a folder of its own.
 #pragma once
 
-#include "app/api/plan_request.h"
 #include "app/report/survey_report.h"
+#include "app/request/plan_request.h"
 
 namespace spinseek::api {
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "app/api/known_solution.h"
 #include "app/fit/pulse_template.h"
+#include "app/request/known_solution.h"
 
 namespace spinseek::api {
 

@@ -1,8 +1,8 @@
 #include "app/api/units.h"
 
-#include "app/api/disk_space.h"
-#include "app/api/plan_file.h"
-#include "app/plan/plan_folder.h"
+#include "app/folder/disk_space.h"
+#include "app/folder/plan_file.h"
+#include "app/folder/plan_folder.h"
 #include "app/screen/container.h"
 #include "base/text.h"
 

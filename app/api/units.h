@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "app/api/cruncher/observer.h"
+#include "app/run/observer.h"
 #include "base/integers.h"
 
 namespace spinseek::api {

@@ -10,7 +10,7 @@ namespace {
 constexpr const char* kPriorsHeading = "Priors";
 
 void put_range(const char* flag, const std::optional<std::string>& text,
-               std::optional<Range>& range, std::optional<api::Gaussian>& gaussian) {
+               std::optional<Range>& range, std::optional<Gaussian>& gaussian) {
   if (!text) return;
   gaussian = gaussian_flag(flag, *text);
   if (!gaussian) range = range_flag(flag, *text);
@@ -85,9 +85,9 @@ void BoxFlags::declare_source(Flags& flags) {
   flags.group("Depth");
 }
 
-api::BoxRequest BoxFlags::request() const {
-  api::BoxRequest box = box_;
-  api::Gaussians& gaussians = box.gaussians;
+BoxRequest BoxFlags::request() const {
+  BoxRequest box = box_;
+  Gaussians& gaussians = box.gaussians;
   put_range("--f0", f0_, box.f0, gaussians.f0);
   put_range("--f1", f1_, box.f1, gaussians.f1);
   put_range("--f2", f2_, box.f2, gaussians.f2);

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "app/api/box_request.h"
 #include "app/cli/command.h"
+#include "app/request/box_request.h"
 
 namespace spinseek::cli {
 
@@ -16,10 +16,10 @@ class BoxFlags {
   void declare_source(Flags& flags);
 
   // After the parse. Throws InputError for text that is no value.
-  api::BoxRequest request() const;
+  BoxRequest request() const;
 
  private:
-  api::BoxRequest box_;
+  BoxRequest box_;
   std::optional<std::string> ra_, dec_, sky_radius_, f0_, f1_, epoch_, pb_, a1_, ecc_, f2_, tasc_;
   std::optional<std::string> sky_ellipse_, coverage_, min_age_;
   std::string harmonics_ = "1,2";

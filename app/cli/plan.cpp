@@ -13,7 +13,7 @@ namespace {
 
 struct PlanCommandFlags {
   PlanFlags planning;
-  api::RunOptions run;
+  RunOptions run;
   std::optional<std::filesystem::path> out;
   bool dry_run = false;
   bool lazy = false;
@@ -24,8 +24,7 @@ int run(const PlanCommandFlags& flags) {
   if (!flags.out && !flags.dry_run)
     throw InputError("--out is required, unless --dry-run is given");
   TerminalObserver terminal;
-  api::PlanRequest request =
-      flags.planning.request(flags.dry_run ? std::nullopt : flags.out, flags.run);
+  PlanRequest request = flags.planning.request(flags.dry_run ? std::nullopt : flags.out, flags.run);
   request.lazy = flags.lazy;
   const api::PlanReport planned = api::plan(request, terminal);
   if (flags.json) fmt::print("{}", planned.json);

@@ -31,13 +31,13 @@ void PlanFlags::declare_search(Flags& flags) {
   flags.option("--units", request_.units, "Make at least so many");
   flags.option("--unit-time", unit_time_, "Make so many that each takes this long, such as 20min");
   flags.choice("--unit-device", request_.unit_device,
-               {std::string(kH100.name), std::string(kCpuCore.name), std::string(api::kThisDevice)},
+               {std::string(kH100.name), std::string(kCpuCore.name), std::string(kThisDevice)},
                "The device that --unit-time is for");
 }
 
-api::PlanRequest PlanFlags::request(const std::optional<std::filesystem::path>& out,
-                                    const api::RunOptions& run) const {
-  api::PlanRequest request = request_;
+PlanRequest PlanFlags::request(const std::optional<std::filesystem::path>& out,
+                               const RunOptions& run) const {
+  PlanRequest request = request_;
   const ReadOptions options = photons_.options();
   request.photons = options;
   request.box = box_.request();

@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
-#include "app/api/plan_request.h"
 #include "app/cli/box_flags.h"
 #include "app/cli/photon_flags.h"
+#include "app/request/plan_request.h"
 
 namespace spinseek::cli {
 
@@ -17,15 +17,14 @@ class PlanFlags {
   void declare_options(Flags& flags);  // all but PHOTONS
 
   // After the parse. Throws InputError for text that is no value.
-  api::PlanRequest request(const std::optional<std::filesystem::path>& out,
-                           const api::RunOptions& run) const;
+  PlanRequest request(const std::optional<std::filesystem::path>& out, const RunOptions& run) const;
 
  private:
   void declare_search(Flags& flags);
 
   PhotonFlags photons_;
   BoxFlags box_;
-  api::PlanRequest request_;
+  PlanRequest request_;
   std::optional<std::string> unit_time_;
   std::optional<std::string> budget_;
 };

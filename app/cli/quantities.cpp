@@ -116,16 +116,16 @@ Range range_flag(const char* flag, const std::string& text) {
   return range_of<Range>(flag, text, "a number", parse_number);
 }
 
-api::DateRange date_range_flag(const char* flag, const std::string& text) {
-  return range_of<api::DateRange>(flag, text, "an MJD", parse_mjd);
+DateRange date_range_flag(const char* flag, const std::string& text) {
+  return range_of<DateRange>(flag, text, "an MJD", parse_mjd);
 }
 
-std::optional<api::Gaussian> gaussian_flag(const char* flag, const std::string& text) {
-  return gaussian_of<api::Gaussian>(flag, text, parse_number);
+std::optional<Gaussian> gaussian_flag(const char* flag, const std::string& text) {
+  return gaussian_of<Gaussian>(flag, text, parse_number);
 }
 
-std::optional<api::DateGaussian> date_gaussian_flag(const char* flag, const std::string& text) {
-  return gaussian_of<api::DateGaussian>(flag, text, parse_mjd);
+std::optional<DateGaussian> date_gaussian_flag(const char* flag, const std::string& text) {
+  return gaussian_of<DateGaussian>(flag, text, parse_mjd);
 }
 
 std::pair<SkyEllipse, std::optional<double>> ellipse_flag(const char* flag,

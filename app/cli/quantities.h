@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "app/api/box_request.h"
+#include "app/request/box_request.h"
 
 namespace spinseek::cli {
 
@@ -17,11 +17,11 @@ double dec_flag(const char* flag, const std::string& text);
 
 // LO:HI, or one value for both.
 Range range_flag(const char* flag, const std::string& text);
-api::DateRange date_range_flag(const char* flag, const std::string& text);
+DateRange date_range_flag(const char* flag, const std::string& text);
 
 // VALUE+-SIGMA, also with +/- or ±, or as in 0.38197(8). Nothing if it has no such form.
-std::optional<api::Gaussian> gaussian_flag(const char* flag, const std::string& text);
-std::optional<api::DateGaussian> date_gaussian_flag(const char* flag, const std::string& text);
+std::optional<Gaussian> gaussian_flag(const char* flag, const std::string& text);
+std::optional<DateGaussian> date_gaussian_flag(const char* flag, const std::string& text);
 
 // MAJOR,MINOR,ANGLE, and perhaps a confidence.
 std::pair<SkyEllipse, std::optional<double>> ellipse_flag(const char* flag,

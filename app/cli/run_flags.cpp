@@ -2,7 +2,7 @@
 
 namespace spinseek::cli {
 
-void declare_device(Flags& flags, api::RunOptions& run) {
+void declare_device(Flags& flags, RunOptions& run) {
   flags.group("Where it runs");
   flags.choice("--backend", run.backend, {"auto", "cuda", "opencl", "cpu"},
                "auto takes the first of CUDA, OpenCL and the CPU that has a device");
@@ -13,7 +13,7 @@ void declare_device(Flags& flags, api::RunOptions& run) {
                "The most GPU memory to use for buffers, in MiB; 0 for no limit");
 }
 
-void declare_run(Flags& flags, api::RunOptions& run) {
+void declare_run(Flags& flags, RunOptions& run) {
   declare_device(flags, run);
   flags.option("--checkpoint-interval", run.checkpoint_interval,
                "Seconds between checkpoints; 0 for one after every job");

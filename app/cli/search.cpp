@@ -14,7 +14,7 @@ namespace {
 
 struct SearchFlags {
   PlanFlags planning;
-  api::RunOptions run;
+  RunOptions run;
   std::filesystem::path out;
   bool json = false;
 };

@@ -10,7 +10,7 @@
 namespace spinseek::cli {
 namespace {
 
-int run(const api::RunOptions& where) {
+int run(const RunOptions& where) {
   TerminalObserver terminal;
   const api::SelfTest test = api::selftest(where, terminal);
   if (!test.passed())
@@ -20,7 +20,7 @@ int run(const api::RunOptions& where) {
 }
 
 Action declare(Flags& flags) {
-  const auto where = std::make_shared<api::RunOptions>();
+  const auto where = std::make_shared<RunOptions>();
   declare_run(flags, *where);
   return [where] { return run(*where); };
 }

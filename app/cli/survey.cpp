@@ -5,12 +5,12 @@
 #include <cstdio>
 #include <memory>
 
-#include "app/api/cruncher/checks.h"
-#include "app/api/source_table.h"
 #include "app/cli/command_line.h"
 #include "app/cli/plan_flags.h"
 #include "app/cli/run_flags.h"
 #include "app/cli/terminal_observer.h"
+#include "app/request/source_table.h"
+#include "app/run/checks.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
@@ -25,7 +25,7 @@ struct SurveyFlags {
   fs::path table;
   fs::path out;
   PlanFlags planning;
-  api::RunOptions run;
+  RunOptions run;
   bool plan = false;
   bool lazy = false;
   bool merge = false;
@@ -54,7 +54,7 @@ std::string switch_text(const std::string& column, const std::string& cell) {
   throw InputError("--{}: {} is not yes or no", column, excerpt(cell));
 }
 
-api::PlanRequest request_of(const api::SourceRow& row, const SurveyFlags& flags) {
+PlanRequest request_of(const SourceRow& row, const SurveyFlags& flags) {
   static const std::map<std::string, bool> is_switch = possible_columns();
   std::map<std::string, std::string> texts;
   for (const auto& [column, cell] : row.cells) {
@@ -66,7 +66,7 @@ api::PlanRequest request_of(const api::SourceRow& row, const SurveyFlags& flags)
   }
   PlanFlags own = flags.planning;
   set_flags([&](Flags& declared) { own.declare_options(declared); }, texts);
-  api::PlanRequest request = own.request({}, flags.run);
+  PlanRequest request = own.request({}, flags.run);
   std::get<ReadOptions>(request.photons).files = {beside(flags.table, row.photons)};
   if (!row.cells.contains("budget")) request.budget.reset();
   request.lazy = flags.lazy;
@@ -81,8 +81,8 @@ std::vector<api::SurveySource> sources_of(const SurveyFlags& flags) {
   const std::string table = flags.table.string();
   std::vector<api::SurveySource> sources;
   std::map<std::string, std::size_t> filled;
-  for (const api::SourceRow& row :
-       with_file_name(table, [&] { return api::parse_source_table(text, columns); })) {
+  for (const SourceRow& row :
+       with_file_name(table, [&] { return parse_source_table(text, columns); })) {
     api::SurveySource& source = sources.emplace_back(api::SurveySource{row.name, {}, row.share});
     for (const auto& [column, cell] : row.cells) ++filled[column];
     try {
@@ -104,7 +104,7 @@ int run(const SurveyFlags& flags) {
   if (flags.plan && flags.merge) throw InputError("give --plan or --merge, but not both");
   if (flags.lazy && !flags.plan) throw InputError("--lazy: it goes with --plan");
   const std::optional<Seconds> budget = flags.planning.request({}, flags.run).budget;
-  if (budget) api::check_positive("budget", *budget);
+  if (budget) check_positive("budget", *budget);
   flags.run.check();
   const Step step = flags.plan ? Step::plan : flags.merge ? Step::merge : Step::search;
   TerminalObserver terminal;

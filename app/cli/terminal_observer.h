@@ -4,13 +4,13 @@
 
 #include <optional>
 
-#include "app/api/cruncher/observer.h"
+#include "app/run/observer.h"
 #include "app/terminal/progress_bar.h"
 #include "base/platform.h"
 
 namespace spinseek::cli {
 
-class TerminalObserver final : public api::Observer {
+class TerminalObserver final : public Observer {
  public:
   void message(log::Severity severity, std::string_view text) override { show_(severity, text); }
   void progress(double fraction_done) override;

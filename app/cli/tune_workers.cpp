@@ -33,7 +33,7 @@ bool hear() {
 }
 
 std::vector<std::string> worker_command(const api::ProbeRequest& request) {
-  const api::RunOptions& run = request.run;
+  const RunOptions& run = request.run;
   std::vector<std::string> words = api::volunteer_flags(run);
   words.insert(words.begin(),
                {"tune", "--worker", fmt::format("--seconds={}", request.seconds),
@@ -43,7 +43,7 @@ std::vector<std::string> worker_command(const api::ProbeRequest& request) {
   return words;
 }
 
-class Worker final : public api::Observer {
+class Worker final : public Observer {
  public:
   void dismiss() { dismissed_ = true; }
 

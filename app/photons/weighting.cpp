@@ -49,7 +49,7 @@ Weighting settle_weights(EventFile& file, const ReadOptions& options,
   return {WeightSource::fit, "fitted weights"};
 }
 
-std::string spoken(const WeightFit& fit) {
+std::string formatted(const WeightFit& fit) {
   std::string words = fmt::format(
       "fitted weights, by the LAT's psf: {:.0f} photons from the source", fit.source_photons);
   if (fit.catalogued_neighbours > 0) {
@@ -115,7 +115,7 @@ Weighting finish_fit(std::span<Event> events, const ReadOptions& options, const 
         "faint pulsar there",
         name, source.ra_degrees, source.dec_degrees);
   }
-  return {WeightSource::fit, spoken(fit)};
+  return {WeightSource::fit, formatted(fit)};
 }
 
 }  // namespace spinseek

@@ -1,2 +1,2 @@
-spinseek_module(report spinseek_merge spinseek_fit)
+spinseek_module(report spinseek_verdict)
 target_link_libraries(spinseek_report PRIVATE nlohmann_json::nlohmann_json)

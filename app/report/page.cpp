@@ -48,7 +48,7 @@ std::string section_html(const PageSection& section) {
   return section.par.empty() ? html : html + "<pre>" + markup_escaped(section.par) + "</pre>\n";
 }
 
-std::string spoken_range(Range range) {
+std::string format_range(Range range) {
   return range.fixed() ? fmt::format("{:.12g}", range.low)
                        : fmt::format("{:.12g} to {:.12g}", range.low, range.high);
 }
@@ -67,25 +67,25 @@ std::string facts_html(const Findings& findings, const Provenance& provenance) {
   fact("input", listed(provenance.files));
   fact("weights", provenance.weighting);
   fact("times", provenance.timing);
-  fact("f0 (Hz)", spoken_range(box[kF0]) + " at MJD " + format_mjd(epoch));
+  fact("f0 (Hz)", format_range(box[kF0]) + " at MJD " + format_mjd(epoch));
   fact("f1 (Hz/s)",
-       spoken_range(box[kF1]) + (findings.regions.empty() ? "" : ", within the regions above"));
+       format_range(box[kF1]) + (findings.regions.empty() ? "" : ", within the regions above"));
   if (known_model(search).position) {
     fact("position", fmt::format("within {:.4g} arcseconds of {:.6f}, {:.6f} degrees",
                                  box[kEast].high / kRadiansPerDegree * 3600, search.ra_degrees,
                                  search.dec_degrees));
   }
-  fact("priors", spoken_priors(search.priors));
+  fact("priors", format_priors(search.priors));
   if (box[kFb].low > 0) {
     fact("pb (d)",
-         spoken_range(Range{1 / box[kFb].high, 1 / box[kFb].low}.times(1 / kSecondsPerDay)));
-    fact("a1 (lt-s)", spoken_range(box[kA1]));
+         format_range(Range{1 / box[kFb].high, 1 / box[kFb].low}.times(1 / kSecondsPerDay)));
+    fact("a1 (lt-s)", format_range(box[kA1]));
     fact("tasc (MJD)",
-         spoken_range({(epoch + box[kTasc].low).days(), (epoch + box[kTasc].high).days()}));
+         format_range({(epoch + box[kTasc].low).days(), (epoch + box[kTasc].high).days()}));
   }
   fact("work units", findings.missing.empty() ? fmt::format("{}, all done", search.unit_count)
                                               : fmt::format("{}; missing: {}", search.unit_count,
-                                                            spoken_units(findings.missing)));
+                                                            format_units(findings.missing)));
   if (!findings.regions.empty()) {
     fact("photons", std::to_string(summary.photons));
     return html + "</table>\n";
@@ -96,7 +96,7 @@ std::string facts_html(const Findings& findings, const Provenance& provenance) {
                            summary.mismatch, summary.cells));
   fact("significant", fmt::format("H over {:.1f}, for a false-alarm probability under {}",
                                   significant_h(summary), kSignificantProbability));
-  fact("sensitivity", "a pulsed fraction of " + spoken_limit(findings.limit()));
+  fact("sensitivity", "a pulsed fraction of " + format_limit(findings.limit()));
   return html + "</table>\n";
 }
 

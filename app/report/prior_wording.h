@@ -10,9 +10,9 @@ namespace spinseek {
 // Each of these is empty if the priors say nothing of it.
 
 // Such as "an ellipse of 58 by 52 arcseconds in semi-axes, at 12 degrees east of north".
-std::string spoken_ellipse(const SearchPriors& priors);
+std::string format_ellipse(const SearchPriors& priors);
 // A list of all that narrows the box, with the probability that is covered.
-std::string spoken_priors(const SearchPriors& priors);
+std::string format_priors(const SearchPriors& priors);
 // A sentence or two to follow an upper limit, with a space before them.
 std::string caveat_of_limit(const SearchPriors& priors);
 

@@ -9,22 +9,22 @@
 namespace spinseek {
 namespace {
 
-std::string spoken_spins(Range f0) { return fmt::format("{:.7g} to {:.7g}", f0.low, f0.high); }
+std::string format_spins(Range f0) { return fmt::format("{:.7g} to {:.7g}", f0.low, f0.high); }
 
-std::string spoken_spin_downs(Range f1) {
+std::string format_spin_downs(Range f1) {
   return f1.fixed() ? fmt::format("{:.3g}", f1.low)
                     : fmt::format("{:.3g} to {:.3g}", f1.low, f1.high);
 }
 
 }  // namespace
 
-std::string spoken_region(const Region& region) {
-  return fmt::format("f0 {} Hz, f1 {} Hz/s{}", spoken_spins(region.f0),
-                     spoken_spin_downs(region.f1),
+std::string format_region(const Region& region) {
+  return fmt::format("f0 {} Hz, f1 {} Hz/s{}", format_spins(region.f0),
+                     format_spin_downs(region.f1),
                      region.harmonic > 1 ? fmt::format(", harmonic {}", region.harmonic) : "");
 }
 
-std::string spoken_left_out(const std::vector<Region>& regions) {
+std::string format_left_out(const std::vector<Region>& regions) {
   std::size_t count = 0;
   double prior = 0;
   for (const Region& region : regions) {
@@ -34,7 +34,7 @@ std::string spoken_left_out(const std::vector<Region>& regions) {
   }
   if (count == 0) return "";
   return fmt::format("The budget does not reach {}, with {} of the prior.",
-                     counted(count, "region"), spoken_fraction(prior));
+                     counted(count, "region"), format_fraction(prior));
 }
 
 Table region_table(const Findings& findings) {
@@ -42,16 +42,16 @@ Table region_table(const Findings& findings) {
                "narrow", "double", "these are"}};
   for (const RegionFindings& part : findings.regions) {
     const Region& region = part.region;
-    std::vector<std::string> row{std::to_string(table.size()), spoken_spins(region.f0),
-                                 spoken_spin_downs(region.f1), std::to_string(region.harmonic),
-                                 spoken_fraction(region.prior)};
+    std::vector<std::string> row{std::to_string(table.size()), format_spins(region.f0),
+                                 format_spin_downs(region.f1), std::to_string(region.harmonic),
+                                 format_fraction(region.prior)};
     if (part.search) {
       const SearchSummary& summary = part.search->summary;
       const Sensitivity fractions = upper_limit(*part.search).whole;
       row.push_back(fmt::format("{:.3g}", summary.window_seconds));
       for (const auto profile :
            {&Sensitivity::sinusoid, &Sensitivity::narrow, &Sensitivity::double_peak})
-        row.push_back(spoken_fraction(fractions.*profile));
+        row.push_back(format_fraction(fractions.*profile));
     }
     row.resize(table[0].size() - 1, "-");
     row.emplace_back(!region.is_searched() ? "not searched"
@@ -63,7 +63,7 @@ Table region_table(const Findings& findings) {
   return table;
 }
 
-std::string spoken_region_limits(const Findings& findings) {
+std::string format_region_limits(const Findings& findings) {
   std::optional<Range> limits;
   double prior = 0;
   for (const RegionFindings& part : findings.regions) {
@@ -74,12 +74,12 @@ std::string spoken_region_limits(const Findings& findings) {
     prior += part.region.prior;
   }
   if (!limits) return "";
-  const std::string least = spoken_fraction(limits->low);
-  const std::string most = spoken_fraction(limits->high);
+  const std::string least = format_fraction(limits->low);
+  const std::string most = format_fraction(limits->high);
   return fmt::format(
       "Upper limits on the pulsed fraction, at 90% confidence, go by region: for one narrow peak, "
       "{} in those that hold {} of the prior.",
-      least == most ? most : least + " to " + most, spoken_fraction(std::min(prior, 1.0)));
+      least == most ? most : least + " to " + most, format_fraction(std::min(prior, 1.0)));
 }
 
 }  // namespace spinseek

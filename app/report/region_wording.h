@@ -9,15 +9,15 @@
 namespace spinseek {
 
 // Such as "f0 4 to 16 Hz, f1 -1e-12 to 0 Hz/s".
-std::string spoken_region(const Region& region);
+std::string format_region(const Region& region);
 
 // A sentence on the regions that the budget does not reach; empty if there are none.
-std::string spoken_left_out(const std::vector<Region>& regions);
+std::string format_left_out(const std::vector<Region>& regions);
 
 // The headings, then a row for each region.
 Table region_table(const Findings& findings);
 
 // What follows "No significant candidate"; empty if no region gives a limit.
-std::string spoken_region_limits(const Findings& findings);
+std::string format_region_limits(const Findings& findings);
 
 }  // namespace spinseek

@@ -36,7 +36,7 @@ void warn_of_old_par_files(const Findings& findings, const fs::path& folder) {
   }
 }
 
-std::string spoken_fit(const LastFit& fit) {
+std::string format_fit(const LastFit& fit) {
   if (!fit.is_fitted()) return fmt::format("H = {:.1f}.", fit.h);
   std::string terms;
   const auto add = [&](const std::string& term) { terms += (terms.empty() ? "" : ", ") + term; };
@@ -75,7 +75,7 @@ PageSection fitted_section(std::size_t index, const LastFit& fit,
                       fit.warnings,
                       properties_of(fit.model)};
   if (photons) {
-    section.note = spoken_fit(fit);
+    section.note = format_fit(fit);
     section.figures = figures_if_possible([&] {
       const Folded folded = photons->fold(fit.model);
       return pulsar_figures(fit.model, folded) + timing_figures(fit, folded);
@@ -159,7 +159,7 @@ Report make_report(Findings findings, const std::vector<FitStart>& starts,
                    const Provenance& provenance) {
   if (!findings.missing.empty()) {
     log::warning("missing {} of {} work units: {}", findings.missing_units(),
-                 findings.search.unit_count, spoken_units(findings.missing));
+                 findings.search.unit_count, format_units(findings.missing));
   }
   Report report;
   report.findings = std::move(findings);

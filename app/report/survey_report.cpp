@@ -73,7 +73,7 @@ std::vector<std::string> shown_cells(const SourceOutcome& source, std::size_t so
           number("f0", "{:.7f}"),
           number("f1", "{:.3e}"),
           number("h", "{:.0f}"),
-          limit.is_null() ? "-" : spoken_fraction(limit)};
+          limit.is_null() ? "-" : format_fraction(limit)};
 }
 
 std::vector<std::string> shown_headings() {

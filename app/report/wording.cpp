@@ -14,7 +14,7 @@
 namespace spinseek {
 namespace {
 
-std::string spoken_chance(double log10_chance) {
+std::string format_chance(double log10_chance) {
   if (log10_chance > -3) return fmt::format("{:.2g}", std::pow(10, log10_chance));
   return fmt::format("1e{:.0f}", std::ceil(log10_chance));
 }
@@ -61,7 +61,7 @@ Table candidate_table(const Findings& findings, std::size_t most_insignificant) 
     }
     column("S", fmt::format("{:.2f}", candidate.signal.s));
     column("H", candidate.h ? fmt::format("{:.1f}", *candidate.h) : "-");
-    column("false alarm", candidate.h ? spoken_chance(candidate.log10_false_alarm) : "-");
+    column("false alarm", candidate.h ? format_chance(candidate.log10_false_alarm) : "-");
     column("significant", candidate.significant ? "yes" : "no");
     table[0] = std::move(headings);
     table.push_back(std::move(row));
@@ -85,28 +85,28 @@ std::string aligned_text(const Table& table) {
   return text;
 }
 
-std::string spoken_fraction(double fraction) {
+std::string format_fraction(double fraction) {
   if (fraction > 1) return "over 100%";
   return fraction < 0.1 ? fmt::format("{:.2g}%", 100 * fraction)
                         : fmt::format("{:.0f}%", 100 * fraction);
 }
 
-std::string spoken_sensitivity(const Sensitivity& sensitivity) {
+std::string format_sensitivity(const Sensitivity& sensitivity) {
   return fmt::format("{} for a sinusoid, {} for one narrow peak, {} for two",
-                     spoken_fraction(sensitivity.sinusoid), spoken_fraction(sensitivity.narrow),
-                     spoken_fraction(sensitivity.double_peak));
+                     format_fraction(sensitivity.sinusoid), format_fraction(sensitivity.narrow),
+                     format_fraction(sensitivity.double_peak));
 }
 
-std::string spoken_limit(const UpperLimit& limit) {
-  if (!limit.part) return spoken_sensitivity(limit.whole);
+std::string format_limit(const UpperLimit& limit) {
+  if (!limit.part) return format_sensitivity(limit.whole);
   return fmt::format(
-      "{}, from {:.7g} to {:.7g} Hz only ({})", spoken_sensitivity(limit.part->fractions),
+      "{}, from {:.7g} to {:.7g} Hz only ({})", format_sensitivity(limit.part->fractions),
       limit.part->spins.low, limit.part->spins.high,
       limit.whole.narrow > 1 ? "none for the whole box"
-                             : "for the whole box, " + spoken_sensitivity(limit.whole));
+                             : "for the whole box, " + format_sensitivity(limit.whole));
 }
 
-std::string spoken_units(const std::vector<UnitRun>& runs) {
+std::string format_units(const std::vector<UnitRun>& runs) {
   constexpr std::size_t kMostRuns = 40;
   std::string text;
   for (std::size_t i = 0; i < std::min(runs.size(), kMostRuns); ++i) {
@@ -122,7 +122,7 @@ std::string verdict(const Findings& findings) {
     const auto others = std::count_if(candidates.begin() + 1, candidates.end(),
                                       [](const Candidate& some) { return some.significant; });
     const Candidate& best = candidates.front();
-    const std::string chance = spoken_chance(best.log10_false_alarm);
+    const std::string chance = format_chance(best.log10_false_alarm);
     const std::string more =
         (others > 0 ? fmt::format(", and {} more", others) : "") +
         (best.has_close_twins ? "; it also shows at frequencies close by, so it is probably a "
@@ -148,7 +148,7 @@ std::string verdict(const Findings& findings) {
       fmt::format("They assume {}, and that a weight is the chance that a photon is the source's.",
                   terms.empty() ? "a steady spin-down" : "the par file's " + listed(terms)) +
       caveat_of_limit(findings.search.priors);
-  if (const std::string limits = spoken_region_limits(findings); !limits.empty()) {
+  if (const std::string limits = format_region_limits(findings); !limits.empty()) {
     return fmt::format("No significant candidate{}. {} {}",
                        findings.missing.empty() ? "" : " so far", limits, assumed);
   }
@@ -171,7 +171,7 @@ std::string verdict(const Findings& findings) {
   return fmt::format(
       "No significant candidate. Upper limits on the pulsed fraction in this box, at 90% "
       "confidence: {}. {}",
-      spoken_limit(limit), assumed);
+      format_limit(limit), assumed);
 }
 
 }  // namespace spinseek

@@ -14,13 +14,13 @@ Table candidate_table(const Findings& findings, std::size_t most_insignificant);
 std::string aligned_text(const Table& table);
 
 // Such as "34%", or "over 100%".
-std::string spoken_fraction(double fraction);
+std::string format_fraction(double fraction);
 // Such as "34% for a sinusoid, 17% for one narrow peak, 18% for two".
-std::string spoken_sensitivity(const Sensitivity& sensitivity);
-std::string spoken_limit(const UpperLimit& limit);
+std::string format_sensitivity(const Sensitivity& sensitivity);
+std::string format_limit(const UpperLimit& limit);
 
 // Such as "3, 7-9", cut short if it is long.
-std::string spoken_units(const std::vector<UnitRun>& runs);
+std::string format_units(const std::vector<UnitRun>& runs);
 
 // A sentence or two.
 std::string verdict(const Findings& findings);

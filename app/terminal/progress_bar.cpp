@@ -44,7 +44,7 @@ std::optional<Seconds> ProgressBar::time_left() const {
 
 void ProgressBar::show() {
   std::string text = fmt::format("{:.1f}% done", 100 * done_);
-  if (const auto left = time_left()) text += ", " + spoken_duration(*left) + " left";
+  if (const auto left = time_left()) text += ", " + format_duration(*left) + " left";
   if (!on_terminal_) {
     log::line(text);
     return;

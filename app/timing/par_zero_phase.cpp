@@ -10,7 +10,7 @@ namespace {
 constexpr double kDispersionSeconds = 1 / 2.41e-4;  // at 1 MHz, for 1 pc/cm³
 constexpr int kMaxOrder = 30;
 
-std::string spoken_shift(double seconds, const TimingModel& model) {
+std::string format_shift(double seconds, const TimingModel& model) {
   const std::string time = fmt::format("{:.0f} µs", 1e6 * seconds);
   return model.spin.empty() ? time
                             : fmt::format("{} ({:.2g} turns)", time, seconds * model.spin[0]);
@@ -53,7 +53,7 @@ void warn_of_other_dispersion(const ParTerms& terms, const TimingModel& model, d
     warnings.push_back(fmt::format(
         "the radio delay of {} and its like is not modelled; at TZRFRQ, each 0.001 pc/cm³ of it "
         "shifts all phases by {}",
-        names[0], spoken_shift(1e-3 * kDispersionSeconds / (megahertz * megahertz), model)));
+        names[0], format_shift(1e-3 * kDispersionSeconds / (megahertz * megahertz), model)));
     return;
   }
 }
@@ -68,7 +68,7 @@ void warn_of_other_barycentre(ParTerms& terms, const TimingModel& model,
   warnings.push_back(fmt::format(
       "EPHEM {} is not modelled; its barycentre may be 125 km from ours, so all phases may shift "
       "alike by up to {}",
-      excerpt(name), spoken_shift(kLargestShiftSeconds, model)));
+      excerpt(name), format_shift(kLargestShiftSeconds, model)));
 }
 
 void warn_if_in_tcb(double tcb_minus_tdb, const TimingModel& model,

@@ -217,15 +217,15 @@ class Plan(_Record):
         self.regions = [Region(each) for each in values.get("regions", [])]
 
     def __repr__(self) -> str:
-        def spoken(values: dict[str, float]) -> str:
+        def formatted(values: dict[str, float]) -> str:
             return ", ".join(f"{name} {value:.3g}" for name, value in values.items())
 
         if self.sensitivity is None:
             searched = sum(region.plan is not None for region in self.regions)
             depth = f"{searched} of {len(self.regions)} regions"
         else:
-            depth = f"window {self.window:.0f} s; pulsed fraction found: {spoken(self.sensitivity)}"
-        return f"<Plan: {depth}; work units: {self.units}; seconds: {spoken(self.seconds)}>"
+            depth = f"window {self.window:.0f} s; pulsed fraction found: {formatted(self.sensitivity)}"
+        return f"<Plan: {depth}; work units: {self.units}; seconds: {formatted(self.seconds)}>"
 
 
 class Fold:

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "app/api/choose_plan.h"
+#include "app/request/choose_plan.h"
 #include "base/log.h"
 
 using namespace spinseek;
@@ -12,7 +12,7 @@ namespace {
 std::string warning_for(double budget, double planned, double taken) {
   std::string heard;
   const log::Scope scope([&](log::Severity, std::string_view text) { heard = text; });
-  api::check_time_taken(budget, planned, taken);
+  check_time_taken(budget, planned, taken);
   return heard;
 }
 

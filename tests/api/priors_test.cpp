@@ -2,7 +2,7 @@
 #include <cmath>
 #include <random>
 
-#include "app/api/box_priors.h"
+#include "app/request/box_priors.h"
 #include "tests/support/testing.h"
 
 namespace spinseek::testing {
@@ -12,8 +12,8 @@ constexpr Mjd kPriorsEpoch{56000, 0};
 constexpr double kArcsecondInRadians = kRadiansPerDegree / 3600;
 
 // The axis is a sigma from 0, so its range is clipped.
-api::BoxRequest spider_in_a_paper() {
-  api::BoxRequest box;
+BoxRequest spider_in_a_paper() {
+  BoxRequest box;
   box.sky_ellipse = {90, 30, 60};
   box.sky_confidence = 0.68;
   box.gaussians.f0 = {300, 0.01};
@@ -24,18 +24,18 @@ api::BoxRequest spider_in_a_paper() {
 }
 
 TEST_CASE("the sigmas are those of the tables") {
-  CHECK(api::sigmas_holding(0.95, 1) == 1.960);
-  CHECK(api::sigmas_holding(0.95, 2) == 2.448);
-  CHECK(api::sigmas_holding(0.99, 3) == 3.369);
+  CHECK(sigmas_holding(0.95, 1) == 1.960);
+  CHECK(sigmas_holding(0.95, 2) == 2.448);
+  CHECK(sigmas_holding(0.99, 3) == 3.369);
 }
 
 TEST_CASE("drawn pulsars fall in the searched part as often as is stated") {
   constexpr int kDraws = 100000;
   for (const double coverage : {0.7, 0.99}) {
-    api::BoxRequest asked = spider_in_a_paper();
+    BoxRequest asked = spider_in_a_paper();
     asked.coverage = coverage;
-    const api::BoxRequest box = api::with_ranges(asked);
-    const SearchPriors priors = api::priors_of(box, kPriorsEpoch);
+    const BoxRequest box = with_ranges(asked);
+    const SearchPriors priors = priors_of(box, kPriorsEpoch);
     CHECK(box.a1.value_or(Range{-1, 0}).low == 0);
     CHECK(priors.coverage == coverage);
 
@@ -63,10 +63,10 @@ TEST_CASE("drawn pulsars fall in the searched part as often as is stated") {
 }
 
 TEST_CASE("a node keeps digits that a double would lose") {
-  api::BoxRequest box;
+  BoxRequest box;
   box.gaussians.tasc = {parse_mjd("56000.500000000001").value_or(Mjd{}), 1e-13};
   box.coverage = 0.95;
-  const api::DateRange range = api::with_ranges(box).tasc.value_or(api::DateRange{});
+  const DateRange range = with_ranges(box).tasc.value_or(DateRange{});
   CHECK(std::abs(range.last - Mjd{56000, 43200} - kSecondsPerDay * (1e-12 + 1.96e-13)) < 1e-10);
 }
 

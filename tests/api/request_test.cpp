@@ -10,14 +10,14 @@
 namespace spinseek::testing {
 namespace {
 
-using Request = api::PlanRequest;
+using Request = PlanRequest;
 
 std::vector<ObservedPhoton>& photons(Request& request) {
-  return std::get<api::Photons>(request.photons).list.photons;
+  return std::get<Photons>(request.photons).list.photons;
 }
 
 std::string complaint(const Request& request) {
-  api::Observer deaf;
+  Observer deaf;
   try {
     api::plan(request, deaf);
     return "none";

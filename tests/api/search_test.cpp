@@ -62,7 +62,7 @@ std::array<void (*)(int), 3> signal_handlers() {
   return {handler(SIGINT), handler(SIGTERM), handler(SIGXFSZ)};
 }
 
-class Recorder final : public api::Observer {
+class Recorder final : public Observer {
  public:
   explicit Recorder(double cancel_at = 2) : cancel_at_(cancel_at) {}
 
@@ -87,7 +87,7 @@ class Recorder final : public api::Observer {
   std::array<void (*)(int), 3> handlers_ = signal_handlers();
 };
 
-bool is_stopped(const api::PlanRequest& request, api::Observer& observer) {
+bool is_stopped(const PlanRequest& request, Observer& observer) {
   try {
     api::search(request, observer);
     return false;
@@ -98,7 +98,7 @@ bool is_stopped(const api::PlanRequest& request, api::Observer& observer) {
 
 TEST_CASE("two searches run in one process, a third is cancelled, and nothing is printed") {
   const ScratchFolder folder;
-  api::PlanRequest request = small_search();
+  PlanRequest request = small_search();
   Recorder in_memory, on_disk, impatient(0.4), resuming;
   Report first, second, resumed;
   bool stopped = false;
@@ -143,7 +143,7 @@ TEST_CASE("a search without a folder can be cancelled too") {
 }
 
 TEST_CASE("a warning reaches the observer") {
-  api::PlanRequest request = small_search();
+  PlanRequest request = small_search();
   request.box.veto_below = 20.22;
   Recorder recorder;
   api::plan(request, recorder);
@@ -151,8 +151,8 @@ TEST_CASE("a warning reaches the observer") {
 }
 
 TEST_CASE("plan, crunch, validate, merge and fold need no file") {
-  const api::PlanRequest request = small_search();
-  api::Observer deaf;
+  const PlanRequest request = small_search();
+  Observer deaf;
   const Plan plan = api::plan(request, deaf).plans.front();
   api::MergeRequest merging{{}, plan.unit(0), std::nullopt};
   for (u32 number = 0; number < plan.search().unit_count; ++number) {

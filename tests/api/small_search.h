@@ -1,8 +1,8 @@
 // A search of a bright simulated pulsar that takes a fraction of a second.
 #pragma once
 
-#include "app/api/plan_request.h"
 #include "app/api/simulate.h"
+#include "app/request/plan_request.h"
 
 namespace spinseek::testing {
 
@@ -19,9 +19,9 @@ inline api::SimulateRequest small_pulsar() {
 }
 
 // Its photons are in memory, and it has no folder.
-inline api::PlanRequest small_search() {
-  api::Observer deaf;
-  api::PlanRequest request;
+inline PlanRequest small_search() {
+  Observer deaf;
+  PlanRequest request;
   request.photons = api::simulate(small_pulsar(), deaf).photons.value();
   request.box.f0 = {20.2, 20.3};
   request.box.f1 = {-1e-12, 0};

@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "app/api/source_table.h"
 #include "app/report/survey_report.h"
+#include "app/request/source_table.h"
 
 namespace spinseek {
 namespace {
@@ -28,9 +28,9 @@ TEST_CASE("a survey's sources count as trials") {
 }
 
 TEST_CASE("a source's folder is one plain name") {
-  CHECK(api::folder_name("4FGL J0030.4+0451") == "4FGL_J0030.4+0451");
-  CHECK(api::folder_name("../a/b") == "_._a_b");
-  CHECK(api::folder_name("-α") != api::folder_name("-β"));
+  CHECK(folder_name("4FGL J0030.4+0451") == "4FGL_J0030.4+0451");
+  CHECK(folder_name("../a/b") == "_._a_b");
+  CHECK(folder_name("-α") != folder_name("-β"));
 }
 
 }  // namespace

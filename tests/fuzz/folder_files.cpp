@@ -1,6 +1,6 @@
 // The files that stand for many units or results: a saved plan, a job and a saved merge.
 #include "app/api/plan.h"
-#include "app/api/plan_file.h"
+#include "app/folder/plan_file.h"
 #include "app/merge/merge_state.h"
 #include "app/scoring/open.h"
 #include "app/screen/container.h"
@@ -13,19 +13,19 @@ namespace {
 
 const std::string& small_plan() {
   static const std::string file = [] {
-    api::Observer deaf;
+    Observer deaf;
     api::SimulateRequest source = testing::small_pulsar();
     source.photons = 200;
-    api::PlanRequest request = testing::small_search();
+    PlanRequest request = testing::small_search();
     request.photons = api::simulate(source, deaf).photons.value();
     request.box.sky_radius = 300;
-    return api::format_plan_file(api::plan(request, deaf).plans.front());
+    return format_plan_file(api::plan(request, deaf).plans.front());
   }();
   return file;
 }
 
-const api::PlanFile& opened_plan() {
-  static const api::PlanFile plan(small_plan());
+const PlanFile& opened_plan() {
+  static const PlanFile plan(small_plan());
   return plan;
 }
 
@@ -36,7 +36,7 @@ std::vector<std::string> file_and_contents(FileKind kind, const std::string& fil
 }  // namespace
 
 void open_plan(std::string_view file) {
-  const api::PlanFile plan(file);
+  const PlanFile plan(file);
   plan.unit(0);
   plan.unit(plan.search().unit_count - 1);
 }

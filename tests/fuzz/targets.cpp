@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "app/api/regions_file.h"
 #include "app/fit/pulse_template.h"
+#include "app/folder/regions_file.h"
 #include "app/photons/events.h"
 #include "app/plan/bank_file.h"
 #include "app/scoring/open.h"
@@ -104,14 +104,14 @@ std::vector<std::string> population_seeds() {
 
 bool regions(std::string_view bytes) {
   return without_complaint([bytes] {
-    const std::string saved = api::format_regions(api::parse_regions(bytes));
-    expect(api::format_regions(api::parse_regions(saved)) == saved, "regions survive saving");
+    const std::string saved = format_regions(parse_regions(bytes));
+    expect(format_regions(parse_regions(saved)) == saved, "regions survive saving");
   });
 }
 
 std::vector<std::string> regions_seeds() {
   const Region region{{4, 8}, {-1e-12, 0}, 1, 0.5, 1};
-  return {api::format_regions({7, 60, {region}, fit_population({{4.5, -2e-13}})})};
+  return {format_regions({7, 60, {region}, fit_population({{4.5, -2e-13}})})};
 }
 
 bool work_unit(std::string_view bytes) {

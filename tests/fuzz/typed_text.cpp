@@ -2,9 +2,9 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "app/api/source_table.h"
 #include "app/cli/quantities.h"
 #include "app/photons/source_names.h"
+#include "app/request/source_table.h"
 #include "tests/fuzz/targets.h"
 
 namespace spinseek::fuzz {
@@ -29,7 +29,7 @@ std::vector<std::string> prior_seeds() {
 
 void open_prior(std::string_view text) {
   const std::string flag(text);
-  const std::optional<api::Gaussian> prior = cli::gaussian_flag("--f1", flag);
+  const std::optional<Gaussian> prior = cli::gaussian_flag("--f1", flag);
   if (!prior) {
     cli::ellipse_flag("--sky-ellipse", flag);
   } else if (!(prior->sigma >= 0) || !std::isfinite(prior->sigma) || !std::isfinite(prior->value)) {
@@ -44,8 +44,8 @@ std::vector<std::string> sources_seeds() {
 }
 
 void open_sources(std::string_view text) {
-  for (const api::SourceRow& row : api::parse_source_table(text, {"f0", "harmonics", "source"})) {
-    const std::string folder = api::folder_name(row.name);
+  for (const SourceRow& row : parse_source_table(text, {"f0", "harmonics", "source"})) {
+    const std::string folder = folder_name(row.name);
     if (folder.empty() || folder.starts_with('.') || folder.find_first_of("/\\") != folder.npos)
       throw std::logic_error("a source's folder is inside the survey's");
   }

@@ -21,11 +21,11 @@ TEST_CASE("the time left goes by this run's work, not by what a checkpoint held"
 }
 
 TEST_CASE("durations are spoken in a unit that suits them") {
-  CHECK(spoken_duration(1.34) == "1.3 s");
-  CHECK(spoken_duration(45) == "45 s");
-  CHECK(spoken_duration(720) == "12 min");
-  CHECK(spoken_duration(11520) == "3.2 h");
-  CHECK(spoken_duration(864000) == "10.0 days");
+  CHECK(format_duration(1.34) == "1.3 s");
+  CHECK(format_duration(45) == "45 s");
+  CHECK(format_duration(720) == "12 min");
+  CHECK(format_duration(11520) == "3.2 h");
+  CHECK(format_duration(864000) == "10.0 days");
 }
 
 }  // namespace

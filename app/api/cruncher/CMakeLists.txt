@@ -1,1 +1,1 @@
-spinseek_module(api_cruncher spinseek_task spinseek_synthetic spinseek_kernels spinseek_version)
+spinseek_module(api_cruncher spinseek_run spinseek_synthetic spinseek_version)

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "app/api/cruncher/run_options.h"
+#include "app/run/run_options.h"
 
 namespace spinseek::api {
 

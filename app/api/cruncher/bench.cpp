@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "app/api/cruncher/checks.h"
-#include "app/api/cruncher/local_run.h"
 #include "app/plan/request.h"
+#include "app/run/checks.h"
+#include "app/run/local_run.h"
 #include "app/scoring/version1.h"
 #include "kernels/devices.h"
 

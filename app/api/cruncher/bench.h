@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "app/api/cruncher/observer.h"
-#include "app/api/cruncher/run_options.h"
 #include "app/api/cruncher/selftest.h"
+#include "app/run/observer.h"
+#include "app/run/run_options.h"
 #include "app/synthetic/reference_task.h"
 
 namespace spinseek::api {

@@ -1,7 +1,7 @@
 // What a work unit asks of a machine, for a BOINC server or a batch system.
 #pragma once
 
-#include "app/api/cruncher/inputs.h"
+#include "app/run/inputs.h"
 
 namespace spinseek::api {
 

@@ -1,6 +1,6 @@
 #include "app/api/cruncher/crunch.h"
 
-#include "app/api/cruncher/local_run.h"
+#include "app/run/local_run.h"
 #include "base/error.h"
 #include "base/platform.h"
 

@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <optional>
 
-#include "app/api/cruncher/inputs.h"
-#include "app/api/cruncher/observer.h"
-#include "app/api/cruncher/run_options.h"
+#include "app/run/inputs.h"
+#include "app/run/observer.h"
+#include "app/run/run_options.h"
 
 namespace spinseek::api {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "app/api/cruncher/checks.h"
-#include "app/api/cruncher/local_run.h"
+#include "app/run/checks.h"
+#include "app/run/local_run.h"
 #include "app/scoring/open.h"
 #include "app/scoring/version1.h"
 #include "app/synthetic/reference_task.h"

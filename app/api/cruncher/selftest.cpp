@@ -4,7 +4,7 @@
 #include <functional>
 #include <map>
 
-#include "app/api/cruncher/local_run.h"
+#include "app/run/local_run.h"
 #include "app/scoring/version1.h"
 #include "app/synthetic/verify_device.h"
 #include "base/error.h"

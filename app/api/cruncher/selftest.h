@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "app/api/cruncher/observer.h"
-#include "app/api/cruncher/run_options.h"
+#include "app/run/observer.h"
+#include "app/run/run_options.h"
 
 namespace spinseek::api {
 

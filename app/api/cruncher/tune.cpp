@@ -4,7 +4,7 @@
 #include <thread>
 
 #include "app/api/cruncher/app_config.h"
-#include "app/api/cruncher/checks.h"
+#include "app/run/checks.h"
 #include "app/scoring/open.h"
 #include "base/files.h"
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "app/api/cruncher/inputs.h"
+#include "app/run/inputs.h"
 
 namespace spinseek::api {
 

@@ -1,0 +1,2 @@
+spinseek_module(folder spinseek_run spinseek_report spinseek_version)
+target_link_libraries(spinseek_folder PRIVATE nlohmann_json::nlohmann_json)

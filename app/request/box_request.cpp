@@ -1,0 +1,175 @@
+#include "app/request/box_request.h"
+
+#include <bit>
+#include <set>
+
+#include "app/request/box_priors.h"
+#include "app/run/checks.h"
+#include "app/scoring/open.h"
+#include "base/log.h"
+#include "kernels/backend/workload.h"
+
+namespace spinseek {
+namespace {
+
+constexpr Range kSpins{1e-6, 2e4};
+constexpr double kLargestSignalSpinDown = 7e-9;
+constexpr double kLargestF2 = 1e-17;
+// The follow-up takes an orbit to first order in it.
+constexpr double kLargestEccentricity = 0.1;
+constexpr Range kWindows{1e-3, 0x1p28};
+constexpr double kLargestSkyRadiusDegrees = 5;
+constexpr Range kProbabilities{0.1, 0.999999};
+
+void check_harmonics(const BoxRequest& box) {
+  if (box.harmonics.empty()) throw InputError("`harmonics`: name at least one, as in 1,2");
+  for (const u32 harmonic : box.harmonics)
+    check_between("harmonics", harmonic, 1, SS_MAX_HARMONICS);
+}
+
+void check_spin(const BoxRequest& box) {
+  if (box.f0) {
+    check_range("f0", *box.f0, {0, kSpins.high});
+    if (box.f0->high < kSpins.low) throw InputError("`f0`: it must reach above 0");
+    if (box.has_regions() && box.f0->fixed()) throw InputError("`f0`: regions need a range of it");
+  }
+  const double largest = box.largest_f1();
+  if (box.f1) check_range("f1", *box.f1, {-largest, largest});
+  if (box.f2) check_range("f2", *box.f2, {-kLargestF2, kLargestF2});
+  check_between("veto_below", box.veto_below, 0, kSpins.high);
+}
+
+void check_sky(const BoxRequest& box) {
+  if (box.ra) check_ra(*box.ra);
+  if (box.dec) check_dec(*box.dec);
+  if (!Range{0, 3600 * kLargestSkyRadiusDegrees}.holds(box.sky_radius.value_or(0))) {
+    throw InputError("`sky_radius`: it must be from 0 to {} degrees", kLargestSkyRadiusDegrees);
+  }
+  if (box.sky_ellipse) check_ellipse("sky_ellipse", *box.sky_ellipse);
+  if (box.sky_ellipse && box.sky_radius)
+    throw InputError("`sky_ellipse`: it takes the place of `sky_radius`");
+  if (box.sky_confidence && !(box.sky_ellipse && kProbabilities.holds(*box.sky_confidence))) {
+    throw InputError("`sky_ellipse`: its confidence must be from 10% to 99.9999%");
+  }
+  if (box.source && !box.catalogue) throw InputError("`source`: it needs a `catalogue`");
+  if (box.source && (box.ra || box.dec))
+    throw InputError("`source`: it takes the place of `ra` and `dec`");
+}
+
+void check_priors(const BoxRequest& box) {
+  check_harmonics(box);
+  check_sky(box);
+  if (box.coverage && !kProbabilities.holds(*box.coverage)) {
+    throw InputError("`coverage`: it must be from 10% to 99.9999%");
+  }
+  if (box.min_age && !Range{1, 1e13}.holds(*box.min_age)) {
+    throw InputError("`min_age`: it must be from 1 year to 10,000 Gyr");
+  }
+}
+
+void check_orbit(const BoxRequest& box) {
+  if (box.max_companion_mass) check_positive("max_companion_mass", *box.max_companion_mass);
+  if (box.bank && (box.pb || box.a1 || box.tasc || box.max_companion_mass)) {
+    throw InputError("`bank`: it takes the place of `pb`, `a1`, `tasc` and `max_companion_mass`");
+  }
+  if (box.pb) check_range("pb", *box.pb, {kShortestPeriodDays, kLongestPeriodDays});
+  if (box.a1) check_range("a1", *box.a1, {0, kLargestAxisLightSeconds});
+  if (box.ecc) check_range("ecc", *box.ecc, {0, kLargestEccentricity});
+  if (box.tasc && box.tasc->first > box.tasc->last) {
+    throw InputError("`tasc`: the range {}:{} is empty; the lower end comes first",
+                     format_mjd(box.tasc->first), format_mjd(box.tasc->last));
+  }
+}
+
+void check_fineness(const BoxRequest& box) {
+  if (box.window) check_between("window", *box.window, kWindows.low, kWindows.high);
+  if (box.max_photons && *box.max_photons < 2)
+    throw InputError("`max_photons`: it must be at least 2");
+  // Barycentring may add a few pairs to those counted for the cut.
+  if (box.max_pairs) check_between("max_pairs", *box.max_pairs, 1, kMaxPairs - kMaxPairs / 100);
+  if (box.mismatch) check_between("mismatch", *box.mismatch, kMismatches.low, kMismatches.high);
+  if (box.comb && !is_comb_width(*box.comb)) {
+    throw InputError("`comb`: it must be from {:.3g} to {}, or 1 for none", kCombWidths.low,
+                     kCombWidths.high);
+  }
+  if (box.cascade && *box.cascade != 0) check_between("cascade", *box.cascade, 2, kEntries.high);
+  check_between("oversample", box.oversample, 1, 16);
+  if (box.band_fraction) {
+    check_between("band_fraction", *box.band_fraction, kBandFractions.low, kBandFractions.high);
+  }
+  check_between("follow_up", box.follow_up, 0, 1024);
+  if (const std::optional<u64> size = box.transform_size) {
+    if (!std::has_single_bit(*size) || *size < 1U << kMinLog2Cells || *size > 1U << kMaxLog2Cells) {
+      throw InputError("`transform_size`: {} is not a power of two from {} to {}", *size,
+                       1U << kMinLog2Cells, 1U << kMaxLog2Cells);
+    }
+  }
+}
+
+}  // namespace
+
+void BoxRequest::check() const {
+  check_priors(*this);
+  const log::Scope quiet([](log::Severity, std::string_view) {});  // target_of() will warn
+  const BoxRequest ranged = with_ranges(*this);
+  check_spin(ranged);
+  check_orbit(ranged);
+  check_fineness(*this);
+}
+
+void BoxRequest::check_scoring(std::optional<u32> scoring) const {
+  if (scoring) check_between("scoring", *scoring, 1, kNewestScoring);
+  if (scoring == 1U && (comb || cascade))
+    throw InputError("`comb` and `cascade`: `scoring` 1 has neither");
+  if (scoring == 1U && has_regions())
+    throw InputError("`scoring`: 1 has no regions; give `f0`, and no `by_region`");
+  if (scoring == 1U && (f2 || ecc || gaussians.f2 || gaussians.ecc))
+    throw InputError("`f2` and `ecc`: `scoring` 1 has neither");
+  if (scoring != 1U) return;
+  // Its results have no place to say what they assumed.
+  const auto refuse = [](bool given, const char* field, const char* instead) {
+    if (given) throw InputError("`{}`: `scoring` 1 cannot record it; give {}", field, instead);
+  };
+  refuse(source.has_value(), "source", "`ra`, `dec` and `sky_radius`");
+  refuse(sky_ellipse.has_value(), "sky_ellipse", "`sky_radius`");
+  refuse(min_age.has_value(), "min_age", "`f1` alone");
+  const auto refuse_gaussian = [](const auto& prior, const char* field) {
+    if (prior && prior->sigma > 0)
+      throw InputError("`{}`: `scoring` 1 cannot record a Gaussian prior; give a range", field);
+  };
+  refuse_gaussian(gaussians.f0, "f0");
+  refuse_gaussian(gaussians.f1, "f1");
+  refuse_gaussian(gaussians.pb, "pb");
+  refuse_gaussian(gaussians.a1, "a1");
+  refuse_gaussian(gaussians.tasc, "tasc");
+}
+
+double BoxRequest::largest_f1() const {
+  return kLargestSignalSpinDown / distinct_harmonics().back();
+}
+
+std::vector<u32> BoxRequest::distinct_harmonics() const {
+  const std::set<u32> distinct(harmonics.begin(), harmonics.end());
+  return {distinct.begin(), distinct.end()};
+}
+
+void check_ra(double ra) { check_between("ra", ra, 0, 360); }
+void check_dec(double dec) { check_between("dec", dec, -90, 90); }
+
+void check_ellipse(const char* field, const SkyEllipse& ellipse) {
+  if (!Range{1e-6, 3600 * kLargestSkyRadiusDegrees}.holds(ellipse.major)) {
+    throw InputError(
+        "`{}`: the major semi-axis to search, {:.4g} arcseconds, must be over 0 and at most {} "
+        "degrees",
+        field, ellipse.major, kLargestSkyRadiusDegrees);
+  }
+  if (!Range{ellipse.major / 1000, ellipse.major}.holds(ellipse.minor)) {
+    throw InputError(
+        "`{}`: the minor semi-axis comes second, and must be from 1/1000 of the major to all of it",
+        field);
+  }
+  if (!Range{-360, 360}.holds(ellipse.angle))
+    throw InputError("`{}`: the ellipse's angle must be from -360 to 360 degrees", field);
+}
+
+}  // namespace spinseek

@@ -1,0 +1,87 @@
+// What to search, and how finely. A range whose ends are equal fixes the value.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/plan/request.h"
+#include "app/request/gaussians.h"
+
+namespace spinseek {
+
+struct DateRange {
+  Mjd first;
+  Mjd last;
+};
+
+// A new field also goes into app/request/search_id.cpp.
+struct BoxRequest {
+  std::optional<Range> f0;   // Hz; default: all that pulsars have, searched by region
+  std::optional<Range> f1;   // Hz/s; default: 0, or by region all that pulsars have
+  std::optional<Range> f2;   // Hz/s²; default: only the follow-up frees it
+  std::optional<Mjd> epoch;  // default: the photons' middle day
+
+  // Position, proper motion and orbit, unless the fields below give them.
+  std::optional<std::filesystem::path> par;
+  std::optional<double> ra, dec;  // degrees; default: the photons' centre
+  // In place of those: a source's name in a LAT catalogue, which also has its error ellipse.
+  std::optional<std::string> source;
+  std::optional<std::filesystem::path> catalogue;
+  // At most one of these two; either replaces the catalogue's ellipse.
+  std::optional<double> sky_radius;  // arcseconds
+  std::optional<SkyEllipse> sky_ellipse;
+  // The probability that `sky_ellipse` holds, such as 0.95. It is then scaled to `coverage`.
+  std::optional<double> sky_confidence;
+
+  std::optional<Range> pb;                    // days
+  std::optional<Range> a1;                    // light-seconds
+  std::optional<DateRange> tasc;              // default: any
+  std::optional<Range> ecc;                   // default: only the follow-up frees it
+  std::optional<double> max_companion_mass;   // solar masses
+  std::optional<std::filesystem::path> bank;  // of orbits, in place of those four
+
+  // Each of these stands for the range of its name, if that is absent.
+  Gaussians gaussians;
+  std::optional<double> coverage;  // of their joint probability and the position's; default: 0.99
+  std::optional<double> min_age;   // characteristic, in years; it narrows `f1`, or stands for it
+
+  // Give each region of f0 and f1 a depth of its own, by how likely a pulsar is there.
+  bool by_region = false;
+  std::optional<std::filesystem::path> population;  // a table of pulsars; default: the LAT's
+
+  std::vector<u32> harmonics = SearchRequest{}.harmonics;  // in any order
+  double veto_below = SearchRequest{}.lowest_hertz;
+
+  std::optional<double> window;  // seconds; default: from the photons
+  std::optional<u64> max_photons;
+  // Where these four are not given, planning chooses.
+  std::optional<u64> max_pairs;
+  std::optional<double> mismatch;
+  std::optional<double> comb;     // its width in orbits; 1 for none
+  std::optional<double> cascade;  // the S at which a cell enters it; 0 for none
+  double oversample = SearchRequest{}.oversample;
+  std::optional<double> band_fraction;
+  int follow_up = static_cast<int>(SearchRequest{}.followed);
+  std::optional<u64> transform_size;
+
+  // Finds what is wrong without opening a file.
+  void check() const;
+  // And what that scoring version cannot do.
+  void check_scoring(std::optional<u32> scoring) const;
+
+  bool has_regions() const { return by_region || population || !(f0 || gaussians.f0); }
+
+  // Sorted, with no repeats.
+  std::vector<u32> distinct_harmonics() const;
+  // The most that `f1` may be, either way.
+  double largest_f1() const;
+};
+
+// In degrees. These throw InputError, naming `ra` or `dec`.
+void check_ra(double ra);
+void check_dec(double dec);
+void check_ellipse(const char* field, const SkyEllipse& ellipse);
+
+}  // namespace spinseek

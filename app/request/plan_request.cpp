@@ -1,0 +1,28 @@
+#include "app/request/plan_request.h"
+
+#include "app/run/checks.h"
+
+namespace spinseek {
+
+void PlanRequest::check() const {
+  box.check();
+  box.check_scoring(scoring);
+  if (budget) check_positive("budget", *budget);
+  if (box.has_regions() && !budget) {
+    throw InputError("{}", box.f0 || box.gaussians.f0
+                               ? "`by_region`: it needs a `budget`"
+                               : "give `f0`, or a `budget` to spend where pulsars are");
+  }
+  if (box.has_regions() && box.window)
+    throw InputError("`window`: each region has its own; give `f0`, and no `by_region`");
+  check_between("units", units, 1, 1'000'000'000);
+  if (unit_time) check_positive("unit_time", *unit_time);
+  const std::string devices = fmt::format("{}|{}|{}", kH100.name, kCpuCore.name, kThisDevice);
+  check_choice("unit_device", unit_device, devices);
+  if (budget_device) check_choice("budget_device", *budget_device, devices);
+  if (budget_device && !budget) throw InputError("`budget_device`: it needs a `budget`");
+  if (out && out->empty()) throw InputError("`out`: name a folder");
+  run.check();
+}
+
+}  // namespace spinseek

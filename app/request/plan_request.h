@@ -1,0 +1,40 @@
+// A whole search, to plan or to run.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "app/request/box_request.h"
+#include "app/request/photon_input.h"
+#include "app/run/run_options.h"
+
+namespace spinseek {
+
+inline constexpr std::string_view kThisDevice = "this";
+
+// A new field that bears on the plan also goes into app/request/search_id.cpp.
+struct PlanRequest {
+  PhotonInput photons;
+  BoxRequest box;
+  std::optional<u32> scoring;  // default: that of the plan in `out`, or else the newest
+  // Choose the most sensitive search that takes this long on `budget_device`.
+  std::optional<Seconds> budget;
+  std::optional<std::string> budget_device;  // h100, cpu-core, or by default this
+
+  int units = 1;                        // at least so many
+  std::optional<Seconds> unit_time;     // or so many that each takes this long on `unit_device`
+  std::string unit_device{kH100.name};  // or cpu-core, this
+
+  // The search's folder. The same request resumes from it. Without one, nothing is written.
+  std::optional<std::filesystem::path> out;
+  bool lazy = false;  // plan() then writes no units
+  RunOptions run;
+
+  // Finds what is wrong without opening a file.
+  void check() const;
+
+  bool sizes_units_here() const { return unit_time && unit_device == kThisDevice; }
+};
+
+}  // namespace spinseek

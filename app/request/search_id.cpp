@@ -1,0 +1,120 @@
+#include "app/request/search_id.h"
+
+#include "app/request/input_hash.h"
+#include "app/timing/par_file.h"
+
+namespace spinseek {
+namespace {
+
+u64 par_fingerprint(const std::filesystem::path& par, const TimingModel& known) {
+  std::error_code ignored;
+  // A pipe cannot be read again.
+  return std::filesystem::is_regular_file(par, ignored) ? file_fingerprint(par)
+                                                        : fingerprint(format_par(known));
+}
+
+// Numbers of sigmas are rounded, so none of this depends on libm.
+void add_priors(InputHash& hash, const Gaussians& gaussians, const Target& target) {
+  const auto add = [&](const char* name, const auto& prior) {
+    if (prior) hash.add(name, prior->value, prior->sigma);
+  };
+  add("f0_gaussian", gaussians.f0);
+  add("f1_gaussian", gaussians.f1);
+  add("f2_gaussian", gaussians.f2);
+  add("pb_gaussian", gaussians.pb);
+  add("a1_gaussian", gaussians.a1);
+  add("ecc_gaussian", gaussians.ecc);
+  add("tasc_gaussian", gaussians.tasc);
+  const SearchPriors& priors = target.request.priors;
+  if (priors == SearchPriors{}) return;
+  if (const auto& at = target.known.position; at && !priors.source.empty()) {
+    hash.add("source", priors.source, at->ra_degrees, at->dec_degrees);
+  }
+  hash.add("sky_ellipse", priors.ellipse.major, priors.ellipse.minor, priors.ellipse.angle);
+  hash.add("min_age", priors.least_age_years);
+  hash.add("coverage", priors.coverage, priors.sky_coverage);
+}
+
+void add_box(InputHash& hash, const BoxRequest& box, const Target& target) {
+  hash.add("f0", box.f0);
+  hash.add("f1", box.f1.value_or(Range{}));
+  if (target.request.regions > 1) hash.add("regions", target.request.regions);
+  hash.add("epoch", box.epoch);
+  if (box.par) hash.add("par", par_fingerprint(*box.par, target.known));
+  hash.add("ra", box.ra);
+  hash.add("dec", box.dec);
+  hash.add("sky_radius", box.sky_radius.value_or(0));
+  hash.add("pb", box.pb);
+  hash.add("a1", box.a1);
+  if (box.tasc) hash.add("tasc", box.tasc->first, box.tasc->last);
+  hash.add("max_companion_mass", box.max_companion_mass);
+  if (target.request.bank_file) hash.add("bank", target.request.bank_file->fingerprint());
+  hash.add("harmonics", box.distinct_harmonics());
+  hash.add("veto_below", box.veto_below);
+  hash.add("window", box.window);
+  hash.add("max_photons", box.max_photons);
+  hash.add("max_pairs", box.max_pairs.value_or(Depth{}.max_pairs));
+  hash.add("mismatch", box.mismatch.value_or(SearchRequest{}.mismatch));
+  hash.add("oversample", box.oversample);
+  hash.add("band_fraction", box.band_fraction.value_or(SearchRequest{}.band_fraction));
+  hash.add("follow_up", box.follow_up);
+  hash.add("transform_size", box.transform_size);
+  if (box.f2) hash.add("f2", *box.f2);
+  if (box.ecc) hash.add("ecc", *box.ecc);
+  if (box.comb) hash.add("comb", *box.comb);
+  if (box.cascade) hash.add("cascade", *box.cascade);
+  add_priors(hash, box.gaussians, target);
+}
+
+}  // namespace
+
+BoxRequest with_choices(BoxRequest box, const Plan& plan) {
+  box.window = plan.depth().window_seconds;
+  box.max_pairs = plan.depth().max_pairs;
+  box.mismatch = plan.search().summary.mismatch;
+  box.band_fraction = plan.band_fraction();
+  box.comb = plan.depth().comb_width;
+  box.cascade = plan.depth().entry;
+  box.transform_size = u64{1} << plan.layout().shape.log2_cells;
+  return box;
+}
+
+u64 regions_id(const PlanRequest& request, const Target& target, const Population& population) {
+  InputHash hash;
+  hash.add("photons", photon_fingerprint(request.photons));
+  add_box(hash, request.box, target);
+  hash.add("any_f1", u32{!request.box.f1});
+  if (request.box.population) {
+    for (const KnownPulsar& pulsar : population.pulsars) hash.add("pulsar", pulsar.f0, pulsar.f1);
+  }
+  hash.add("units", static_cast<u32>(request.units));
+  if (request.unit_time) hash.add("unit_time", *request.unit_time, request.unit_device);
+  return hash.value();
+}
+
+// Released ids must stay, or their folders would not resume. So the names and their order are
+// fixed, and a new input is added only where it differs from its default.
+u64 search_id(const PlanRequest& request, const Target& target, const Plan& plan) {
+  const SearchInfo& search = plan.search();
+  InputHash hash;
+  hash.add("scoring", plan.scoring_version());
+  hash.add("photons", photon_fingerprint(request.photons));
+
+  BoxRequest box = request.box;
+  if (plan.scoring_version() > 1) {
+    box = with_choices(box, plan);
+  } else if (request.budget) {
+    box.window = search.summary.window_seconds;
+    box.max_photons = search.summary.screened_photons;
+  }
+  add_box(hash, box, target);
+
+  hash.add("units",
+           request.sizes_units_here() ? search.unit_count : static_cast<u32>(request.units));
+  if (request.unit_time && !request.sizes_units_here()) {
+    hash.add("unit_time", *request.unit_time, request.unit_device);
+  }
+  return hash.value();
+}
+
+}  // namespace spinseek

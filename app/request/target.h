@@ -1,0 +1,28 @@
+// From a box as it was asked for, to the planner's terms.
+#pragma once
+
+#include "app/photons/photon_list.h"
+#include "app/plan/depth.h"
+#include "app/request/box_request.h"
+
+namespace spinseek {
+
+// The box once the par file and the photons have supplied what it left open.
+struct Target {
+  TimingModel known;
+  Mjd epoch;
+  SearchRequest request;
+  DepthLimits limits;
+};
+
+// What is known without the photons: the par file, under `ra` and `dec` or `source`.
+TimingModel known_before(const BoxRequest& asked);
+
+// Those of a par file whose pulsar is in the box.
+enum class UnsteadyTerms { applied, left_out };
+
+// `known` is from the above. Throws InputError.
+Target target_of(const BoxRequest& given, const TimingModel& known, const PhotonList& list,
+                 UnsteadyTerms unsteady = UnsteadyTerms::applied);
+
+}  // namespace spinseek

@@ -1,0 +1,1 @@
+spinseek_module(run spinseek_task spinseek_kernels)

@@ -1,0 +1,114 @@
+#include "app/run/local_run.h"
+
+#include <tuple>
+
+#include "base/error.h"
+#include "kernels/devices.h"
+
+namespace spinseek {
+namespace {
+
+namespace fs = std::filesystem;
+
+// There is no place for one beside a pipe or a device.
+fs::path checkpoint_beside(const fs::path& result_path) {
+  std::error_code ignored;
+  return fs::is_other(result_path, ignored) ? fs::path() : fs::path(result_path) += ".checkpoint";
+}
+
+class UnsavedWork {
+ public:
+  explicit UnsavedWork(Observer& observer) : observer_(observer) { observer_.unsaved_work(true); }
+  ~UnsavedWork() { observer_.unsaved_work(false); }
+  UnsavedWork(const UnsavedWork&) = delete;
+  UnsavedWork& operator=(const UnsavedWork&) = delete;
+
+ private:
+  Observer& observer_;
+};
+
+}  // namespace
+
+LocalRun::LocalRun(const RunOptions& run, Observer& observer)
+    : LocalRun(run, run.device_choice(), observer) {}
+
+LocalRun::LocalRun(const RunOptions& run, const DeviceChoice& choice, Observer& observer)
+    : LocalRun(run, open_backend(choice), observer) {}
+
+LocalRun::LocalRun(const RunOptions& run, std::unique_ptr<Backend> backend, Observer& observer)
+    : observer_(observer),
+      options_(run.task_options()),
+      backend_(std::move(backend)),
+      checkpoint_interval_(run.checkpoint_interval) {}
+
+// Closing a hung device would wait for it.
+LocalRun::~LocalRun() {
+  if (hung_) std::ignore = backend_.release();
+}
+
+void LocalRun::expect(std::size_t units) {
+  units_expected_ = units;
+  units_done_ = 0;
+}
+
+Result LocalRun::run(const WorkUnit& unit, const fs::path& result_path) {
+  const fs::path checkpoint = checkpoint_beside(result_path);
+  if (std::optional<Result> result = earlier_result(unit, result_path)) {
+    discard_checkpoints(checkpoint);
+    ++already_done_;
+    unit_done();
+    stop_if_cancelled(observer_);
+    return std::move(*result);
+  }
+  const UnsavedWork unsaved(observer_);
+  Result result = run_one(unit, checkpoint).result;
+  deliver(result, result_path, checkpoint);
+  if (observer_.cancelled()) throw Stopped("stopped; the same command resumes");
+  return result;
+}
+
+TaskOutcome LocalRun::run(const WorkUnit& unit) { return run_one(unit, {}); }
+
+TaskOutcome LocalRun::run_one(const WorkUnit& unit, const fs::path& checkpoint) {
+  last_checkpoint_ = system_clock().now();
+  TaskOutcome outcome = run_task(unit, *backend_, *this, options_, checkpoint);
+  options_.log_pacing = false;  // the other units would say the same
+  usage_.wall += outcome.usage.wall;
+  usage_.cpu += outcome.usage.cpu;
+  unit_done();
+  return outcome;
+}
+
+void LocalRun::unit_done() {
+  if (!unit_reported_ && units_done_ < units_expected_) observer_.skipped_to(overall(1));
+  ++units_done_;
+  unit_reported_ = false;
+}
+
+double LocalRun::overall(double fraction_of_unit) const {
+  return (static_cast<double>(units_done_) + fraction_of_unit) /
+         static_cast<double>(units_expected_);
+}
+
+Request LocalRun::request() { return observer_.cancelled() ? Request::stop : Request::run; }
+
+void LocalRun::progress(double fraction_done) {
+  if (units_done_ >= units_expected_) return;
+  // A unit's first report is mostly what its checkpoint held.
+  if (!unit_reported_) observer_.skipped_to(overall(fraction_done));
+  unit_reported_ = true;
+  observer_.progress(overall(fraction_done));
+}
+
+bool LocalRun::checkpoint_due() {
+  return system_clock().now() - last_checkpoint_ >= checkpoint_interval_;
+}
+
+void LocalRun::checkpoint_tried(bool /*written*/) { last_checkpoint_ = system_clock().now(); }
+
+void LocalRun::abandon(Emergency emergency, const std::string& reason) {
+  hung_ = emergency != Emergency::slow_to_stop;
+  observer_.stuck(emergency, reason);
+}
+
+}  // namespace spinseek

@@ -1,0 +1,45 @@
+// How the caller of the library hears from it, and cancels it.
+//
+// Every call takes a request and an observer, and returns values. It throws InputError for a bad
+// request or file, MachineError if the machine fails, and Stopped if it is cancelled. Errors and
+// messages name a request's fields in backticks, as in `max_pairs`.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "app/task/task_control.h"
+#include "base/log.h"
+
+namespace spinseek {
+
+// As it stands, it hears nothing and never cancels.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  // One line. Any thread may send it.
+  virtual void message(log::Severity /*severity*/, std::string_view /*text*/) {}
+
+  // From 0 to 1. After 1, a call may start on a further piece of work.
+  virtual void progress(double /*fraction_done*/) {}
+  // The same, for work that an earlier run did, which says nothing about speed.
+  virtual void skipped_to(double /*fraction_done*/) {}
+
+  // Any thread may ask. Once it is true, the call saves what it can and throws Stopped.
+  virtual bool cancelled() { return false; }
+
+  // True while there is work that cancelling would save, and ending the process would lose.
+  virtual void unsaved_work(bool /*present*/) {}
+
+  // From another thread: the device does not answer, and what could be saved has been. A program
+  // may end or restart its process here. Otherwise the call throws when the driver lets it.
+  virtual void stuck(Emergency /*emergency*/, const std::string& /*reason*/) {}
+};
+
+// While the result lives, this thread's messages go to the observer.
+[[nodiscard]] log::Scope listen(Observer& observer);
+
+void stop_if_cancelled(Observer& observer);
+
+}  // namespace spinseek

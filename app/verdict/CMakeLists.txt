@@ -1,0 +1,1 @@
+spinseek_module(verdict spinseek_merge spinseek_fit)
