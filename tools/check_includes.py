@@ -23,6 +23,7 @@ LEVELS = [
     ["app/scoring"],
     ["app/synthetic", "app/task"],
     ["app/run"],
+    ["app/statistics"],
     ["app/plan"],
     ["app/merge"],
     ["app/fit"],

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/plan/significance.h"
+#include "app/statistics/significance.h"
 
 namespace spinseek {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "app/merge/candidate.h"
 #include "app/plan/region.h"
-#include "app/plan/upper_limit.h"
+#include "app/statistics/upper_limit.h"
 
 namespace spinseek {
 

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "app/plan/bend_loss.h"
-#include "app/plan/skewed_noise.h"
+#include "app/statistics/skewed_noise.h"
 
 namespace spinseek {
 namespace {

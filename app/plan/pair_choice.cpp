@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "app/plan/bisect.h"
+#include "app/statistics/bisect.h"
 #include "base/error.h"
 #include "kernels/backend/pairing.h"
 

@@ -5,11 +5,11 @@
 #include <cmath>
 
 #include "app/plan/bend_loss.h"
+#include "app/plan/coherent_trials.h"
 #include "app/plan/ladder.h"
 #include "app/plan/sensitivity.h"
-#include "app/plan/significance.h"
-#include "app/plan/skewed_noise.h"
 #include "app/scoring/version1.h"
+#include "app/statistics/skewed_noise.h"
 #include "base/error.h"
 #include "kernels/backend/units.h"
 

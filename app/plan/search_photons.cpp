@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "app/photons/pair_budget.h"
-#include "app/plan/find_structure.h"
-#include "app/plan/noise_tail.h"
+#include "app/statistics/find_structure.h"
+#include "app/statistics/noise_tail.h"
 #include "app/timing/par_file.h"
 #include "app/timing/unsteady_terms.h"
 #include "base/error.h"

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "app/plan/significance.h"
-#include "app/plan/skewed_noise.h"
+#include "app/statistics/significance.h"
+#include "app/statistics/skewed_noise.h"
 
 namespace spinseek {
 namespace {

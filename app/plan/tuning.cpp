@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "app/plan/bend_loss.h"
-#include "app/plan/significance.h"
-#include "app/plan/skewed_noise.h"
+#include "app/plan/coherent_trials.h"
+#include "app/statistics/skewed_noise.h"
 #include "base/error.h"
 #include "base/stop_point.h"
 

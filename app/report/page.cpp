@@ -6,15 +6,15 @@
 
 #include "app/fit/solution.h"
 #include "app/photons/statistics.h"
-#include "app/plan/noise_tail.h"
 #include "app/plan/search_photons.h"
-#include "app/plan/significance.h"
 #include "app/report/depth_map.h"
 #include "app/report/html.h"
 #include "app/report/plots.h"
 #include "app/report/prior_wording.h"
 #include "app/report/region_wording.h"
 #include "app/report/wording.h"
+#include "app/statistics/noise_tail.h"
+#include "app/statistics/significance.h"
 #include "app/timing/par_file.h"
 #include "base/text.h"
 

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/fit/solution.h"
-#include "app/plan/significance.h"
+#include "app/statistics/significance.h"
 
 namespace spinseek {
 namespace {

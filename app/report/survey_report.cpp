@@ -10,9 +10,9 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "app/plan/significance.h"
 #include "app/report/html.h"
 #include "app/report/result_json.h"
+#include "app/statistics/significance.h"
 #include "base/text.h"
 
 namespace spinseek {

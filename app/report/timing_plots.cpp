@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "app/fit/pulse_offsets.h"
-#include "app/plan/skewed_noise.h"
 #include "app/report/chart.h"
+#include "app/statistics/skewed_noise.h"
 
 namespace spinseek {
 namespace {

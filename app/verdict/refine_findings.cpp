@@ -5,11 +5,11 @@
 
 #include "app/photons/simulation.h"
 #include "app/photons/statistics.h"
-#include "app/plan/bisect.h"
-#include "app/plan/find_structure.h"
-#include "app/plan/noise_tail.h"
 #include "app/plan/search_photons.h"
-#include "app/plan/significance.h"
+#include "app/statistics/bisect.h"
+#include "app/statistics/find_structure.h"
+#include "app/statistics/noise_tail.h"
+#include "app/statistics/significance.h"
 #include "app/timing/par_file.h"
 #include "base/fingerprint.h"
 

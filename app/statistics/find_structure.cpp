@@ -1,4 +1,4 @@
-#include "app/plan/find_structure.h"
+#include "app/statistics/find_structure.h"
 
 #include <algorithm>
 #include <array>
@@ -7,8 +7,8 @@
 #include <numbers>
 #include <random>
 
-#include "app/plan/flicker.h"
-#include "app/plan/rate_blocks.h"
+#include "app/statistics/flicker.h"
+#include "app/statistics/rate_blocks.h"
 #include "kernels/backend/units.h"
 #include "kernels/common/follow.h"
 

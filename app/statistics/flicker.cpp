@@ -1,6 +1,6 @@
 // The Allan factor: over pairs of neighbouring bins, each half a period long, the variance of the
 // difference of their weights, in units of its Poisson value.
-#include "app/plan/flicker.h"
+#include "app/statistics/flicker.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "app/plan/noise_tail.h"
+#include "app/statistics/noise_tail.h"
 
 #include <algorithm>
 #include <random>

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "app/plan/bisect.h"
+#include "app/statistics/bisect.h"
 
 namespace spinseek {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "app/plan/rate_blocks.h"
+#include "app/statistics/rate_blocks.h"
 
 namespace spinseek {
 

@@ -2,17 +2,12 @@
 #pragma once
 
 #include <array>
-#include <span>
 
 #include "app/space/search_info.h"
 
 namespace spinseek {
 
 inline constexpr double kSignificantProbability = 1e-3;
-
-// The natural logarithm of the number of independent trials in a fully coherent search of the box.
-// The follow-up can visit no more than that, however it climbs.
-double log_coherent_trials(std::span<const Photon> photons, const SearchInfo& search);
 
 // An upper bound, as a base-10 logarithm of at most 0.
 double log10_false_alarm(double h, const SearchSummary& summary);

@@ -1,4 +1,4 @@
-#include "app/plan/rate_blocks.h"
+#include "app/statistics/rate_blocks.h"
 
 #include <cmath>
 #include <queue>

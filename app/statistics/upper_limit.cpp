@@ -1,11 +1,11 @@
-#include "app/plan/upper_limit.h"
+#include "app/statistics/upper_limit.h"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
 #include "app/photons/simulation.h"
-#include "app/plan/significance.h"
+#include "app/statistics/significance.h"
 
 namespace spinseek {
 namespace {

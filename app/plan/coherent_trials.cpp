@@ -1,0 +1,64 @@
+#include "app/plan/coherent_trials.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/plan/template_space.h"
+
+namespace spinseek {
+namespace {
+
+// The high peaks of noise are about this much narrower than a unit of the metric.
+constexpr double kTrialsPerUnitLength = 3;
+constexpr double kCellsClimbed = 4;
+constexpr u32 kCoherentPairs = 2048;
+
+// A follow-up tries each signal as the spin, at twice and half and a third of it, and as any
+// searched harmonic.
+std::size_t spins_tried(const SearchInfo& search) {
+  if (search.box[kF0].fixed()) return 1;
+  return 4 + std::ranges::count_if(search.harmonics, [](u32 harmonic) { return harmonic > 3; });
+}
+
+// Sidebands lie outside a narrow box, and add to it as many boxes as there are of them.
+double places_hopped_to(const SearchInfo& search) {
+  constexpr double kSpacecraftHertz = 1 / (95.0 * 60);
+  const Box& box = search.box;
+  if (box[kF0].fixed()) return 1;
+  const auto outside = [&](double hertz) { return 2 * std::min(hertz / box[kF0].width(), 1.0); };
+  double places = 1 + outside(kSpacecraftHertz) + 2 * outside(2 * box[kFb].high);
+  for (const double alias : search.summary.structure.aliases) places += outside(alias);
+  return places;
+}
+
+}  // namespace
+
+double log_coherent_trials(std::span<const Photon> photons, const SearchInfo& search) {
+  const Box& box = search.box;
+  const double harmonic = *std::max_element(search.harmonics.begin(), search.harmonics.end());
+  std::vector<double> lengths;
+  for (std::size_t i = 0; i < kParameterCount; ++i) {
+    lengths.push_back(kTrialsPerUnitLength * box[i].width() * harmonic *
+                      (i >= kEast ? box[kF0].high : 1));
+  }
+  // A follow-up climbs a little beyond the box in frequency, and takes the f1 of any harmonic.
+  const double window = search.summary.window_seconds;
+  if (!box[kF0].fixed() && window > 0)
+    lengths[kF0] += kTrialsPerUnitLength * kCellsClimbed / window;
+  if (!box[kF1].fixed()) {
+    lengths[kF1] = kTrialsPerUnitLength * hull(box[kF1], box[kF1].times(harmonic)).width();
+  }
+  // The 1 counts a parameter whose range is narrower than a peak as one trial.
+  Matrix metric =
+      bounding_metric(box, PairSample(photons, coherent_window(photons), kCoherentPairs))
+          .scaled(lengths);
+  metric.add_to_diagonal(1);
+  const Matrix root = reverse_cholesky(metric);
+  double log_trials =
+      std::log(search.harmonics.size() * spins_tried(search)) + std::log(places_hopped_to(search));
+  for (std::size_t i = 0; i < kParameterCount; ++i)
+    log_trials += std::log(std::max(root(i, i), 1.0));
+  return log_trials;
+}
+
+}  // namespace spinseek

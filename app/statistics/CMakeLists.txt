@@ -1,0 +1,1 @@
+spinseek_module(statistics spinseek_space spinseek_photons)
