@@ -16,6 +16,7 @@ LEVELS = [
     ["base"],
     ["kernels"],
     ["app/timing"],
+    ["app/table"],
     ["app/photons"],
     ["app/space"],
     ["app/screen"],
@@ -41,13 +42,13 @@ LEVELS = [
 ]
 LEVEL_OF = {folder: level for level, folders in enumerate(LEVELS) for folder in folders}
 # Their subfolders count as themselves. Any other subfolder needs a place of its own above.
-WITH_SUBFOLDERS = {"kernels", "packaging", "tests"}
+WITH_SUBFOLDERS = {"kernels", "app/photons", "packaging", "tests"}
 # What is here only compiles other people's libraries.
 NOT_OURS = {"cmake"}
 
 VERSION_1 = "app/scoring/v1"
 CHANGING_STRUCTS = {"app/space/parameters.h", "app/space/search_info.h"}
-ASTRONOMY = {"app/timing", "app/photons"}
+ASTRONOMY = {"app/timing", "app/table", "app/photons"}
 VOLUNTEER = (
     "app/space/",
     "app/screen/",
@@ -67,8 +68,8 @@ INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)[>"]')
 
 def folder_of(path: str) -> str | None:
     """The table's folder that holds this file."""
-    root = path.split("/")[0]
-    folder = root if root in WITH_SUBFOLDERS else posixpath.dirname(path)
+    parents = (folder for folder in WITH_SUBFOLDERS if path.startswith(folder + "/"))
+    folder = next(parents, posixpath.dirname(path))
     return folder if folder in LEVEL_OF else None
 
 

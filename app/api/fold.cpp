@@ -5,9 +5,9 @@
 #include <numeric>
 
 #include "app/photons/phase_column.h"
-#include "app/photons/unpack.h"
 #include "app/report/page.h"
 #include "app/run/checks.h"
+#include "app/table/unpack.h"
 #include "base/files.h"
 #include "base/text.h"
 

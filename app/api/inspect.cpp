@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "app/photons/events.h"
-#include "app/photons/fits_file.h"
 #include "app/photons/pair_budget.h"
-#include "app/photons/spacecraft.h"
-#include "app/photons/unpack.h"
+#include "app/photons/spacecraft/spacecraft.h"
+#include "app/table/fits_file.h"
+#include "app/table/unpack.h"
 #include "app/timing/par_file.h"
 #include "base/error.h"
 

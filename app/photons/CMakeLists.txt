@@ -1,5 +1,5 @@
-pkg_check_modules(CFITSIO REQUIRED IMPORTED_TARGET GLOBAL cfitsio)
 find_package(Eigen3 REQUIRED NO_MODULE)
-find_library(CSV_LIBRARY csv REQUIRED)
-spinseek_module(photons spinseek_timing PkgConfig::CFITSIO ZLIB::ZLIB ${CSV_LIBRARY})
+spinseek_module(photons spinseek_table)
+file(GLOB parts CONFIGURE_DEPENDS spacecraft/*.cpp weights/*.cpp)
+target_sources(spinseek_photons PRIVATE ${parts})
 target_link_libraries(spinseek_photons PRIVATE Eigen3::Eigen)

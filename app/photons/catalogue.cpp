@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/photons/fits_file.h"
+#include "app/table/fits_file.h"
 #include "base/error.h"
 #include "base/text.h"
 

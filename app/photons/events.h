@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "app/photons/lat_psf.h"
 #include "app/photons/read_photons.h"
+#include "app/photons/weights/lat_psf.h"
 
 namespace spinseek {
 

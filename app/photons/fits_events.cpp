@@ -3,9 +3,9 @@
 #include <bit>
 
 #include "app/photons/events.h"
-#include "app/photons/fits_file.h"
-#include "app/photons/spacecraft.h"
-#include "app/photons/weight_columns.h"
+#include "app/photons/spacecraft/spacecraft.h"
+#include "app/photons/weights/weight_columns.h"
+#include "app/table/fits_file.h"
 #include "app/timing/numbers.h"
 #include "base/error.h"
 #include "base/fingerprint.h"

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "app/photons/fits_file.h"
+#include "app/table/fits_file.h"
 #include "base/error.h"
 #include "base/files.h"
 

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "app/photons/events.h"
-#include "app/photons/spacecraft.h"
+#include "app/photons/spacecraft/spacecraft.h"
 
 namespace spinseek {
 

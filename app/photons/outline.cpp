@@ -1,8 +1,8 @@
 #include "app/photons/outline.h"
 
 #include "app/photons/events.h"
-#include "app/photons/fits_file.h"
-#include "app/photons/unpack.h"
+#include "app/table/fits_file.h"
+#include "app/table/unpack.h"
 #include "base/error.h"
 #include "base/text.h"
 

@@ -7,8 +7,8 @@
 #include <limits>
 
 #include "app/photons/events.h"
-#include "app/photons/fits_file.h"
-#include "app/photons/unpack.h"
+#include "app/table/fits_file.h"
+#include "app/table/unpack.h"
 #include "base/error.h"
 
 namespace spinseek {

@@ -6,10 +6,10 @@
 
 #include "app/photons/catalogue.h"
 #include "app/photons/lat_cuts.h"
-#include "app/photons/observers.h"
 #include "app/photons/selection.h"
-#include "app/photons/unpack.h"
-#include "app/photons/weighting.h"
+#include "app/photons/spacecraft/observers.h"
+#include "app/photons/weights/weighting.h"
+#include "app/table/unpack.h"
 #include "base/error.h"
 #include "base/log.h"
 #include "base/text.h"

@@ -1,7 +1,7 @@
 #include "app/photons/selection.h"
 
-#include "app/photons/field.h"
 #include "app/photons/lat_cuts.h"
+#include "app/photons/weights/field.h"
 #include "base/error.h"
 
 namespace spinseek {

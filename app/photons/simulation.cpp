@@ -4,7 +4,7 @@
 #include <random>
 
 #include "app/photons/ft1_writer.h"
-#include "app/photons/weighting.h"
+#include "app/photons/weights/weighting.h"
 #include "base/error.h"
 #include "base/stop_point.h"
 

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "app/photons/events.h"
-#include "app/photons/text_table.h"
+#include "app/table/text_table.h"
 
 namespace spinseek {
 

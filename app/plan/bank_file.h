@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "app/photons/text_table.h"
 #include "app/space/parameters.h"
+#include "app/table/text_table.h"
 #include "app/timing/mjd.h"
 
 namespace spinseek {

@@ -5,7 +5,7 @@
 #include <numbers>
 #include <span>
 
-#include "app/photons/text_table.h"
+#include "app/table/text_table.h"
 #include "base/log.h"
 
 namespace spinseek {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/photons/lat_cuts.h"
-#include "app/photons/observers.h"
+#include "app/photons/spacecraft/observers.h"
 #include "app/request/input_hash.h"
 #include "app/run/checks.h"
 

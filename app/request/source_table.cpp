@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/photons/text_table.h"
+#include "app/table/text_table.h"
 #include "base/range.h"
 
 namespace spinseek {

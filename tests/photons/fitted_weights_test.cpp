@@ -1,12 +1,12 @@
 // Fitted weights, against the true probabilities of simulated fields.
-#include "app/photons/fitted_weights.h"
+#include "app/photons/weights/fitted_weights.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <random>
 
-#include "app/photons/field.h"
+#include "app/photons/weights/field.h"
 #include "tests/support/testing.h"
 
 namespace spinseek {

@@ -1,9 +1,9 @@
-#include "app/photons/spacecraft.h"
+#include "app/photons/spacecraft/spacecraft.h"
 
 #include <random>
 
-#include "app/photons/weighting.h"
-#include "app/photons/zenith_method.h"
+#include "app/photons/spacecraft/zenith_method.h"
+#include "app/photons/weights/weighting.h"
 #include "base/error.h"
 #include "tests/support/testing.h"
 

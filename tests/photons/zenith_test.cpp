@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <random>
 
-#include "app/photons/zenith_method.h"
+#include "app/photons/spacecraft/zenith_method.h"
 #include "tests/support/testing.h"
 
 namespace spinseek {

@@ -1,4 +1,4 @@
-#include "app/photons/zenith_method.h"
+#include "app/photons/spacecraft/zenith_method.h"
 
 namespace spinseek {
 namespace {

@@ -1,12 +1,12 @@
-#include "app/photons/fitted_weights.h"
+#include "app/photons/weights/fitted_weights.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "app/photons/field_fit.h"
-#include "app/photons/neighbours.h"
-#include "app/photons/psf_tuning.h"
+#include "app/photons/weights/field_fit.h"
+#include "app/photons/weights/neighbours.h"
+#include "app/photons/weights/psf_tuning.h"
 
 namespace spinseek {
 namespace {

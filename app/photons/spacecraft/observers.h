@@ -4,8 +4,8 @@
 #include <span>
 
 #include "app/photons/events.h"
-#include "app/photons/spacecraft.h"
-#include "app/photons/zenith_method.h"
+#include "app/photons/spacecraft/spacecraft.h"
+#include "app/photons/spacecraft/zenith_method.h"
 
 namespace spinseek {
 

@@ -1,7 +1,7 @@
 // Lets a bright field correct the PSF, which depends on the event class, the Pass and the pointing.
 #pragma once
 
-#include "app/photons/field_model.h"
+#include "app/photons/weights/field_model.h"
 
 namespace spinseek {
 

@@ -1,4 +1,4 @@
-#include "app/photons/lat_psf.h"
+#include "app/photons/weights/lat_psf.h"
 
 #include <array>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "app/photons/field_model.h"
+#include "app/photons/weights/field_model.h"
 
 #include <algorithm>
 #include <cmath>

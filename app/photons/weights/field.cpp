@@ -1,4 +1,4 @@
-#include "app/photons/field.h"
+#include "app/photons/weights/field.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "app/photons/unpack.h"
+#include "app/table/unpack.h"
 
 #include <zlib.h>
 

@@ -1,7 +1,7 @@
 // Fits a field's model to where its photons landed, given their energies and types.
 #pragma once
 
-#include "app/photons/field_model.h"
+#include "app/photons/weights/field_model.h"
 
 namespace spinseek {
 

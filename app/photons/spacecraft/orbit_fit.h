@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "app/photons/zenith_triangle.h"
+#include "app/photons/spacecraft/zenith_triangle.h"
 
 namespace spinseek {
 

@@ -1,4 +1,4 @@
-#include "app/photons/orbit_fit.h"
+#include "app/photons/spacecraft/orbit_fit.h"
 
 #include <Eigen/Cholesky>
 #include <algorithm>

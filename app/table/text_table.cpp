@@ -1,4 +1,4 @@
-#include "app/photons/text_table.h"
+#include "app/table/text_table.h"
 
 #include <csv.h>
 

@@ -1,10 +1,10 @@
-#include "app/photons/neighbours.h"
+#include "app/photons/weights/neighbours.h"
 
 #include <algorithm>
 #include <cmath>
 #include <optional>
 
-#include "app/photons/field_fit.h"
+#include "app/photons/weights/field_fit.h"
 
 namespace spinseek {
 namespace {

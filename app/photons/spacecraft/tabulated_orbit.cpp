@@ -1,9 +1,9 @@
-#include "app/photons/tabulated_orbit.h"
+#include "app/photons/spacecraft/tabulated_orbit.h"
 
 #include <algorithm>
 #include <array>
 
-#include "app/photons/zenith_triangle.h"
+#include "app/photons/spacecraft/zenith_triangle.h"
 #include "base/error.h"
 
 namespace spinseek {

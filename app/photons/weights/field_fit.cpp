@@ -1,4 +1,4 @@
-#include "app/photons/field_fit.h"
+#include "app/photons/weights/field_fit.h"
 
 #include <Eigen/Cholesky>
 #include <cmath>

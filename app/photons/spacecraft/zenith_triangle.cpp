@@ -1,4 +1,4 @@
-#include "app/photons/zenith_triangle.h"
+#include "app/photons/spacecraft/zenith_triangle.h"
 
 #include <algorithm>
 

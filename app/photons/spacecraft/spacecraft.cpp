@@ -1,8 +1,8 @@
-#include "app/photons/spacecraft.h"
+#include "app/photons/spacecraft/spacecraft.h"
 
 #include <algorithm>
 
-#include "app/photons/fits_file.h"
+#include "app/table/fits_file.h"
 #include "app/timing/solar_system.h"
 #include "base/error.h"
 #include "base/log.h"

@@ -1,8 +1,8 @@
-#include "app/photons/psf_tuning.h"
+#include "app/photons/weights/psf_tuning.h"
 
 #include <algorithm>
 
-#include "app/photons/field_fit.h"
+#include "app/photons/weights/field_fit.h"
 
 namespace spinseek {
 namespace {

@@ -1,7 +1,7 @@
 // Finding the other point sources in a field from its photons.
 #pragma once
 
-#include "app/photons/field_model.h"
+#include "app/photons/weights/field_model.h"
 
 namespace spinseek {
 

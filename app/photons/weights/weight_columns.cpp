@@ -1,8 +1,8 @@
-#include "app/photons/weight_columns.h"
+#include "app/photons/weights/weight_columns.h"
 
 #include <algorithm>
 
-#include "app/photons/fits_file.h"
+#include "app/table/fits_file.h"
 #include "base/error.h"
 #include "base/text.h"
 

@@ -1,4 +1,4 @@
-#include "app/photons/observers.h"
+#include "app/photons/spacecraft/observers.h"
 
 #include "base/error.h"
 #include "base/log.h"

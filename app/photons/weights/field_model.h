@@ -9,7 +9,7 @@
 #include <array>
 #include <vector>
 
-#include "app/photons/field.h"
+#include "app/photons/weights/field.h"
 
 namespace spinseek {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "app/photons/lat_psf.h"
+#include "app/photons/weights/lat_psf.h"
 
 namespace spinseek {
 

@@ -6,8 +6,8 @@
 #include <optional>
 #include <span>
 
-#include "app/photons/orbit_fit.h"
-#include "app/photons/tabulated_orbit.h"
+#include "app/photons/spacecraft/orbit_fit.h"
+#include "app/photons/spacecraft/tabulated_orbit.h"
 
 namespace spinseek {
 

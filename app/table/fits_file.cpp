@@ -1,4 +1,4 @@
-#include "app/photons/fits_file.h"
+#include "app/table/fits_file.h"
 
 #include <fitsio.h>
 
@@ -8,7 +8,7 @@
 #include <limits>
 #include <map>
 
-#include "app/photons/unpack.h"
+#include "app/table/unpack.h"
 #include "app/timing/numbers.h"
 #include "base/error.h"
 #include "base/text.h"

@@ -1,7 +1,7 @@
-#include "app/photons/weighting.h"
+#include "app/photons/weights/weighting.h"
 
-#include "app/photons/fitted_weights.h"
 #include "app/photons/selection.h"
+#include "app/photons/weights/fitted_weights.h"
 #include "base/error.h"
 #include "base/log.h"
 #include "base/text.h"
