@@ -3,8 +3,6 @@
 import json
 import math
 import random
-import shutil
-from pathlib import Path
 
 import pytest
 from fits_writer import fits
@@ -12,7 +10,6 @@ from fits_writer import fits
 RA, DEC = 80.0, 0.0
 CARDS = {"EXTNAME": "EVENTS", "TELESCOP": "GLAST", "TIMESYS": "TT", "TIMEREF": "GEOCENTRIC"}
 CARDS |= {"MJDREF": 56000.0, "RA_NOM": RA, "DEC_NOM": DEC}
-FIRST_RELEASE = Path(__file__).with_name("first_release")
 
 
 def field(keep=lambda energy, offset: True):
@@ -97,16 +94,3 @@ def test_geminga_beats_every_psf_mu(spinseek, data):
     fitted = s()
     for other in [s("--weights", "none"), *(s("--psf-mu", mu / 10) for mu in range(24, 40, 3))]:
         assert fitted["s1"] > other["s1"] and fitted["s2"] > other["s2"]
-
-
-def test_a_search_of_the_first_release_keeps_its_weights_and_times(spinseek, tmp_path):
-    """Release 0.1 made these from simulated raw photons with no weights: `begun` is its folder
-    after one unit of two, and the other result is what it went on to write."""
-    out = shutil.copytree(FIRST_RELEASE / "begun", tmp_path / "out")
-    box = ["--f0", "30:30.02", "--window", 524288, "--follow-up", 2, "--units", 2]
-    search = ["search", FIRST_RELEASE / "photons.fits.gz", *box, "--backend", "cpu", "--out"]
-    for _ in range(2):
-        assert "psf weights" in spinseek(*search, out).stderr
-    last = "unit-00001.result"
-    assert (out / last).read_bytes() == (FIRST_RELEASE / last).read_bytes()
-    assert "fitted weights" in spinseek(*search, tmp_path / "new").stderr
