@@ -1,1 +1,1 @@
-spinseek_module(base fmt::fmt Threads::Threads ${CMAKE_DL_LIBS})
+spinseek_module(base fmt::fmt ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS})

@@ -25,15 +25,6 @@ std::string read_file(const std::filesystem::path& path, std::uint64_t max_bytes
   return bytes;
 }
 
-void check_output_path(const std::filesystem::path& path) {
-  namespace fs = std::filesystem;
-  std::error_code ignored;
-  if (!path.has_filename() || fs::is_directory(path, ignored) ||
-      !fs::is_directory(fs::absolute(path, ignored).parent_path(), ignored)) {
-    throw InputError("{}: cannot write it: name a file in a folder that exists", path.string());
-  }
-}
-
 void write_file(const std::filesystem::path& path, std::string_view bytes,
                 const std::filesystem::path& previous) {
   if (const std::error_code error = platform::replace_file(path, bytes, previous)) {

@@ -16,9 +16,6 @@ inline std::filesystem::path path_of(std::string_view name) {
 // Throws InputError, naming the file, if it cannot be read or is longer than `max_bytes`.
 std::string read_file(const std::filesystem::path& path, std::uint64_t max_bytes);
 
-// For use before long work. Throws InputError unless the path names a file in a folder that exists.
-void check_output_path(const std::filesystem::path& path);
-
 // Afterwards the path holds either its old contents or all of the new, whatever interrupts this.
 // If `previous` is given, the old contents move there instead. Throws MachineError, naming the file
 // and the cause.

@@ -8,19 +8,12 @@
 #include "app/report/page.h"
 #include "app/run/checks.h"
 #include "app/table/unpack.h"
-#include "base/files.h"
-#include "base/text.h"
+#include "base/outputs.h"
 
 namespace spinseek::api {
 namespace {
 
-namespace fs = std::filesystem;
-
-bool names_fits(const fs::path& path) {
-  return is_one_of(upper_case(path.extension().string()), ".FITS .FIT .FTS .EVT");
-}
-
-// The file that a FITS copy is of.
+// The photon file that gets a PULSE_PHASE column in a FITS copy.
 std::string file_to_copy(const PhotonInput& photons) {
   const auto* options = files_behind(photons);
   const auto files =
@@ -40,16 +33,17 @@ std::string phases_fits(const Fold& done, const std::string& original) {
   return with_file_name(original, [&] { return with_phase_column(original, std::move(phases)); });
 }
 
-std::string phases_csv(const Fold& done) {
+std::string phases_text(const Fold& done, char separator) {
   std::vector<u32> order(done.rows.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&done](u32 j) { return done.rows[j]; });
-  std::string csv = "row,phase\n";
+  std::string text = fmt::format("row{}phase\n", separator);
   for (const u32 j : order) {
     constexpr double kHighest = 0.999999999;  // so that none is printed as 1
-    csv += fmt::format("{},{:.9f}\n", done.rows[j], std::min(done.folded.phase_turns[j], kHighest));
+    text += fmt::format("{}{}{:.9f}\n", done.rows[j], separator,
+                        std::min(done.folded.phase_turns[j], kHighest));
   }
-  return csv;
+  return text;
 }
 
 }  // namespace
@@ -58,11 +52,11 @@ Fold fold(const FoldRequest& request, Observer& observer) {
   const log::Scope messages = listen(observer);
   if (request.window) check_positive("window", *request.window);
   const TimingModel model = load_solution(request.par);
-  for (const auto& output : {request.phases, request.report}) {
-    if (output) check_output(*output, request.photons, request.par);
-  }
-  const std::string original =
-      request.phases && names_fits(*request.phases) ? file_to_copy(request.photons) : "";
+  check_outputs({{request.phases, fmt::format(".csv .tsv .txt {}", kFitsEndings)},
+                 {request.report, kPageEndings}},
+                input_files(request.photons, request.par));
+  const bool copies_fits = request.phases && has_ending(*request.phases, kFitsEndings);
+  const std::string original = copies_fits ? file_to_copy(request.photons) : "";
   const PhotonList list = load_photons(request.photons, model.position);
   stop_if_cancelled(observer);
 
@@ -78,9 +72,11 @@ Fold fold(const FoldRequest& request, Observer& observer) {
     }
   }
   if (request.phases) {
-    write_file(*request.phases, original.empty() ? phases_csv(done) : phases_fits(done, original));
+    const char separator = has_ending(*request.phases, ".tsv") ? '\t' : ',';
+    write_output(*request.phases,
+                 copies_fits ? phases_fits(done, original) : phases_text(done, separator));
   }
-  if (request.report) write_file(*request.report, fold_page(model, folded));
+  if (request.report) write_output(*request.report, fold_page(model, folded));
   return done;
 }
 

@@ -12,6 +12,7 @@
 #include "app/timing/par_file.h"
 #include "app/verdict/refine_findings.h"
 #include "base/files.h"
+#include "base/outputs.h"
 #include "base/text.h"
 
 namespace spinseek::api {
@@ -61,7 +62,8 @@ void check(const RefineRequest& request) {
     throw InputError("{}: it holds a search, whose files would be replaced; choose another `out`",
                      request.out->string());
   }
-  if (request.par) check_output(*request.out / "candidate-1.par", request.photons, *request.par);
+  if (request.par)
+    check_outputs({{*request.out / "candidate-1.par"}}, input_files(request.photons, *request.par));
 }
 
 // Where the search starts.

@@ -7,7 +7,7 @@
 #include "app/run/checks.h"
 #include "app/timing/par_file.h"
 #include "base/editable_file.h"
-#include "base/files.h"
+#include "base/outputs.h"
 #include "base/text.h"
 
 namespace spinseek::api {
@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path par_beside(const fs::path& out) { return fs::path(out).replace_extension(".par"); }
+fs::path par_beside(const fs::path& out) { return without_gz(out).replace_extension(".par"); }
 
 void check_orbit(double pb, double a1) {
   const double speed = kRadiansPerTurn * a1 / (pb * kSecondsPerDay);
@@ -60,9 +60,6 @@ void SimulateRequest::check() const {
   }
   profile_named("profile", profile);
   check_between("pulsed_fraction", pulsed_fraction, 0, 1);
-  if (out && par_beside(*out) == *out) {
-    throw InputError("`out`: name the photon file; its par file goes beside it");
-  }
 }
 
 Simulated simulate(const SimulateRequest& request, Observer& observer) {
@@ -86,7 +83,7 @@ Simulated simulate(const SimulateRequest& request, Observer& observer) {
   if (!request.out) return {model, par, Photons{spinseek::simulate(simulation)}};
 
   const fs::path& out = *request.out;
-  check_output_path(out);
+  check_outputs({{out, kFitsEndings}, {par_beside(out)}});
   write_simulation(simulation, out);
   write_editable_file(par_beside(out), par);
   log::info("wrote {} to {}, and {} to {}", counted(simulation.photons, "photon"), out.string(),

@@ -6,6 +6,7 @@
 #include "app/photons/statistics.h"
 #include "base/error.h"
 #include "base/files.h"
+#include "base/outputs.h"
 
 namespace spinseek::api {
 namespace {
@@ -73,14 +74,9 @@ void check(const ToasRequest& request) {
   if (request.count && (*request.count < 1 || *request.count > kMostToas)) {
     throw InputError("`count`: {} is not from 1 to {}", *request.count, kMostToas);
   }
-  for (const auto& output : {request.out, request.save_template}) {
-    if (!output) continue;
-    check_output(*output, request.photons, request.par);
-    if (request.pulse_template) check_output(*output, request.photons, *request.pulse_template);
-  }
-  if (request.out && request.out == request.save_template) {
-    throw InputError("`out` and `save_template` name the same file");
-  }
+  std::vector<std::filesystem::path> inputs = input_files(request.photons, request.par);
+  if (request.pulse_template) inputs.push_back(*request.pulse_template);
+  check_outputs({{request.out, ".tim .txt"}, {request.save_template, ".txt"}}, inputs);
 }
 
 }  // namespace
@@ -115,8 +111,8 @@ Toas toas(const ToasRequest& request, Observer& observer) {
   }
   done.chi_square = chi_square_of(done.toas);
   done.tim = tim_text(done);
-  if (request.out) write_file(*request.out, done.tim);
-  if (request.save_template) write_file(*request.save_template, format_template(done.pulse));
+  if (request.out) write_output(*request.out, done.tim);
+  if (request.save_template) write_output(*request.save_template, format_template(done.pulse));
   return done;
 }
 

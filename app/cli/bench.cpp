@@ -10,7 +10,7 @@
 #include "app/cli/terminal_observer.h"
 #include "app/terminal/console.h"
 #include "base/error.h"
-#include "base/files.h"
+#include "base/outputs.h"
 
 namespace spinseek::cli {
 namespace {
@@ -74,10 +74,10 @@ void print_table(const api::Benchmark& times) {
 int run(BenchFlags flags) {
   TerminalObserver terminal;
   flags.survey_card = flags.report.has_value();
-  if (flags.report) check_output_path(*flags.report);
+  check_outputs({{flags.report, ".md .txt"}});
   const api::Benchmark times = api::bench(flags, terminal);
   (flags.json ? print_json : print_table)(times);
-  if (flags.report) write_file(*flags.report, api::bench_report(flags, times));
+  if (flags.report) write_output(*flags.report, api::bench_report(flags, times));
   if (times.selftest && !times.selftest->passed()) {
     throw MachineError("{} gave wrong answers; do not search with it", times.selftest->device);
   }

@@ -17,11 +17,11 @@ WeightChoice::WeightChoice(const std::optional<std::string>& flag) {
                           : Kind::column;
 }
 
-EventFile read_events(const std::string& path, const WeightChoice& weights, const TextOptions& text,
-                      ReadingRules rules) {
+EventFile read_events(const std::string& path, const WeightChoice& weights,
+                      const TextOptions& text) {
   if (!is_fits(path)) return parse_text_events(unpack(path), weights, text);
   FitsFile fits(path);
-  return read_fits_events(fits, weights, rules);
+  return read_fits_events(fits, weights);
 }
 
 void check_date(Mjd time, std::uint64_t row) {

@@ -70,8 +70,8 @@ struct WeightChoice {
 };
 
 // FITS or text, gzipped or not. Throws InputError, which does not name the file.
-EventFile read_events(const std::string& path, const WeightChoice& weights, const TextOptions& text,
-                      ReadingRules rules = ReadingRules::current);
+EventFile read_events(const std::string& path, const WeightChoice& weights,
+                      const TextOptions& text);
 
 // The rest of reading, for events that are in memory.
 PhotonList read_photons(const std::string& name, EventFile file, const ReadOptions& options);
@@ -79,7 +79,7 @@ PhotonList read_photons(const std::string& name, EventFile file, const ReadOptio
 class FitsFile;
 // Makes the table that is labelled as events the current one, if there is any.
 bool find_event_table(FitsFile& fits);
-EventFile read_fits_events(FitsFile& fits, const WeightChoice& weights, ReadingRules rules);
+EventFile read_fits_events(FitsFile& fits, const WeightChoice& weights);
 EventFile parse_text_events(std::string_view text, const WeightChoice& weights,
                             const TextOptions& options);
 

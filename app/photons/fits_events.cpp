@@ -149,11 +149,9 @@ void warn_of_leap_seconds(const FitsClock& clock, EventFile& file) {
 }
 
 // The LAT never gives two photons one time. Instruments with many detectors or slow frames do.
-std::vector<const FitsColumn*> detector_columns(const FitsFile& fits, const EventFile& file,
-                                                ReadingRules rules) {
+std::vector<const FitsColumn*> detector_columns(const FitsFile& fits, const EventFile& file) {
   std::vector<const FitsColumn*> columns;
-  const bool is_current = rules == ReadingRules::current;
-  if (is_current ? file.is_lat : file.telescope == "FERMI") return columns;
+  if (file.is_lat) return columns;
   for (const auto name : split_words("PI PHA ENERGY DET_ID PCUID ANODEID X Y RAWX RAWY")) {
     if (const FitsColumn* column = fits.column(name)) columns.push_back(column);
   }
@@ -161,7 +159,7 @@ std::vector<const FitsColumn*> detector_columns(const FitsFile& fits, const Even
     const auto is_in_name = [name = upper_case(column.name)](std::string_view part) {
       return contains(name, part);
     };
-    if (is_current && column.is_number && column.repeat == 1 &&
+    if (column.is_number && column.repeat == 1 &&
         std::ranges::any_of(split_words("DET CCD CHIP PIX CHAN LAYER LAXPC MODULE QUAD TM_NR"),
                             is_in_name)) {
       columns.push_back(&column);
@@ -249,11 +247,10 @@ bool find_event_table(FitsFile& fits) {
   });
 }
 
-EventFile read_fits_events(FitsFile& fits, const WeightChoice& weights, ReadingRules rules) {
+EventFile read_fits_events(FitsFile& fits, const WeightChoice& weights) {
   choose_table(fits);
-  const bool is_current = rules == ReadingRules::current;
   FitsClock clock = fits.clock(*fits.column("TIME"));
-  if (is_current) clock.zero = clock.zero + seconds_to_middle(fits);
+  clock.zero = clock.zero + seconds_to_middle(fits);
   EventFile file;
   file.telescope = fits.telescope();
   file.is_lat = file.telescope == "FERMI" && fits.text("INSTRUME") != "GBM";
@@ -280,14 +277,14 @@ EventFile read_fits_events(FitsFile& fits, const WeightChoice& weights, ReadingR
   file.has_zenith = columns.want("ZENITH_ANGLE", &Event::zenith_degrees);
   file.has_azimuth = columns.want("EARTH_AZIMUTH_ANGLE", &Event::azimuth_degrees);
   if (file.is_lat) want_lat_columns(fits, file, columns);
-  for (const FitsColumn* column : detector_columns(fits, file, rules)) {
+  for (const FitsColumn* column : detector_columns(fits, file)) {
     columns.want(column, [](Event& event, double value) {
       event.add_detector(std::bit_cast<std::uint64_t>(value));
     });
   }
 
   Event like;
-  if (is_current && !file.is_lat) {
+  if (!file.is_lat) {
     for (const char* keyword : {"TELESCOP", "INSTRUME", "DETNAM"})
       like.add_detector(fingerprint(fits.text(keyword)));
   }

@@ -6,7 +6,7 @@
 
 #include "app/table/fits_file.h"
 #include "base/error.h"
-#include "base/files.h"
+#include "base/outputs.h"
 
 namespace spinseek {
 namespace {
@@ -82,7 +82,7 @@ void write_geocentred_ft1(std::span<const Event> events, const SkyPosition& sour
   if (status != 0)
     throw MachineError("{}: cannot write it: {}", path.string(), fits_complaint(status));
   bytes.resize(end);
-  write_file(path, bytes);
+  write_output(path, bytes);
 }
 
 }  // namespace spinseek

@@ -62,7 +62,7 @@ bool has_idle_catalogue(const ReadOptions& options) {
 // The events of all files so far.
 class Gathering {
  public:
-  explicit Gathering(const ReadOptions& options) : options_(options), zeniths_(options.rules) {}
+  explicit Gathering(const ReadOptions& options) : options_(options) {}
 
   void add(const std::string& path, EventFile file) {
     if (files_++ == 0) adopt(path, file);
@@ -74,9 +74,7 @@ class Gathering {
     if (!file.events.empty() && list_.weighting.empty()) adopt(weighting);
     check_alike(file, weighting);
     sort_by_time(file.events);
-    if (!file.is_lat && options_.rules == ReadingRules::current) {
-      mark_photons_of_one_frame(file.events);
-    }
+    if (!file.is_lat) mark_photons_of_one_frame(file.events);
     if (by_zenith()) learn_zeniths(file);
     const std::size_t uncut = file.events.size();
     apply_cuts(file, awaits_fit() ? cuts_before_fit(options_.cuts) : options_.cuts, source());
@@ -313,8 +311,7 @@ PhotonList read_photons(const ReadOptions& options) {
   Gathering gathering(options);
   for (const std::string& path : expand_file_lists(options.files)) {
     with_file_name(path, [&] {
-      gathering.add(path,
-                    read_events(path, WeightChoice(options.weights), options.text, options.rules));
+      gathering.add(path, read_events(path, WeightChoice(options.weights), options.text));
     });
   }
   return gathering.finish();

@@ -38,11 +38,6 @@ struct TextOptions {
   TimeFrame frame = TimeFrame::barycentre;
 };
 
-// A search's identity rests on its photons' every bit, so one that release 0.1 began needs that
-// release's rules: psf weights by default, the orbit's radius from a table, no TIMEPIXR, and no
-// regard for the detector.
-enum class ReadingRules { current, release_0_1 };
-
 struct ReadOptions {
   std::vector<std::string> files;       // "@NAME" is a file of names
   std::vector<std::string> spacecraft;  // likewise; "none" puts it at the geocentre
@@ -51,7 +46,6 @@ struct ReadOptions {
   std::optional<std::string> catalogue;  // of LAT sources, for the neighbours in a fit
   PhotonCuts cuts;
   TextOptions text;
-  ReadingRules rules = ReadingRules::current;
 
   // The source, for weights, the radius cut and warnings. Default: the file's own centre.
   std::optional<SkyPosition> position;

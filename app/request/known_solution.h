@@ -14,8 +14,7 @@ using ParInput = std::variant<std::filesystem::path, TimingModel>;
 // Throws InputError if it has no spin.
 TimingModel load_solution(const ParInput& par);
 
-// Throws InputError unless the file can be written, and is none of these inputs.
-void check_output(const std::filesystem::path& output, const PhotonInput& photons,
-                  const ParInput& par);
+// The files behind the photons, and the par file if there is one.
+std::vector<std::filesystem::path> input_files(const PhotonInput& photons, const ParInput& par);
 
 }  // namespace spinseek

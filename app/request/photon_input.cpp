@@ -87,10 +87,8 @@ u64 fingerprint_of(const Photons& photons) {
   return hash.value();
 }
 
-bool needs_reading_again(const Photons& photons, const std::optional<SkyPosition>& position,
-                         ReadingRules rules) {
+bool needs_reading_again(const Photons& photons, const std::optional<SkyPosition>& position) {
   if (!photons.read_with || !photons.fingerprint) return false;
-  if (rules != ReadingRules::current) return true;
   const ReadOptions& options = *photons.read_with;
   const PhotonList& list = photons.list;
   const bool weighed_here =
@@ -145,10 +143,27 @@ const ReadOptions* files_behind(const PhotonInput& input) {
   return photons->read_with ? &*photons->read_with : nullptr;
 }
 
-PhotonList load_photons(const PhotonInput& input, const std::optional<SkyPosition>& position,
-                        ReadingRules rules) {
+std::vector<std::filesystem::path> input_files(const PhotonInput& input) {
+  const ReadOptions* options = files_behind(input);
+  if (options == nullptr) return {};
+  std::vector<std::filesystem::path> files;
+  for (const auto* names : {&options->files, &options->spacecraft}) {
+    for (const std::string& name : *names) {
+      if (name.starts_with('@')) files.emplace_back(name.substr(1));
+      try {
+        for (const std::string& path : expand_file_lists({name})) files.emplace_back(path);
+      } catch (const InputError&) {
+        continue;  // Reading reports a bad list, if it needs that list at all.
+      }
+    }
+  }
+  if (options->catalogue) files.emplace_back(*options->catalogue);
+  return files;
+}
+
+PhotonList load_photons(const PhotonInput& input, const std::optional<SkyPosition>& position) {
   const auto* photons = std::get_if<Photons>(&input);
-  if (photons != nullptr && !needs_reading_again(*photons, position, rules)) {
+  if (photons != nullptr && !needs_reading_again(*photons, position)) {
     check_list(photons->list);
     return position ? for_position(photons->list, *position) : photons->list;
   }
@@ -158,7 +173,6 @@ PhotonList load_photons(const PhotonInput& input, const std::optional<SkyPositio
                      photons->list.name);
   }
   if (position || photons != nullptr) options.position = position;
-  if (rules != ReadingRules::current) options.rules = rules;
   return read_files(options);
 }
 

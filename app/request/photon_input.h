@@ -1,8 +1,10 @@
 // The photons of a request: files to read, or a list that is already in memory.
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <variant>
+#include <vector>
 
 #include "app/photons/photon_arrays.h"
 #include "app/photons/read_photons.h"
@@ -35,9 +37,12 @@ Photons read(const PhotonArrays& arrays, const ReadOptions& options, Observer& o
 // Null unless the photons are, or were, in files.
 const ReadOptions* files_behind(const PhotonInput& input);
 
+// Every file that reading may open: the photons, the spacecraft files, the catalogue, each "@NAME"
+// list, and the files that it names.
+std::vector<std::filesystem::path> input_files(const PhotonInput& input);
+
 // Files are read for the source at `position`, if there is one. Throws InputError.
-PhotonList load_photons(const PhotonInput& input, const std::optional<SkyPosition>& position,
-                        ReadingRules rules = ReadingRules::current);
+PhotonList load_photons(const PhotonInput& input, const std::optional<SkyPosition>& position);
 
 // For a search's id.
 u64 photon_fingerprint(const PhotonInput& input);

@@ -192,9 +192,7 @@ Source read_source(const PlanRequest& request, Observer& observer) {
     log::info("release 0.1 began the search in {}, so the photons are read by its rules",
               request.out->string());
   }
-  const PhotonList list =
-      load_photons(request.photons, known.position,
-                   is_of_first_release ? ReadingRules::release_0_1 : ReadingRules::current);
+  const PhotonList list = load_photons(request.photons, known.position);
   stop_if_cancelled(observer);
   Target target = target_of(request.box, known, list,
                             is_of_first_release ? UnsteadyTerms::left_out : UnsteadyTerms::applied);

@@ -7,6 +7,7 @@
 #include "app/run/checks.h"
 #include "app/scoring/open.h"
 #include "base/files.h"
+#include "base/outputs.h"
 
 namespace spinseek::api {
 namespace {
@@ -79,7 +80,7 @@ Tuning tune(const TuneRequest& request, const CrowdMeasurer& measure, Observer& 
   request.check();
   // Before the measuring, and because a task's bad input would pass for a failing device.
   if (request.probe.unit) read_work_unit(*request.probe.unit);
-  if (request.out) check_output_path(*request.out);
+  check_outputs({{request.out, ".xml .txt"}});
 
   Tuning tuning;
   tuning.crowds = measure_crowds(request, measure, observer);
@@ -89,7 +90,7 @@ Tuning tune(const TuneRequest& request, const CrowdMeasurer& measure, Observer& 
   }
   tuning.app_config = format_app_config(config_for(tuning.best, request));
   if (request.out) {
-    write_file(*request.out, tuning.app_config, std::filesystem::path(*request.out) += ".old");
+    write_output(*request.out, tuning.app_config, std::filesystem::path(*request.out) += ".old");
   }
   return tuning;
 }

@@ -9,8 +9,8 @@ constexpr int kBlockDays = 4;  // that share one fit
 // reach, changes of drag spoil the phase along the orbit.
 constexpr int kShortestReachDays = 4;
 constexpr int kLongestReachDays = 24;
-constexpr std::size_t kEnoughSightings = 24;
-constexpr std::size_t kMostSightings = 64;
+constexpr std::size_t kEnoughFixes = 24;
+constexpr std::size_t kMostFixes = 64;
 // Fermi has sunk by up to 0.1 km a day.
 constexpr int kBorrowedBlocks = 10;
 
@@ -18,34 +18,33 @@ constexpr int kBorrowedBlocks = 10;
 
 void ZenithTrack::learn(std::span<const Event> events) {
   table_.learn(events);
-  if (rules_ != ReadingRules::current) return;
   int last = 0;
   for (const Event& event : events) {
     const auto interval = static_cast<int>(event.time.days() * kIntervalsPerDay);
     if (interval == last) continue;
     const auto [first, second] = solve_zenith(event);
     if (!std::isfinite(first.ra) || !first.possible()) continue;
-    sightings_.emplace(
+    fixes_.emplace(
         interval, ZenithFix{event.time,
                             {first.direction(), (second.possible() ? second : first).direction()}});
     last = interval;
   }
 }
 
-std::vector<ZenithFix> ZenithTrack::sightings_near(int block) const {
+std::vector<ZenithFix> ZenithTrack::fixes_near(int block) const {
   const int middle = block * kBlockDays + kBlockDays / 2;
   std::vector<const ZenithFix*> near;
-  for (int reach = kShortestReachDays; reach <= kLongestReachDays && near.size() < kEnoughSightings;
+  for (int reach = kShortestReachDays; reach <= kLongestReachDays && near.size() < kEnoughFixes;
        reach += 2) {
     near.clear();
-    const auto end = sightings_.lower_bound((middle + reach) * kIntervalsPerDay);
-    for (auto at = sightings_.lower_bound((middle - reach) * kIntervalsPerDay); at != end; ++at) {
+    const auto end = fixes_.lower_bound((middle + reach) * kIntervalsPerDay);
+    for (auto at = fixes_.lower_bound((middle - reach) * kIntervalsPerDay); at != end; ++at) {
       near.push_back(&at->second);
     }
   }
   // Thinned by the golden ratio, since an even step could keep time with the orbit.
-  const double share = static_cast<double>(kMostSightings) /
-                       static_cast<double>(std::max(near.size(), kMostSightings));
+  const double share =
+      static_cast<double>(kMostFixes) / static_cast<double>(std::max(near.size(), kMostFixes));
   std::vector<ZenithFix> chosen;
   for (std::size_t n = 0; n < near.size(); ++n) {
     if (fraction_of_turn(static_cast<double>(n) * std::numbers::phi) < share)
@@ -56,12 +55,11 @@ std::vector<ZenithFix> ZenithTrack::sightings_near(int block) const {
 
 const std::optional<FittedOrbit>& ZenithTrack::orbit_of(int block) {
   const auto [place, is_new] = orbits_.try_emplace(block);
-  if (is_new) place->second = fit_orbit(sightings_near(block));
+  if (is_new) place->second = fit_orbit(fixes_near(block));
   return place->second;
 }
 
 ZenithTrack::Place ZenithTrack::place(const Event& event) {
-  if (rules_ != ReadingRules::current) return {table_.metres(event)};
   const int block = event.time.day / kBlockDays;
   if (const std::optional<FittedOrbit>& orbit = orbit_of(block)) {
     const auto [first, second] = solve_zenith(event);

@@ -13,8 +13,6 @@ namespace spinseek {
 
 class ZenithTrack {
  public:
-  explicit ZenithTrack(ReadingRules rules = ReadingRules::current) : rules_(rules) {}
-
   // First show every photon, in time order within each call. Throws InputError if the angles are
   // not those of Fermi's orbit.
   void learn(std::span<const Event> events);
@@ -27,12 +25,11 @@ class ZenithTrack {
   Place place(const Event& event);
 
  private:
-  std::vector<ZenithFix> sightings_near(int block) const;
+  std::vector<ZenithFix> fixes_near(int block) const;
   const std::optional<FittedOrbit>& orbit_of(int block);
 
-  ReadingRules rules_;
   TabulatedOrbit table_;
-  std::map<int, ZenithFix> sightings_;  // one in each ten minutes, by that interval's number
+  std::map<int, ZenithFix> fixes_;  // one in each ten minutes, by that interval's number
   std::map<int, std::optional<FittedOrbit>> orbits_;  // by block of days
 };
 

@@ -31,8 +31,7 @@ Weighting settle_weights(EventFile& file, const ReadOptions& options,
   Kind kind = WeightChoice(options.weights).kind;
   if (kind == Kind::automatic) {
     const bool computable = file.is_lat && file.has_energy && file.has_direction && source;
-    const bool wants_psf = options.psf_mu || options.rules != ReadingRules::current;
-    kind = !computable ? Kind::none : wants_psf ? Kind::psf : Kind::fit;
+    kind = !computable ? Kind::none : options.psf_mu ? Kind::psf : Kind::fit;
   }
   if (kind == Kind::none) return {WeightSource::none, "no weights"};
 
