@@ -6,7 +6,7 @@ file(MAKE_DIRECTORY ${licenses})
 
 set(packages libcli11-dev libfmt-dev libhwy-dev nlohmann-json3-dev)
 if(NOT SPINSEEK_CRUNCHER)
-  list(APPEND packages libeigen3-dev)
+  list(APPEND packages libboost-math-dev libeigen3-dev)
 endif()
 if(WIN32)
   list(APPEND packages gcc-mingw-w64-base libz-mingw-w64-dev mingw-w64-common)

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <complex>
-#include <numeric>
 #include <span>
 #include <tuple>
+
+#include "app/fit/unit_photons.h"
+#include "app/statistics/distributions.h"
 
 namespace spinseek {
 namespace {
@@ -91,14 +93,6 @@ std::span<const Stretch> best_run(const Stretches& stretches, int harmonic, doub
   return best;
 }
 
-// The chance that a sum of this many powers of noise is so high.
-double chance_of(double power, int count) {
-  double term = std::exp(-power);
-  double sum = 0;
-  for (int k = 1; k <= count; ++k, term *= power / (k - 1)) sum += term;
-  return sum;
-}
-
 }  // namespace
 
 Coherence coherence_of(const Folded& folded) {
@@ -158,11 +152,11 @@ double likelier_spin_ratio(const std::vector<double>& turns, const std::vector<d
     std::complex<double> term = weights[j];
     for (std::complex<double>& sum : sums) sum += term *= turn;
   }
-  const double squares = std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
+  const double squares = std::max(sum_of_squares(weights), 1e-300);
   const auto chance = [&](std::initializer_list<int> sixths) {
     double power = 0;
     for (const int n : sixths) power += std::norm(sums[n - 1]) / squares;
-    return chance_of(power, static_cast<int>(sixths.size()));
+    return chi_square_tail(2 * power, 2 * static_cast<int>(sixths.size()));
   };
   constexpr double kSeen = 1e-5;
   constexpr double kAbsent = 0.01;

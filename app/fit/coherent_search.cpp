@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <unsupported/Eigen/FFT>
 
-#include "app/fit/prior_grid.h"
+#include "app/fit/binned_spectrum.h"
 #include "app/fit/unit_photons.h"
 #include "app/photons/statistics.h"
 #include "base/stop_point.h"
@@ -67,13 +66,9 @@ std::vector<Cell> scan(const ScanGrid& grid, const VectorXd& turns, const Vector
     table[i] =
         Phasor(std::polar(1.0, -kRadiansPerTurn * static_cast<double>(i) / (1 << kTableBits)));
   }
-  std::vector<std::uint32_t> bin_of = wrapped(shapes.col(0) * grid.steps[0]);
-  for (std::uint32_t& bin : bin_of) bin >>= 32 - std::countr_zero(grid.bins);
   const Eigen::VectorXf scaled = (weights * std::sqrt(2 / weights.squaredNorm())).cast<float>();
 
-  Eigen::FFT<float> transform;
-  std::vector<Phasor> series(grid.bins);
-  std::vector<Phasor> spectrum(grid.bins);
+  BinnedSpectrum spectrum(shapes.col(0) * grid.steps[0], grid.bins);
   std::vector<float> sums(2 * grid.reach + 1);
   std::vector<Cell> best;
   for (Index row = 0; row < grid.rows.cols(); ++row) {
@@ -84,15 +79,10 @@ std::vector<Cell> scan(const ScanGrid& grid, const VectorXd& turns, const Vector
     float highest = 0;
     int highest_step = 0;
     for (int harmonic = 1; harmonic <= grid.harmonics; ++harmonic) {
-      std::ranges::fill(series, 0);
-      for (Index j = 0; j < scaled.size(); ++j) {
-        series[bin_of[j]] += scaled[j] * table[(phases[j] * harmonic) >> (32 - kTableBits)];
-      }
-      transform.fwd(spectrum.data(), series.data(), std::ssize(series));
+      spectrum.transform(
+          [&](Index j) { return scaled[j] * table[(phases[j] * harmonic) >> (32 - kTableBits)]; });
       for (int step = -grid.reach; step <= grid.reach; ++step) {
-        const Phasor sum = spectrum[static_cast<std::size_t>(step * harmonic) & (grid.bins - 1)];
-        const float h = sums[step + grid.reach] +=
-            sum.real() * sum.real() + sum.imag() * sum.imag() - 4;
+        const float h = sums[step + grid.reach] += spectrum.power(step * harmonic) - 4;
         if (h > highest) std::tie(highest, highest_step) = std::pair(h, step);
       }
     }

@@ -1,7 +1,6 @@
 #include "app/fit/connection.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "app/fit/connection_pass.h"
 #include "app/fit/phase_fit.h"
@@ -123,8 +122,7 @@ Connection connect_phase(const FitStart& start, const UnitPhotons& photons, cons
                          const Coherence& coherence) {
   if (!(coherence.amplitude > 0)) return {};
   const std::vector<double>& weights = folded.weights;
-  const double power = std::pow(coherence.amplitude, 2) *
-                       std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
+  const double power = std::pow(coherence.amplitude, 2) * sum_of_squares(weights);
   const Design design(start.guess, start.guess, photons, start.freedoms, spin_waves_for(2 * power));
   const PulseTemplate sinusoid =
       PulseTemplate::sinusoid(coherence.harmonic, coherence.amplitude, std::ranges::max(weights));

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
-#include <unsupported/Eigen/FFT>
+
+#include "app/fit/binned_spectrum.h"
+#include "app/fit/unit_photons.h"
 
 namespace spinseek {
 namespace {
@@ -35,31 +36,26 @@ std::optional<SpinStep> find_spin_step(const Folded& stretch, int harmonic,
   const double f1_range = spin.size() > 1 ? kLargestSpinDownStep * std::abs(spin[1]) : 0;
   const auto f1_reach = static_cast<int>(std::min(f1_range / f1_step + 2, kMostSpinDowns));
 
-  Eigen::FFT<float> transform;
-  std::vector<std::complex<float>> series(bins);
-  std::vector<std::complex<float>> spectrum;
+  const auto times = Eigen::ArrayXd::Map(seconds.data(), std::ssize(seconds));
+  BinnedSpectrum spectrum((times - seconds.front()).max(0) / (2 * span), bins);
   SpinStep best{middle, 0, 0, std::log(2.0 * reach * (2 * f1_reach + 1))};
   float highest = 0;
   for (int k = -f1_reach; k <= f1_reach; ++k) {
-    const SpinStep bend{middle, 0, k * f1_step};
-    std::ranges::fill(series, 0);
-    for (std::size_t j = 0; j < seconds.size(); ++j) {
-      const double place = std::max(seconds[j] - seconds.front(), 0.0) / (2 * span);
-      const double turns = harmonic * (stretch.phase_turns[j] + bend.turns(seconds[j]));
-      series[static_cast<std::size_t>(place * static_cast<double>(bins)) % bins] +=
-          std::complex<float>(std::polar(weights[j], -kRadiansPerTurn * fraction_of_turn(turns)));
-    }
-    transform.fwd(spectrum, series);
+    const SpinStep tried{middle, 0, k * f1_step};
+    spectrum.transform([&](Eigen::Index j) {
+      const double turns = harmonic * (stretch.phase_turns[j] + tried.turns(seconds[j]));
+      return std::complex<float>(
+          std::polar(weights[j], -kRadiansPerTurn * fraction_of_turn(turns)));
+    });
     for (int bin = -reach; bin < reach; ++bin) {
-      const float power = std::norm(spectrum[static_cast<std::size_t>(bin) % bins]);
+      const float power = spectrum.power(bin);
       if (power <= highest) continue;
       highest = power;
       best.hertz = bin / (2 * span * harmonic);
-      best.hertz_per_second = bend.hertz_per_second;
+      best.hertz_per_second = tried.hertz_per_second;
     }
   }
-  const double noise = std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
-  if (highest / noise < best.log_trials + kPowerOverNoise) return std::nullopt;
+  if (highest / sum_of_squares(weights) < best.log_trials + kPowerOverNoise) return std::nullopt;
   return best;
 }
 

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "app/fit/model_choice.h"
+#include "base/damped_newton.h"
 #include "base/stop_point.h"
 #include "base/text.h"
 
@@ -127,7 +129,6 @@ class Fitter {
 
   // Fisher's scoring, with each step halved until it helps.
   void step_to_top() {
-    constexpr int kMostSteps = 25;
     const VectorXd sigmas = final_sigmas(design_, near_, priors_);
     const auto height_at = [&](const VectorXd& at) {
       phases_ = base_ + design_.slopes() * at;
@@ -137,19 +138,17 @@ class Fitter {
     // A term that was dropped goes at once, whatever that costs.
     const bool is_allowed = ((sigmas.array() > 0) || (near_.at.array() == 0)).all();
     double height = height_at(near_.at) - (is_allowed ? 0 : 1e300);
-    for (int step = 0; step < kMostSteps; ++step) {
+    damped_newton({.growth = 8, .settled_gain = 0.005}, [&] {
       expand(phases_);
-      VectorXd move = posterior_mean(near_, sigmas) - near_.at;
-      double gain = 0;
-      for (int halving = 0; halving < 4 && !(gain > 0); ++halving) {
-        if (halving > 0) move /= 2;
-        const double reached = height_at(near_.at + move);
-        gain = reached - height;
-        if (gain > 0) height = reached;
-      }
-      if (gain > 0) near_.at += move;
-      if (!(gain > 0.005)) break;
-    }
+      const VectorXd move = posterior_mean(near_, sigmas) - near_.at;
+      return [&, move](double trust) -> std::optional<double> {
+        if (trust < 0.1) return std::nullopt;
+        const double reached = height_at(near_.at + trust * move);
+        if (!(reached > height)) return 0;
+        near_.at += trust * move;
+        return reached - std::exchange(height, reached);
+      };
+    });
   }
 
   // A model with many terms can line photons up with a peak narrower than its own errors of phase.

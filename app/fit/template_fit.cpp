@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "app/fit/pulse_template.h"
+#include "base/damped_newton.h"
 
 namespace spinseek {
 namespace {
@@ -40,25 +41,26 @@ class TemplateFit {
     return made;
   }
 
-  // Levenberg-Marquardt steps in each peak's share, phase and ln σ.
+  // Takes Levenberg-Marquardt steps in each peak's share, phase and ln σ, with λ = 1 / trust.
   Trial polished(Trial best) const {
-    constexpr int kMostSteps = 25;
-    double damping = 0.01;
-    for (int round = 0; round < kMostSteps && !best.pulse.peaks().empty(); ++round) {
-      const auto [first, second] = derivatives(best.pulse);
-      const MatrixXd slopes = slopes_of(best.pulse.peaks());
-      const VectorXd gradient = slopes.transpose() * first;
-      const MatrixXd curvature = slopes.transpose() * (second.asDiagonal() * slopes);
-      double gain = 0;
-      for (; gain <= 0 && damping<100; damping *= gain> 0 ? 0.2 : 8) {
-        MatrixXd damped = curvature;
-        damped.diagonal() = damped.diagonal().array() * (1 + damping) + 1e-9;
-        Trial next = trial(stepped(best.pulse.peaks(), damped.llt().solve(gradient)));
-        gain = next.log_likelihood - best.log_likelihood;
-        if (gain > 0) best = std::move(next);
-      }
-      if (!(gain > 0.05)) break;
-    }
+    if (best.pulse.peaks().empty()) return best;
+    damped_newton(
+        {.first_trust = 100, .most_trust = INFINITY, .growth = 5, .cut = 8, .settled_gain = 0.05},
+        [&] {
+          const auto [first, second] = derivatives(best.pulse);
+          const MatrixXd slopes = slopes_of(best.pulse.peaks());
+          const VectorXd gradient = slopes.transpose() * first;
+          const MatrixXd curvature = slopes.transpose() * (second.asDiagonal() * slopes);
+          return [&, gradient, curvature](double trust) -> std::optional<double> {
+            if (trust <= 0.01) return std::nullopt;
+            MatrixXd damped = curvature;
+            damped.diagonal() = damped.diagonal().array() * (1 + 1 / trust) + 1e-9;
+            Trial next = trial(stepped(best.pulse.peaks(), damped.llt().solve(gradient)));
+            const double gain = next.log_likelihood - best.log_likelihood;
+            if (gain > 0) best = std::move(next);
+            return gain;
+          };
+        });
     return best;
   }
 

@@ -102,7 +102,7 @@ std::vector<std::size_t> heaviest(std::span<const double> weights, double part, 
   std::ranges::sort(places, {}, [&](std::size_t j) {
     return std::pair(-weights[j], static_cast<std::uint32_t>(j * kGoldenRatio));
   });
-  double wanted = part * std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
+  double wanted = part * sum_of_squares(weights);
   std::size_t count = 0;
   for (; count < std::min(most, places.size()) && wanted > 0; ++count) {
     wanted -= weights[places[count]] * weights[places[count]];
@@ -110,6 +110,10 @@ std::vector<std::size_t> heaviest(std::span<const double> weights, double part, 
   places.resize(count);
   std::ranges::sort(places);
   return places;
+}
+
+double sum_of_squares(std::span<const double> weights) {
+  return std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
 }
 
 }  // namespace spinseek

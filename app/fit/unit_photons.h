@@ -42,4 +42,6 @@ class UnitPhotons {
 // Equal weights are thinned evenly.
 std::vector<std::size_t> heaviest(std::span<const double> weights, double part, std::size_t most);
 
+double sum_of_squares(std::span<const double> weights);
+
 }  // namespace spinseek

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "app/plan/bend_loss.h"
-#include "app/statistics/skewed_noise.h"
+#include "app/statistics/distributions.h"
 
 namespace spinseek {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "app/statistics/bisect.h"
+#include "app/statistics/roots.h"
 #include "base/error.h"
 #include "kernels/backend/pairing.h"
 
@@ -141,8 +141,8 @@ double most_pairs_in_window(const Depth& depth, double lowest_hertz) {
   constexpr double kHarmlessS = 0.4;
   const auto pairs = static_cast<double>(most_kept_pairs(depth));
   const double radians = 2 * std::numbers::pi * lowest_hertz * depth.window_seconds;
-  const double least_reach = bisect({0, 1}, [&](double x) {
-    return std::sqrt(2 * pairs) * std::pow(1 - x * x, 3) <= kHarmlessS * radians * x;
+  const double least_reach = root_in({0, 1}, [&](double x) {
+    return kHarmlessS * radians * x - std::sqrt(2 * pairs) * std::pow(1 - x * x, 3);
   });
   return pairs / (least_reach * depth.comb_width);
 }

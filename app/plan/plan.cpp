@@ -9,7 +9,7 @@
 #include "app/plan/ladder.h"
 #include "app/plan/sensitivity.h"
 #include "app/scoring/version1.h"
-#include "app/statistics/skewed_noise.h"
+#include "app/statistics/distributions.h"
 #include "base/error.h"
 #include "kernels/backend/units.h"
 

@@ -4,8 +4,9 @@
 #include <cmath>
 #include <numbers>
 
+#include "app/statistics/distributions.h"
+#include "app/statistics/roots.h"
 #include "app/statistics/significance.h"
-#include "app/statistics/skewed_noise.h"
 
 namespace spinseek {
 namespace {
@@ -20,7 +21,7 @@ constexpr double kShareOfLoss = 0.7;
 constexpr double kShareOfLossInComb = 0.5;
 constexpr double kAimedChanceWithCascade = 0.945;
 constexpr int kPlacesInCell = 64;
-constexpr double kLargestFraction = 100;
+constexpr Range kFractions{0, 100};
 
 double sinc(double x) {
   return x == 0 ? 1 : std::sin(std::numbers::pi * x) / (std::numbers::pi * x);
@@ -86,15 +87,16 @@ DetectionModel::DetectionModel(std::span<const Photon> photons, const SearchInfo
 Sensitivity DetectionModel::sensitivity(const Prospects& prospects) const {
   const Listing listing(prospects);
   const auto least_fraction = [&](Profile profile) {
-    return bisect({0, kLargestFraction}, [&](double fraction) {
+    return root_in(kFractions, [&](double fraction) {
       double missed = 1;
       for (const u32 harmonic : harmonics_) {
         missed *=
             listing.miss_chance(fraction * harmonic_amplitude(profile, static_cast<int>(harmonic)));
       }
-      return (1 - missed) *
-                 (prospects.followed > 0 ? chance_of_significance(profile, fraction) : 1) >=
-             listing.aimed_chance();
+      const double significant =
+          prospects.followed > 0 ? chance_to_reach(needed_h_, profile, fraction, squared_weights_)
+                                 : 1;
+      return (1 - missed) * significant - listing.aimed_chance();
     });
   };
   return {least_fraction(Profile::sinusoid), least_fraction(Profile::narrow),
@@ -103,28 +105,17 @@ Sensitivity DetectionModel::sensitivity(const Prospects& prospects) const {
 
 double DetectionModel::least_amplitude(const Prospects& prospects) {
   const Listing listing(prospects);
-  return bisect({0, kLargestFraction}, [&](double amplitude) {
-    return listing.miss_chance(amplitude) <= 1 - listing.aimed_chance();
+  return root_in(kFractions, [&](double amplitude) {
+    return 1 - listing.miss_chance(amplitude) - listing.aimed_chance();
   });
 }
 
+// A narrow pulse needs the least amplitude in any one harmonic, since all the others help.
 double DetectionModel::significant_amplitude() const {
-  // A narrow pulse is significant at the least amplitude in one harmonic.
-  return harmonic_amplitude(Profile::narrow, 1) *
-         bisect({0, kLargestFraction}, [&](double fraction) {
-           return chance_of_significance(Profile::narrow, fraction) >= kAimedChance;
+  return harmonic_amplitude(Profile::narrow, 1) * root_in(kFractions, [&](double fraction) {
+           return chance_to_reach(needed_h_, Profile::narrow, fraction, squared_weights_) -
+                  kAimedChance;
          });
-}
-
-double DetectionModel::chance_of_significance(Profile profile, double fraction) const {
-  double power = 0;
-  double best = 0;
-  for (int m = 1; m <= static_cast<int>(SS_MAX_HARMONICS); ++m) {
-    power += 2 * squared_weights_ * std::pow(fraction * harmonic_amplitude(profile, m), 2);
-    best = std::max(best,
-                    chance_above((needed_h_ - (power + 4 - 2 * m)) / (2 * std::sqrt(power + m))));
-  }
-  return best;
 }
 
 }  // namespace spinseek

@@ -33,8 +33,6 @@ class DetectionModel {
   double significant_amplitude() const;
 
  private:
-  double chance_of_significance(Profile profile, double fraction) const;
-
   std::vector<u32> harmonics_;
   double needed_h_;
   double squared_weights_ = 0;

@@ -6,7 +6,7 @@
 
 #include "app/plan/bend_loss.h"
 #include "app/plan/coherent_trials.h"
-#include "app/statistics/skewed_noise.h"
+#include "app/statistics/distributions.h"
 #include "base/error.h"
 #include "base/stop_point.h"
 

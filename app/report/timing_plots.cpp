@@ -7,7 +7,7 @@
 
 #include "app/fit/pulse_offsets.h"
 #include "app/report/chart.h"
-#include "app/statistics/skewed_noise.h"
+#include "app/statistics/distributions.h"
 
 namespace spinseek {
 namespace {

@@ -17,19 +17,19 @@ struct DateGaussian {
   double sigma = 0;  // days
 };
 
-// In the units of a BoxRequest's ranges.
+// The values are in the units of a BoxRequest's ranges.
 struct Gaussians {
   std::optional<Gaussian> f0, f1, f2, pb, a1, ecc;
   std::optional<DateGaussian> tasc;
 
-  // Those with a spread: of the axis, the period and the node, and of the rest.
+  // These count the priors with a sigma above 0: among a1, pb and tasc, and among the others.
   int in_orbit() const;
   int outside_orbit() const;
 };
 
-// The probability within so many sigmas of the centre, in one to three dimensions.
+// Returns the probability that a Gaussian holds within this radius: P(χ² < sigmas²).
 double share_within(double sigmas, int dimensions);
-// Its inverse, rounded up to three decimals so that every machine agrees.
+// Returns the inverse, rounded up to three decimals, since it enters a search's id.
 double sigmas_holding(double share, int dimensions);
 
 }  // namespace spinseek

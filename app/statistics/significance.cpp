@@ -4,8 +4,9 @@
 #include <cmath>
 #include <numbers>
 
-#include "app/statistics/bisect.h"
+#include "app/statistics/distributions.h"
 #include "app/statistics/noise_tail.h"
+#include "app/statistics/roots.h"
 
 namespace spinseek {
 namespace {
@@ -116,8 +117,22 @@ bool is_significant(double h, const SearchSummary& summary) {
 }
 
 double significant_h(const SearchSummary& summary) {
-  constexpr Range kAnyH{0, 1e7};
-  return bisect(kAnyH, [&](double h) { return is_significant(h, summary); });
+  return root_in({0, 1e7}, [&](double h) {
+    return std::log10(kSignificantProbability) - log10_false_alarm(h, summary);
+  });
+}
+
+// Over m harmonics of amplitudes a_n, Z² is a χ² with 2m degrees of freedom and the noncentrality
+// λ = 2 Σw² Σa_n². So H = Z² − 4(m − 1) has the mean λ + 4 − 2m and the variance 4(λ + m).
+double chance_to_reach(double h, Profile profile, double fraction, double squared_weights,
+                       int harmonics) {
+  double lambda = 0;
+  double sigmas = INFINITY;
+  for (int m = 1; m <= harmonics; ++m) {
+    lambda += 2 * squared_weights * std::pow(fraction * harmonic_amplitude(profile, m), 2);
+    sigmas = std::min(sigmas, (h - (lambda + 4 - 2 * m)) / (2 * std::sqrt(lambda + m)));
+  }
+  return chance_above(sigmas);
 }
 
 }  // namespace spinseek

@@ -3,6 +3,8 @@
 
 #include <array>
 
+#include "app/photons/simulation.h"
+#include "app/photons/statistics.h"
 #include "app/space/search_info.h"
 
 namespace spinseek {
@@ -15,6 +17,9 @@ double log10_false_alarm(double h, const SearchSummary& summary);
 bool is_significant(double h, const SearchSummary& summary);
 // The least H that is.
 double significant_h(const SearchSummary& summary);
+// Returns the chance that a pulsar of this pulsed fraction reaches `h`, in photons with this Σw².
+double chance_to_reach(double h, Profile profile, double fraction, double squared_weights,
+                       int harmonics = kHTestHarmonics);
 
 // For a signal with this surprise in the semicoherent S at this window. It counts every cell of the
 // box at that window, with all that the follow-up frees beside it.

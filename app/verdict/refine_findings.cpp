@@ -3,34 +3,17 @@
 #include <algorithm>
 #include <numeric>
 
-#include "app/photons/simulation.h"
 #include "app/photons/statistics.h"
 #include "app/plan/search_photons.h"
-#include "app/statistics/bisect.h"
 #include "app/statistics/find_structure.h"
 #include "app/statistics/noise_tail.h"
+#include "app/statistics/roots.h"
 #include "app/statistics/significance.h"
 #include "app/timing/par_file.h"
 #include "base/fingerprint.h"
 
 namespace spinseek {
 namespace {
-
-// The pulsed fraction at which nine pulsars in ten reach this H, by the grid's harmonics alone.
-double least_fraction(Profile profile, int harmonics, double needed_h, double squared_weights) {
-  constexpr double kKeptPower = 0.85;  // between the lattice's points
-  constexpr double kSigmasOfNineInTen = 1.28;
-  return bisect({0, 10}, [&](double fraction) {
-    double power = 0;
-    for (int m = 1; m <= harmonics; ++m) {
-      power +=
-          kKeptPower * std::pow(fraction * harmonic_amplitude(profile, m), 2) * squared_weights;
-      const double mean = 2 * power + 2 * m - 4 * (m - 1);
-      if (mean - kSigmasOfNineInTen * std::sqrt(4 * m + 8 * power) > needed_h) return true;
-    }
-    return false;
-  });
-}
 
 SearchSummary summary_of(SearchSummary summary, const CoherentPeak& peak, const Folded& folded,
                          double log_earlier_trials) {
@@ -43,9 +26,14 @@ SearchSummary summary_of(SearchSummary summary, const CoherentPeak& peak, const 
   summary.trials = summary.cells = peak.trials;
   summary.log_coherent_trials = std::log(peak.trials) + log_earlier_trials;
   summary.noise_tail = noise_tail(weights);
+  constexpr double kKeptPower = 0.85;  // by a signal that lies between the lattice's points
+  const double kept = kKeptPower * sum_of_squares(weights);
+  const int harmonics = peak.trials > 1 ? peak.harmonics : kHTestHarmonics;
+  // The limit is the pulsed fraction at which nine pulsars in ten would be significant.
   const auto limit = [&, needed = significant_h(summary)](Profile profile) {
-    return least_fraction(profile, peak.trials > 1 ? peak.harmonics : kHTestHarmonics, needed,
-                          std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0));
+    return root_in({0, 10}, [&](double fraction) {
+      return chance_to_reach(needed, profile, fraction, kept, harmonics) - 0.9;
+    });
   };
   summary.sensitivity = {limit(Profile::sinusoid), limit(Profile::narrow),
                          limit(Profile::double_peak)};

@@ -3,6 +3,7 @@
 #include <Eigen/Cholesky>
 #include <cmath>
 
+#include "base/damped_newton.h"
 #include "base/stop_point.h"
 
 namespace spinseek {
@@ -36,7 +37,7 @@ Spreads shape_spreads(Index term, double latitude_degrees) {
   return {level, level / 8};
 }
 
-constexpr int kMostRounds = 40;
+constexpr int kMostTries = 40;
 constexpr double kLongestStep = 2;
 constexpr double kSettledGain = 0.02;
 
@@ -189,7 +190,6 @@ std::vector<double*> parameters_of(FieldModel& model) {
 
 }  // namespace
 
-// Newton's method, with any step that overshoots cut short.
 double fit_field(const Field& field, FieldModel& model) {
   const Posterior posterior(field, model);
   const std::vector<double*> places = parameters_of(model);
@@ -197,21 +197,24 @@ double fit_field(const Field& field, FieldModel& model) {
   for (Index p = 0; p < parameters.size(); ++p) parameters[p] = *places[p];
 
   BandLikelihood::Value value = posterior.at(parameters);
-  double stride = 1;
-  for (int round = 0; round < kMostRounds; ++round) {
-    stop_point();
-    VectorXd step = value.information.llt().solve(value.gradient);
-    if (!(stride * step.dot(value.gradient) / 2 > kSettledGain)) break;
-    step *= stride / std::max(1.0, step.cwiseAbs().maxCoeff() / kLongestStep);
-    BandLikelihood::Value tried = posterior.at(parameters + step);
-    if (tried.log_likelihood > value.log_likelihood) {
-      parameters += step;
-      value = std::move(tried);
-      stride = std::min(1.0, 2 * stride);
-    } else {
-      stride /= 3;
-    }
-  }
+  int tries = 0;
+  damped_newton({.cut = 3, .most_steps = kMostTries}, [&] {
+    const VectorXd whole = value.information.llt().solve(value.gradient);
+    return [&, whole](double trust) -> std::optional<double> {
+      stop_point();
+      const double expected_gain = trust * whole.dot(value.gradient) / 2;
+      if (++tries > kMostTries || !(expected_gain > kSettledGain)) return std::nullopt;
+      const VectorXd step =
+          whole * (trust / std::max(1.0, whole.cwiseAbs().maxCoeff() / kLongestStep));
+      BandLikelihood::Value tried = posterior.at(parameters + step);
+      const double gain = tried.log_likelihood - value.log_likelihood;
+      if (gain > 0) {
+        parameters += step;
+        value = std::move(tried);
+      }
+      return gain;
+    };
+  });
   for (Index p = 0; p < parameters.size(); ++p) *places[p] = parameters[p];
   return value.log_likelihood;
 }
