@@ -6,7 +6,8 @@ file(MAKE_DIRECTORY ${licenses})
 
 set(packages libcli11-dev libfmt-dev libhwy-dev nlohmann-json3-dev)
 if(NOT SPINSEEK_CRUNCHER)
-  list(APPEND packages libboost-math-dev libeigen3-dev)
+  # Boost.Math is compiled in too, but its licence asks for no notice with compiled code.
+  list(APPEND packages libeigen3-dev)
 endif()
 if(WIN32)
   list(APPEND packages gcc-mingw-w64-base libz-mingw-w64-dev mingw-w64-common)

@@ -1,11 +1,7 @@
 #include "app/fit/fit_terms.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
-
-#include "app/timing/par_file.h"
 
 namespace spinseek {
 namespace {
@@ -48,28 +44,6 @@ void advance(Orbit& orbit, double orbits) {
   orbit.eps2 += orbit.eps2_dot * seconds;
   orbit.eccentricity += orbit.eccentricity_dot * seconds;
   orbit.omega_radians += orbit.omega_dot * seconds;
-}
-
-void add_orbit_values(std::map<std::string, double>& values, const Orbit& orbit, Mjd origin) {
-  const double days = (orbit.epoch - origin) / kSecondsPerDay;
-  values["A1"] = orbit.a1_light_seconds;
-  if (is_written_by_period(orbit)) {
-    values["PB"] = orbit.period_days();
-    if (orbit.frequency.size() > 1) {
-      values["PBDOT"] = -orbit.frequency[1] / std::pow(orbit.frequency[0], 2);
-    }
-  } else {
-    for (std::size_t n = 0; n < orbit.frequency.size(); ++n) {
-      values[fmt::format("FB{}", n)] = orbit.frequency[n];
-    }
-  }
-  if (orbit.model == OrbitModel::ell1) {
-    values.insert({{"TASC", days}, {"EPS1", orbit.eps1}, {"EPS2", orbit.eps2}});
-  } else {
-    values.insert({{"T0", days},
-                   {"ECC", orbit.eccentricity},
-                   {"OM", orbit.omega_radians / kRadiansPerDegree}});
-  }
 }
 
 }  // namespace
@@ -133,26 +107,6 @@ Orbit portable_orbit(const Orbit& orbit, double spin_hertz) {
   // ELL1 leaves this constant out of the delay.
   ellipse.epoch = ellipse.epoch + 1.5 * orbit.a1_light_seconds * orbit.eps1;
   return ellipse;
-}
-
-std::map<std::string, double> par_values(const TimingModel& model, const TimingModel& origin) {
-  std::map<std::string, double> values;
-  for (std::size_t n = 0; n < model.spin.size(); ++n) values[fmt::format("F{}", n)] = model.spin[n];
-  if (model.position && origin.position) {
-    values["RAJ"] =
-        240 * std::remainder(model.position->ra_degrees - origin.position->ra_degrees, 360);
-    values["DECJ"] = 3600 * (model.position->dec_degrees - origin.position->dec_degrees);
-    values["PMRA"] = model.position->pm_ra_mas_per_year;
-    values["PMDEC"] = model.position->pm_dec_mas_per_year;
-  }
-  if (model.orbit && origin.orbit) add_orbit_values(values, *model.orbit, origin.orbit->epoch);
-  for (std::size_t n = 1; const Glitch& glitch : model.glitches) {
-    values[fmt::format("GLPH_{}", n)] = glitch.steps[0];
-    values[fmt::format("GLF0_{}", n)] = glitch.steps[1];
-    values[fmt::format("GLF1_{}", n)] = glitch.steps[2];
-    values[fmt::format("GLF0D_{}", n++)] = glitch.decaying_hertz;
-  }
-  return values;
 }
 
 }  // namespace spinseek

@@ -2,9 +2,8 @@
 #pragma once
 
 #include <array>
-#include <map>
 #include <optional>
-#include <string>
+#include <string_view>
 #include <vector>
 
 #include "app/timing/timing_model.h"
@@ -65,9 +64,5 @@ void add_angles(SkyPosition& position, double east_radians, double north_radians
 
 // tempo2's ELL1 is of first order in the eccentricity. Where the second shows, this gives DD.
 Orbit portable_orbit(const Orbit& orbit, double spin_hertz);
-
-// Each of a par file's numbers that a fit may change, by its key, in the unit of its uncertainty.
-// Dates and angles are counted from those of `origin`.
-std::map<std::string, double> par_values(const TimingModel& model, const TimingModel& origin);
 
 }  // namespace spinseek

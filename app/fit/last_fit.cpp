@@ -9,9 +9,7 @@
 #include "app/fit/connection.h"
 #include "app/fit/phase_fit.h"
 #include "app/photons/statistics.h"
-#include "app/timing/par_file.h"
 #include "base/error.h"
-#include "base/text.h"
 
 namespace spinseek {
 namespace {
@@ -152,17 +150,9 @@ LastFit last_fit(const FitStart& start, const UnitPhotons& photons) {
 std::string format_fitted_par(const LastFit& fit) {
   TimingModel model = fit.model;
   if (!model.zero_phase_arrival) model.zero_phase_arrival = model.epoch;
-  const std::string plain = format_portable_par(model);
   std::string text = fmt::format("# H = {:.1f}\n", fit.h);
   for (const std::string& warning : fit.warnings) text += fmt::format("# {}\n", warning);
-  Lines lines(plain);
-  while (const std::optional<std::string_view> line = lines.next()) {
-    text += *line;
-    const auto sigma = fit.uncertainties.find(std::string(line->substr(0, line->find(' '))));
-    if (sigma != fit.uncertainties.end()) text += fmt::format(" 1 {:.2g}", sigma->second);
-    text += '\n';
-  }
-  return text;
+  return text + format_portable_par(model, fit.uncertainties);
 }
 
 }  // namespace spinseek

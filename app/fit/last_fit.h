@@ -2,13 +2,13 @@
 // docs/timing.md describes the method.
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
 #include "app/fit/fit_terms.h"
 #include "app/fit/pulse_template.h"
 #include "app/fit/unit_photons.h"
+#include "app/timing/par_file.h"
 
 namespace spinseek {
 
@@ -33,8 +33,8 @@ enum class Connected {
 
 struct LastFit {
   TimingModel model;
-  std::map<std::string, double> uncertainties{};  // of the free terms, as a par file has them
-  double h = 0;                                   // of all the photons
+  ParValues uncertainties{};  // for the free terms only
+  double h = 0;               // of all the photons
 
   PulseTemplate pulse{};  // at the model's phases; without peaks if there was no fit
   double log_likelihood = 0;

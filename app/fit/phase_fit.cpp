@@ -252,27 +252,29 @@ class Fitter {
     return keys;
   }
 
-  // Through the derivatives of the par file's numbers by the columns.
-  std::map<std::string, double> uncertainties(const TimingModel& model) const {
+  // Returns σ² = Jᵀ C J for each free term of the par file, where C is the columns' covariance and
+  // J holds the term's numerical derivatives by the columns.
+  ParValues uncertainties(const TimingModel& model) const {
     constexpr double kStepTurns = 0.01;
     const MatrixXd covariance = posterior_covariance(near_, final_sigmas(design_, near_, priors_));
-    const std::map<std::string, double> values = par_values(model, model);
-    std::map<std::string, VectorXd> slopes;
-    for (const std::string& key : free_keys(model)) {
-      if (values.contains(key)) slopes[key] = VectorXd::Zero(near_.at.size());
-    }
+    const std::vector<ParLine> lines = portable_par_lines(model);
+    const std::set<std::string> keys = free_keys(model);
+    MatrixXd jacobian = MatrixXd::Zero(near_.at.size(), std::ssize(lines));
     for (Index i = 0; i < near_.at.size(); ++i) {
       if (covariance(i, i) == 0) continue;
       const double step = std::min(kStepTurns, 100 * std::sqrt(covariance(i, i)));
-      const auto moved =
-          par_values(portable_model(near_.at + step * VectorXd::Unit(near_.at.size(), i)), model);
-      for (auto& [key, slope] : slopes) {
-        if (moved.contains(key)) slope[i] = (moved.at(key) - values.at(key)) / step;
+      const VectorXd at = near_.at + step * VectorXd::Unit(near_.at.size(), i);
+      for (const ParLine& moved : portable_par_lines(portable_model(at))) {
+        const auto line = std::ranges::find(lines, moved.key, &ParLine::key);
+        if (line == lines.end() || !keys.contains(moved.key)) continue;
+        jacobian(i, line - lines.begin()) = moved.change_from(*line) / step;
       }
     }
-    std::map<std::string, double> sigmas;
-    for (const auto& [key, slope] : slopes)
-      sigmas[key] = std::sqrt(std::abs(slope.dot(covariance * slope)));
+    ParValues sigmas;
+    for (Index n = 0; n < jacobian.cols(); ++n) {
+      if (!keys.contains(lines[n].key)) continue;
+      sigmas[lines[n].key] = std::sqrt(std::abs(jacobian.col(n).dot(covariance * jacobian.col(n))));
+    }
     return sigmas;
   }
 

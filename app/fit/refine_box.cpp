@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "app/fit/design.h"
-#include "app/timing/par_file.h"
 #include "base/error.h"
 
 namespace spinseek {
@@ -14,7 +13,7 @@ constexpr double kKnownTurns = 0.003;
 // The last fit's priors are this much wider than the par file's uncertainties.
 constexpr double kPriorWidening = 3;
 
-TimingModel model_from(std::string_view text, const std::map<std::string, double>& changes = {}) {
+TimingModel model_from(std::string_view text, const ParValues& changes = {}) {
   TimingModel model = parse_par(text, changes).model;
   if (model.position && length(motion_per_second(*model.position)) == 0) {
     model.position->epoch = model.epoch;
@@ -132,7 +131,7 @@ std::vector<std::string> RefineBox::names() const {
 }
 
 FitStart RefineBox::start_at(const std::vector<double>& sigmas) const {
-  std::map<std::string, double> changes;
+  ParValues changes;
   for (std::size_t i = 0; i < axes_.size(); ++i) {
     if (axes_[i].column < 0) changes[axes_[i].name] = sigmas[i] * axes_[i].sigma;
   }

@@ -3,9 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "app/fit/properties.h"
-#include "app/timing/numbers.h"
-#include "app/timing/par_file.h"
-#include "base/text.h"
 
 namespace spinseek {
 namespace {
@@ -20,20 +17,16 @@ Json noise_json(const std::optional<RedNoise>& noise) {
   return noise ? Json{{"rms_turns", noise->rms_turns}, {"index", noise->index}} : Json();
 }
 
-// Each line of the par file that has one value.
 Json terms_json(const LastFit& fit) {
-  TimingModel model = fit.model;
-  model.radio_lines.clear();
-  const std::string text = format_portable_par(model);
   Json terms = Json::object();
-  Lines lines(text);
-  while (const auto line = lines.next()) {
-    const auto words = split_words(*line);
-    if (words.size() != 2) continue;
-    const std::string key(words[0]);
-    const std::optional<double> number = key == "PSR" ? std::nullopt : parse_number(words[1]);
-    terms[key]["value"] = number ? Json(*number) : Json(words[1]);
-    if (fit.uncertainties.contains(key)) terms[key]["sigma"] = fit.uncertainties.at(key);
+  for (const ParLine& line : portable_par_lines(fit.model, fit.uncertainties)) {
+    if (!line.further_values.empty()) continue;
+    const auto* number = std::get_if<double>(&line.value);
+    const auto* date = std::get_if<Mjd>(&line.value);
+    terms[line.key]["value"] = number ? Json(*number)
+                               : date ? Json(date->days())
+                                      : Json(line.value_text());
+    if (line.sigma) terms[line.key]["sigma"] = *line.sigma;
   }
   return terms;
 }

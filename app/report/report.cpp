@@ -40,10 +40,8 @@ std::string format_fit(const LastFit& fit) {
   if (!fit.is_fitted()) return fmt::format("H = {:.1f}.", fit.h);
   std::string terms;
   const auto add = [&](const std::string& term) { terms += (terms.empty() ? "" : ", ") + term; };
-  const std::string par = format_par(fit.model);
-  for (const std::string_view word : split_words(par, " \n")) {
-    if (fit.uncertainties.contains(std::string(word)) && !word.starts_with("GL"))
-      add(std::string(word));
+  for (const ParLine& line : portable_par_lines(fit.model, fit.uncertainties)) {
+    if (line.sigma && !line.key.starts_with("GL")) add(line.key);
   }
   if (!fit.model.glitches.empty()) {
     const std::size_t count = fit.model.glitches.size();

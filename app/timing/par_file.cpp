@@ -206,11 +206,9 @@ std::string units_warning(const std::string& guess, const TimingModel& model) {
 
 }  // namespace
 
-std::map<std::string, double> par_uncertainties(std::string_view text) {
-  return ParTerms(text).uncertainties();
-}
+ParValues par_uncertainties(std::string_view text) { return ParTerms(text).uncertainties(); }
 
-ParsedPar parse_par(std::string_view text, const std::map<std::string, double>& changes) {
+ParsedPar parse_par(std::string_view text, const ParValues& changes) {
   ParTerms terms(text, changes);
   ParsedPar parsed;
   TimingModel& model = parsed.model;

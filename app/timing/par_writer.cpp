@@ -8,25 +8,19 @@
 namespace spinseek {
 namespace {
 
-class ParText {
- public:
-  template <class T>
-  void add(const std::string& name, const T& value) {
-    text_ += fmt::format("{:<13} {}\n", name, value);
+struct ParList {
+  void add(std::string key, decltype(ParLine::value) value, std::string further_values = "") {
+    lines.push_back({std::move(key), std::move(value), std::move(further_values)});
   }
-  void add(const std::string& name, Mjd time) { add(name, format_mjd(time)); }
-  void add_unless_zero(const std::string& name, double value) {
-    if (value != 0) add(name, value);
+  void add_unless_zero(std::string key, double value) {
+    if (value != 0) add(std::move(key), value);
   }
-  const std::string& text() const { return text_; }
-
- private:
-  std::string text_;
+  std::vector<ParLine> lines;
 };
 
-void add_position(ParText& par, const SkyPosition& position) {
-  par.add("RAJ", format_ra(position.ra_degrees));
-  par.add("DECJ", format_dec(position.dec_degrees));
+void add_position(ParList& par, const SkyPosition& position) {
+  par.add("RAJ", ParLine::Angle{position.ra_degrees, true});
+  par.add("DECJ", ParLine::Angle{position.dec_degrees, false});
   if (position.pm_ra_mas_per_year != 0 || position.pm_dec_mas_per_year != 0) {
     par.add("PMRA", position.pm_ra_mas_per_year);
     par.add("PMDEC", position.pm_dec_mas_per_year);
@@ -38,7 +32,7 @@ void add_position(ParText& par, const SkyPosition& position) {
 // All readers take a rate over 1e-7 to be in units of 1e-12.
 double as_small_rate(double rate) { return std::abs(rate) > 1e-7 ? rate * 1e12 : rate; }
 
-void add_orbit(ParText& par, const Orbit& orbit, bool portable) {
+void add_orbit(ParList& par, const Orbit& orbit, bool portable) {
   par.add("BINARY", model_name(orbit.model));
   par.add("A1", orbit.a1_light_seconds);
   par.add_unless_zero("A1DOT", orbit.a1_dot);
@@ -82,7 +76,7 @@ void add_orbit(ParText& par, const Orbit& orbit, bool portable) {
   }
 }
 
-void add_glitch(ParText& par, const Glitch& glitch, std::size_t number) {
+void add_glitch(ParList& par, const Glitch& glitch, std::size_t number) {
   const auto name = [number](const char* stem) { return fmt::format("{}_{}", stem, number); };
   par.add(name("GLEP"), glitch.epoch);
   par.add(name("GLPH"), glitch.steps[0]);
@@ -93,12 +87,12 @@ void add_glitch(ParText& par, const Glitch& glitch, std::size_t number) {
   par.add_unless_zero(name("GLTD"), glitch.decay_seconds / kSecondsPerDay);
 }
 
-void add_waves(ParText& par, const TimingModel& model) {
+void add_waves(ParList& par, const TimingModel& model) {
   if (const Waves& waves = model.phase_waves; !waves.terms.empty()) {
     par.add("WAVEEPOCH", waves.epoch);
     par.add("WAVE_OM", waves.terms.front().radians_per_second * kSecondsPerDay);
     for (std::size_t n = 1; const Waves::Term& term : waves.terms) {
-      par.add(fmt::format("WAVE{}", n++), fmt::format("{} {}", term.sine, term.cosine));
+      par.add(fmt::format("WAVE{}", n++), term.sine, fmt::format(" {}", term.cosine));
     }
   }
   if (const Waves& waves = model.delay_waves; !waves.terms.empty()) {
@@ -112,12 +106,11 @@ void add_waves(ParText& par, const TimingModel& model) {
   }
 }
 
-void add_table(ParText& par, const OffsetTable& table) {
+void add_table(ParList& par, const OffsetTable& table) {
   if (table.points.empty()) return;
-  par.add("SIFUNC", fmt::format("{} 0", static_cast<int>(table.interpolation)));
+  par.add("SIFUNC", static_cast<double>(table.interpolation), " 0");
   for (std::size_t n = 1; const OffsetTable::Point& point : table.points) {
-    par.add(fmt::format("IFUNC{}", n++),
-            fmt::format("{} {} 0", format_mjd(point.date), point.seconds));
+    par.add(fmt::format("IFUNC{}", n++), point.date, fmt::format(" {} 0", point.seconds));
   }
 }
 
@@ -128,8 +121,8 @@ std::string one_word(std::string name) {
   return name.empty() ? "unnamed" : name.substr(0, 64);
 }
 
-std::string par_text(const TimingModel& model, bool portable) {
-  ParText par;
+std::vector<ParLine> par_lines(const TimingModel& model, bool portable) {
+  ParList par;
   par.add("PSR", one_word(model.name));
   par.add("UNITS", "TDB");
   par.add("EPHEM", "DE421");
@@ -146,17 +139,53 @@ std::string par_text(const TimingModel& model, bool portable) {
   if (model.zero_phase_arrival) {
     par.add("TZRMJD", *model.zero_phase_arrival);
     par.add("TZRSITE", "@");
-    par.add("TZRFRQ", 0);
+    par.add("TZRFRQ", 0.0);
   }
-  return par.text();
+  return std::move(par.lines);
+}
+
+std::string text_of(const std::vector<ParLine>& lines) {
+  std::string text;
+  for (const ParLine& line : lines) {
+    text += fmt::format("{:<13} {}{}{}\n", line.key, line.value_text(), line.further_values,
+                        line.sigma ? fmt::format(" 1 {:.2g}", *line.sigma) : "");
+  }
+  return text;
 }
 
 }  // namespace
 
-std::string format_par(const TimingModel& model) { return par_text(model, false); }
+std::string ParLine::value_text() const {
+  if (const auto* number = std::get_if<double>(&value)) return fmt::format("{}", *number);
+  if (const auto* date = std::get_if<Mjd>(&value)) return format_mjd(*date);
+  if (const auto* word = std::get_if<std::string>(&value)) return *word;
+  const auto [degrees, in_hours] = std::get<Angle>(value);
+  return in_hours ? format_ra(degrees) : format_dec(degrees);
+}
 
-std::string format_portable_par(const TimingModel& model) {
-  std::string text = par_text(model, true);
+// A date's uncertainty is in days, and an angle's in seconds of time or of arc.
+double ParLine::change_from(const ParLine& other) const {
+  if (const auto* number = std::get_if<double>(&value))
+    return *number - std::get<double>(other.value);
+  if (const auto* date = std::get_if<Mjd>(&value))
+    return (*date - std::get<Mjd>(other.value)) / kSecondsPerDay;
+  const auto [degrees, in_hours] = std::get<Angle>(value);
+  return std::remainder(degrees - std::get<Angle>(other.value).degrees, 360) *
+         (in_hours ? 240 : 3600);
+}
+
+std::string format_par(const TimingModel& model) { return text_of(par_lines(model, false)); }
+
+std::vector<ParLine> portable_par_lines(const TimingModel& model, const ParValues& sigmas) {
+  std::vector<ParLine> lines = par_lines(model, true);
+  for (ParLine& line : lines) {
+    if (sigmas.contains(line.key)) line.sigma = sigmas.at(line.key);
+  }
+  return lines;
+}
+
+std::string format_portable_par(const TimingModel& model, const ParValues& sigmas) {
+  std::string text = text_of(portable_par_lines(model, sigmas));
   for (const std::string& line : model.radio_lines) text += line + '\n';
   return text;
 }
