@@ -3,9 +3,9 @@
 #include <cstdio>
 #include <new>
 
-#include "app/task/job_file.h"
 #include "app/task/watchdog.h"
 #include "app/terminal/console.h"
+#include "app/unit/job_file.h"
 #include "app/version/version.h"
 #include "base/error.h"
 #include "base/files.h"
@@ -100,17 +100,17 @@ TaskOutcome run_on_device(const WorkUnit& unit, Client& client, VolunteerFlags f
 
 void crunch_slot(Client& client, const VolunteerFlags& flags, std::unique_ptr<Backend>& backend) {
   log_settings(flags);
-  const UnitPtr unit = read_unit_or_job(file_to_use(client, kUnitName, "--unit", flags.unit),
-                                        client.resolve(kSharedName));
+  const WorkUnit unit = read_unit_or_job(file_to_use(client, kUnitName, "--unit", flags.unit),
+                                         client.resolve(kSharedName));
   const fs::path result_path = file_to_use(client, kResultName, "--out", flags.out);
-  log::info("unit {} of the {} of search {:016x}: {} trials", unit->contents().number,
-            unit->search().unit_count, unit->search().id, unit->workload().trials());
-  log::line(what_is_searched(*unit));
-  if (const std::optional<Result> earlier = earlier_result(*unit, result_path)) {
+  log::info("unit {} of the {} of search {:016x}: {} trials", unit.number, unit.search.unit_count,
+            unit.search.id, unit.workload.trials());
+  log::line(what_is_searched(unit));
+  if (const std::optional<Result> earlier = earlier_result(unit, result_path)) {
     log::info("an earlier run has written the result; {}", best_score(*earlier));
     return;
   }
-  const TaskOutcome outcome = run_on_device(*unit, client, flags, backend);
+  const TaskOutcome outcome = run_on_device(unit, client, flags, backend);
   log::info("done after {:.1f} s of this run, using {:.1f}% of a core", outcome.usage.wall,
             100 * outcome.usage.cpu / std::max(outcome.usage.wall, 1e-3));
   log::line(best_score(outcome.result));

@@ -33,8 +33,8 @@ Range signal_hertz(const Workload& workload) {
 
 std::string what_is_searched(const WorkUnit& unit) {
   constexpr double kSecondsPerHour = 3600;
-  const SearchInfo& search = unit.search();
-  const Range hertz = signal_hertz(unit.workload());
+  const SearchInfo& search = unit.search;
+  const Range hertz = signal_hertz(unit.workload);
   std::string text = fmt::format(
       "searching the source {}at RA {:.4f}, Dec {:+.4f} for pulses of {:.3f} to {:.3f} Hz",
       source_name(search), search.ra_degrees, search.dec_degrees, hertz.low, hertz.high);
@@ -46,12 +46,11 @@ std::string what_is_searched(const WorkUnit& unit) {
 }
 
 std::string best_score(const Result& result) {
-  if (result.peaks.empty()) return "no candidate";
-  const Peak& peak = result.peaks.front();
+  const Peak& peak = result.listed.front();
   std::string text = fmt::format("best score: S = {:.2f} at {:.6f} Hz", peak.s, peak.at[kF0]);
   if (!result.solutions.empty()) {
-    const Solution& best = result.solutions.front();
-    text += fmt::format("; after the follow-up, H = {:.1f} at {:.6f} Hz", best.h, best.spin[kF0]);
+    const Track& best = result.solutions.front();
+    text += fmt::format("; after the follow-up, H = {:.1f} at {:.6f} Hz", best.score, best.at[kF0]);
   }
   return text;
 }

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "app/scoring/work_unit.h"
+#include "app/unit/result.h"
 
 namespace spinseek::volunteer {
 

@@ -7,4 +7,4 @@ if(FFTWF_FOUND)
 endif()
 
 add_executable(many_results many_results.cpp)
-target_link_libraries(many_results PRIVATE spinseek_scoring)
+target_link_libraries(many_results PRIVATE spinseek_unit)

@@ -20,8 +20,8 @@ LEVELS = [
     ["app/photons"],
     ["app/space"],
     ["app/screen"],
-    ["app/scoring/v1", "app/scoring/v2"],
-    ["app/scoring"],
+    ["app/follow_up"],
+    ["app/unit"],
     ["app/synthetic", "app/task"],
     ["app/run"],
     ["app/statistics"],
@@ -46,13 +46,12 @@ WITH_SUBFOLDERS = {"kernels", "app/photons", "packaging", "tests"}
 # What is here only compiles other people's libraries.
 NOT_OURS = {"cmake"}
 
-VERSION_1 = "app/scoring/v1"
-CHANGING_STRUCTS = {"app/space/parameters.h", "app/space/search_info.h"}
 ASTRONOMY = {"app/timing", "app/table", "app/photons"}
 VOLUNTEER = (
     "app/space/",
     "app/screen/",
-    "app/scoring/",
+    "app/follow_up/",
+    "app/unit/",
     "app/synthetic/",
     "app/task/",
     "app/run/",
@@ -98,10 +97,6 @@ def objection(file: str, folder: str, included: str) -> str | None:
         return None
     if LEVEL_OF[other] >= LEVEL_OF[folder]:
         return f"{other} is not below {folder}"
-    if other == VERSION_1 and folder != "app/scoring" and not file.startswith("tests/scoring/"):
-        return "only app/scoring and tests/scoring may include version 1"
-    if folder == VERSION_1 and included in CHANGING_STRUCTS:
-        return "version 1 is frozen, and has structs of its own"
     if other in ASTRONOMY and file.startswith(VOLUNTEER):
         return "the volunteer's executable links no astronomy library"
     return None

@@ -1,43 +1,39 @@
-// For timing a merge: writes the results of a large search, each a copy of one real result of
-// scoring version 2 with other frequencies and scores.
+// For timing a merge: writes the results of a large search, each a copy of one real result
+// with other frequencies and scores.
 #include <charconv>
 #include <fstream>
 #include <random>
 
-#include "app/scoring/v2/result.h"
-#include "app/screen/container.h"
+#include "app/unit/envelope.h"
+#include "app/unit/result.h"
 
 namespace spinseek {
 namespace {
 
 void write_copies(const std::filesystem::path& sample, u32 count,
                   const std::filesystem::path& out) {
-  const v2::Result real = parse_file(sample, [](std::string_view file) {
-    const Unsealed opened = unseal(FileKind::result, v2::kFormat, file);
-    if (opened.version != v2::kFormat) throw InputError("it is not of scoring version 2");
-    return v2::decode_result(opened.contents);
-  });
+  const Result real = read_result(sample);
   std::mt19937 random(1);
   std::uniform_real_distribution<double> hertz(0, real.search.box[kF0].width());
   std::normal_distribution<double> gain(1, 0.03);
   std::filesystem::create_directories(out);
   for (u32 number = 0; number < count; ++number) {
-    v2::Result copy = real;
+    Result copy = real;
     copy.search.unit_count = count;
     copy.unit_number = number;
     const double shift = hertz(random);
     const double scale = gain(random);
-    for (std::vector<v2::Peak>* peaks : {&copy.listed, &copy.finalists}) {
-      for (v2::Peak& peak : *peaks) {
+    for (std::vector<Peak>* peaks : {&copy.listed, &copy.finalists}) {
+      for (Peak& peak : *peaks) {
         peak.at[kF0] += shift;
         peak.s *= scale;
         peak.binned_s *= scale;
       }
     }
-    for (v2::Track& solution : copy.solutions) solution.at[kF0] += shift;
+    for (Track& solution : copy.solutions) solution.at[kF0] += shift;
     // Not write_file(), which waits for the disk.
     const std::filesystem::path path = out / fmt::format("{}.result", number);
-    if (!(std::ofstream(path, std::ios::binary) << v2::format_result(copy) << std::flush)) {
+    if (!(std::ofstream(path, std::ios::binary) << format_result(copy) << std::flush)) {
       throw MachineError("{}: cannot write it", path.string());
     }
   }

@@ -10,7 +10,7 @@
 #include "app/folder/regions_file.h"
 #include "app/merge/regions.h"
 #include "app/report/wording.h"
-#include "app/scoring/open.h"
+#include "app/unit/result.h"
 #include "base/error.h"
 
 namespace spinseek::api {
@@ -18,33 +18,32 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Null if the folder has neither a plan nor a unit.
-UnitPtr any_unit_in(const fs::path& folder) {
+std::optional<WorkUnit> any_unit_in(const fs::path& folder) {
   if (has_plan_file(folder)) return read_plan_file(folder).first_unit();
   const std::vector<fs::path> units = files_in(folder, ".wu");
-  return units.empty() ? nullptr : read_work_unit(units.front());
+  return units.empty() ? std::nullopt : std::optional(read_work_unit(units.front()));
 }
 
 // Every unit carries all the photons, so any one will do.
 std::vector<Photon> find_photons(const MergeRequest& request, const ResultFiles& files,
                                  const SearchInfo& search) {
   if (request.unit || request.plan) {
-    const UnitPtr unit =
+    const WorkUnit unit =
         request.unit ? load_unit(*request.unit) : read_plan_file(*request.plan).first_unit();
-    if (unit->search().id != search.id) {
+    if (unit.search.id != search.id) {
       throw InputError("{}: it is {} of another search than the results",
                        request.unit ? name_of(*request.unit) : request.plan->string(),
                        request.unit ? "a unit" : "the plan");
     }
-    return all_photons(unit->contents());
+    return all_photons(unit);
   }
   std::set<fs::path> folders;
   if (request.out) folders.insert(*request.out);
   for (const fs::path& folder : files.folders()) folders.insert(folder.empty() ? "." : folder);
   for (const fs::path& folder : folders) {
     try {
-      const UnitPtr unit = any_unit_in(folder);
-      if (unit && unit->search().id == search.id) return all_photons(unit->contents());
+      const auto unit = any_unit_in(folder);
+      if (unit && unit->search.id == search.id) return all_photons(*unit);
     } catch (const InputError& error) {
       log::warning("{}", error.what());
     }

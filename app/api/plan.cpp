@@ -35,7 +35,7 @@ void write_all_units(const PlanFile& plan, const fs::path& folder, Observer& obs
   for (u32 number = 0; number < units; ++number) {
     stop_if_cancelled(observer);
     if (!saved_unit(folder, plan.search(), number)) {
-      write_file(unit_path(folder, number), plan.unit(number)->file());
+      write_file(unit_path(folder, number), format_work_unit(plan.unit(number)));
       ++written;
     }
     observer.progress((number + 1.0) / units);

@@ -25,9 +25,9 @@ Findings crunch_all(const Plan& plan, const std::optional<std::filesystem::path>
   for (u32 number = 0; number < units; ++number) {
     if (folder) {
       const std::filesystem::path result = folder->result_path(number);
-      merger.add(local.run(*folder->unit(number), result), result.string());
+      merger.add(local.run(folder->unit(number), result), result.string());
     } else {
-      merger.add(local.run(*plan.unit(number)).result, fmt::format("unit {}", number));
+      merger.add(local.run(plan.unit(number)).result, fmt::format("unit {}", number));
     }
   }
   return merger.findings();

@@ -3,7 +3,7 @@
 #include "app/folder/disk_space.h"
 #include "app/folder/plan_file.h"
 #include "app/folder/plan_folder.h"
-#include "app/screen/container.h"
+#include "app/unit/envelope.h"
 #include "base/text.h"
 
 namespace spinseek::api {
@@ -17,7 +17,7 @@ void check(const UnitsRequest& request, const PlanFile& plan) {
     throw InputError("`range`: the plan in {} has only units 0 to {}", request.plan.string(),
                      plan.search().unit_count - 1);
   }
-  if (request.jobs && plan.first_unit()->scoring_version() == 1) {
+  if (request.jobs && plan.first_unit().scoring_version == 1) {
     throw InputError("`jobs`: a unit of scoring version 1 cannot be parted from its photons");
   }
   if (const auto saved = read_saved_plan(request.out); saved && saved->id != plan.search().id) {
@@ -60,7 +60,7 @@ u64 write_units(const UnitsRequest& request, Observer& observer) {
   const auto file_of = [&](u64 number) {
     return with_file_name(plan_file_path(request.plan).string(), [&] {
       const auto unit = static_cast<u32>(number);
-      return request.jobs ? plan.job_file(unit) : plan.unit(unit)->file();
+      return request.jobs ? plan.job_file(unit) : format_work_unit(plan.unit(unit));
     });
   };
   const char* extension = request.jobs ? ".job" : ".wu";

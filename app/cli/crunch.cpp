@@ -25,7 +25,7 @@ int run(const Arguments& arguments) {
     log::info("{} already answers this unit; remove it to crunch again", arguments.out.string());
   } else {
     log::info("wrote {} after {}; the best S is {:.2f}", arguments.out.string(),
-              format_duration(done.usage.wall), done.result.peaks.front().s);
+              format_duration(done.usage.wall), done.result.listed.front().s);
   }
   return 0;
 }

@@ -23,7 +23,7 @@ double mean_unit_bytes(const Plan& plan) {
   double bytes = 0;
   for (u64 i = 0; i < samples; ++i) {
     const auto number = static_cast<u32>((2 * i + 1) * units / (2 * samples));
-    bytes += static_cast<double>(plan.unit(number)->file().size());
+    bytes += static_cast<double>(format_work_unit(plan.unit(number)).size());
   }
   return bytes / static_cast<double>(samples);
 }

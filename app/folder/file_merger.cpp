@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "app/folder/plan_folder.h"
-#include "app/scoring/open.h"
-#include "app/screen/container.h"
+#include "app/unit/envelope.h"
+#include "app/unit/result.h"
 #include "app/version/version.h"
 #include "base/clock.h"
 

@@ -3,23 +3,23 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/scoring/open.h"
-#include "app/scoring/v2/codec.h"
-#include "app/screen/container.h"
-#include "app/task/job_file.h"
+#include "app/unit/codec.h"
+#include "app/unit/envelope.h"
+#include "app/unit/job_file.h"
+#include "app/unit/result.h"
 #include "base/log.h"
 
 namespace spinseek {
 namespace {
 
-constexpr u32 kFormat = 1;
+constexpr u32 kPlanFormat = 1;
 
 // The a1, fb and tasc of each row of a bank file.
 using Rows = std::vector<std::array<double, 3>>;
 
 // The patches, the bands and the cascade are written as a unit of version 2 writes them.
-using Writer = Encoder<v2::Format>;
-using Reader = Decoder<v2::Format>;
+using Writer = UnitEncoder;
+using Reader = UnitDecoder;
 
 Rows rows_of(const Tiling& tiling) {
   if (tiling.rows > kMaxContentBytes / sizeof(Rows::value_type)) {
@@ -35,7 +35,7 @@ Rows rows_of(const Tiling& tiling) {
 }
 
 std::shared_ptr<const Tiling> with_rows(Tiling tiling, Rows rows) {
-  v2::check_tiling(tiling);
+  check_tiling(tiling);
   if (rows.size() != tiling.rows) throw InputError("it does not list the orbits of its bank");
   tiling.put_row = [all = std::make_shared<const Rows>(std::move(rows))](Parameters& at, u64 row) {
     std::ranges::copy(all->at(row), at.begin() + kA1);
@@ -74,13 +74,13 @@ std::string format_plan_file(const Plan& plan) {
     slots.push_back(band.slots);
   }
   Writer writer;
-  writer(parts.unit(0)->file(), method, slots, rows_of(*parts.tiling), parts.cost_before);
-  return seal(FileKind::plan, kFormat, writer.bytes());
+  writer(format_work_unit(parts.unit(0)), method, slots, rows_of(*parts.tiling), parts.cost_before);
+  return seal(FileKind::plan, kPlanFormat, writer.bytes());
 }
 
 struct PlanFile::Contents {
   explicit Contents(std::string_view file) {
-    const Unsealed opened = unseal(FileKind::plan, kFormat, file);
+    const Unsealed opened = unseal(FileKind::plan, kPlanFormat, file);
     Reader reader(opened.contents);
     UnitMethod& method = parts.method;
     std::vector<u64> slots;
@@ -94,14 +94,14 @@ struct PlanFile::Contents {
     check_bands(parts);
 
     first = parse_work_unit(first_file);
-    parts.scoring = first->scoring_version();
-    parts.blank = first->contents();
+    parts.scoring = first.scoring_version;
+    parts.blank = first;
     parts.blank.workload.bands.clear();
     parts.tiling = with_rows(std::exchange(method.tiling, {}), std::move(rows));
   }
 
   std::string first_file;
-  UnitPtr first;
+  WorkUnit first;
   PlanParts parts;
 };
 
@@ -113,7 +113,7 @@ PlanFile::PlanFile(Contents contents)
       plan_(std::move(contents.parts)) {}
 
 std::string PlanFile::job_file(u32 number) const {
-  return format_job(*first_, number, plan_.bands_of(number));
+  return format_job(first_, number, plan_.bands_of(number));
 }
 
 std::filesystem::path plan_file_path(const std::filesystem::path& folder) {

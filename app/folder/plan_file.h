@@ -17,12 +17,12 @@ class PlanFile {
   // Throws InputError.
   explicit PlanFile(std::string_view file);
 
-  const SearchInfo& search() const { return first_->search(); }
-  const UnitPtr& first_unit() const { return first_; }
+  const SearchInfo& search() const { return first_.search; }
+  const WorkUnit& first_unit() const { return first_; }
   // As it was written when the plan was made, whatever zlib is here.
   const std::string& first_unit_file() const { return first_file_; }
 
-  UnitPtr unit(u32 number) const { return plan_.unit(number); }
+  WorkUnit unit(u32 number) const { return plan_.unit(number); }
   // How that unit differs from the first. Only for scoring version 2.
   std::string job_file(u32 number) const;
 
@@ -31,7 +31,7 @@ class PlanFile {
   explicit PlanFile(Contents contents);
 
   std::string first_file_;
-  UnitPtr first_;
+  WorkUnit first_;
   PlanParts plan_;
 };
 

@@ -4,7 +4,7 @@
 
 #include "app/folder/plan_file.h"
 #include "app/plan/alike.h"
-#include "app/scoring/open.h"
+#include "app/unit/result.h"
 #include "base/error.h"
 
 namespace spinseek {
@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 
 // How the units in a folder compare with those that a plan makes here.
 struct Survey {
-  UnitPtr first;
+  std::optional<WorkUnit> first;
   u64 whole = 0;
   bool same_trials = true;
 };
@@ -24,28 +24,28 @@ Survey survey_units(const fs::path& folder, const SavedPlan& saved, const Plan& 
   Survey survey;
   for (const fs::path& path : files_in(folder, ".wu")) {
     stop_if_cancelled(observer);
-    UnitPtr unit;
+    WorkUnit unit;
     try {
       unit = read_work_unit(path);
     } catch (const InputError&) {
       continue;  // saved_unit() warns of it
     }
-    const u32 number = unit->contents().number;
-    if (unit->search().id != saved.id || path != unit_path(folder, number)) continue;
+    const u32 number = unit.number;
+    if (unit.search.id != saved.id || path != unit_path(folder, number)) continue;
     if (!survey.first) survey.first = unit;
     ++survey.whole;
     survey.same_trials = survey.same_trials && number < plan.search().unit_count &&
-                         trials_alike(unit->contents(), plan.unit(number)->contents());
+                         trials_alike(unit, plan.unit(number));
   }
   return survey;
 }
 
-UnitPtr unit_of_saved_plan(const fs::path& folder, u64 id) {
+std::optional<WorkUnit> unit_of_saved_plan(const fs::path& folder, u64 id) {
   try {
-    const UnitPtr unit = read_plan_file(folder).first_unit();
-    return unit->search().id == id ? unit : nullptr;
+    const WorkUnit unit = read_plan_file(folder).first_unit();
+    return unit.search.id == id ? std::optional(unit) : std::nullopt;
   } catch (const InputError&) {
-    return nullptr;  // stored_plan() warns of a damaged one
+    return std::nullopt;  // stored_plan() warns of a damaged one
   }
 }
 
@@ -87,8 +87,8 @@ void take_over(const fs::path& folder, const SavedPlan& saved, Plan& plan, Obser
 
   Survey survey = survey_units(folder, saved, plan, observer);
   if (!survey.first) survey.first = unit_of_saved_plan(folder, saved.id);
-  const UnitContents here = plan.unit(0)->contents();
-  UnitContents there = survey.first ? survey.first->contents() : here;
+  const WorkUnit here = plan.unit(0);
+  WorkUnit there = survey.first.value_or(here);
   if (!survey.first) there.search = search_of_results(folder, saved.id).value_or(here.search);
   const bool cut_alike = same_outline(saved, plan) && survey.same_trials;
 
@@ -107,20 +107,20 @@ void take_over(const fs::path& folder, const SavedPlan& saved, Plan& plan, Obser
   plan.continue_from(there);
 }
 
-UnitPtr saved_unit(const fs::path& folder, const SearchInfo& search, u32 number) {
+std::optional<WorkUnit> saved_unit(const fs::path& folder, const SearchInfo& search, u32 number) {
   const fs::path path = unit_path(folder, number);
   std::error_code ignored;
   if (fs::is_regular_file(path, ignored)) {
     try {
-      UnitPtr unit = read_work_unit(path);
-      if (unit->search() == search && unit->contents().number == number) return unit;
+      WorkUnit unit = read_work_unit(path);
+      if (unit.search == search && unit.number == number) return unit;
       log::warning("{}: it is another work unit; it will be replaced", path.string());
     } catch (const InputError& error) {
       log::warning("{}; it will be replaced", error.what());
     }
     fs::remove(path, ignored);
   }
-  return nullptr;
+  return std::nullopt;
 }
 
 }  // namespace spinseek

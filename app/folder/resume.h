@@ -17,6 +17,7 @@ void take_over(const std::filesystem::path& folder, const SavedPlan& saved, Plan
 
 // The unit in the folder, if it is whole and of this search. If another file has its name, that is
 // warned of and removed.
-UnitPtr saved_unit(const std::filesystem::path& folder, const SearchInfo& search, u32 number);
+std::optional<WorkUnit> saved_unit(const std::filesystem::path& folder, const SearchInfo& search,
+                                   u32 number);
 
 }  // namespace spinseek

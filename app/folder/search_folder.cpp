@@ -24,10 +24,11 @@ SearchFolder::SearchFolder(std::filesystem::path folder, const Plan& plan)
   if (!keeps_all_units_ || has_plan_file(folder_)) saved_.emplace(stored_plan(folder_, plan));
 }
 
-UnitPtr SearchFolder::unit(u32 number) const {
-  if (UnitPtr there = saved_unit(folder_, plan_.search(), number)) return there;
-  UnitPtr made = saved_ ? saved_->unit(number) : plan_.unit(number);
-  if (keeps_all_units_ || number == 0) write_file(unit_path(folder_, number), made->file());
+WorkUnit SearchFolder::unit(u32 number) const {
+  if (auto there = saved_unit(folder_, plan_.search(), number)) return *there;
+  WorkUnit made = saved_ ? saved_->unit(number) : plan_.unit(number);
+  if (keeps_all_units_ || number == 0)
+    write_file(unit_path(folder_, number), format_work_unit(made));
   return made;
 }
 

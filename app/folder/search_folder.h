@@ -15,7 +15,7 @@ class SearchFolder {
   SearchFolder(std::filesystem::path folder, const Plan& plan);
 
   // The one in the folder, if that is whole.
-  UnitPtr unit(u32 number) const;
+  WorkUnit unit(u32 number) const;
   std::filesystem::path result_path(u32 number) const;
 
  private:

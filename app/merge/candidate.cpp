@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "app/statistics/significance.h"
 
@@ -68,11 +69,24 @@ double highest_noise(const SearchSummary& search) {
                                     : std::log(10 * std::max(search.cells, 1.0));
 }
 
-bool is_crowded(const Result& result) {
+// The listed cells, and those from the cascade that the follow-up made something of, by S.
+std::vector<u32> notable_peaks(const Result& result) {
+  std::vector<u32> numbers(result.listed.size());
+  std::iota(numbers.begin(), numbers.end(), 0);
+  const auto include = [&](u32 peak) {
+    if (std::ranges::count(numbers, peak) == 0) numbers.push_back(peak);
+  };
+  for (const Track& solution : result.solutions) include(solution.peak);
+  for (const Sighting& seen : result.sightings) include(seen.peak);
+  std::ranges::stable_sort(numbers, std::greater(), [&](u32 peak) { return result.peak(peak).s; });
+  return numbers;
+}
+
+bool is_crowded(std::span<const Peak> peaks, const SearchSummary& search) {
   constexpr std::ptrdiff_t kCrowd = 24;
-  const double noise = highest_noise(result.search.summary);
-  return std::ranges::count_if(result.peaks,
-                               [&](const Peak& peak) { return peak.binned_s > noise; }) >= kCrowd;
+  const double noise = highest_noise(search);
+  return std::ranges::count_if(peaks, [&](const Peak& peak) { return peak.binned_s > noise; }) >=
+         kCrowd;
 }
 
 void absorb_units(Candidate& leader, const Candidate& echo) {
@@ -100,10 +114,10 @@ std::vector<u32> Candidate::units() const {
 std::vector<Candidate> candidates_of(const Result& result) {
   const SearchInfo& search = result.search;
   std::vector<Candidate> candidates;
-  for (const Solution& solution : result.solutions) {
-    const double h = unexplained_h(solution.h, solution.spin, search.summary);
-    candidates.push_back({with_positive_axis(solution.spin), signal_of(result.peaks[solution.peak]),
-                          solution.h, log10_false_alarm(h, search.summary),
+  for (const Track& solution : result.solutions) {
+    const double h = unexplained_h(solution.score, solution.at, search.summary);
+    candidates.push_back({with_positive_axis(solution.at), signal_of(result.peak(solution.peak)),
+                          solution.score, log10_false_alarm(h, search.summary),
                           is_significant(h, search.summary), result.unit_number});
   }
   for (const Sighting& seen : result.sightings) {
@@ -117,7 +131,7 @@ std::vector<Candidate> candidates_of(const Result& result) {
       bends.eps2 = -bends.eps2;
     }
     candidates.push_back({with_positive_axis(seen.spin),
-                          signal_of(result.peaks[seen.peak]),
+                          signal_of(result.peak(seen.peak)),
                           seen.h,
                           chance,
                           true,
@@ -127,15 +141,19 @@ std::vector<Candidate> candidates_of(const Result& result) {
                           bends,
                           seen.power});
   }
-  for (const u32 peak : unrelated_peaks(result.peaks, search, kListed)) {
+  const std::vector<u32> numbers = notable_peaks(result);
+  std::vector<Peak> peaks;
+  for (const u32 number : numbers) peaks.push_back(result.peak(number));
+  for (const u32 place : unrelated_peaks(peaks, search, kListed)) {
+    const u32 peak = numbers[place];
     if (std::none_of(result.solutions.begin(), result.solutions.end(),
-                     [&](const Solution& solution) { return solution.peak == peak; })) {
-      const Signal signal = signal_of(result.peaks[peak]);
+                     [&](const Track& solution) { return solution.peak == peak; })) {
+      const Signal signal = signal_of(result.peak(peak));
       candidates.push_back({with_positive_axis(likeliest_spin(signal.at, search)), signal,
                             std::nullopt, 0, false, result.unit_number});
     }
   }
-  if (is_crowded(result)) {
+  if (is_crowded(peaks, search.summary)) {
     for (Candidate& candidate : candidates) candidate.is_in_crowd = true;
   }
   return candidates;

@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "app/scoring/result.h"
+#include "app/unit/result.h"
 
 namespace spinseek {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "app/scoring/open.h"
-#include "app/screen/container.h"
+#include "app/unit/envelope.h"
+#include "app/unit/result.h"
 #include "base/archive.h"
 
 namespace spinseek {

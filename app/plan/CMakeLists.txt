@@ -1,2 +1,2 @@
-spinseek_module(plan spinseek_scoring spinseek_statistics)
+spinseek_module(plan spinseek_unit spinseek_statistics)
 target_link_libraries(spinseek_plan PRIVATE nlohmann_json::nlohmann_json)

@@ -79,13 +79,13 @@ bool alike(const SearchInfo& a, const SearchInfo& b) {
          counts_alike(a.summary.cells, b.summary.cells);
 }
 
-bool photons_alike(const UnitContents& a, const UnitContents& b) {
+bool photons_alike(const WorkUnit& a, const WorkUnit& b) {
   return std::ranges::equal(a.workload.photons, b.workload.photons, photon_alike) &&
          std::ranges::equal(a.faint_photons, b.faint_photons, photon_alike);
 }
 
-bool trials_alike(const UnitContents& a, const UnitContents& b) {
-  const auto exact = [](const UnitContents& unit) {
+bool trials_alike(const WorkUnit& a, const WorkUnit& b) {
+  const auto exact = [](const WorkUnit& unit) {
     const Workload& workload = unit.workload;
     return std::tie(unit.number, unit.followed, workload.window, workload.frequency_step,
                     workload.log2_cells, workload.log2_bucket_cells, workload.list_length);

@@ -2,17 +2,17 @@
 // all that planning works out with it.
 #pragma once
 
-#include "app/scoring/work_unit.h"
+#include "app/unit/result.h"
 
 namespace spinseek {
 
 // Whatever their ids.
 bool alike(const SearchInfo& a, const SearchInfo& b);
 
-bool photons_alike(const UnitContents& a, const UnitContents& b);
+bool photons_alike(const WorkUnit& a, const WorkUnit& b);
 
 // The same cells of the same trials, listed and followed up in the same way.
-bool trials_alike(const UnitContents& a, const UnitContents& b);
+bool trials_alike(const WorkUnit& a, const WorkUnit& b);
 
 // A plan estimates these counts from a sample of its templates.
 bool counts_alike(double a, double b);

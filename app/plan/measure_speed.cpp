@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <chrono>
 
-#include "kernels/backend/follow_score.h"
-
 namespace spinseek {
 namespace {
 
@@ -66,18 +64,6 @@ double screen_slowness(Backend& backend, const Plan& plan, const Workload& workl
   });
 }
 
-double follow_slowness(Backend& backend, const Plan& plan, const Workload& workload,
-                       const DeviceSpeed& speed) {
-  const Parameters middle = middle_of(plan.search().box);
-  return slowness(backend, kMaxFollowed / 8, kBriefTiming, [&](u32 points, Job& job) {
-    FollowJob follow = coherent_job(workload.photons, 1);
-    follow.points.assign(8 * points, to_follow_point(middle));
-    follow.launch_points = 2 * points;
-    job = std::move(follow);
-    return 8 * points * point_seconds(speed, workload.photons.size(), middle[kA1] > 0);
-  });
-}
-
 }  // namespace
 
 DeviceSpeed measure_speed(Backend& backend, const Plan& plan, double seconds) {
@@ -91,13 +77,11 @@ DeviceSpeed measure_speed(Backend& backend, const Plan& plan, double seconds) {
     seconds = std::max(seconds, kNarrowCpuSeconds);
   }
   const double screening = screen_slowness(backend, plan, workload, speed, seconds);
-  const double following =
-      plan.scoring_version() == 1 ? follow_slowness(backend, plan, workload, speed) : screening;
   for (double* part :
        {&speed.cell, &speed.pair, &speed.spread_pair, &speed.template_pair, &speed.fine_cell,
         &speed.visit, &speed.run_pair, &speed.per_template, &speed.narrow_pair, &speed.lone_visit})
     *part *= screening;
-  for (double* part : {&speed.rescored_pair, &speed.followed_photon}) *part *= following;
+  speed.rescored_pair *= screening;
   return speed;
 }
 

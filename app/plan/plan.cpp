@@ -8,7 +8,6 @@
 #include "app/plan/coherent_trials.h"
 #include "app/plan/ladder.h"
 #include "app/plan/sensitivity.h"
-#include "app/scoring/version1.h"
 #include "app/statistics/distributions.h"
 #include "base/error.h"
 #include "kernels/backend/units.h"
@@ -115,7 +114,7 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
   check_limits(uncut(sample_bands(1)));
 }
 
-void Plan::continue_from(const UnitContents& saved) {
+void Plan::continue_from(const WorkUnit& saved) {
   blank_.search = saved.search;
   blank_.workload.photons = saved.workload.photons;
   blank_.faint_photons = saved.faint_photons;
@@ -143,10 +142,7 @@ double Plan::screen_seconds(const DeviceSpeed& speed) const {
 }
 
 double Plan::overhead_seconds(const DeviceSpeed& speed) const {
-  if (depth_.scoring > 1)
-    return v2_overhead_seconds(search().summary.photons, request_, layout_.shape, speed);
-  return layout_.shape.rescore_seconds(speed, blank_.workload.list_length) +
-         v1_follow_up_work(blank_).seconds(speed);
+  return v2_overhead_seconds(search().summary.photons, request_, layout_.shape, speed);
 }
 
 double Plan::seconds(const DeviceSpeed& speed) const {

@@ -7,7 +7,7 @@
 #include "app/plan/ladder.h"
 #include "app/plan/pair_choice.h"
 #include "app/plan/search_photons.h"
-#include "app/scoring/work_unit.h"
+#include "app/unit/result.h"
 
 namespace spinseek {
 
@@ -21,13 +21,13 @@ double comb_oversample(const SearchRequest& request, const Depth& depth);
 // All that making a plan's units takes. A saved plan holds this.
 struct PlanParts {
   u32 scoring = 0;
-  UnitContents blank;  // with no bands
+  WorkUnit blank;  // with no bands
   std::shared_ptr<const Tiling> tiling;
   UnitMethod method;  // with no tiling and no bands
   std::vector<PlannedBand> bands;
   std::vector<double> cost_before;  // each band; then the whole
 
-  UnitPtr unit(u32 number) const;
+  WorkUnit unit(u32 number) const;
   // All in which one unit of version 2 differs from another, but for its number.
   std::vector<SlotBand> bands_of(u32 number) const;
 };
@@ -41,7 +41,7 @@ class Plan {
   void set_id(u64 id) { blank_.search.id = id; }
   // Later units get the photons and the SearchInfo of this one, which an earlier run made of the
   // same search, perhaps with another libm.
-  void continue_from(const UnitContents& saved);
+  void continue_from(const WorkUnit& saved);
 
   u32 scoring_version() const { return depth_.scoring; }
   const Depth& depth() const { return depth_; }
@@ -66,7 +66,7 @@ class Plan {
   double seconds(const DeviceSpeed& speed) const;
 
   PlanParts parts() const;
-  UnitPtr unit(u32 number) const { return parts().unit(number); }
+  WorkUnit unit(u32 number) const { return parts().unit(number); }
   // The costliest band with a few of its trials, to time a device by.
   Workload sample(u32 trials) const;
 
@@ -88,7 +88,7 @@ class Plan {
   Depth depth_;
   TemplateSpace space_;
   double kept_by_cut_;
-  UnitContents blank_;  // with no bands
+  WorkUnit blank_;  // with no bands
   BandLayout layout_;
   Ladder cascade_;
   double least_amplitude_ = 0;

@@ -2,8 +2,6 @@
 #include <algorithm>
 
 #include "app/plan/plan.h"
-#include "app/scoring/version1.h"
-#include "app/scoring/version2.h"
 #include "app/space/bank.h"
 
 namespace spinseek {
@@ -107,25 +105,13 @@ std::vector<SlotBand> fit_for_version_2(const PlanParts& plan, std::vector<SlotB
   return bands;
 }
 
-UnitPtr unit_of(const PlanParts& plan, std::vector<SlotBand> bands, u32 number) {
-  UnitContents unit = plan.blank;
+WorkUnit unit_of(const PlanParts& plan, std::vector<SlotBand> bands, u32 number) {
+  WorkUnit unit = plan.blank;
   unit.number = number;
-  if (plan.scoring == 1) {
-    unit.workload = listed(plan, bands, false);
-    if (unit.workload.bands.empty()) {  // the cuts took all of its few templates
-      bands.resize(1);
-      bands[0].slots = bands[0].band.f1_count = 1;
-      unit.workload = listed(plan, bands, true);
-    }
-    check_limits(unit.workload);
-    return make_v1_unit(unit);
-  }
-  UnitMethod method = plan.method;
-  method.tiling = *plan.tiling;
-  method.bands = fit_for_version_2(plan, std::move(bands));
-  UnitPtr made = make_v2_unit(unit, std::move(method));
-  check_limits(made->workload());
-  return made;
+  unit.method = plan.method;
+  unit.method.tiling = *plan.tiling;
+  unit.method.bands = fit_for_version_2(plan, std::move(bands));
+  return make_work_unit(std::move(unit));
 }
 
 std::vector<SlotBand> trials_of(const PlanParts& plan, u32 number) {
@@ -143,7 +129,7 @@ std::vector<SlotBand> trials_of(const PlanParts& plan, u32 number) {
 
 }  // namespace
 
-UnitPtr PlanParts::unit(u32 number) const {
+WorkUnit PlanParts::unit(u32 number) const {
   return unit_of(*this, trials_of(*this, number), number);
 }
 
@@ -171,7 +157,7 @@ std::vector<SlotBand> Plan::sample_bands(u32 trials) const {
 Workload Plan::sample(u32 trials) const {
   Workload workload = uncut(sample_bands(trials));
   if (!cascade_.rungs.empty())
-    workload.cascade = unit_of(parts(), sample_bands(1), 0)->whole_workload().cascade;
+    workload.cascade = prepare(unit_of(parts(), sample_bands(1), 0)).workload.cascade;
   return workload;
 }
 

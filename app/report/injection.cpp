@@ -35,7 +35,7 @@ InjectionOutcome inject(const InjectionSetup& setup, Profile profile, double pul
                   setup.depth);
   Merger merger;
   for (u32 number = 0; number < plan.search().unit_count; ++number) {
-    merger.add(crunch_unit(*plan.unit(number)), "an injection");
+    merger.add(crunch_unit(plan.unit(number)), "an injection");
   }
 
   InjectionOutcome outcome;

@@ -5,7 +5,7 @@
 
 #include "app/request/box_priors.h"
 #include "app/run/checks.h"
-#include "app/scoring/open.h"
+#include "app/unit/result.h"
 #include "base/log.h"
 #include "kernels/backend/workload.h"
 
@@ -118,7 +118,7 @@ void BoxRequest::check() const {
 }
 
 void BoxRequest::check_scoring(std::optional<u32> scoring) const {
-  if (scoring) check_between("scoring", *scoring, 1, kNewestScoring);
+  if (scoring) check_between("scoring", *scoring, 1, kScoringVersion);
   if (scoring == 1U && (comb || cascade))
     throw InputError("`comb` and `cascade`: `scoring` 1 has neither");
   if (scoring == 1U && has_regions())

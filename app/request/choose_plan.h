@@ -8,6 +8,7 @@
 #include "app/plan/depth.h"
 #include "app/plan/plan.h"
 #include "app/run/observer.h"
+#include "kernels/backend/backend.h"
 
 namespace spinseek {
 

@@ -4,7 +4,7 @@
 #include "app/folder/resume.h"
 #include "app/report/wording.h"
 #include "app/request/search_id.h"
-#include "app/scoring/open.h"
+#include "app/unit/result.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -16,7 +16,7 @@ DeviceSpeed cutting_model(std::string_view name) {
 }
 
 Brief brief_of(const PlanRequest& request, const Target& target) {
-  Brief brief{request.scoring.value_or(kNewestScoring), target.request, target.limits,
+  Brief brief{request.scoring.value_or(kScoringVersion), target.request, target.limits,
               request.budget};
   if (request.budget_device) brief.budget_device = model_named(*request.budget_device);
   brief.sizes_units_here = request.sizes_units_here();
@@ -110,9 +110,9 @@ Planned new_plan(const SearchPhotons& source, const PlanRequest& request, const 
 Plan resumed_plan(const std::filesystem::path& folder, const SavedPlan& saved,
                   const SearchPhotons& source, const PlanRequest& request, const Target& target,
                   const Machine& machine, Observer& observer) {
-  if (saved.scoring > kNewestScoring) {
+  if (saved.scoring > kScoringVersion) {
     throw InputError("{}: it needs scoring version {}, and this spinseek knows only up to {}",
-                     folder.string(), saved.scoring.value_or(0), kNewestScoring);
+                     folder.string(), saved.scoring.value_or(0), kScoringVersion);
   }
   Plan plan = [&] {
     try {

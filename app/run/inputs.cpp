@@ -1,16 +1,15 @@
 #include "app/run/inputs.h"
 
-#include "app/scoring/open.h"
+#include "app/unit/result.h"
 #include "base/error.h"
 
 namespace spinseek {
 
 using Path = std::filesystem::path;
 
-UnitPtr load_unit(const UnitInput& input) {
+WorkUnit load_unit(const UnitInput& input) {
   if (const auto* path = std::get_if<Path>(&input)) return read_work_unit(*path);
-  if (!std::get<UnitPtr>(input)) throw InputError("`unit`: it is empty");
-  return std::get<UnitPtr>(input);
+  return std::get<WorkUnit>(input);
 }
 
 Result load_result(const ResultInput& input) {

@@ -5,14 +5,14 @@
 #include <string>
 #include <variant>
 
-#include "app/scoring/work_unit.h"
+#include "app/unit/result.h"
 
 namespace spinseek {
 
-using UnitInput = std::variant<std::filesystem::path, UnitPtr>;
+using UnitInput = std::variant<std::filesystem::path, WorkUnit>;
 using ResultInput = std::variant<std::filesystem::path, Result>;
 
-UnitPtr load_unit(const UnitInput& input);
+WorkUnit load_unit(const UnitInput& input);
 Result load_result(const ResultInput& input);
 
 // For messages.

@@ -1,1 +1,1 @@
-spinseek_module(screen spinseek_space ZLIB::ZLIB)
+spinseek_module(screen spinseek_space)

@@ -1,1 +1,1 @@
-spinseek_module(synthetic spinseek_scoring)
+spinseek_module(synthetic spinseek_unit)

@@ -81,16 +81,17 @@ Workload reference_workload(const ReferenceShape& shape) {
   return workload;
 }
 
-UnitContents reference_unit(const ReferenceShape& shape) {
-  UnitContents unit;
+WorkUnit reference_unit(const ReferenceShape& shape) {
+  WorkUnit unit;
   unit.workload = reference_workload(shape);
   unit.search.epoch_mjd = 56400;
+  unit.search.harmonics = {1};
   return unit;
 }
 
-UnitContents planned_reference_unit(const ReferenceShape& shape, double oversample,
-                                    double band_fraction, u32 followed) {
-  UnitContents unit = reference_unit(shape);
+WorkUnit planned_reference_unit(const ReferenceShape& shape, double oversample,
+                                double band_fraction, u32 followed) {
+  WorkUnit unit = reference_unit(shape);
   Workload& workload = unit.workload;
   Band& band = workload.bands.front();
   workload.frequency_step = to_frequency(1 / (kWindowSeconds * oversample));
@@ -98,7 +99,9 @@ UnitContents planned_reference_unit(const ReferenceShape& shape, double oversamp
   band.end_cell = workload.cells() - band.first_cell;
 
   unit.followed = followed;
-  unit.search.harmonics = {1};
+  unit.search.summary.window_seconds = kWindowSeconds;
+  unit.search.summary.reach_seconds = kSpanSeconds / 2;
+  unit.method.cascade.bright = 8 * SS_LEVELS_PER_SIGMA;
   Box& box = unit.search.box;
   box[kF0] = {to_hertz(workload.frequency(band, band.first_cell)),
               to_hertz(workload.frequency(band, band.end_cell))};

@@ -1,7 +1,7 @@
 // The task that speeds are quoted on, sized like one of Einstein@Home's: seeded noise.
 #pragma once
 
-#include "app/scoring/work_unit.h"
+#include "app/unit/result.h"
 
 namespace spinseek {
 
@@ -17,10 +17,10 @@ struct ReferenceShape {
 Workload reference_workload(const ReferenceShape& shape = {});
 
 // The same as a work unit of a search of its own, with no follow-up.
-UnitContents reference_unit(const ReferenceShape& shape = {});
+WorkUnit reference_unit(const ReferenceShape& shape = {});
 
 // The same trials with a planned search's finer cells, unused band edges and follow-up.
-UnitContents planned_reference_unit(const ReferenceShape& shape, double oversample,
-                                    double band_fraction, u32 followed);
+WorkUnit planned_reference_unit(const ReferenceShape& shape, double oversample,
+                                double band_fraction, u32 followed);
 
 }  // namespace spinseek

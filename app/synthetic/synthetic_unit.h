@@ -2,7 +2,7 @@
 // every machine, which a unit planned from simulated photons need not be.
 #pragma once
 
-#include "app/scoring/work_unit.h"
+#include "app/unit/result.h"
 
 namespace spinseek {
 
@@ -16,13 +16,13 @@ struct SyntheticShape {
 };
 
 struct SyntheticUnit {
-  UnitContents unit;
+  WorkUnit unit;
   CellAddress pulsar;  // in the only band
 };
 
 SyntheticUnit synthetic_unit(const SyntheticShape& shape);
 
-// Of scoring version 2, with thresholds so low that its noise has finalists.
-UnitPtr synthetic_cascade_unit(bool with_comb);
+// A unit of noise, with thresholds so low that some candidates pass the whole cascade.
+WorkUnit synthetic_cascade_unit(bool with_comb);
 
 }  // namespace spinseek

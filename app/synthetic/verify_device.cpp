@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <array>
 
-#include "app/scoring/version1.h"
 #include "app/screen/plain_scheduler.h"
+#include "app/unit/crunch.h"
+#include "app/unit/verify.h"
 #include "base/archive.h"
 #include "base/fingerprint.h"
-#include "kernels/backend/follow_score.h"
 #include "kernels/cpu/cpu_backend.h"
 
 namespace spinseek {
 namespace {
 
-// The fingerprints are of scoring version 1. The tests derive the first by scoring every cell.
+// The tests derive the first fingerprint by scoring every cell.
 constexpr std::array<KnownAnswer, 4> kKnownAnswers{{
     {"a small transform", {10, 600, 75, 3, 3, 1}, 0x51376e7546809596},
     {"many trials", {16, 1000, 60, 9, 11, 2}, 0x2d9beabf4a6cc24e},
@@ -34,7 +34,7 @@ std::span<const KnownAnswer> known_answers() { return kKnownAnswers; }
 
 u64 list_fingerprint(const Result& result) {
   Encoder cells;
-  for (const Peak& peak : result.peaks) {
+  for (const Peak& peak : result.listed) {
     const auto& [band, address, score] = peak.cell;
     cells(band, address.template_index, address.f1_index, address.cell, score.binned,
           score.unbinned);
@@ -44,8 +44,8 @@ u64 list_fingerprint(const Result& result) {
 
 void verify_known_answer(const KnownAnswer& known, const SyntheticUnit& made,
                          const Result& result) {
-  make_v1_unit(made.unit)->verify(result);
-  const CellAddress best = result.peaks.front().cell.address;
+  verify_result(result, made.unit);
+  const CellAddress best = result.listed.front().cell.address;
   if (best.template_index != made.pulsar.template_index || best.f1_index != made.pulsar.f1_index ||
       best.cell != made.pulsar.cell) {
     throw InputError("its best candidate is not the pulsar");
@@ -58,7 +58,7 @@ void verify_known_answer(const KnownAnswer& known, const SyntheticUnit& made,
 
 void verify_against_host(const WorkUnit& unit, const Result& result) {
   PlainScheduler scheduler;
-  if (unit.start()->finish(*open_cpu_backend(1), scheduler).file != result.file) {
+  if (compute_result(unit, *open_cpu_backend(1), scheduler).file != result.file) {
     throw InputError("its result is not the host's");
   }
 }
@@ -98,31 +98,6 @@ void verify_bounds(Backend& backend, const Workload& workload) {
     const Level level = pairing.level(scores[i].binned);
     if (level < sample[i].low || level > sample[i].high) {
       throw InputError("its transform errs by more than its margin");
-    }
-  }
-}
-
-void verify_follow_scores(Backend& backend) {
-  const SyntheticUnit made = synthetic_unit({.photons = 3000});
-  const Workload& workload = made.unit.workload;
-  const Band& band = workload.bands.front();
-  const Pairing pairing(workload.photons, workload.window);
-  backend.load(workload, pairing);
-
-  const std::span<const Photon> photons = workload.photons;
-  for (FollowJob job : {semicoherent_job(photons, 44), semicoherent_job(photons, 53),
-                        coherent_job(photons, 1), coherent_job(photons, SS_MAX_HARMONICS)}) {
-    for (i64 step = 0; step < 16; ++step) {
-      job.points.push_back({workload.frequency(band, made.pulsar.cell) + 16 * step, step << 24,
-                            band.f1_first + band.f1_step * made.pulsar.f1_index,
-                            band.templates[made.pulsar.template_index]});
-    }
-    job.launch_points = 5;
-    std::vector<i64> expected;
-    expected.reserve(job.points.size());
-    for (const FollowPoint& point : job.points) expected.push_back(follow_score(job, point));
-    if (do_job<FollowResult>(backend, std::move(job)).scores != expected) {
-      throw InputError("its scores are not the host's");
     }
   }
 }

@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "app/scoring/result.h"
 #include "app/synthetic/synthetic_unit.h"
+#include "app/unit/result.h"
 #include "kernels/backend/backend.h"
 
 namespace spinseek {
@@ -30,9 +30,5 @@ void verify_against_host(const WorkUnit& unit, const Result& result);
 // Throws InputError unless the device's fastest screen bounds the host's scores. A task would get
 // over that by repeating its work in fp32.
 void verify_bounds(Backend& backend, const Workload& workload);
-
-// Has the device score points around a pulsar with each statistic of the follow-up. Throws
-// InputError unless every score is the host's.
-void verify_follow_scores(Backend& backend);
 
 }  // namespace spinseek

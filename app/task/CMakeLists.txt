@@ -1,1 +1,1 @@
-spinseek_module(task spinseek_scoring)
+spinseek_module(task spinseek_unit)

@@ -24,7 +24,7 @@ std::string stop_message(bool saved) {
 
 PacedScheduler::PacedScheduler(const Backend& backend, TaskControl& control,
                                const TaskOptions& options, TaskStore& store,
-                               const Progress& progress, Clock& clock)
+                               const Checkpoint& progress, Clock& clock)
     : control_(control),
       options_(options),
       store_(store),

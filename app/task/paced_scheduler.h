@@ -20,7 +20,7 @@ class PacedScheduler final : public Scheduler {
  public:
   // `progress` is what the science keeps up to date.
   PacedScheduler(const Backend& backend, TaskControl& control, const TaskOptions& options,
-                 TaskStore& store, const Progress& progress, Clock& clock);
+                 TaskStore& store, const Checkpoint& progress, Clock& clock);
 
   void submit(Backend& backend, Job job, JobKind kind, double work) override;
   JobResult collect(Backend& backend) override;
@@ -50,7 +50,7 @@ class PacedScheduler final : public Scheduler {
   TaskControl& control_;
   TaskOptions options_;
   TaskStore& store_;
-  const Progress& progress_;
+  const Checkpoint& progress_;
   Clock& clock_;
   std::string device_;
   bool can_hang_;

@@ -1,8 +1,8 @@
 #include "app/task/task.h"
 
-#include "app/scoring/open.h"
 #include "app/task/paced_scheduler.h"
 #include "app/task/task_store.h"
+#include "app/unit/crunch.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/log.h"
@@ -13,10 +13,10 @@ TaskOutcome run_task(const WorkUnit& unit, Backend& backend, TaskControl& contro
                      const TaskOptions& options, const std::filesystem::path& checkpoint,
                      Clock& clock) {
   TaskStore store(checkpoint);
-  const std::unique_ptr<Progress> progress = store.load(unit);
-  PacedScheduler scheduler(backend, control, options, store, *progress, clock);
+  Checkpoint progress = store.load(unit);
+  PacedScheduler scheduler(backend, control, options, store, progress, clock);
   try {
-    Result result = progress->finish(backend, scheduler);
+    Result result = compute_result(unit, backend, scheduler, progress);
     return {std::move(result), scheduler.finish()};
   } catch (const DeviceUnavailable&) {
     scheduler.save();
@@ -29,7 +29,7 @@ std::optional<Result> earlier_result(const WorkUnit& unit, const std::filesystem
   if (!std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
   try {
     Result result = read_result(path);
-    if (result.unit_id == unit.id()) return result;
+    if (result.unit_id == unit.id) return result;
     log::warning("{}: it answers another work unit; it will be replaced", path.string());
   } catch (const InputError& error) {
     log::warning("{}; it will be replaced", error.what());

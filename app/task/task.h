@@ -4,10 +4,10 @@
 #include <filesystem>
 #include <optional>
 
-#include "app/scoring/work_unit.h"
 #include "app/task/pacing.h"
 #include "app/task/task_control.h"
 #include "app/task/thermostat.h"
+#include "app/unit/result.h"
 #include "base/clock.h"
 #include "kernels/backend/backend.h"
 

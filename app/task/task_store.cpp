@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "app/screen/container.h"
+#include "app/unit/envelope.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/log.h"
@@ -21,37 +21,38 @@ TaskStore::TaskStore(fs::path checkpoint) : path_(std::move(checkpoint)) {}
 
 fs::path TaskStore::beside(const char* suffix) const { return fs::path(path_) += suffix; }
 
-std::unique_ptr<Progress> TaskStore::load(const WorkUnit& unit) {
+Checkpoint TaskStore::load(const WorkUnit& unit) {
   const std::lock_guard lock(mutex_);
-  noted_ = unit.start();
-  if (!keeps()) return noted_->copy();
+  noted_ = {unit.id};
+  if (!keeps()) return noted_;
   for (const fs::path& path : {path_, beside(kPrevious)}) {
     std::error_code ignored;
     if (!fs::exists(path, ignored)) continue;
     try {
-      noted_ = parse_file(path, [&](std::string_view file) { return unit.resume(file); });
+      noted_ =
+          parse_file(path, [&](std::string_view file) { return parse_checkpoint(file, unit); });
     } catch (const InputError& error) {
       log::warning("{}; it is not used", error.what());
       continue;
     }
-    if (path == path_) newest_ = noted_->checkpoint_file();
-    log::info("resuming from {}, with {} of {} trials done", path.string(), noted_->trials_done(),
-              unit.workload().trials());
+    if (path == path_) newest_ = format_checkpoint(noted_);
+    log::info("resuming from {}, with {} of {} trials done", path.string(),
+              noted_.screen.trials_done, unit.workload.trials());
     break;
   }
-  return noted_->copy();
+  return noted_;
 }
 
-void TaskStore::note(const Progress& progress) {
+void TaskStore::note(const Checkpoint& progress) {
   if (!keeps()) return;
   const std::lock_guard lock(mutex_);
-  noted_ = progress.copy();
+  noted_ = progress;
 }
 
 Saving TaskStore::save() {
   if (!keeps()) return Saving::failed;
   const std::lock_guard lock(mutex_);
-  std::string bytes = noted_->checkpoint_file();
+  std::string bytes = format_checkpoint(noted_);
   if (bytes == newest_) return Saving::unchanged;
   try {
     // A damaged checkpoint must not push out a good fall-back.

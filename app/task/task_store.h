@@ -2,12 +2,11 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 
-#include "app/scoring/work_unit.h"
+#include "app/unit/checkpoint.h"
 
 namespace spinseek {
 
@@ -22,10 +21,10 @@ class TaskStore {
   bool keeps() const { return !path_.empty(); }
 
   // The newest checkpoint that is whole and of this unit, or else a fresh start. Warns of others.
-  std::unique_ptr<Progress> load(const WorkUnit& unit);
+  Checkpoint load(const WorkUnit& unit);
 
   // Remembers progress that is fit to be saved.
-  void note(const Progress& progress);
+  void note(const Checkpoint& progress);
   // Writes what was last noted, unless the disk has it. A task can finish without checkpoints, so
   // a failure only warns.
   Saving save();
@@ -41,7 +40,7 @@ class TaskStore {
 
   std::filesystem::path path_;
   std::mutex mutex_;
-  std::unique_ptr<Progress> noted_;
+  Checkpoint noted_;
   std::string newest_;  // the bytes at path_, if they are good
   bool failing_ = false;
 };

@@ -7,6 +7,6 @@ if(TARGET spinseek_cuda)
   string(PREPEND backends "cuda (${cuda}), ")
 endif()
 
-spinseek_module(version spinseek_scoring)
+spinseek_module(version spinseek_unit)
 target_compile_definitions(spinseek_version PRIVATE SPINSEEK_VERSION="${PROJECT_VERSION}"
                                                     SPINSEEK_BACKENDS="${backends}")

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "app/scoring/open.h"
+#include "app/unit/result.h"
 
 namespace spinseek {
 
@@ -11,8 +11,7 @@ const char* version_number() { return SPINSEEK_VERSION; }
 std::string version_text(const std::string& program) {
   return fmt::format(
       "{} {}\nback ends: {}\nformats: work unit {}, result {}, checkpoint {}, scoring {}", program,
-      version_number(), SPINSEEK_BACKENDS, kNewestFormat, kNewestFormat, kNewestFormat,
-      kNewestScoring);
+      version_number(), SPINSEEK_BACKENDS, kFormat, kFormat, kFormat, kScoringVersion);
 }
 
 }  // namespace spinseek

@@ -2,9 +2,9 @@
 #include "app/api/plan.h"
 #include "app/folder/plan_file.h"
 #include "app/merge/merge_state.h"
-#include "app/scoring/open.h"
-#include "app/screen/container.h"
-#include "app/task/job_file.h"
+#include "app/unit/envelope.h"
+#include "app/unit/job_file.h"
+#include "app/unit/result.h"
 #include "tests/api/small_search.h"
 #include "tests/fuzz/targets.h"
 
@@ -30,7 +30,7 @@ const PlanFile& opened_plan() {
 }
 
 std::vector<std::string> file_and_contents(FileKind kind, const std::string& file) {
-  return {file, unseal(kind, kNewestFormat, file).contents};
+  return {file, unseal(kind, kFormat, file).contents};
 }
 
 }  // namespace
@@ -41,7 +41,9 @@ void open_plan(std::string_view file) {
   plan.unit(plan.search().unit_count - 1);
 }
 
-void open_job(std::string_view file) { parse_job(file, opened_plan().first_unit_file())->flops(); }
+void open_job(std::string_view file) {
+  unit_flops(parse_job(file, opened_plan().first_unit_file()));
+}
 
 void open_merge_state(std::string_view file) { Merger(parse_merge_state(file).tally).findings(); }
 

@@ -1,8 +1,6 @@
-#include "app/scoring/open.h"
-#include "app/scoring/version1.h"
-#include "app/scoring/version2.h"
-#include "app/screen/container.h"
 #include "app/screen/plain_scheduler.h"
+#include "app/unit/crunch.h"
+#include "app/unit/envelope.h"
 #include "kernels/backend/units.h"
 #include "kernels/cpu/cpu_backend.h"
 #include "tests/fuzz/targets.h"
@@ -10,23 +8,26 @@
 namespace spinseek::fuzz {
 namespace {
 
-template <class File>
-std::vector<std::string> files_and_contents(FileKind kind, File file_of) {
+std::string old_sample(const char* ending) { return std::string(OLD_SAMPLE) + ending; }
+
+// A file that today's program wrote, and the pinned one of format 1, each also without its
+// envelope.
+std::vector<std::string> files_and_contents(FileKind kind, const std::string& written,
+                                            const char* old_ending) {
   std::vector<std::string> seeds;
-  for (const UnitPtr& unit : small_units()) {
-    const std::string file = file_of(*unit);
-    seeds.insert(seeds.end(), {file, unseal(kind, kNewestFormat, file).contents});
+  for (const std::string& file : {written, read_file(old_sample(old_ending), kMaxContentBytes)}) {
+    seeds.insert(seeds.end(), {file, unseal(kind, kFormat, file).contents});
   }
   return seeds;
 }
 
-Result finish(Progress& progress) {
+Result finish(Checkpoint& progress) {
   PlainScheduler scheduler;
-  return progress.finish(*open_cpu_backend(1), scheduler);
+  return compute_result(small_units().front(), *open_cpu_backend(1), scheduler, progress);
 }
 
-UnitContents small_contents() {
-  UnitContents made;
+WorkUnit small_unit() {
+  WorkUnit made;
   made.search.harmonics = {1, 2};
   Workload& workload = made.workload;
   for (int j = 0; j < 4; ++j) workload.photons.push_back({to_ticks(10 * j), 5, -5, 9, 30000});
@@ -39,28 +40,21 @@ UnitContents small_contents() {
   band.centre = to_frequency(16);
   band.end_cell = workload.cells();
   band.f1_count = 3;
-  band.templates = TemplateRange({{to_ticks(0.1), to_orbit_frequency(1e-4), 7, 1, 2, 3}});
-  workload.bands = {band};
   made.followed = 2;
   made.faint_photons = {{to_ticks(5), 1, 2, 3, 100}};
-  return made;
-}
-
-UnitPtr small_v2_unit() {
-  UnitContents made = small_contents();
   made.search.box = {{{15, 17}, {-1e-9, 0}, {}, {}, {0.1, 0.2}, {0.1, 0.1}, {0, 0}}};
   made.workload.least_pair_weight = 1;
   made.workload.comb = {to_frequency(0.1), SS_QUARTER_TURN, 0};
   Patch patch{.metric = Matrix(1)};
   std::copy(made.search.box.begin() + kA1, made.search.box.end(), patch.box.begin() + kA1);
   patch.metric(0, 0) = 0.01;
-  UnitMethod method;
+  UnitMethod& method = made.method;
   method.tiling.patches = {patch};
-  method.bands = {{made.workload.bands[0], 17, 0.5, 0, 1, {}}};
+  method.bands = {{band, 17, 0.5, 0, 1, {}}};
   method.cascade = {SS_LEVELS_PER_SIGMA,
                     9 * SS_LEVELS_PER_SIGMA,
                     {{to_ticks(64), SS_QUARTER_TURN, 1, 0}, {to_ticks(64), 0, 1, 0}}};
-  return make_v2_unit(made, method);
+  return make_work_unit(made);
 }
 
 }  // namespace
@@ -101,26 +95,24 @@ std::vector<std::string> bank_seeds() {
           "\"a1 (lt-s)\" tasc pb\n\"1\" 1,5 55000 2\n"};
 }
 
-const std::vector<UnitPtr>& small_units() {
-  static const std::vector<UnitPtr> units{make_v1_unit(small_contents()), small_v2_unit()};
+const std::vector<WorkUnit>& small_units() {
+  static const std::vector<WorkUnit> units{small_unit(), read_work_unit(old_sample(".wu"))};
   return units;
 }
 
 std::vector<std::string> work_unit_seeds() {
-  return files_and_contents(FileKind::work_unit, [](const WorkUnit& unit) { return unit.file(); });
+  return files_and_contents(FileKind::work_unit, format_work_unit(small_units().front()), ".wu");
 }
 
 std::vector<std::string> result_seeds() {
-  return files_and_contents(FileKind::result,
-                            [](const WorkUnit& unit) { return finish(*unit.start()).file; });
+  Checkpoint progress{small_units().front().id};
+  return files_and_contents(FileKind::result, finish(progress).file, ".result");
 }
 
 std::vector<std::string> checkpoint_seeds() {
-  return files_and_contents(FileKind::checkpoint, [](const WorkUnit& unit) {
-    const std::unique_ptr<Progress> progress = unit.start();
-    finish(*progress);
-    return progress->checkpoint_file();
-  });
+  Checkpoint progress{small_units().front().id};
+  finish(progress);
+  return files_and_contents(FileKind::checkpoint, format_checkpoint(progress), ".checkpoint");
 }
 
 }  // namespace spinseek::fuzz

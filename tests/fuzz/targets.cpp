@@ -7,10 +7,10 @@
 #include "app/folder/regions_file.h"
 #include "app/photons/events.h"
 #include "app/plan/bank_file.h"
-#include "app/scoring/open.h"
-#include "app/scoring/version1_notes.h"
-#include "app/screen/container.h"
 #include "app/timing/par_file.h"
+#include "app/unit/checkpoint.h"
+#include "app/unit/envelope.h"
+#include "app/unit/result.h"
 #include "kernels/backend/pairing.h"
 
 namespace spinseek::fuzz {
@@ -33,7 +33,7 @@ bool without_complaint(Work work) {
 template <class Parse>
 bool raw_or_sealed(FileKind kind, std::string_view bytes, Parse parse) {
   bool taken = without_complaint([&] { parse(bytes); });
-  for (u32 format = 1; format <= kNewestFormat; ++format) {
+  for (u32 format = 1; format <= kFormat; ++format) {
     taken |= without_complaint([&] { parse(seal(kind, format, bytes)); });
   }
   return taken;
@@ -116,16 +116,18 @@ std::vector<std::string> regions_seeds() {
 
 bool work_unit(std::string_view bytes) {
   return raw_or_sealed(FileKind::work_unit, bytes, [](std::string_view file) {
-    const UnitPtr unit = parse_work_unit(file);
-    expect(parse_work_unit(unit->file())->id() == unit->id(), "a unit survives saving");
+    const WorkUnit unit = parse_work_unit(file);
+    if (!unit.method.bands.empty()) {
+      expect(parse_work_unit(format_work_unit(unit)).id == unit.id, "a unit survives saving");
+    }
     // The limits exist to keep this arithmetic from overflowing.
-    const Workload& workload = unit->workload();
-    expect(unit->flops() > 0, "a unit has work");
-    unit->whole_workload();
+    const Workload& workload = unit.workload;
+    expect(unit_flops(unit) > 0, "a unit has work");
+    prepare(unit);
     for (const Band& band : workload.bands) {
       workload.frequency(band, band.end_cell - 1);
       const Template last = band.templates.find(band.templates.size() - 1).value_or(Template{});
-      for (const Photon& photon : all_photons(unit->contents())) emission_time(photon, last);
+      for (const Photon& photon : all_photons(unit)) emission_time(photon, last);
     }
   });
 }
@@ -137,26 +139,12 @@ bool result(std::string_view bytes) {
   });
 }
 
-bool notes(std::string_view bytes) {
-  SearchSummary summary;
-  summary.known_par = bytes;
-  take_notes(summary);
-  expect(par_with_notes(summary) == bytes, "version 1's text survives its notes");
-  return !summary.structure.bounds.empty();
-}
-
-std::vector<std::string> notes_seeds() {
-  SearchSummary summary;
-  summary.known_par = "F0 3\n";
-  summary.structure = {3.2, {9, 4}, {0.1}, {0.5}};
-  return {par_with_notes(summary)};
-}
-
 bool checkpoint(std::string_view bytes) {
-  return std::ranges::any_of(small_units(), [&](const UnitPtr& unit) {
+  return std::ranges::any_of(small_units(), [&](const WorkUnit& unit) {
     return raw_or_sealed(FileKind::checkpoint, bytes, [&](std::string_view file) {
-      const std::string saved = unit->resume(file)->checkpoint_file();
-      expect(unit->resume(saved)->checkpoint_file() == saved, "a checkpoint survives saving");
+      const std::string saved = format_checkpoint(parse_checkpoint(file, unit));
+      expect(format_checkpoint(parse_checkpoint(saved, unit)) == saved,
+             "a checkpoint survives saving");
     });
   });
 }
@@ -189,7 +177,6 @@ const std::map<std::string, Target>& targets() {
       {"prior", {opens<open_prior>, prior_seeds}},
       {"work_unit", {work_unit, work_unit_seeds}},
       {"result", {result, result_seeds}},
-      {"notes", {notes, notes_seeds}},
       {"checkpoint", {checkpoint, checkpoint_seeds}},
       {"plan", {plan, plan_seeds}},
       {"job", {job, job_seeds}},

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "app/scoring/work_unit.h"
+#include "app/unit/result.h"
 
 namespace spinseek::fuzz {
 
@@ -42,7 +42,7 @@ void open_source_name(std::string_view text);
 void open_prior(std::string_view text);
 void open_sources(std::string_view text);
 
-// The units that the checkpoints belong to, one of each scoring version.
-const std::vector<UnitPtr>& small_units();
+// The units that the checkpoints belong to, one of each format.
+const std::vector<WorkUnit>& small_units();
 
 }  // namespace spinseek::fuzz

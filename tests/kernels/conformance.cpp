@@ -12,7 +12,7 @@
 #include "kernels/cpu/cpu_backend.h"
 #include "tests/support/same.h"
 #include "tests/support/testing.h"
-#include "tests/support/v2_units.h"
+#include "tests/support/units.h"
 
 namespace spinseek::testing {
 namespace {
@@ -161,30 +161,30 @@ void check_list(const DeviceChoice& choice, const Workload& workload) {
 }
 
 void check_cascades(const std::vector<DeviceChoice>& paths, u32 searches, double hertz_wide) {
-  std::vector<UnitPtr> units;
+  std::vector<WorkUnit> units;
   for (u32 seed = 0; seed < searches; ++seed) {
     CascadeScene scene(kShapes[seed % 4], std::array{0.0, 0.6, 1.0}[seed % 3], seed, hertz_wide);
     scene.depth.entry = hertz_wide < 1 ? 2.8 : 4;
-    units.push_back(v2::shared_unit(v2::lenient_unit(scene)));
+    units.push_back(lenient_unit(scene));
   }
   CascadeScene crowded(Shape::isolated, 0, searches, 0.5);
   crowded.depth.entry = 0.01;
-  units.push_back(v2::shared_unit(v2::lenient_unit(crowded)));
+  units.push_back(lenient_unit(crowded));
 
   std::vector<std::string> expected;
   PlainScheduler scheduler;
   expected.reserve(units.size());
-  for (const UnitPtr& unit : units) {
-    expected.push_back(unit->start()->finish(*open_cpu_backend(0), scheduler).file);
+  for (const WorkUnit& unit : units) {
+    expected.push_back(compute_result(unit, *open_cpu_backend(0), scheduler).file);
   }
   for (const DeviceChoice& path : paths) {
     const std::unique_ptr<Backend> backend = open_backend(path);
     unsigned ran = 0;
     for (std::size_t i = 0; i < units.size(); ++i) {
       INFO("search ", i, ", variant '", path.variant, "'");
-      if (!takes(*backend, path, units[i]->workload(), Pairing(units[i]->workload()))) continue;
+      if (!takes(*backend, path, units[i].workload, Pairing(units[i].workload))) continue;
       scheduler.launch = i % 5 == 4 ? 0.3 : 64;
-      CHECK((units[i]->start()->finish(*backend, scheduler).file == expected[i]));
+      CHECK((compute_result(units[i], *backend, scheduler).file == expected[i]));
       ++ran;
     }
     CHECK_MESSAGE(ran > 0, "no search suits the variant ", path.variant);

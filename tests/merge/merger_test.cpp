@@ -25,17 +25,17 @@ std::vector<Result> many_results() {
   std::normal_distribution<double> score(6, 0.3);
   std::vector<Result> results;
   for (u32 unit = 0; unit < kUnits; ++unit) {
-    Result result{std::to_string(unit), 2, search, unit, unit, {}, {}};
+    Result result{{}, kScoringVersion, search, unit, unit, {}, {}, std::to_string(unit)};
     if (unit % 3 == 0) {
       const double s = 10 + score(random);
-      result.peaks.push_back({{}, {123.4}, s, s});
+      result.listed.push_back({{}, {123.4}, s, s});
       result.solutions.push_back({0, {123.4}, 100 * s});
     }
     for (int i = 0; i < 4; ++i) {
       const double s = score(random);
-      result.peaks.push_back({{}, {hertz(random)}, s, s});
+      result.listed.push_back({{}, {hertz(random)}, s, s});
     }
-    std::ranges::sort(result.peaks, std::greater(), &Peak::s);
+    std::ranges::sort(result.listed, std::greater(), &Peak::s);
     results.push_back(result);
   }
   return results;

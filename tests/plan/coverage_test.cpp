@@ -19,7 +19,7 @@ constexpr int kPoints = 1000;
 
 std::vector<Parameters> trials_of(const Plan& plan) {
   std::vector<Parameters> trials;
-  const UnitContents unit = plan.unit(0)->contents();
+  const WorkUnit unit = plan.unit(0);
   REQUIRE(unit.workload.bands.size() == 1);
   const Band& band = unit.workload.bands[0];
   for (u32 number = 0; number < band.templates.size(); ++number) {
@@ -256,7 +256,7 @@ TEST_CASE("a bank of over a billion orbits is made a template at a time") {
   scene[kTasc] = {0, 2e4};
   const Plan plan = scene.plan();
   CHECK(plan.layout().bands.back().templates() > 1e9);
-  const UnitContents last = plan.unit(plan.search().unit_count - 1)->contents();
+  const WorkUnit last = plan.unit(plan.search().unit_count - 1);
   CHECK(last.workload.trials() > 1000);
   CHECK(last.workload.trials() <= (1U << 18) + 1);
 }

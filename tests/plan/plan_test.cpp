@@ -4,7 +4,7 @@
 #include <set>
 
 #include "app/plan/depth.h"
-#include "app/scoring/open.h"
+#include "app/unit/result.h"
 #include "base/archive.h"
 #include "base/files.h"
 #include "kernels/backend/units.h"
@@ -17,10 +17,10 @@ namespace {
 
 using testing::Scene;
 
-std::vector<UnitContents> units_of(const Plan& plan) {
-  std::vector<UnitContents> units;
+std::vector<WorkUnit> units_of(const Plan& plan) {
+  std::vector<WorkUnit> units;
   for (u32 number = 0; number < plan.search().unit_count; ++number) {
-    units.push_back(parse_work_unit(plan.unit(number)->file())->contents());
+    units.push_back(parse_work_unit(format_work_unit(plan.unit(number))));
   }
   return units;
 }
@@ -50,7 +50,7 @@ TEST_CASE("every harmonic of every spin has one cell, with its f1, at any size o
     scene.depth.window_seconds = 2e5 + 1e5 * uniform(engine);
     scene.request.harmonics = {1, 2, 5};
     scene.request.log2_cells = log2_cells;
-    const Workload workload = Plan(source, scene.request, scene.depth).unit(0)->workload();
+    const Workload workload = Plan(source, scene.request, scene.depth).unit(0).workload;
     REQUIRE(workload.log2_cells == log2_cells);
     const auto first = [&](const Band& band) { return workload.frequency(band, band.first_cell); };
     const auto last = [&](const Band& band) { return workload.frequency(band, band.end_cell - 1); };
@@ -83,9 +83,9 @@ TEST_CASE("every harmonic of every spin has one cell, with its f1, at any size o
 TEST_CASE("units share out every trial once, at about equal cost") {
   Scene scene = binary_scene();
   scene.request.log2_cells = 20;
-  const auto trials_in = [](const std::vector<UnitContents>& units) {
+  const auto trials_in = [](const std::vector<WorkUnit>& units) {
     std::multiset<std::string> trials;
-    for (const UnitContents& unit : units) {
+    for (const WorkUnit& unit : units) {
       for (const Band& band : unit.workload.bands) {
         for (u64 i = 0; i < band.trials(); ++i) {
           trials.insert(encode(band.centre) + testing::bytes_of(band.templates[i / band.f1_count]) +
@@ -99,10 +99,10 @@ TEST_CASE("units share out every trial once, at about equal cost") {
   CHECK(std::adjacent_find(whole.begin(), whole.end()) == whole.end());
   for (const u64 count : {2, 7, 100}) {
     scene.request.least_units = count;
-    const std::vector<UnitContents> units = units_of(scene.plan());
+    const std::vector<WorkUnit> units = units_of(scene.plan());
     CHECK(units.size() == count);
     CHECK((trials_in(units) == whole));
-    for (const UnitContents& unit : units) {
+    for (const WorkUnit& unit : units) {
       const double share = static_cast<double>(whole.size()) / static_cast<double>(count);
       CHECK(std::abs(static_cast<double>(unit.workload.trials()) - share) <= 1 + 0.03 * share);
     }
@@ -155,7 +155,7 @@ TEST_CASE("a cut screens the best photons, and the follow-up keeps all") {
   Scene scene;
   scene[kF0] = {10, 11};
   scene.depth.max_photons = 500;
-  const UnitContents unit = scene.plan().unit(0)->contents();
+  const WorkUnit unit = scene.plan().unit(0);
   CHECK(unit.workload.photons.size() == 500);
   CHECK(all_photons(unit).size() == scene.observation.photons);
   CHECK(std::ranges::min(unit.workload.photons, {}, &Photon::weight).weight >=
@@ -176,7 +176,7 @@ TEST_CASE("a bank file's orbits are searched in order, across its pieces") {
   scene.request.bank_file->put_hull(scene.request.box);
   u32 seen = 0;
   u32 wrong = 0;
-  for (const UnitContents& unit : units_of(scene.plan())) {
+  for (const WorkUnit& unit : units_of(scene.plan())) {
     const TemplateRange& templates = unit.workload.bands.at(0).templates;
     for (u32 i = 0; i < templates.size(); ++i) {
       const Template where = templates[i];

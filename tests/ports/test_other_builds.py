@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-SAMPLES = ROOT / "tests/scoring/format1"
+SAMPLES = ROOT / "tests/scoring/samples/v2"
 
 
 @dataclass
@@ -131,16 +131,16 @@ def test_checkpoints_pass_both_ways(other, build, unit, tmp_path):
 
 
 def test_windows_takes_names_in_any_script_and_names_bad_files(windows, tmp_path):
-    shutil.copy(SAMPLES / "format-1.wu", tmp_path / "脉冲星 é.wu")
+    shutil.copy(SAMPLES / "orbit.wu", tmp_path / "脉冲星 é.wu")
     windows("crunch", "脉冲星 é.wu", "--out", "пульсар\\a b", "--backend=cpu", cwd=tmp_path)
-    assert (tmp_path / "пульсар/a b").read_bytes() == (SAMPLES / "format-1.result").read_bytes()
+    assert (tmp_path / "пульсар/a b").read_bytes() == (SAMPLES / "orbit.result").read_bytes()
     windows("validate", "пульсар/a b", "--unit", "脉冲星 é.wu", cwd=tmp_path)
     assert "é.wu: cannot read it" in windows("cost", "é.wu", status=2, cwd=tmp_path)
     assert "not a work unit" in windows("cost", "пульсар/a b", status=2, cwd=tmp_path)
 
 
 def test_windows_times_tasks_in_processes_of_their_own(windows, tmp_path):
-    shutil.copy(SAMPLES / "format-1.wu", tmp_path / "a é.wu")
+    shutil.copy(SAMPLES / "orbit.wu", tmp_path / "a é.wu")
     (tmp_path / "app_config.xml").write_text("mine")
     flags = ["--backend=cpu", "--nthreads=2", "--max-tasks=2", "--seconds=0.1", "--unit=a é.wu"]
     assert "warning" not in windows("tune", *flags, cwd=tmp_path)
@@ -152,8 +152,8 @@ def test_windows_on_opencl(windows, spinseek, tmp_path):
     if "\nopencl" not in spinseek("devices").stdout:
         pytest.skip("there is no OpenCL device")
     out = tmp_path / "result"
-    windows("crunch", SAMPLES / "format-1.wu", "--out", out, "--backend=opencl")
-    assert out.read_bytes() == (SAMPLES / "format-1.result").read_bytes()
+    windows("crunch", SAMPLES / "orbit.wu", "--out", out, "--backend=opencl")
+    assert out.read_bytes() == (SAMPLES / "orbit.result").read_bytes()
 
 
 def test_windows_restarts_after_a_hang_but_not_for_ever(wine, build, tmp_path):

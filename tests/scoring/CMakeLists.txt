@@ -1,2 +1,2 @@
-spinseek_tests(spinseek_v1 spinseek_v2 spinseek_plan spinseek_merge spinseek_fit spinseek_cpu spinseek_task spinseek_synthetic)
-target_compile_definitions(scoring_tests PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/format1")
+spinseek_tests(spinseek_plan spinseek_merge spinseek_fit spinseek_cpu spinseek_task spinseek_synthetic)
+target_compile_definitions(scoring_tests PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 SAMPLES = Path(__file__).with_name("samples")
-UNITS = sorted(SAMPLES.glob("v*/*.wu"))
+UNITS = sorted(SAMPLES.glob("v2/*.wu"))
 
 
 def checkpoints_of(unit):

@@ -1,4 +1,4 @@
-// Small seeded searches of scoring version 2.
+// Small seeded searches with a cascade.
 #pragma once
 
 #include <random>
@@ -40,7 +40,7 @@ struct CascadeScene : Scene {
     if (pulsed > 0) observation.pulsars = {{model(truth), Profile::narrow, pulsed}};
   }
 
-  UnitPtr unit() const { return plan().unit(0); }
+  WorkUnit unit() const { return plan().unit(0); }
 
   Parameters truth{};
 };

@@ -1,7 +1,6 @@
 // A control that does not end the process when a device stops answering.
 #include <atomic>
 
-#include "app/scoring/version1.h"
 #include "app/synthetic/synthetic_unit.h"
 #include "app/task/task.h"
 #include "base/error.h"
@@ -27,7 +26,7 @@ class HungGpu final : public Backend {
 };
 
 void run_on(HungGpu& gpu, FakeControl& control, Seconds hang_timeout) {
-  run_task(*make_v1_unit(synthetic_unit({}).unit), gpu, control, {{}, hang_timeout, false});
+  run_task(synthetic_unit({}).unit, gpu, control, {{}, hang_timeout, false});
 }
 
 TEST_CASE("a hang becomes an error that names the device") {

@@ -1,6 +1,4 @@
 // The scheduler and its pacer, in simulated time, under a loop shaped like the screening.
-#include "app/scoring/version1.h"
-#include "app/synthetic/synthetic_unit.h"
 #include "app/task/paced_scheduler.h"
 #include "base/error.h"
 #include "tests/support/fakes.h"
@@ -15,7 +13,7 @@ constexpr Seconds kFastTrial = 20e-6;
 struct Rig {
   explicit Rig(Seconds seconds_per_trial, PacingOptions pacing = {})
       : gpu(clock, seconds_per_trial),
-        scheduler(gpu, control, {pacing, kDefaultHangTimeout, false}, store, *progress, clock) {}
+        scheduler(gpu, control, {pacing, kDefaultHangTimeout, false}, store, progress, clock) {}
 
   void submit_transform(u64 trials) {
     ScreenJob job;
@@ -58,8 +56,7 @@ struct Rig {
   FakeGpu gpu;
   FakeControl control;
   TaskStore store{{}};
-  UnitPtr unit = make_v1_unit(synthetic_unit({}).unit);
-  std::unique_ptr<Progress> progress = unit->start();
+  Checkpoint progress;
   PacedScheduler scheduler;
 };
 

@@ -2,9 +2,9 @@
 
 #include "app/task/task_store.h"
 
-#include "app/scoring/version1.h"
 #include "app/screen/plain_scheduler.h"
 #include "app/synthetic/synthetic_unit.h"
+#include "app/unit/crunch.h"
 #include "base/files.h"
 #include "kernels/cpu/cpu_backend.h"
 #include "tests/support/testing.h"
@@ -15,18 +15,18 @@ namespace {
 namespace fs = std::filesystem;
 
 // The unit's progress each time that it moves on.
-std::vector<std::unique_ptr<Progress>> steps_of(const WorkUnit& unit) {
+std::vector<Checkpoint> steps_of(const WorkUnit& unit) {
   struct Copier : PlainScheduler {
-    std::unique_ptr<Progress> live;
-    std::vector<std::unique_ptr<Progress>> steps;
+    Checkpoint live;
+    std::vector<Checkpoint> steps;
     void reached(double /*fraction_done*/) override {
-      if (live->trials_done() > steps.back()->trials_done()) steps.push_back(live->copy());
+      if (live.screen.trials_done > steps.back().screen.trials_done) steps.push_back(live);
     }
   } copier;
   copier.job = 1;
-  copier.live = unit.start();
-  copier.steps.push_back(unit.start());
-  copier.live->finish(*open_cpu_backend(1), copier);
+  copier.live = {unit.id};
+  copier.steps.push_back({unit.id});
+  compute_result(unit, *open_cpu_backend(1), copier, copier.live);
   return std::move(copier.steps);
 }
 
@@ -34,24 +34,26 @@ struct Slot {
   // Each call is a new process, which saves at each of these steps.
   void run(std::initializer_list<u64> saves) const {
     TaskStore store(path);
-    store.load(*unit);
+    store.load(unit);
     for (const u64 step : saves) {
-      store.note(*steps.at(step));
+      store.note(steps.at(step));
       REQUIRE(store.save() == Saving::written);
       REQUIRE(store.save() == Saving::unchanged);
     }
   }
   std::ptrdiff_t resumes_at() const {
-    const u64 trials = TaskStore(path).load(*other.value_or(unit))->trials_done();
-    return std::ranges::find(steps, trials, &Progress::trials_done) - steps.begin();
+    const u64 trials = TaskStore(path).load(other.value_or(unit)).screen.trials_done;
+    return std::ranges::find(steps, trials,
+                             [](const Checkpoint& step) { return step.screen.trials_done; }) -
+           steps.begin();
   }
   void damage_newest() const { write_file(path, read_file(path, 1 << 20).substr(0, 30)); }
 
   testing::ScratchFolder folder;
   fs::path path = folder / "checkpoint";
-  UnitPtr unit = make_v1_unit(synthetic_unit({.templates = 30}).unit);
-  std::vector<std::unique_ptr<Progress>> steps = steps_of(*unit);
-  std::optional<UnitPtr> other;  // to resume in its place
+  WorkUnit unit = synthetic_unit({.templates = 30}).unit;
+  std::vector<Checkpoint> steps = steps_of(unit);
+  std::optional<WorkUnit> other;  // to resume in its place
 };
 
 TEST_CASE("a damaged or missing checkpoint falls back on the one before") {
@@ -76,7 +78,7 @@ TEST_CASE("a damaged checkpoint does not push out the fall-back") {
 TEST_CASE("another unit's checkpoints are not used") {
   Slot slot;
   slot.run({1, 2});
-  slot.other = make_v1_unit(synthetic_unit({.templates = 30, .seed = 2}).unit);
+  slot.other = synthetic_unit({.templates = 30, .seed = 2}).unit;
   CHECK(slot.resumes_at() == 0);
 }
 
@@ -93,7 +95,7 @@ TEST_CASE("where nothing can be written, saving fails and hangs cannot be counte
   const Slot slot;
   for (const fs::path& path : {fs::path(), slot.folder / "missing/checkpoint"}) {
     TaskStore store(path);
-    store.load(*slot.unit);
+    store.load(slot.unit);
     CHECK(store.save() == Saving::failed);
     CHECK_FALSE(store.count_hang());
   }

@@ -34,10 +34,7 @@ def check(tmp_path):
         ("app/plan/a.cpp", "app/photons/b.h"),
         ("kernels/gpu/device/a.cl", "kernels/common/b.h"),
         ("kernels/cuda/a.cu", "base/b.h"),
-        ("app/scoring/a.cpp", "app/scoring/v1/b.h"),
-        ("tests/scoring/a.cpp", "app/scoring/v1/b.h"),
-        ("app/scoring/v1/a.cpp", "app/space/units.h"),
-        ("app/scoring/v2/a.cpp", "app/space/parameters.h"),
+        ("app/unit/a.cpp", "app/follow_up/b.h"),
         ("packaging/manual/a.cpp", "app/cli/b.h"),
         ("tests/plan/a.cpp", "tests/support/b.h"),
     ],
@@ -53,13 +50,8 @@ def test_these_are_allowed(check, file, included):
         ("base/a.h", "kernels/b.h", "not below"),
         ("app/task/a.cpp", "app/synthetic/b.h", "not below"),
         ("boinc/a.cpp", "app/cli/b.h", "not below"),
-        ("app/scoring/v1/a.cpp", "app/scoring/b.h", "not below"),
-        ("app/scoring/v2/a.cpp", "app/scoring/v1/b.h", "not below"),
-        ("app/merge/a.cpp", "app/scoring/v1/b.h", "version 1"),
-        ("tests/plan/a.cpp", "app/scoring/v1/b.h", "version 1"),
-        ("app/scoring/v1/a.cpp", "app/space/parameters.h", "frozen"),
-        ("app/scoring/v1/a.h", "app/space/search_info.h", "frozen"),
-        ("app/scoring/v2/a.cpp", "app/timing/b.h", "astronomy"),
+        ("app/follow_up/a.cpp", "app/unit/b.h", "not below"),
+        ("app/unit/a.cpp", "app/timing/b.h", "astronomy"),
         ("app/terminal/a.cpp", "app/photons/b.h", "astronomy"),
         ("boinc/a.cpp", "app/timing/b.h", "astronomy"),
         ("app/api/cruncher/a.cpp", "app/photons/b.h", "astronomy"),
@@ -72,7 +64,7 @@ def test_these_are_refused(check, file, included, reason):
     assert reason in fault
 
 
-@pytest.mark.parametrize("file", ["app/new/a.cpp", "app/scoring/v3/a.cpp", "new/a.h", "a.cpp"])
+@pytest.mark.parametrize("file", ["app/new/a.cpp", "app/unit/more/a.cpp", "new/a.h", "a.cpp"])
 def test_a_folder_needs_a_place_in_the_order(check, file):
     assert "no place" in check(file, "base/b.h")
 

@@ -7,7 +7,6 @@
 #include "app/plan/request.h"
 #include "app/run/checks.h"
 #include "app/run/local_run.h"
-#include "app/scoring/version1.h"
 #include "kernels/devices.h"
 
 namespace spinseek::api {
@@ -20,9 +19,9 @@ ReferenceShape shape_of(const BenchRequest& request) {
 }
 
 // A task ends only when its last result is back, so the device is drained when the clock stops.
-Timing time_task(LocalRun& local, const UnitContents& unit) {
+Timing time_task(LocalRun& local, const WorkUnit& unit) {
   local.expect(1);
-  const TaskOutcome outcome = local.run(*make_v1_unit(unit));
+  const TaskOutcome outcome = local.run(unit);
   const Backend& backend = local.backend();
   return {backend.description(), unit.workload.trials(),
           outcome.usage,         backend.runs_unattended() ? backend.memory_used() : 0,
@@ -30,7 +29,7 @@ Timing time_task(LocalRun& local, const UnitContents& unit) {
           backend.variant(),     backend.driver()};
 }
 
-UnitContents shipped_unit(const ReferenceShape& shape) {
+WorkUnit shipped_unit(const ReferenceShape& shape) {
   const SearchRequest defaults;
   return planned_reference_unit(shape, defaults.oversample, defaults.band_fraction,
                                 defaults.followed);
@@ -39,7 +38,7 @@ UnitContents shipped_unit(const ReferenceShape& shape) {
 // The whole task if it fits the time, else the largest part that does. The smaller runs that find
 // out also warm the device up.
 Timing time_path(const BenchRequest& request, const DeviceChoice& choice, Observer& observer,
-                 UnitContents (*make_unit)(const ReferenceShape&) = reference_unit) {
+                 WorkUnit (*make_unit)(const ReferenceShape&) = reference_unit) {
   constexpr u64 kGrowth = 16;
   LocalRun local(request.run, choice, observer);
   local.options().log_pacing = false;

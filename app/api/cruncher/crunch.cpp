@@ -34,11 +34,11 @@ void prepare_output(const fs::path& out, const UnitInput& unit) {
 Crunched crunch(const CrunchRequest& request, Observer& observer) {
   const log::Scope messages = listen(observer);
   request.run.check();
-  const UnitPtr unit = load_unit(request.unit);
+  const WorkUnit unit = load_unit(request.unit);
   if (request.out) prepare_output(*request.out, request.unit);
   LocalRun local(request.run, observer);
   local.expect(1);
-  Result result = request.out ? local.run(*unit, *request.out) : local.run(*unit).result;
+  Result result = request.out ? local.run(unit, *request.out) : local.run(unit).result;
   return {std::move(result), local.usage(), local.units_already_done() > 0};
 }
 

@@ -4,9 +4,8 @@
 
 #include "app/run/checks.h"
 #include "app/run/local_run.h"
-#include "app/scoring/open.h"
-#include "app/scoring/version1.h"
 #include "app/synthetic/reference_task.h"
+#include "app/unit/result.h"
 #include "base/platform.h"
 
 namespace spinseek::api {
@@ -15,38 +14,45 @@ namespace {
 // A measurement ends once it has taken this part of its time, since a task cannot be cut short.
 constexpr double kLongEnough = 0.75;
 
-UnitPtr unit_to_time(const ProbeRequest& request) {
-  return request.unit ? read_work_unit(*request.unit) : make_v1_unit(reference_unit());
+WorkUnit unit_to_time(const ProbeRequest& request) {
+  return request.unit ? read_work_unit(*request.unit) : reference_unit();
+}
+
+// At least one trial, without the follow-up, which a task does only once.
+WorkUnit first_trials(WorkUnit unit, u64 most) {
+  unit.workload = unit.workload.shortened(most);
+  unit.followed = 0;
+  return unit;
 }
 
 class Probe {
  public:
   // Opens the device, warms it up, and cuts the unit down until it fits a measurement.
   Probe(const ProbeRequest& request, const WorkUnit& whole, Observer& observer)
-      : local_(request.run, observer), unit_(whole.first_trials(1)) {
+      : local_(request.run, observer), unit_(first_trials(whole, 1)) {
     local_.options().log_pacing = false;
-    const auto all = static_cast<double>(whole.workload().trials());
+    const auto all = static_cast<double>(whole.workload.trials());
     run({});  // which may compile kernels
     Sample sample = run({});
     while (sample.usage.wall < request.seconds / 16 && sample.trials < all) {
-      unit_ = whole.first_trials(static_cast<u64>(8 * sample.trials));
+      unit_ = first_trials(whole, static_cast<u64>(8 * sample.trials));
       sample = run({});
     }
-    unit_ = whole.first_trials(
-        static_cast<u64>(std::min(all, request.seconds * sample.trials_per_second())));
+    unit_ = first_trials(
+        whole, static_cast<u64>(std::min(all, request.seconds * sample.trials_per_second())));
   }
 
   // One task, without its start-up.
   Sample run(const PacingOptions& pacing) {
     local_.options().pacing = pacing;
-    return {static_cast<double>(unit_->workload().trials()), local_.run(*unit_).usage};
+    return {static_cast<double>(unit_.workload.trials()), local_.run(unit_).usage};
   }
 
   const Backend& backend() { return local_.backend(); }
 
  private:
   LocalRun local_;
-  UnitPtr unit_;
+  WorkUnit unit_;
 };
 
 }  // namespace
@@ -66,7 +72,7 @@ void Sample::operator+=(const Sample& other) {
 std::vector<WayOfWaiting> compare_waiting(const ProbeRequest& request, Observer& observer) {
   const log::Scope messages = listen(observer);
   request.check();
-  Probe probe(request, *unit_to_time(request), observer);
+  Probe probe(request, unit_to_time(request), observer);
   if (!probe.backend().runs_unattended()) {
     throw InputError("`waiting`: only a GPU is waited for, and this is {}",
                      probe.backend().description());
@@ -86,7 +92,7 @@ void join_crowd(const ProbeRequest& request, const std::function<bool(const std:
                 const std::function<void(const Crowd&)>& timed, Observer& observer) {
   const log::Scope messages = listen(observer);
   request.check();
-  Probe probe(request, *unit_to_time(request), observer);
+  Probe probe(request, unit_to_time(request), observer);
   const Backend& backend = probe.backend();
   if (!ready(backend.description())) return;
   const PacingOptions pacing = request.run.task_options().pacing;

@@ -5,7 +5,6 @@
 #include <map>
 
 #include "app/run/local_run.h"
-#include "app/scoring/version1.h"
 #include "app/synthetic/verify_device.h"
 #include "base/error.h"
 
@@ -26,10 +25,10 @@ SelfTest::Check attempt(const std::string& name, const std::function<std::string
 
 std::string check_known_answer(LocalRun& local, const KnownAnswer& known) {
   const SyntheticUnit made = synthetic_unit(known.shape);
-  const Result result = local.run(*make_v1_unit(made.unit)).result;
+  const Result result = local.run(made.unit).result;
   verify_known_answer(known, made, result);
   return fmt::format("2^{} cells, {} trials, S = {:.2f}", known.shape.log2_cells,
-                     made.unit.workload.trials(), result.peaks.front().s);
+                     made.unit.workload.trials(), result.listed.front().s);
 }
 
 // Each of the device's variants, with the largest transform that it takes.
@@ -77,15 +76,11 @@ SelfTest selftest(const RunOptions& run, Observer& observer) {
   }
   for (const bool comb : {false, true}) {
     test.checks.push_back(attempt(comb ? "the orbit comb" : "the cascade", [&] {
-      const UnitPtr unit = synthetic_cascade_unit(comb);
-      verify_against_host(*unit, local.run(*unit).result);
+      const WorkUnit unit = synthetic_cascade_unit(comb);
+      verify_against_host(unit, local.run(unit).result);
       return "the same result as on the host";
     }));
   }
-  test.checks.push_back(attempt("the follow-up", [&] {
-    verify_follow_scores(local.backend());
-    return "semicoherent and coherent scores";
-  }));
   check_variants(local, variants, test);
   test.device = local.backend().description();
   return test;

@@ -5,7 +5,7 @@
 
 #include "app/api/cruncher/app_config.h"
 #include "app/run/checks.h"
-#include "app/scoring/open.h"
+#include "app/unit/result.h"
 #include "base/files.h"
 #include "base/outputs.h"
 

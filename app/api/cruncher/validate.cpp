@@ -1,8 +1,8 @@
 #include "app/api/cruncher/validate.h"
 
-#include "app/scoring/open.h"
-#include "app/screen/container.h"
-#include "app/task/job_file.h"
+#include "app/unit/envelope.h"
+#include "app/unit/job_file.h"
+#include "app/unit/verify.h"
 
 namespace spinseek::api {
 namespace {
@@ -12,7 +12,7 @@ Result checked(const ResultInput& input, const WorkUnit* unit) {
     Result result = parse_result(bytes);
     // A file in any other form would never equal an honest one.
     if (result.file != bytes) throw InputError("it is not written as spinseek writes");
-    if (unit != nullptr) unit->verify(result);
+    if (unit != nullptr) verify_result(result, *unit);
     return result;
   };
   if (const auto* path = std::get_if<std::filesystem::path>(&input))
@@ -20,8 +20,8 @@ Result checked(const ResultInput& input, const WorkUnit* unit) {
   return with_file_name(name_of(input), [&] { return check(std::get<Result>(input).file); });
 }
 
-UnitPtr unit_of(const ValidateRequest& request) {
-  if (!request.shared) return request.unit ? load_unit(*request.unit) : nullptr;
+std::optional<WorkUnit> unit_of(const ValidateRequest& request) {
+  if (!request.shared) return request.unit ? std::optional(load_unit(*request.unit)) : std::nullopt;
   const auto* job = request.unit ? std::get_if<std::filesystem::path>(&*request.unit) : nullptr;
   if (job == nullptr) throw InputError("`shared` needs `unit`, with a job's file");
   return read_unit_or_job(*job, *request.shared);
@@ -41,9 +41,9 @@ void judge(const ValidateRequest& request, const WorkUnit* unit) {
 }  // namespace
 
 Validity validate(const ValidateRequest& request) {
-  const UnitPtr unit = unit_of(request);
+  const std::optional<WorkUnit> unit = unit_of(request);
   try {
-    judge(request, unit.get());
+    judge(request, unit ? &*unit : nullptr);
     return {true, {}};
   } catch (const InputError& error) {
     return {false, error.what()};

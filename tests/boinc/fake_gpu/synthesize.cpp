@@ -3,7 +3,6 @@
 #include <memory>
 
 #include "app/cli/command.h"
-#include "app/scoring/version1.h"
 #include "app/synthetic/synthetic_unit.h"
 #include "base/files.h"
 
@@ -29,10 +28,10 @@ Action declare(Flags& flags) {
     const auto trials = static_cast<u32>(arguments->trials);
     const auto photons = static_cast<u32>(arguments->photons);
     const u32 f1_count = std::min(trials, 10U);
-    UnitContents unit =
+    WorkUnit unit =
         synthetic_unit({10, photons, 100, trials / f1_count, f1_count, arguments->seed}).unit;
     unit.workload.list_length = static_cast<u32>(arguments->list_length);
-    write_file(arguments->out, make_v1_unit(unit)->file());
+    write_file(arguments->out, format_work_unit(unit));
     return 0;
   };
 }

@@ -1,0 +1,1 @@
+spinseek_module(follow_up spinseek_screen spinseek_cpu)

@@ -1,0 +1,41 @@
+#include "app/follow_up/prepared_unit.h"
+
+#include "app/follow_up/rungs.h"
+
+namespace spinseek::follow {
+
+PreparedUnit::PreparedUnit(SearchInfo info, Workload screen, PlannedCascade cascade,
+                           u32 most_followed, std::vector<Photon> all_photons)
+    : search(std::move(info)),
+      planned(std::move(cascade)),
+      followed(most_followed),
+      photons(std::move(all_photons)),
+      axes(search, screen, photons),
+      workload(std::move(screen)),
+      pairing(workload) {
+  workload.cascade = make_cascade(*this);
+}
+
+Peak PreparedUnit::describe(const ListedCell& cell, Level cascade_score) const {
+  const Band& band = workload.bands.at(cell.band);
+  return {cell,
+          to_parameters(workload.frequency(band, cell.address.cell),
+                        band.f1_first + band.f1_step * cell.address.f1_index,
+                        band.templates[cell.address.template_index], search.box),
+          pairing.sigma(cell.score.binned), pairing.sigma(cell.score.unbinned), cascade_score};
+}
+
+PreparedUnit::Run PreparedUnit::run_cascade(const ListedCell& cell) const {
+  Run run{new_runner(cell.address), workload.cascade != nullptr};
+  if (!workload.cascade) return run;
+  const Band& band = workload.bands.at(cell.band);
+  const Template where = band.templates[cell.address.template_index];
+  for (const Rung& rung : workload.cascade->rungs) {
+    run.runner = climb_rung(*workload.cascade, rung, workload.grid(band), workload.log2_cells,
+                            where, run.runner);
+    run.passed &= run.runner.score >= rung.threshold;
+  }
+  return run;
+}
+
+}  // namespace spinseek::follow

@@ -1,1 +1,0 @@
-spinseek_module(v2 spinseek_screen spinseek_cpu)

@@ -1,0 +1,1 @@
+spinseek_module(unit spinseek_follow_up ZLIB::ZLIB)

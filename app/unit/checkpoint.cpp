@@ -1,0 +1,38 @@
+#include "app/unit/checkpoint.h"
+
+#include <algorithm>
+
+#include "app/unit/codec.h"
+#include "app/unit/old_format.h"
+
+namespace spinseek {
+
+std::string format_checkpoint(const Checkpoint& checkpoint) {
+  return seal(FileKind::checkpoint, kFormat, UnitCodec::encode(checkpoint));
+}
+
+Checkpoint parse_checkpoint(std::string_view file, const WorkUnit& unit) {
+  const Unsealed opened = unseal(FileKind::checkpoint, kFormat, file);
+  Checkpoint checkpoint = opened.version < kFormat ? decode_old_checkpoint(opened.contents)
+                                                   : UnitCodec::decode<Checkpoint>(opened.contents);
+  if (checkpoint.unit_id != unit.id) throw InputError("it belongs to another work unit");
+  const Workload& workload = unit.workload;
+  const ScreenProgress& screen = checkpoint.screen;
+  const auto exists = [&](const ListedCell& cell) { return workload.has(cell.band, cell.address); };
+  if (screen.trials_done > workload.trials() || screen.cells.size() > workload.list_length ||
+      (screen.trials_done > 0 && screen.cells.empty()) ||
+      screen.finalists.size() > 2 * std::size_t{kMaxListLength} ||
+      !std::ranges::all_of(screen.cells, exists) ||
+      !std::ranges::all_of(screen.finalists, exists, &ListedFinalist::cell)) {
+    throw InputError("it speaks of trials that its work unit does not have");
+  }
+  const std::size_t peaks = screen.cells.size() + screen.finalists.size();
+  const std::vector<Track>& tracks = checkpoint.follow.tracks;
+  if (tracks.size() > peaks ||
+      std::ranges::any_of(tracks, [&](const Track& track) { return track.peak >= peaks; })) {
+    throw InputError("it follows up cells that it does not list");
+  }
+  return checkpoint;
+}
+
+}  // namespace spinseek

@@ -1,0 +1,71 @@
+#include "app/unit/crunch.h"
+
+#include <algorithm>
+
+#include "app/follow_up/follow_up.h"
+#include "app/follow_up/sightings.h"
+#include "app/screen/cost_model.h"
+#include "app/screen/finalists.h"
+#include "app/screen/screening.h"
+#include "base/error.h"
+
+namespace spinseek {
+namespace {
+
+// The part of the task's time that passes before the follow-up.
+double screening_share(const follow::PreparedUnit& prepared, const DeviceSpeed& speed) {
+  const TaskShape shape{prepared.workload.log2_cells,
+                        static_cast<double>(prepared.pairing.pairs())};
+  double screening = 0;
+  for (const Band& band : prepared.workload.bands) {
+    screening +=
+        shape.screen_seconds(speed, band.templates.size(), static_cast<double>(band.trials()));
+  }
+  return screening / (screening + host_follow_up_seconds(prepared.photons.size(), prepared.followed,
+                                                         prepared.search.box[kFb].high > 0));
+}
+
+}  // namespace
+
+Result compute_result(const WorkUnit& unit, Backend& backend, Scheduler& scheduler,
+                      Checkpoint& progress) {
+  const follow::PreparedUnit prepared = prepare(unit);
+  backend.load(prepared.workload, prepared.pairing);
+  const double share = screening_share(prepared, backend.runs_unattended() ? kH100 : kCpuCore);
+  StageScheduler screening(scheduler, {0, share});
+  screen_workload(prepared.workload, prepared.pairing, backend, screening, progress.screen);
+
+  Result result;
+  result.search = unit.search;
+  result.unit_number = unit.number;
+  result.unit_id = unit.id;
+  for (const ListedCell& cell : progress.screen.cells)
+    result.listed.push_back(prepared.describe(cell, 0));
+  std::ranges::stable_sort(result.listed, std::greater(), &Peak::s);
+  for (const ListedFinalist& finalist :
+       kept_finalists(prepared.workload, prepared.pairing, progress.screen)) {
+    const auto run = prepared.run_cascade(finalist.cell);
+    if (!run.passed || run.runner.score != finalist.score) {
+      progress = {progress.unit_id};
+      throw MachineError(
+          "{}: its cascade disagreed with the host's, so the device is probably faulty or "
+          "overclocked",
+          backend.description());
+    }
+    result.finalists.push_back(prepared.describe(finalist.cell, finalist.score));
+  }
+
+  StageScheduler following(scheduler, {share, 1});
+  result.solutions = follow::follow_up(prepared, result, progress.follow,
+                                       [&](double done) { following.reached(done); });
+  result.sightings = follow::sightings_of(prepared, result, [&] { following.reached(1); });
+  result.file = format_result(result);
+  return result;
+}
+
+Result compute_result(const WorkUnit& unit, Backend& backend, Scheduler& scheduler) {
+  Checkpoint progress{unit.id};
+  return compute_result(unit, backend, scheduler, progress);
+}
+
+}  // namespace spinseek
