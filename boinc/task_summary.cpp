@@ -49,7 +49,7 @@ std::string best_score(const Result& result) {
   const Peak& peak = result.listed.front();
   std::string text = fmt::format("best score: S = {:.2f} at {:.6f} Hz", peak.s, peak.at[kF0]);
   if (!result.solutions.empty()) {
-    const Track& best = result.solutions.front();
+    const FollowedCandidate& best = result.solutions.front();
     text += fmt::format("; after the follow-up, H = {:.1f} at {:.6f} Hz", best.score, best.at[kF0]);
   }
   return text;

@@ -49,8 +49,9 @@ Job part(FollowJob job, u32 first, u32 end, double share) {
 
 void join(ScreenResult& all, const ScreenResult& more) {
   all.survivors.insert(all.survivors.end(), more.survivors.begin(), more.survivors.end());
-  all.finalists.insert(all.finalists.end(), more.finalists.begin(), more.finalists.end());
-  all.entrants += more.entrants;
+  all.passed_cells.insert(all.passed_cells.end(), more.passed_cells.begin(),
+                          more.passed_cells.end());
+  all.entered += more.entered;
   all.steps += more.steps;
   all.overflowed |= more.overflowed;
   std::transform(all.thresholds.begin(), all.thresholds.end(), more.thresholds.begin(),

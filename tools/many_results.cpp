@@ -23,14 +23,14 @@ void write_copies(const std::filesystem::path& sample, u32 count,
     copy.unit_number = number;
     const double shift = hertz(random);
     const double scale = gain(random);
-    for (std::vector<Peak>* peaks : {&copy.listed, &copy.finalists}) {
+    for (std::vector<Peak>* peaks : {&copy.listed, &copy.passed_cells}) {
       for (Peak& peak : *peaks) {
         peak.at[kF0] += shift;
         peak.s *= scale;
         peak.binned_s *= scale;
       }
     }
-    for (Track& solution : copy.solutions) solution.at[kF0] += shift;
+    for (FollowedCandidate& solution : copy.solutions) solution.at[kF0] += shift;
     // Not write_file(), which waits for the disk.
     const std::filesystem::path path = out / fmt::format("{}.result", number);
     if (!(std::ofstream(path, std::ios::binary) << format_result(copy) << std::flush)) {

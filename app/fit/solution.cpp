@@ -42,7 +42,7 @@ TimingModel model_of(const Parameters& spin, const SearchInfo& search, TimingMod
   return model;
 }
 
-FitStart fit_start(const TimingModel& model, const Bends& bends, const Box& box) {
+FitStart fit_start(const TimingModel& model, const HigherOrderTerms& higher_order, const Box& box) {
   FitStart start{model, model, {}};
   Freedoms& freedoms = start.freedoms;
   freedoms[Term::f0] = {Freedom::free};
@@ -55,21 +55,23 @@ FitStart fit_start(const TimingModel& model, const Bends& bends, const Box& box)
   free_if_searched(Term::fb0, kFb);
   free_if_searched(Term::node, kTasc, box[kFb].high);
 
-  add_turns(start.guess, model.epoch, {0, 0, 0, bends.f2});
+  add_turns(start.guess, model.epoch, {0, 0, 0, higher_order.f2});
   if (!start.model.orbit || !start.guess.orbit) return start;
   Orbit& orbit = *start.guess.orbit;
-  add_orbits(orbit, orbit.ascending_node(), {0, 0, bends.fb[0], bends.fb[1], bends.fb[2]});
-  add_eccentricity(orbit, bends.eps1, bends.eps2);
+  add_orbits(orbit, orbit.ascending_node(),
+             {0, 0, higher_order.fb[0], higher_order.fb[1], higher_order.fb[2]});
+  add_eccentricity(orbit, higher_order.eps1, higher_order.eps2);
   // An eccentricity of so many turns is in no doubt, and too large to be fitted from 0.
-  if (std::hypot(bends.eps1, bends.eps2) * orbit.a1_light_seconds * model.spin[0] > 2) {
-    add_eccentricity(*start.model.orbit, bends.eps1, bends.eps2);
+  if (std::hypot(higher_order.eps1, higher_order.eps2) * orbit.a1_light_seconds * model.spin[0] >
+      2) {
+    add_eccentricity(*start.model.orbit, higher_order.eps1, higher_order.eps2);
     freedoms[Term::eccentricity] = {Freedom::free};
   }
   return start;
 }
 
 FitStart fit_start(const Candidate& candidate, const SearchInfo& search) {
-  return fit_start(model_of(candidate.spin, search, known_model(search)), candidate.bends,
+  return fit_start(model_of(candidate.spin, search, known_model(search)), candidate.higher_order,
                    search.box);
 }
 

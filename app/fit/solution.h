@@ -13,7 +13,7 @@ TimingModel known_model(const SearchInfo& search);
 TimingModel model_of(const Parameters& spin, const SearchInfo& search, TimingModel known);
 
 // Where the last fit of such a model starts. It frees what was searched, and tests all else.
-FitStart fit_start(const TimingModel& model, const Bends& bends, const Box& box);
+FitStart fit_start(const TimingModel& model, const HigherOrderTerms& higher_order, const Box& box);
 FitStart fit_start(const Candidate& candidate, const SearchInfo& search);
 
 }  // namespace spinseek

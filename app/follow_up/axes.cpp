@@ -40,7 +40,7 @@ Range f1_of_signals(const SearchInfo& search) {
 }
 
 Axes::Axes(const SearchInfo& search, const Workload& screen, std::span<const Photon> photons)
-    : tooth_(screen.comb.tooth), fb_(search.box[kFb]) {
+    : spacing_(screen.comb.spacing), fb_(search.box[kFb]) {
   const Box& box = search.box;
   const u64 span = static_cast<u64>(photons.back().arrival) - photons.front().arrival;
   const double span_seconds = static_cast<double>(span >> 32) + 1;
@@ -63,7 +63,7 @@ Axes::Axes(const SearchInfo& search, const Workload& screen, std::span<const Pho
   widths_[SS_AXIS_F1] = std::ldexp(f1.width(), 88 - static_cast<int>(frame_.f1_shift));
   widths_[SS_AXIS_EAST] = hertz * box[kEast].width() * kSkyUnitsPerHertzRadian;
   widths_[SS_AXIS_NORTH] = hertz * box[kNorth].width() * kSkyUnitsPerHertzRadian;
-  widths_[SS_AXIS_TOOTH] = tooth_ == 0 ? 0 : widths_[SS_AXIS_FREQUENCY];
+  widths_[SS_AXIS_SIDEBAND] = spacing_ == 0 ? 0 : widths_[SS_AXIS_FREQUENCY];
   widths_[SS_AXIS_SINE] = hertz * box[kA1].width() * kUnitsPerTurn;
   widths_[SS_AXIS_COSINE] = per_orbit * slip;
   widths_[SS_AXIS_DRIFT] = per_orbit * fb_.width() * place_seconds();
@@ -73,7 +73,7 @@ double Axes::place_seconds() const {
   return std::ldexp(0x1p11, static_cast<int>(frame_.place_shift));
 }
 
-Visit Axes::visit(const Photon& photon) const {
+StagePhoton Axes::stage_photon(const Photon& photon) const {
   const u64 since_start = static_cast<u64>(photon.arrival) - frame_.start;
   const Ticks from_middle = photon.arrival - frame_.middle;
   const auto rounded = [](i32 place) { return static_cast<i32>((i64{place} + 32) >> 6); };
@@ -93,7 +93,7 @@ AxisValues Axes::slopes(const Photon& photon) const {
   return {std::ldexp(seconds, static_cast<int>(frame_.frequency_shift) - 32),
           std::ldexp(seconds * seconds, static_cast<int>(frame_.f1_shift) - 89),
           photon.east * 0x1p-38, photon.north * 0x1p-38,
-          frequency_phase(tooth_, photon.arrival) * 0x1p-32};
+          frequency_phase(spacing_, photon.arrival) * 0x1p-32};
 }
 
 double Axes::place(const Photon& photon) const {
@@ -101,34 +101,34 @@ double Axes::place(const Photon& photon) const {
 }
 
 Turns Axes::orbit_phase(const Photon& photon) const {
-  return frequency_phase(tooth_ != 0 ? tooth_ : to_frequency(std::clamp(fb_.middle(), 0.0, 1.0)),
-                         photon.arrival);
+  return frequency_phase(
+      spacing_ != 0 ? spacing_ : to_frequency(std::clamp(fb_.middle(), 0.0, 1.0)), photon.arrival);
 }
 
-Parameters Axes::moved(Parameters cell, const Runner& runner) const {
+Parameters Axes::moved(Parameters cell, const CascadeCandidate& candidate) const {
   const double middle = to_seconds(frame_.middle);
   const double hertz = std::max(cell[kF0] + cell[kF1] * middle, 1e-9);
-  const i32* offsets = runner.offsets;
+  const i32* offsets = candidate.offsets;
   const double f1 = std::ldexp(offsets[SS_AXIS_F1], static_cast<int>(frame_.f1_shift) - 88);
   cell[kF0] +=
       std::ldexp(offsets[SS_AXIS_FREQUENCY], static_cast<int>(frame_.frequency_shift) - 32) +
-      offsets[SS_AXIS_TOOTH] * to_hertz(tooth_) - f1 * middle;
+      offsets[SS_AXIS_SIDEBAND] * to_hertz(spacing_) - f1 * middle;
   cell[kF1] += f1;
   cell[kEast] += offsets[SS_AXIS_EAST] / (hertz * kSkyUnitsPerHertzRadian);
   cell[kNorth] += offsets[SS_AXIS_NORTH] / (hertz * kSkyUnitsPerHertzRadian);
-  if (cell[kFb] > 0) move_orbit(cell, runner, hertz);
+  if (cell[kFb] > 0) move_orbit(cell, candidate, hertz);
   return cell;
 }
 
 // The orbit adds  -X sin(θ) + A sin(θ) + (B + C x) cos(θ),  which is one sine with another height,
 // phase and frequency.
-void Axes::move_orbit(Parameters& at, const Runner& runner, double hertz) const {
+void Axes::move_orbit(Parameters& at, const CascadeCandidate& candidate, double hertz) const {
   const double per_unit = 1 / (hertz * kUnitsPerTurn);
-  const double along = at[kA1] - runner.offsets[SS_AXIS_SINE] * per_unit;
-  const double across = -runner.offsets[SS_AXIS_COSINE] * per_unit;
+  const double along = at[kA1] - candidate.offsets[SS_AXIS_SINE] * per_unit;
+  const double across = -candidate.offsets[SS_AXIS_COSINE] * per_unit;
   const double squared = along * along + across * across;
   if (!(squared > 0)) return;
-  const double drift = -runner.offsets[SS_AXIS_DRIFT] * per_unit * along / squared;
+  const double drift = -candidate.offsets[SS_AXIS_DRIFT] * per_unit * along / squared;
   const double fb =
       at[kFb] + std::clamp(drift / (kTwoPi * place_seconds()), -fb_.width(), fb_.width());
   if (!(fb > 0)) return;

@@ -28,7 +28,7 @@ class Axes {
   const AxisValues& widths() const { return widths_; }
 
   // With no weight yet.
-  Visit visit(const Photon& photon) const;
+  StagePhoton stage_photon(const Photon& photon) const;
   // The turns of phase that a unit along each smooth axis adds.
   AxisValues slopes(const Photon& photon) const;
   // A photon's place in time, over 2^11.
@@ -37,15 +37,15 @@ class Axes {
   Turns orbit_phase(const Photon& photon) const;
 
   // Where a runner has got to, from its cell.
-  Parameters moved(Parameters cell, const Runner& runner) const;
+  Parameters moved(Parameters cell, const CascadeCandidate& candidate) const;
 
  private:
   double place_seconds() const;
-  void move_orbit(Parameters& at, const Runner& runner, double hertz) const;
+  void move_orbit(Parameters& at, const CascadeCandidate& candidate, double hertz) const;
 
   CascadeFrame frame_{};
   AxisValues widths_{};
-  Frequency tooth_;
+  Frequency spacing_;
   Range fb_;
 };
 

@@ -19,37 +19,37 @@ struct Peak {
 
 // The screen's output for one unit. Peaks are numbered through the first list, then the second.
 struct Peaks {
-  std::vector<Peak> listed{};     // by S, best first; binning aliases included
-  std::vector<Peak> finalists{};  // by their score in the cascade, best first
+  std::vector<Peak> listed{};        // by S, best first; binning aliases included
+  std::vector<Peak> passed_cells{};  // by their score in the cascade, best first
 
-  std::size_t peak_count() const { return listed.size() + finalists.size(); }
+  std::size_t peak_count() const { return listed.size() + passed_cells.size(); }
   const Peak& peak(u32 number) const {
-    return number < listed.size() ? listed[number] : finalists.at(number - listed.size());
+    return number < listed.size() ? listed[number] : passed_cells.at(number - listed.size());
   }
 };
 
 // A candidate in the follow-up. While the window grows, `at` is a signal and `score` is its S.
 // After the last stage, `at` is the pulsar's spin and `score` is its H.
-struct Track {
+struct FollowedCandidate {
   u32 peak = 0;  // the number of the peak that it started from
   Parameters at{};
   double score = 0;
 };
 
 // A signal's best semicoherent detection, at the window where it stood farthest above noise.
-struct Sighting {
+struct BestDetection {
   u32 peak = 0;
   Parameters spin{};
-  Bends bends{};
+  HigherOrderTerms higher_order{};
   double window_seconds = 0;
-  double surprise = 0;  // p bounds the chance that noise has this S in one trial.
-  double power = 0;     // Its strongest harmonic would have this power if it were coherent.
+  double minus_ln_p = 0;  // p bounds the chance that noise has this S in one trial.
+  double power = 0;       // Its strongest harmonic would have this power if it were coherent.
   double h = 0;
 };
 
 struct FollowProgress {
   u32 stages_done = 0;
-  std::vector<Track> tracks;  // best first
+  std::vector<FollowedCandidate> candidates;  // best first
 };
 
 }  // namespace spinseek

@@ -14,18 +14,18 @@ constexpr double kDamping = 0.5;
 using Pins = std::array<std::optional<double>, kTermCount>;
 
 // The move that makes the most of `pull` by the metric, given the moves that are pinned.
-Point solve(const Matrix& metric, Point pull, const Pins& pins) {
+Point solve(const Matrix& metric, Point gradient, const Pins& pins) {
   Point move{};
   std::vector<std::size_t> free;
   for (std::size_t a = 0; a < kTermCount; ++a) {
     move[a] = pins[a].value_or(0);
     if (!pins[a] && metric(a, a) > 0) free.push_back(a);
-    for (std::size_t b = 0; b < kTermCount; ++b) pull[b] -= metric(b, a) * move[a];
+    for (std::size_t b = 0; b < kTermCount; ++b) gradient[b] -= metric(b, a) * move[a];
   }
   const Matrix inverse = symmetric_inverse(metric.picked(free));
   for (std::size_t row = 0; row < free.size(); ++row) {
     for (std::size_t column = 0; column < free.size(); ++column) {
-      move[free[row]] += inverse(row, column) * pull[free[column]];
+      move[free[row]] += inverse(row, column) * gradient[free[column]];
     }
   }
   return move;
@@ -51,11 +51,11 @@ class Climber {
   std::pair<Point, double> next(const Point& at, const Reading& reading, double share,
                                 bool confined) const {
     Matrix metric = metric_;
-    Point pull{};
+    Point gradient{};
     Pins fixed;
     for (std::size_t a = 0; a < kTermCount; ++a) {
       const double width = ranges_[a].width();
-      pull[a] = reading.gradient[a] / (2 * reading.curvature);
+      gradient[a] = reading.gradient[a] / (2 * reading.curvature);
       if (width > 0) {
         metric(a, a) += kDamping / (reading.curvature * width * width) + 1e-12 * metric(a, a);
       } else {
@@ -63,11 +63,11 @@ class Climber {
       }
     }
     const double sharpness = reading.curvature / reading.height;
-    const double whole = sharpness * mismatch_of(metric, solve(metric, pull, fixed));
+    const double whole = sharpness * mismatch_of(metric, solve(metric, gradient, fixed));
     if (whole > kLongestMove) share *= std::sqrt(kLongestMove / whole);
-    for (double& part : pull) part *= share;
+    for (double& part : gradient) part *= share;
 
-    const Point to = moved(at, metric, pull, confined);
+    const Point to = moved(at, metric, gradient, confined);
     Point move{};
     for (std::size_t a = 0; a < kTermCount; ++a) move[a] = to[a] - at[a];
     return {to, sharpness * mismatch_of(metric, move)};
@@ -79,7 +79,7 @@ class Climber {
 
  private:
   // Pins each parameter that would leave its range to the edge, and lets the others make up for it.
-  Point moved(const Point& at, const Matrix& metric, const Point& pull, bool confined) const {
+  Point moved(const Point& at, const Matrix& metric, const Point& gradient, bool confined) const {
     Pins pins;
     Pins edges;
     const auto pin = [&](std::size_t a, double value) {
@@ -90,7 +90,7 @@ class Climber {
       if (ranges_[a].fixed()) pin(a, ranges_[a].low);
     }
     for (;;) {
-      const Point move = solve(metric, pull, pins);
+      const Point move = solve(metric, gradient, pins);
       Point to{};
       bool inside = true;
       for (std::size_t a = 0; a < kTermCount; ++a) {

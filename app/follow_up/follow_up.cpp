@@ -12,17 +12,17 @@
 namespace spinseek::follow {
 namespace {
 
-constexpr std::size_t kLastTracks = 3;
-constexpr std::size_t kMostClearTracks = 16;
+constexpr std::size_t kLastCandidates = 3;
+constexpr std::size_t kMostClearCandidates = 16;
 constexpr Effort kWhenCoherent{6, 1e-3};
 
 class FollowUp {
  public:
   FollowUp(const PreparedUnit& unit, const Peaks& peaks, const std::function<void(double)>& reached)
       : unit_(unit), search_(unit.search), peaks_(peaks), reached_(reached) {
-    const std::vector<PlannedRung>& rungs = unit.planned.rungs;
+    const std::vector<PlannedStage>& stages = unit.planned.stages;
     const Ticks span = span_of(unit.photons);
-    for (Ticks window = rungs.empty() ? unit.workload.window : rungs.back().window; window < span;
+    for (Ticks window = stages.empty() ? unit.workload.window : stages.back().window; window < span;
          window *= 2) {
       windows_.push_back(window);
     }
@@ -31,25 +31,25 @@ class FollowUp {
   // The semicoherent ones, then the coherent one, then the choice of spins.
   std::size_t stages() const { return windows_.size() + 2; }
 
-  std::vector<Track> run(std::size_t stage, std::vector<Track> tracks) {
+  std::vector<FollowedCandidate> run(std::size_t stage, std::vector<FollowedCandidate> candidates) {
     stage_ = stage;
     const bool last = stage + 1 == stages();
     const Statistic statistic = statistic_of(stage);
-    if (stage == 0) tracks = first_tracks();
-    for (Track& track : tracks) {
-      const Summit summit = last ? best_spin(statistic, track.at, search_, [this] { report(); })
-                                 : sharpen(statistic, track.at,
+    if (stage == 0) candidates = first_candidates();
+    for (FollowedCandidate& candidate : candidates) {
+      const Summit summit = last ? best_spin(statistic, candidate.at, search_, [this] { report(); })
+                                 : sharpen(statistic, candidate.at,
                                            stage < windows_.size() ? kWhileGrowing : kWhenCoherent);
-      track = {track.peak, parameters_of(summit.at), summit.score};
+      candidate = {candidate.peak, parameters_of(summit.at), summit.score};
       report();
     }
-    std::ranges::stable_sort(tracks, std::greater(), &Track::score);
-    if (last) return tracks;
-    std::ranges::stable_sort(tracks, std::greater(),
-                             [&](const Track& track) { return merit(track); });
-    tracks = survivors(tracks, statistic.clear_score());
-    if (stage == 0 && !search_.box[kF0].fixed()) hop(tracks, statistic);
-    return tracks;
+    std::ranges::stable_sort(candidates, std::greater(), &FollowedCandidate::score);
+    if (last) return candidates;
+    std::ranges::stable_sort(candidates, std::greater(),
+                             [&](const FollowedCandidate& candidate) { return merit(candidate); });
+    candidates = survivors(candidates, statistic.clear_score());
+    if (stage == 0 && !search_.box[kF0].fixed()) hop(candidates, statistic);
+    return candidates;
   }
 
  private:
@@ -73,72 +73,77 @@ class FollowUp {
   }
 
   // Its score, by that measure, so that gaps and bursts do not crowd a pulsar out.
-  double merit(const Track& track) const {
+  double merit(const FollowedCandidate& candidate) const {
     if (stage_ < windows_.size()) {
-      return beyond_structure(track.score, track.at[kF0], windows_[stage_]);
+      return beyond_structure(candidate.score, candidate.at[kF0], windows_[stage_]);
     }
-    return 2 * beyond_structure(track.score / 2, track.at[kF0], span_of(unit_.photons));
+    return 2 * beyond_structure(candidate.score / 2, candidate.at[kF0], span_of(unit_.photons));
   }
 
-  bool echoes_any(const Parameters& at, const std::vector<Parameters>& clear) const {
+  bool duplicates_any(const Parameters& at, const std::vector<Parameters>& clear) const {
     return std::ranges::any_of(
         clear, [&](const Parameters& bright) { return may_be_one_pulsar(at, bright, search_); });
   }
 
   // Every finalist, and enough listed cells to make up the number, but for a bright one's echoes.
-  std::vector<Track> first_tracks() const {
+  std::vector<FollowedCandidate> first_candidates() const {
     const std::size_t followed = unit_.followed;
-    const std::size_t from_list = std::max(followed - std::min(followed, peaks_.finalists.size()),
-                                           std::min(followed, kLastTracks));
+    const std::size_t from_list =
+        std::max(followed - std::min(followed, peaks_.passed_cells.size()),
+                 std::min(followed, kLastCandidates));
     const double bright_s = static_cast<double>(unit_.planned.bright) / SS_LEVELS_PER_SIGMA;
-    std::vector<Track> tracks;
+    std::vector<FollowedCandidate> candidates;
     std::vector<Parameters> clear;
     for (u32 number = 0; number < peaks_.peak_count(); ++number) {
       const Peak& peak = peaks_.peak(number);
       const bool listed = number < peaks_.listed.size();
-      const bool bright = listed && peak.binned_s >= bright_s && clear.size() < kMostClearTracks;
+      const bool bright =
+          listed && peak.binned_s >= bright_s && clear.size() < kMostClearCandidates;
       // Lag binning copies every peak to other frequencies, where the unbinned score does not see
       // it.
-      const bool ghost = peak.binned_s > 1 && peak.s < peak.binned_s / 2;
-      if (listed && (ghost || (tracks.size() >= from_list && !bright))) continue;
-      if (echoes_any(peak.at, clear)) continue;
+      const bool binning_alias = peak.binned_s > 1 && peak.s < peak.binned_s / 2;
+      if (listed && (binning_alias || (candidates.size() >= from_list && !bright))) continue;
+      if (duplicates_any(peak.at, clear)) continue;
       if (bright && beyond_structure(peak.s, peak.at[kF0], unit_.workload.window) >= 2 * bright_s) {
         clear.push_back(peak.at);
       }
-      tracks.push_back({number, unit_.axes.moved(peak.at, unit_.run_cascade(peak.cell).runner), 0});
+      candidates.push_back(
+          {number, unit_.axes.moved(peak.at, unit_.run_cascade(peak.cell).candidate), 0});
       report();
     }
-    return tracks;
+    return candidates;
   }
 
   // Noise falls behind a signal as the window grows, so ever fewer tracks need go on.
-  std::vector<Track> survivors(const std::vector<Track>& tracks, double clear_score) const {
+  std::vector<FollowedCandidate> survivors(const std::vector<FollowedCandidate>& candidates,
+                                           double clear_score) const {
     const bool before_spins = stage_ + 2 == stages();
-    const std::size_t wanted = std::max(before_spins ? 0 : tracks.size() / 2, kLastTracks);
-    std::vector<Track> kept;
+    const std::size_t wanted = std::max(before_spins ? 0 : candidates.size() / 2, kLastCandidates);
+    std::vector<FollowedCandidate> kept;
     std::vector<Parameters> clear;
-    for (const Track& track : tracks) {
-      const bool is_clear = merit(track) >= clear_score && clear.size() < kMostClearTracks;
-      if ((kept.size() >= wanted && !is_clear) || echoes_any(track.at, clear)) continue;
-      if (is_clear) clear.push_back(track.at);
-      kept.push_back(track);
+    for (const FollowedCandidate& candidate : candidates) {
+      const bool is_clear = merit(candidate) >= clear_score && clear.size() < kMostClearCandidates;
+      if ((kept.size() >= wanted && !is_clear) || duplicates_any(candidate.at, clear)) continue;
+      if (is_clear) clear.push_back(candidate.at);
+      kept.push_back(candidate);
     }
     return kept;
   }
 
   // Tries whether the best tracks are sidebands, and if so moves them to the pulsar.
-  void hop(std::vector<Track>& tracks, const Statistic& first) const {
+  void hop(std::vector<FollowedCandidate>& candidates, const Statistic& first) const {
     const Sidebands sidebands(unit_,
                               windows_.empty() ? 2 * span_of(unit_.photons) : windows_.front(),
                               kParameterCount, [this] { report(); });
-    for (std::size_t i = 0; i < tracks.size(); ++i) {
-      Track& track = tracks[i];
-      if (i >= kLastTracks && track.score < first.clear_score()) break;
-      const Ranges ranges = signal_ranges(track.at, search_);
-      const std::optional<Point> at = sidebands.better_place(point_of(track.at), ranges);
+    for (std::size_t i = 0; i < candidates.size(); ++i) {
+      FollowedCandidate& candidate = candidates[i];
+      if (i >= kLastCandidates && candidate.score < first.clear_score()) break;
+      const Ranges ranges = signal_ranges(candidate.at, search_);
+      const std::optional<Point> at = sidebands.better_place(point_of(candidate.at), ranges);
       if (!at) continue;
       const Summit summit = climb(first, *at, ranges, kWhileGrowing);
-      if (summit.score > track.score) track = {track.peak, parameters_of(summit.at), summit.score};
+      if (summit.score > candidate.score)
+        candidate = {candidate.peak, parameters_of(summit.at), summit.score};
     }
   }
 
@@ -152,19 +157,22 @@ class FollowUp {
 
 }  // namespace
 
-std::vector<Track> follow_up(const PreparedUnit& unit, const Peaks& peaks, FollowProgress& progress,
-                             const std::function<void(double)>& reached) {
+std::vector<FollowedCandidate> follow_up(const PreparedUnit& unit, const Peaks& peaks,
+                                         FollowProgress& progress,
+                                         const std::function<void(double)>& reached) {
   if (unit.followed == 0) return {};
-  if (std::ranges::any_of(progress.tracks,
-                          [&](const Track& track) { return track.peak >= peaks.peak_count(); })) {
+  if (std::ranges::any_of(progress.candidates, [&](const FollowedCandidate& candidate) {
+        return candidate.peak >= peaks.peak_count();
+      })) {
     progress = {};
   }
   FollowUp follow(unit, peaks, reached);
   while (progress.stages_done < follow.stages()) {
-    std::vector<Track> tracks = follow.run(progress.stages_done, progress.tracks);
-    progress = {progress.stages_done + 1, std::move(tracks)};
+    std::vector<FollowedCandidate> candidates =
+        follow.run(progress.stages_done, progress.candidates);
+    progress = {progress.stages_done + 1, std::move(candidates)};
   }
-  return progress.tracks;
+  return progress.candidates;
 }
 
 }  // namespace spinseek::follow

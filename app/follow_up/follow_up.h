@@ -12,7 +12,8 @@ namespace spinseek::follow {
 
 // Takes the result's peaks, continues from `progress`, and returns the solutions, best first. It
 // calls `reached` often, with the part that is done, when `progress` is fit to be saved.
-std::vector<Track> follow_up(const PreparedUnit& unit, const Peaks& peaks, FollowProgress& progress,
-                             const std::function<void(double)>& reached);
+std::vector<FollowedCandidate> follow_up(const PreparedUnit& unit, const Peaks& peaks,
+                                         FollowProgress& progress,
+                                         const std::function<void(double)>& reached);
 
 }  // namespace spinseek::follow

@@ -22,7 +22,7 @@ Neighbourhoods::Neighbourhoods(std::span<const Photon> photons, Reach reach)
   std::vector<u64> keys;
   keys.reserve(photons.size());
   for (const Photon& photon : photons) {
-    const u64 strip = frequency_phase(reach.tooth, photon.arrival) * strips >> 32;
+    const u64 strip = frequency_phase(reach.spacing, photon.arrival) * strips >> 32;
     keys.push_back(((strip + kNeighbours) << kStripShift) + kNeighbours +
                    (static_cast<u64>(photon.arrival) - photons.front().arrival) / length);
   }

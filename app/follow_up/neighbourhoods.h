@@ -14,7 +14,7 @@ namespace spinseek::follow {
 struct Reach {
   Ticks window = 0;
   Turns comb_width = 0;  // 0 for no comb
-  Frequency tooth = 0;
+  Frequency spacing = 0;
 };
 
 class Neighbourhoods {

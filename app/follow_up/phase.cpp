@@ -27,7 +27,7 @@ Parameters parameters_of(const Point& at) {
   return parameters;
 }
 
-Bends bends_of(const Point& at) {
+HigherOrderTerms higher_order_of(const Point& at) {
   return {at[kF2], at[kEps1], at[kEps2], {at[kFb1], at[kFb2], at[kFb3]}};
 }
 
@@ -50,8 +50,8 @@ const Circle& Circle::shared() {
   return circle;
 }
 
-PhaseModel::PhaseModel(const Point& at, std::size_t terms, Frequency tooth)
-    : at_(at), terms_(terms), tooth_(tooth), steady_(to_follow_point(parameters_of(at))) {}
+PhaseModel::PhaseModel(const Point& at, std::size_t terms, Frequency spacing)
+    : at_(at), terms_(terms), spacing_(spacing), steady_(to_follow_point(parameters_of(at))) {}
 
 std::vector<Turns> PhaseModel::phases(std::span<const Photon> photons) const {
   std::vector<Ticks> emitted(photons.size());
@@ -93,7 +93,7 @@ Point PhaseModel::slopes(const Photon& photon) const {
   slope[kFb1] = slope[kFb] * since_node / 2;
   slope[kFb2] = slope[kFb1] * since_node * (1.0 / 3);
   slope[kFb3] = slope[kFb2] * since_node / 4;
-  slope[kTeeth] = frequency_phase(tooth_, photon.arrival) * 0x1p-32;
+  slope[kSidebands] = frequency_phase(spacing_, photon.arrival) * 0x1p-32;
   return slope;
 }
 

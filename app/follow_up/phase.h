@@ -17,7 +17,7 @@ enum Term : std::size_t {
   kFb1,
   kFb2,
   kFb3,
-  kTeeth,  // whole frequencies of a comb's orbit, which the comb lets vary smoothly
+  kSidebands,  // whole frequencies of a comb's orbit, which the comb lets vary smoothly
   kTermCount
 };
 
@@ -29,7 +29,7 @@ Point point_of(const Parameters& at);
 Ranges ranges_of(const Box& box);
 
 Parameters parameters_of(const Point& at);
-Bends bends_of(const Point& at);
+HigherOrderTerms higher_order_of(const Point& at);
 
 // The same pulsar at this multiple of the frequency.
 Point at_ratio(Point at, double ratio);
@@ -62,7 +62,7 @@ class Circle {
 class PhaseModel {
  public:
   // It takes the first `terms` of the point: the Parameters, or all.
-  PhaseModel(const Point& at, std::size_t terms, Frequency tooth);
+  PhaseModel(const Point& at, std::size_t terms, Frequency spacing);
 
   std::vector<Turns> phases(std::span<const Photon> photons) const;
   // In turns, for a unit of each term.
@@ -72,7 +72,7 @@ class PhaseModel {
   const Circle& circle_ = Circle::shared();
   Point at_;
   std::size_t terms_;
-  Frequency tooth_;
+  Frequency spacing_;
   FollowPoint steady_;
 };
 

@@ -1,6 +1,6 @@
 #include "app/follow_up/prepared_unit.h"
 
-#include "app/follow_up/rungs.h"
+#include "app/follow_up/cascade_tables.h"
 
 namespace spinseek::follow {
 
@@ -26,14 +26,14 @@ Peak PreparedUnit::describe(const ListedCell& cell, Level cascade_score) const {
 }
 
 PreparedUnit::Run PreparedUnit::run_cascade(const ListedCell& cell) const {
-  Run run{new_runner(cell.address), workload.cascade != nullptr};
+  Run run{new_candidate(cell.address), workload.cascade != nullptr};
   if (!workload.cascade) return run;
   const Band& band = workload.bands.at(cell.band);
   const Template where = band.templates[cell.address.template_index];
-  for (const Rung& rung : workload.cascade->rungs) {
-    run.runner = climb_rung(*workload.cascade, rung, workload.grid(band), workload.log2_cells,
-                            where, run.runner);
-    run.passed &= run.runner.score >= rung.threshold;
+  for (const Stage& stage : workload.cascade->stages) {
+    run.candidate = run_stage(*workload.cascade, stage, workload.grid(band), workload.log2_cells,
+                              where, run.candidate);
+    run.passed &= run.candidate.score >= stage.threshold;
   }
   return run;
 }

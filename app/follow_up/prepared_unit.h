@@ -16,7 +16,7 @@ struct PreparedUnit {
   Peak describe(const ListedCell& cell, Level cascade_score) const;
 
   struct Run {
-    Runner runner;
+    CascadeCandidate candidate;
     bool passed;  // whether it reached the threshold of every stage
   };
   // Takes a cell through all the stages of the cascade, on the host.

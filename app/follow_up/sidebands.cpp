@@ -59,7 +59,7 @@ std::vector<Point> orbit_hops(const Point& signal) {
 }
 
 Ticks hop_window(const Workload& screen, Ticks longest) {
-  const double share = screen.comb.tooth != 0 ? screen.comb.width * 0x1p-32 : 1;
+  const double share = screen.comb.spacing != 0 ? screen.comb.width * 0x1p-32 : 1;
   return std::clamp(std::max(kHopWindow, to_ticks(2 * share * to_seconds(screen.window))), Ticks{1},
                     std::max(longest, Ticks{1}));
 }

@@ -35,7 +35,7 @@ Statistic::Statistic(std::span<const Photon> photons, Reach reach, u32 harmonics
     : photons_(photons),
       harmonics_(harmonics),
       terms_(terms),
-      tooth_(reach.comb_width == 0 ? 0 : reach.tooth),
+      spacing_(reach.comb_width == 0 ? 0 : reach.spacing),
       pairs_(photons, reach),
       sample_(pairs_.draw(kMetricPairs)),
       spread_(std::sqrt(std::max(pairs_.pair_squares(), 1.0))) {}
@@ -60,7 +60,7 @@ Statistic Statistic::coherent(std::span<const Photon> photons, u32 harmonics, st
 }
 
 Matrix Statistic::metric(const Point& at) const {
-  const PhaseModel model(at, terms_, tooth_);
+  const PhaseModel model(at, terms_, spacing_);
   Matrix metric(kTermCount);
   for (const auto& [one, other] : sample_) {
     Point change = model.slopes(photons_[one]);
@@ -78,25 +78,27 @@ Matrix Statistic::metric(const Point& at) const {
 
 // S is a quadratic form in random phasors, whose eigenvalues are at most the fullest
 // neighbourhood's share. This is Chernoff's bound for the worst such form.
-double Statistic::surprise(double s) const {
+double Statistic::minus_ln_p(double s) const {
   const double largest = pairs_.fullest() / spread_;
   if (!(s > 0 && largest > 0)) return 0;
   return (largest * s - logarithm(1 + largest * s)) / (largest * largest);
 }
 
 Reading Statistic::read(const Point& at) const {
-  const PhaseModel model(at, terms_, tooth_);
+  const PhaseModel model(at, terms_, spacing_);
   const std::vector<Turns> phases = model.phases(photons_);
-  std::vector<double> pulls(photons_.size());
-  Reading reading = harmonics_ == 0 ? read_s(phases, pulls) : read_h(phases, pulls);
+  std::vector<double> phase_gradients(photons_.size());
+  Reading reading =
+      harmonics_ == 0 ? read_s(phases, phase_gradients) : read_h(phases, phase_gradients);
   for (std::size_t j = 0; j < photons_.size(); ++j) {
     const Point slopes = model.slopes(photons_[j]);
-    for (std::size_t a = 0; a < terms_; ++a) reading.gradient[a] += pulls[j] * slopes[a];
+    for (std::size_t a = 0; a < terms_; ++a) reading.gradient[a] += phase_gradients[j] * slopes[a];
   }
   return reading;
 }
 
-Reading Statistic::read_s(std::span<const Turns> phases, std::vector<double>& pulls) const {
+Reading Statistic::read_s(std::span<const Turns> phases,
+                          std::vector<double>& phase_gradients) const {
   const Circle& circle = Circle::shared();
   const auto photons_of = [&](std::size_t segment) {
     const auto [first, end] = pairs_.photons_of(segment);
@@ -117,14 +119,15 @@ Reading Statistic::read_s(std::span<const Turns> phases, std::vector<double>& pu
     }
     total += before[s + 1].dot(around) - before[s].dot(around);
     for (const u32 j : photons_of(s)) {
-      pulls[j] = 2 * kTwoPi * photons_[j].weight * circle[phases[j]].cross(around);
+      phase_gradients[j] = 2 * kTwoPi * photons_[j].weight * circle[phases[j]].cross(around);
     }
   }
   const double s = total - pairs_.squares() / spread_;
   return {s, {}, std::max(s, kLeastS), std::max(s, kLeastS)};
 }
 
-Reading Statistic::read_h(std::span<const Turns> phases, std::vector<double>& pulls) const {
+Reading Statistic::read_h(std::span<const Turns> phases,
+                          std::vector<double>& phase_gradients) const {
   const Circle& circle = Circle::shared();
   const double scale = 2 / std::max(pairs_.squares(), 1.0);
   std::array<Phasor, SS_MAX_HARMONICS> sums{};
@@ -146,10 +149,10 @@ Reading Statistic::read_h(std::span<const Turns> phases, std::vector<double>& pu
     }
   }
   for (std::size_t j = 0; j < photons_.size(); ++j) {
-    double pull = 0;
+    double gradient = 0;
     for (u32 n = 0; n < best_harmonics; ++n)
-      pull += (n + 1) * circle[(n + 1) * phases[j]].cross(sums[n]);
-    pulls[j] = 2 * kTwoPi * scale * photons_[j].weight * pull;
+      gradient += (n + 1) * circle[(n + 1) * phases[j]].cross(sums[n]);
+    phase_gradients[j] = 2 * kTwoPi * scale * photons_[j].weight * gradient;
   }
   best.height = std::max(best.height, kLeastPower);
   best.curvature = std::max(best.curvature, kLeastPower);

@@ -34,7 +34,7 @@ class Statistic {
   double clear_score() const { return harmonics_ == 0 ? 14 : 100; }
 
   // Noise reaches this S in one trial with a chance under exp(-surprise).
-  double surprise(double s) const;
+  double minus_ln_p(double s) const;
   // The coherent power of a steady signal that has this S.
   double power(double s) const { return s * pairs_.squares() / spread_; }
   // Roughly how far the peak of a pulse with this H stands over its mean, in squared weights.
@@ -44,13 +44,13 @@ class Statistic {
   Statistic(std::span<const Photon> photons, Reach reach, u32 harmonics, std::size_t terms);
 
   // These give each photon's pull: the score's slope with its phase, in turns.
-  Reading read_s(std::span<const Turns> phases, std::vector<double>& pulls) const;
-  Reading read_h(std::span<const Turns> phases, std::vector<double>& pulls) const;
+  Reading read_s(std::span<const Turns> phases, std::vector<double>& phase_gradients) const;
+  Reading read_h(std::span<const Turns> phases, std::vector<double>& phase_gradients) const;
 
   std::span<const Photon> photons_;
   u32 harmonics_;  // 0 for S
   std::size_t terms_;
-  Frequency tooth_;
+  Frequency spacing_;
   Neighbourhoods pairs_;
   std::vector<std::array<u32, 2>> sample_;
   double spread_;  // of S's sum in noise

@@ -46,18 +46,18 @@ double paired_twice(std::span<const Photon> photons, std::vector<Step> cells) {
 
 }  // namespace
 
-Walk lay_walk(std::span<const Photon> photons, const PlannedRung& rung, Frequency tooth) {
-  const u64 length = rung.window / kWalkSegments;
+Walk lay_walk(std::span<const Photon> photons, const PlannedStage& stage, Frequency spacing) {
+  const u64 length = stage.window / kWalkSegments;
   const u64 phase_cells =
-      rung.comb_width == 0 ? 1 : 2 * std::llround(0.5 * kWalkSegments * 0x1p32 / rung.comb_width);
+      stage.comb_width == 0 ? 1 : 2 * std::llround(0.5 * kWalkSegments * 0x1p32 / stage.comb_width);
   std::vector<Step> cells;  // by orbital phase, then time
   for (u32 j = 0; j < photons.size(); ++j) {
     const u64 since_first = static_cast<u64>(photons[j].arrival) - photons.front().arrival;
-    cells.push_back(
-        {frequency_phase(tooth, photons[j].arrival) * phase_cells >> 32, since_first / length, j});
+    cells.push_back({frequency_phase(spacing, photons[j].arrival) * phase_cells >> 32,
+                     since_first / length, j});
   }
   Walk walk;
-  if (rung.comb_width == 0) {
+  if (stage.comb_width == 0) {
     add_crossing(walk, std::move(cells));
     return walk;
   }

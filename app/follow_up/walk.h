@@ -23,6 +23,6 @@ struct Walk {
   double paired_twice = 0;
 };
 
-Walk lay_walk(std::span<const Photon> photons, const PlannedRung& rung, Frequency tooth);
+Walk lay_walk(std::span<const Photon> photons, const PlannedStage& stage, Frequency spacing);
 
 }  // namespace spinseek::follow

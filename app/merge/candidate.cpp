@@ -60,7 +60,7 @@ bool is_sideband_of(const Candidate& steady, const Candidate& freed, const Searc
   return steady.coherence_seconds == 0 && freed.coherence_seconds > 0 && steady.significant &&
          steady.spin[kFb] > 0 && steady.h.value_or(0) < kMostShareOfH * freed.h.value_or(0) &&
          std::abs(steady.spin[kF0] - freed.spin[kF0]) > steady.spin[kFb] / 2 &&
-         is_echo({steady.spin, steady.signal.s}, {freed.spin, freed.signal.s}, search);
+         is_duplicate({steady.spin, steady.signal.s}, {freed.spin, freed.signal.s}, search);
 }
 
 // Release 0.1 did not record it. Its tail is at most as heavy as a coherent power's.
@@ -76,8 +76,8 @@ std::vector<u32> notable_peaks(const Result& result) {
   const auto include = [&](u32 peak) {
     if (std::ranges::count(numbers, peak) == 0) numbers.push_back(peak);
   };
-  for (const Track& solution : result.solutions) include(solution.peak);
-  for (const Sighting& seen : result.sightings) include(seen.peak);
+  for (const FollowedCandidate& solution : result.solutions) include(solution.peak);
+  for (const BestDetection& seen : result.best_detections) include(seen.peak);
   std::ranges::stable_sort(numbers, std::greater(), [&](u32 peak) { return result.peak(peak).s; });
   return numbers;
 }
@@ -89,11 +89,11 @@ bool is_crowded(std::span<const Peak> peaks, const SearchSummary& search) {
          kCrowd;
 }
 
-void absorb_units(Candidate& leader, const Candidate& echo) {
-  if (echo.significant != leader.significant) return;
+void absorb_units(Candidate& leader, const Candidate& duplicate) {
+  if (duplicate.significant != leader.significant) return;
   std::vector<u32>& units = leader.other_units;
-  units.push_back(echo.unit);
-  units.insert(units.end(), echo.other_units.begin(), echo.other_units.end());
+  units.push_back(duplicate.unit);
+  units.insert(units.end(), duplicate.other_units.begin(), duplicate.other_units.end());
 }
 
 void tidy_units(Candidate& leader) {
@@ -114,21 +114,21 @@ std::vector<u32> Candidate::units() const {
 std::vector<Candidate> candidates_of(const Result& result) {
   const SearchInfo& search = result.search;
   std::vector<Candidate> candidates;
-  for (const Track& solution : result.solutions) {
+  for (const FollowedCandidate& solution : result.solutions) {
     const double h = unexplained_h(solution.score, solution.at, search.summary);
     candidates.push_back({with_positive_axis(solution.at), signal_of(result.peak(solution.peak)),
                           solution.score, log10_false_alarm(h, search.summary),
                           is_significant(h, search.summary), result.unit_number});
   }
-  for (const Sighting& seen : result.sightings) {
+  for (const BestDetection& seen : result.best_detections) {
     const double share =
         unexplained_share(seen.power, seen.spin, seen.window_seconds, search.summary);
-    const double chance = log10_false_alarm(share * seen.surprise, seen.window_seconds, search);
+    const double chance = log10_false_alarm(share * seen.minus_ln_p, seen.window_seconds, search);
     if (chance >= std::log10(kSignificantProbability)) continue;
-    Bends bends = seen.bends;
+    HigherOrderTerms higher_order = seen.higher_order;
     if (seen.spin[kA1] < 0) {  // half an orbit turns the periastron too
-      bends.eps1 = -bends.eps1;
-      bends.eps2 = -bends.eps2;
+      higher_order.eps1 = -higher_order.eps1;
+      higher_order.eps2 = -higher_order.eps2;
     }
     candidates.push_back({with_positive_axis(seen.spin),
                           signal_of(result.peak(seen.peak)),
@@ -138,7 +138,7 @@ std::vector<Candidate> candidates_of(const Result& result) {
                           result.unit_number,
                           {},
                           seen.window_seconds,
-                          bends,
+                          higher_order,
                           seen.power});
   }
   const std::vector<u32> numbers = notable_peaks(result);
@@ -147,7 +147,7 @@ std::vector<Candidate> candidates_of(const Result& result) {
   for (const u32 place : unrelated_peaks(peaks, search, kListed)) {
     const u32 peak = numbers[place];
     if (std::none_of(result.solutions.begin(), result.solutions.end(),
-                     [&](const Track& solution) { return solution.peak == peak; })) {
+                     [&](const FollowedCandidate& solution) { return solution.peak == peak; })) {
       const Signal signal = signal_of(result.peak(peak));
       candidates.push_back({with_positive_axis(likeliest_spin(signal.at, search)), signal,
                             std::nullopt, 0, false, result.unit_number});
@@ -185,18 +185,18 @@ std::vector<Candidate> leaders_of(std::vector<Candidate> all, const SearchSummar
     Candidate leader = *first;
     all.erase(first);
     const bool is_noise = !leader.significant && !stands_out(leader, search);
-    const auto echoes = [&](const Candidate& other) {
+    const auto duplicates = [&](const Candidate& other) {
       if (is_noise && stands_out(other, search)) return false;
       const Signal bright{leader.significant ? leader.spin : leader.signal.at, leader.signal.s};
-      return is_echo(other.signal, bright, search) || explains(leader, other, search) ||
+      return is_duplicate(other.signal, bright, search) || explains(leader, other, search) ||
              is_twin(leader, other, search) ||
-             (other.significant && is_echo({other.spin, other.signal.s}, bright, search));
+             (other.significant && is_duplicate({other.spin, other.signal.s}, bright, search));
     };
     for (const Candidate& other : all) {
-      if (other.signal.s > leader.signal.s && echoes(other)) leader.signal = other.signal;
+      if (other.signal.s > leader.signal.s && duplicates(other)) leader.signal = other.signal;
     }
     std::erase_if(all, [&](const Candidate& other) {
-      if (!echoes(other)) return false;
+      if (!duplicates(other)) return false;
       absorb_units(leader, other);
       leader.is_in_crowd |= other.is_in_crowd;
       leader.has_close_twins |= is_twin(leader, other, search);

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "app/merge/echoes.h"
+#include "app/merge/duplicates.h"
 
 namespace spinseek {
 
@@ -21,7 +21,7 @@ struct Candidate {
   // 0 if `spin` alone holds its phase over all the data. Otherwise `spin` and `bends` together hold
   // it, to a part of a turn, over stretches of this length. A fit must start from both.
   double coherence_seconds = 0;
-  Bends bends{};
+  HigherOrderTerms higher_order{};
   double power = 0;              // that its strongest harmonic would then have if it were coherent
   bool has_close_twins = false;  // significant ones, as an orbit that was not searched makes
   // Its unit has so many peaks above noise that a faint pulsar there would not have been followed.

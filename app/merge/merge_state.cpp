@@ -23,9 +23,9 @@ void fields(Archive& archive, Candidate& candidate) {
   double h = candidate.h.value_or(0);
   archive(candidate.spin, candidate.signal.at, candidate.signal.s, followed, h,
           candidate.log10_false_alarm, candidate.significant, candidate.unit, candidate.other_units,
-          candidate.coherence_seconds, candidate.bends.f2, candidate.bends.eps1,
-          candidate.bends.eps2, candidate.bends.fb, candidate.power, candidate.has_close_twins,
-          candidate.is_in_crowd);
+          candidate.coherence_seconds, candidate.higher_order.f2, candidate.higher_order.eps1,
+          candidate.higher_order.eps2, candidate.higher_order.fb, candidate.power,
+          candidate.has_close_twins, candidate.is_in_crowd);
   if constexpr (std::is_same_v<Archive, Decoder<Format>>) {
     if (followed) candidate.h = h;
   }

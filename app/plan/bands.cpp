@@ -24,10 +24,10 @@ struct Run {
 // A comb's cell that is nearest a signal may lie so many cells from its frequency.
 u32 comb_overlap(const Workload& lag_axis) {
   const Comb& comb = lag_axis.comb;
-  if (comb.tooth == 0 || comb.gap == 0) return 0;
-  const double teeth_per_cell =
-      static_cast<double>(lag_axis.frequency_step) / static_cast<double>(comb.tooth);
-  const double turns_per_cell = to_turns(teeth_per_cell - comb.gap * 0x1p-32) * 0x1p-32;
+  if (comb.spacing == 0 || comb.gap == 0) return 0;
+  const double sidebands_per_cell =
+      static_cast<double>(lag_axis.frequency_step) / static_cast<double>(comb.spacing);
+  const double turns_per_cell = to_turns(sidebands_per_cell - comb.gap * 0x1p-32) * 0x1p-32;
   return static_cast<u32>(std::min(0.5 / turns_per_cell + 1, 0x1p24));
 }
 

@@ -56,7 +56,7 @@ double screen_slowness(Backend& backend, const Plan& plan, const Workload& workl
     screen.thresholds.assign(workload.buckets(), screen.floor);
     screen.peak_limit = 16 * SS_LEVELS_PER_SIGMA;
     screen.launch_trials = trials / kLaunchesPerJob;
-    screen.entrants_per_trial = speed.rough_entrants * plan.cascade().entrant_share * cells;
+    screen.entries_per_trial = speed.rough_entry_factor * plan.cascade().entry_share * cells;
     const auto all = static_cast<double>(screen.batch.trials());
     const double expected = plan.screen_seconds(speed, screen.batch.templates, all, all * cells);
     job = std::move(screen);
@@ -77,9 +77,9 @@ DeviceSpeed measure_speed(Backend& backend, const Plan& plan, double seconds) {
     seconds = std::max(seconds, kNarrowCpuSeconds);
   }
   const double screening = screen_slowness(backend, plan, workload, speed, seconds);
-  for (double* part :
-       {&speed.cell, &speed.pair, &speed.spread_pair, &speed.template_pair, &speed.fine_cell,
-        &speed.visit, &speed.run_pair, &speed.per_template, &speed.narrow_pair, &speed.lone_visit})
+  for (double* part : {&speed.cell, &speed.pair, &speed.spread_pair, &speed.template_pair,
+                       &speed.fine_cell, &speed.stage_photon, &speed.run_pair, &speed.per_template,
+                       &speed.narrow_pair, &speed.lone_stage_photon})
     *part *= screening;
   speed.rescored_pair *= screening;
   return speed;

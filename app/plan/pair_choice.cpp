@@ -155,10 +155,10 @@ Workload lag_axis(const SearchRequest& request, const Depth& depth) {
   blank.frequency_step = std::max<Frequency>(
       static_cast<Frequency>(0x1p32 / (depth.window_seconds * request.oversample * packed)), 1);
   if (depth.comb_width < 1) {
-    blank.comb.tooth = to_frequency(request.box[kFb].middle());
+    blank.comb.spacing = to_frequency(request.box[kFb].middle());
     blank.comb.width = static_cast<Turns>(depth.comb_width * 0x1p32);
     blank.comb.gap = to_turns((1 - packed) * static_cast<double>(blank.frequency_step) /
-                              static_cast<double>(blank.comb.tooth));
+                              static_cast<double>(blank.comb.spacing));
   }
   return blank;
 }

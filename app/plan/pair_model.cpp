@@ -88,8 +88,8 @@ PairSums PairModel::sums(const Depth& depth) const {
 
 PairSample PairModel::sample(const Workload& lag_axis, const PairSums& sums) const {
   PairSample plain(photons_, to_ticks(sums.width * to_seconds(lag_axis.window)), kSampledPairs);
-  if (lag_axis.comb.tooth == 0) return plain;
-  const double period = 1 / to_hertz(lag_axis.comb.tooth);
+  if (lag_axis.comb.spacing == 0) return plain;
+  const double period = 1 / to_hertz(lag_axis.comb.spacing);
   const double width = sums.width * lag_axis.comb.width * 0x1p-32;
   std::vector<std::array<Photon, 2>> pairs = plain.pairs();
   double evenly = 0;

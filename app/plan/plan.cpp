@@ -4,9 +4,9 @@
 #include <bit>
 #include <cmath>
 
-#include "app/plan/bend_loss.h"
+#include "app/plan/cascade_design.h"
 #include "app/plan/coherent_trials.h"
-#include "app/plan/ladder.h"
+#include "app/plan/higher_order_loss.h"
 #include "app/plan/sensitivity.h"
 #include "app/statistics/distributions.h"
 #include "base/error.h"
@@ -68,8 +68,8 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
   workload.list_length = std::clamp(kListedPerFollowed * from_list, kShortestList, kMaxListLength);
   layout_ = lay_out_bands(request_, space_, workload, pairs.sums.count, request.least_units);
   if (depth.scoring > 1) {
-    cascade_ = plan_cascade(request, RungPhotons(source.photons()), source.span_seconds(), depth,
-                            pairs.sums, layout_.totals.cells);
+    cascade_ = plan_cascade(request, StagePhotonCuts(source.photons()), source.span_seconds(),
+                            depth, pairs.sums, layout_.totals.cells);
   }
   const u64 units = units_needed();
   if (units > request.least_units) {
@@ -105,10 +105,10 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
       request.oversample,
       comb_oversample(request, depth),
       static_cast<double>(units) * request.followed,
-      cascade_.rungs.empty() ? 0 : depth.entry,
+      cascade_.stages.empty() ? 0 : depth.entry,
       cascade_.growth,
-      bend_mismatch(request, source.span_seconds(), pairs.sums.width * depth.window_seconds,
-                    pairs.sums.width * depth.comb_width)};
+      higher_order_mismatch(request, source.span_seconds(), pairs.sums.width * depth.window_seconds,
+                            pairs.sums.width * depth.comb_width)};
   summary.sensitivity = DetectionModel(source.photons(), search).sensitivity(prospects);
   least_amplitude_ = DetectionModel::least_amplitude(prospects);
   check_limits(uncut(sample_bands(1)));
@@ -122,14 +122,14 @@ void Plan::continue_from(const WorkUnit& saved) {
 
 // What a job takes however small it is.
 double Plan::job_seconds(const DeviceSpeed& speed) const {
-  return 1e-9 * speed.lone_visit * cascade_.finalist_visits *
-         (request_.box[kFb].high > 0 ? speed.visit_orbit_factor : 1);
+  return 1e-9 * speed.lone_stage_photon * cascade_.all_stage_photons *
+         (request_.box[kFb].high > 0 ? speed.stage_orbit_factor : 1);
 }
 
 double Plan::screen_seconds(const DeviceSpeed& speed, double templates, double trials,
                             double cells) const {
   return job_seconds(speed) + layout_.shape.screen_seconds(speed, templates, trials) +
-         layout_.shape.cascade_seconds(speed, trials, cells * cascade_.visits_per_cell,
+         layout_.shape.cascade_seconds(speed, trials, cells * cascade_.photons_per_cell,
                                        request_.box[kFb].high > 0);
 }
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "app/plan/bands.h"
-#include "app/plan/ladder.h"
+#include "app/plan/cascade_design.h"
 #include "app/plan/pair_choice.h"
 #include "app/plan/search_photons.h"
 #include "app/unit/result.h"
@@ -90,7 +90,7 @@ class Plan {
   double kept_by_cut_;
   WorkUnit blank_;  // with no bands
   BandLayout layout_;
-  Ladder cascade_;
+  CascadeDesign cascade_;
   double least_amplitude_ = 0;
   std::vector<double> cost_before_;  // each band; then the whole
 };

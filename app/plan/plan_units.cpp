@@ -156,7 +156,7 @@ std::vector<SlotBand> Plan::sample_bands(u32 trials) const {
 
 Workload Plan::sample(u32 trials) const {
   Workload workload = uncut(sample_bands(trials));
-  if (!cascade_.rungs.empty())
+  if (!cascade_.stages.empty())
     workload.cascade = prepare(unit_of(parts(), sample_bands(1), 0)).workload.cascade;
   return workload;
 }

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "app/plan/bend_loss.h"
+#include "app/plan/higher_order_loss.h"
 #include "base/error.h"
 
 namespace spinseek {
@@ -31,7 +31,7 @@ double restless_loss(double f1, double span_seconds, double window_seconds) {
   SearchRequest typical;
   typical.harmonics = {1};
   typical.f2 = Range{0, kTypicalF2PerF1 * std::abs(f1)};
-  return std::pow(1 + 2 * bend_mismatch(typical, span_seconds, window_seconds, 0), 0.25);
+  return std::pow(1 + 2 * higher_order_mismatch(typical, span_seconds, window_seconds, 0), 0.25);
 }
 
 Region region_of(Range hertz, Range f1, u32 harmonic) {

@@ -41,18 +41,18 @@ class Listing {
     aimed_chance_ = cascades ? kAimedChanceWithCascade : kAimedChance;
 
     const double cell_width = sums_.width / prospects.oversample;
-    const double tooth_width =
+    const double sideband_width =
         prospects.comb_oversample > 0 ? sums_.width / prospects.comb_oversample : 0;
-    const double share = tooth_width > 0 ? kShareOfLossInComb : kShareOfLoss;
+    const double share = sideband_width > 0 ? kShareOfLossInComb : kShareOfLoss;
     for (int i = 0; i < kPlacesInCell; ++i) {
       const auto spread = [i](double irrational) { return std::fmod((i + 0.5) * irrational, 1); };
       efficiencies_.push_back(sinc(cell_width * spread(1.0 / kPlacesInCell) / 2) *
-                              sinc(tooth_width * spread(std::numbers::sqrt3) / 2) *
+                              sinc(sideband_width * spread(std::numbers::sqrt3) / 2) *
                               sinc(totals.band_fraction * spread(std::numbers::phi) / 2) /
                               (1 + 2 * totals.mean_mismatch * spread(std::numbers::sqrt2)));
       if (cascades) efficiencies_.back() = std::pow(efficiencies_.back(), share);
       efficiencies_.back() /=
-          std::sqrt(1 + 2 * prospects.bend_mismatch * std::pow(spread(std::numbers::e), 2));
+          std::sqrt(1 + 2 * prospects.higher_order_mismatch * std::pow(spread(std::numbers::e), 2));
     }
   }
 

@@ -14,11 +14,11 @@ struct Prospects {
   PairSums sums;
   BandTotals totals;
   double oversample = 1;
-  double comb_oversample = 0;  // 0 without a comb
-  double followed = 0;         // in all its units together
-  double entry = 0;            // to the cascade; 0 without one
-  double growth = 1;           // of the window up to its last rung
-  double bend_mismatch = 0;    // at the edge of the ranges of F2 and eccentricity
+  double comb_oversample = 0;        // 0 without a comb
+  double followed = 0;               // in all its units together
+  double entry = 0;                  // to the cascade; 0 without one
+  double growth = 1;                 // of the window up to its last rung
+  double higher_order_mismatch = 0;  // at the edge of the ranges of F2 and eccentricity
 };
 
 class DetectionModel {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <limits>
 
-#include "app/plan/bend_loss.h"
 #include "app/plan/coherent_trials.h"
+#include "app/plan/higher_order_loss.h"
 #include "app/statistics/distributions.h"
 #include "base/error.h"
 #include "base/stop_point.h"
@@ -25,11 +25,11 @@ constexpr double kFewestPairs = 100;  // in a search that is of any use
 constexpr double kMostF2Mismatch = 1.5;
 // Planning lists a plan's pairs several times, and each unit does so again.
 constexpr double kPlannedPairSeconds = 8e-7;
-constexpr Range kEntrantShares{1e-7, 1e-3};
+constexpr Range kEntryShares{1e-7, 1e-3};
 constexpr Range kUsefulMismatches{0.2, 0.7};
 constexpr Range kUsefulBandFractions{0.39, 0.81};
 // A finalist goes through the host, and many of them make jobs short.
-constexpr double kFinalistSeconds = 1e-6;
+constexpr double kPassedCellSeconds = 1e-6;
 constexpr double kShareNotWorthSaving = 0.2;  // of a budget
 constexpr double kGridStep = 1.19;
 constexpr std::size_t kSettingAxes = 6;
@@ -46,7 +46,7 @@ Tuner::Tuner(const SearchPhotons& source, SearchRequest request, DepthLimits lim
       request_(std::move(request)),
       limits_(limits),
       pairs_(source, limits.max_photons.value_or(SIZE_MAX), request_.lowest_signal()),
-      rung_photons_(source.photons()) {
+      stage_photons_(source.photons()) {
   const bool may_cascade = request_.followed > 0 && cascade_can_follow(request_);
   if (limits_.entry > 0.0 && !may_cascade) {
     throw InputError(
@@ -54,7 +54,7 @@ Tuner::Tuner(const SearchPhotons& source, SearchRequest request, DepthLimits lim
                   ? "`cascade`: it needs a `follow_up` of at least 1"
                   : "`cascade`: it cannot follow orbits so wide and fast at these frequencies");
   }
-  if (!may_cascade || rung_photons_.with_share(1).photons < 2) limits_.entry = 0;
+  if (!may_cascade || stage_photons_.with_share(1).photons < 2) limits_.entry = 0;
   if (limits_.comb_width.value_or(1) < 1 && !may_comb()) {
     throw InputError("`comb`: it needs an orbit, a range of `f0`, and the cascade");
   }
@@ -74,7 +74,7 @@ bool Tuner::may_comb() const {
 }
 
 double Tuner::f2_mismatch(double window) const {
-  return bend_mismatch(request_, source_.span_seconds(), window, 0);
+  return higher_order_mismatch(request_, source_.span_seconds(), window, 0);
 }
 
 Range Tuner::windows(double comb_width) const {
@@ -112,7 +112,7 @@ std::vector<Tuner::Settings> Tuner::neighbours(const Settings& settings, std::si
     } else if (axis == 1 && !limits_.max_pairs) {
       add(&Settings::pairs, settings.pairs * std::pow(1.5, way), kPairs);
     } else if (axis == 2 && !limits_.entry) {
-      add(&Settings::entrant_share, settings.entrant_share * std::pow(2, way), kEntrantShares);
+      add(&Settings::entry_share, settings.entry_share * std::pow(2, way), kEntryShares);
     } else if (axis == 3 && !limits_.mismatch) {
       add(&Settings::mismatch, settings.mismatch * std::pow(kGridStep, way), kUsefulMismatches);
     } else if (axis == 4 && !request_.log2_cells) {
@@ -136,7 +136,7 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, double window,
   const PairSums sums = pairs_.sums(depth);
   if (sums.strength == 0) return {depth, 0, kInfinity};
   depth.entry =
-      limits_.entry.value_or(to_three_digits(noise_level(settings.entrant_share, sums.skewness)));
+      limits_.entry.value_or(to_three_digits(noise_level(settings.entry_share, sums.skewness)));
 
   SearchRequest request = request_;
   request.mismatch = *depth.mismatch;
@@ -153,13 +153,13 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, double window,
     }
     const BandTotals totals = estimate_bands(request, space, axis, shape);
     if (!request_.log2_cells) depth.log2_cells = shape.log2_cells;
-    const Ladder cascade =
-        plan_cascade(request, rung_photons_, source_.span_seconds(), depth, sums, totals.cells);
+    const CascadeDesign cascade =
+        plan_cascade(request, stage_photons_, source_.span_seconds(), depth, sums, totals.cells);
     const bool orbits = request.box[kFb].high > 0;
-    double seconds =
-        shape.screen_seconds(speed, totals.templates, totals.trials) +
-        shape.cascade_seconds(speed, totals.trials, totals.cells * cascade.visits_per_cell, orbits);
-    seconds += kFinalistSeconds * cascade.finalist_share * totals.cells;
+    double seconds = shape.screen_seconds(speed, totals.templates, totals.trials) +
+                     shape.cascade_seconds(speed, totals.trials,
+                                           totals.cells * cascade.photons_per_cell, orbits);
+    seconds += kPassedCellSeconds * cascade.pass_share * totals.cells;
     const double overhead = v2_overhead_seconds(source_.photons().size(), request, shape, speed);
     const double units = std::max<double>(
         request.least_units, request.unit_seconds ? seconds / *request.unit_seconds : 0);
@@ -170,10 +170,10 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, double window,
         request.oversample,
         comb_oversample(request, depth),
         units * request.followed,
-        cascade.rungs.empty() ? 0 : depth.entry,
+        cascade.stages.empty() ? 0 : depth.entry,
         cascade.growth,
-        bend_mismatch(request, source_.span_seconds(), sums.width * depth.window_seconds,
-                      sums.width * depth.comb_width)};
+        higher_order_mismatch(request, source_.span_seconds(), sums.width * depth.window_seconds,
+                              sums.width * depth.comb_width)};
     return {depth,     seconds + fixed, DetectionModel::least_amplitude(prospects),
             sums.kept, sums.count,      f2_mismatch(depth.window_seconds * sums.width),
             fixed};

@@ -7,8 +7,8 @@
 #include <limits>
 #include <optional>
 
+#include "app/plan/cascade_design.h"
 #include "app/plan/depth.h"
-#include "app/plan/ladder.h"
 #include "app/plan/pair_model.h"
 #include "app/plan/plan.h"
 #include "app/plan/region.h"
@@ -60,7 +60,7 @@ class Tuner {
   struct Settings {
     double comb_width = 1;
     double pairs = 0;
-    double entrant_share = 0;
+    double entry_share = 0;
     double mismatch = 0;
     double log2_cells = 0;
     double band_fraction = 0;
@@ -87,7 +87,7 @@ class Tuner {
   SearchRequest request_;
   DepthLimits limits_;
   PairModel pairs_;
-  RungPhotons rung_photons_;
+  StagePhotonCuts stage_photons_;
   double faintest_useful_ = 0;  // amplitude
 };
 

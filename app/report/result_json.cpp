@@ -60,11 +60,13 @@ Json candidate_json(const Candidate& candidate, const SearchInfo& search,
   }
   json["significant"] = candidate.significant;
   if (candidate.coherence_seconds > 0) {
-    const Bends& bends = candidate.bends;
+    const HigherOrderTerms& higher_order = candidate.higher_order;
     json["coherence"] = rounded(candidate.coherence_seconds, 3);
-    json["f2"] = bends.f2 + (model.spin.size() > 2 ? model.spin[2] : 0);
+    json["f2"] = higher_order.f2 + (model.spin.size() > 2 ? model.spin[2] : 0);
     if (model.orbit)
-      json["ecc"] = rounded(std::sqrt(bends.eps1 * bends.eps1 + bends.eps2 * bends.eps2), 7);
+      json["ecc"] = rounded(
+          std::sqrt(higher_order.eps1 * higher_order.eps1 + higher_order.eps2 * higher_order.eps2),
+          7);
   }
   json["unit"] = candidate.unit;
   json["units"] = candidate.units();

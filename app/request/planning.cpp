@@ -167,9 +167,9 @@ void describe_method(const Plan& plan) {
     log::info("leaving out lighter pairs costs {:.0f}% of a pulsar's S",
               100 * (1 - plan.kept_by_cut()));
   }
-  if (const PlannedCascade& cascade = plan.cascade(); !cascade.rungs.empty()) {
+  if (const PlannedCascade& cascade = plan.cascade(); !cascade.stages.empty()) {
     log::info("cascade: {} for every cell over S = {}, which is about one in {:.2g}",
-              counted(cascade.rungs.size(), "rung"), depth.entry, 1 / cascade.entrant_share);
+              counted(cascade.stages.size(), "rung"), depth.entry, 1 / cascade.entry_share);
   }
 }
 

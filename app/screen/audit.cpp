@@ -18,16 +18,16 @@ void sort_for_rescoring(std::span<WaitingCell> cells) {
 }  // namespace
 
 Audit::Audit(const Workload& workload, const Pairing& pairing, Shortlist& shortlist,
-             Toplist<RankedCell>& list, Finalists& finalists, u64 end)
+             Toplist<RankedCell>& list, PassedList& passed_cells, u64 end)
     : workload_(workload),
       pairing_(pairing),
       shortlist_(shortlist),
       list_(list),
-      finalists_(finalists),
+      passed_cells_(passed_cells),
       end_(end),
       promised_(shortlist.bounds().entries()) {
   std::tie(cells_, others_) = shortlist.take();
-  runners_ = finalists.take_waiting();
+  candidates_ = passed_cells.take_waiting();
   sort_for_rescoring(cells_);
 }
 
@@ -46,8 +46,8 @@ bool Audit::take_scores(std::span<const WaitingCell> cells, const RescoreResult&
     const RankedCell ranked = rank_cell(
         workload_, pairing_, {cells[i].bucket.band, survivor.address, result.scores.at(i)});
     if (ranked.level < survivor.low || ranked.level > survivor.high) return false;
-    if (const std::optional<Level> score = cells[i].finalist_score) {
-      finalists_.offer({ranked.cell, *score});
+    if (const std::optional<Level> score = cells[i].cascade_score) {
+      passed_cells_.offer({ranked.cell, *score});
     }
     list_.offer(ranked);
     shortlist_.raise({ranked.bucket, ranked.level});
@@ -64,7 +64,8 @@ Audit::Verdict Audit::advance() {
     if (high >= floor && high >= list_.threshold(cell.bucket)) cells_.push_back(cell);
   }
   if (checked_ == cells_.size()) {
-    for (const WaitingCell& cell : finalists_.likeliest(runners_, list_)) cells_.push_back(cell);
+    for (const WaitingCell& cell : passed_cells_.likeliest(candidates_, list_))
+      cells_.push_back(cell);
   }
   sort_for_rescoring(std::span(cells_).subspan(checked_));
   if (checked_ < cells_.size()) return Verdict::pending;

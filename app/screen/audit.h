@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "app/screen/finalists.h"
+#include "app/screen/passed_list.h"
 
 namespace spinseek {
 
@@ -15,7 +15,7 @@ class Audit {
   // Takes the shortlist's cells. Canonical scores go into `list`, and raise the shortlist's bounds.
   // The finalists that wait get theirs too.
   Audit(const Workload& workload, const Pairing& pairing, Shortlist& shortlist,
-        Toplist<RankedCell>& list, Finalists& finalists, u64 end);
+        Toplist<RankedCell>& list, PassedList& passed_cells, u64 end);
 
   // It settles the trials before this one.
   u64 end() const { return end_; }
@@ -35,13 +35,13 @@ class Audit {
   const Pairing& pairing_;
   Shortlist& shortlist_;
   Toplist<RankedCell>& list_;
-  Finalists& finalists_;
+  PassedList& passed_cells_;
   u64 end_;
   std::set<Bound> promised_;
   std::vector<WaitingCell> cells_;
-  std::vector<WaitingCell> others_;   // which may not need a score
-  std::vector<WaitingCell> runners_;  // likewise: the finalists
-  std::size_t sent_ = 0;              // of the cells
+  std::vector<WaitingCell> others_;      // which may not need a score
+  std::vector<WaitingCell> candidates_;  // likewise: the finalists
+  std::size_t sent_ = 0;                 // of the cells
   std::size_t checked_ = 0;
 };
 

@@ -46,10 +46,11 @@ double TaskShape::screen_seconds(const DeviceSpeed& speed, double templates, dou
   return templates * template_seconds(speed) + trials * each;
 }
 
-double TaskShape::cascade_seconds(const DeviceSpeed& speed, double trials, double visits,
+double TaskShape::cascade_seconds(const DeviceSpeed& speed, double trials, double stage_photons,
                                   bool has_orbit) const {
-  const double exact = speed.visit * visits * (has_orbit ? speed.visit_orbit_factor : 1);
-  return kSecondsPerNanosecond * std::min(speed.rough_entrants * exact,
+  const double exact =
+      speed.stage_photon * stage_photons * (has_orbit ? speed.stage_orbit_factor : 1);
+  return kSecondsPerNanosecond * std::min(speed.rough_entry_factor * exact,
                                           exact + speed.fine_cell * trials * (1U << log2_cells));
 }
 
@@ -61,21 +62,6 @@ double host_follow_up_seconds(std::size_t photons, u32 followed, bool has_orbit)
   if (followed == 0) return 0;
   const double readings = 5.0 * followed + 800;
   return kSecondsPerNanosecond * (has_orbit ? 20 : 10) * readings * static_cast<double>(photons);
-}
-
-double point_seconds(const DeviceSpeed& speed, std::size_t photons, bool has_orbit) {
-  return kSecondsPerNanosecond * speed.followed_photon * static_cast<double>(photons) *
-         (has_orbit ? speed.orbit_factor : 1);
-}
-
-double FollowUpWork::seconds(const DeviceSpeed& speed) const {
-  const double per_point = point_seconds(speed, photons, has_orbit);
-  const double per_round = kSecondsPerNanosecond * speed.round_trip;
-  double sum = 0;
-  for (const Stage& stage : stages) {
-    sum += stage.points * per_point + per_round * static_cast<double>(stage.rounds);
-  }
-  return sum;
 }
 
 }  // namespace spinseek

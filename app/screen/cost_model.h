@@ -22,11 +22,11 @@ struct DeviceSpeed {
   double followed_photon = 0;  // for each point; an orbit makes it `orbit_factor` times dearer
   double orbit_factor = 1;
   double round_trip = 0;
-  double visit = 0;  // of the cascade; an orbit makes it `visit_orbit_factor` times dearer
-  double visit_orbit_factor = 1;
+  double stage_photon = 0;  // of the cascade; an orbit makes it `visit_orbit_factor` times dearer
+  double stage_orbit_factor = 1;
   // The fastest transform lets so many times the cells into the cascade, or the device may pay this
   // much more a cell for one that does not.
-  double rough_entrants = 1;
+  double rough_entry_factor = 1;
   double fine_cell = 0;
   // If not 0, the device may instead pay this for a pair once in each run of f1 steps, as the CPU's
   // non-uniform FFT does.
@@ -35,7 +35,7 @@ struct DeviceSpeed {
   // If not 0, a band of up to 2^14 cells pays only for its pairs: this in each trial at 2^10 cells.
   double narrow_pair = 0;
   // A job ends with too few runners to fill a GPU, and so pays this for each visit of one finalist.
-  double lone_visit = 0;
+  double lone_stage_photon = 0;
 };
 
 // From the reference task and smaller ones, on a Hopper card and on one Zen 3 core with AVX2. The
@@ -49,13 +49,13 @@ inline constexpr DeviceSpeed kH100{.name = "h100",
                                    .followed_photon = 0.01,
                                    .orbit_factor = 2,
                                    .round_trip = 2e5,
-                                   .visit = 0.0017,
-                                   .visit_orbit_factor = 2.8,
-                                   .rough_entrants = 4,
+                                   .stage_photon = 0.0017,
+                                   .stage_orbit_factor = 2.8,
+                                   .rough_entry_factor = 4,
                                    .fine_cell = 0.0006,
                                    .per_template = 6000,
                                    .narrow_pair = 0.0018,
-                                   .lone_visit = 14};
+                                   .lone_stage_photon = 14};
 inline constexpr DeviceSpeed kCpuCore{"cpu-core", 0.8, 0.55, 8, 6, 3.8, 6,
                                       1.8,        0,   0.9,  3, 1, 0,   16};
 
@@ -71,28 +71,12 @@ struct TaskShape {
   double trial_seconds(const DeviceSpeed& speed) const;
   double template_seconds(const DeviceSpeed& speed) const;
   double screen_seconds(const DeviceSpeed& speed, double templates, double trials) const;
-  double cascade_seconds(const DeviceSpeed& speed, double trials, double visits,
+  double cascade_seconds(const DeviceSpeed& speed, double trials, double stage_photons,
                          bool has_orbit) const;
   double rescore_seconds(const DeviceSpeed& speed, u32 list_length) const;
 };
 
 // The follow-up of scoring version 2, on one core.
 double host_follow_up_seconds(std::size_t photons, u32 followed, bool has_orbit);
-
-// For one point of the follow-up.
-double point_seconds(const DeviceSpeed& speed, std::size_t photons, bool has_orbit);
-
-// A follow-up that has the device score points, in rounds that each wait for the last.
-struct FollowUpWork {
-  struct Stage {
-    double points = 0;
-    std::size_t rounds = 0;
-  };
-  std::vector<Stage> stages;
-  std::size_t photons = 0;
-  bool has_orbit = false;
-
-  double seconds(const DeviceSpeed& speed) const;
-};
 
 }  // namespace spinseek

@@ -38,9 +38,9 @@ class Scheduler {
 };
 
 // Lets a stage count its own progress from 0 to 1.
-class StageScheduler : public Scheduler {
+class PartScheduler : public Scheduler {
  public:
-  StageScheduler(Scheduler& whole, Range part) : whole_(whole), part_(part) {}
+  PartScheduler(Scheduler& whole, Range part) : whole_(whole), part_(part) {}
 
   void submit(Backend& backend, Job job, JobKind kind, double work) override {
     whole_.submit(backend, std::move(job), kind, work);

@@ -15,7 +15,7 @@ struct ListedCell {
 };
 
 // A cell that passed the cascade, with its score on the last rung.
-struct ListedFinalist {
+struct ListedPass {
   ListedCell cell;
   Level score = 0;
 };
@@ -26,7 +26,7 @@ struct ScreenProgress {
   // By binned score, best first. It may hold cells of later trials, which does no harm: to offer a
   // cell twice changes nothing.
   std::vector<ListedCell> cells;
-  std::vector<ListedFinalist> finalists{};  // likewise
+  std::vector<ListedPass> passed_cells{};  // likewise
 };
 
 }  // namespace spinseek

@@ -35,7 +35,7 @@ constexpr Level kMostRoughPeakInCascade = 128 * SS_LEVELS_PER_SIGMA;  // and in 
 constexpr std::size_t kMostRoughSurvivors = kMaxSurvivors / 2;
 
 // The share of its cells that a first job is expected to send up the cascade.
-constexpr double kFirstEntrantShare = 1e-3;
+constexpr double kFirstEntryShare = 1e-3;
 
 struct SentScreen {
   Piece piece;
@@ -58,7 +58,7 @@ class Attempt {
         fp32_until_(fp32_until),
         list_(saved_list()),
         shortlist_(workload, list_),
-        finalists_(workload, pairing, progress.finalists),
+        passed_cells_(workload, pairing, progress.passed_cells),
         cursor_(workload, progress.trials_done) {}
 
   // False if the screen and the canonical scores disagreed. No job is left in flight either way.
@@ -120,7 +120,7 @@ class Attempt {
 
     const double size =
         std::min({scheduler_.job_size(JobKind::transform), growth_ * static_cast<double>(seen()),
-                  kMaxFinalists / 3.0 / finalists_per_trial_});
+                  kMaxPassedCells / 3.0 / passes_per_trial_});
     const u64 start = cursor_.position();
     const Batch batch = cursor_.take(static_cast<u64>(size));
     const Band& band = workload_.bands[batch.band];
@@ -144,7 +144,7 @@ class Attempt {
     const Level most_rough = workload_.cascade ? kMostRoughPeakInCascade : kMostRoughPeak;
     job.precision = job.peak_limit > most_rough ? Precision::single : piece.precision;
     job.launch_trials = scheduler_.launch_size(JobKind::transform);
-    job.entrants_per_trial = entrant_share_ * (piece.end_cell - piece.first_cell);
+    job.entries_per_trial = entry_share_ * (piece.end_cell - piece.first_cell);
     in_flight_.emplace_back(SentScreen{piece, job.thresholds, job.peak_limit, seen()});
     ++screens_in_flight_;
     scheduler_.submit(backend_, std::move(job), JobKind::transform,
@@ -193,7 +193,7 @@ class Attempt {
 
     const bool too_wide = rough && result.survivors.size() > kMostRoughSurvivors;
     count_survivors(sent, result);
-    count_runners(piece, result);
+    count_candidates(piece, result);
     shortlist_.raise(band, sent.thresholds, result.thresholds);
     shortlist_.prune(band, result.survivors);
     if (result.overflowed || (rough && result.survivors.size() > kMostRoughSurvivors)) {
@@ -201,7 +201,7 @@ class Attempt {
       return true;
     }
     shortlist_.add(band, result.survivors);
-    finalists_.add(band, result.finalists, shortlist_.bounds());
+    passed_cells_.add(band, result.passed_cells, shortlist_.bounds());
     unfinished_.erase(unfinished_.find(piece.batch_start));
     if (piece.overflows > 0) --overflowed_;
     ++screens_since_audit_;
@@ -217,13 +217,13 @@ class Attempt {
   }
 
   // One more of each keeps a small job from making the next one's room too small.
-  void count_runners(const Piece& piece, const ScreenResult& result) {
+  void count_candidates(const Piece& piece, const ScreenResult& result) {
     if (!workload_.cascade) return;
     const auto trials = static_cast<double>(piece.batch.trials());
     const double share =
-        static_cast<double>(result.entrants + 1) / trials / (piece.end_cell - piece.first_cell);
-    entrant_share_ = std::max(share, entrant_share_ / 4);
-    finalists_per_trial_ = static_cast<double>(result.finalists.size() + 1) / trials;
+        static_cast<double>(result.entered + 1) / trials / (piece.end_cell - piece.first_cell);
+    entry_share_ = std::max(share, entry_share_ / 4);
+    passes_per_trial_ = static_cast<double>(result.passed_cells.size() + 1) / trials;
   }
 
   // A faulty card may return anything. A rough screen's own errors may make a peak.
@@ -232,12 +232,12 @@ class Attempt {
     const auto exists = [&](const auto& cell) {
       return workload_.has(piece.batch.band, cell.address);
     };
-    const u32 always_fit = workload_.cascade ? kLeastRunners : kMaxSurvivors;
+    const u32 always_fit = workload_.cascade ? kLeastStageRoom : kMaxSurvivors;
     return (result.peak <= highest || result.precision != Precision::single) &&
            !(result.overflowed && piece.batch.trials() == 1 &&
              piece.end_cell - piece.first_cell <= always_fit) &&
            std::ranges::all_of(result.survivors, exists) &&
-           std::ranges::all_of(result.finalists, exists);
+           std::ranges::all_of(result.passed_cells, exists);
   }
 
   // The raised thresholds are usually enough. If not, narrow the margin where that let too many
@@ -262,14 +262,14 @@ class Attempt {
 
   bool audit_is_due() const {
     return screens_since_audit_ >= kScreensPerAudit ||
-           shortlist_.size() + finalists_.waiting() >= kMaxSurvivors ||
+           shortlist_.size() + passed_cells_.waiting() >= kMaxSurvivors ||
            (cursor_.at_end() && unfinished_.empty());
   }
 
   bool advance_audit() {
     // An overflow raises bounds without naming the cells behind them, which an audit would miss.
     if (!audit_ && audit_is_due() && overflowed_ == 0) {
-      audit_.emplace(workload_, pairing_, shortlist_, list_, finalists_, screened());
+      audit_.emplace(workload_, pairing_, shortlist_, list_, passed_cells_, screened());
       screens_since_audit_ = 0;
     }
     if (!audit_) return true;
@@ -278,7 +278,7 @@ class Attempt {
     progress_.trials_done = audit_->end();
     progress_.cells.clear();
     for (const RankedCell& entry : list_.entries()) progress_.cells.push_back(entry.cell);
-    progress_.finalists = finalists_.list();
+    progress_.passed_cells = passed_cells_.list();
     audit_.reset();
     return true;
   }
@@ -297,7 +297,7 @@ class Attempt {
 
   Toplist<RankedCell> list_;
   Shortlist shortlist_;
-  Finalists finalists_;
+  PassedList passed_cells_;
   TrialCursor cursor_;
   std::multiset<u64> unfinished_;  // the batch_start of each piece not yet screened for good
   std::deque<Piece> again_;
@@ -309,8 +309,8 @@ class Attempt {
   std::array<Level, 2> peak_limits_{kLeastPeakLimit, kLeastPeakLimit};
   bool used_rough_screen_ = false;
   double growth_ = kFastestGrowth;
-  double entrant_share_ = kFirstEntrantShare;
-  double finalists_per_trial_ = 1e-9;
+  double entry_share_ = kFirstEntryShare;
+  double passes_per_trial_ = 1e-9;
 };
 
 }  // namespace

@@ -38,7 +38,7 @@ struct Bound {
 struct WaitingCell {
   Bucket bucket;
   Survivor survivor{};
-  std::optional<Level> finalist_score{};  // if it waits as a finalist
+  std::optional<Level> cascade_score{};  // if it waits as a finalist
 };
 
 class Shortlist {

@@ -9,11 +9,11 @@
 
 namespace spinseek {
 
-inline constexpr u32 kMaxRungPhotons = 1U << 16;
+inline constexpr u32 kMaxStagePhotons = 1U << 16;
 inline constexpr u32 kMaxBandSlots = 1U << 31;
 inline constexpr Turns kNarrowestComb = SS_HALF_TURN >> 9;
 
-struct PlannedRung {
+struct PlannedStage {
   Ticks window = 0;
   Turns comb_width = 0;  // 0 for no comb
   u32 least_weight = 0;  // of the photons that it takes
@@ -24,10 +24,10 @@ struct PlannedRung {
 struct PlannedCascade {
   Level entry = 0;
   Level bright = 0;
-  std::vector<PlannedRung> rungs;
+  std::vector<PlannedStage> stages;
   // What noise should cost. These bear on credit and on a device's choices, and on no result.
-  double entrant_share = 0;  // of the cells
-  double visits_per_cell = 0;
+  double entry_share = 0;  // of the cells
+  double photons_per_cell = 0;
 };
 
 // A Band whose templates are a run of the slots of the Bank for this frequency and mismatch.

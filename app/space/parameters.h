@@ -25,7 +25,7 @@ using Parameters = std::array<double, kParameterCount>;
 using Box = std::array<Range, kParameterCount>;
 
 // What bends a pulsar's phase away from a steady spin-down in a steady circle.
-struct Bends {
+struct HigherOrderTerms {
   double f2 = 0;  // Hz/s², at the epoch
   // The eccentricity times the sine and the cosine of the periastron's angle, as in ELL1.
   double eps1 = 0;

@@ -69,11 +69,11 @@ double log10_false_alarm(double h, const SearchSummary& summary) {
       0.0);
 }
 
-double log10_false_alarm(double surprise, double window_seconds, const SearchInfo& search) {
+double log10_false_alarm(double minus_ln_p, double window_seconds, const SearchInfo& search) {
   constexpr double kLogWindowsAndHops = 6;
-  constexpr double kLogTrialsOfABend = 7;
+  constexpr double kLogTrialsOfAHigherTerm = 7;
   const Box& box = search.box;
-  const int bends = (search.f2.fixed() ? 0 : 1) + (box[kFb].high > 0 ? 5 : 0);
+  const int higher_order = (search.f2.fixed() ? 0 : 1) + (box[kFb].high > 0 ? 5 : 0);
   // A shorter window has fewer cells in frequency and in spin-down.
   const double span = search.summary.span_seconds;
   const auto fewer = [&](double coherent_cells) {
@@ -81,8 +81,8 @@ double log10_false_alarm(double surprise, double window_seconds, const SearchInf
   };
   const double log_trials = search.summary.log_coherent_trials - fewer(box[kF0].width() * span) -
                             fewer(box[kF1].width() * span * span / 8) + kLogWindowsAndHops +
-                            kLogTrialsOfABend * bends;
-  return std::min((log_trials - surprise) / std::numbers::ln10, 0.0);
+                            kLogTrialsOfAHigherTerm * higher_order;
+  return std::min((log_trials - minus_ln_p) / std::numbers::ln10, 0.0);
 }
 
 std::array<double, 2> hertz_among_photons(const Parameters& at, const SearchSummary& summary) {

@@ -23,7 +23,7 @@ double chance_to_reach(double h, Profile profile, double fraction, double square
 
 // For a signal with this surprise in the semicoherent S at this window. It counts every cell of the
 // box at that window, with all that the follow-up frees beside it.
-double log10_false_alarm(double surprise, double window_seconds, const SearchInfo& search);
+double log10_false_alarm(double minus_ln_p, double window_seconds, const SearchInfo& search);
 
 // The frequency halfway through the photons, which is what their structure can mimic. There are
 // two, since a summary does not say on which side of the epoch they lie.

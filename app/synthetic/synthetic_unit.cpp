@@ -108,13 +108,13 @@ WorkUnit synthetic_cascade_unit(bool with_comb) {
   if (with_comb) {
     unit.search.box[kTasc] = {-100, 100};
     unit.workload.comb = {to_frequency(kSyntheticOrbitHertz), SS_QUARTER_TURN, 0};
-    cascade.rungs.push_back({kWindow, SS_QUARTER_TURN, 1, cascade.entry});
+    cascade.stages.push_back({kWindow, SS_QUARTER_TURN, 1, cascade.entry});
   } else {
     unit.method.bands[0].rows = {{}};
     for (const Parameter orbital : {kA1, kFb, kTasc}) unit.search.box[orbital] = {};
   }
   for (const Ticks window : {kWindow, 2 * kWindow}) {
-    cascade.rungs.push_back({window, 0, 1, cascade.entry});
+    cascade.stages.push_back({window, 0, 1, cascade.entry});
   }
   return make_work_unit(std::move(unit));
 }

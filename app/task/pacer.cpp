@@ -68,7 +68,7 @@ void Pacer::await(const std::function<bool()>& done, const std::function<void()>
     return;
   }
   if (!unattended_) job.earliest_start = job.latest_start = clock_.now();
-  Sighting sighting{.last_busy = job.earliest_start, .looks = 1};
+  BestDetection sighting{.last_busy = job.earliest_start, .looks = 1};
   if (!unattended_ || !done()) {
     wait();
     sighting.last_busy = clock_.now();
@@ -76,9 +76,9 @@ void Pacer::await(const std::function<bool()>& done, const std::function<void()>
   finish(sighting);
 }
 
-Pacer::Sighting Pacer::poll(const std::function<bool()>& done) {
+Pacer::BestDetection Pacer::poll(const std::function<bool()>& done) {
   const int setting = sleep_setting(queue_.front().kind);
-  Sighting sighting{.last_busy = queue_.front().earliest_start};
+  BestDetection sighting{.last_busy = queue_.front().earliest_start};
   for (;;) {
     const Seconds now = clock_.now();
     ++sighting.looks;
@@ -118,7 +118,7 @@ Seconds Pacer::next_step(Seconds now) const {
   return std::max(kShortestSleep, std::min(closing, affordable));
 }
 
-void Pacer::finish(const Sighting& sighting) {
+void Pacer::finish(const BestDetection& sighting) {
   const Queued job = queue_.front();
   queue_.pop_front();
   const Seconds now = clock_.now();

@@ -21,15 +21,17 @@ Checkpoint parse_checkpoint(std::string_view file, const WorkUnit& unit) {
   const auto exists = [&](const ListedCell& cell) { return workload.has(cell.band, cell.address); };
   if (screen.trials_done > workload.trials() || screen.cells.size() > workload.list_length ||
       (screen.trials_done > 0 && screen.cells.empty()) ||
-      screen.finalists.size() > 2 * std::size_t{kMaxListLength} ||
+      screen.passed_cells.size() > 2 * std::size_t{kMaxListLength} ||
       !std::ranges::all_of(screen.cells, exists) ||
-      !std::ranges::all_of(screen.finalists, exists, &ListedFinalist::cell)) {
+      !std::ranges::all_of(screen.passed_cells, exists, &ListedPass::cell)) {
     throw InputError("it speaks of trials that its work unit does not have");
   }
-  const std::size_t peaks = screen.cells.size() + screen.finalists.size();
-  const std::vector<Track>& tracks = checkpoint.follow.tracks;
-  if (tracks.size() > peaks ||
-      std::ranges::any_of(tracks, [&](const Track& track) { return track.peak >= peaks; })) {
+  const std::size_t peaks = screen.cells.size() + screen.passed_cells.size();
+  const std::vector<FollowedCandidate>& candidates = checkpoint.follow.candidates;
+  if (candidates.size() > peaks ||
+      std::ranges::any_of(candidates, [&](const FollowedCandidate& candidate) {
+        return candidate.peak >= peaks;
+      })) {
     throw InputError("it follows up cells that it does not list");
   }
   return checkpoint;

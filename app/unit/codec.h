@@ -40,7 +40,7 @@ void fields(auto& archive, SearchInfo& search) {
 }
 
 void fields(auto& archive, Workload& screen) {
-  archive(screen.photons, screen.window, screen.least_pair_weight, screen.comb.tooth,
+  archive(screen.photons, screen.window, screen.least_pair_weight, screen.comb.spacing,
           screen.comb.width, screen.comb.gap, screen.frequency_step, screen.log2_cells,
           screen.log2_bucket_cells, screen.list_length);
 }
@@ -62,8 +62,8 @@ void fields(auto& archive, SlotBand& slotted) {
   archive(slotted.top_hertz, slotted.mismatch, slotted.first_slot, slotted.slots, slotted.rows);
 }
 
-void fields(auto& archive, PlannedRung& rung) {
-  archive(rung.window, rung.comb_width, rung.least_weight, rung.threshold);
+void fields(auto& archive, PlannedStage& stage) {
+  archive(stage.window, stage.comb_width, stage.least_weight, stage.threshold);
 }
 
 void fields(auto& archive, UnitMethod& method) {
@@ -71,8 +71,8 @@ void fields(auto& archive, UnitMethod& method) {
   archive(tiling.patches, tiling.sky_cosine, tiling.sky_sine, tiling.sky_radius, tiling.mass_limit,
           tiling.ellipse.xx, tiling.ellipse.xy, tiling.ellipse.yy, tiling.orbits, tiling.rows);
   PlannedCascade& cascade = method.cascade;
-  archive(method.bands, cascade.entry, cascade.bright, cascade.rungs, cascade.entrant_share,
-          cascade.visits_per_cell);
+  archive(method.bands, cascade.entry, cascade.bright, cascade.stages, cascade.entry_share,
+          cascade.photons_per_cell);
 }
 
 void fields(auto& archive, WorkUnit& unit) {
@@ -85,27 +85,33 @@ void fields(auto& archive, ListedCell& cell) {
           cell.score.binned, cell.score.unbinned);
 }
 
-void fields(auto& archive, ListedFinalist& finalist) { archive(finalist.cell, finalist.score); }
+void fields(auto& archive, ListedPass& passed_cell) {
+  archive(passed_cell.cell, passed_cell.score);
+}
 
 void fields(auto& archive, Peak& peak) {
   archive(peak.cell, peak.at, peak.binned_s, peak.s, peak.cascade_score);
 }
 
-void fields(auto& archive, Track& track) { archive(track.peak, track.at, track.score); }
+void fields(auto& archive, FollowedCandidate& candidate) {
+  archive(candidate.peak, candidate.at, candidate.score);
+}
 
-void fields(auto& archive, Sighting& seen) {
-  archive(seen.peak, seen.spin, seen.bends.f2, seen.bends.eps1, seen.bends.eps2, seen.bends.fb,
-          seen.window_seconds, seen.surprise, seen.power, seen.h);
+void fields(auto& archive, BestDetection& seen) {
+  archive(seen.peak, seen.spin, seen.higher_order.f2, seen.higher_order.eps1,
+          seen.higher_order.eps2, seen.higher_order.fb, seen.window_seconds, seen.minus_ln_p,
+          seen.power, seen.h);
 }
 
 void fields(auto& archive, Result& result) {
   archive(result.scoring_version, result.search, result.unit_number, result.unit_id, result.listed,
-          result.finalists, result.solutions, result.sightings);
+          result.passed_cells, result.solutions, result.best_detections);
 }
 
 void fields(auto& archive, Checkpoint& checkpoint) {
   archive(checkpoint.unit_id, checkpoint.screen.trials_done, checkpoint.screen.cells,
-          checkpoint.screen.finalists, checkpoint.follow.stages_done, checkpoint.follow.tracks);
+          checkpoint.screen.passed_cells, checkpoint.follow.stages_done,
+          checkpoint.follow.candidates);
 }
 
 }  // namespace spinseek::unit_format

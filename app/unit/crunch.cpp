@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "app/follow_up/best_detections.h"
 #include "app/follow_up/follow_up.h"
-#include "app/follow_up/sightings.h"
 #include "app/screen/cost_model.h"
-#include "app/screen/finalists.h"
+#include "app/screen/passed_list.h"
 #include "app/screen/screening.h"
 #include "base/error.h"
 
@@ -32,7 +32,7 @@ Result compute_result(const WorkUnit& unit, Backend& backend, Scheduler& schedul
   const follow::PreparedUnit prepared = prepare(unit);
   backend.load(prepared.workload, prepared.pairing);
   const double share = screening_share(prepared, backend.runs_unattended() ? kH100 : kCpuCore);
-  StageScheduler screening(scheduler, {0, share});
+  PartScheduler screening(scheduler, {0, share});
   screen_workload(prepared.workload, prepared.pairing, backend, screening, progress.screen);
 
   Result result;
@@ -42,23 +42,24 @@ Result compute_result(const WorkUnit& unit, Backend& backend, Scheduler& schedul
   for (const ListedCell& cell : progress.screen.cells)
     result.listed.push_back(prepared.describe(cell, 0));
   std::ranges::stable_sort(result.listed, std::greater(), &Peak::s);
-  for (const ListedFinalist& finalist :
-       kept_finalists(prepared.workload, prepared.pairing, progress.screen)) {
-    const auto run = prepared.run_cascade(finalist.cell);
-    if (!run.passed || run.runner.score != finalist.score) {
+  for (const ListedPass& passed_cell :
+       kept_passed_cells(prepared.workload, prepared.pairing, progress.screen)) {
+    const auto run = prepared.run_cascade(passed_cell.cell);
+    if (!run.passed || run.candidate.score != passed_cell.score) {
       progress = {progress.unit_id};
       throw MachineError(
           "{}: its cascade disagreed with the host's, so the device is probably faulty or "
           "overclocked",
           backend.description());
     }
-    result.finalists.push_back(prepared.describe(finalist.cell, finalist.score));
+    result.passed_cells.push_back(prepared.describe(passed_cell.cell, passed_cell.score));
   }
 
-  StageScheduler following(scheduler, {share, 1});
+  PartScheduler following(scheduler, {share, 1});
   result.solutions = follow::follow_up(prepared, result, progress.follow,
                                        [&](double done) { following.reached(done); });
-  result.sightings = follow::sightings_of(prepared, result, [&] { following.reached(1); });
+  result.best_detections =
+      follow::best_detections_of(prepared, result, [&] { following.reached(1); });
   result.file = format_result(result);
   return result;
 }

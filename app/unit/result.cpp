@@ -19,25 +19,27 @@ Result parse_result(std::string_view file) {
   result.file = is_old ? std::string(file) : format_result(result);
   check_search(result.search, result.unit_number);
   if (result.listed.empty() || result.listed.size() > kMaxListLength ||
-      result.finalists.size() > kMaxListLength) {
+      result.passed_cells.size() > kMaxListLength) {
     throw InputError(
         "it lists {} cells and {} finalists, and a result has 1 to {}, and up to as many",
-        result.listed.size(), result.finalists.size(), kMaxListLength);
+        result.listed.size(), result.passed_cells.size(), kMaxListLength);
   }
   if (!std::ranges::is_sorted(result.listed, std::greater(), &Peak::s) ||
-      !std::ranges::is_sorted(result.finalists, std::greater(), &Peak::cascade_score)) {
+      !std::ranges::is_sorted(result.passed_cells, std::greater(), &Peak::cascade_score)) {
     throw InputError("its cells are out of order");
   }
   const std::size_t peaks = result.peak_count();
   if (result.solutions.size() > peaks ||
-      std::ranges::any_of(result.solutions,
-                          [&](const Track& track) { return track.peak >= peaks; })) {
+      std::ranges::any_of(result.solutions, [&](const FollowedCandidate& candidate) {
+        return candidate.peak >= peaks;
+      })) {
     throw InputError("it has a solution for a cell that it does not list");
   }
-  const auto is_odd = [&](const Sighting& seen) {
+  const auto is_odd = [&](const BestDetection& seen) {
     return seen.peak >= peaks || seen.window_seconds <= 0;
   };
-  if (result.sightings.size() > peaks || std::ranges::any_of(result.sightings, is_odd)) {
+  if (result.best_detections.size() > peaks ||
+      std::ranges::any_of(result.best_detections, is_odd)) {
     throw InputError("it has a sighting with no window, or of a cell that it does not list");
   }
   return result;

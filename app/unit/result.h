@@ -16,8 +16,8 @@ struct Result : Peaks {
   SearchInfo search;
   u32 unit_number = 0;
   u64 unit_id = 0;
-  std::vector<Track> solutions;  // coherent timing solutions, by H, best first
-  std::vector<Sighting> sightings;
+  std::vector<FollowedCandidate> solutions;  // coherent timing solutions, by H, best first
+  std::vector<BestDetection> best_detections;
 
   // The bytes of its file, which are the same from every machine.
   std::string file;

@@ -4,9 +4,9 @@
 #include <map>
 #include <set>
 
+#include "app/follow_up/best_detections.h"
 #include "app/follow_up/follow_up.h"
-#include "app/follow_up/sightings.h"
-#include "app/screen/finalists.h"
+#include "app/screen/passed_list.h"
 #include "app/unit/codec.h"
 #include "kernels/cpu/rescore.h"
 
@@ -67,23 +67,23 @@ void verify_peaks(const std::vector<Peak>& peaks, std::string_view kind,
   }
 }
 
-void verify_finalists(const Result& result, const follow::PreparedUnit& prepared) {
+void verify_passed_cells(const Result& result, const follow::PreparedUnit& prepared) {
   ScreenProgress claimed;
   for (const Peak& peak : result.listed) {
     if (peak.cascade_score != 0) throw InputError("a listed cell of it claims a cascade's score");
     claimed.cells.push_back(peak.cell);
   }
-  for (const Peak& peak : result.finalists) {
+  for (const Peak& peak : result.passed_cells) {
     const auto run = prepared.run_cascade(peak.cell);
-    if (!run.passed || run.runner.score != peak.cascade_score ||
+    if (!run.passed || run.candidate.score != peak.cascade_score ||
         prepared.pairing.level(peak.cell.score.binned) < prepared.workload.cascade->entry) {
       throw InputError("its finalist {} does not pass the cascade as it claims",
-                       claimed.finalists.size() + 1);
+                       claimed.passed_cells.size() + 1);
     }
-    claimed.finalists.push_back({peak.cell, peak.cascade_score});
+    claimed.passed_cells.push_back({peak.cell, peak.cascade_score});
   }
-  if (kept_finalists(prepared.workload, prepared.pairing, claimed).size() !=
-      claimed.finalists.size()) {
+  if (kept_passed_cells(prepared.workload, prepared.pairing, claimed).size() !=
+      claimed.passed_cells.size()) {
     throw InputError("it has too many finalists, or one in a bright bucket");
   }
 }
@@ -105,13 +105,13 @@ void verify_result(const Result& result, const WorkUnit& unit) {
   }
   verify_peaks(result.listed, "candidate", prepared);
   if (result.scoring_version != kScoringVersion) return;
-  verify_peaks(result.finalists, "finalist", prepared);
-  verify_finalists(result, prepared);
+  verify_peaks(result.passed_cells, "finalist", prepared);
+  verify_passed_cells(result, prepared);
   FollowProgress afresh;
   if (UnitCodec::encode(follow::follow_up(prepared, result, afresh, [](double) {})) !=
           UnitCodec::encode(result.solutions) ||
-      UnitCodec::encode(follow::sightings_of(prepared, result, [] {})) !=
-          UnitCodec::encode(result.sightings)) {
+      UnitCodec::encode(follow::best_detections_of(prepared, result, [] {})) !=
+          UnitCodec::encode(result.best_detections)) {
     throw InputError("its timing solutions are not borne out by the photons");
   }
 }

@@ -39,19 +39,19 @@ void check_photons(const WorkUnit& unit) {
 
 void check_cascade(const WorkUnit& unit) {
   const PlannedCascade& cascade = unit.method.cascade;
-  if (cascade.rungs.size() > SS_MAX_RUNGS || cascade.entry < 0 || cascade.bright < 0 ||
+  if (cascade.stages.size() > SS_MAX_STAGES || cascade.entry < 0 || cascade.bright < 0 ||
       cascade.entry > SS_HIGHEST_LEVEL || cascade.bright > SS_HIGHEST_LEVEL ||
-      !Range{0, 1}.holds(cascade.entrant_share) || !Range{0, 1e7}.holds(cascade.visits_per_cell)) {
+      !Range{0, 1}.holds(cascade.entry_share) || !Range{0, 1e7}.holds(cascade.photons_per_cell)) {
     throw InputError("its cascade has too many rungs, or thresholds out of range");
   }
-  for (const PlannedRung& rung : cascade.rungs) {
-    const auto takes = [&](const Photon& photon) { return photon.weight >= rung.least_weight; };
+  for (const PlannedStage& stage : cascade.stages) {
+    const auto takes = [&](const Photon& photon) { return photon.weight >= stage.least_weight; };
     const auto photons = std::ranges::count_if(unit.workload.photons, takes) +
                          std::ranges::count_if(unit.faint_photons, takes);
-    const bool bad_comb = unit.workload.comb.tooth == 0 || rung.comb_width < kNarrowestComb ||
-                          rung.comb_width > SS_HALF_TURN;
-    if (photons < 2 || photons > kMaxRungPhotons || rung.window < (1 << 16) ||
-        (rung.comb_width != 0 && bad_comb)) {
+    const bool bad_comb = unit.workload.comb.spacing == 0 || stage.comb_width < kNarrowestComb ||
+                          stage.comb_width > SS_HALF_TURN;
+    if (photons < 2 || photons > kMaxStagePhotons || stage.window < (1 << 16) ||
+        (stage.comb_width != 0 && bad_comb)) {
       throw InputError("a rung of its cascade is out of range");
     }
   }
@@ -123,7 +123,7 @@ double unit_flops(const WorkUnit& unit) {
   const auto photons = static_cast<double>(workload.photons.size() + unit.faint_photons.size());
   const double transform =
       2.5 * workload.cells() * workload.log2_cells + kFlopsPerPhase * Pairing(workload).pairs();
-  const double cascade = kFlopsPerPhase * unit.method.cascade.visits_per_cell * workload.cells();
+  const double cascade = kFlopsPerPhase * unit.method.cascade.photons_per_cell * workload.cells();
   return kFlopsPerPhase * kEvaluationsPerFollowed * unit.followed * photons +
          (transform + cascade) * workload.filled_trials();
 }

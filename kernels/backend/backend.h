@@ -14,10 +14,10 @@
 
 namespace spinseek {
 
-inline constexpr u32 kMaxSurvivors = 1U << 15;  // of one job
-inline constexpr u32 kMaxFinalists = 1U << 15;  // of one job
+inline constexpr u32 kMaxSurvivors = 1U << 15;    // of one job
+inline constexpr u32 kMaxPassedCells = 1U << 15;  // of one job
 // Each rung of a cascade has room for these, so a job of no more cells never overflows.
-inline constexpr u32 kLeastRunners = 1U << 13;
+inline constexpr u32 kLeastStageRoom = 1U << 13;
 inline constexpr u32 kMaxRescored = 1U << 12;  // in one job
 inline constexpr u32 kMaxFollowed = 1U << 12;  // points in one job
 // A larger screen job may need memory beyond what load() took.
@@ -57,7 +57,7 @@ struct ScreenJob {
   // The work that one GPU launch should not exceed, in trials. It may be less than one.
   double launch_trials = 1;
   // The cells that should enter the cascade. Over twice as many may overflow.
-  double entrants_per_trial = 1;
+  double entries_per_trial = 1;
 };
 
 struct ScreenResult {
@@ -70,8 +70,8 @@ struct ScreenResult {
   Level peak = 0;
   Precision precision = Precision::single;  // `fastest` if anything less than fp32 was used
 
-  std::vector<Finalist> finalists{};  // in any order
-  u64 entrants = 0;
+  std::vector<PassedCell> passed_cells{};  // in any order
+  u64 entered = 0;
   u64 steps = 0;  // of one runner up one rung
 };
 

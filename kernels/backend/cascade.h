@@ -16,15 +16,16 @@ struct Cascade {
   Level bright = 0;
   u32 kept = 0;  // the finalists that a unit keeps
 
-  double visits_per_cell = 0;  // that noise should cost
+  double photons_per_cell = 0;  // that noise should cost
 
-  std::vector<Rung> rungs;
-  std::vector<Visit> visits;
+  std::vector<Stage> stages;
+  std::vector<StagePhoton> stage_photons;
   std::vector<Link> links;  // with a tile of spare ones at the end
 };
 
 // Takes a runner up one rung, whether it passes or not.
-Runner climb_rung(const Cascade& cascade, const Rung& rung, const Grid& grid, u32 log2_cells,
-                  const Template& where, const Runner& runner);
+CascadeCandidate run_stage(const Cascade& cascade, const Stage& stage, const Grid& grid,
+                           u32 log2_cells, const Template& where,
+                           const CascadeCandidate& candidate);
 
 }  // namespace spinseek

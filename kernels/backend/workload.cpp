@@ -41,10 +41,10 @@ void check_photons(const Workload& workload) {
 }
 
 void check_comb(const Workload& workload) {
-  constexpr Frequency kHighestTooth = Frequency{1} << 30;
+  constexpr Frequency kWidestSpacing = Frequency{1} << 30;
   const Comb& comb = workload.comb;
-  if (comb.tooth == 0) return;
-  if (comb.tooth < 0 || comb.tooth > kHighestTooth || comb.width == 0 ||
+  if (comb.spacing == 0) return;
+  if (comb.spacing < 0 || comb.spacing > kWidestSpacing || comb.width == 0 ||
       comb.width > SS_HALF_TURN || workload.least_pair_weight == 0) {
     throw InputError("the orbit comb is out of range");
   }

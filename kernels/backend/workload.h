@@ -65,7 +65,7 @@ struct Workload {
   u32 cells() const { return 1U << log2_cells; }
   u32 buckets() const { return 1U << (log2_cells - log2_bucket_cells); }
   Grid grid(const Band& band) const {
-    return {band.centre, frequency_step, band.f1_first, band.f1_step, comb.tooth, comb.gap};
+    return {band.centre, frequency_step, band.f1_first, band.f1_step, comb.spacing, comb.gap};
   }
   Frequency frequency(const Band& band, u32 cell) const {
     return band.centre + cell_frequency(grid(band), cell_offset(cell, log2_cells));

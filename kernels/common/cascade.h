@@ -16,17 +16,17 @@ SS_NAMESPACE_BEGIN
 #define SS_AXIS_F1 1
 #define SS_AXIS_EAST 2
 #define SS_AXIS_NORTH 3
-#define SS_AXIS_TOOTH 4   // whole orbital frequencies, which a comb hardly tells apart
-#define SS_AXIS_SINE 5    // of the template's orbital phase
-#define SS_AXIS_COSINE 6  // likewise
-#define SS_AXIS_DRIFT 7   // that cosine, times a Visit's place in time
+#define SS_AXIS_SIDEBAND 4  // whole orbital frequencies, which a comb hardly tells apart
+#define SS_AXIS_SINE 5      // of the template's orbital phase
+#define SS_AXIS_COSINE 6    // likewise
+#define SS_AXIS_DRIFT 7     // that cosine, times a Visit's place in time
 #define SS_SMOOTH_AXES 5
 #define SS_AXES 8
 
-#define SS_MAX_RUNGS 24U
+#define SS_MAX_STAGES 24U
 // A rung's walk is cut into legs that can be walked side by side, each a whole number of tiles.
 #define SS_LEGS 4U
-#define SS_TILE_VISITS 64U
+#define SS_TILE_PHOTONS 64U
 
 // What all rungs share. Amplitudes of phase count in 2^-8 turns.
 struct CascadeFrame {
@@ -40,7 +40,7 @@ struct CascadeFrame {
 };
 
 // A photon on a rung's walk.
-struct __attribute__((aligned(16))) Visit {
+struct __attribute__((aligned(16))) StagePhoton {
   u32 seconds;
   u32 fraction;
   Turns per_f1;     // the phase that a unit of spin-down adds
@@ -60,9 +60,9 @@ struct __attribute__((aligned(16))) Link {
   i32 joined;  // all ones if they are neighbours, else 0
 };
 
-struct Rung {
-  u32 first_visit;
-  u32 leg_visits;
+struct Stage {
+  u32 first_photon;
+  u32 leg_photons;
   u32 first_links[SS_LEGS];
   u32 shift;       // of a segment's sums, so that no score overflows
   i32 noise_mean;  // of the score
@@ -74,14 +74,14 @@ struct Rung {
   i32 moves[SS_AXES][SS_AXES];
 };
 
-struct __attribute__((aligned(16))) Runner {
+struct __attribute__((aligned(16))) CascadeCandidate {
   struct CellAddress address;
   Level score;
   i32 offsets[SS_AXES];  // from its cell
 };
 
 // A cell whose runner passed every rung.
-struct Finalist {
+struct PassedCell {
   struct CellAddress address;
   Level score;
 };
@@ -130,20 +130,21 @@ SS_FN Frequency middle_frequency(struct CascadeFrame frame, struct Grid grid, i3
 }
 
 SS_FN struct Aim take_aim(struct CascadeFrame frame, struct Grid grid, u32 log2_cells,
-                          struct Template where, struct Runner runner) {
-  const u32 f1_index = runner.address.f1_index;
+                          struct Template where, struct CascadeCandidate candidate) {
+  const u32 f1_index = candidate.address.f1_index;
   const Frequency f =
-      middle_frequency(frame, grid, cell_offset(runner.address.cell, log2_cells), f1_index);
+      middle_frequency(frame, grid, cell_offset(candidate.address.cell, log2_cells), f1_index);
   const u64 moved = (u64)f +
-                    ((u64)(i64)runner.offsets[SS_AXIS_FREQUENCY] << frame.frequency_shift) +
-                    (u64)(i64)runner.offsets[SS_AXIS_TOOTH] * (u64)grid.tooth;
+                    ((u64)(i64)candidate.offsets[SS_AXIS_FREQUENCY] << frame.frequency_shift) +
+                    (u64)(i64)candidate.offsets[SS_AXIS_SIDEBAND] * (u64)grid.spacing;
   const u64 f1 = (u64)(grid.f1_first + grid.f1_step * f1_index) - (u64)frame.f1_origin;
   struct Aim aim;
   aim.whole_hertz = (u32)(moved >> 32);
   aim.part_hertz = (u32)moved;
-  aim.f1 = (u32)((i64)f1 >> frame.f1_shift) + (u32)runner.offsets[SS_AXIS_F1];
-  aim.east = (u32)mul_high_i64(f, (i64)where.east * 262144) + (u32)runner.offsets[SS_AXIS_EAST];
-  aim.north = (u32)mul_high_i64(f, (i64)where.north * 262144) + (u32)runner.offsets[SS_AXIS_NORTH];
+  aim.f1 = (u32)((i64)f1 >> frame.f1_shift) + (u32)candidate.offsets[SS_AXIS_F1];
+  aim.east = (u32)mul_high_i64(f, (i64)where.east * 262144) + (u32)candidate.offsets[SS_AXIS_EAST];
+  aim.north =
+      (u32)mul_high_i64(f, (i64)where.north * 262144) + (u32)candidate.offsets[SS_AXIS_NORTH];
   aim.toward = (u32)mul_high_i64(f, (i64)where.toward * 262144);
 
   const i64 fb = where.orbit_frequency;
@@ -154,10 +155,10 @@ SS_FN struct Aim take_aim(struct CascadeFrame frame, struct Grid grid, u32 log2_
   aim.orbit_low = (u32)fb;
   aim.orbit_east = (u32)(mul_high_i64(fb, where.east) >> 2);
   aim.orbit_north = (u32)(mul_high_i64(fb, where.north) >> 2);
-  aim.sine = (u32)runner.offsets[SS_AXIS_SINE] - (u32)amplitude;
+  aim.sine = (u32)candidate.offsets[SS_AXIS_SINE] - (u32)amplitude;
   aim.lead = (u32)((i64)(amplitude * speed) >> 37);
-  aim.cosine = (u32)runner.offsets[SS_AXIS_COSINE];
-  aim.drift = (u32)runner.offsets[SS_AXIS_DRIFT];
+  aim.cosine = (u32)candidate.offsets[SS_AXIS_COSINE];
+  aim.drift = (u32)candidate.offsets[SS_AXIS_DRIFT];
   return aim;
 }
 
@@ -185,27 +186,29 @@ SS_FN struct Segment empty_segment(u32 shift) {
   return segment;
 }
 
-SS_FN struct Segment add_visit(struct Segment sums, struct Aim aim, struct Visit visit,
-                               struct CascadeFrame frame, bool orbits) {
-  Turns phase = visit.at_origin + aim.f1 * visit.per_f1 + aim.whole_hertz * visit.fraction +
-                aim.part_hertz * visit.seconds + mul_high_u32(aim.part_hertz, visit.fraction) +
-                aim.east * (u32)visit.east + aim.north * (u32)visit.north +
-                aim.toward * (u32)visit.toward;
+SS_FN struct Segment add_stage_photon(struct Segment sums, struct Aim aim,
+                                      struct StagePhoton photon, struct CascadeFrame frame,
+                                      bool orbits) {
+  Turns phase = photon.at_origin + aim.f1 * photon.per_f1 + aim.whole_hertz * photon.fraction +
+                aim.part_hertz * photon.seconds + mul_high_u32(aim.part_hertz, photon.fraction) +
+                aim.east * (u32)photon.east + aim.north * (u32)photon.north +
+                aim.toward * (u32)photon.toward;
   i32 sine = 0;
   i32 cosine = 0;
   if (orbits) {
-    const Turns orbit =
-        aim.orbit_phase + aim.orbit_high * visit.seconds +
-        mul_high_u32(aim.orbit_low, visit.seconds) + mul_high_u32(aim.orbit_high, visit.fraction) +
-        aim.orbit_east * (u32)(visit.east >> 12) + aim.orbit_north * (u32)(visit.north >> 12);
-    const i32 place = (i32)(visit.seconds >> frame.place_shift) - frame.middle_place;
+    const Turns orbit = aim.orbit_phase + aim.orbit_high * photon.seconds +
+                        mul_high_u32(aim.orbit_low, photon.seconds) +
+                        mul_high_u32(aim.orbit_high, photon.fraction) +
+                        aim.orbit_east * (u32)(photon.east >> 12) +
+                        aim.orbit_north * (u32)(photon.north >> 12);
+    const i32 place = (i32)(photon.seconds >> frame.place_shift) - frame.middle_place;
     sine = fixed_sine(orbit, 24);
     cosine = fair_cosine(orbit);
     phase += (u32)sine * (aim.sine + scaled_product(aim.lead, cosine, 15)) +
              ((u32)cosine << 9) * (aim.cosine + scaled_product(aim.drift, place, 11));
   }
-  const i32 real = visit.weight * quick_sine(phase + SS_QUARTER_TURN);
-  const i32 imaginary = visit.weight * quick_sine(phase);
+  const i32 real = photon.weight * quick_sine(phase + SS_QUARTER_TURN);
+  const i32 imaginary = photon.weight * quick_sine(phase);
   sums.real += real;
   sums.imaginary += imaginary;
   if (orbits) {
@@ -239,7 +242,7 @@ SS_FN struct Totals add_link(struct Totals totals, struct Segment own, struct Se
   totals.gradient[SS_AXIS_EAST] += twist * link.slopes[SS_AXIS_EAST];
   totals.gradient[SS_AXIS_NORTH] += twist * link.slopes[SS_AXIS_NORTH];
   if (orbits) {
-    totals.gradient[SS_AXIS_TOOTH] += twist * link.slopes[SS_AXIS_TOOTH];
+    totals.gradient[SS_AXIS_SIDEBAND] += twist * link.slopes[SS_AXIS_SIDEBAND];
     const i32 both_real = own.real + real;
     const i32 both_imaginary = own.imaginary + imaginary;
     const i32 own_real = own.real & link.joined;
@@ -269,22 +272,22 @@ SS_FN i64 integer_root(i64 value) {
   return root;
 }
 
-SS_FN i64 whitened_slope(struct Totals totals, SS_GLOBAL const struct Rung* rung, int direction) {
+SS_FN i64 whitened_slope(struct Totals totals, SS_GLOBAL const struct Stage* stage, int direction) {
   i64 sum = 0;
-  for (int a = 0; a < SS_AXES; ++a) sum += (i64)rung->whiten[direction][a] * totals.gradient[a];
+  for (int a = 0; a < SS_AXES; ++a) sum += (i64)stage->whiten[direction][a] * totals.gradient[a];
   return clipped_to(sum >> 24, 1 << 26);
 }
 
 // One Newton move, as if S fell from a height of at least 4 by the mismatch, and no farther than a
 // mismatch of 1/2. The runner's score is the height that it expects there.
-SS_FN struct Runner make_move(struct Runner runner, struct Totals totals,
-                              SS_GLOBAL const struct Rung* rung) {
-  const i64 score = clipped_to((((i64)totals.score - rung->noise_mean) * rung->levels) >> 32,
+SS_FN struct CascadeCandidate make_move(struct CascadeCandidate candidate, struct Totals totals,
+                                        SS_GLOBAL const struct Stage* stage) {
+  const i64 score = clipped_to((((i64)totals.score - stage->noise_mean) * stage->levels) >> 32,
                                SS_HIGHEST_LEVEL / 4);
   // Unrolled, these loops would have a GPU load whole matrices into more registers than it has.
   i64 squared = 0;
   SS_ROLLED for (int b = 0; b < SS_AXES; ++b) {
-    const i64 along = whitened_slope(totals, rung, b);
+    const i64 along = whitened_slope(totals, stage, b);
     squared += along * along;
   }
   const i64 height = score > 4 * SS_LEVELS_PER_SIGMA ? score : 4 * SS_LEVELS_PER_SIGMA;
@@ -293,20 +296,20 @@ SS_FN struct Runner make_move(struct Runner runner, struct Totals totals,
   const i64 divisor = slope * 181 > height * 256 ? (slope * 181) >> 7 : 2 * height;
   const i64 per_slope = ((i64)1 << 44) / divisor;
   const i64 distance = (slope * per_slope) >> 32;
-  runner.score =
+  candidate.score =
       (Level)(score + ((slope * distance) >> 12) - ((height * distance * distance) >> 24));
   i64 sums[SS_AXES] = {0, 0, 0, 0, 0, 0, 0, 0};
   SS_ROLLED for (int b = 0; b < SS_AXES; ++b) {
-    const i64 along = (whitened_slope(totals, rung, b) * per_slope) >> 32;
-    for (int a = 0; a < SS_AXES; ++a) sums[a] += rung->moves[a][b] * along;
+    const i64 along = (whitened_slope(totals, stage, b) * per_slope) >> 32;
+    for (int a = 0; a < SS_AXES; ++a) sums[a] += stage->moves[a][b] * along;
   }
-  for (int a = 0; a < SS_AXES; ++a) runner.offsets[a] += (i32)((sums[a] + (1 << 19)) >> 20);
-  return runner;
+  for (int a = 0; a < SS_AXES; ++a) candidate.offsets[a] += (i32)((sums[a] + (1 << 19)) >> 20);
+  return candidate;
 }
 
-SS_FN struct Runner new_runner(struct CellAddress address) {
-  const struct Runner runner = {address, 0, {0, 0, 0, 0, 0, 0, 0, 0}};
-  return runner;
+SS_FN struct CascadeCandidate new_candidate(struct CellAddress address) {
+  const struct CascadeCandidate candidate = {address, 0, {0, 0, 0, 0, 0, 0, 0, 0}};
+  return candidate;
 }
 
 SS_NAMESPACE_END

@@ -16,8 +16,8 @@ struct Grid {
   Frequency step;
   SpinDown f1_first;
   SpinDown f1_step;
-  Frequency tooth;  // of the comb; 0 without one
-  u64 gap;          // the Turns of lag that the comb takes out for each orbit
+  Frequency spacing;  // of the comb; 0 without one
+  u64 gap;            // the Turns of lag that the comb takes out for each orbit
 };
 
 // What a pair has of its own, beside its photons' phases.
@@ -94,7 +94,7 @@ SS_FN i32 cell_offset(u32 cell, u32 log2_cells) { return (i32)cell - (1 << (log2
 // From the band's centre. The comb's gaps turn a pair by offset * gap for each orbit, as a shift of
 // that many teeth would, give or take whole teeth.
 SS_FN Frequency cell_frequency(struct Grid grid, i32 offset) {
-  return grid.step * offset - (((i64)(i32)((u32)offset * (u32)grid.gap) * grid.tooth) >> 32);
+  return grid.step * offset - (((i64)(i32)((u32)offset * (u32)grid.gap) * grid.spacing) >> 32);
 }
 
 SS_FN struct CellPhases cell_phases(Ticks emitted, u32 weight, struct Grid grid, u32 f1_index,

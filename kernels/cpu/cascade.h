@@ -9,7 +9,7 @@
 namespace spinseek::cpu {
 
 // Takes cells of one band up the workload's cascade, and fills in what the result says of it.
-void run_cascade(const Workload& workload, const Band& band, std::span<const CellAddress> entrants,
+void run_cascade(const Workload& workload, const Band& band, std::span<const CellAddress> entered,
                  ThreadPool& pool, ScreenResult& result);
 
 }  // namespace spinseek::cpu

@@ -11,9 +11,9 @@ Sieve::Sieve(const ScreenJob& job, const Workload& workload)
       thresholds_(job.thresholds),
       entry_(workload.cascade ? workload.cascade->entry : SS_HIGHEST_LEVEL),
       bright_(workload.cascade ? workload.cascade->bright : SS_LOWEST_LEVEL),
-      entrant_room_(static_cast<std::size_t>(
-          std::clamp<double>(4 * job.entrants_per_trial * static_cast<double>(job.batch.trials()),
-                             kLeastRunners, 1 << 22))) {}
+      entry_room_(static_cast<std::size_t>(
+          std::clamp<double>(4 * job.entries_per_trial * static_cast<double>(job.batch.trials()),
+                             kLeastStageRoom, 1 << 22))) {}
 
 Level Sieve::floor() {
   if (floor_is_stale_) floor_ = gate(first_cell_, end_cell_ - first_cell_);
@@ -26,8 +26,8 @@ void Sieve::offer(CellAddress address, double value, double margin) {
   Level& threshold = thresholds_[address.cell >> log2_bucket_cells_];
   const auto high = static_cast<Level>(std::ceil(value + margin));
   if (high >= entry_ && threshold < bright_ && !overflowed_) {
-    entrants_.push_back(address);
-    if (entrants_.size() == 2 * entrant_room_) drop_bright();
+    entered_.push_back(address);
+    if (entered_.size() == 2 * entry_room_) drop_bright();
   }
   if (high < threshold) return;
   const auto low = static_cast<Level>(std::floor(value - margin));
@@ -47,16 +47,16 @@ void Sieve::merge(const Sieve& other) {
   floor_is_stale_ = true;
   overflowed_ |= other.overflowed_;
   survivors_.insert(survivors_.end(), other.survivors_.begin(), other.survivors_.end());
-  entrants_.insert(entrants_.end(), other.entrants_.begin(), other.entrants_.end());
-  entrants_seen_ += other.entrants_seen_;
+  entered_.insert(entered_.end(), other.entered_.begin(), other.entered_.end());
+  entries_seen_ += other.entries_seen_;
 }
 
-std::vector<CellAddress> Sieve::take_entrants() {
+std::vector<CellAddress> Sieve::take_entered() {
   drop_bright();
   drop_beaten();
-  if (overflowed_) entrants_.clear();
-  entrants_seen_ += entrants_.size();
-  return std::move(entrants_);
+  if (overflowed_) entered_.clear();
+  entries_seen_ += entered_.size();
+  return std::move(entered_);
 }
 
 ScreenResult Sieve::finish() && {
@@ -65,18 +65,18 @@ ScreenResult Sieve::finish() && {
   result.survivors = std::move(survivors_);
   result.overflowed = overflowed_;
   result.thresholds = std::move(thresholds_);
-  result.entrants = entrants_seen_;
+  result.entered = entries_seen_;
   return result;
 }
 
 void Sieve::drop_bright() {
-  std::erase_if(entrants_, [this](CellAddress address) {
+  std::erase_if(entered_, [this](CellAddress address) {
     return thresholds_[address.cell >> log2_bucket_cells_] >= bright_;
   });
-  if (entrants_.size() > entrant_room_) {
+  if (entered_.size() > entry_room_) {
     overflowed_ = true;
-    entrants_seen_ += entrants_.size();
-    entrants_.clear();
+    entries_seen_ += entered_.size();
+    entered_.clear();
   }
 }
 

@@ -31,7 +31,7 @@ class Sieve {
   void merge(const Sieve& other);
 
   // The cells for the cascade. None, if there was no room for all.
-  std::vector<CellAddress> take_entrants();
+  std::vector<CellAddress> take_entered();
 
   // All but the peak and the finalists. Only cells that reach the final thresholds survive, so the
   // order in which they were offered leaves no trace.
@@ -52,9 +52,9 @@ class Sieve {
 
   Level entry_;
   Level bright_;
-  std::size_t entrant_room_;
-  std::vector<CellAddress> entrants_;
-  u64 entrants_seen_ = 0;
+  std::size_t entry_room_;
+  std::vector<CellAddress> entered_;
+  u64 entries_seen_ = 0;
 };
 
 }  // namespace spinseek::cpu

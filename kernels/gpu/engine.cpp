@@ -9,7 +9,7 @@ namespace spinseek::gpu {
 namespace {
 
 static_assert(SS_MAX_SURVIVORS == kMaxSurvivors && SS_MAX_BUCKETS == 1 << kMaxLog2Buckets &&
-              SS_MAX_FINALISTS == kMaxFinalists);
+              SS_MAX_PASSED_CELLS == kMaxPassedCells);
 
 // A round of this many cells takes an H100 about 10 ms.
 constexpr u64 kRoundCells = u64{1} << 33;
@@ -18,11 +18,11 @@ constexpr u32 kPairsPerScorePart = 1U << 16;
 constexpr u32 kMostScoreParts = 64;
 
 // It takes 60 bytes for each, so this is two thirds of the room for pairs.
-u32 entrant_room(const Workload& workload, Room room) {
+u32 entry_room(const Workload& workload, Room room) {
   if (!workload.cascade) return 0;
   const double cells = static_cast<double>(workload.trials()) * workload.cells();
   const double wanted = std::min(static_cast<double>(room.for_pairs) / 88, cells);
-  return std::bit_floor(std::max(static_cast<u32>(wanted), kLeastRunners));
+  return std::bit_floor(std::max(static_cast<u32>(wanted), kLeastStageRoom));
 }
 
 // From a job's own numbers of templates to the band's. A faulty card may have written anything.
@@ -35,7 +35,7 @@ void renumber(CellAddress& address, const std::vector<u32>& numbers) {
 
 Engine::Engine(const Allowance& allowance, const Workload& workload, const Pairing& pairing,
                std::optional<Variant> variant, Room room)
-    : resident_(allowance, workload, pairing, entrant_room(workload, room)),
+    : resident_(allowance, workload, pairing, entry_room(workload, room)),
       screens_(variant ? make_fused_screens(resident_, room, *variant)
                        : make_library_screens(resident_, room)),
       score_parts_(std::clamp(pairing.pairs() / kPairsPerScorePart, 1U, kMostScoreParts)) {
@@ -70,7 +70,7 @@ ScreenSettings Engine::settings_for(const ScreenJob& job, const Screen& screen,
           .peak_limit = job.peak_limit,
           .entry = cascade_ ? workload.cascade->entry : SS_HIGHEST_LEVEL,
           .bright = cascade_ ? workload.cascade->bright : SS_LOWEST_LEVEL,
-          .entrant_room = bout.room,
+          .entry_room = bout.room,
           .sigma_per_weight = static_cast<float>(resident_.pairing.sigma_per_weight()),
           .margin = static_cast<float>(margin.fixed),
           .margin_per_load = static_cast<float>(margin.per_load)};
@@ -154,15 +154,15 @@ Reply Engine::enqueue(const ScreenJob& job, Mailbox& mailbox) {
   return [tally = tally.data(), numbers = std::move(numbers), buckets, rough] {
     ScreenResult result{
         {tally->survivors, tally->survivors + std::min(tally->count, kMaxSurvivors)},
-        tally->count > kMaxSurvivors || tally->finalist_count > kMaxFinalists ||
+        tally->count > kMaxSurvivors || tally->passed_count > kMaxPassedCells ||
             tally->crowded != 0,
         {tally->thresholds, tally->thresholds + buckets},
         tally->peak,
         rough ? Precision::fastest : Precision::single,
-        {tally->finalists, tally->finalists + std::min(tally->finalist_count, kMaxFinalists)},
-        tally->entrants,
+        {tally->passed_cells, tally->passed_cells + std::min(tally->passed_count, kMaxPassedCells)},
+        tally->entered,
         tally->steps};
-    for (Finalist& finalist : result.finalists) renumber(finalist.address, numbers);
+    for (PassedCell& passed_cell : result.passed_cells) renumber(passed_cell.address, numbers);
     for (Survivor& survivor : result.survivors) renumber(survivor.address, numbers);
     return result;
   };

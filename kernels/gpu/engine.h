@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "kernels/backend/backend.h"
-#include "kernels/gpu/cascade_stage.h"
+#include "kernels/gpu/device_cascade.h"
 #include "kernels/gpu/mailbox.h"
 #include "kernels/gpu/records.h"
 #include "kernels/gpu/screen.h"
@@ -33,7 +33,7 @@ class Engine {
 
   Resident resident_;
   ScreenSet screens_;
-  std::optional<CascadeStage> cascade_;
+  std::optional<DeviceCascade> cascade_;
   u32 score_parts_;
   Buffer<CellPhases> cell_phases_;
   Buffer<CellAddress> cells_;

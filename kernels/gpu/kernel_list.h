@@ -23,8 +23,8 @@
   X(list_pairs, SS_FULL_GROUP)          \
   X(scatter_pairs, SS_FULL_GROUP)       \
   X(scan_cells, SS_FULL_GROUP)          \
-  X(isolated_rung, SS_FULL_GROUP)       \
-  X(binary_rung, SS_FULL_GROUP)         \
+  X(isolated_stage, SS_FULL_GROUP)      \
+  X(binary_stage, SS_FULL_GROUP)        \
   X(end_bout, SS_LONE_GROUP)            \
   X(phase_cells, SS_FULL_GROUP)         \
   X(score_cells, SS_FULL_GROUP)         \

@@ -14,7 +14,7 @@ SS_NAMESPACE_BEGIN
 
 #define SS_MAX_BUCKETS 4096
 #define SS_MAX_SURVIVORS 32768U
-#define SS_MAX_FINALISTS 32768U
+#define SS_MAX_PASSED_CELLS 32768U
 #define SS_THREAD_POINTS 16U  // of a fused transform, in one thread's registers
 #define SS_COLUMN_TEAM 8U     // the threads that weigh a column
 #define SS_MIDDLE_LOAD 8.0f   // a template's load between the portable passes
@@ -47,7 +47,7 @@ struct ScreenSettings {
   Level peak_limit;
   Level entry;  // to the cascade; the highest level if there is none
   Level bright;
-  u32 entrant_room;
+  u32 entry_room;
   float sigma_per_weight;
   // A screened S is within  margin + margin_per_load * (its template's load)  of the canonical one.
   float margin;
@@ -56,25 +56,25 @@ struct ScreenSettings {
 
 // What a screen job has found so far. The counts may pass their room.
 struct Tally {
-  u64 entrants;  // of the bouts that have ended
+  u64 entered;  // of the bouts that have ended
   u64 steps;
-  u32 runners[SS_MAX_RUNGS];  // that this bout has brought to each rung
-  u32 crowded;                // 1 if any found no room
-  u32 finalist_count;
+  u32 candidates[SS_MAX_STAGES];  // that this bout has brought to each rung
+  u32 crowded;                    // 1 if any found no room
+  u32 passed_count;
   u32 count;
   Level peak;
   Level thresholds[SS_MAX_BUCKETS];
   struct Survivor survivors[SS_MAX_SURVIVORS];
-  struct Finalist finalists[SS_MAX_FINALISTS];
+  struct PassedCell passed_cells[SS_MAX_PASSED_CELLS];
 };
 
 // A bout's entrants follow the tally in its buffer.
-SS_FN SS_GLOBAL struct CellAddress* entrants_of(SS_GLOBAL struct Tally* tally) {
+SS_FN SS_GLOBAL struct CellAddress* entered_cells(SS_GLOBAL struct Tally* tally) {
   return (SS_GLOBAL struct CellAddress*)(tally + 1);
 }
 
-struct RungLaunch {
-  u32 rung;
+struct StageLaunch {
+  u32 stage;
   u32 first;
   u32 room;
   u32 next_room;  // 0 on the last rung

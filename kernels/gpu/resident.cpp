@@ -8,12 +8,12 @@
 namespace spinseek::gpu {
 
 Resident::Resident(const Allowance& allowance, const Workload& loaded, const Pairing& paired,
-                   u32 room_for_entrants)
-    : Allowance(allowance), workload(loaded), pairing(paired), entrant_room(room_for_entrants) {
+                   u32 room_for_entries)
+    : Allowance(allowance), workload(loaded), pairing(paired), entry_room(room_for_entries) {
   photons = upload<Photon>(workload.photons);
   make_room(templates, std::min(most_templates(), kMaxJobTemplates));
   settings = allocate<ScreenSettings>(1);
-  tally = {allocate_bytes(sizeof(Tally) + entrant_room * sizeof(CellAddress))};
+  tally = {allocate_bytes(sizeof(Tally) + entry_room * sizeof(CellAddress))};
   device.clear(tally, 1);
 
   if (pairing.listed()) {

@@ -13,14 +13,14 @@ inline constexpr u32 kLaunchPairs = 1U << 22;
 class Resident : public Allowance {
  public:
   Resident(const Allowance& allowance, const Workload& loaded, const Pairing& paired,
-           u32 room_for_entrants);
+           u32 room_for_entries);
 
   u32 photon_count() const { return static_cast<u32>(workload.photons.size()); }
   u32 most_templates() const;  // of any band
 
   const Workload& workload;
   const Pairing& pairing;
-  const u32 entrant_room;  // after the tally
+  const u32 entry_room;  // after the tally
 
   Buffer<Photon> photons;
   Buffer<PairIndex> pair_indices;

@@ -92,7 +92,7 @@ double handicap(Variant variant, const Workload& workload, const Pairing& pairin
   const Cascade* cascade = workload.cascade.get();
   if (cascade == nullptr) return 1;
   const auto cost = [&](double margin, double transforms_per_visit) {
-    return 1 + transforms_per_visit * cascade->visits_per_cell *
+    return 1 + transforms_per_visit * cascade->photons_per_cell *
                    (cascade->orbits ? kOrbitFactor : 1) *
                    std::expm1(margin * cascade->entry / SS_LEVELS_PER_SIGMA);
   };

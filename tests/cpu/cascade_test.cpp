@@ -19,22 +19,23 @@ Cascade random_cascade(bool orbits) {
   cascade.orbits = orbits;
   cascade.frame = {0, 0, 0, 20, 4, 20, 1 << 11};
   for (int i = 0; i < 3; ++i) {
-    Rung rung{};
-    rung.first_visit = static_cast<u32>(cascade.visits.size());
-    rung.leg_visits = SS_TILE_VISITS;
-    rung.first_links[0] = static_cast<u32>(cascade.links.size());
-    rung.shift = 15;
-    rung.levels = 1 << 28;
-    rung.threshold = SS_LOWEST_LEVEL;
+    Stage stage{};
+    stage.first_photon = static_cast<u32>(cascade.stage_photons.size());
+    stage.leg_photons = SS_TILE_PHOTONS;
+    stage.first_links[0] = static_cast<u32>(cascade.links.size());
+    stage.shift = 15;
+    stage.levels = 1 << 28;
+    stage.threshold = SS_LOWEST_LEVEL;
     for (int a = 0; a < SS_AXES; ++a) {
-      for (i32& factor : rung.whiten[a]) factor = signed_bits(18);
-      for (i32& factor : rung.moves[a]) factor = signed_bits(30);
+      for (i32& factor : stage.whiten[a]) factor = signed_bits(18);
+      for (i32& factor : stage.moves[a]) factor = signed_bits(30);
     }
-    cascade.rungs.push_back(rung);
-    for (u32 visit = 0; visit < SS_LEGS * SS_TILE_VISITS; ++visit) {
+    cascade.stages.push_back(stage);
+    for (u32 visit = 0; visit < SS_LEGS * SS_TILE_PHOTONS; ++visit) {
       const bool closes = visit % 4 == 3 || word() % 4 == 0;
-      cascade.visits.push_back({word(), word(), word(), word(), signed_bits(25), signed_bits(25),
-                                signed_bits(25), static_cast<short>(word() % 256), closes});
+      cascade.stage_photons.push_back({word(), word(), word(), word(), signed_bits(25),
+                                       signed_bits(25), signed_bits(25),
+                                       static_cast<short>(word() % 256), closes});
       if (!closes) continue;
       Link link{{}, signed_bits(8), signed_bits(8), signed_bits(1)};
       for (i32& slope : link.slopes) slope = signed_bits(9);
@@ -51,26 +52,26 @@ TEST_CASE("runners end with the plain loop's scores") {
     workload.cascade = std::make_shared<Cascade>(random_cascade(orbits));
     const Band& band = workload.bands[0];
 
-    std::vector<CellAddress> entrants;
+    std::vector<CellAddress> entered;
     std::vector<Level> expected;
     for (u32 i = 0; i < 77; ++i) {
-      entrants.push_back({i % 4, i % 5, 13 * i});
-      Runner runner = new_runner(entrants.back());
-      for (const Rung& rung : workload.cascade->rungs) {
-        runner = climb_rung(*workload.cascade, rung, workload.grid(band), workload.log2_cells,
-                            band.templates[i % 4], runner);
+      entered.push_back({i % 4, i % 5, 13 * i});
+      CascadeCandidate candidate = new_candidate(entered.back());
+      for (const Stage& stage : workload.cascade->stages) {
+        candidate = run_stage(*workload.cascade, stage, workload.grid(band), workload.log2_cells,
+                              band.templates[i % 4], candidate);
       }
-      expected.push_back(runner.score);
+      expected.push_back(candidate.score);
     }
     REQUIRE(expected[0] != expected[1]);
 
     with_each_instruction_set([&] {
       cpu::ThreadPool pool(2);
       ScreenResult result;
-      cpu::run_cascade(workload, band, entrants, pool, result);
+      cpu::run_cascade(workload, band, entered, pool, result);
       std::vector<Level> scores;
-      scores.reserve(result.finalists.size());
-      for (const Finalist& finalist : result.finalists) scores.push_back(finalist.score);
+      scores.reserve(result.passed_cells.size());
+      for (const PassedCell& passed_cell : result.passed_cells) scores.push_back(passed_cell.score);
       CHECK(scores == expected);
     });
   }

@@ -40,7 +40,7 @@ struct ModelCard final : Racetrack {
   }
 };
 
-constexpr std::array kEntrants{Variant::tensor_half, Variant::tensor_byte, Variant::half_storage};
+constexpr std::array kEntries{Variant::tensor_half, Variant::tensor_byte, Variant::half_storage};
 constexpr RaceTerms kReference{1 << 24, 0x1.4p24, 66871, true};
 
 ModelCard large_cache() {
@@ -56,19 +56,19 @@ ModelCard large_cache() {
 TEST_CASE("a card with fast memory takes long launches of its fastest variant") {
   ModelCard card = large_cache();
   for (auto& [variant, cost] : card.costs) cost.memory /= 3;
-  CHECK((run_race(card, kEntrants, kReference) == Tactic{Variant::tensor_byte}));
+  CHECK((run_race(card, kEntries, kReference) == Tactic{Variant::tensor_byte}));
 }
 
 TEST_CASE("a card with a large cache and slow memory takes launches that fit the cache") {
   ModelCard card = large_cache();
-  CHECK((run_race(card, kEntrants, kReference) == Tactic{Variant::tensor_byte, 1 << 26}));
+  CHECK((run_race(card, kEntries, kReference) == Tactic{Variant::tensor_byte, 1 << 26}));
 }
 
 TEST_CASE("launches stay long where each costs the host") {
   ModelCard card = large_cache();
   RaceTerms terms = kReference;
   terms.cheap_launches = false;
-  CHECK((run_race(card, kEntrants, terms) == Tactic{Variant::tensor_byte}));
+  CHECK((run_race(card, kEntries, terms) == Tactic{Variant::tensor_byte}));
 }
 
 TEST_CASE("a near tie goes to the likeliest") {
@@ -76,7 +76,7 @@ TEST_CASE("a near tie goes to the likeliest") {
   card.costs = {{Variant::tensor_half, {30e-6, 0, 0}},
                 {Variant::tensor_byte, {29.5e-6, 0, 0}},
                 {Variant::half_storage, {70e-6, 0, 0}}};
-  CHECK((run_race(card, kEntrants, kReference) == Tactic{Variant::tensor_half}));
+  CHECK((run_race(card, kEntries, kReference) == Tactic{Variant::tensor_half}));
 }
 
 TEST_CASE("a slow card's race is short, and so are its launches") {
@@ -91,5 +91,5 @@ TEST_CASE("a slow card's race is short, and so are its launches") {
 TEST_CASE("a race that lacks the memory for an entrant has no winner") {
   ModelCard card = large_cache();
   card.costs.erase(Variant::tensor_byte);
-  CHECK(!run_race(card, kEntrants, kReference));
+  CHECK(!run_race(card, kEntries, kReference));
 }

@@ -10,7 +10,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 USAGE = re.compile(r"properties for (\S+)\s+(\d+) bytes stack frame")
-HOT = ("rows", "columns", "_rung", "sort_entries", "direct_sums", "score_cells")
+HOT = ("rows", "columns", "_stage", "sort_entries", "direct_sums", "score_cells")
 
 
 @pytest.mark.parametrize("card", ["75", "86", "89", "90", "120"])

@@ -21,12 +21,12 @@ Traits card(bool tensor_cores, bool half_arithmetic) {
   return traits;
 }
 
-std::vector<Variant> entrants(const Traits& traits, u32 photons, double visits_per_cell = 0) {
+std::vector<Variant> entered(const Traits& traits, u32 photons, double photons_per_cell = 0) {
   Workload workload = reference_workload({.photons = photons});
-  if (visits_per_cell > 0) {
+  if (photons_per_cell > 0) {
     const auto cascade = std::make_shared<Cascade>();
     cascade->entry = 4 * SS_LEVELS_PER_SIGMA;
-    cascade->visits_per_cell = visits_per_cell;
+    cascade->photons_per_cell = photons_per_cell;
     workload.cascade = cascade;
   }
   return promising_variants(traits, workload, Pairing(workload));
@@ -35,19 +35,19 @@ std::vector<Variant> entrants(const Traits& traits, u32 photons, double visits_p
 }  // namespace
 
 TEST_CASE("bytes come first unless few pairs make their margin wide") {
-  CHECK(entrants(card(true, false), 9000).front() == Variant::tensor_byte);
-  CHECK(entrants(card(true, false), 3000).front() == Variant::tensor_byte);
-  CHECK(entrants(card(true, false), 1000).front() == Variant::tensor_half);
+  CHECK(entered(card(true, false), 9000).front() == Variant::tensor_byte);
+  CHECK(entered(card(true, false), 3000).front() == Variant::tensor_byte);
+  CHECK(entered(card(true, false), 1000).front() == Variant::tensor_half);
 }
 
 TEST_CASE("bytes give way as the cascade grows dear") {
-  CHECK(entrants(card(true, false), 9000, 0.01).front() == Variant::tensor_byte);
-  const std::vector<Variant> dear = entrants(card(true, false), 9000, 2);
+  CHECK(entered(card(true, false), 9000, 0.01).front() == Variant::tensor_byte);
+  const std::vector<Variant> dear = entered(card(true, false), 9000, 2);
   CHECK(dear.front() == Variant::tensor_half);
   CHECK(std::ranges::count(dear, Variant::tensor_byte) == 0);
 }
 
 TEST_CASE("a card without tensor cores starts from half arithmetic, if it has that") {
-  CHECK(entrants(card(false, true), 9000).front() == Variant::fp16);
-  CHECK(entrants(card(false, false), 9000) == std::vector{Variant::half_storage});
+  CHECK(entered(card(false, true), 9000).front() == Variant::fp16);
+  CHECK(entered(card(false, false), 9000) == std::vector{Variant::half_storage});
 }

@@ -32,7 +32,7 @@ TEST_CASE("a faint pulsar and a bright one each end in one solution at their spi
       const Result result = crunched(made.unit());
       CHECK(std::abs(result.solutions.at(0).at[kF0] - made.truth[kF0]) < 3e-9);
       CHECK(result.solutions[0].score > 500);
-      CHECK(std::abs(result.sightings.at(0).spin[kF0] - made.truth[kF0]) < 1e-8);
+      CHECK(std::abs(result.best_detections.at(0).spin[kF0] - made.truth[kF0]) < 1e-8);
       CHECK((result.solutions.size() == 1 || result.solutions[1].score < 100));
     }
   }
@@ -73,7 +73,7 @@ TEST_CASE("an honest result passes, and each invention or deletion is named") {
   made.depth.entry = 2;
   const WorkUnit unit = lenient_unit(made);
   const Result honest = crunched(unit);
-  REQUIRE(honest.finalists.size() == unit.followed);
+  REQUIRE(honest.passed_cells.size() == unit.followed);
   verify_result(honest, unit);
   const auto refused = [&](const char* cause, const std::function<void(Result&)>& forge) {
     Result forged = honest;
@@ -88,10 +88,10 @@ TEST_CASE("an honest result passes, and each invention or deletion is named") {
   refused("not a cell", [](Result& r) { r.listed[9].cell.band = 99; });
   refused("shares a bucket", [](Result& r) { r.listed[1] = r.listed[0]; });
   refused("misstates", [](Result& r) { r.listed[0].at[kA1] += 1e-9; });
-  refused("finalist 2 has false", [](Result& r) { r.finalists[1].cell.address.cell ^= 1; });
-  refused("finalist 1 does not pass", [](Result& r) { ++r.finalists[0].cascade_score; });
+  refused("finalist 2 has false", [](Result& r) { r.passed_cells[1].cell.address.cell ^= 1; });
+  refused("finalist 1 does not pass", [](Result& r) { ++r.passed_cells[0].cascade_score; });
   refused("solutions", [](Result& r) { r.solutions[0].score += 1; });
-  refused("solutions", [](Result& r) { r.sightings.push_back({.window_seconds = 1}); });
+  refused("solutions", [](Result& r) { r.best_detections.push_back({.window_seconds = 1}); });
   refused("solutions", [](Result& r) { r.solutions.pop_back(); });
   refused("solutions", [](Result& r) { r.solutions.erase(r.solutions.begin()); });
 }
@@ -99,7 +99,7 @@ TEST_CASE("an honest result passes, and each invention or deletion is named") {
 TEST_CASE("selftest's units have finalists, so a device whose cascade is dead fails them") {
   for (const bool comb : {false, true}) {
     const WorkUnit unit = synthetic_cascade_unit(comb);
-    CHECK(crunched(unit).finalists.size() == unit.followed);
+    CHECK(crunched(unit).passed_cells.size() == unit.followed);
   }
 }
 

@@ -127,8 +127,8 @@ TEST_CASE("a ghost of zero frequency is in the result but is no candidate") {
   scene.request.band_fraction = 1;
   scene.request.oversample = 1;
   const Result result = crunched(scene.plan().unit(0));
-  const Peak ghost = std::ranges::max(result.listed, {}, &Peak::binned_s);
-  CHECK(ghost.binned_s > 30);
+  const Peak binning_alias = std::ranges::max(result.listed, {}, &Peak::binned_s);
+  CHECK(binning_alias.binned_s > 30);
   Merger merger;
   merger.add(result, "");
   for (const Candidate& candidate : merger.findings().candidates) {

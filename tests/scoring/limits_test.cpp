@@ -53,7 +53,7 @@ TEST_CASE("each limit of a work unit is enforced, and named") {
   REFUSED("patches", w.method.tiling.patches.clear());
   REFUSED("harmonics", w.search.harmonics.clear());
   REFUSED("too many peaks", w.followed = kMaxListLength + 1);
-  REFUSED("of its cascade is out of range", w.method.cascade.rungs.resize(1));
+  REFUSED("of its cascade is out of range", w.method.cascade.stages.resize(1));
 }
 
 TEST_CASE("a unit whose contents are changed at random is refused, or can be scored") {

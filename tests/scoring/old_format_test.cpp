@@ -15,8 +15,8 @@ namespace fs = std::filesystem;
 std::vector<fs::path> old_units() {
   std::vector<fs::path> units;
   for (const char* folder : {SAMPLES "/format1", SAMPLES "/samples/v1"}) {
-    for (const fs::path path : fs::directory_iterator(folder)) {
-      if (path.extension() == ".wu") units.push_back(path);
+    for (const auto& entry : fs::directory_iterator(folder)) {
+      if (entry.path().extension() == ".wu") units.push_back(entry.path());
     }
   }
   REQUIRE(units.size() > 10);

@@ -37,8 +37,8 @@ double screen_s(const PreparedUnit& prepared, const Parameters& at) {
       const double lag = to_seconds(photons[k].arrival - photons[j].arrival);
       double squared = lag * lag / (window * window);
       if (squared >= 1) break;
-      if (workload.comb.tooth != 0) {
-        const double orbits = lag * to_hertz(workload.comb.tooth);
+      if (workload.comb.spacing != 0) {
+        const double orbits = lag * to_hertz(workload.comb.spacing);
         squared += std::pow(std::remainder(orbits, 1) / (workload.comb.width * 0x1p-32), 2);
       }
       const double weight =
@@ -51,7 +51,7 @@ double screen_s(const PreparedUnit& prepared, const Parameters& at) {
 }
 
 // Of a rung without a comb.
-double rung_s(const PreparedUnit& prepared, const PlannedRung& rung, const Parameters& at) {
+double stage_s(const PreparedUnit& prepared, const PlannedStage& stage, const Parameters& at) {
   struct Segment {
     std::complex<double> sum;
     double squares = 0;
@@ -61,9 +61,9 @@ double rung_s(const PreparedUnit& prepared, const PlannedRung& rung, const Param
   double sum = 0;
   double pairs = 0;
   for (const Photon& photon : prepared.photons) {
-    if (photon.weight < rung.least_weight) continue;
+    if (photon.weight < stage.least_weight) continue;
     start = start.value_or(photon.arrival);
-    const i64 number = (photon.arrival - *start) / (rung.window / 3);
+    const i64 number = (photon.arrival - *start) / (stage.window / 3);
     const auto phasor = std::polar<double>(photon.weight, kTwoPi * turns_of(photon, at));
     const Segment before = segments[number - 1];
     Segment& own = segments[number];
@@ -97,10 +97,10 @@ TEST_CASE("a pulsar's runner ends at the pulsar, with the S that is there") {
       const Peak peak = crunched(unit).listed.front();
       const auto run = prepared.run_cascade(peak.cell);
       REQUIRE(run.passed);
-      const PlannedRung& last = unit.method.cascade.rungs.back();
-      const double s = rung_s(prepared, last, prepared.axes.moved(peak.at, run.runner));
-      CHECK(s > 0.93 * rung_s(prepared, last, made.truth));
-      CHECK(static_cast<double>(run.runner.score) / SS_LEVELS_PER_SIGMA ==
+      const PlannedStage& last = unit.method.cascade.stages.back();
+      const double s = stage_s(prepared, last, prepared.axes.moved(peak.at, run.candidate));
+      CHECK(s > 0.93 * stage_s(prepared, last, made.truth));
+      CHECK(static_cast<double>(run.candidate.score) / SS_LEVELS_PER_SIGMA ==
             doctest::Approx(s).epsilon(0.07));
     }
   }
@@ -121,7 +121,7 @@ TEST_CASE("noise reaches a surprise no more often than it says, however the phot
       for (int trial = 0; trial < kTrials; ++trial) {
         const double s = statistic.read({10 + 0.0137 * trial}).score;
         squares += s * s;
-        over_three += statistic.surprise(s) > 3 ? 1 : 0;
+        over_three += statistic.minus_ln_p(s) > 3 ? 1 : 0;
       }
       CHECK(squares / kTrials == doctest::Approx(1).epsilon(0.1));
       CHECK(over_three > 0);
@@ -149,7 +149,7 @@ TEST_CASE("the finalists are what taking every cell up the ladder gives") {
           const auto run = prepared.run_cascade({number, address, score});
           if (!run.passed) continue;
           Level& held = best[{number, cell >> workload.log2_bucket_cells}];
-          held = std::max(held, run.runner.score);
+          held = std::max(held, run.candidate.score);
         }
       }
     }
@@ -159,7 +159,7 @@ TEST_CASE("the finalists are what taking every cell up the ladder gives") {
     std::ranges::sort(expected, std::greater());
     expected.resize(std::min<std::size_t>(expected.size(), unit.followed));
     std::vector<Level> found;
-    for (const Peak& peak : crunched(unit).finalists) found.push_back(peak.cascade_score);
+    for (const Peak& peak : crunched(unit).passed_cells) found.push_back(peak.cascade_score);
     CHECK(!found.empty());
     CHECK(found == expected);
   }

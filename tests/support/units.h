@@ -11,7 +11,8 @@ namespace spinseek::testing {
 // Every stage's threshold is the entry's, so that even in a small unit some noise passes them all.
 inline WorkUnit lenient_unit(const Scene& planned) {
   WorkUnit unit = planned.plan().unit(0);
-  for (PlannedRung& rung : unit.method.cascade.rungs) rung.threshold = unit.method.cascade.entry;
+  for (PlannedStage& stage : unit.method.cascade.stages)
+    stage.threshold = unit.method.cascade.entry;
   return make_work_unit(std::move(unit));
 }
 

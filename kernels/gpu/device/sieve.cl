@@ -33,8 +33,8 @@ SS_DEVICE void sieve(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL struc
   SS_GLOBAL Level* threshold = &tally->thresholds[cell >> job->log2_bucket_cells];
   const Level standing = peek(threshold);
   if (survivor.high >= job->entry && max(standing, survivor.low) < job->bright) {
-    const u32 place = SS_ATOMIC_ADD(&tally->runners[0], 1U);
-    if (place < job->entrant_room) entrants_of(tally)[place] = survivor.address;
+    const u32 place = SS_ATOMIC_ADD(&tally->candidates[0], 1U);
+    if (place < job->entry_room) entered_cells(tally)[place] = survivor.address;
   }
   if (survivor.high < standing) return;
   if (survivor.low > standing && survivor.high < SS_ATOMIC_MAX(threshold, survivor.low)) return;

@@ -10,14 +10,14 @@
 namespace spinseek::gpu {
 
 struct Bout {
-  u32 trials = 0;          // at most
-  u32 room = 0;            // for entrants
-  u32 launch_runners = 0;  // at most
+  u32 trials = 0;             // at most
+  u32 room = 0;               // for entrants
+  u32 launch_candidates = 0;  // at most
 };
 
-class CascadeStage {
+class DeviceCascade {
  public:
-  explicit CascadeStage(Resident& resident);
+  explicit DeviceCascade(Resident& resident);
 
   Bout bout_for(const ScreenJob& job) const;
   void enqueue(const Bout& bout);
@@ -25,10 +25,10 @@ class CascadeStage {
  private:
   Resident& resident_;
   const Cascade& cascade_;
-  Buffer<Rung> rungs_;
-  Buffer<Visit> visits_;
+  Buffer<Stage> stages_;
+  Buffer<StagePhoton> stage_photons_;
   Buffer<Link> links_;
-  std::array<Buffer<Runner>, 2> runners_;  // that the even and the odd rungs leave
+  std::array<Buffer<CascadeCandidate>, 2> candidates_;  // that the even and the odd rungs leave
 };
 
 }  // namespace spinseek::gpu

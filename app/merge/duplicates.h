@@ -9,7 +9,7 @@
 namespace spinseek {
 
 // Lag binning copies every peak to other frequencies, where the unbinned score does not see it.
-bool is_ghost(const Peak& peak);
+bool is_binning_alias(const Peak& peak);
 
 struct Signal {
   Parameters at{};
@@ -20,7 +20,7 @@ inline Signal signal_of(const Peak& peak) { return {peak.at, peak.s}; }
 
 // Whether `faint` may be only a harmonic of `bright`, a sideband from the spacecraft's orbit, or
 // the same signal seen through a neighbouring template.
-bool is_echo(const Signal& faint, const Signal& bright, const SearchSummary& search);
+bool is_duplicate(const Signal& faint, const Signal& bright, const SearchSummary& search);
 
 // The places in `peaks` of the best, up to `most`, that are neither ghosts nor echoes of others.
 std::vector<u32> unrelated_peaks(std::span<const Peak> peaks, const SearchInfo& search,

@@ -11,7 +11,7 @@
 namespace spinseek::follow {
 
 // Of the result's peaks. It calls `alive` often.
-std::vector<Sighting> sightings_of(const PreparedUnit& unit, const Peaks& peaks,
-                                   const std::function<void()>& alive);
+std::vector<BestDetection> best_detections_of(const PreparedUnit& unit, const Peaks& peaks,
+                                              const std::function<void()>& alive);
 
 }  // namespace spinseek::follow

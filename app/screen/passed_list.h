@@ -9,13 +9,13 @@
 
 namespace spinseek {
 
-class Finalists {
+class PassedList {
  public:
   // The workload may have no cascade, and then there are never any.
-  Finalists(const Workload& workload, const Pairing& pairing,
-            const std::vector<ListedFinalist>& known);
+  PassedList(const Workload& workload, const Pairing& pairing,
+             const std::vector<ListedPass>& known);
 
-  void add(u32 band, const std::vector<Finalist>& found, const Toplist<Bound>& bounds);
+  void add(u32 band, const std::vector<PassedCell>& found, const Toplist<Bound>& bounds);
   std::size_t waiting() const { return waiting_.size(); }
   // Hands over those that wait, to be rescored.
   std::vector<WaitingCell> take_waiting();
@@ -23,10 +23,10 @@ class Finalists {
   // not be. None is left once this returns none.
   std::vector<WaitingCell> likeliest(std::vector<WaitingCell>& cells,
                                      const Toplist<RankedCell>& list) const;
-  void offer(const ListedFinalist& finalist);
+  void offer(const ListedPass& passed_cell);
 
   // Best first. Some may be of buckets that have since proved bright: there are enough to spare.
-  std::vector<ListedFinalist> list() const;
+  std::vector<ListedPass> list() const;
 
  private:
   // Ties go to the earlier cell.
@@ -46,7 +46,7 @@ class Finalists {
 };
 
 // Of a finished screen: the best that the cascade keeps, outside bright buckets.
-std::vector<ListedFinalist> kept_finalists(const Workload& workload, const Pairing& pairing,
-                                           const ScreenProgress& progress);
+std::vector<ListedPass> kept_passed_cells(const Workload& workload, const Pairing& pairing,
+                                          const ScreenProgress& progress);
 
 }  // namespace spinseek

@@ -1,4 +1,4 @@
-#include "app/plan/bend_loss.h"
+#include "app/plan/higher_order_loss.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,8 +6,8 @@
 
 namespace spinseek {
 
-double bend_mismatch(const SearchRequest& request, double span_seconds, double window_seconds,
-                     double comb_width) {
+double higher_order_mismatch(const SearchRequest& request, double span_seconds,
+                             double window_seconds, double comb_width) {
   constexpr double kPi = std::numbers::pi;
   const double harmonic = std::ranges::max(request.harmonics);
   const Range f2 = request.f2.value_or(Range{}).times(harmonic);

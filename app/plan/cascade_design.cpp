@@ -1,10 +1,10 @@
-#include "app/plan/ladder.h"
+#include "app/plan/cascade_design.h"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
-#include "app/plan/bend_loss.h"
+#include "app/plan/higher_order_loss.h"
 #include "app/statistics/distributions.h"
 
 namespace spinseek {
@@ -15,7 +15,7 @@ constexpr std::array kGrowths{1.0,  1.41, 2.0,  2.83,  4.0,   5.7,  8.0,
                               16.0, 32.0, 64.0, 128.0, 256.0, 512.0};
 constexpr double kLastGrowth = 16;   // unless there is still a comb
 constexpr double kEnoughGrowth = 6;  // for a pulsar to stand out among the finalists
-constexpr double kMostBendMismatch = 3;
+constexpr double kMostHigherOrderMismatch = 3;
 constexpr double kTypicalShareOfF2 = 0.4;
 constexpr double kWidestComb = 0.55;
 constexpr double kLongestShareOfSpan = 0.25;
@@ -37,18 +37,18 @@ double kept_at(double growth) { return 0.62 / std::sqrt(growth); }
 
 }  // namespace
 
-RungPhotons::RungPhotons(std::span<const Photon> photons) {
+StagePhotonCuts::StagePhotonCuts(std::span<const Photon> photons) {
   for (const Photon& photon : photons) weights_.push_back(photon.weight);
   std::ranges::sort(weights_, std::greater());
   double sum = 0;
   for (const u32 weight : weights_) squares_.push_back(sum += std::pow(weight, 2));
 }
 
-RungPhotons::Cut RungPhotons::with_share(double share) const {
+StagePhotonCuts::Cut StagePhotonCuts::with_share(double share) const {
   const std::size_t last =
       std::ranges::lower_bound(squares_, share * squares_.back()) - squares_.begin();
   u32 least = weights_[std::clamp<std::size_t>(last, 1, weights_.size() - 1)];
-  if (weights_.size() > kMaxRungPhotons) least = std::max(least, weights_[kMaxRungPhotons] + 1);
+  if (weights_.size() > kMaxStagePhotons) least = std::max(least, weights_[kMaxStagePhotons] + 1);
   const auto taken = std::ranges::upper_bound(weights_, least, std::greater()) - weights_.begin();
   return {least, static_cast<double>(taken)};
 }
@@ -60,9 +60,10 @@ bool cascade_can_follow(const SearchRequest& request) {
   return turns < 0x1p18 && turns * speed < 200 && turns * speed * speed < 0.1;
 }
 
-Ladder plan_cascade(const SearchRequest& request, const RungPhotons& photons, double span_seconds,
-                    const Depth& depth, const PairSums& sums, double cells) {
-  Ladder cascade;
+CascadeDesign plan_cascade(const SearchRequest& request, const StagePhotonCuts& photons,
+                           double span_seconds, const Depth& depth, const PairSums& sums,
+                           double cells) {
+  CascadeDesign cascade;
   // Noise makes a bucket bright in one search of ten.
   cascade.bright = to_level(std::max(noise_level(0.1 / cells, sums.skewness), depth.entry + 4));
   if (depth.entry <= 0) return cascade;
@@ -71,34 +72,35 @@ Ladder plan_cascade(const SearchRequest& request, const RungPhotons& photons, do
   SearchRequest restless = request;
   restless.f2 = request.f2_to_free().times(kTypicalShareOfF2);
   double going_on = chance_above(normal_sigmas(depth.entry, sums.skewness));
-  cascade.entrant_share = going_on;
+  cascade.entry_share = going_on;
   for (const double growth : kGrowths) {
     const double width = depth.comb_width * growth;
     const bool comb = width <= kWidestComb;
     const double window = depth.window_seconds * std::max(width, 1.0);
-    const bool had_comb = !cascade.rungs.empty() && cascade.rungs.back().comb_width != 0;
-    const RungPhotons::Cut cut = photons.with_share(kPhotonShare);
+    const bool had_comb = !cascade.stages.empty() && cascade.stages.back().comb_width != 0;
+    const StagePhotonCuts::Cut cut = photons.with_share(kPhotonShare);
     if (cut.photons < 2) break;
     // Rungs do not free F2 or the eccentricity, so they end before those would lose a pulsar.
-    const auto too_bent = [&](const SearchRequest& some) {
-      return bend_mismatch(some, span_seconds, window, comb ? width : 1) > kMostBendMismatch;
+    const auto loses_too_much = [&](const SearchRequest& some) {
+      return higher_order_mismatch(some, span_seconds, window, comb ? width : 1) >
+             kMostHigherOrderMismatch;
     };
-    if ((growth > 1 && too_bent(request)) ||
-        (growth > kEnoughGrowth && !comb && !had_comb && too_bent(restless)))
+    if ((growth > 1 && loses_too_much(request)) ||
+        (growth > kEnoughGrowth && !comb && !had_comb && loses_too_much(restless)))
       break;
     if (!comb && !had_comb) {
       if (growth > kLastGrowth || window > kLongestShareOfSpan * span_seconds) break;
-      if (!cascade.rungs.empty() && width < 1.2) continue;
+      if (!cascade.stages.empty() && width < 1.2) continue;
     }
-    cascade.rungs.push_back({to_ticks(window),
-                             comb ? static_cast<Turns>(std::min(width, 0.5) * 0x1p32) : 0,
-                             cut.least_weight, to_level(threshold_at(growth, depth))});
-    const double visits = cut.photons * (comb ? 2 : 1);
-    cascade.visits_per_cell += going_on * visits;
-    cascade.finalist_visits += visits;
+    cascade.stages.push_back({to_ticks(window),
+                              comb ? static_cast<Turns>(std::min(width, 0.5) * 0x1p32) : 0,
+                              cut.least_weight, to_level(threshold_at(growth, depth))});
+    const double stage_photons = cut.photons * (comb ? 2 : 1);
+    cascade.photons_per_cell += going_on * stage_photons;
+    cascade.all_stage_photons += stage_photons;
     going_on *= kept_at(growth);
     cascade.growth = growth;
-    cascade.finalist_share = going_on;
+    cascade.pass_share = going_on;
   }
   return cascade;
 }

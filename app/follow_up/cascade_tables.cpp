@@ -1,4 +1,4 @@
-#include "app/follow_up/rungs.h"
+#include "app/follow_up/cascade_tables.h"
 
 #include <algorithm>
 #include <cmath>
@@ -18,7 +18,7 @@ constexpr double kLargestSum = 2.0e9;
 constexpr double kLargestSlope = 255;
 // An axis moves little if the box is much narrower than a peak: this much mismatch is added across
 // its width.
-constexpr double kRungDamping = 0.1;
+constexpr double kStageDamping = 0.1;
 
 i32 to_word(double value, double bound) {
   return std::isnan(value) ? 0 : static_cast<i32>(std::llround(std::clamp(value, -bound, bound)));
@@ -35,12 +35,12 @@ struct Moments {
   double sine = 0;
 };
 
-class RungMaker {
+class StageMaker {
  public:
-  RungMaker(std::vector<Photon> photons, const PlannedRung& planned, Frequency tooth,
-            const Axes& axes)
-      : photons_(std::move(photons)), axes_(axes), walk_(lay_walk(photons_, planned, tooth)) {
-    rung_.threshold = planned.threshold;
+  StageMaker(std::vector<Photon> photons, const PlannedStage& planned, Frequency spacing,
+             const Axes& axes)
+      : photons_(std::move(photons)), axes_(axes), walk_(lay_walk(photons_, planned, spacing)) {
+    stage_.threshold = planned.threshold;
     round_weights();
     cut_legs();
     for (const WalkSegment& segment : walk_.segments) moments_.push_back(moments_of(segment));
@@ -50,20 +50,20 @@ class RungMaker {
   }
 
   void add_to(Cascade& cascade) {
-    rung_.first_visit = static_cast<u32>(cascade.visits.size());
+    stage_.first_photon = static_cast<u32>(cascade.stage_photons.size());
     for (u32 leg = 0; leg < SS_LEGS; ++leg) {
-      rung_.first_links[leg] = static_cast<u32>(cascade.links.size());
+      stage_.first_links[leg] = static_cast<u32>(cascade.links.size());
       for (std::size_t s = leg_starts_[leg]; s < leg_starts_[leg + 1]; ++s) {
         for (const u32 j : walk_.segments[s].photons) {
-          cascade.visits.push_back(axes_.visit(photons_[j]));
-          cascade.visits.back().weight = static_cast<short>(photons_[j].weight);
+          cascade.stage_photons.push_back(axes_.stage_photon(photons_[j]));
+          cascade.stage_photons.back().weight = static_cast<short>(photons_[j].weight);
         }
-        cascade.visits.back().closes = 1;
+        cascade.stage_photons.back().closes = 1;
         cascade.links.push_back(link_to(s));
       }
-      cascade.visits.resize(rung_.first_visit + (leg + 1) * rung_.leg_visits);
+      cascade.stage_photons.resize(stage_.first_photon + (leg + 1) * stage_.leg_photons);
     }
-    cascade.rungs.push_back(rung_);
+    cascade.stages.push_back(stage_);
   }
 
  private:
@@ -75,7 +75,7 @@ class RungMaker {
       for (const u32 j : segment.photons) sum += photons_[j].weight;
       most = std::max(most, sum);
     }
-    const double room = kLargestSum / kLongestPhasor - kMaxRungPhotons / 2.0;
+    const double room = kLargestSum / kLongestPhasor - kMaxStagePhotons / 2.0;
     const double scale = std::min(255.0 / SS_MAX_WEIGHT, room / std::max(most, 1.0));
     for (Photon& photon : photons_) photon.weight = to_word(photon.weight * scale, 255);
     walk_.paired_twice *= scale * scale * scale * scale;
@@ -91,8 +91,8 @@ class RungMaker {
       if (s < walk_.segments.size()) walk_.segments[s].joined = false;
       while (passed < all * (leg + 1) / SS_LEGS) passed += walk_.segments[s++].photons.size();
       leg_starts_[leg + 1] = s;
-      const auto tiles = static_cast<u32>((passed - start + SS_TILE_VISITS - 1) / SS_TILE_VISITS);
-      rung_.leg_visits = std::max(rung_.leg_visits, tiles * SS_TILE_VISITS);
+      const auto tiles = static_cast<u32>((passed - start + SS_TILE_PHOTONS - 1) / SS_TILE_PHOTONS);
+      stage_.leg_photons = std::max(stage_.leg_photons, tiles * SS_TILE_PHOTONS);
     }
   }
 
@@ -125,7 +125,7 @@ class RungMaker {
   void choose_shift() {
     const auto largest_score = [&] {
       const auto length = [&](std::size_t s) {
-        return std::ldexp(moments_[s].weights * kLongestPhasor, -static_cast<int>(rung_.shift)) +
+        return std::ldexp(moments_[s].weights * kLongestPhasor, -static_cast<int>(stage_.shift)) +
                16;
       };
       double sum = 0;
@@ -134,8 +134,8 @@ class RungMaker {
       }
       return sum;
     };
-    rung_.shift = 8;
-    while (largest_score() > kLargestSum) ++rung_.shift;
+    stage_.shift = 8;
+    while (largest_score() > kLargestSum) ++stage_.shift;
   }
 
   double slope_to(std::size_t s, std::size_t axis) const {
@@ -179,7 +179,7 @@ class RungMaker {
   }
 
   // Finds the score's mean and spread in noise, and the metric.
-  void weigh_pairs(const PlannedRung& planned) {
+  void weigh_pairs(const PlannedStage& planned) {
     double squares = 0;
     double pairs = 0;  // the sum of (w_j w_k)² over ordered pairs
     Matrix sums(SS_AXES);
@@ -199,13 +199,13 @@ class RungMaker {
       }
     }
     if (!(pairs > 0)) return;  // every score is then 0
-    const double per_square = std::ldexp(kMeanSquaredPhasor, -2 * static_cast<int>(rung_.shift));
+    const double per_square = std::ldexp(kMeanSquaredPhasor, -2 * static_cast<int>(stage_.shift));
     const double levels_per_count =
         SS_LEVELS_PER_SIGMA / (per_square * std::sqrt(pairs + 2 * walk_.paired_twice));
     // Rounding a segment's two sums adds 1/12 to the square of each.
-    rung_.noise_mean =
+    stage_.noise_mean =
         to_word(per_square * squares + static_cast<double>(moments_.size()) / 6, kLargestSum);
-    rung_.levels = to_word(0x1p32 * levels_per_count, 0x1p30);
+    stage_.levels = to_word(0x1p32 * levels_per_count, 0x1p30);
     invert(sums.times(2 * kPi * kPi / pairs), levels_per_count, planned.comb_width != 0);
   }
 
@@ -213,9 +213,9 @@ class RungMaker {
     std::vector<std::size_t> free;
     for (std::size_t a = 0; a < SS_AXES; ++a) {
       const double width = axes_.widths()[a];
-      if (!(width > 0 && metric(a, a) > 0) || (a == SS_AXIS_TOOTH && !has_comb)) continue;
+      if (!(width > 0 && metric(a, a) > 0) || (a == SS_AXIS_SIDEBAND && !has_comb)) continue;
       free.push_back(a);
-      metric(a, a) += kRungDamping / (width * width) + 1e-4 * metric(a, a);
+      metric(a, a) += kStageDamping / (width * width) + 1e-4 * metric(a, a);
     }
     // Its columns are steps of unit mismatch, at right angles to each other.
     const Matrix steps = lower_inverse(reverse_cholesky(metric.picked(free)));
@@ -223,8 +223,8 @@ class RungMaker {
       const std::size_t a = free[row];
       const double per_count = 4 * kPi * turns_per_count_[a] * levels_per_count;
       for (std::size_t column = 0; column <= row; ++column) {
-        rung_.moves[a][column] = to_word(0x1p8 * steps(row, column), 0x1p30);
-        rung_.whiten[column][a] = to_word(0x1p24 * steps(row, column) * per_count, 0x1p28);
+        stage_.moves[a][column] = to_word(0x1p8 * steps(row, column), 0x1p30);
+        stage_.whiten[column][a] = to_word(0x1p24 * steps(row, column) * per_count, 0x1p28);
       }
     }
   }
@@ -232,7 +232,7 @@ class RungMaker {
   std::vector<Photon> photons_;
   const Axes& axes_;
   Walk walk_;
-  Rung rung_{};
+  Stage stage_{};
   std::array<std::size_t, SS_LEGS + 1> leg_starts_{};  // in segments
   std::vector<Moments> moments_;
   AxisValues turns_per_count_{};  // of each axis's gradient
@@ -242,21 +242,21 @@ class RungMaker {
 
 std::shared_ptr<const Cascade> make_cascade(const PreparedUnit& unit) {
   const PlannedCascade& planned = unit.planned;
-  if (planned.rungs.empty()) return nullptr;
+  if (planned.stages.empty()) return nullptr;
   auto cascade = std::make_shared<Cascade>();
   cascade->frame = unit.axes.frame();
   cascade->orbits = unit.search.box[kFb].high > 0;
   cascade->entry = planned.entry;
   cascade->bright = planned.bright;
-  cascade->visits_per_cell = planned.visits_per_cell;
+  cascade->photons_per_cell = planned.photons_per_cell;
   cascade->kept = unit.followed;
-  for (const PlannedRung& rung : planned.rungs) {
+  for (const PlannedStage& stage : planned.stages) {
     std::vector<Photon> taken;
     std::ranges::copy_if(unit.photons, std::back_inserter(taken),
-                         [&](const Photon& photon) { return photon.weight >= rung.least_weight; });
-    RungMaker(std::move(taken), rung, unit.workload.comb.tooth, unit.axes).add_to(*cascade);
+                         [&](const Photon& photon) { return photon.weight >= stage.least_weight; });
+    StageMaker(std::move(taken), stage, unit.workload.comb.spacing, unit.axes).add_to(*cascade);
   }
-  cascade->links.resize(cascade->links.size() + SS_TILE_VISITS);
+  cascade->links.resize(cascade->links.size() + SS_TILE_PHOTONS);
   return cascade;
 }
 

@@ -7,7 +7,7 @@ namespace spinseek {
 
 // The mismatch at the edge of the ranges that were asked for, and at the top frequency. The window
 // and the comb are those without a taper that have the same spread of lags.
-double bend_mismatch(const SearchRequest& request, double span_seconds, double window_seconds,
-                     double comb_width);
+double higher_order_mismatch(const SearchRequest& request, double span_seconds,
+                             double window_seconds, double comb_width);
 
 }  // namespace spinseek

@@ -7,9 +7,9 @@
 namespace spinseek {
 
 // The photons that rungs take, by weight.
-class RungPhotons {
+class StagePhotonCuts {
  public:
-  explicit RungPhotons(std::span<const Photon> photons);
+  explicit StagePhotonCuts(std::span<const Photon> photons);
 
   struct Cut {
     u32 least_weight = 0;
@@ -23,10 +23,10 @@ class RungPhotons {
   std::vector<double> squares_;  // summed up to each
 };
 
-struct Ladder : PlannedCascade {
-  double growth = 1;           // of the last rung's window and comb over the screen's
-  double finalist_share = 0;   // of the cells, in noise
-  double finalist_visits = 0;  // on all the rungs
+struct CascadeDesign : PlannedCascade {
+  double growth = 1;             // of the last rung's window and comb over the screen's
+  double pass_share = 0;         // of the cells, in noise
+  double all_stage_photons = 0;  // on all the rungs
 };
 
 // False if an orbit of the box is so fast and wide that the cascade's phases would be wrong.
@@ -34,7 +34,8 @@ bool cascade_can_follow(const SearchRequest& request);
 
 // `cells` are the whole search's. It has no rungs if the depth asks for no cascade, or if the
 // window is already a good part of the span.
-Ladder plan_cascade(const SearchRequest& request, const RungPhotons& photons, double span_seconds,
-                    const Depth& depth, const PairSums& sums, double cells);
+CascadeDesign plan_cascade(const SearchRequest& request, const StagePhotonCuts& photons,
+                           double span_seconds, const Depth& depth, const PairSums& sums,
+                           double cells);
 
 }  // namespace spinseek

@@ -2,17 +2,17 @@
 // the original spends most of them on widening the upper halves of products.
 //
 // Highway includes this once for each instruction set.
-#if defined(SPINSEEK_CPU_VISIT) == defined(HWY_TARGET_TOGGLE)
-#ifdef SPINSEEK_CPU_VISIT
-#undef SPINSEEK_CPU_VISIT
+#if defined(SPINSEEK_CPU_STAGE_PHOTON) == defined(HWY_TARGET_TOGGLE)
+#ifdef SPINSEEK_CPU_STAGE_PHOTON
+#undef SPINSEEK_CPU_STAGE_PHOTON
 #else
-#define SPINSEEK_CPU_VISIT
+#define SPINSEEK_CPU_STAGE_PHOTON
 #endif
 
 #include <cstddef>
 
 #include "kernels/common/cascade.h"
-#include "kernels/cpu/runner_columns-inl.h"
+#include "kernels/cpu/candidate_columns-inl.h"
 #include "kernels/cpu/sine-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -42,24 +42,27 @@ HWY_INLINE Words scaled_products(Words a, Signed b) {
 }
 
 // The phase without an orbit's share, for the vector of runners from `lane`.
-HWY_INLINE Words steady_phases(const Columns<Aim>& aims, std::size_t lane, const Visit& visit) {
+HWY_INLINE Words steady_phases(const Columns<Aim>& aims, std::size_t lane,
+                               const StagePhoton& photon) {
   const Words part_hertz = aims.load(offsetof(Aim, part_hertz), lane);
-  Words phase = Add(Set(kWords, visit.at_origin), mul_high(part_hertz, visit.fraction));
-  phase = add_product(phase, part_hertz, visit.seconds);
-  phase = add_product(phase, aims.load(offsetof(Aim, whole_hertz), lane), visit.fraction);
-  phase = add_product(phase, aims.load(offsetof(Aim, f1), lane), visit.per_f1);
-  phase = add_product(phase, aims.load(offsetof(Aim, east), lane), visit.east);
-  phase = add_product(phase, aims.load(offsetof(Aim, north), lane), visit.north);
-  return add_product(phase, aims.load(offsetof(Aim, toward), lane), visit.toward);
+  Words phase = Add(Set(kWords, photon.at_origin), mul_high(part_hertz, photon.fraction));
+  phase = add_product(phase, part_hertz, photon.seconds);
+  phase = add_product(phase, aims.load(offsetof(Aim, whole_hertz), lane), photon.fraction);
+  phase = add_product(phase, aims.load(offsetof(Aim, f1), lane), photon.per_f1);
+  phase = add_product(phase, aims.load(offsetof(Aim, east), lane), photon.east);
+  phase = add_product(phase, aims.load(offsetof(Aim, north), lane), photon.north);
+  return add_product(phase, aims.load(offsetof(Aim, toward), lane), photon.toward);
 }
 
-HWY_INLINE Words orbital_phases(const Columns<Aim>& aims, std::size_t lane, const Visit& visit) {
+HWY_INLINE Words orbital_phases(const Columns<Aim>& aims, std::size_t lane,
+                                const StagePhoton& photon) {
   const Words high = aims.load(offsetof(Aim, orbit_high), lane);
-  Words phase = Add(mul_high(aims.load(offsetof(Aim, orbit_low), lane), visit.seconds),
-                    mul_high(high, visit.fraction));
-  phase = add_product(Add(phase, aims.load(offsetof(Aim, orbit_phase), lane)), high, visit.seconds);
-  phase = add_product(phase, aims.load(offsetof(Aim, orbit_east), lane), visit.east >> 12);
-  return add_product(phase, aims.load(offsetof(Aim, orbit_north), lane), visit.north >> 12);
+  Words phase = Add(mul_high(aims.load(offsetof(Aim, orbit_low), lane), photon.seconds),
+                    mul_high(high, photon.fraction));
+  phase =
+      add_product(Add(phase, aims.load(offsetof(Aim, orbit_phase), lane)), high, photon.seconds);
+  phase = add_product(phase, aims.load(offsetof(Aim, orbit_east), lane), photon.east >> 12);
+  return add_product(phase, aims.load(offsetof(Aim, orbit_north), lane), photon.north >> 12);
 }
 
 // What the orbit adds to the phase.
@@ -75,31 +78,31 @@ HWY_INLINE Words delay_phases(const Columns<Aim>& aims, std::size_t lane, Signed
 
 // Each step is a loop of its own: as one chain they are too long for a processor to overlap.
 template <bool kOrbits>
-HWY_INLINE void add_visits(Columns<Segment>& sums, const Columns<Aim>& aims, const Visit& visit,
-                           const CascadeFrame& frame) {
-  HWY_ALIGN Turns phases[kRunners];
-  HWY_ALIGN Turns orbits[kRunners];
-  HWY_ALIGN i32 sines[kRunners];
-  HWY_ALIGN i32 cosines[kRunners];
-  for (std::size_t lane = 0; lane < kRunners; lane += kLanes) {
-    Store(steady_phases(aims, lane, visit), kWords, phases + lane);
-    if constexpr (kOrbits) Store(orbital_phases(aims, lane, visit), kWords, orbits + lane);
+HWY_INLINE void add_stage_photons(Columns<Segment>& sums, const Columns<Aim>& aims,
+                                  const StagePhoton& photon, const CascadeFrame& frame) {
+  HWY_ALIGN Turns phases[kCandidates];
+  HWY_ALIGN Turns orbits[kCandidates];
+  HWY_ALIGN i32 sines[kCandidates];
+  HWY_ALIGN i32 cosines[kCandidates];
+  for (std::size_t lane = 0; lane < kCandidates; lane += kLanes) {
+    Store(steady_phases(aims, lane, photon), kWords, phases + lane);
+    if constexpr (kOrbits) Store(orbital_phases(aims, lane, photon), kWords, orbits + lane);
   }
   if constexpr (kOrbits) {
-    for (std::size_t lane = 0; lane < kRunners; lane += kLanes) {
+    for (std::size_t lane = 0; lane < kCandidates; lane += kLanes) {
       const Words orbit = Load(kWords, orbits + lane);
       Store(fixed_sines<24>(orbit), kSigned, sines + lane);
       Store(fair_cosines(orbit), kSigned, cosines + lane);
     }
-    const i32 place = static_cast<i32>(visit.seconds >> frame.place_shift) - frame.middle_place;
-    for (std::size_t lane = 0; lane < kRunners; lane += kLanes) {
+    const i32 place = static_cast<i32>(photon.seconds >> frame.place_shift) - frame.middle_place;
+    for (std::size_t lane = 0; lane < kCandidates; lane += kLanes) {
       const Words delay = delay_phases(aims, lane, Load(kSigned, sines + lane),
                                        Load(kSigned, cosines + lane), place);
       Store(Add(Load(kWords, phases + lane), delay), kWords, phases + lane);
     }
   }
-  const Signed weight = Set(kSigned, visit.weight);
-  for (std::size_t lane = 0; lane < kRunners; lane += kLanes) {
+  const Signed weight = Set(kSigned, photon.weight);
+  for (std::size_t lane = 0; lane < kCandidates; lane += kLanes) {
     const Words phase = Load(kWords, phases + lane);
     const Signed real = Mul(weight, quick_sines(Add(phase, Set(kWords, SS_QUARTER_TURN))));
     const Signed imaginary = Mul(weight, quick_sines(phase));

@@ -1,4 +1,4 @@
-#include "app/merge/echoes.h"
+#include "app/merge/duplicates.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,7 +10,7 @@ namespace {
 constexpr double kSpacecraftHertz = 1 / (95.5 * 60);
 constexpr double kEarthSpeed = 1e-4;  // over that of light
 constexpr int kHighestBrightHarmonic = 4;
-constexpr int kHighestEchoHarmonic = 40;
+constexpr int kHighestDuplicateHarmonic = 40;
 // Sidebands fade about as the inverse of their number, and sidelobes as that of their distance.
 constexpr double kNearSidebands = 3.2;
 constexpr double kFarthestSidebands = 100;
@@ -31,9 +31,9 @@ double doppler_difference(const Parameters& a, const Parameters& b, double reach
 
 }  // namespace
 
-bool is_ghost(const Peak& peak) { return peak.s < peak.binned_s / 2; }
+bool is_binning_alias(const Peak& peak) { return peak.s < peak.binned_s / 2; }
 
-bool is_echo(const Signal& faint, const Signal& bright, const SearchSummary& search) {
+bool is_duplicate(const Signal& faint, const Signal& bright, const SearchSummary& search) {
   const double hertz = faint.at[kF0];
   if (hertz <= 0 || bright.at[kF0] <= 0) return false;
   const double contrast = std::clamp(bright.s / std::max(faint.s, 1.0), 1.0, kFarthestSidebands);
@@ -43,7 +43,7 @@ bool is_echo(const Signal& faint, const Signal& bright, const SearchSummary& sea
       doppler + (doppler > 0 ? 2 * std::abs(bright.at[kFb]) : 0);
   for (int own = 1; own <= kHighestBrightHarmonic; ++own) {
     const double other = std::floor(hertz / bright.at[kF0] * own + 0.5);
-    if (other < 1 || other > kHighestEchoHarmonic) continue;
+    if (other < 1 || other > kHighestDuplicateHarmonic) continue;
     const double ratio = other / own;
     const double drift = std::abs(faint.at[kF1] - ratio * bright.at[kF1]) * search.reach_seconds;
     if (std::abs(hertz - ratio * bright.at[kF0]) <= spread + drift) return true;
@@ -57,8 +57,10 @@ std::vector<u32> unrelated_peaks(std::span<const Peak> peaks, const SearchInfo& 
   std::vector<u32> places;
   for (u32 i = 0; i < peaks.size() && places.size() < most; ++i) {
     const Signal signal = signal_of(peaks[i]);
-    const auto echoes = [&](const Signal& other) { return is_echo(signal, other, search.summary); };
-    if (is_ghost(peaks[i]) || std::any_of(taken.begin(), taken.end(), echoes)) continue;
+    const auto duplicates = [&](const Signal& other) {
+      return is_duplicate(signal, other, search.summary);
+    };
+    if (is_binning_alias(peaks[i]) || std::any_of(taken.begin(), taken.end(), duplicates)) continue;
     taken.push_back(signal);
     places.push_back(i);
   }

@@ -1,4 +1,4 @@
-#include "app/follow_up/sightings.h"
+#include "app/follow_up/best_detections.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,14 +12,14 @@ namespace spinseek::follow {
 namespace {
 
 constexpr std::size_t kFromList = 3;
-constexpr std::size_t kFromFinalists = 2;
+constexpr std::size_t kFromCascade = 2;
 constexpr Effort kPatiently{6, 0.005};
-constexpr double kLeastSurprise = 25;  // that is worth a place in the result
+constexpr double kLeastMinusLnP = 25;  // that is worth a place in the result
 // A signal has ended when so many stages running have each had under half its best surprise.
 constexpr u32 kMostPoorStages = 2;
 constexpr double kNodeDriftSeconds = 30;
 // At one given frequency, noise hardly ever has this.
-constexpr double kSurpriseOfAHarmonic = 12;
+constexpr double kMinusLnPOfAHarmonic = 12;
 
 // Such a signal can afford to start below the screen's window, where a large F2 still leaves it one
 // peak.
@@ -29,9 +29,9 @@ constexpr double kStrongS = 12;
 std::vector<Reach> stages_of(const PreparedUnit& unit) {
   const Workload& screen = unit.workload;
   std::vector<Reach> stages;
-  if (screen.comb.tooth != 0) {
+  if (screen.comb.spacing != 0) {
     for (double width = screen.comb.width; width < 0x1.8p31; width *= std::numbers::sqrt2) {
-      stages.push_back({screen.window, static_cast<Turns>(width), screen.comb.tooth});
+      stages.push_back({screen.window, static_cast<Turns>(width), screen.comb.spacing});
     }
   } else if (!unit.search.f2.fixed()) {
     stages = {{screen.window / 4}, {screen.window / 2}};
@@ -39,7 +39,7 @@ std::vector<Reach> stages_of(const PreparedUnit& unit) {
   const Ticks whole = 2 * span_of(unit.photons);
   for (Ticks window = screen.window; window < whole / 2;) {
     stages.push_back({window});
-    window += window < 2 * screen.window && screen.comb.tooth == 0 ? window / 2 + 1 : window;
+    window += window < 2 * screen.window && screen.comb.spacing == 0 ? window / 2 + 1 : window;
   }
   stages.push_back({whole});
   return stages;
@@ -62,13 +62,13 @@ Ranges loose_ranges(const Point& signal, const SearchInfo& search, Reach reach) 
       ranges[term] = {-bound, bound};
     }
   }
-  if (reach.comb_width != 0) ranges[kTeeth] = {-0x1p12, 0x1p12};
+  if (reach.comb_width != 0) ranges[kSidebands] = {-0x1p12, 0x1p12};
   return ranges;
 }
 
-Point with_whole_teeth(Point at, Frequency tooth) {
-  at[kF0] += std::round(at[kTeeth]) * to_hertz(tooth);
-  at[kTeeth] = 0;
+Point with_whole_sidebands(Point at, Frequency spacing) {
+  at[kF0] += std::round(at[kSidebands]) * to_hertz(spacing);
+  at[kSidebands] = 0;
   return at;
 }
 
@@ -79,7 +79,7 @@ struct Watch {
   // At its best stage:
   Reach reach{};
   Summit best{};
-  double surprise = 0;
+  double minus_ln_p = 0;
 };
 
 std::vector<Watch> first_watches(const PreparedUnit& unit, const Peaks& peaks) {
@@ -87,17 +87,17 @@ std::vector<Watch> first_watches(const PreparedUnit& unit, const Peaks& peaks) {
   std::vector<Watch> watches;
   const auto offer = [&](std::size_t number) {
     const Peak& peak = peaks.peak(static_cast<u32>(number));
-    const auto echoes = [&](const Watch& other) {
+    const auto duplicates = [&](const Watch& other) {
       return may_be_one_pulsar(peak.at, parameters_of(other.at), unit.search);
     };
-    if (peak.s < peak.binned_s / 2 || std::ranges::any_of(watches, echoes)) return;
+    if (peak.s < peak.binned_s / 2 || std::ranges::any_of(watches, duplicates)) return;
     watches.push_back({static_cast<u32>(number), point_of(peak.at)});
   };
   for (std::size_t i = 0; i < peaks.listed.size() && watches.size() < kFromList; ++i) {
     if (i == 0 || peaks.listed[i].binned_s >= bright_s) offer(i);
   }
-  const std::size_t most = watches.size() + kFromFinalists;
-  for (std::size_t i = 0; i < peaks.finalists.size() && watches.size() < most; ++i) {
+  const std::size_t most = watches.size() + kFromCascade;
+  for (std::size_t i = 0; i < peaks.passed_cells.size() && watches.size() < most; ++i) {
     offer(peaks.listed.size() + i);
   }
   return watches;
@@ -108,7 +108,8 @@ Point spin_of(Point signal, const Statistic& statistic, const SearchInfo& search
   if (search.box[kF0].fixed())
     return at_ratio(signal, 1 / std::round(signal[kF0] / search.box[kF0].low));
   const auto has_power = [&](double ratio) {
-    return statistic.surprise(statistic.read(at_ratio(signal, ratio)).score) > kSurpriseOfAHarmonic;
+    return statistic.minus_ln_p(statistic.read(at_ratio(signal, ratio)).score) >
+           kMinusLnPOfAHarmonic;
   };
   for (const double prime : {2, 2, 3, 5}) {
     if (has_power(1 / prime) || has_power(1 + 1 / prime) ||
@@ -119,23 +120,23 @@ Point spin_of(Point signal, const Statistic& statistic, const SearchInfo& search
   return signal;
 }
 
-Sighting sighting_of(const Watch& watch, const PreparedUnit& unit) {
+BestDetection detection_of(const Watch& watch, const PreparedUnit& unit) {
   const Statistic statistic = Statistic::semicoherent(unit.photons, watch.reach, kTermCount);
   const Point spin =
-      spin_of(with_whole_teeth(watch.best.at, watch.reach.tooth), statistic, unit.search);
+      spin_of(with_whole_sidebands(watch.best.at, watch.reach.spacing), statistic, unit.search);
   return {watch.peak,
           parameters_of(spin),
-          bends_of(spin),
+          higher_order_of(spin),
           to_seconds(watch.reach.window),
-          watch.surprise,
+          watch.minus_ln_p,
           statistic.power(watch.best.score),
           Statistic::coherent(unit.photons, SS_MAX_HARMONICS, kTermCount).read(spin).score};
 }
 
 }  // namespace
 
-std::vector<Sighting> sightings_of(const PreparedUnit& unit, const Peaks& peaks,
-                                   const std::function<void()>& alive) {
+std::vector<BestDetection> best_detections_of(const PreparedUnit& unit, const Peaks& peaks,
+                                              const std::function<void()>& alive) {
   if (unit.followed == 0) return {};
   const SearchInfo& search = unit.search;
   std::vector<Watch> watches = first_watches(unit, peaks);
@@ -149,7 +150,8 @@ std::vector<Sighting> sightings_of(const PreparedUnit& unit, const Peaks& peaks,
     hopped |= hops;
     for (Watch& watch : watches) {
       if (!goes_on(watch) || (early && peaks.peak(watch.peak).s < kStrongS)) continue;
-      if (reach.comb_width == 0) watch.at = with_whole_teeth(watch.at, unit.workload.comb.tooth);
+      if (reach.comb_width == 0)
+        watch.at = with_whole_sidebands(watch.at, unit.workload.comb.spacing);
       const Ranges ranges = loose_ranges(watch.at, search, reach);
       Summit summit = climb(statistic, watch.at, ranges, kPatiently);
       if (hops && summit.score > 0.7 * statistic.clear_score()) {
@@ -159,18 +161,19 @@ std::vector<Sighting> sightings_of(const PreparedUnit& unit, const Peaks& peaks,
                                     &Summit::score);
         }
       }
-      const double surprise = statistic.surprise(summit.score);
+      const double minus_ln_p = statistic.minus_ln_p(summit.score);
       watch.at = summit.at;
-      watch.poor_stages = surprise < watch.surprise / 2 ? watch.poor_stages + 1 : 0;
-      if (surprise > watch.surprise) watch = {watch.peak, summit.at, 0, reach, summit, surprise};
+      watch.poor_stages = minus_ln_p < watch.minus_ln_p / 2 ? watch.poor_stages + 1 : 0;
+      if (minus_ln_p > watch.minus_ln_p)
+        watch = {watch.peak, summit.at, 0, reach, summit, minus_ln_p};
       alive();
     }
   }
-  std::vector<Sighting> sightings;
+  std::vector<BestDetection> best_detections;
   for (const Watch& watch : watches) {
-    if (watch.surprise >= kLeastSurprise) sightings.push_back(sighting_of(watch, unit));
+    if (watch.minus_ln_p >= kLeastMinusLnP) best_detections.push_back(detection_of(watch, unit));
   }
-  return sightings;
+  return best_detections;
 }
 
 }  // namespace spinseek::follow

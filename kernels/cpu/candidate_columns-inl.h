@@ -1,11 +1,11 @@
 // The state of a block of the cascade's runners, laid out so that a lane owns a runner.
 //
 // Highway includes this once for each instruction set.
-#if defined(SPINSEEK_CPU_RUNNER_COLUMNS) == defined(HWY_TARGET_TOGGLE)
-#ifdef SPINSEEK_CPU_RUNNER_COLUMNS
-#undef SPINSEEK_CPU_RUNNER_COLUMNS
+#if defined(SPINSEEK_CPU_CANDIDATE_COLUMNS) == defined(HWY_TARGET_TOGGLE)
+#ifdef SPINSEEK_CPU_CANDIDATE_COLUMNS
+#undef SPINSEEK_CPU_CANDIDATE_COLUMNS
 #else
-#define SPINSEEK_CPU_RUNNER_COLUMNS
+#define SPINSEEK_CPU_CANDIDATE_COLUMNS
 #endif
 
 #include <utility>
@@ -15,7 +15,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace spinseek::cpu::HWY_NAMESPACE {
 
-inline constexpr std::size_t kRunners = 32;
+inline constexpr std::size_t kCandidates = 32;
 
 // A structure of 32-bit words for each runner, stored a word at a time.
 template <class Record>
@@ -51,7 +51,7 @@ class Columns {
     ((columns_[kWord][lane] = plain.words[kWord]), ...);
   }
 
-  HWY_ALIGN u32 columns_[kMembers][kRunners] = {};
+  HWY_ALIGN u32 columns_[kMembers][kCandidates] = {};
 };
 
 }  // namespace spinseek::cpu::HWY_NAMESPACE
