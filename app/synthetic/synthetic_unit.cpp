@@ -27,6 +27,7 @@ UnitMethod make_method(const SyntheticShape& shape) {
   Patch& patch = method.tiling.patches.emplace_back();
   patch.box[kEast] = {0x1p-16, 0x1p-16};
   patch.box[kNorth] = {-0x1p-16, -0x1p-16};
+  method.tiling.sky_radius = 0x1p-15;
   method.tiling.rows = shape.templates;
   method.cascade.bright = 20 * SS_LEVELS_PER_SIGMA;
 
