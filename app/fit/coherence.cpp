@@ -19,7 +19,8 @@ struct Stretch {
   double squares = 0;                                   // Σ w²
   double fourths = 0;
 
-  // Over its pairs: Σ w w cos(2π n Δφ), which a pulse raises by its squared amplitude × Σ w² w².
+  // `excess` is Σ w w′ cos(2π n Δφ) over pairs of photons, and `pairs` is Σ w² w′². A harmonic of
+  // amplitude a gives excess = a² · pairs, and the semicoherent statistic is S = excess / √pairs.
   double excess(int harmonic) const { return std::norm(sums[harmonic - 1]) - squares; }
   double pairs() const { return std::max(squares * squares - fourths, 0.0); }
 
@@ -32,7 +33,7 @@ struct Stretch {
 };
 using Stretches = std::vector<Stretch>;
 
-// The whole span first, then its halves, its quarters and so on.
+// Level 0 is the whole span, level 1 its halves, level 2 its quarters, and so on.
 std::vector<Stretches> halvings(const Folded& folded, double first, double span) {
   std::vector<Stretches> levels{Stretches(kMostStretches)};
   for (std::size_t j = 0; j < folded.weights.size(); ++j) {
@@ -63,7 +64,7 @@ std::pair<double, double> excess_and_pairs(std::span<const Stretch> stretches, i
   return sums;
 }
 
-// S of what is left when the whole span's pulse is taken from each stretch.
+// Returns the S that is left once the whole span's pulse is subtracted from each stretch.
 double unevenness(const Stretches& stretches, const Stretch& whole, int harmonic) {
   const std::complex<double> amplitude = whole.sums[harmonic - 1] / whole.squares;
   double excess = 0;
@@ -75,7 +76,7 @@ double unevenness(const Stretches& stretches, const Stretch& whole, int harmonic
   return excess / std::sqrt(pairs);
 }
 
-// The run of stretches that most exceeds half this squared amplitude.
+// Returns the run of stretches that most exceeds what half this squared amplitude would give.
 std::span<const Stretch> best_run(const Stretches& stretches, int harmonic, double squared) {
   std::span<const Stretch> best = stretches;
   double best_sum = 0;

@@ -16,18 +16,18 @@ using Eigen::MatrixXd;
 using Eigen::VectorXd;
 using Phasor = std::complex<float>;
 
-// The grid's step, as the rms change of the highest harmonic's phase.
+// A step of the grid changes the highest harmonic's phase by this rms.
 constexpr double kScanStepTurns = 0.32;
-constexpr double kUnitTurns = 0.1;  // of main_axes(), which so leaves out 0.006 turns rms
+constexpr double kUnitTurns = 0.1;  // main_axes() then leaves out under 0.006 turns rms
 constexpr std::size_t kClimbed = 12;
 constexpr double kMostScanBins = 1 << 22;
 constexpr double kMostRows = 4e6;
 
-// One transform scans the longest axis, for each point of the others: a row.
+// One FFT scans the longest axis. It is repeated for each point of the other axes, called a row.
 struct ScanGrid {
   int harmonics = 1;
   double radius = 0;  // in σ
-  VectorXd steps{};   // likewise
+  VectorXd steps{};   // in σ, along each axis
   int reach = 0;      // in steps along the first axis
   std::size_t bins = 0;
   MatrixXd rows{};
@@ -37,14 +37,14 @@ std::optional<ScanGrid> grid_for(const VectorXd& rms_turns, int harmonics, doubl
                                  double seconds) {
   ScanGrid grid{harmonics};
   grid.steps = kScanStepTurns / harmonics / rms_turns.array();
-  // That holds over 99% of a Gaussian in up to six dimensions.
+  // This radius holds over 99% of a Gaussian in up to six dimensions.
   grid.radius =
       2.75 + 0.25 * static_cast<double>(std::max<Index>((grid.steps.array() < 4).count(), 1));
   const double wanted = 5 * harmonics * (grid.radius / grid.steps[0] + 1);
   if (!(wanted < kMostScanBins)) return std::nullopt;
   grid.reach = static_cast<int>(grid.radius / grid.steps[0]);
   grid.bins = std::bit_ceil(static_cast<std::size_t>(std::max(wanted, 16.0)));
-  // Measured on one core of a 2023 server, in nanoseconds.
+  // These nanoseconds were measured on one core of a 2023 server.
   const auto bins = static_cast<double>(grid.bins);
   const double row_ns = photons * (3 + 1.5 * harmonics) + 1.5 * harmonics * bins * std::log2(bins);
   grid.rows = points_in_ball(grid.steps.tail(grid.steps.size() - 1), grid.radius,
@@ -57,7 +57,7 @@ struct Cell {
   VectorXd at;  // in σ along each axis
 };
 
-// The best cell of each of the best rows, by the heavier photons, binned.
+// Returns the best cell of each of the best rows, by a binned H = max over m of Z² − 4(m − 1).
 std::vector<Cell> scan(const ScanGrid& grid, const VectorXd& turns, const VectorXd& weights,
                        const MatrixXd& shapes) {
   constexpr int kTableBits = 10;
@@ -96,12 +96,13 @@ std::vector<Cell> scan(const ScanGrid& grid, const VectorXd& turns, const Vector
   return best;
 }
 
-// The climb's lattice has half the grid's steps, and the same bounds.
+// The best cells climb in the exact H, on a lattice of half the grid's step and the same bounds.
 bool is_inside(const ScanGrid& grid, const VectorXd& at) {
   const double radius = grid.radius * (1 + 1e-9);
   return std::abs(at[0]) <= radius && at.tail(at.size() - 1).norm() <= radius;
 }
 
+// Counts that lattice's points along the axes up to `axis`, within the squared radius `room`.
 double half_steps_in_ball(const ScanGrid& grid, Index axis, double room) {
   if (axis == 0) return 2 * std::floor(2 * grid.radius / grid.steps[0]) + 1;
   const double step = grid.steps[axis] / 2;
@@ -124,9 +125,9 @@ Cell climbed(Cell cell, const ScanGrid& grid, const Folded& folded, const Matrix
     stop_point();
     better = false;
     for (Index axis = 0; axis < cell.at.size(); ++axis) {
-      for (const double way : {0.5, -0.5}) {
+      for (const double half_step : {0.5, -0.5}) {
         Cell next = cell;
-        next.at[axis] += way * grid.steps[axis];
+        next.at[axis] += half_step * grid.steps[axis];
         if (!is_inside(grid, next.at)) continue;
         next.h = h_at(next.at);
         if (!(next.h > cell.h + 1e-6)) continue;
@@ -150,7 +151,7 @@ std::optional<CoherentPeak> coherent_search(const Folded& folded,
   MatrixXd slopes(photons, shifts.size());
   for (Index i = 0; i < slopes.cols(); ++i) {
     slopes.col(i) = VectorXd::Map(shifts[i].data(), photons);
-    slopes.col(i).array() -= slopes.col(i).dot(shares);  // which only turns the pulse
+    slopes.col(i).array() -= slopes.col(i).dot(shares);  // a constant only rotates the pulse
   }
   const auto [axes, squares] = main_axes(shares.cwiseSqrt().asDiagonal() * slopes / kUnitTurns);
   if (squares.size() == 0) {

@@ -10,9 +10,9 @@ namespace spinseek {
 struct CoherentPeak {
   std::vector<double> sigmas;  // how far each term is from the middle
   double h = 0;
-  // Of all points at which H could have been taken. They are fixed before any phase is looked at.
+  // This counts every point at which H could be taken, and is fixed before any phase is seen.
   double trials = 1;
-  int harmonics = 1;  // that the grid is fine enough for
+  int harmonics = 1;  // the grid is fine enough for this many
   double radius_sigmas = 0;
 };
 

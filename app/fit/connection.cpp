@@ -8,12 +8,12 @@
 namespace spinseek {
 namespace {
 
-constexpr double kLeastNoiseTurns = 0.3;  // of the longest wave
+constexpr double kLeastNoiseTurns = 0.3;  // in the longest wave of timing noise
 constexpr double kNoiseFactor = 6;        // from one strength of noise to the next
 constexpr int kNoiseSteps = 7;
-constexpr double kSureEvidence = 25;  // its logarithm
+constexpr double kSureLogEvidence = 25;
 
-// How far from the guess each term may be, in turns. The phase and the frequency are the pass's.
+// Returns how far from the guess each term may be, in turns. A pass adds its own phase and F0.
 Priors loose_priors(const Design& design, const Coherence& coherence) {
   const double window = coherence.window_seconds;
   const double span = design.seconds().maxCoeff() - design.seconds().minCoeff();
@@ -60,8 +60,9 @@ class Connector {
 
   const Connection& best() const { return best_; }
 
-  // Tries ever stronger noise, in the orbit and then in the spin, for as long as it helps.
-  void climb(double enough) {
+  // Tries ever stronger noise, in the orbit and then in the spin, for as long as it helps and less
+  // than the share `enough` of the photons is connected.
+  void raise_noise(double enough) {
     attempt(priors_);
     for (const Term term : {Term::orbit_noise, Term::spin_noise}) {
       const int g = scene_.design.find(term);
@@ -70,13 +71,13 @@ class Connector {
         priors[g].sigma *= kNoiseFactor;
         failures = attempt(priors) ? 0 : failures + 1;
         const bool is_clean = share() == 1 && best_.glitch_seconds.empty();
-        if (failures >= (is_clean ? 1 : best_.log_evidence > kSureEvidence ? 2 : 3)) break;
+        if (failures >= (is_clean ? 1 : best_.log_evidence > kSureLogEvidence ? 2 : 3)) break;
       }
     }
   }
 
-  // From now on, with the pulse that the connected photons show.
-  void sharpen() {
+  // Replaces the template with the pulse that the connected photons show.
+  void refit_pulse() {
     const Folded& folded = scene_.folded;
     std::vector<double> turns;
     for (std::size_t j = best_.first; j < best_.end; ++j) {
@@ -136,16 +137,16 @@ Connection connect_phase(const FitStart& start, const UnitPhotons& photons, cons
     scene.coherence.best_seconds = seed;
     Connector connector(scene, sinusoid);
     // A sinusoid needs only to connect enough photons to show the pulse's shape.
-    connector.climb(0.3);
+    connector.raise_noise(0.3);
     scene.may_glitch = start.freedoms[Term::glitch].mode != Freedom::fixed;
     for (int round = 0; round < 2 && connector.best().end > 0; ++round) {
       const double before = connector.share();
-      connector.sharpen();
-      connector.climb(2);
+      connector.refit_pulse();
+      connector.raise_noise(2);
       if (connector.share() == 1 || connector.share() < 1.5 * before) break;
     }
     if (connector.best().log_evidence > best.log_evidence) best = connector.best();
-    if (best.log_evidence > kSureEvidence && 2 * (best.end - best.first) > weights.size()) break;
+    if (best.log_evidence > kSureLogEvidence && 2 * (best.end - best.first) > weights.size()) break;
   }
   return best;
 }

@@ -7,14 +7,14 @@
 namespace spinseek {
 
 struct Connection {
-  std::vector<double> added_turns;  // to each photon's phase under the guess
+  std::vector<double> added_turns;  // what each photon's phase under the guess must gain
   std::vector<double> glitch_seconds;
-  std::size_t first = 0;  // of the photons that are connected
+  std::size_t first = 0;  // the photons from `first` up to `end` are connected
   std::size_t end = 0;
   double log_evidence = -1e300;
 };
 
-// `folded` is by the guess. If nothing can be connected, `end` is 0.
+// `folded` has the phases of the start's guess. If nothing can be connected, `end` is 0.
 Connection connect_phase(const FitStart& start, const UnitPhotons& photons, const Folded& folded,
                          const Coherence& coherence);
 

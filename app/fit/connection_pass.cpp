@@ -14,28 +14,28 @@ namespace {
 using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
-using Places = std::vector<std::size_t>;
+using Indices = std::vector<std::size_t>;
 
 constexpr double kBlockGain = 4;  // the log likelihood that a block is expected to add
 constexpr double kMostBlocks = 300;
 constexpr int kLeastBlocks = 12;
-// A fall of the log evidence below its peak that shows the phase to be lost, and one that is
+// The phase is lost once the log evidence falls this far below its peak. The smaller fall is
 // forgiven where the photons end. Chance gives a fall of x about once in exp(x) blocks.
 constexpr double kLostFall = 14;
 constexpr double kLastFall = 8;
 // The first blocks pay for the width of the priors, so no fall counts there.
 constexpr int kSettlingBlocks = 6;
 
-constexpr double kStretchPower = 40;  // that a search for the pulsar after a glitch expects
+constexpr double kStretchPower = 40;  // the power expected of a stretch after a glitch
 constexpr int kStretchesTried = 3;
 constexpr std::size_t kMostGlitches = 12;
 constexpr double kDecaySeconds = 60 * kSecondsPerDay;
 constexpr Index kJumpTerms = 4;
 
-// A glitch, as met on the way out. Its terms are changes of phase, frequency, spin-down and a
-// decaying part, beyond the step that the search found.
+// A jump is a glitch that the pass has crossed. Its four terms correct the step that the search
+// found: in phase, frequency and spin-down, and by a decaying part.
 struct Jump {
-  int way = 1;  // to later photons, or -1
+  int direction = 1;  // +1 toward later photons, −1 toward earlier ones
   SpinStep step;
   double origin_seconds = 0;
   Index column = 0;
@@ -53,10 +53,10 @@ struct Progress {
   PhaseTracker tracker;
   std::array<int, 2> next{};  // the blocks just before and just after those that are taken
   std::vector<Jump> jumps;
-  double tolls = 0;
+  double penalty = 0;
 
-  int& next_block(int way) { return next[way > 0 ? 1 : 0]; }
-  double log_evidence() const { return tracker.log_evidence() - tolls; }
+  int& next_block(int direction) { return next[direction > 0 ? 1 : 0]; }
+  double log_evidence() const { return tracker.log_evidence() - penalty; }
 };
 
 class Pass {
@@ -77,15 +77,16 @@ class Pass {
   }
 
   Connection run() {
-    const int first_way = scene_.coherence.is_better_later ? 1 : -1;
-    now_.next_block(first_way) = seed_;
-    now_.next_block(-first_way) = seed_ - first_way;
-    for (const int way : {first_way, -first_way}) now_ = extended(now_, way).best;
-    for (const int way : {first_way, -first_way}) {
-      while (exists(now_.next_block(way))) {
-        Extension further = extended(now_, way);
+    const int first_direction = scene_.coherence.is_better_later ? 1 : -1;
+    now_.next_block(first_direction) = seed_;
+    now_.next_block(-first_direction) = seed_ - first_direction;
+    for (const int direction : {first_direction, -first_direction})
+      now_ = extended(now_, direction).best;
+    for (const int direction : {first_direction, -first_direction}) {
+      while (exists(now_.next_block(direction))) {
+        Extension further = extended(now_, direction);
         now_ = std::move(further.best);
-        if (!exists(now_.next_block(way)) || !cross_glitch(further.earlier, way)) break;
+        if (!exists(now_.next_block(direction)) || !cross_glitch(further.earlier, direction)) break;
       }
     }
     return result();
@@ -101,7 +102,7 @@ class Pass {
   void cut_blocks() {
     constexpr std::size_t kMostPhotons = 20000;
     const std::vector<double>& weights = scene_.folded.weights;
-    const Places used = heaviest(weights, 0.97, kMostPhotons);
+    const Indices used = heaviest(weights, 0.97, kMostPhotons);
     double total = 0;
     for (const std::size_t j : used) total += pulse_.gain(weights[j]);
     const double each =
@@ -122,7 +123,7 @@ class Pass {
   void start(const VectorXd& sigmas) {
     const Coherence& coherence = scene_.coherence;
     origin_seconds_ = middle_of(seed_);
-    const Places& near = blocks_[seed_];
+    const Indices& near = blocks_[seed_];
     const MatrixXd rows = scene_.design.slopes()(near, columns_);
     VectorXd since(near.size());
     for (Index j = 0; j < since.size(); ++j) since[j] = seconds_[near[j]] - origin_seconds_;
@@ -144,21 +145,21 @@ class Pass {
     now_.tracker.add_terms(all);
   }
 
-  // Beyond the jumps that lie this way.
-  PhotonBlock photons_at(const Places& places, const Progress& progress, int way) const {
-    const Index count = std::ssize(places);
+  // Returns these photons' phases and slopes, with the jumps that lie in this direction applied.
+  PhotonBlock photons_at(const Indices& indices, const Progress& progress, int direction) const {
+    const Index count = std::ssize(indices);
     const Index own = std::ssize(columns_);
     PhotonBlock block{MatrixXd::Zero(count, progress.tracker.term_count()), VectorXd(count),
                       VectorXd(count)};
-    block.slopes.leftCols(own) = scene_.design.slopes()(places, columns_);
-    for (Index row = 0; const std::size_t j : places) {
+    block.slopes.leftCols(own) = scene_.design.slopes()(indices, columns_);
+    for (Index row = 0; const std::size_t j : indices) {
       const double since = seconds_[j] - origin_seconds_;
       block.slopes.row(row).head(own) -= values_ + since * rates_;
       block.slopes(row, own) = 1;
       block.slopes(row, own + 1) = since;
       block.turns[row] = scene_.folded.phase_turns[j] + offset_;
       for (const Jump& jump : progress.jumps) {
-        if (jump.way != way) continue;
+        if (jump.direction != direction) continue;
         block.turns[row] += jump.step.turns(seconds_[j]);
         block.slopes.row(row).segment<kJumpTerms>(jump.column) = jump.slopes(seconds_[j]);
       }
@@ -169,18 +170,20 @@ class Pass {
 
   struct Extension {
     Progress best;
-    Progress earlier;  // by a few blocks, since the best may have bent to follow a small glitch
+    Progress earlier;  // a few blocks back, since `best` may have bent to follow a small glitch
   };
 
-  Extension extended(Progress progress, int way) const {
+  // Takes block after block in one direction, until the photons end or the phase is lost.
+  Extension extended(Progress progress, int direction) const {
     constexpr std::size_t kDoubtedBlocks = 3;
     Extension found{progress, progress};
     std::deque<Progress> recent{progress};
     double peak = -1e300;
-    for (int taken = 1; exists(progress.next_block(way)); ++taken) {
-      int& block = progress.next_block(way);
-      if (!progress.tracker.take(photons_at(blocks_[block], progress, way), pulse_)) return found;
-      block += way;
+    for (int taken = 1; exists(progress.next_block(direction)); ++taken) {
+      int& block = progress.next_block(direction);
+      if (!progress.tracker.take(photons_at(blocks_[block], progress, direction), pulse_))
+        return found;
+      block += direction;
       const double fall = found.best.log_evidence() - progress.log_evidence();
       if (fall < 0 || (!exists(block) && fall < kLastFall)) found = {progress, recent.front()};
       if (taken >= kSettlingBlocks) peak = std::max(peak, progress.log_evidence());
@@ -191,49 +194,49 @@ class Pass {
     return found;
   }
 
-  // The blocks from `block` on that should give a search enough power. It moves past them.
-  Places stretch_from(int& block, int way) const {
-    Places places;
-    for (double power = 0; exists(block) && power < kStretchPower; block += way) {
+  // Returns the photons of enough blocks for a glitch search, and moves `block` past them.
+  Indices stretch_from(int& block, int direction) const {
+    Indices indices;
+    for (double power = 0; exists(block) && power < kStretchPower; block += direction) {
       for (const std::size_t j : blocks_[block]) {
         power += std::pow(scene_.coherence.amplitude * scene_.folded.weights[j], 2);
-        places.push_back(j);
+        indices.push_back(j);
       }
     }
-    std::ranges::sort(places);
-    return places;
+    std::ranges::sort(indices);
+    return indices;
   }
 
-  bool cross_glitch(Progress before, int way) {
+  bool cross_glitch(Progress before, int direction) {
     if (!scene_.may_glitch || now_.jumps.size() >= kMostGlitches ||
         now_.log_evidence() < kLostFall) {
       return false;
     }
-    int block = now_.next_block(way) + way;
+    int block = now_.next_block(direction) + direction;
     for (int attempt = 0; attempt < kStretchesTried && exists(block); ++attempt) {
       const int first_block = block;
-      const Places places = stretch_from(block, way);
-      const PhotonBlock photons = photons_at(places, before, way);
+      const Indices indices = stretch_from(block, direction);
+      const PhotonBlock photons = photons_at(indices, before, direction);
       const VectorXd turns = photons.turns + photons.slopes * before.tracker.terms();
       Folded stretch{
           {}, {turns.begin(), turns.end()}, {photons.weights.begin(), photons.weights.end()}};
-      for (const std::size_t j : places) stretch.emitted_seconds.push_back(seconds_[j]);
+      for (const std::size_t j : indices) stretch.emitted_seconds.push_back(seconds_[j]);
       const std::optional<SpinStep> step =
           find_spin_step(stretch, scene_.coherence.harmonic, scene_.spin);
       if (!step) continue;
 
       Progress after = before;
-      const double span = seconds_[places.back()] - seconds_[places.front()];
-      const double decaying = way > 0 ? 0.01 * std::abs(step->hertz) * kDecaySeconds : 0;
-      after.jumps.push_back({way, *step, middle_of(first_block), after.tracker.term_count(),
-                             before.next_block(way) - way, first_block});
+      const double span = seconds_[indices.back()] - seconds_[indices.front()];
+      const double decaying = direction > 0 ? 0.01 * std::abs(step->hertz) * kDecaySeconds : 0;
+      after.jumps.push_back({direction, *step, middle_of(first_block), after.tracker.term_count(),
+                             before.next_block(direction) - direction, first_block});
       after.tracker.add_terms(
           Eigen::Vector4d(0.25, 2 / span, 6 / (span * span), std::min(decaying, 2.0)));
-      after.tolls += step->log_trials;
-      after.next_block(way) = first_block;
-      after = extended(after, way).best;
+      after.penalty += step->log_trials;
+      after.next_block(direction) = first_block;
+      after = extended(after, direction).best;
       if (after.log_evidence() < now_.log_evidence() + kBlockGain ||
-          (after.next_block(way) - first_block) * way < 2) {
+          (after.next_block(direction) - first_block) * direction < 2) {
         continue;
       }
       now_ = std::move(after);
@@ -247,23 +250,24 @@ class Pass {
     const Folded& folded = scene_.folded;
     const Eigen::Vector4d terms = now_.tracker.terms().segment<kJumpTerms>(jump.column);
     const auto turns_at = [&](double t) { return jump.step.turns(t) + jump.slopes(t).dot(terms); };
-    const auto edge = [&](int block, int way) {
-      return static_cast<Index>(way > 0 ? blocks_[block].back() : blocks_[block].front());
+    const auto edge = [&](int block, int direction) {
+      return static_cast<Index>(direction > 0 ? blocks_[block].back() : blocks_[block].front());
     };
-    const Index inner = edge(std::clamp(jump.last_good_block, 0, block_count() - 1), -jump.way);
-    Index best = edge(jump.first_block, jump.way);
+    const Index inner =
+        edge(std::clamp(jump.last_good_block, 0, block_count() - 1), -jump.direction);
+    Index best = edge(jump.first_block, jump.direction);
     double best_gain = 0;
     double gain = 0;
-    for (Index j = best; (j - inner) * jump.way > 0; j -= jump.way) {
+    for (Index j = best; (j - inner) * jump.direction > 0; j -= jump.direction) {
       const double phase = folded.phase_turns[j] + added[j];
       gain += std::log(pulse_.density(phase + turns_at(seconds_[j]), folded.weights[j]) /
                        pulse_.density(phase, folded.weights[j]));
       if (gain > best_gain) std::tie(best_gain, best) = std::pair(gain, j);
     }
-    const Index other = std::clamp<Index>(best - jump.way, 0, std::ssize(seconds_) - 1);
+    const Index other = std::clamp<Index>(best - jump.direction, 0, std::ssize(seconds_) - 1);
     const double epoch = (seconds_[best] + seconds_[other]) / 2;
     const double whole = std::round(turns_at(epoch));
-    for (Index j = best; j >= 0 && j < std::ssize(seconds_); j += jump.way) {
+    for (Index j = best; j >= 0 && j < std::ssize(seconds_); j += jump.direction) {
       added[j] += turns_at(seconds_[j]) - whole;
     }
     return epoch;
@@ -272,7 +276,7 @@ class Pass {
   Connection result() const {
     const auto [before, after] = now_.next;
     if (after - before < 2) return {};
-    Places all(seconds_.size());
+    Indices all(seconds_.size());
     std::iota(all.begin(), all.end(), 0);
     const VectorXd added =
         (photons_at(all, now_, 0).slopes * now_.tracker.terms()).array() + offset_;
@@ -291,9 +295,9 @@ class Pass {
   const std::vector<double>& seconds_;
   const PulseTemplate& pulse_;
   double offset_;
-  std::vector<Places> blocks_;
+  std::vector<Indices> blocks_;
   int seed_ = 0;
-  std::vector<Index> columns_;  // of the design
+  std::vector<Index> columns_;  // the design's columns that have a prior
   double origin_seconds_ = 0;
   Eigen::RowVectorXd values_;
   Eigen::RowVectorXd rates_;

@@ -7,16 +7,15 @@
 
 namespace spinseek {
 
-// What all attempts share.
 struct ConnectionScene {
   const Design& design;
-  const Folded& folded;  // by the guess
+  const Folded& folded;  // with the phases of the guess
   const std::vector<double>& spin;
   Coherence coherence;
   bool may_glitch = true;
 };
 
-// `offset_turns` is about what brings the best stretch to the template.
+// Adding `offset_turns` to the phases should roughly align the best stretch with the template.
 Connection connection_pass(const ConnectionScene& scene, const Priors& priors,
                            const PulseTemplate& pulse, double offset_turns);
 

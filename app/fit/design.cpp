@@ -11,7 +11,7 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-// Noise has waves of this many spans, and their harmonics, so that it need not end where it began.
+// Timing noise is a Fourier series with a period of this many spans, so its two ends may differ.
 constexpr double kLongestWave = 1.5;
 
 // FBn are the only terms for a wandering orbit that both PINT and tempo2 read, and tempo2 stops at
@@ -19,7 +19,7 @@ constexpr double kLongestWave = 1.5;
 constexpr Index kOrbitDegree = 20;
 constexpr Index kOrbitWaves = 9;
 
-constexpr double kMasPerYear = kSecondsPerYear / kRadiansPerMas;  // a radian a second
+constexpr double kMasPerYear = kSecondsPerYear / kRadiansPerMas;  // in one radian a second
 
 // For each sine and cosine of x from -1 to 1, the powers of x in its Chebyshev series.
 const MatrixXd& orbit_wave_powers() {
@@ -71,7 +71,8 @@ Design::Design(const TimingModel& model, const TimingModel& near, const UnitPhot
   span_ = {seconds_.minCoeff(), std::max(seconds_.maxCoeff(), seconds_.minCoeff() + 1e-3)};
   slopes_.resize(seconds_.size(), 0);
 
-  // About the middle, terms are nearly independent; but there each changes all those below it.
+  // Terms are nearly independent about the middle of the data. But a change there also alters all
+  // lower terms at the epoch, so it counts from the epoch if one of those is fixed.
   const auto is_fixed = [&](Term term) { return freedoms[term].mode == Freedom::fixed; };
   const Mjd middle = model.epoch + span_.middle();
   spin_origin_ =
@@ -110,6 +111,7 @@ int Design::add(Term term, MatrixXd columns, int needs) {
   return static_cast<int>(groups_.size()) - 1;
 }
 
+// Moving the source by a small angle δ changes a photon's phase by F0 · (observer · δ).
 void Design::add_sky(const TimingModel& near, const UnitPhotons& photons) {
   if (!near.position || !photons.can_move()) return;
   const SkyAxes axes = sky_axes(*near.position);
@@ -123,6 +125,7 @@ void Design::add_sky(const TimingModel& near, const UnitPhotons& photons) {
   add(Term::proper_motion, since.asDiagonal() * columns, position);
 }
 
+// The slopes are −F0 times the numerical derivatives of the orbit's delay.
 void Design::add_orbit(const Orbit& orbit, const std::vector<Mjd>& arrivals) {
   constexpr double kStep = 1e-5;
   const auto turns_of_delay = [&](const auto& change) {
@@ -156,15 +159,15 @@ void Design::add_orbit(const Orbit& orbit, const std::vector<Mjd>& arrivals) {
 
 // A par file holds one series of waves, so one that the model has is the one to change.
 void Design::add_spin_noise(int waves) {
-  no_waves_ = model_.phase_waves;
-  if (no_waves_.terms.empty()) {
-    no_waves_ = {model_.epoch, {{kRadiansPerTurn / (kLongestWave * span_.width())}}};
+  wave_basis_ = model_.phase_waves;
+  if (wave_basis_.terms.empty()) {
+    wave_basis_ = {model_.epoch, {{kRadiansPerTurn / (kLongestWave * span_.width())}}};
   }
-  const double base = no_waves_.terms[0].radians_per_second;
+  const double base = wave_basis_.terms[0].radians_per_second;
   if (waves == 0 || base * span_.width() > 1.05 * kRadiansPerTurn) return;
   MatrixXd columns(seconds_.size(), 2 * waves);
   for (Index j = 0; j < columns.rows(); ++j) {
-    const auto turn = std::polar(1.0, base * (seconds_[j] + (model_.epoch - no_waves_.epoch)));
+    const auto turn = std::polar(1.0, base * (seconds_[j] + (model_.epoch - wave_basis_.epoch)));
     std::complex<double> wave = 1;
     for (Index n = 0; n < waves; ++n) {
       wave *= turn;
@@ -214,7 +217,7 @@ TimingModel Design::model_at(const VectorXd& changes) const {
   add_turns(model, spin_origin_,
             {0, of(Term::f0)[0], of(Term::f1)[0], of(Term::f2)[0], of(Term::f3)[0]});
   if (find(Term::spin_noise) >= 0) {
-    add_waves(model.phase_waves, no_waves_, of(Term::spin_noise) / model.spin[0]);
+    add_waves(model.phase_waves, wave_basis_, of(Term::spin_noise) / model.spin[0]);
   }
   if (model.position) {
     add_angles(*model.position, of(Term::position, 2)[0], of(Term::position, 2)[1]);

@@ -1,5 +1,5 @@
-// Photons' phases as linear in the terms of a timing model. Each column is scaled so that a change
-// of 1 moves the phases by about a turn.
+// The design matrix: the derivative, or slope, of each photon's phase by each term of a timing
+// model. Each column is scaled so that a change of 1 moves the phases by about a turn.
 #pragma once
 
 #include <Eigen/Core>
@@ -9,15 +9,15 @@
 
 namespace spinseek {
 
-// The columns of one term, which are freed together.
+// A group is the columns of one term, which are freed together.
 struct TermGroup {
   Term term = Term::offset;
   Eigen::Index first = 0;
   Eigen::Index count = 0;
   Freedom::Mode mode = Freedom::tested;
-  double sigma = 0;  // of a free term's prior, in the columns' scale; 0 if nothing is known
+  double sigma = 0;  // the width of a free term's prior, in the columns' scale; 0 if unknown
   int needs = -1;    // the group without which this one makes no sense
-  int glitch = -1;   // its place among those that the fit adds
+  int glitch = -1;   // its index among the glitches that the fit adds
   double decay_seconds = 0;
 
   bool is_noise() const { return term == Term::spin_noise || term == Term::orbit_noise; }
@@ -29,21 +29,21 @@ class Design {
   Design(const TimingModel& model, const TimingModel& near, const UnitPhotons& photons,
          const Freedoms& freedoms, int spin_waves);
 
-  // Returns the first of its groups.
+  // Adds the groups of a glitch. Returns the first of them, or -1 if there is none.
   int add_glitch(Mjd epoch);
 
   const Eigen::MatrixXd& slopes() const { return slopes_; }  // a row for each photon
   const std::vector<TermGroup>& groups() const { return groups_; }
-  // The first group of this term, or -1.
+  // Returns the first group of this term, or -1.
   int find(Term term) const;
-  // The change of the term that 1 stands for.
+  // Returns the change of the term that 1 stands for in this column.
   double unit(Eigen::Index column) const { return units_[column]; }
-  // Of each photon's emission, from the model's epoch.
+  // Returns the time of each photon's emission, from the model's epoch.
   const Eigen::VectorXd& seconds() const { return seconds_; }
   Mjd epoch() const { return model_.epoch; }
   const std::vector<Mjd>& glitch_epochs() const { return glitch_epochs_; }
 
-  // Its phases lack the offset, and any other constant.
+  // Returns the model with these changes made. Its phases lack the offset, and any other constant.
   TimingModel model_at(const Eigen::VectorXd& changes) const;
 
  private:
@@ -56,10 +56,10 @@ class Design {
   TimingModel model_;
   Freedoms freedoms_;
   Eigen::VectorXd seconds_;
-  Range span_;  // of those
+  Range span_;
   Mjd spin_origin_;
   Mjd orbit_origin_;
-  Waves no_waves_;  // with the frequencies and the epoch of the spin's noise
+  Waves wave_basis_;  // holds only the base frequency and the epoch of the spin's noise
   std::vector<Mjd> glitch_epochs_;
 
   std::vector<TermGroup> groups_;

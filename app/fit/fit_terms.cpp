@@ -10,7 +10,7 @@ constexpr std::array<const char*, kTermCount> kNames{
     "offset", "f0",  "f1",  "f2",    "f3",     "position", "pm",        "a1",          "tasc",
     "pb",     "fb1", "ecc", "noise", "wander", "glitch",   "glitch-f1", "glitch-decay"};
 
-// A polynomial's value and derivatives, this much later.
+// Given a polynomial's value and derivatives at one time, returns them this much later.
 std::vector<double> moved(const std::vector<double>& derivatives, double seconds) {
   std::vector<double> later(derivatives.size());
   for (std::size_t n = 0; n < later.size(); ++n) {
@@ -21,7 +21,8 @@ std::vector<double> moved(const std::vector<double>& derivatives, double seconds
   return later;
 }
 
-// Returns the change's value.
+// Adds a polynomial in phase, given at a time `seconds` earlier, to a frequency and its
+// derivatives. Returns the constant that is left over.
 double add_rates(std::vector<double>& rates, std::vector<double> change, double seconds) {
   while (!change.empty() && change.back() == 0) change.pop_back();
   if (change.empty()) return 0;

@@ -12,34 +12,34 @@
 namespace spinseek {
 
 enum class Term {
-  offset,  // of all phases alike, in turns
+  offset,  // added to all phases, in turns
   f0,
   f1,
   f2,
   f3,
   position,       // east and north, in radians
-  proper_motion,  // likewise, a second
+  proper_motion,  // east and north, in radians a second
   a1,
   node,  // in orbits
   fb0,
   fb1,
   eccentricity,  // EPS1 and EPS2, in any model of the orbit
   spin_noise,    // sines and cosines, in turns
-  orbit_noise,   // likewise, in orbits
+  orbit_noise,   // sines and cosines, in orbits
   glitch,        // steps in phase and in frequency
   glitch_f1,
   glitch_decay,
 };
 inline constexpr std::size_t kTermCount = static_cast<std::size_t>(Term::glitch_decay) + 1;
 
-// As flags and JSON spell it.
+// The names are those of the flags and the JSON.
 const char* term_name(Term term);
 std::optional<Term> term_named(std::string_view name);
 
 struct Freedom {
   // A tested term is freed only if the photons call for it.
   enum Mode { tested, free, fixed } mode = tested;
-  double sigma = 0;  // of a free term's prior, in the unit above; 0 if nothing is known
+  double sigma = 0;  // the width of a free term's prior, in the unit above; 0 if unknown
 };
 
 class Freedoms {
@@ -51,18 +51,18 @@ class Freedoms {
   std::array<Freedom, kTermCount> terms_{};
 };
 
-// Each adds a polynomial in the seconds since `about`: value, rate, the rate's rate and so on.
-// The value of a change of spin is dropped.
+// These add Σ d_n tⁿ / n! to the spin's or the orbit's phase, where d_n are the derivatives and t
+// is the seconds since `about`. The spin has no term for a constant, so it drops that.
 void add_turns(TimingModel& model, Mjd about, const std::vector<double>& derivatives);
 void add_orbits(Orbit& orbit, Mjd about, const std::vector<double>& derivatives);
 
-// The same orbit, with its epoch moved by whole orbits to near this date.
+// Returns the same orbit, with its epoch moved by whole orbits to near this date.
 Orbit counted_from(Orbit orbit, Mjd date);
-// It keeps the ascending node.
+// Adds to e sin ω and e cos ω, in any model of the orbit, and keeps the ascending node.
 void add_eccentricity(Orbit& orbit, double eps1, double eps2);
 void add_angles(SkyPosition& position, double east_radians, double north_radians);
 
-// tempo2's ELL1 is of first order in the eccentricity. Where the second shows, this gives DD.
+// tempo2's ELL1 is of first order in the eccentricity. Where the second shows, this returns DD.
 Orbit portable_orbit(const Orbit& orbit, double spin_hertz);
 
 }  // namespace spinseek

@@ -9,7 +9,7 @@
 namespace spinseek {
 namespace {
 
-// Of F0 and of F1. The largest known glitches reach 3.3e-5, and about 1%.
+// These are fractions of F0 and of F1. The largest known glitches reach 3.3e-5, and about 1%.
 constexpr double kLargestStep = 4e-5;
 constexpr double kLargestSpinDownStep = 0.015;
 

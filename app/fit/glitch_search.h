@@ -19,8 +19,8 @@ struct SpinStep {
   }
 };
 
-// The step that gives this harmonic the most power, among those that a glitch can cause in a pulsar
-// of this spin. Nothing if noise could have done as well.
+// Returns the step that gives this harmonic the most power, among those that a glitch can cause in
+// a pulsar of this spin. Returns nothing if noise could have done as well.
 std::optional<SpinStep> find_spin_step(const Folded& stretch, int harmonic,
                                        const std::vector<double>& spin);
 

@@ -15,8 +15,8 @@ namespace spinseek {
 namespace {
 
 constexpr std::size_t kMostPhotons = 1 << 17;
-// In log evidence: what a connection must gain over a fit that starts from the guess.
-constexpr double kConnectionToll = 5;
+// A connection must gain this much log evidence over a fit that starts from the guess.
+constexpr double kConnectionPenalty = 5;
 
 HTest h_of(const Folded& folded) { return h_test(folded.phase_turns, folded.weights); }
 
@@ -26,7 +26,7 @@ bool is_physical(const TimingModel& model) {
                            model.orbit->ellipticity() < 1));
 }
 
-// To whole days, beyond what barycentring can move a photon by.
+// Sets START and FINISH to whole days, with a margin for what barycentring can move a photon by.
 void set_span(TimingModel& model, const UnitPhotons& photons) {
   constexpr double kMarginSeconds = 600;
   const std::vector<Mjd> arrivals = photons.arrivals(model);
@@ -44,7 +44,6 @@ std::vector<double> turns_gained(const FitStart& start, const UnitPhotons& photo
   return gained;
 }
 
-// The fit, and the photons that it is of.
 struct Solved {
   PhaseFit fitted;
   UnitPhotons photons;
@@ -52,18 +51,18 @@ struct Solved {
 
 Solved solve_connected(const FitStart& start, const UnitPhotons& photons,
                        const Connection& connection) {
-  std::vector<std::size_t> places(connection.end - connection.first);
-  std::iota(places.begin(), places.end(), connection.first);
-  const UnitPhotons connected = photons.only(places);
+  std::vector<std::size_t> indices(connection.end - connection.first);
+  std::iota(indices.begin(), indices.end(), connection.first);
+  const UnitPhotons connected = photons.only(indices);
   ConnectedPhases phases{turns_gained(start, connected)};
-  for (const std::size_t j : places)
+  for (const std::size_t j : indices)
     phases.added_turns[j - connection.first] += connection.added_turns[j];
   for (const double seconds : connection.glitch_seconds) {
     phases.glitches.push_back(start.guess.epoch + seconds);
   }
   Solved solved{fit_phases(start, connected, phases), connected};
   solved.fitted.fit.connected =
-      places.size() == photons.weights().size() ? Connected::throughout : Connected::in_part;
+      indices.size() == photons.weights().size() ? Connected::throughout : Connected::in_part;
   return solved;
 }
 
@@ -81,7 +80,7 @@ Solved solve(const FitStart& start, const UnitPhotons& photons) {
   const double guess_h = h_of(folded).h;
   if (!best || (guess_h > kHopelessH && 2 * guess_h > best->fitted.log_evidence)) {
     PhaseFit direct = fit_phases(start, photons, {turns_gained(start, photons)});
-    if (!best || direct.log_evidence + kConnectionToll > best->fitted.log_evidence) {
+    if (!best || direct.log_evidence + kConnectionPenalty > best->fitted.log_evidence) {
       const bool is_confirmed = coherence.is_steady ||
                                 (best && best->fitted.fit.connected == Connected::throughout) ||
                                 coherence_of(photons.fold(direct.fit.model)).is_steady;

@@ -13,16 +13,16 @@
 namespace spinseek {
 
 struct FitStart {
-  // What stays unless a term is freed. Priors are centred on it, and its position is at its epoch.
+  // Terms keep these values unless freed, and priors centre here. The position is at its epoch.
   TimingModel model;
-  // The same with whatever else is known to help. It holds the phase, at least over some stretch.
+  // The guess adds any higher-order terms that are known. It holds the phase over some stretch.
   TimingModel guess;
   Freedoms freedoms;
 };
 
 struct RedNoise {
-  double rms_turns = 0;  // of what the fit's other terms cannot take up
-  double index = 0;      // of its power law
+  double rms_turns = 0;  // the part that the fit's other terms cannot absorb
+  double index = 0;      // its power falls as frequency to the minus this
 };
 
 enum class Connected {
@@ -34,7 +34,7 @@ enum class Connected {
 struct LastFit {
   TimingModel model;
   ParValues uncertainties{};  // for the free terms only
-  double h = 0;               // of all the photons
+  double h = 0;               // over all the photons
 
   PulseTemplate pulse{};  // at the model's phases; without peaks if there was no fit
   double log_likelihood = 0;
@@ -51,7 +51,7 @@ struct LastFit {
 // the guess, with a warning.
 LastFit last_fit(const FitStart& start, const UnitPhotons& photons);
 
-// With fit flags and uncertainties.
+// Returns the par file with fit flags and uncertainties, under comments with H and any warnings.
 std::string format_fitted_par(const LastFit& fit);
 
 }  // namespace spinseek

@@ -11,10 +11,10 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-// In log evidence. A term that is not there gains this much about once in ten thousand times.
-constexpr double kToll = 5.5;
-// A glitch also had the choice of its date.
-constexpr double kGlitchToll = 10;
+// An absent term gains this much log evidence by chance about once in ten thousand times.
+constexpr double kTermPenalty = 5.5;
+// A glitch pays more, since its date was chosen too.
+constexpr double kGlitchPenalty = 10;
 
 constexpr Range kSigmas{1e-3, 1e5};  // turns
 constexpr double kUnknownSigma = 1e3;
@@ -24,24 +24,26 @@ constexpr Range kIndices{2, 8};
 constexpr double kLikelyMotion = 100 * kRadiansPerMas / kSecondsPerYear;
 constexpr double kFastestMotion = 4 * kLikelyMotion;
 
-// The posterior of the columns that are in the model, in units of their priors.
+// In units of the priors, the posterior has the precision P = 1 + curvature. If x is the present
+// point and g the posterior's gradient there, the log evidence is (g P⁻¹ g − x² − ln det P) / 2,
+// plus what the log likelihood gains when the columns outside the model go to 0.
 struct Posterior {
   Posterior(const Quadratic& near, const VectorXd& sigmas) : step(-near.at) {
     for (Index i = 0; i < sigmas.size(); ++i) {
       if (sigmas[i] > 0) columns.push_back(i);
     }
     step(columns).setZero();
-    const VectorXd bent = near.curvature * step;
+    const VectorXd gradient_lost = near.curvature * step;
     scales = sigmas(columns);
     const VectorXd place = near.at(columns).cwiseQuotient(scales);
-    const VectorXd slope = (near.gradient - bent)(columns).cwiseProduct(scales) - place;
+    const VectorXd slope = (near.gradient - gradient_lost)(columns).cwiseProduct(scales) - place;
     MatrixXd precision =
         scales.asDiagonal() * near.curvature(columns, columns) * scales.asDiagonal();
     // The factor covers rounding, where columns are alike and their priors wide.
     precision.diagonal() = precision.diagonal().array() * (1 + 1e-13) + 1;
     factors.compute(precision);
     const VectorXd move = factors.solve(slope);
-    log_evidence = step.dot(near.gradient - bent / 2) +
+    log_evidence = step.dot(near.gradient - gradient_lost / 2) +
                    (slope.dot(move) - place.squaredNorm()) / 2 -
                    factors.matrixLLT().diagonal().array().log().sum();
     if (factors.info() != Eigen::Success || !std::isfinite(log_evidence)) log_evidence = -1e300;
@@ -75,7 +77,7 @@ class Chooser {
     return {std::move(priors), value};
   }
 
-  // Climbs in the width of each group that has one to choose.
+  // Doubles and halves each prior whose width is ours to choose, while the evidence grows.
   void tune(Choice& choice, bool only_noise) const {
     for (std::size_t g = 0; g < groups_.size(); ++g) {
       const TermGroup& group = groups_[g];
@@ -102,7 +104,7 @@ class Chooser {
     }
   }
 
-  // With a group added or dropped, and the noise sized again, so that it gains nothing by default.
+  // Adds or drops a group. The noise is then sized again, so that the comparison is fair.
   Choice toggled(const Choice& choice, std::size_t g) const {
     Choice best{choice.priors, -1e300};
     if (choice.priors[g].sigma > 0) {
@@ -118,6 +120,7 @@ class Chooser {
     return best;
   }
 
+  // Makes the best single change, again and again, until none raises the evidence.
   Choice climbed(Priors priors, bool may_add_noise) const {
     constexpr int kMostChanges = 60;
     Choice choice = judged(std::move(priors));
@@ -202,7 +205,7 @@ double evidence(const Design& design, const Quadratic& near, const Priors& prior
   for (std::size_t g = 0; g < groups.size(); ++g) {
     const TermGroup& group = groups[g];
     if (priors[g].sigma == 0 || group.mode != Freedom::tested) continue;
-    value -= group.term == Term::glitch ? kGlitchToll : kToll;
+    value -= group.term == Term::glitch ? kGlitchPenalty : kTermPenalty;
     if (group.term == Term::proper_motion) {
       const double motion = (near.at + posterior.step).segment(group.first, 2).norm();
       if (motion * design.unit(group.first) > kFastestMotion) return -1e300;

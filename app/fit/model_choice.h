@@ -1,12 +1,12 @@
-// Which terms the photons call for, by the evidence of each model (Laplace's approximation). Every
-// term has a Gaussian prior, whose width is chosen too.
+// Chooses the terms that the photons call for, by each model's Bayesian evidence in Laplace's
+// approximation. Every term has a Gaussian prior, whose width is chosen too.
 #pragma once
 
 #include "app/fit/design.h"
 
 namespace spinseek {
 
-// The log likelihood near `at`: gradient · d − d · curvature · d / 2, for a step d.
+// A step d from `at` raises the log likelihood by gradient · d − d · curvature · d / 2.
 struct Quadratic {
   Eigen::VectorXd at;
   Eigen::VectorXd gradient;
@@ -14,26 +14,26 @@ struct Quadratic {
 };
 
 struct GroupPrior {
-  double sigma = 0;  // 0 if the group is not in the model; for noise, of its longest wave
-  double index = 6;  // of the power law of noise
+  double sigma = 0;  // 0 if the group is not in the model; for noise, that of the longest wave
+  double index = 6;  // the power of noise falls as frequency to the minus this
 };
 using Priors = std::vector<GroupPrior>;  // one for each group of a design
 
-// Only the free terms.
+// Returns the priors of a model with only the free terms.
 Priors plain_priors(const Design& design);
-// Of each column.
+// Returns the width of the prior for each column.
 Eigen::VectorXd prior_sigmas(const Design& design, const Priors& priors);
 
-// Its logarithm, less the log likelihood at `near.at`, and less a toll for each tested term.
+// Returns the log evidence, less ln L at `near.at` and less a penalty for each tested term.
 double evidence(const Design& design, const Quadratic& near, const Priors& priors);
 // Adds, drops and resizes groups for as long as the evidence grows.
 Priors choose_terms(const Design& design, const Quadratic& near, Priors priors);
 
-// The priors that terms are estimated with once they are chosen: too wide to bias them, except for
-// noise and proper motion. Waves that the photons cannot show are left out.
+// Returns the priors with which the chosen terms are estimated. They are too wide to bias them,
+// except for noise and proper motion. Waves that the photons cannot show are left out.
 Eigen::VectorXd final_sigmas(const Design& design, const Quadratic& near, const Priors& priors);
 
-// Columns whose prior is 0 go to 0.
+// A column whose prior has no width gets a mean and a variance of 0.
 Eigen::VectorXd posterior_mean(const Quadratic& near, const Eigen::VectorXd& sigmas);
 Eigen::MatrixXd posterior_covariance(const Quadratic& near, const Eigen::VectorXd& sigmas);
 

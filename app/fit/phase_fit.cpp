@@ -28,7 +28,7 @@ VectorXd vector_of(const std::vector<double>& values) {
 
 VectorXd fractions(const VectorXd& turns) { return turns.array() - turns.array().round(); }
 
-// Those of a par file that a term frees, in any model of the orbit.
+// Returns the par file's keys that a term frees, in any model of the orbit.
 std::string keys_of(Term term) {
   static const std::map<Term, std::string> keys{{Term::f0, "F0"},
                                                 {Term::f1, "F1"},
@@ -63,7 +63,7 @@ class Fitter {
     for (const Mjd epoch : connected.glitches) design_.add_glitch(epoch);
     priors_ = plain_priors(design_);
     near_.at = VectorXd::Zero(design_.slopes().cols());
-    weigh();
+    set_curvature();
   }
 
   PhaseFit run() {
@@ -97,8 +97,8 @@ class Fitter {
   }
   bool has_noise() const { return has(Term::spin_noise) || has(Term::orbit_noise); }
 
-  // The curvature is the expected one, which no change of phase alters.
-  void weigh() {
+  // The curvature is the Fisher information Σ I_j s_j s_jᵀ of the slopes s_j, whatever the phases.
+  void set_curvature() {
     information_ =
         vector_of(weights_).unaryExpr([this](double w) { return pulse_.information(w); });
     const MatrixXd scaled = information_.cwiseSqrt().asDiagonal() * design_.slopes();
@@ -107,15 +107,16 @@ class Fitter {
     near_.curvature = lower.selfadjointView<Eigen::Lower>();
   }
 
-  // The gradient at `near_.at` of the likelihood's quadratic about these phases.
+  // Expands ln L to second order about these phases, and takes the gradient of that at `near_.at`.
   void expand(const VectorXd& about) {
     stop_point();
-    pulls_ = information_.cwiseProduct(about - base_ - design_.slopes() * near_.at);
-    for (Index j = 0; j < pulls_.size(); ++j) pulls_[j] += pulse_.pull(about[j], weights_[j]);
-    near_.gradient = design_.slopes().transpose() * pulls_;
+    gradients_ = information_.cwiseProduct(about - base_ - design_.slopes() * near_.at);
+    for (Index j = 0; j < gradients_.size(); ++j)
+      gradients_[j] += pulse_.gradient(about[j], weights_[j]);
+    near_.gradient = design_.slopes().transpose() * gradients_;
   }
 
-  // Returns the rms of what was not linear.
+  // Makes the phases those of the exact model. Returns the rms by which the linear ones were off.
   double rebase() {
     const VectorXd linear = base_ + design_.slopes() * near_.at;
     VectorXd apart = fractions(vector_of(photons_.turns(design_.model_at(near_.at)))) - linear;
@@ -127,7 +128,7 @@ class Fitter {
     return std::sqrt(apart.cwiseAbs2().mean());
   }
 
-  // Fisher's scoring, with each step halved until it helps.
+  // Maximises the posterior by Fisher scoring, with each step halved until it helps.
   void step_to_top() {
     const VectorXd sigmas = final_sigmas(design_, near_, priors_);
     const auto height_at = [&](const VectorXd& at) {
@@ -162,30 +163,32 @@ class Fitter {
     return PulseTemplate(peaks, std::ranges::max(weights_));
   }
 
+  // Fits the terms and the template in turn, until both have settled.
   void climb() {
     for (int round = 0; round < 4; ++round) {
       step_to_top();
-      const double bent = rebase();
+      const double nonlinear_turns = rebase();
       const double before = log_likelihood();
       pulse_ = blurred(fit_template(span_of(phases_), weights_, pulse_));
       const double gain = log_likelihood() - before;
       const double sharper = pulse_.information(weights_) / information_.sum();
       information_ *= sharper;
       near_.curvature *= sharper;
-      if (gain < 0.5 && bent < 0.002) break;
+      if (gain < 0.5 && nonlinear_turns < 0.002) break;
     }
     expand(phases_);
   }
 
-  // The date at which a step in frequency gains most, beyond all that the model's terms can do.
+  // Returns the date at which a step in frequency has the best score test, gradient² / information,
+  // where the information is what the model's other terms leave.
   Mjd likeliest_glitch() const {
     constexpr Index kDates = 200;
     const MatrixXd covariance = posterior_covariance(near_, prior_sigmas(design_, priors_));
     const MatrixXd& slopes = design_.slopes();
     const VectorXd& seconds = design_.seconds();
-    // Sums over the later photons, of 1, t and t², and of 1 and t times the slopes and the pulls.
+    // These sum, over later photons, the information by 1, t and t², and the rest by 1 and t.
     Eigen::Vector3d moments = Eigen::Vector3d::Zero();
-    Eigen::Vector2d pulled = Eigen::Vector2d::Zero();
+    Eigen::Vector2d gradient_sums = Eigen::Vector2d::Zero();
     MatrixXd overlaps = MatrixXd::Zero(slopes.cols(), 2);
     const Index stride = std::max<Index>(seconds.size() / kDates, 1);
     double best_gain = 0;
@@ -193,14 +196,14 @@ class Fitter {
     for (Index j = seconds.size() - 1; j > stride; --j) {
       const double t = seconds[j] - seconds[0];
       moments += information_[j] * Eigen::Vector3d(1, t, t * t);
-      pulled += pulls_[j] * Eigen::Vector2d(1, t);
+      gradient_sums += gradients_[j] * Eigen::Vector2d(1, t);
       overlaps.col(0) += information_[j] * slopes.row(j).transpose();
       overlaps.col(1) += information_[j] * t * slopes.row(j).transpose();
       if (j % stride != 0) continue;
       const VectorXd overlap = overlaps.col(1) - t * overlaps.col(0);
       const double left =
           moments.dot(Eigen::Vector3d(t * t, -2 * t, 1)) - overlap.dot(covariance * overlap);
-      const double gain = std::pow(pulled[1] - t * pulled[0], 2) / left;
+      const double gain = std::pow(gradient_sums[1] - t * gradient_sums[0], 2) / left;
       if (!(left > 0 && gain > best_gain)) continue;
       best_gain = gain;
       best_seconds = seconds[j];
@@ -208,7 +211,7 @@ class Fitter {
     return design_.epoch() + best_seconds;
   }
 
-  // One too small to have broken the connection passes for noise until it is tried.
+  // A glitch too small to break the connection passes for timing noise until it is tried.
   bool add_small_glitch() {
     if (!has(Term::spin_noise) || has_tried_glitch_) return false;
     Fitter other = *this;
@@ -217,7 +220,7 @@ class Fitter {
     if (group < 0) return false;
     other.priors_.resize(other.design_.groups().size());
     other.near_.at.conservativeResizeLike(VectorXd::Zero(other.design_.slopes().cols()));
-    other.weigh();
+    other.set_curvature();
     other.expand(phases_);
     other.priors_ = choose_terms(other.design_, other.near_, other.priors_);
     if (other.priors_[group].sigma == 0) return false;
@@ -278,6 +281,7 @@ class Fitter {
     return sigmas;
   }
 
+  // Measures the part of the fitted waves that the model's other terms cannot absorb.
   std::optional<RedNoise> noise_of(Term term) const {
     if (!has(term)) return std::nullopt;
     const int g = design_.find(term);
@@ -313,7 +317,7 @@ class Fitter {
   Priors priors_;
   Quadratic near_;
   VectorXd information_;
-  VectorXd pulls_;
+  VectorXd gradients_;
   bool has_tried_glitch_ = false;
 };
 

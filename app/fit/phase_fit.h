@@ -1,5 +1,5 @@
-// From phases that are right to a small part of a turn, to a timing model with the terms that the
-// photons call for. It maximises the likelihood of a pulse template that is fitted along with them.
+// Turns phases that are right to a small part of a turn into a timing model, with the terms that
+// the photons call for. It maximises the likelihood of a pulse template that is fitted as well.
 #pragma once
 
 #include "app/fit/last_fit.h"
@@ -7,7 +7,7 @@
 namespace spinseek {
 
 struct ConnectedPhases {
-  std::vector<double> added_turns;  // to each photon's phase under the start's model
+  std::vector<double> added_turns;  // what each photon's phase under the start's model must gain
   std::vector<Mjd> glitches{};
 };
 
@@ -16,7 +16,7 @@ struct PhaseFit {
   double log_evidence = 0;  // against unpulsed photons
 };
 
-// How many waves of timing noise such photons can tell.
+// Returns how many waves of timing noise a pulsar with this log likelihood can show.
 int spin_waves_for(double log_likelihood);
 
 PhaseFit fit_phases(const FitStart& start, const UnitPhotons& photons,

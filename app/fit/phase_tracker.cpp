@@ -13,10 +13,10 @@ using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
 constexpr std::size_t kMostSolutions = 64;
-constexpr double kScoreMargin = 11;  // below the best, at which a solution is dropped
+constexpr double kScoreMargin = 11;  // a solution this far below the best is dropped
 constexpr double kGridSigmas = 3.6;
 constexpr double kGridStep = 1.5;    // in widths of the likelihood's peak
-constexpr double kMostPhases = 4e7;  // that a block's grid may try
+constexpr double kMostPhases = 4e7;  // the most that a block's grid may try
 
 double rough_log_likelihood(const std::uint32_t* turns, const std::uint32_t* shifts,
                             const VectorXd& weights, const PulseTemplate& pulse) {
@@ -55,20 +55,22 @@ void PhaseTracker::add_terms(const VectorXd& sigmas) {
   const Index count = root_.rows() + sigmas.size();
   root_.conservativeResizeLike(MatrixXd::Zero(count, count));
   root_.diagonal().tail(sigmas.size()) = sigmas;
-  places_.conservativeResizeLike(MatrixXd::Zero(count, 1));
+  whitened_.conservativeResizeLike(MatrixXd::Zero(count, 1));
   scores_.resize(1);
 }
 
 bool PhaseTracker::take(const PhotonBlock& block, const PulseTemplate& pulse) {
+  // 1. Find the axes that this block measures, in units in which the prior is a unit Gaussian.
+  // Along an axis with the Fisher information I, the posterior's precision is 1 + I.
   const VectorXd& weights = block.weights;
   const Index photons = weights.size();
   const VectorXd information = weights.unaryExpr([&](double w) { return pulse.information(w); });
   const MatrixXd spread = block.slopes * root_;
   const auto [axes, squares] = main_axes(information.cwiseSqrt().asDiagonal() * spread);
   const MatrixXd shapes = spread * axes;
-  const VectorXd stiffness = squares.array() + 1;
+  const VectorXd precision = squares.array() + 1;
 
-  // A peak of the likelihood falls from the block's whole gain to nothing over this many turns.
+  // 2. Score each solution on a grid along them. A peak of the likelihood is √(gain / I) wide.
   const double gain = weights.unaryExpr([&](double w) { return pulse.gain(w); }).sum();
   const VectorXd steps = kGridStep * (gain / squares.array()).sqrt();
   const MatrixXd points =
@@ -77,8 +79,8 @@ bool PhaseTracker::take(const PhotonBlock& block, const PulseTemplate& pulse) {
   if (count == 0) return false;
 
   const Index solutions =
-      std::clamp<Index>(static_cast<Index>(kMostPhases) / (count * photons), 1, places_.cols());
-  const MatrixXd turns = (spread * places_.leftCols(solutions)).colwise() + block.turns;
+      std::clamp<Index>(static_cast<Index>(kMostPhases) / (count * photons), 1, whitened_.cols());
+  const MatrixXd turns = (spread * whitened_.leftCols(solutions)).colwise() + block.turns;
   const std::vector<std::uint32_t> fixed = wrapped(turns);
   std::vector<Branch> branches;
   double best = -1e300;
@@ -96,8 +98,9 @@ bool PhaseTracker::take(const PhotonBlock& block, const PulseTemplate& pulse) {
   if (branches.empty()) return false;
   keep_best(branches, 3 * kMostSolutions);
 
+  // 3. Take Newton steps from the best points of the grid.
   VectorXd phases(photons);
-  VectorXd pulls(photons);
+  VectorXd gradients(photons);
   for (Branch& branch : branches) {
     VectorXd move = points.col(branch.point);
     branch.score = -1e300;
@@ -110,32 +113,32 @@ bool PhaseTracker::take(const PhotonBlock& block, const PulseTemplate& pulse) {
       const double gained = score - branch.score;
       if (gained > 0) std::tie(branch.score, branch.move) = std::pair(score, move);
       if (!(gained > 0.05)) break;
-      for (Index j = 0; j < photons; ++j) pulls[j] = pulse.pull(phases[j], weights[j]);
-      move += (shapes.transpose() * pulls - move).cwiseQuotient(stiffness);
+      for (Index j = 0; j < photons; ++j) gradients[j] = pulse.gradient(phases[j], weights[j]);
+      move += (shapes.transpose() * gradients - move).cwiseQuotient(precision);
     }
   }
   keep_best(branches, branches.size());
 
-  // Solutions within 2σ of a better one are that one.
-  const VectorXd stretch = stiffness.cwiseSqrt();
-  const double toll = stretch.array().log().sum();
-  const MatrixXd along = axes.transpose() * places_;
-  MatrixXd places(places_.rows(), kMostSolutions);
+  // 4. Narrow the covariance, pay Occam's factor, and drop solutions within 2σ of a better one.
+  const VectorXd narrowing = precision.cwiseSqrt();
+  const double log_occam = narrowing.array().log().sum();
+  const MatrixXd along = axes.transpose() * whitened_;
+  MatrixXd solutions_kept(whitened_.rows(), kMostSolutions);
   scores_.clear();
   for (const Branch& branch : branches) {
     const VectorXd old = along.col(branch.solution);
-    const VectorXd place =
-        places_.col(branch.solution) + axes * ((old + branch.move).cwiseProduct(stretch) - old);
+    const VectorXd whitened =
+        whitened_.col(branch.solution) + axes * ((old + branch.move).cwiseProduct(narrowing) - old);
     const Index kept = std::ssize(scores_);
     if (kept > 0 &&
-        (places.leftCols(kept).colwise() - place).colwise().squaredNorm().minCoeff() < 4)
+        (solutions_kept.leftCols(kept).colwise() - whitened).colwise().squaredNorm().minCoeff() < 4)
       continue;
-    places.col(kept) = place;
-    scores_.push_back(branch.score - toll);
+    solutions_kept.col(kept) = whitened;
+    scores_.push_back(branch.score - log_occam);
     if (scores_.size() == kMostSolutions) break;
   }
-  places_ = places.leftCols(std::ssize(scores_));
-  const MatrixXd narrowed = root_ * axes * (1 - stretch.array().inverse()).matrix().asDiagonal();
+  whitened_ = solutions_kept.leftCols(std::ssize(scores_));
+  const MatrixXd narrowed = root_ * axes * (1 - narrowing.array().inverse()).matrix().asDiagonal();
   root_.noalias() -= narrowed * axes.transpose();
   return true;
 }

@@ -18,20 +18,20 @@ struct PhotonBlock {
 
 class PhaseTracker {
  public:
-  // With Gaussian priors about 0. It drops all solutions but the best.
+  // Adds terms with Gaussian priors about 0, and drops all solutions but the best.
   void add_terms(const Eigen::VectorXd& sigmas);
   // Returns false, and changes nothing, if the block's phases are too uncertain to try them all.
   bool take(const PhotonBlock& block, const PulseTemplate& pulse);
 
-  // Of the best solution, against unpulsed photons.
+  // These describe the best solution. Its evidence is relative to unpulsed photons.
   double log_evidence() const { return scores_[0]; }
-  Eigen::VectorXd terms() const { return root_ * places_.col(0); }
+  Eigen::VectorXd terms() const { return root_ * whitened_.col(0); }
   Eigen::Index term_count() const { return root_.rows(); }
 
  private:
-  Eigen::MatrixXd root_;                            // of the covariance: root · rootᵀ
-  Eigen::MatrixXd places_ = Eigen::MatrixXd(0, 1);  // a solution's terms are root · its column
-  std::vector<double> scores_{0};                   // best first
+  Eigen::MatrixXd root_;                              // the covariance is root · rootᵀ
+  Eigen::MatrixXd whitened_ = Eigen::MatrixXd(0, 1);  // a solution's terms are root · its column
+  std::vector<double> scores_{0};                     // log evidences, best first
 };
 
 }  // namespace spinseek

@@ -7,14 +7,14 @@
 
 namespace spinseek {
 
-// The main axes of these rows, by the power method: orthonormal columns, and the rows' squared
-// lengths along them, largest first. Together, those left out have under 0.004.
+// Returns the principal axes of these rows as orthonormal columns, and the rows' summed squares
+// along each, largest first. It leaves out axes that have under 0.004 together, and any beyond 20.
 std::pair<Eigen::MatrixXd, Eigen::VectorXd> main_axes(Eigen::MatrixXd rows);
 
-// A lattice's points within a ball, a column each. None if there are more than `most`.
+// Returns a lattice's points within a ball, a column each; or none if there are more than `most`.
 Eigen::MatrixXd points_in_ball(const Eigen::VectorXd& steps, double radius, double most);
 
-// Fractions of a turn in 32 bits, which wrap by themselves.
+// Returns the fractions of a turn as 32-bit integers, whose sums wrap by themselves.
 std::vector<std::uint32_t> wrapped(const Eigen::MatrixXd& turns);
 
 }  // namespace spinseek

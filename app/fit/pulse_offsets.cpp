@@ -47,10 +47,10 @@ void measure(PulseOffset& offset, const Folded& folded, const PulseTemplate& pul
     consider(from + step);
     consider(from - step);
   }
-  // From where the likelihood has fallen by 2, which is 2σ out, and less noisy than its curvature.
-  for (const double way : {-1, 1}) {
+  // The log likelihood falls by 2 at 2σ, which gives a less noisy σ than its curvature does.
+  for (const double direction : {-1, 1}) {
     const auto is_low = [&](double reach) {
-      return height_at(offset.turns + way * reach) < offset.log_likelihood - 2;
+      return height_at(offset.turns + direction * reach) < offset.log_likelihood - 2;
     };
     double reach = step;
     while (reach < 0.5 && !is_low(reach)) reach *= 2;

@@ -7,21 +7,21 @@
 namespace spinseek {
 
 struct PulseOffset {
-  std::size_t first = 0;  // of its photons
+  std::size_t first = 0;  // the stretch has the photons from `first` up to `end`
   std::size_t end = 0;
-  std::size_t middle = 0;  // the one nearest to where their information is centred
-  double turns = 0;        // by which their phases exceed the template's, from -0.5 to 0.5
+  std::size_t middle = 0;  // the photon nearest to where their information is centred
+  double turns = 0;        // how far their phases exceed the template's, from -0.5 to 0.5
   double sigma_turns = 0;
-  double log_likelihood = 0;  // there, against unpulsed photons
+  double log_likelihood = 0;  // at that offset, against unpulsed photons
 
   // Below this, noise often puts a higher peak at another phase.
   bool is_detected() const { return log_likelihood >= 4; }
 };
 
-// As many stretches as each show the pulse clearly: at least 1, and at most `most`.
+// Returns how many stretches would each show the pulse clearly: at least 1, and at most `most`.
 std::size_t clear_stretches(const Folded& folded, const PulseTemplate& pulse, std::size_t most);
 
-// For stretches that are expected to show it equally well.
+// Cuts the photons into stretches that should show the pulse equally well, and measures each.
 std::vector<PulseOffset> pulse_offsets(const Folded& folded, const PulseTemplate& pulse,
                                        std::size_t stretches);
 

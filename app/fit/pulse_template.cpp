@@ -81,7 +81,7 @@ double PulseTemplate::by_weight(const WeightTable& table, double weight) const {
 
 double PulseTemplate::log_likelihood(std::span<const double> turns,
                                      std::span<const double> weights) const {
-  constexpr std::size_t kFactors = 32;  // for each logarithm
+  constexpr std::size_t kFactors = 32;  // one logarithm serves a product of this many
   double sum = 0;
   for (std::size_t first = 0; first < turns.size(); first += kFactors) {
     double product = 1;

@@ -25,29 +25,28 @@ class PulseTemplate {
 
   // The shares are scaled down if a photon of the largest weight would have no density somewhere.
   explicit PulseTemplate(std::vector<PulsePeak> peaks = {}, double largest_weight = 1);
-  // Nearly 2 · amplitude · cos(2π harmonic φ).
+  // Returns a template whose excess is nearly 2 · amplitude · cos(2π harmonic φ).
   static PulseTemplate sinusoid(int harmonic, double amplitude, double largest_weight);
 
   const std::vector<PulsePeak>& peaks() const { return peaks_; }
   const std::array<double, kBins>& excess_table() const { return excess_; }
 
   double density(double turns, double weight) const { return 1 + weight * at(excess_, turns); }
-  // The slope of the density's logarithm, per turn.
-  double pull(double turns, double weight) const {
+  // Returns d ln(density) / dφ, with φ in turns.
+  double gradient(double turns, double weight) const {
     return weight * at(slope_, turns) / density(turns, weight);
   }
-  // What a photon of this weight is expected to give: its squared pull, and its log likelihood.
+  // A photon of this weight has, on average, this Fisher information <gradient²> and <ln density>.
   double information(double weight) const { return by_weight(information_, weight); }
   double gain(double weight) const { return by_weight(gain_, weight); }
 
-  // Against unpulsed photons.
+  // Returns Σ ln(density), which is 0 for unpulsed photons.
   double log_likelihood(std::span<const double> turns, std::span<const double> weights) const;
-  // The sum over photons of their pulls' expected squares.
   double information(std::span<const double> weights) const;
 
  private:
   static constexpr int kWeightSteps = 16;
-  using WeightTable = std::array<double, kWeightSteps + 1>;  // each over its squared weight
+  using WeightTable = std::array<double, kWeightSteps + 1>;  // entries are divided by weight²
 
   static double at(const std::array<double, kBins>& table, double turns) {
     const double place = turns * kBins;
@@ -65,16 +64,15 @@ class PulseTemplate {
   WeightTable gain_{};
 };
 
-// A peak of unit share at one phase: its height, and the derivatives of that by phase and by ln σ.
+// Returns the height of a wrapped Gaussian of unit area, and its derivatives by phase and by ln σ.
 std::array<double, 3> peak_at(const PulsePeak& peak, double turns);
 
-// By maximum likelihood, with as many peaks as the photons call for. It goes on from `start`.
+// Fits by maximum likelihood, from `start`, and adds as many peaks as the photons call for.
 PulseTemplate fit_template(std::span<const double> turns, std::span<const double> weights,
                            const PulseTemplate& start = PulseTemplate());
 
-// In the format of PRESTO's pygaussfit, which PINT reads too.
+// The format is that of PRESTO's pygaussfit, which PINT reads too. Parsing throws InputError.
 std::string format_template(const PulseTemplate& pulse);
-// Throws InputError.
 std::vector<PulsePeak> parse_template(std::string_view text);
 
 }  // namespace spinseek

@@ -25,7 +25,7 @@ double rate(const std::vector<double>& rates, std::size_t n) {
   return n < rates.size() ? rates[n] : 0;
 }
 
-// The term in which two models differ, and by how much.
+// Returns the term in which two models differ, and by how much.
 std::optional<std::pair<Term, double>> difference(const TimingModel& a, const TimingModel& b) {
   std::vector<std::pair<Term, double>> all;
   for (std::size_t n = 0; const Term term : {Term::f0, Term::f1, Term::f2, Term::f3}) {
@@ -80,7 +80,7 @@ RefineBox::RefineBox(std::string par_text, const UnitPhotons& photons, const Fre
 }
 
 void RefineBox::add_key(const std::string& key, double sigma, const std::vector<double>& turns) {
-  constexpr double kBentTurns = 0.05;
+  constexpr double kNonlinearTurns = 0.05;
   const TimingModel moved = model_from(text_, {{key, sigma}});
   if (phase_terms(moved) == phase_terms(middle_)) return;
   const auto changed = difference(moved, middle_);
@@ -89,9 +89,10 @@ void RefineBox::add_key(const std::string& key, double sigma, const std::vector<
   std::ranges::transform(shift, turns, shift.begin(), std::minus());
   if (rms_of(shift) < kKnownTurns) return;
 
-  std::vector<double> bend = photons_.turns(model_from(text_, {{key, 2 * sigma}}));
-  for (std::size_t j = 0; j < bend.size(); ++j) bend[j] -= turns[j] + 2 * shift[j];
-  if (rms_of(bend) > kBentTurns) {
+  // The search needs phases that are linear in the term, so 2σ must shift them twice as far.
+  std::vector<double> nonlinear = photons_.turns(model_from(text_, {{key, 2 * sigma}}));
+  for (std::size_t j = 0; j < nonlinear.size(); ++j) nonlinear[j] -= turns[j] + 2 * shift[j];
+  if (rms_of(nonlinear) > kNonlinearTurns) {
     throw InputError("{} is too uncertain for a coherent search; give its range to 'search'", key);
   }
   axes_.push_back({key, sigma});

@@ -7,19 +7,19 @@ namespace spinseek {
 
 class RefineBox {
  public:
-  // Every term of the par file that has an uncertainty, unless it is fixed. `widths` adds terms
-  // that have none, by the rms turns of their 1σ. Throws InputError.
+  // The box has an axis for each term of the par file that has an uncertainty and is not fixed.
+  // `widths` adds terms that have none, with their 1σ in rms turns. Throws InputError.
   RefineBox(std::string par_text, const UnitPhotons& photons, const Freedoms& freedoms,
             const std::map<Term, double>& widths);
 
   const TimingModel& middle() const { return middle_; }
-  // What 1σ of each axis adds to each photon's phase.
+  // Returns what 1σ along each axis adds to each photon's phase.
   const std::vector<std::vector<double>>& shifts() const { return shifts_; }
   std::vector<std::string> names() const;
-  // In the term's unit; 0 if the par file gives none.
+  // Returns σ in the term's unit, or 0 if the par file gives none.
   double sigma_of(Term term) const { return sigmas_.contains(term) ? sigmas_.at(term) : 0; }
 
-  // At so many σ along each axis. What the box had to search is free.
+  // Starts a fit so many σ along each axis. The terms that the box searched are free.
   FitStart start_at(const std::vector<double>& sigmas) const;
 
  private:
@@ -29,7 +29,7 @@ class RefineBox {
   struct Axis {
     std::string name;  // the par file's key, or else the term's name
     double sigma = 0;  // in the key's unit, or else the column's
-    long column = -1;  // of a Design, if there is no key
+    long column = -1;  // its column in a Design, if there is no key
   };
 
   std::string text_;

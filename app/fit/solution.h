@@ -1,4 +1,4 @@
-// A candidate in the astronomer's terms.
+// Turns a search's candidate into a timing model, and into the start of its fit.
 #pragma once
 
 #include "app/fit/last_fit.h"
@@ -6,13 +6,13 @@
 
 namespace spinseek {
 
-// What was known before the search: the name, the position and any orbit that was not searched.
+// Returns what was known before the search: the name, the position and any orbit not searched.
 TimingModel known_model(const SearchInfo& search);
 
-// That, with the candidate's spin, position and orbit. The position is the one at the epoch.
+// Adds the candidate's spin, position and orbit to that. The position is the one at the epoch.
 TimingModel model_of(const Parameters& spin, const SearchInfo& search, TimingModel known);
 
-// Where the last fit of such a model starts. It frees what was searched, and tests all else.
+// The fit frees the terms that were searched, and tests all the others.
 FitStart fit_start(const TimingModel& model, const HigherOrderTerms& higher_order, const Box& box);
 FitStart fit_start(const Candidate& candidate, const SearchInfo& search);
 

@@ -16,8 +16,8 @@ constexpr std::size_t kMostPeaks = 8;
 constexpr double kWidestTurns = 0.3;
 constexpr double kGainOfAPeak = 8;  // in log likelihood
 
-// A narrow peak has more places to find noise in. And a false one is costly: it would hold most of
-// the information on phase, and shrink every uncertainty.
+// A narrow peak must gain more, since it has more places to find noise in. A false one is also
+// costly: it would hold most of the information on phase, and shrink every uncertainty.
 double needed_gain(const PulsePeak& peak) {
   constexpr double kBroadTurns = 0.06;
   return kGainOfAPeak + 2.5 * std::log(std::max(kBroadTurns / peak.sigma_turns, 1.0));
@@ -64,7 +64,7 @@ class TemplateFit {
     return best;
   }
 
-  // The further peak with the best score test, if that is promising.
+  // Returns the peaks and the new one with the best score test; or nothing if none is promising.
   std::vector<PulsePeak> with_another_peak(const PulseTemplate& pulse) const {
     const auto [first, second] = derivatives(pulse);
     double best_gain = pulse.peaks().empty() ? 0 : kGainOfAPeak / 4;
@@ -88,7 +88,7 @@ class TemplateFit {
   }
 
  private:
-  // Of the log likelihood by each bin's excess; the second is negated.
+  // Returns the log likelihood's first and negated second derivatives by each bin's excess.
   std::pair<VectorXd, VectorXd> derivatives(const PulseTemplate& pulse) const {
     VectorXd first = VectorXd::Zero(kBins);
     VectorXd second = VectorXd::Zero(kBins);

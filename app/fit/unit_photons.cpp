@@ -50,10 +50,10 @@ UnitPhotons::UnitPhotons(const PhotonList& list, const std::optional<SkyPosition
   for (const ObservedPhoton& photon : list.photons) observers_.push_back(photon.detection.observer);
 }
 
-UnitPhotons UnitPhotons::only(std::span<const std::size_t> places) const {
+UnitPhotons UnitPhotons::only(std::span<const std::size_t> indices) const {
   UnitPhotons some;
   some.position_ = position_;
-  for (const std::size_t j : places) {
+  for (const std::size_t j : indices) {
     some.arrivals_.push_back(arrivals_[j]);
     some.observers_.push_back(observers_[j]);
     some.weights_.push_back(weights_[j]);
@@ -96,20 +96,20 @@ std::vector<double> UnitPhotons::turns(const TimingModel& model) const {
 }
 
 std::vector<std::size_t> heaviest(std::span<const double> weights, double part, std::size_t most) {
-  std::vector<std::size_t> places(weights.size());
-  std::iota(places.begin(), places.end(), 0);
+  std::vector<std::size_t> indices(weights.size());
+  std::iota(indices.begin(), indices.end(), 0);
   constexpr std::uint32_t kGoldenRatio = 0x9E3779B9;
-  std::ranges::sort(places, {}, [&](std::size_t j) {
+  std::ranges::sort(indices, {}, [&](std::size_t j) {
     return std::pair(-weights[j], static_cast<std::uint32_t>(j * kGoldenRatio));
   });
   double wanted = part * sum_of_squares(weights);
   std::size_t count = 0;
-  for (; count < std::min(most, places.size()) && wanted > 0; ++count) {
-    wanted -= weights[places[count]] * weights[places[count]];
+  for (; count < std::min(most, indices.size()) && wanted > 0; ++count) {
+    wanted -= weights[indices[count]] * weights[indices[count]];
   }
-  places.resize(count);
-  std::ranges::sort(places);
-  return places;
+  indices.resize(count);
+  std::ranges::sort(indices);
+  return indices;
 }
 
 double sum_of_squares(std::span<const double> weights) {

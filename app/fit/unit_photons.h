@@ -12,34 +12,34 @@ namespace spinseek {
 class UnitPhotons {
  public:
   UnitPhotons(std::span<const Photon> photons, const SearchInfo& search);
-  // From a list, for a source near this position.
+  // Barycentres a list's photons for a source near this position.
   UnitPhotons(const PhotonList& list, const std::optional<SkyPosition>& position);
 
-  UnitPhotons only(std::span<const std::size_t> places) const;
+  UnitPhotons only(std::span<const std::size_t> indices) const;
   const std::vector<double>& weights() const { return weights_; }
-  // False for barycentred times whose position is not known.
+  // This is false for barycentred times whose position is not known.
   bool can_move() const { return position_.has_value(); }
 
-  // At the barycentre, for a source at the model's position.
+  // Returns the arrivals at the barycentre, for a source at the model's position.
   std::vector<Mjd> arrivals(const TimingModel& model) const;
-  // From the barycentre, in light-seconds.
+  // Returns the observer's position for each photon, in light-seconds from the barycentre.
   const std::vector<Vec3>& observers() const { return observers_; }
 
   Folded fold(const TimingModel& model) const;
-  // Since the model's epoch, with the whole turns.
+  // Returns each photon's phase since the model's epoch, with its whole turns.
   std::vector<double> turns(const TimingModel& model) const;
 
  private:
   UnitPhotons() = default;
 
-  std::optional<SkyPosition> position_;  // that `arrivals_` are for
+  std::optional<SkyPosition> position_;  // the position that `arrivals_` are for
   std::vector<Mjd> arrivals_;
   std::vector<Vec3> observers_;
   std::vector<double> weights_;
 };
 
-// The places, in order, of the heaviest photons: enough for this part of Σw², but at most `most`.
-// Equal weights are thinned evenly.
+// Returns the rising indices of the heaviest photons: enough for this part of Σw², but at most
+// `most`. Equal weights are thinned evenly.
 std::vector<std::size_t> heaviest(std::span<const double> weights, double part, std::size_t most);
 
 double sum_of_squares(std::span<const double> weights);

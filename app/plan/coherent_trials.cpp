@@ -13,22 +13,21 @@ constexpr double kTrialsPerUnitLength = 3;
 constexpr double kCellsClimbed = 4;
 constexpr u32 kCoherentPairs = 2048;
 
-// A follow-up tries each signal as the spin, at twice and half and a third of it, and as any
-// searched harmonic.
+// The follow-up tries 1, 2, 1/2 and 1/3 times a signal's frequency, and any searched harmonic.
 std::size_t spins_tried(const SearchInfo& search) {
   if (search.box[kF0].fixed()) return 1;
   return 4 + std::ranges::count_if(search.harmonics, [](u32 harmonic) { return harmonic > 3; });
 }
 
-// Sidebands lie outside a narrow box, and add to it as many boxes as there are of them.
-double places_hopped_to(const SearchInfo& search) {
+// The follow-up also tries sidebands. Each one that lies outside a narrow box adds another box.
+double boxes_with_sidebands(const SearchInfo& search) {
   constexpr double kSpacecraftHertz = 1 / (95.0 * 60);
   const Box& box = search.box;
   if (box[kF0].fixed()) return 1;
   const auto outside = [&](double hertz) { return 2 * std::min(hertz / box[kF0].width(), 1.0); };
-  double places = 1 + outside(kSpacecraftHertz) + 2 * outside(2 * box[kFb].high);
-  for (const double alias : search.summary.structure.aliases) places += outside(alias);
-  return places;
+  double boxes = 1 + outside(kSpacecraftHertz) + 2 * outside(2 * box[kFb].high);
+  for (const double alias : search.summary.structure.aliases) boxes += outside(alias);
+  return boxes;
 }
 
 }  // namespace
@@ -48,14 +47,14 @@ double log_coherent_trials(std::span<const Photon> photons, const SearchInfo& se
   if (!box[kF1].fixed()) {
     lengths[kF1] = kTrialsPerUnitLength * hull(box[kF1], box[kF1].times(harmonic)).width();
   }
-  // The 1 counts a parameter whose range is narrower than a peak as one trial.
+  // N = √det(1 + L g L), for the metric g and lengths L. The 1 counts a narrow range as one trial.
   Matrix metric =
       bounding_metric(box, PairSample(photons, coherent_window(photons), kCoherentPairs))
           .scaled(lengths);
   metric.add_to_diagonal(1);
   const Matrix root = reverse_cholesky(metric);
-  double log_trials =
-      std::log(search.harmonics.size() * spins_tried(search)) + std::log(places_hopped_to(search));
+  double log_trials = std::log(search.harmonics.size() * spins_tried(search)) +
+                      std::log(boxes_with_sidebands(search));
   for (std::size_t i = 0; i < kParameterCount; ++i)
     log_trials += std::log(std::max(root(i, i), 1.0));
   return log_trials;

@@ -15,8 +15,8 @@ namespace {
 constexpr double kAimedChance = 0.96;
 // Only the best of the peaks that are followed up go on to the longer windows.
 constexpr double kUsefulShareOfFollowed = 0.25;
-// With a cascade, any of a pulsar's cells that enters will do, and not only the nearest. So it
-// loses only this power of the nearest cell's share of S. These are fitted to injections.
+// With a cascade, any of a pulsar's cells may enter, and not only the nearest. So if the nearest
+// keeps the share x of S, the pulsar acts as if it kept x to this power, as fitted to injections.
 constexpr double kShareOfLoss = 0.7;
 constexpr double kShareOfLossInComb = 0.5;
 constexpr double kAimedChanceWithCascade = 0.945;
@@ -27,14 +27,14 @@ double sinc(double x) {
   return x == 0 ? 1 : std::sin(std::numbers::pi * x) / (std::numbers::pi * x);
 }
 
-// Whether one harmonic gets to the follow-up.
+// Models the chance that one harmonic passes the screen and gets to the follow-up.
 class Listing {
  public:
   explicit Listing(const Prospects& prospects) : sums_(prospects.sums) {
     const BandTotals& totals = prospects.totals;
     const double rank = std::max(kUsefulShareOfFollowed * prospects.followed, 1.0);
     level_ = noise_level(rank / totals.cells, sums_.skewness);
-    // On a short ladder, a pulsar must still stand out among the finalists.
+    // After a short cascade, a pulsar must still stand out among the candidates that remain.
     const double by_cascade = std::max(prospects.entry, 1.3 * level_ / std::sqrt(prospects.growth));
     const bool cascades = prospects.entry > 0 && by_cascade < level_;
     if (cascades) level_ = by_cascade;
@@ -58,6 +58,7 @@ class Listing {
 
   double aimed_chance() const { return aimed_chance_; }
 
+  // S is taken as normal, with the mean √2 a² strength and the variance 1 + skewness · S.
   double miss_chance(double amplitude) const {
     double sum = 0;
     for (const double efficiency : efficiencies_) {
@@ -71,7 +72,7 @@ class Listing {
   PairSums sums_;
   double level_ = 0;
   double aimed_chance_ = 0;
-  // The parts of its S that a signal keeps in its nearest cell, for places spread over the search.
+  // Each is the share of its S that a signal keeps in its nearest cell, at one place in the search.
   std::vector<double> efficiencies_;
 };
 

@@ -15,10 +15,10 @@ struct Prospects {
   BandTotals totals;
   double oversample = 1;
   double comb_oversample = 0;        // 0 without a comb
-  double followed = 0;               // in all its units together
-  double entry = 0;                  // to the cascade; 0 without one
-  double growth = 1;                 // of the window up to its last rung
-  double higher_order_mismatch = 0;  // at the edge of the ranges of F2 and eccentricity
+  double followed = 0;               // peaks that are followed up, in all its units together
+  double entry = 0;                  // the S that enters the cascade; 0 without one
+  double growth = 1;                 // the window of the cascade's last stage, over the screen's
+  double higher_order_mismatch = 0;  // from F2 and eccentricity, at the edge of their ranges
 };
 
 class DetectionModel {
@@ -27,9 +27,9 @@ class DetectionModel {
   DetectionModel(std::span<const Photon> photons, const SearchInfo& search);
 
   Sensitivity sensitivity(const Prospects& prospects) const;
-  // The amplitude at which one harmonic would lead to the follow-up often enough.
+  // Returns the amplitude at which one harmonic would reach the follow-up often enough.
   static double least_amplitude(const Prospects& prospects);
-  // The amplitude below which a sinusoid is not significant, however it is found.
+  // Returns the amplitude of a harmonic below which no pulse is significant, however it is found.
   double significant_amplitude() const;
 
  private:

@@ -17,7 +17,7 @@ Axis with_some_width(Axis axis) {
   return axis;
 }
 
-// Round numbers, about five.
+// Returns about five round numbers.
 std::vector<double> ticks_in(Range range) {
   const double decade = std::pow(10, std::floor(std::log10(range.width() / 6)));
   double step = 10 * decade;

@@ -26,7 +26,7 @@ class Chart {
   void line(const std::vector<Point>& points, std::string_view style);
   void dot(Point point);
   void ring(Point point);
-  // An outline, with our own words in its middle if they fit.
+  // Draws an outline, with the text in its middle if it fits. The text is not escaped.
   void label(Range x, Range y, std::string_view text);
   // `depth` runs from 0, unseen, to 1.
   void shade(Range x, Range y, double depth);

@@ -1,4 +1,4 @@
-// What all pages share. They need no script, font or network.
+// The frame, style and tables that all pages share. A page needs no script, font or network.
 #pragma once
 
 #include <string>
@@ -7,7 +7,7 @@
 
 namespace spinseek {
 
-// Only `body` is HTML.
+// `body` is HTML. The other texts are escaped.
 std::string html_document(const std::string& name, const std::string& verdict_text, bool found,
                           const std::string& body);
 

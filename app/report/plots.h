@@ -7,7 +7,7 @@
 
 namespace spinseek {
 
-// Pulse profile, phase against time, H against time and, for a binary, phase against orbital phase.
+// Draws the profile, and phase and H against time; for a binary, also phase against the orbit.
 std::string pulsar_figures(const TimingModel& model, const Folded& folded);
 
 }  // namespace spinseek

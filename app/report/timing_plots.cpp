@@ -41,7 +41,7 @@ std::string residual_figure(const LastFit& fit, const Folded& folded, Range days
                                   fit.model.glitches.empty() ? "" : "; glitches dashed"));
 }
 
-// A curve, less the polynomial of this degree that other terms would take up.
+// Draws a curve, less the polynomial of this degree that other terms would absorb.
 template <class Curve>
 std::string wander_figure(Range days, int degree, std::string_view label, std::string_view caption,
                           Curve curve) {
@@ -71,12 +71,13 @@ std::string wander_figure(Range days, int degree, std::string_view label, std::s
   return chart.figure(caption);
 }
 
-// Of S for plain pairs of the screened photons. It comes from the triples that all pair.
+// Returns the skewness of S in noise, 12 T / (2 P)^1.5. P sums w² w′² over the pairs of screened
+// photons, and T sums w² w′² w″² over the triples in which all three pair.
 double skewness_of(const SearchSummary& summary, const UnitPhotons& all) {
   const UnitPhotons photons = all.only(heaviest(all.weights(), 1, summary.screened_photons));
   const std::vector<Mjd> arrivals = photons.arrivals({});
   const std::vector<double>& weights = photons.weights();
-  double squares = 0;  // these two are of the photons from `first` to just before k
+  double squares = 0;  // these two sum over the photons from `first` to just before k
   double fourths = 0;
   double pairs = 1e-100;
   double triples = 0;

@@ -8,10 +8,10 @@
 
 namespace spinseek {
 
-// Timing residuals and, if the solution has any, the timing noise that it took up.
+// Draws the timing residuals and any timing noise that the solution has.
 std::string timing_figures(const LastFit& fit, const Folded& folded);
 
-// How many candidates reach each S, beside how many cells noise would lift so high.
+// Draws how many candidates reach each S, beside how many cells noise would lift so high.
 std::string statistic_figure(const Findings& findings, const UnitPhotons& photons);
 
 }  // namespace spinseek

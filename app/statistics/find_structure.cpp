@@ -21,13 +21,14 @@ constexpr double kNegligibleBound = 0.3;
 // Bins of so many turns hide a pulsar's own pulses.
 constexpr double kTurnsPerBin = 8;
 
-// A clock is far more exact than a narrow pulse, but for the Doppler shift over a short gap.
+// Returns how far a gap may be from a multiple of the clock's step. A clock is far more exact than
+// a narrow pulse, except that the observer's Doppler shift stretches a short gap.
 double slack_of(double gap, double step) {
   const double drift = gap < 300 * step ? 1.3e-4 : 1e-9;
   return std::min(2e-6 + 0.002 * step + drift * gap, 0.05 * step);
 }
 
-// The longest step of which nearly all gaps between photons are multiples, or 0.
+// Returns the longest step of which nearly all gaps between photons are multiples, or 0.
 double step_of(std::vector<double> gaps) {
   constexpr double kShortestStep = 5e-5;
   constexpr std::size_t kFewestGaps = 16;
@@ -66,8 +67,8 @@ double clock_step(const PhotonList& list, std::span<const Photon> photons) {
   return list.frame == TimeFrame::barycentre ? std::max(step, step_of(std::move(arrived))) : step;
 }
 
-// In weight. A step in the rate gives at most its height over the angular frequency. A peak that
-// is shorter than `brief` may have all its photons in phase.
+// Bounds |Σ w exp(iωt)|, summed in squares over the harmonics. A step in the rate gives at most its
+// height over ω. A peak that is shorter than `brief` may have all its photons in phase.
 double most_amplitude(std::span<const RateBlock> blocks, double hertz, double brief) {
   double in_phase = 0;
   double steps = 0;
@@ -87,10 +88,10 @@ double most_amplitude(std::span<const RateBlock> blocks, double hertz, double br
   return std::sqrt(squares);
 }
 
-// Whether the blocks' peaks recur at one spacing, as a bright pulsar's do and bursts do not.
+// A bright pulsar's peaks recur at one spacing, and bursts do not.
 bool peaks_recur(std::span<const RateBlock> blocks) {
   constexpr double kAlike = 1.25;
-  // Of random times, the share whose gaps to the next, the second and the third are so alike.
+  // At random times, these shares of the gaps to the next, second and third peak are so alike.
   constexpr std::array kByChance{0.09, 0.13, 0.16};
   std::vector<double> peaks;
   for (std::size_t i = 1; i + 1 < blocks.size(); ++i) {
@@ -119,7 +120,7 @@ std::vector<double> bounds_of(std::span<const Photon> photons, std::span<const R
     squares += std::pow(photon.weight, 2);
   }
   const double per_weight = std::sqrt(2 / squares);
-  // Slower than this, even pulses that the blocks resolve are too few to matter.
+  // Below this frequency the data hold too few pulses for them to pass for changes of the rate.
   const double least_hertz = 4 * kTurnsPerBin / finest.back().end;
   const double most = weights * per_weight * std::sqrt(SS_MAX_HARMONICS);
   const bool may_be_pulses = peaks_recur(finest);
@@ -137,7 +138,7 @@ std::vector<double> bounds_of(std::span<const Photon> photons, std::span<const R
   return bounds;
 }
 
-// The side peaks of the spectrum of the rate.
+// Gaps copy a signal to the side peaks of the rate's spectrum. Returns those, the strongest first.
 std::vector<double> aliases_of(std::span<const RateBlock> blocks, const TimeStructure& structure) {
   constexpr double kLeastHeight = 0.35;
   constexpr std::size_t kMostAliases = 48;
@@ -185,12 +186,12 @@ TimeStructure find_structure(const PhotonList& list, std::span<const Photon> pho
   return structure;
 }
 
-// Of many photons it takes a sample, in which the structure stands less far above the noise.
+// A long list is thinned by `stride`, and what the sample shows is scaled back up.
 TimeStructure find_structure(const PhotonList& list, const Folded& folded) {
   const std::size_t stride = (folded.weights.size() - 1) / SS_MAX_FOLLOW_PHOTONS + 1;
   const double largest = std::ranges::max(folded.weights);
   const auto [first, last] = std::ranges::minmax(folded.emitted_seconds);
-  // Ticks hold 68 years. Over longer, the sample's middle must stand for the rest.
+  // Ticks hold 68 years, so the middle of a longer list must stand for the rest.
   constexpr double kFarthestSeconds = 1e9;
   std::mt19937 engine;  // unseeded, since a result must repeat
   std::vector<Photon> photons;

@@ -1,4 +1,4 @@
-// Measures the time structure of a source's photons.
+// Measures the gaps, bursts, flicker and clock steps in photon times, which can mimic a pulsar.
 #pragma once
 
 #include <span>
@@ -9,10 +9,10 @@
 
 namespace spinseek {
 
-// `photons` are the list's at the barycentre, by arrival.
+// `photons` are the list's own, at the barycentre and in order of arrival.
 TimeStructure find_structure(const PhotonList& list, std::span<const Photon> photons);
 
-// For a list of any length, under a timing model. It leaves out the aliases.
+// This form takes a list of any length, folded by a timing model. It leaves out the aliases.
 TimeStructure find_structure(const PhotonList& list, const Folded& folded);
 
 }  // namespace spinseek

@@ -1,5 +1,5 @@
-// The Allan factor: over pairs of neighbouring bins, each half a period long, the variance of the
-// difference of their weights, in units of its Poisson value.
+// We measure the Allan factor, Σ (W₁ − W₂)² / Σ w², where W₁ and W₂ are the summed weights in the
+// two halves of each period. It is 1 for Poisson noise.
 #include "app/statistics/flicker.h"
 
 #include <algorithm>
@@ -20,7 +20,7 @@ struct Count {
   double weight = 0;
 };
 
-// Each is spread over its clock's step, or a frame's photons would look like a burst.
+// Each photon is spread over its clock's step, or a frame's photons would look like a burst.
 std::vector<Count> counts_of(std::span<const Photon> photons, double clock_step) {
   std::mt19937 engine;  // unseeded, since a plan must repeat
   std::vector<Count> counts;
@@ -33,7 +33,7 @@ std::vector<Count> counts_of(std::span<const Photon> photons, double clock_step)
   return counts;
 }
 
-// The weight that the blocks expect up to a time, for times that never fall.
+// Integrates the blocks' rate up to a time. The times that are asked for must never fall.
 class Expected {
  public:
   explicit Expected(std::span<const RateBlock> blocks) : left_(blocks) {}
@@ -51,7 +51,7 @@ class Expected {
   double passed_ = 0;
 };
 
-// With one standard deviation added; or 0 if chance could give it.
+// Returns the Allan factor's excess over 1, plus one σ for safety; or 0 if chance could give it.
 double excess_at(double hertz, std::span<const Count> counts, std::span<const RateBlock> blocks) {
   Expected expected(blocks);
   double excess = 0;

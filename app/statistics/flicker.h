@@ -1,5 +1,4 @@
-// Changes of the rate that are too weak or too quick for blocks to resolve, but that raise the
-// noise.
+// Flicker is any change of the rate that is too weak or quick for blocks, yet raises the noise.
 #pragma once
 
 #include <span>
@@ -9,7 +8,7 @@
 
 namespace spinseek {
 
-// TimeStructure::flicker, up to this octave, of what the blocks of these photons leave.
+// Returns TimeStructure::flicker up to this octave, for what the blocks do not already explain.
 std::vector<double> flicker_of(std::span<const Photon> photons, std::span<const RateBlock> blocks,
                                double clock_step, int highest_octave);
 

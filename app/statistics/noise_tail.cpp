@@ -18,7 +18,8 @@ constexpr std::array kHarmonics{2, 3, 5, 7, 10, 14, 20};
 constexpr double kFirstH = 8;
 constexpr int kTailEntries = 40;
 
-// Weights and tilts both go down in steps of this ratio, so that their products share one table.
+// Chernoff's bound is P(X ≥ x) ≤ exp(K(t) − t x), where K(t) = ln <exp(t X)> and t is the tilt.
+// Weights and tilts go down by the same ratio, so that their products share one table of K.
 constexpr double kStepsPerOctave = 8;
 constexpr int kWeightSteps = 96;
 constexpr int kTiltSteps = 168;
@@ -27,7 +28,7 @@ constexpr double kLargestTilt = 256;
 double steps_down(int steps) { return std::exp2(-steps / kStepsPerOctave); }
 double h_of_entry(double i) { return kFirstH * std::exp2(i / 2); }
 
-// Of g = sqrt(2/m) (cos x + ... + cos mx) at a random phase: log <exp(t g)>, and its slope in t.
+// K(t) and K′(t) for the narrow pulse g = √(2/m) (cos x + ... + cos mx), at a random phase x.
 struct Cumulant {
   double value = 0;
   double slope = 0;
@@ -56,22 +57,22 @@ std::vector<Cumulant> cumulants(int harmonics) {
   return table;
 }
 
-// The pulse reaches this power with a chance of at most exp(-rate).
-struct Rarity {
+// Noise puts this much power along the pulse with a chance of at most exp(−rate).
+struct TailBound {
   double power = 0;
   double rate = 0;
 };
 
-// By rising power.
-std::vector<Rarity> rarities(const std::array<double, kWeightSteps>& counts,
-                             const std::vector<Cumulant>& table) {
+// Returns the bound at each tilt, by rising power. `counts` is the histogram of the weights.
+std::vector<TailBound> tail_bounds(const std::array<double, kWeightSteps>& counts,
+                                   const std::vector<Cumulant>& table) {
   std::array<double, kWeightSteps> weights{};
   double squares = 0;
   for (int b = 0; b < kWeightSteps; ++b) {
     weights[b] = steps_down(b);
     squares += counts[b] * weights[b] * weights[b];
   }
-  std::vector<Rarity> curve(1);
+  std::vector<TailBound> curve(1);
   for (int step = kTiltSteps - 1; step >= 0; --step) {
     double sum = 0;
     double cumulant = 0;
@@ -84,15 +85,16 @@ std::vector<Rarity> rarities(const std::array<double, kWeightSteps>& counts,
   return curve;
 }
 
-double rate_at(const std::vector<Rarity>& curve, double power) {
-  const auto above = std::partition_point(curve.begin() + 1, curve.end(),
-                                          [&](const Rarity& some) { return some.power <= power; });
-  const Rarity& below = *std::prev(above);
+double rate_at(const std::vector<TailBound>& curve, double power) {
+  const auto above = std::partition_point(
+      curve.begin() + 1, curve.end(), [&](const TailBound& some) { return some.power <= power; });
+  const TailBound& below = *std::prev(above);
   if (above == curve.end()) return below.rate;
   return std::lerp(below.rate, above->rate, (power - below.power) / (above->power - below.power));
 }
 
-double log_chance_with(const std::vector<Rarity>& curve, int harmonics, double h) {
+// Finds the likeliest way to share Z² between the pulse and the rest, a χ² of 2(m − 1) degrees.
+double log_chance_with(const std::vector<TailBound>& curve, int harmonics, double h) {
   const double power = h + 4 * (harmonics - 1);
   const double freedom = 2 * (harmonics - 1);
   double likeliest = -1e300;
@@ -122,7 +124,7 @@ std::vector<double> noise_tail(std::span<const double> weights) {
 
   std::vector<double> tail(kTailEntries, -1e300);
   for (std::size_t k = 0; k < kHarmonics.size(); ++k) {
-    const std::vector<Rarity> curve = rarities(counts, tables[k]);
+    const std::vector<TailBound> curve = tail_bounds(counts, tables[k]);
     for (int i = 0; i < kTailEntries; ++i) {
       tail[i] = std::max(tail[i], log_chance_with(curve, kHarmonics[k], h_of_entry(i)));
     }

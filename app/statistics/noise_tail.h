@@ -8,10 +8,10 @@
 
 namespace spinseek {
 
-// A table for log_chance_of(), which a search's results carry in place of the weights.
+// Returns ln p at a series of H, as a table that a search's results carry in place of the weights.
 std::vector<double> noise_tail(std::span<const double> weights);
 
-// The natural logarithm of the chance. An empty table stands for very many photons.
+// Returns ln p for one trial. An empty table stands for very many photons.
 double log_chance_of(double h, std::span<const double> tail);
 
 }  // namespace spinseek

@@ -10,7 +10,7 @@ namespace {
 
 constexpr double kShortestCell = 1e-7;  // seconds
 
-// One for each distinct time or occupied bin, reaching halfway to the next.
+// Makes a cell for each occupied bin, which reaches halfway to its neighbours.
 std::vector<RateBlock> first_cells(std::span<const Photon> photons, double bin_seconds) {
   const double bin = std::max(bin_seconds, kShortestCell);
   std::vector<RateBlock> cells;
@@ -33,6 +33,7 @@ RateBlock joined(const RateBlock& a, const RateBlock& b) {
   return {a.start, b.end, a.photons + b.photons, a.weight + b.weight};
 }
 
+// At its best rate, a Poisson process has ln L = N ln(N / T), up to a constant.
 double log_likelihood(const RateBlock& block) {
   return block.photons * std::log(block.photons / block.seconds());
 }

@@ -18,7 +18,7 @@ struct RateBlock {
   double rate() const { return weight / seconds(); }
 };
 
-// They follow each other without a gap. With a bin over 0, nothing shorter than it is resolved.
+// The blocks follow each other without a gap. Nothing shorter than `bin_seconds` is resolved.
 std::vector<RateBlock> rate_blocks(std::span<const Photon> photons, double bin_seconds);
 
 }  // namespace spinseek

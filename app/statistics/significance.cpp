@@ -13,8 +13,8 @@ namespace {
 
 constexpr double kLeastBound = 1e-3;
 
-// A slow pulsar's own pulses look like flicker. If those of this H would leave only what chance
-// gives, there is none.
+// Returns the mean power of noise. A slow pulsar's own pulses look like flicker, so if a pulsar of
+// this H explains the measured excess to within chance, we take it that there is no flicker.
 double noise_beside(double h, double hertz, const SearchSummary& summary) {
   constexpr double kExcessPerHPerTurn = 0.53;
   const double noise = summary.structure.noise_power(hertz);
@@ -23,8 +23,8 @@ double noise_beside(double h, double hertz, const SearchSummary& summary) {
   return noise - 1 < own + std::min(own, 3 * std::sqrt(2 / turns)) ? 1 : noise;
 }
 
-// H is Z² over some number of harmonics, less 4 for each but the first. That number is not known,
-// so this calls `visit` with the penalty and the mean power of noise for each.
+// H = Z² − 4(m − 1) for some number m of harmonics. We do not know m, so this calls `visit` for
+// each, with that penalty and the mean power of noise over those harmonics.
 void for_any_harmonics(double h, double hertz, const SearchSummary& summary, const auto& visit) {
   double noise = 0;
   for (u32 harmonics = 1; harmonics <= SS_MAX_HARMONICS; ++harmonics) {
@@ -37,6 +37,7 @@ double explained_at(double hertz, double f1, const SearchSummary& summary) {
   return summary.structure.bound_with_clock(hertz, std::abs(f1) * summary.span_seconds / 2);
 }
 
+// If the structure can give √Z² = B, and the noise has the power P, then (√Z² − B)² / P is left.
 double h_left_at(double h, double hertz, double f1, const SearchSummary& summary) {
   const double explained = explained_at(hertz, f1, summary);
   double left = h;
@@ -48,6 +49,7 @@ double h_left_at(double h, double hertz, double f1, const SearchSummary& summary
   return left;
 }
 
+// A span of 0 means that the span is not known, and counts as one window.
 double share_left_at(double power, double hertz, double f1, double window_seconds,
                      const SearchSummary& summary) {
   // All that the structure gives may fall in one window.
@@ -70,18 +72,18 @@ double log10_false_alarm(double h, const SearchSummary& summary) {
 }
 
 double log10_false_alarm(double minus_ln_p, double window_seconds, const SearchInfo& search) {
-  constexpr double kLogWindowsAndHops = 6;
-  constexpr double kLogTrialsOfAHigherTerm = 7;
+  constexpr double kLogWindowsAndSidebands = 6;
+  constexpr double kLogTrialsPerTerm = 7;
   const Box& box = search.box;
-  const int higher_order = (search.f2.fixed() ? 0 : 1) + (box[kFb].high > 0 ? 5 : 0);
+  const int higher_order_terms = (search.f2.fixed() ? 0 : 1) + (box[kFb].high > 0 ? 5 : 0);
   // A shorter window has fewer cells in frequency and in spin-down.
   const double span = search.summary.span_seconds;
   const auto fewer = [&](double coherent_cells) {
     return std::log(std::max(std::min(span / window_seconds, coherent_cells), 1.0));
   };
   const double log_trials = search.summary.log_coherent_trials - fewer(box[kF0].width() * span) -
-                            fewer(box[kF1].width() * span * span / 8) + kLogWindowsAndHops +
-                            kLogTrialsOfAHigherTerm * higher_order;
+                            fewer(box[kF1].width() * span * span / 8) + kLogWindowsAndSidebands +
+                            kLogTrialsPerTerm * higher_order_terms;
   return std::min((log_trials - minus_ln_p) / std::numbers::ln10, 0.0);
 }
 

@@ -11,15 +11,15 @@ namespace spinseek {
 namespace {
 
 constexpr double kNoLimit = 100;
-// The part leaves out the slow spins whose limit is worse than that of the fastest by this factor.
+// The limit's `part` leaves out slow spins whose limit is worse than the fastest's by this factor.
 constexpr double kMuchWorse = 1.2;
 constexpr int kSampledSpins = 256;
-// A harmonic that meets the clock is vetoed. So few spins of that kind may be among the one pulsar
-// in ten that is missed.
+// A harmonic that meets the clock's frequency is vetoed. This many of the sampled spins may be lost
+// in that way, as a part of the one pulsar in ten that the limit lets us miss.
 constexpr int kSpinsLeftToTheClock = 8;
 constexpr int kHarmonicsOfANarrowPeak = 8;
 
-// The part of a harmonic's amplitude that rounding to the clock's step leaves.
+// Rounding times to the clock's step leaves sinc(π f step) of a harmonic's amplitude.
 double unblurred(double hertz, double step) {
   const double x = std::numbers::pi * hertz * step;
   return x == 0 ? 1 : x < std::numbers::pi ? std::sin(x) / x : 0;
@@ -32,9 +32,9 @@ class VetoCost {
     without_clock_.structure.clock_step = 0;
   }
 
-  // The factor by which a significant pulsar's amplitude must grow.
-  double of_rate(double hertz) const { return factor(hertz, without_clock_); }
-  double of_all(double hertz) const { return factor(hertz, summary_); }
+  // These return the factor by which a pulsar's amplitude must grow to stay significant.
+  double for_rate_changes(double hertz) const { return factor(hertz, without_clock_); }
+  double with_clock_too(double hertz) const { return factor(hertz, summary_); }
 
  private:
   double factor(double hertz, const SearchSummary& summary) const {
@@ -46,7 +46,7 @@ class VetoCost {
   double plain_h_;
 };
 
-// Evenly in the logarithm, with both ends.
+// The samples are spaced evenly in the logarithm, and include both ends.
 double sampled_spin(Range spins, int i) {
   const double low = std::max(spins.low, 1e-9);
   return low * std::pow(std::max(spins.high / low, 1.0), i / (kSampledSpins - 1.0));
@@ -56,9 +56,9 @@ double worst_cost(const VetoCost& cost, Range spins) {
   double worst = 1;
   std::vector<double> with_clock;
   for (int i = 0; i < kSampledSpins; ++i) {
-    worst = std::max(worst, cost.of_rate(sampled_spin(spins, i)));
+    worst = std::max(worst, cost.for_rate_changes(sampled_spin(spins, i)));
     with_clock.push_back(
-        cost.of_all(spins.low + spins.width() * std::fmod(i * std::numbers::phi, 1)));
+        cost.with_clock_too(spins.low + spins.width() * std::fmod(i * std::numbers::phi, 1)));
   }
   std::ranges::sort(with_clock, std::greater());
   return std::max(worst, with_clock[kSpinsLeftToTheClock]);
@@ -89,16 +89,16 @@ Sensitivity limit_over(Range spins, const VetoCost& cost, const SearchInfo& sear
           limit(Profile::double_peak, plain.double_peak, kHarmonicsOfANarrowPeak)};
 }
 
-// With two digits, so that it can be typed.
+// Keeps two digits, so that the frequency can be typed.
 double rounded_up(double hertz) {
   const double unit = std::pow(10, std::floor(std::log10(hertz)) - 1);
   return std::ceil(hertz / unit) * unit;
 }
 
 Range clear_spins(Range spins, const VetoCost& cost) {
-  const double allowed = kMuchWorse * cost.of_rate(spins.high);
+  const double allowed = kMuchWorse * cost.for_rate_changes(spins.high);
   for (int i = kSampledSpins - 1; i-- > 0;) {
-    if (cost.of_rate(sampled_spin(spins, i)) <= allowed) continue;
+    if (cost.for_rate_changes(sampled_spin(spins, i)) <= allowed) continue;
     return {std::min(rounded_up(sampled_spin(spins, i + 1)), spins.high), spins.high};
   }
   return spins;

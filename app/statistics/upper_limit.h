@@ -1,4 +1,4 @@
-// From a search's sensitivity in steady noise to the limits that hold in its own photons.
+// Turns a search's sensitivity in steady noise into the limits that hold for its own photons.
 #pragma once
 
 #include <optional>
@@ -8,9 +8,9 @@
 namespace spinseek {
 
 struct UpperLimit {
-  // For every spin that was asked for. Over 1, some would be missed however strong.
+  // This holds for every spin that was asked for. Over 1, some would be missed however strong.
   Sensitivity whole;
-  // Only if the photons or the search allow a much better one for some of those spins.
+  // There is a part only if some of those spins allow a much better limit than the rest.
   struct Part {
     Range spins;
     Sensitivity fractions;

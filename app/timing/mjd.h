@@ -11,12 +11,12 @@ namespace spinseek {
 inline constexpr double kSecondsPerDay = 86400;
 inline constexpr double kSecondsPerYear = 365.25 * kSecondsPerDay;
 
-// In TDB, unless the place that holds one says otherwise.
+// A date is in TDB, unless the place that holds it says otherwise.
 struct Mjd {
   int day = 0;
   double seconds = 0;  // from 0, below 86400
 
-  // Rounded to half a microsecond.
+  // One double holds a date to only half a microsecond.
   double days() const { return day + seconds / kSecondsPerDay; }
   auto operator<=>(const Mjd&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
@@ -26,14 +26,14 @@ Mjd mjd_from_days(double days);
 Mjd operator+(Mjd time, double seconds);
 inline Mjd operator-(Mjd time, double seconds) { return time + -seconds; }
 
-// In seconds. Over 15 years a double holds them to 30 ns.
+// Returns seconds. Over 15 years a double holds them to 30 ns.
 inline double operator-(Mjd later, Mjd earlier) {
   return (later.day - earlier.day) * kSecondsPerDay + (later.seconds - earlier.seconds);
 }
 
-// Every digit counts. Nothing if the text is not a number of days in that range.
+// Keeps every digit. Returns nothing if the text is not a number of days in that range.
 std::optional<Mjd> parse_mjd(std::string_view text);
-// To a tenth of a nanosecond, without trailing zeros.
+// Writes the date to a tenth of a nanosecond, without trailing zeros.
 std::string format_mjd(Mjd time);
 
 }  // namespace spinseek

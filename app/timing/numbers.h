@@ -6,7 +6,7 @@
 
 namespace spinseek {
 
-// The whole text as a finite number. Fortran's D exponent and a leading + are allowed.
+// Reads the whole text as a finite number. Fortran's D exponent and a leading + are allowed.
 std::optional<double> parse_number(std::string_view text);
 
 // A number with more digits than one double holds.

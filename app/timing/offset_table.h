@@ -8,7 +8,7 @@
 namespace spinseek {
 
 struct OffsetTable {
-  // Numbered as by SIFUNC.
+  // The numbers are those of SIFUNC.
   enum class Interpolation { steps = 0, sinc = 1, linear = 2 };
   struct Point {
     Mjd date;

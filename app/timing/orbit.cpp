@@ -7,7 +7,7 @@
 namespace spinseek {
 namespace {
 
-// For a mean anomaly from -π to π. This start makes Newton's method converge for any e below 1.
+// Solves M = E − e sin E for M from −π to π. From this start, Newton's method converges for e < 1.
 double eccentric_anomaly(double mean, double e) {
   double anomaly = e < 0.5 ? mean : std::copysign(std::numbers::pi, mean);
   for (int round = 0; round < 50; ++round) {
@@ -20,10 +20,11 @@ double eccentric_anomaly(double mean, double e) {
 
 struct Delay {
   double seconds = 0;
-  double rate = 0;  // of the Roemer delay
+  double rate = 0;  // the Roemer delay's derivative by time
 };
 
-// The delay of light that leaves the pulsar at this time (Damour and Deruelle 1986).
+// Returns the delay of light that leaves the pulsar at this time (Damour and Deruelle 1986): a1 d +
+// γ sin E − 2 T☉ m₂ ln(1 − e cos E − d sin i), where d = sin ω (cos E − e) + √(1 − e²) cos ω sin E.
 Delay delay_at(const Orbit& orbit, Mjd time) {
   const double since = time - orbit.epoch;
   const double a1 = orbit.a1_light_seconds + orbit.a1_dot * since;
@@ -110,7 +111,7 @@ double Orbit::delay_seconds(Mjd arrival) const {
   // BT's parameters are fitted with the first order alone, so its definition stops there.
   if (model == OrbitModel::bt) return delay.seconds * (1 - delay.rate);
 
-  // Newton's method for the emission time. Two rounds leave a1 (v/c)^7.
+  // Newton's method finds the time of emission. Two rounds leave an error of a1 (v/c)⁷.
   double seconds = delay.seconds / (1 + delay.rate);
   delay = delay_at(*this, arrival - seconds);
   seconds += (delay.seconds - seconds) / (1 + delay.rate);

@@ -7,7 +7,7 @@
 
 namespace spinseek {
 
-// Sines and cosines of 1, 2, 3... times a frequency.
+// A sum of sines and cosines of the time since `epoch`.
 struct Waves {
   struct Term {
     double radians_per_second = 0;
@@ -22,15 +22,15 @@ struct Waves {
   double at(Mjd time) const;
 };
 
-// The sum of rates[n] · seconds^(n+1) / (n+1)!: cycles, from a frequency and its derivatives.
+// Returns the cycles Σ rates[n] · seconds^(n+1) / (n+1)!, for a frequency and its derivatives.
 double cycles_after(double seconds, const std::vector<double>& rates);
 
-// As a part of the speed of light: ten times that of any known pulsar.
+// This fraction of the speed of light is ten times that of any known pulsar.
 inline constexpr double kMaxOrbitSpeed = 0.05;
 
 enum class OrbitModel { ell1, bt, dd };
 
-// As BINARY spells it.
+// Returns the name as a par file's BINARY line spells it.
 const char* model_name(OrbitModel model);
 
 struct Orbit {
@@ -59,12 +59,11 @@ struct Orbit {
   double sin_inclination = 0;
 
   double period_days() const { return 1 / (frequency.front() * kSecondsPerDay); }
-  // TASC, for any model.
+  // These give TASC and the eccentricity in any model.
   Mjd ascending_node() const;
-  // Eccentricity, for any model.
   double ellipticity() const;
 
-  // Arrival at the barycentre less emission.
+  // Returns the arrival at the barycentre less the time of emission.
   double delay_seconds(Mjd arrival) const;
 };
 

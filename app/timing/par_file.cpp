@@ -13,7 +13,7 @@
 namespace spinseek {
 namespace {
 
-// The date that `user` counts from: its own, or else the spin's.
+// Returns the date that the term `user` counts from: the one called `name`, or else PEPOCH.
 Mjd epoch_for(ParTerms& terms, const std::string& name, std::string_view user) {
   return needed(terms.date(terms.has(name) ? name : "PEPOCH"), name, user);
 }
@@ -171,7 +171,7 @@ std::optional<Mjd> read_limit(ParTerms& terms, const std::string& name) {
   return terms.number(name).value_or(0) > 0 ? terms.date(name) : std::nullopt;
 }
 
-// Without their fit flags, since photons cannot measure them.
+// Returns the lines on radio waves, such as DM, with their fit flags off: photons cannot fit them.
 std::vector<std::string> radio_lines_of(std::string_view text) {
   std::vector<std::string> kept;
   Lines lines(text);

@@ -30,7 +30,7 @@ std::string canonical_name(std::string_view word) {
   return alias == aliases.end() ? name : alias->second;
 }
 
-// Radio propagation, noise models, fit records, and settings that move a photon by under 1 µs.
+// These terms are on radio waves, noise models or the fit's record, or move a photon by under 1 µs.
 // PB, P0 and M2 are left unused only where another term makes them redundant.
 bool is_harmless(std::string_view name) {
   if (name == kDatedJump) return false;
@@ -45,7 +45,7 @@ bool is_harmless(std::string_view name) {
                      [name](std::string_view prefix) { return name.starts_with(prefix); });
 }
 
-// Whether a word is the rest of the number before it, as in "1.5 e-15" or "1.5 x 10^-15".
+// Says whether a word is the rest of the number before it, as in "1.5 e-15" or "1.5 x 10^-15".
 bool continues_number(std::string_view word) {
   return (parse_number("1" + std::string(word)) && !parse_number(word)) ||
          is_one_of(word, "x X * ×") || word.find("10^") != std::string_view::npos;
@@ -123,7 +123,7 @@ std::optional<double> ParTerms::number(const std::string& name, int time_power, 
     reject(name, fmt::format("is followed by {}; write it as one number, such as 1.5e-15",
                              excerpt(values[place + 1])));
   }
-  // Far above any real term, and low enough that no product of terms overflows.
+  // The limit is far above any real term, and low enough that no product of terms overflows.
   if (std::abs(*value) > 1e15) reject(name, "is too large");
   return in_tcb_ ? *value + *value * std::expm1(time_power * std::log1p(-ERFA_ELB)) : *value;
 }

@@ -21,7 +21,7 @@ class ParTerms {
   double change(const std::string& name) const {
     return changes_.contains(name) ? changes_.at(name) : 0;
   }
-  // What follows a value, or its fit flag.
+  // A term's uncertainty follows its value, or its fit flag if it has one.
   std::map<std::string, double> uncertainties() const;
 
   bool has(const std::string& name) const { return terms_.contains(name); }
@@ -31,19 +31,18 @@ class ParTerms {
   std::optional<double> number(const std::string& name, int time_power = 0, std::size_t place = 0);
   std::optional<Mjd> date(const std::string& name);
 
-  // The terms named `prefix` and then digits, by that number.
+  // Returns the terms named `prefix` and then digits, by that number.
   std::map<int, std::string> series(const std::string& prefix) const;
 
   // Adds a frequency's derivatives, named `prefix` and 1, 2, 3...
   void add_derivatives(const std::string& prefix, std::vector<double>& rates);
 
-  // The names that start with this.
   std::vector<std::string> starting_with(const std::string& prefix) const;
 
-  // If the file leaves TDB or TCB in doubt, which was taken and why. Else empty.
+  // If the file leaves TDB or TCB in doubt, this says which was taken and why. Else it is empty.
   const std::string& guessed_units() const { return guessed_units_; }
 
-  // The unused terms that could change a photon's phase.
+  // Returns the unused terms that could change a photon's phase.
   std::vector<std::string> unmodelled() const;
 
   [[noreturn]] void reject(const std::string& name, std::string_view cause) const;
@@ -64,7 +63,7 @@ class ParTerms {
   bool in_tcb_ = false;
 };
 
-// The value of a term that another, `by`, cannot do without.
+// Returns the value of a term that another term, `by`, cannot do without.
 template <class T>
 T needed(const std::optional<T>& value, std::string_view name, std::string_view by) {
   if (!value) throw InputError("it has {} but no {}", by, name);

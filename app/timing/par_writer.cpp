@@ -114,7 +114,7 @@ void add_table(ParList& par, const OffsetTable& table) {
   }
 }
 
-// One word, whatever the name held, so that it cannot add a term.
+// Makes the name one word, whatever it held, so that it cannot add a term.
 std::string one_word(std::string name) {
   std::replace_if(
       name.begin(), name.end(), [](char c) { return c <= ' ' || c == '#' || c == '='; }, '_');

@@ -16,7 +16,7 @@ std::string format_shift(double seconds, const TimingModel& model) {
                             : fmt::format("{} ({:.2g} turns)", time, seconds * model.spin[0]);
 }
 
-// DM, its derivatives in years, and the DMX step that holds at this date.
+// Sums DM, its derivatives in years, and the DMX step that holds at this date.
 double dispersion_measure(ParTerms& terms, const TimingModel& model, Mjd date) {
   double measure = terms.number("DM").value_or(0);
   const bool is_taylor = !upper_case(terms.word("DM_SERIES").value_or("")).starts_with('P');
@@ -35,7 +35,7 @@ double dispersion_measure(ParTerms& terms, const TimingModel& model, Mjd date) {
   return measure;
 }
 
-// How the pulse's shape moves it: the sum of FDn · ln(frequency / 1 GHz)^n.
+// The radio pulse's shape changes with frequency f, which delays it by Σ FDn · ln(f / 1 GHz)ⁿ.
 double profile_delay_seconds(ParTerms& terms, double megahertz) {
   double seconds = 0;
   for (const auto& [order, name] : terms.series("FD")) {

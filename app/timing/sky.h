@@ -25,26 +25,26 @@ struct SkyAxes {
   Vec3 toward;
 };
 
-// Unit vectors at a position's own epoch.
+// Returns the unit vectors at the position's own epoch.
 SkyAxes sky_axes(const SkyPosition& position);
 Vec3 direction_of(double ra_degrees, double dec_degrees);
 
-// The proper motion, in radians.
+// Returns the proper motion in radians a second.
 Vec3 motion_per_second(const SkyPosition& position);
 
-// The same source, with ra and dec as they are at another epoch.
+// Returns the same source, with ra and dec as they are at another epoch.
 SkyPosition at_epoch(const SkyPosition& position, Mjd epoch);
-// The position along a vector, with the motion, parallax and epoch of `like`.
+// Returns the position along a vector, with the motion, parallax and epoch of `like`.
 SkyPosition position_toward(Vec3 direction, const SkyPosition& like = {});
 
 double separation_degrees(const SkyPosition& a, const SkyPosition& b);
 
-// Degrees, from "299.903" or from "19:59:36.74" (also with spaces, or as 19h59m36.74s). Nothing if
-// the text is neither, or is out of range.
+// These read degrees from "299.903" or from "19:59:36.74" (also with spaces, or as 19h59m36.74s).
+// They return nothing if the text is neither, or is out of range.
 std::optional<double> parse_ra(std::string_view text);
 std::optional<double> parse_dec(std::string_view text);
 
-// Sexagesimal, as in par files.
+// These write sexagesimal angles, as in par files.
 std::string format_ra(double degrees);
 std::string format_dec(double degrees);
 

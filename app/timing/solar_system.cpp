@@ -45,10 +45,10 @@ Detection detect(Mjd tt, Vec3 from_geocentre) {
   const Node& after = node_at(tt.day + 1);
   const double u = tt.seconds / kSecondsPerDay;
 
-  // A cubic through both nodes' positions and velocities.
+  // The Earth follows the cubic through both nodes' positions and velocities.
   const Vec3 chord = after.earth - before.earth;
-  const Vec3 bend = (1 - u) * (before.earth_per_day - chord) + u * (chord - after.earth_per_day);
-  const Vec3 earth = before.earth + u * chord + u * (1 - u) * bend;
+  const Vec3 bulge = (1 - u) * (before.earth_per_day - chord) + u * (chord - after.earth_per_day);
+  const Vec3 earth = before.earth + u * chord + u * (1 - u) * bulge;
   const Vec3 velocity = (1 / kSecondsPerDay) * chord;
   const Vec3 sun = before.sun + u * (after.sun - before.sun);
 
@@ -80,6 +80,8 @@ Barycentring::Barycentring(const SkyPosition& position)
       motion_(motion_per_second(position)),
       inverse_distance_(position.parallax_mas * kRadiansPerMas / ERFA_AULT) {}
 
+// For an observer at r, or s from the Sun, and a source in the direction n at the distance D, this
+// is r·n − (r² − (r·n)²) / 2D + 2 T☉ ln((|s| + s·n) / AU).
 double Barycentring::correction_seconds(const Detection& detection) const {
   const Vec3 toward = normalised(toward_ + (detection.time - epoch_) * motion_);
   const Vec3 observer = detection.observer;

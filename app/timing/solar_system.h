@@ -11,7 +11,7 @@ inline constexpr double kMetresPerLightSecond = 299792458;
 inline constexpr double kSolarMassSeconds = 4.925490947641e-6;  // G M / c³
 inline constexpr double kEarthGm = 3.986004418e14;              // m³/s²
 
-// The years for which ERFA's Earth ephemeris holds: 1900 to 2100.
+// ERFA's Earth ephemeris holds from 1900 to 2100.
 inline constexpr int kFirstEphemerisDay = 15021;
 inline constexpr int kLastEphemerisDay = 88068;
 
@@ -22,7 +22,7 @@ struct Detection {
   std::array<float, 3> sun{};  // likewise
 };
 
-// For an observer this many light-seconds from the Earth's centre, whose clock shows TT. Throws
+// The observer is this many light-seconds from the Earth's centre, and its clock shows TT. Throws
 // InputError outside the ephemeris. ERFA is called once for each day, and interpolated to 0.4 µs.
 Detection detect(Mjd tt, Vec3 from_geocentre = {});
 
@@ -34,13 +34,13 @@ class Barycentring {
  public:
   explicit Barycentring(const SkyPosition& position);
 
-  // What to add to the time at the observer.
+  // Returns what to add to the time at the observer.
   double correction_seconds(const Detection& detection) const;
   Mjd arrival(const Detection& detection) const {
     return detection.time + correction_seconds(detection);
   }
 
-  // The detection at the Earth's centre that arrives at the barycentre at this time.
+  // Returns the detection at the Earth's centre that arrives at the barycentre at this time.
   Detection undo(Mjd arrival) const;
 
  private:

@@ -5,6 +5,7 @@
 namespace spinseek {
 namespace {
 
+// At a time t after it, a glitch adds Δφ + ΔF0 t + ΔF1 t²/2 + ΔF2 t³/6 + ΔF0d τ (1 − exp(−t/τ)).
 double glitch_turns(const Glitch& glitch, Mjd emitted) {
   const double since = emitted - glitch.epoch;
   if (since <= 0) return 0;

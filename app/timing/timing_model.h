@@ -12,7 +12,6 @@
 
 namespace spinseek {
 
-// From 0, below 1.
 inline double fraction_of_turn(double turns) {
   const double fraction = turns - std::floor(turns);
   return fraction < 1 ? fraction : 0;
@@ -28,7 +27,7 @@ struct Glitch {
 struct TimingModel {
   std::string name;
   std::optional<SkyPosition> position;
-  Mjd epoch;                 // of the spin
+  Mjd epoch;                 // PEPOCH
   std::vector<double> spin;  // F0 in Hz, then its derivatives; empty if unknown
   std::optional<Orbit> orbit;
   std::vector<Glitch> glitches;
@@ -40,16 +39,16 @@ struct TimingModel {
   std::optional<Mjd> start;
   std::optional<Mjd> finish;
 
-  // The arrival that has phase 0. Without one, phase 0 is an emission at `epoch`.
+  // This arrival has phase 0. Without one, phase 0 is an emission at `epoch`.
   std::optional<Mjd> zero_phase_arrival;
 
   // A par file's lines on radio waves, such as DM. They change no photon's phase.
   std::vector<std::string> radio_lines{};
 
   Mjd emission(Mjd arrival) const;
-  // From 0, below 1, to about 0.1 µs. Needs a spin.
+  // Returns a phase in [0, 1), good to about 0.1 µs. The model must have a spin.
   double phase_turns(Mjd arrival) const;
-  // Turns since `epoch`, whatever `zero_phase_arrival` is.
+  // Returns the turns since `epoch`, whatever `zero_phase_arrival` is.
   double turns_at_emission(Mjd emitted) const;
 };
 

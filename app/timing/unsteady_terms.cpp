@@ -69,7 +69,7 @@ Mjd steady_emission(const TimingModel& model, Mjd arrival) {
   return ahead == 0 ? emitted : emitted + ahead;
 }
 
-// Where the half turn flips, this is out by a whole one, which changes no phase.
+// Where the remainder wraps, the answer is out by a whole turn, which changes no phase.
 Mjd unsteady_emission(const TimingModel& model, Mjd steady) {
   const Mjd emitted = steady - seconds_ahead(model, steady);
   return emitted + model.delay_waves.at(emitted);

@@ -9,19 +9,19 @@
 
 namespace spinseek {
 
-// Those that it has, as a message names them.
+// Returns those that the model has, as a message names them.
 std::vector<std::string> unsteady_terms(const TimingModel& model);
 
 TimingModel without_unsteady_terms(TimingModel model);
 
-// The model with this F0 and F1. It keeps its unsteady terms, to scale, only if that spin is its
-// own or a harmonic or fraction of it.
+// Returns the model with this F0 and F1. It keeps its unsteady terms, to scale, only if that spin
+// is its own or a harmonic or fraction of it.
 TimingModel with_spin(TimingModel model, double f0, double f1);
 
-// Within half a turn of its true emission: when F0 and F1 alone give this arrival's phase.
+// Returns the time, within half a turn of the emission, at which F0 and F1 alone give its phase.
 Mjd steady_emission(const TimingModel& model, Mjd arrival);
 
-// The inverse, but for the orbit's delay.
+// This is the inverse of steady_emission(), except that it does not add the orbit's delay.
 Mjd unsteady_emission(const TimingModel& model, Mjd steady);
 
 // A glitch changes a spin by less than this part of it.

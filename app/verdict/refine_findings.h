@@ -7,8 +7,8 @@
 
 namespace spinseek {
 
-// `best` is the model at the peak, and `photons` are the list's. `log_earlier_trials`, natural, are
-// those that chose the box.
+// `best` is the model at the peak, and `photons` are the list's. `log_earlier_trials` is ln N for
+// the N trials of any search that chose the box.
 Findings refine_findings(const RefineBox& box, const CoherentPeak& peak, const TimingModel& best,
                          const PhotonList& list, const UnitPhotons& photons,
                          double log_earlier_trials);

@@ -13,16 +13,16 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-// The prior's standard deviations for a curve over the bands: of its mean, of its step from one
-// band to the next, and of the change in that step.
+// These are the prior's standard deviations for a curve over the energy bands: for its mean, for
+// its step from one band to the next, and for the change in that step.
 struct Spreads {
   double level = 0;
   double step = 0;
-  double bend = INFINITY;
+  double curvature = INFINITY;
 };
 
-// For ln r less its typical value. A step of 1 is 1.7 in photon index. Under a GeV spectra are
-// close to power laws, and above it they may cut off.
+// The curve is ln r less its typical value, where r is a source's ratio to the background. A step
+// of 1 is 1.7 in photon index. Spectra are near power laws under a GeV, and may cut off above.
 Spreads spectrum_spreads(double log_energy) {
   const double high = 1 / (1 + 1000 / std::exp(log_energy));
   return {3, std::lerp(0.5, 1.2, high), std::lerp(0.06, 0.45, high)};
@@ -120,7 +120,7 @@ class BandLikelihood {
   std::vector<Group> groups_;
 };
 
-// The inverse covariance of one parameter over the bands.
+// Returns the inverse of the prior's covariance for one parameter over the bands.
 MatrixXd curve_precision(const FieldModel& model, Index parameter) {
   const Index bands = std::ssize(model.bands);
   const auto spreads = [&](Index b) {
@@ -131,14 +131,14 @@ MatrixXd curve_precision(const FieldModel& model, Index parameter) {
       MatrixXd::Constant(bands, bands, std::pow(spreads(0).level * static_cast<double>(bands), -2));
   for (Index b = 1; b < bands; ++b) {
     const Eigen::Vector2d step = Eigen::Vector2d(1, -1) / spreads(b).step;
-    const Eigen::Vector3d bend = Eigen::Vector3d(1, -2, 1) / spreads(b).bend;
+    const Eigen::Vector3d curvature = Eigen::Vector3d(1, -2, 1) / spreads(b).curvature;
     precision.block<2, 2>(b - 1, b - 1) += step * step.transpose();
-    if (b + 1 < bands) precision.block<3, 3>(b - 1, b - 1) += bend * bend.transpose();
+    if (b + 1 < bands) precision.block<3, 3>(b - 1, b - 1) += curvature * curvature.transpose();
   }
   return precision;
 }
 
-// Over all parameters, band after band.
+// Adds the Gaussian prior to all the bands' likelihoods. The parameters run band after band.
 class Posterior {
  public:
   Posterior(const Field& field, const FieldModel& model)
@@ -160,8 +160,8 @@ class Posterior {
   }
 
   BandLikelihood::Value at(const VectorXd& parameters) const {
-    const VectorXd pull = precision_ * (typical_ - parameters);
-    BandLikelihood::Value value{pull.dot(parameters - typical_) / 2, pull, precision_};
+    const VectorXd gradient = precision_ * (typical_ - parameters);
+    BandLikelihood::Value value{gradient.dot(parameters - typical_) / 2, gradient, precision_};
     for (Index first = 0; const BandLikelihood& band : bands_) {
       const BandLikelihood::Value part = band.at(parameters.segment(first, each_));
       value.log_likelihood += part.log_likelihood;
