@@ -1,5 +1,6 @@
 #include "app/fit/design.h"
 
+#include <Eigen/QR>
 #include <complex>
 #include <numbers>
 
@@ -21,30 +22,25 @@ constexpr Index kOrbitWaves = 9;
 
 constexpr double kMasPerYear = kSecondsPerYear / kRadiansPerMas;  // in one radian a second
 
-// For each sine and cosine of x from -1 to 1, the powers of x in its Chebyshev series.
+// Returns the columns first · xⁿ, for n up to the degree.
+MatrixXd times_powers(const ArrayXd& first, const ArrayXd& x) {
+  MatrixXd columns = first.replicate(1, kOrbitDegree + 1);
+  for (Index n = 1; n <= kOrbitDegree; ++n) columns.col(n) = columns.col(n - 1).array() * x;
+  return columns;
+}
+
+// Each column is the polynomial that fits a sine or cosine of x at Chebyshev's nodes in [−1, 1].
 const MatrixXd& orbit_wave_powers() {
   static const MatrixXd powers = [] {
     constexpr Index kNodes = 128;
-    MatrixXd chebyshev = MatrixXd::Identity(kOrbitDegree + 1, kOrbitDegree + 1);
-    for (Index n = 2; n <= kOrbitDegree; ++n) {
-      chebyshev.col(n) = -chebyshev.col(n - 2);
-      chebyshev.col(n).tail(kOrbitDegree) += 2 * chebyshev.col(n - 1).head(kOrbitDegree);
+    const ArrayXd x =
+        (ArrayXd::LinSpaced(kNodes, 0.5, kNodes - 0.5) * std::numbers::pi / kNodes).cos();
+    MatrixXd waves(kNodes, 2 * kOrbitWaves);
+    for (Index n = 0; n < kOrbitWaves; ++n) {
+      const ArrayXd angles = x * static_cast<double>(n + 1) / kLongestWave * std::numbers::pi;
+      waves.middleCols(2 * n, 2) << angles.sin(), angles.cos();
     }
-    const ArrayXd angles =
-        ArrayXd::LinSpaced(kNodes, 0.5, kNodes - 0.5) * std::numbers::pi / kNodes;
-    MatrixXd sums = MatrixXd::Zero(kOrbitDegree + 1, 2 * kOrbitWaves);
-    for (Index column = 0; column < sums.cols(); ++column) {
-      const Index harmonic = column / 2 + 1;
-      const ArrayXd wave =
-          (angles.cos() * static_cast<double>(harmonic) / kLongestWave * std::numbers::pi -
-           (column % 2 == 0 ? std::numbers::pi / 2 : 0))
-              .cos();
-      for (Index n = 0; n <= kOrbitDegree; ++n) {
-        const double weight = (wave * (angles * static_cast<double>(n)).cos()).mean();
-        sums.col(column) += (n == 0 ? 1 : 2) * weight * chebyshev.col(n);
-      }
-    }
-    return sums;
+    return times_powers(ArrayXd::Ones(kNodes), x).householderQr().solve(waves).eval();
   }();
   return powers;
 }
@@ -151,10 +147,7 @@ void Design::add_orbit(const Orbit& orbit, const std::vector<Mjd>& arrivals) {
 
   if (find(Term::node) < 0 || find(Term::fb0) < 0) return;
   const ArrayXd x = (seconds_.array() - span_.middle()) / (span_.width() / 2);
-  columns.resize(seconds_.size(), kOrbitDegree + 1);
-  columns.col(0) = ahead;
-  for (Index n = 1; n <= kOrbitDegree; ++n) columns.col(n) = columns.col(n - 1).array() * x;
-  add(Term::orbit_noise, columns * orbit_wave_powers(), period);
+  add(Term::orbit_noise, times_powers(ahead, x) * orbit_wave_powers(), period);
 }
 
 // A par file holds one series of waves, so one that the model has is the one to change.

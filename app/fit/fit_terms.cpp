@@ -9,6 +9,10 @@ namespace {
 constexpr std::array<const char*, kTermCount> kNames{
     "offset", "f0",  "f1",  "f2",    "f3",     "position", "pm",        "a1",          "tasc",
     "pb",     "fb1", "ecc", "noise", "wander", "glitch",   "glitch-f1", "glitch-decay"};
+constexpr std::array<const char*, kTermCount> kParKeys{
+    "",           "F0", "F1",        "F2",     "F3",        "RAJ DECJ",
+    "PMRA PMDEC", "A1", "TASC T0",   "PB FB0", "PBDOT FB1", "EPS1 EPS2 ECC OM",
+    "",           "",   "GLPH GLF0", "GLF1",   "GLF0D"};
 
 // Given a polynomial's value and derivatives at one time, returns them this much later.
 std::vector<double> moved(const std::vector<double>& derivatives, double seconds) {
@@ -50,6 +54,7 @@ void advance(Orbit& orbit, double orbits) {
 }  // namespace
 
 const char* term_name(Term term) { return kNames[static_cast<std::size_t>(term)]; }
+const char* par_keys(Term term) { return kParKeys[static_cast<std::size_t>(term)]; }
 
 std::optional<Term> term_named(std::string_view name) {
   const auto* const found = std::find(kNames.begin() + 1, kNames.end(), name);

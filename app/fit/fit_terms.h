@@ -35,6 +35,8 @@ inline constexpr std::size_t kTermCount = static_cast<std::size_t>(Term::glitch_
 // The names are those of the flags and the JSON.
 const char* term_name(Term term);
 std::optional<Term> term_named(std::string_view name);
+// Returns the keys that a term frees in a par file, for any model of the orbit, between spaces.
+const char* par_keys(Term term);
 
 struct Freedom {
   // A tested term is freed only if the photons call for it.

@@ -28,26 +28,6 @@ VectorXd vector_of(const std::vector<double>& values) {
 
 VectorXd fractions(const VectorXd& turns) { return turns.array() - turns.array().round(); }
 
-// Returns the par file's keys that a term frees, in any model of the orbit.
-std::string keys_of(Term term) {
-  static const std::map<Term, std::string> keys{{Term::f0, "F0"},
-                                                {Term::f1, "F1"},
-                                                {Term::f2, "F2"},
-                                                {Term::f3, "F3"},
-                                                {Term::position, "RAJ DECJ"},
-                                                {Term::proper_motion, "PMRA PMDEC"},
-                                                {Term::a1, "A1"},
-                                                {Term::node, "TASC T0"},
-                                                {Term::fb0, "PB FB0"},
-                                                {Term::fb1, "PBDOT FB1"},
-                                                {Term::eccentricity, "EPS1 EPS2 ECC OM"},
-                                                {Term::glitch, "GLPH GLF0"},
-                                                {Term::glitch_f1, "GLF1"},
-                                                {Term::glitch_decay, "GLF0D"}};
-  const auto found = keys.find(term);
-  return found == keys.end() ? "" : found->second;
-}
-
 // Phases are `base_` plus the design's slopes times `near_.at`. Each round sets `base_` so that
 // they are the model's own, whatever is not linear in it.
 class Fitter {
@@ -92,6 +72,9 @@ class Fitter {
 
  private:
   double log_likelihood() const { return pulse_.log_likelihood(span_of(phases_), weights_); }
+  VectorXd pulse_information() const {
+    return vector_of(weights_).unaryExpr([this](double w) { return pulse_.information(w); });
+  }
   bool has(Term term) const {
     return design_.find(term) >= 0 && priors_[design_.find(term)].sigma > 0;
   }
@@ -99,8 +82,7 @@ class Fitter {
 
   // The curvature is the Fisher information Σ I_j s_j s_jᵀ of the slopes s_j, whatever the phases.
   void set_curvature() {
-    information_ =
-        vector_of(weights_).unaryExpr([this](double w) { return pulse_.information(w); });
+    information_ = pulse_information();
     const MatrixXd scaled = information_.cwiseSqrt().asDiagonal() * design_.slopes();
     MatrixXd lower = MatrixXd::Zero(scaled.cols(), scaled.cols());
     lower.selfadjointView<Eigen::Lower>().rankUpdate(scaled.transpose());
@@ -171,7 +153,7 @@ class Fitter {
       const double before = log_likelihood();
       pulse_ = blurred(fit_template(span_of(phases_), weights_, pulse_));
       const double gain = log_likelihood() - before;
-      const double sharper = pulse_.information(weights_) / information_.sum();
+      const double sharper = pulse_information().sum() / information_.sum();
       information_ *= sharper;
       near_.curvature *= sharper;
       if (gain < 0.5 && nonlinear_turns < 0.002) break;
@@ -249,8 +231,8 @@ class Fitter {
                                              &Glitch::epoch);
         suffix = fmt::format("_{}", found - model.glitches.begin() + 1);
       }
-      const std::string words = keys_of(group.term);
-      for (const std::string_view key : split_words(words)) keys.insert(std::string(key) + suffix);
+      for (const std::string_view key : split_words(par_keys(group.term)))
+        keys.insert(std::string(key) + suffix);
     }
     return keys;
   }

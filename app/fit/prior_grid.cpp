@@ -1,5 +1,6 @@
 #include "app/fit/prior_grid.h"
 
+#include <Eigen/Eigenvalues>
 #include <algorithm>
 
 #include "base/stop_point.h"
@@ -10,23 +11,20 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-std::pair<MatrixXd, VectorXd> main_axes(MatrixXd rows) {
+std::pair<MatrixXd, VectorXd> main_axes(const MatrixXd& rows) {
   constexpr Index kMostAxes = 20;
   constexpr double kLeastSquare = 0.004;
-  MatrixXd axes(rows.cols(), kMostAxes);
-  VectorXd squares(kMostAxes);
+  if (!(rows.squaredNorm() > kLeastSquare)) return {MatrixXd(rows.cols(), 0), VectorXd()};
+  // AᵀA and AAᵀ share their eigenvalues, so we solve the smaller one.
+  const bool is_wide = rows.rows() < rows.cols();
+  const MatrixXd tall = is_wide ? MatrixXd(rows.transpose()) : rows;
+  const Eigen::SelfAdjointEigenSolver<MatrixXd> solver(tall.transpose() * tall);
+  const VectorXd& rising = solver.eigenvalues();
   Index count = 0;
-  for (; count < kMostAxes && rows.squaredNorm() > kLeastSquare; ++count) {
-    Index longest = 0;
-    rows.rowwise().squaredNorm().maxCoeff(&longest);
-    VectorXd axis = rows.row(longest);
-    for (int round = 0; round < 5; ++round) axis = (rows.transpose() * (rows * axis)).normalized();
-    const VectorXd along = rows * axis;
-    rows.noalias() -= along * axis.transpose();
-    axes.col(count) = axis;
-    squares[count] = along.squaredNorm();
-  }
-  return {axes.leftCols(count), squares.head(count)};
+  while (count < kMostAxes && rising.head(rising.size() - count).sum() > kLeastSquare) ++count;
+  const MatrixXd axes = solver.eigenvectors().rightCols(count).rowwise().reverse();
+  return {is_wide ? MatrixXd((tall * axes).colwise().normalized()) : axes,
+          rising.tail(count).reverse()};
 }
 
 MatrixXd points_in_ball(const VectorXd& steps, double radius, double most) {

@@ -9,7 +9,7 @@ namespace spinseek {
 
 // Returns the principal axes of these rows as orthonormal columns, and the rows' summed squares
 // along each, largest first. It leaves out axes that have under 0.004 together, and any beyond 20.
-std::pair<Eigen::MatrixXd, Eigen::VectorXd> main_axes(Eigen::MatrixXd rows);
+std::pair<Eigen::MatrixXd, Eigen::VectorXd> main_axes(const Eigen::MatrixXd& rows);
 
 // Returns a lattice's points within a ball, a column each; or none if there are more than `most`.
 Eigen::MatrixXd points_in_ball(const Eigen::VectorXd& steps, double radius, double most);

@@ -93,12 +93,6 @@ double PulseTemplate::log_likelihood(std::span<const double> turns,
   return sum;
 }
 
-double PulseTemplate::information(std::span<const double> weights) const {
-  double sum = 0;
-  for (const double weight : weights) sum += information(weight);
-  return sum;
-}
-
 std::string format_template(const PulseTemplate& pulse) {
   double unpulsed = 1;
   for (const PulsePeak& peak : pulse.peaks()) unpulsed -= peak.share;

@@ -42,7 +42,6 @@ class PulseTemplate {
 
   // Returns Σ ln(density), which is 0 for unpulsed photons.
   double log_likelihood(std::span<const double> turns, std::span<const double> weights) const;
-  double information(std::span<const double> weights) const;
 
  private:
   static constexpr int kWeightSteps = 16;

@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 #include <complex>
-#include <numbers>
 #include <random>
 
 #include "app/statistics/flicker.h"
@@ -15,7 +14,6 @@
 namespace spinseek {
 namespace {
 
-constexpr double kTwoPi = 2 * std::numbers::pi;
 constexpr int kHighestOctave = 19;
 constexpr double kNegligibleBound = 0.3;
 // Bins of so many turns hide a pulsar's own pulses.
@@ -83,7 +81,7 @@ double most_amplitude(std::span<const RateBlock> blocks, double hertz, double br
   }
   double squares = 0;
   for (u32 harmonic = 1; harmonic <= SS_MAX_HARMONICS; ++harmonic) {
-    squares += std::pow(in_phase + (steps + rate) / (kTwoPi * hertz * harmonic), 2);
+    squares += std::pow(in_phase + (steps + rate) / (kRadiansPerTurn * hertz * harmonic), 2);
   }
   return std::sqrt(squares);
 }
@@ -127,7 +125,7 @@ std::vector<double> bounds_of(std::span<const Photon> photons, std::span<const R
   std::vector<double> bounds;
   for (int octave = TimeStructure::kLowestOctave; octave <= kHighestOctave; ++octave) {
     const double hertz = std::ldexp(1, octave);
-    double bound = per_weight * most_amplitude(finest, hertz, 1 / (kTwoPi * hertz));
+    double bound = per_weight * most_amplitude(finest, hertz, 1 / (kRadiansPerTurn * hertz));
     if (bound > kNegligibleBound && hertz > least_hertz && may_be_pulses) {
       const double bin = kTurnsPerBin / hertz;
       bound =
@@ -146,8 +144,8 @@ std::vector<double> aliases_of(std::span<const RateBlock> blocks, const TimeStru
   const auto amplitude = [&](double hertz) {
     std::complex<double> sum;
     for (const RateBlock& block : blocks) {
-      const double x = kTwoPi / 2 * hertz * block.seconds();
-      sum += std::polar(block.weight, kTwoPi / 2 * hertz * (block.start + block.end)) *
+      const double x = kRadiansPerTurn / 2 * hertz * block.seconds();
+      sum += std::polar(block.weight, kRadiansPerTurn / 2 * hertz * (block.start + block.end)) *
              (x > 0 ? std::sin(x) / x : 1);
     }
     return std::abs(sum);

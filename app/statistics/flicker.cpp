@@ -33,35 +33,24 @@ std::vector<Count> counts_of(std::span<const Photon> photons, double clock_step)
   return counts;
 }
 
-// Integrates the blocks' rate up to a time. The times that are asked for must never fall.
-class Expected {
- public:
-  explicit Expected(std::span<const RateBlock> blocks) : left_(blocks) {}
-
-  double until(double seconds) {
-    for (; !left_.empty() && left_.front().end <= seconds; left_ = left_.subspan(1)) {
-      passed_ += left_.front().weight;
-    }
-    if (left_.empty()) return passed_;
-    return passed_ + left_.front().rate() * std::max(seconds - left_.front().start, 0.0);
-  }
-
- private:
-  std::span<const RateBlock> left_;
-  double passed_ = 0;
-};
-
 // Returns the Allan factor's excess over 1, plus one σ for safety; or 0 if chance could give it.
 double excess_at(double hertz, std::span<const Count> counts, std::span<const RateBlock> blocks) {
-  Expected expected(blocks);
+  // This integrates the blocks' rate up to a time. The times that are asked for never fall.
+  auto expected_until = [blocks, passed = 0.0](double seconds) mutable {
+    for (; !blocks.empty() && blocks.front().end <= seconds; blocks = blocks.subspan(1)) {
+      passed += blocks.front().weight;
+    }
+    if (blocks.empty()) return passed;
+    return passed + blocks.front().rate() * std::max(seconds - blocks.front().start, 0.0);
+  };
   double excess = 0;
   double variance = 0;
   double all_squares = 0;
   for (std::size_t j = 0; j < counts.size();) {
     const double period = std::floor(counts[j].seconds * hertz);
-    const double start = expected.until(period / hertz);
-    const double middle = expected.until((period + 0.5) / hertz);
-    double difference = start - 2 * middle + expected.until((period + 1) / hertz);
+    const double start = expected_until(period / hertz);
+    const double middle = expected_until((period + 0.5) / hertz);
+    double difference = start - 2 * middle + expected_until((period + 1) / hertz);
     double squares = 0;
     double fourths = 0;
     const std::size_t first = j;

@@ -25,25 +25,13 @@ double unblurred(double hertz, double step) {
   return x == 0 ? 1 : x < std::numbers::pi ? std::sin(x) / x : 0;
 }
 
-class VetoCost {
- public:
-  explicit VetoCost(const SearchSummary& summary)
-      : summary_(summary), without_clock_(summary), plain_h_(significant_h(summary)) {
-    without_clock_.structure.clock_step = 0;
+// Gives the factor by which a pulsar's amplitude must grow to stay significant.
+struct VetoCost {
+  double operator()(double hertz) const {
+    return std::sqrt(std::max(h_to_leave(plain_h, hertz, summary) / plain_h, 1.0));
   }
-
-  // These return the factor by which a pulsar's amplitude must grow to stay significant.
-  double for_rate_changes(double hertz) const { return factor(hertz, without_clock_); }
-  double with_clock_too(double hertz) const { return factor(hertz, summary_); }
-
- private:
-  double factor(double hertz, const SearchSummary& summary) const {
-    return std::sqrt(std::max(h_to_leave(plain_h_, hertz, summary) / plain_h_, 1.0));
-  }
-
-  const SearchSummary& summary_;
-  SearchSummary without_clock_;
-  double plain_h_;
+  SearchSummary summary;
+  double plain_h = significant_h(summary);
 };
 
 // The samples are spaced evenly in the logarithm, and include both ends.
@@ -52,13 +40,14 @@ double sampled_spin(Range spins, int i) {
   return low * std::pow(std::max(spins.high / low, 1.0), i / (kSampledSpins - 1.0));
 }
 
-double worst_cost(const VetoCost& cost, Range spins) {
+double worst_cost(const VetoCost& cost, Range spins, const SearchSummary& summary) {
+  const VetoCost cost_with_clock{summary};
   double worst = 1;
   std::vector<double> with_clock;
   for (int i = 0; i < kSampledSpins; ++i) {
-    worst = std::max(worst, cost.for_rate_changes(sampled_spin(spins, i)));
+    worst = std::max(worst, cost(sampled_spin(spins, i)));
     with_clock.push_back(
-        cost.with_clock_too(spins.low + spins.width() * std::fmod(i * std::numbers::phi, 1)));
+        cost_with_clock(spins.low + spins.width() * std::fmod(i * std::numbers::phi, 1)));
   }
   std::ranges::sort(with_clock, std::greater());
   return std::max(worst, with_clock[kSpinsLeftToTheClock]);
@@ -67,7 +56,7 @@ double worst_cost(const VetoCost& cost, Range spins) {
 Sensitivity limit_over(Range spins, const VetoCost& cost, const SearchInfo& search) {
   const Sensitivity& plain = search.summary.sensitivity;
   const double step = search.summary.structure.clock_step;
-  const double factor = worst_cost(cost, spins);
+  const double factor = worst_cost(cost, spins, search.summary);
   const auto limit = [&](Profile profile, double fraction, int harmonics) {
     const auto raised = [&](double least, int harmonic) {
       const double left = unblurred(harmonic * spins.high, step);
@@ -96,9 +85,9 @@ double rounded_up(double hertz) {
 }
 
 Range clear_spins(Range spins, const VetoCost& cost) {
-  const double allowed = kMuchWorse * cost.for_rate_changes(spins.high);
+  const double allowed = kMuchWorse * cost(spins.high);
   for (int i = kSampledSpins - 1; i-- > 0;) {
-    if (cost.for_rate_changes(sampled_spin(spins, i)) <= allowed) continue;
+    if (cost(sampled_spin(spins, i)) <= allowed) continue;
     return {std::min(rounded_up(sampled_spin(spins, i + 1)), spins.high), spins.high};
   }
   return spins;
@@ -107,7 +96,8 @@ Range clear_spins(Range spins, const VetoCost& cost) {
 }  // namespace
 
 UpperLimit upper_limit(const SearchInfo& search) {
-  const VetoCost cost(search.summary);
+  VetoCost cost{search.summary};
+  cost.summary.structure.clock_step = 0;
   const bool covers_all = search.summary.limit_spins.high == 0;
   const Range covered = covers_all ? search.box[kF0] : search.summary.limit_spins;
   if (covered.width() < 0) return {{kNoLimit, kNoLimit, kNoLimit}, std::nullopt};

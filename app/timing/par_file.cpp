@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "app/timing/par_orbit.h"
-#include "app/timing/par_terms.h"
-#include "app/timing/par_zero_phase.h"
+#include "app/timing/par_parts.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/log.h"
@@ -81,8 +79,7 @@ double read_spin_down(ParTerms& terms, double period, std::vector<std::string>& 
   const bool is_plain = std::abs(plain) <= kFastestAccretion;
   warnings.push_back(fmt::format(
       "the unit of P1 is guessed: F1 is taken as {:.3g} Hz/s, but is {:.3g} if P1 is in {}; give "
-      "F0 "
-      "and F1 to settle it",
+      "F0 and F1 to settle it",
       is_plain ? plain : scaled, is_plain ? scaled : plain, is_plain ? "tempo's 1e-15" : "s/s"));
   return is_plain ? plain : scaled;
 }

@@ -1,8 +1,6 @@
-#include "app/timing/par_orbit.h"
-
 #include <cmath>
 
-#include "app/timing/vector.h"
+#include "app/timing/par_parts.h"
 #include "base/text.h"
 
 namespace spinseek {

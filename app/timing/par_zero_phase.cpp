@@ -1,6 +1,5 @@
-#include "app/timing/par_zero_phase.h"
-
 #include "app/timing/numbers.h"
+#include "app/timing/par_parts.h"
 #include "app/timing/solar_system.h"
 #include "base/text.h"
 
@@ -76,8 +75,7 @@ void warn_if_in_tcb(double tcb_minus_tdb, const TimingModel& model,
   if (tcb_minus_tdb == 0 || model.spin.empty()) return;
   warnings.push_back(
       fmt::format("TZRMJD is read as TCB, as tempo2 reads it; PINT takes it for TDB, which is "
-                  "{:.1f} s later, so "
-                  "its phases all differ from these by about {:.2f} turns",
+                  "{:.1f} s later, so its phases all differ from these by about {:.2f} turns",
                   tcb_minus_tdb, std::abs(std::remainder(tcb_minus_tdb * model.spin[0], 1))));
 }
 
