@@ -12,7 +12,7 @@ namespace spinseek {
 class BinnedSpectrum {
  public:
   // `turns_per_unit` holds each x_j. The number of bins must be a power of two.
-  BinnedSpectrum(const Eigen::VectorXd& turns_per_unit, std::size_t bins)
+  BinnedSpectrum(const VectorXd& turns_per_unit, std::size_t bins)
       : bin_of_(wrapped(turns_per_unit)), series_(bins) {
     for (std::uint32_t& bin : bin_of_) bin >>= 32 - std::countr_zero(bins);
   }
@@ -20,7 +20,7 @@ class BinnedSpectrum {
   // `phasor(j)` returns z_j.
   void transform(const auto& phasor) {
     std::ranges::fill(series_, 0);
-    for (Eigen::Index j = 0; j < std::ssize(bin_of_); ++j) series_[bin_of_[j]] += phasor(j);
+    for (Index j = 0; j < std::ssize(bin_of_); ++j) series_[bin_of_[j]] += phasor(j);
     fft_.fwd(spectrum_, series_);
   }
 

@@ -11,9 +11,6 @@
 namespace spinseek {
 namespace {
 
-using Eigen::Index;
-using Eigen::MatrixXd;
-using Eigen::VectorXd;
 using Phasor = std::complex<float>;
 
 // A step of the grid changes the highest harmonic's phase by this rms.
@@ -117,8 +114,7 @@ double half_steps_in_ball(const ScanGrid& grid, Index axis, double room) {
 
 Cell climbed(Cell cell, const ScanGrid& grid, const Folded& folded, const MatrixXd& shapes) {
   const auto h_at = [&](const VectorXd& at) {
-    const VectorXd turns = VectorXd::Map(folded.phase_turns.data(), shapes.rows()) + shapes * at;
-    return h_test({turns.data(), turns.data() + turns.size()}, folded.weights).h;
+    return h_test(span_of(vector_of(folded.phase_turns) + shapes * at), folded.weights).h;
   };
   cell.h = h_at(cell.at);
   for (bool better = true; better;) {
@@ -145,12 +141,11 @@ Cell climbed(Cell cell, const ScanGrid& grid, const Folded& folded, const Matrix
 std::optional<CoherentPeak> coherent_search(const Folded& folded,
                                             const std::vector<std::vector<double>>& shifts,
                                             double seconds) {
-  const Index photons = std::ssize(folded.weights);
-  const VectorXd weights = VectorXd::Map(folded.weights.data(), photons);
+  const VectorXd weights = vector_of(folded.weights);
   const VectorXd shares = weights.cwiseAbs2() / weights.squaredNorm();
-  MatrixXd slopes(photons, shifts.size());
+  MatrixXd slopes(weights.size(), shifts.size());
   for (Index i = 0; i < slopes.cols(); ++i) {
-    slopes.col(i) = VectorXd::Map(shifts[i].data(), photons);
+    slopes.col(i) = vector_of(shifts[i]);
     slopes.col(i).array() -= slopes.col(i).dot(shares);  // a constant only rotates the pulse
   }
   const auto [axes, squares] = main_axes(shares.cwiseSqrt().asDiagonal() * slopes / kUnitTurns);
@@ -167,7 +162,7 @@ std::optional<CoherentPeak> coherent_search(const Folded& folded,
         grid_for(kUnitTurns * squares.cwiseSqrt(), harmonics, static_cast<double>(heavy.size()),
                  seconds / (harmonics > 3 ? 20 : 1));
     if (!grid) continue;
-    const VectorXd turns = VectorXd::Map(folded.phase_turns.data(), photons);
+    const VectorXd turns = vector_of(folded.phase_turns);
     Cell best{-1, {}};
     for (const Cell& cell : scan(*grid, turns(heavy), weights(heavy), shapes(heavy, Eigen::all))) {
       if (cell.h < best.h / 2) break;

@@ -11,9 +11,6 @@
 namespace spinseek {
 namespace {
 
-using Eigen::Index;
-using Eigen::MatrixXd;
-using Eigen::VectorXd;
 using Indices = std::vector<std::size_t>;
 
 constexpr double kBlockGain = 4;  // the log likelihood that a block is expected to add

@@ -7,11 +7,6 @@
 namespace spinseek {
 namespace {
 
-using Eigen::ArrayXd;
-using Eigen::Index;
-using Eigen::MatrixXd;
-using Eigen::VectorXd;
-
 // Timing noise is a Fourier series with a period of this many spans, so its two ends may differ.
 constexpr double kLongestWave = 1.5;
 
@@ -200,7 +195,7 @@ int Design::find(Term term) const {
 }
 
 TimingModel Design::model_at(const VectorXd& changes) const {
-  const VectorXd all = changes.cwiseProduct(VectorXd::Map(units_.data(), changes.size()));
+  const VectorXd all = changes.cwiseProduct(vector_of(units_));
   const auto of = [&](Term term, Index count = 1) -> VectorXd {
     const int group = find(term);
     if (group < 0) return VectorXd::Zero(count);

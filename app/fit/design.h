@@ -2,9 +2,8 @@
 // model. Each column is scaled so that a change of 1 moves the phases by about a turn.
 #pragma once
 
-#include <Eigen/Core>
-
 #include "app/fit/fit_terms.h"
+#include "app/fit/matrices.h"
 #include "app/fit/unit_photons.h"
 
 namespace spinseek {
@@ -12,8 +11,8 @@ namespace spinseek {
 // A group is the columns of one term, which are freed together.
 struct TermGroup {
   Term term = Term::offset;
-  Eigen::Index first = 0;
-  Eigen::Index count = 0;
+  Index first = 0;
+  Index count = 0;
   Freedom::Mode mode = Freedom::tested;
   double sigma = 0;  // the width of a free term's prior, in the columns' scale; 0 if unknown
   int needs = -1;    // the group without which this one makes no sense
@@ -32,30 +31,30 @@ class Design {
   // Adds the groups of a glitch. Returns the first of them, or -1 if there is none.
   int add_glitch(Mjd epoch);
 
-  const Eigen::MatrixXd& slopes() const { return slopes_; }  // a row for each photon
+  const MatrixXd& slopes() const { return slopes_; }  // a row for each photon
   const std::vector<TermGroup>& groups() const { return groups_; }
   // Returns the first group of this term, or -1.
   int find(Term term) const;
   // Returns the change of the term that 1 stands for in this column.
-  double unit(Eigen::Index column) const { return units_[column]; }
+  double unit(Index column) const { return units_[column]; }
   // Returns the time of each photon's emission, from the model's epoch.
-  const Eigen::VectorXd& seconds() const { return seconds_; }
+  const VectorXd& seconds() const { return seconds_; }
   Mjd epoch() const { return model_.epoch; }
   const std::vector<Mjd>& glitch_epochs() const { return glitch_epochs_; }
 
   // Returns the model with these changes made. Its phases lack the offset, and any other constant.
-  TimingModel model_at(const Eigen::VectorXd& changes) const;
+  TimingModel model_at(const VectorXd& changes) const;
 
  private:
   // Returns the group's number, or `needs` if the term is fixed.
-  int add(Term term, Eigen::MatrixXd columns, int needs = -1);
+  int add(Term term, MatrixXd columns, int needs = -1);
   void add_sky(const TimingModel& near, const UnitPhotons& photons);
   void add_orbit(const Orbit& orbit, const std::vector<Mjd>& arrivals);
   void add_spin_noise(int waves);
 
   TimingModel model_;
   Freedoms freedoms_;
-  Eigen::VectorXd seconds_;
+  VectorXd seconds_;
   Range span_;
   Mjd spin_origin_;
   Mjd orbit_origin_;
@@ -64,7 +63,7 @@ class Design {
 
   std::vector<TermGroup> groups_;
   std::vector<double> units_;
-  Eigen::MatrixXd slopes_;
+  MatrixXd slopes_;
 };
 
 }  // namespace spinseek

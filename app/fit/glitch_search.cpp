@@ -36,13 +36,12 @@ std::optional<SpinStep> find_spin_step(const Folded& stretch, int harmonic,
   const double f1_range = spin.size() > 1 ? kLargestSpinDownStep * std::abs(spin[1]) : 0;
   const auto f1_reach = static_cast<int>(std::min(f1_range / f1_step + 2, kMostSpinDowns));
 
-  const auto times = Eigen::ArrayXd::Map(seconds.data(), std::ssize(seconds));
-  BinnedSpectrum spectrum((times - seconds.front()).max(0) / (2 * span), bins);
+  BinnedSpectrum spectrum((vector_of(seconds).array() - seconds.front()).max(0) / (2 * span), bins);
   SpinStep best{middle, 0, 0, std::log(2.0 * reach * (2 * f1_reach + 1))};
   float highest = 0;
   for (int k = -f1_reach; k <= f1_reach; ++k) {
     const SpinStep tried{middle, 0, k * f1_step};
-    spectrum.transform([&](Eigen::Index j) {
+    spectrum.transform([&](Index j) {
       const double turns = harmonic * (stretch.phase_turns[j] + tried.turns(seconds[j]));
       return std::complex<float>(
           std::polar(weights[j], -kRadiansPerTurn * fraction_of_turn(turns)));

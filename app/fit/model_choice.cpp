@@ -7,10 +7,6 @@
 namespace spinseek {
 namespace {
 
-using Eigen::Index;
-using Eigen::MatrixXd;
-using Eigen::VectorXd;
-
 // An absent term gains this much log evidence by chance about once in ten thousand times.
 constexpr double kTermPenalty = 5.5;
 // A glitch pays more, since its date was chosen too.

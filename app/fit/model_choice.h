@@ -8,9 +8,9 @@ namespace spinseek {
 
 // A step d from `at` raises the log likelihood by gradient · d − d · curvature · d / 2.
 struct Quadratic {
-  Eigen::VectorXd at;
-  Eigen::VectorXd gradient;
-  Eigen::MatrixXd curvature;
+  VectorXd at;
+  VectorXd gradient;
+  MatrixXd curvature;
 };
 
 struct GroupPrior {
@@ -22,7 +22,7 @@ using Priors = std::vector<GroupPrior>;  // one for each group of a design
 // Returns the priors of a model with only the free terms.
 Priors plain_priors(const Design& design);
 // Returns the width of the prior for each column.
-Eigen::VectorXd prior_sigmas(const Design& design, const Priors& priors);
+VectorXd prior_sigmas(const Design& design, const Priors& priors);
 
 // Returns the log evidence, less ln L at `near.at` and less a penalty for each tested term.
 double evidence(const Design& design, const Quadratic& near, const Priors& priors);
@@ -31,10 +31,10 @@ Priors choose_terms(const Design& design, const Quadratic& near, Priors priors);
 
 // Returns the priors with which the chosen terms are estimated. They are too wide to bias them,
 // except for noise and proper motion. Waves that the photons cannot show are left out.
-Eigen::VectorXd final_sigmas(const Design& design, const Quadratic& near, const Priors& priors);
+VectorXd final_sigmas(const Design& design, const Quadratic& near, const Priors& priors);
 
 // A column whose prior has no width gets a mean and a variance of 0.
-Eigen::VectorXd posterior_mean(const Quadratic& near, const Eigen::VectorXd& sigmas);
-Eigen::MatrixXd posterior_covariance(const Quadratic& near, const Eigen::VectorXd& sigmas);
+VectorXd posterior_mean(const Quadratic& near, const VectorXd& sigmas);
+MatrixXd posterior_covariance(const Quadratic& near, const VectorXd& sigmas);
 
 }  // namespace spinseek

@@ -14,18 +14,6 @@
 namespace spinseek {
 namespace {
 
-using Eigen::Index;
-using Eigen::MatrixXd;
-using Eigen::VectorXd;
-
-std::span<const double> span_of(const VectorXd& values) {
-  return {values.data(), static_cast<std::size_t>(values.size())};
-}
-
-VectorXd vector_of(const std::vector<double>& values) {
-  return VectorXd::Map(values.data(), std::ssize(values));
-}
-
 VectorXd fractions(const VectorXd& turns) { return turns.array() - turns.array().round(); }
 
 // Phases are `base_` plus the design's slopes times `near_.at`. Each round sets `base_` so that
@@ -102,7 +90,7 @@ class Fitter {
   double rebase() {
     const VectorXd linear = base_ + design_.slopes() * near_.at;
     VectorXd apart = fractions(vector_of(photons_.turns(design_.model_at(near_.at)))) - linear;
-    const Eigen::ArrayXd angles = kRadiansPerTurn * fractions(apart);
+    const ArrayXd angles = kRadiansPerTurn * fractions(apart);
     const double offset = std::atan2(angles.sin().sum(), angles.cos().sum()) / kRadiansPerTurn;
     apart = fractions(apart.array() - offset);
     base_ += apart;
@@ -284,7 +272,6 @@ class Fitter {
     fit.uncertainties = uncertainties(fit.model);
     for (Glitch& glitch : fit.model.glitches) glitch.steps[0] = std::remainder(glitch.steps[0], 1);
     fit.pulse = pulse_;
-    fit.log_likelihood = log_likelihood();
     fit.spin_noise = noise_of(Term::spin_noise);
     fit.orbit_noise = noise_of(Term::orbit_noise);
     return fit;

@@ -8,10 +8,6 @@
 namespace spinseek {
 namespace {
 
-using Eigen::Index;
-using Eigen::MatrixXd;
-using Eigen::VectorXd;
-
 constexpr std::size_t kMostSolutions = 64;
 constexpr double kScoreMargin = 11;  // a solution this far below the best is dropped
 constexpr double kGridSigmas = 3.6;
@@ -108,8 +104,7 @@ bool PhaseTracker::take(const PhotonBlock& block, const PulseTemplate& pulse) {
       phases.noalias() = shapes * move;
       phases += turns.col(branch.solution);
       const double score = scores_[branch.solution] - move.squaredNorm() / 2 +
-                           pulse.log_likelihood({phases.data(), phases.data() + photons},
-                                                {weights.data(), weights.data() + photons});
+                           pulse.log_likelihood(span_of(phases), span_of(weights));
       const double gained = score - branch.score;
       if (gained > 0) std::tie(branch.score, branch.move) = std::pair(score, move);
       if (!(gained > 0.05)) break;

@@ -7,10 +7,6 @@
 
 namespace spinseek {
 
-using Eigen::Index;
-using Eigen::MatrixXd;
-using Eigen::VectorXd;
-
 std::pair<MatrixXd, VectorXd> main_axes(const MatrixXd& rows) {
   constexpr Index kMostAxes = 20;
   constexpr double kLeastSquare = 0.004;

@@ -6,7 +6,7 @@ namespace spinseek {
 
 PulsarProperties properties_of(const TimingModel& model) {
   double f0 = model.spin.at(0);
-  double f1 = model.spin.size() > 1 ? model.spin[1] : 0;
+  double f1 = model.f1();
   for (const Glitch& glitch : model.glitches) {
     if (glitch.epoch > model.epoch) continue;
     f0 += glitch.steps[1] + glitch.steps[2] * (model.epoch - glitch.epoch);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "app/statistics/roots.h"
+
 namespace spinseek {
 namespace {
 
@@ -49,17 +51,12 @@ void measure(PulseOffset& offset, const Folded& folded, const PulseTemplate& pul
   }
   // The log likelihood falls by 2 at 2σ, which gives a less noisy σ than its curvature does.
   for (const double direction : {-1, 1}) {
-    const auto is_low = [&](double reach) {
-      return height_at(offset.turns + direction * reach) < offset.log_likelihood - 2;
+    const auto beyond = [&](double reach) {
+      return offset.log_likelihood - 2 - height_at(offset.turns + direction * reach);
     };
     double reach = step;
-    while (reach < 0.5 && !is_low(reach)) reach *= 2;
-    double inside = reach / 2;
-    for (int halving = 0; halving < 7; ++halving) {
-      const double middle = (inside + reach) / 2;
-      (is_low(middle) ? reach : inside) = middle;
-    }
-    offset.sigma_turns += reach / 4;
+    while (reach < 0.5 && beyond(reach) <= 0) reach *= 2;
+    offset.sigma_turns += root_in({reach / 2, reach}, beyond) / 4;
   }
 }
 

@@ -15,7 +15,7 @@ constexpr double kPriorWidening = 3;
 
 TimingModel model_from(std::string_view text, const ParValues& changes = {}) {
   TimingModel model = parse_par(text, changes).model;
-  if (model.position && length(motion_per_second(*model.position)) == 0) {
+  if (model.position && !model.position->moves()) {
     model.position->epoch = model.epoch;
   }
   return model;
@@ -55,10 +55,7 @@ std::optional<std::pair<Term, double>> difference(const TimingModel& a, const Ti
   return std::nullopt;
 }
 
-double rms_of(const std::vector<double>& values) {
-  const auto all = Eigen::ArrayXd::Map(values.data(), std::ssize(values));
-  return std::sqrt((all - all.mean()).square().mean());
-}
+double rms_of(const ArrayXd& values) { return std::sqrt((values - values.mean()).square().mean()); }
 
 std::string phase_terms(TimingModel model) {
   model.zero_phase_arrival.reset();
@@ -85,18 +82,16 @@ void RefineBox::add_key(const std::string& key, double sigma, const std::vector<
   if (phase_terms(moved) == phase_terms(middle_)) return;
   const auto changed = difference(moved, middle_);
   if (changed && freedoms_[changed->first].mode == Freedom::fixed) return;
-  std::vector<double> shift = photons_.turns(moved);
-  std::ranges::transform(shift, turns, shift.begin(), std::minus());
+  const VectorXd shift = vector_of(photons_.turns(moved)) - vector_of(turns);
   if (rms_of(shift) < kKnownTurns) return;
 
   // The search needs phases that are linear in the term, so 2σ must shift them twice as far.
-  std::vector<double> nonlinear = photons_.turns(model_from(text_, {{key, 2 * sigma}}));
-  for (std::size_t j = 0; j < nonlinear.size(); ++j) nonlinear[j] -= turns[j] + 2 * shift[j];
-  if (rms_of(nonlinear) > kNonlinearTurns) {
+  const VectorXd further = vector_of(photons_.turns(model_from(text_, {{key, 2 * sigma}})));
+  if (rms_of(further - vector_of(turns) - 2 * shift) > kNonlinearTurns) {
     throw InputError("{} is too uncertain for a coherent search; give its range to 'search'", key);
   }
   axes_.push_back({key, sigma});
-  shifts_.push_back(std::move(shift));
+  shifts_.emplace_back(shift.begin(), shift.end());
   if (!changed) return;
   const auto [term, change] = *changed;
   sigmas_[term] = std::max(sigmas_[term], change);
@@ -114,8 +109,8 @@ void RefineBox::add_widths(const std::map<Term, double>& widths) {
         freedoms_[group.term].mode == Freedom::fixed) {
       continue;
     }
-    for (Eigen::Index column = group.first; column < group.first + group.count; ++column) {
-      const Eigen::VectorXd shift = design.slopes().col(column) * widths.at(group.term);
+    for (Index column = group.first; column < group.first + group.count; ++column) {
+      const VectorXd shift = design.slopes().col(column) * widths.at(group.term);
       axes_.push_back({term_name(group.term), widths.at(group.term), column});
       shifts_.emplace_back(shift.begin(), shift.end());
     }
@@ -139,7 +134,7 @@ FitStart RefineBox::start_at(const std::vector<double>& sigmas) const {
   TimingModel model = model_from(text_, changes);
   if (changes.size() < axes_.size()) {
     const Design design(model, middle_, photons_, {}, 0);
-    Eigen::VectorXd steps = Eigen::VectorXd::Zero(design.slopes().cols());
+    VectorXd steps = VectorXd::Zero(design.slopes().cols());
     for (std::size_t i = changes.size(); i < axes_.size(); ++i) {
       steps[axes_[i].column] = sigmas[i] * axes_[i].sigma;
     }

@@ -1,15 +1,12 @@
 #include <Eigen/Cholesky>
 #include <algorithm>
 
+#include "app/fit/matrices.h"
 #include "app/fit/pulse_template.h"
 #include "base/damped_newton.h"
 
 namespace spinseek {
 namespace {
-
-using Eigen::Index;
-using Eigen::MatrixXd;
-using Eigen::VectorXd;
 
 constexpr int kBins = PulseTemplate::kBins;
 constexpr std::size_t kMostPeaks = 8;

@@ -72,20 +72,6 @@ std::vector<Mjd> UnitPhotons::arrivals(const TimingModel& model) const {
   return moved;
 }
 
-Folded UnitPhotons::fold(const TimingModel& model) const {
-  const double zero = model.zero_phase_arrival
-                          ? model.turns_at_emission(model.emission(*model.zero_phase_arrival))
-                          : 0;
-  Folded folded;
-  folded.weights = weights_;
-  for (const Mjd arrival : arrivals(model)) {
-    const Mjd emitted = model.emission(arrival);
-    folded.emitted_seconds.push_back(emitted - model.epoch);
-    folded.phase_turns.push_back(fraction_of_turn(model.turns_at_emission(emitted) - zero));
-  }
-  return folded;
-}
-
 std::vector<double> UnitPhotons::turns(const TimingModel& model) const {
   std::vector<double> all;
   all.reserve(arrivals_.size());

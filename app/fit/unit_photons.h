@@ -1,4 +1,4 @@
-// A unit's photons as arrivals again, so that they can be folded with any nearby solution.
+// Photons as arrivals at the barycentre, so that they can be folded with any nearby solution.
 #pragma once
 
 #include <span>
@@ -25,7 +25,9 @@ class UnitPhotons {
   // Returns the observer's position for each photon, in light-seconds from the barycentre.
   const std::vector<Vec3>& observers() const { return observers_; }
 
-  Folded fold(const TimingModel& model) const;
+  Folded fold(const TimingModel& model) const {
+    return fold_arrivals(arrivals(model), weights_, model);
+  }
   // Returns each photon's phase since the model's epoch, with its whole turns.
   std::vector<double> turns(const TimingModel& model) const;
 

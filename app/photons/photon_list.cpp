@@ -53,13 +53,18 @@ Folded fold(const PhotonList& list, const TimingModel& model) {
     throw InputError("{}: neither it nor the par file gives the source's position", list.name);
   }
   warn_if_outside_span(list, model);
+  return fold_arrivals(barycentre(list, position.value_or(SkyPosition{})), weights_of(list), model);
+}
+
+Folded fold_arrivals(const std::vector<Mjd>& arrivals, std::vector<double> weights,
+                     const TimingModel& model) {
   const double zero = model.zero_phase_arrival
                           ? model.turns_at_emission(model.emission(*model.zero_phase_arrival))
                           : 0;
-  Folded folded{{}, {}, weights_of(list)};
-  folded.emitted_seconds.reserve(list.photons.size());
-  folded.phase_turns.reserve(list.photons.size());
-  for (const Mjd arrival : barycentre(list, position.value_or(SkyPosition{}))) {
+  Folded folded{{}, {}, std::move(weights)};
+  folded.emitted_seconds.reserve(arrivals.size());
+  folded.phase_turns.reserve(arrivals.size());
+  for (const Mjd arrival : arrivals) {
     const Mjd emitted = model.emission(arrival);
     folded.emitted_seconds.push_back(emitted - model.epoch);
     folded.phase_turns.push_back(fraction_of_turn(model.turns_at_emission(emitted) - zero));

@@ -68,5 +68,7 @@ void warn_if_outside_span(const PhotonList& list, const TimingModel& model);
 
 // The model needs a spin. If it has no position, the list's own is used. Throws InputError.
 Folded fold(const PhotonList& list, const TimingModel& model);
+Folded fold_arrivals(const std::vector<Mjd>& arrivals, std::vector<double> weights,
+                     const TimingModel& model);
 
 }  // namespace spinseek

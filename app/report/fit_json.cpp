@@ -54,7 +54,7 @@ std::string fit_json(const LastFit& fit) {
                      {"start", days_json(model.start)},
                      {"finish", days_json(model.finish)},
                      {"f0", model.spin[0]},
-                     {"f1", model.spin.size() > 1 ? model.spin[1] : 0},
+                     {"f1", model.f1()},
                      {"epoch", model.epoch.days()},
                      {"ra", model.position ? Json(model.position->ra_degrees) : Json()},
                      {"dec", model.position ? Json(model.position->dec_degrees) : Json()},

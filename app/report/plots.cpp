@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "app/photons/statistics.h"
 #include "app/report/chart.h"
@@ -24,8 +23,8 @@ Range part_of(Range whole, std::size_t bin, std::size_t bins) {
 }
 
 Range range_of(const std::vector<double>& values) {
-  const auto [low, high] = std::minmax_element(values.begin(), values.end());
-  return {*low, std::max(*high, *low + 1e-3)};
+  const auto [low, high] = std::ranges::minmax(values);
+  return {low, std::max(high, low + 1e-3)};
 }
 
 std::string profile_figure(const Folded& folded, std::size_t bins) {
@@ -74,7 +73,7 @@ std::string phase_map(const Folded& folded, std::size_t bins, const std::vector<
     const double noise = std::sqrt(row_squares[i / bins] / share);
     sums[i] = noise > 0 ? (sums[i] - row_sums[i / bins] / share) / noise + 1 : 0;
   }
-  const double deepest = *std::max_element(sums.begin(), sums.end());
+  const double deepest = std::ranges::max(sums);
   Chart chart(kPulsePhase, axis);
   for (std::size_t row = 0; row < rows; ++row) {
     for (std::size_t i = 0; i < 2 * bins; ++i) {
@@ -109,22 +108,16 @@ std::string pulsar_figures(const TimingModel& model, const Folded& folded) {
   // A faint pulse shows only in coarse bins.
   const double h = h_test(folded.phase_turns, folded.weights).h;
   const std::size_t bins = h < 200 ? 20 : h < 2000 ? 32 : 50;
-  std::vector<double> days;
-  days.reserve(folded.emitted_seconds.size());
-  for (const double seconds : folded.emitted_seconds) {
-    days.push_back(model.epoch.days() + seconds / kSecondsPerDay);
-  }
+  std::vector<double> days = folded.emitted_seconds;
+  for (double& time : days) time = model.epoch.days() + time / kSecondsPerDay;
   std::string figures =
       profile_figure(folded, h < 200 ? bins : 2 * bins) + h_figure(folded, days) +
       phase_map(folded, bins, days, {"MJD", range_of(days)}, "Phase against time");
   if (const std::optional<Orbit>& orbit = model.orbit) {
     const double since_node = model.epoch - orbit->ascending_node();
-    std::vector<double> phases;
-    phases.reserve(days.size());
-    for (const double seconds : folded.emitted_seconds) {
-      const double orbits = cycles_after(seconds + since_node, orbit->frequency);
-      phases.push_back(orbits - std::floor(orbits));
-    }
+    std::vector<double> phases = folded.emitted_seconds;
+    for (double& at : phases)
+      at = fraction_of_turn(cycles_after(at + since_node, orbit->frequency));
     figures += phase_map(folded, bins, phases, {"orbits from the ascending node", {0, 1}},
                          "Phase against orbital phase");
   }

@@ -50,7 +50,7 @@ std::string wander_figure(Range days, int degree, std::string_view label, std::s
     const double day = days.low + days.width() * (i + 0.5) / kCurvePoints;
     points[i] = {day, curve(mjd_from_days(day))};
   }
-  // Legendre's polynomials are nearly orthogonal on these points; a second round takes the rest.
+  // Legendre's polynomials are nearly orthogonal on these points; later rounds take the rest.
   for (int step = 0; step < 3 * (degree + 1); ++step) {
     const auto shape = [&, order = step % (degree + 1)](const Chart::Point& point) {
       const double x = 2 * (point.x - days.middle()) / days.width();

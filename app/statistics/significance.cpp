@@ -23,13 +23,13 @@ double noise_beside(double h, double hertz, const SearchSummary& summary) {
   return noise - 1 < own + std::min(own, 3 * std::sqrt(2 / turns)) ? 1 : noise;
 }
 
-// H = Z² − 4(m − 1) for some number m of harmonics. We do not know m, so this calls `visit` for
-// each, with that penalty and the mean power of noise over those harmonics.
-void for_any_harmonics(double h, double hertz, const SearchSummary& summary, const auto& visit) {
+// H = Z² − 4(m − 1) for some number m of harmonics. We do not know m, so this calls `each` for
+// every m, with that penalty and the mean power of noise over those harmonics.
+void for_any_harmonics(double h, double hertz, const SearchSummary& summary, const auto& each) {
   double noise = 0;
   for (u32 harmonics = 1; harmonics <= SS_MAX_HARMONICS; ++harmonics) {
     noise += noise_beside(h, harmonics * hertz, summary);
-    visit(4.0 * (harmonics - 1), noise / harmonics);
+    each(4.0 * (harmonics - 1), noise / harmonics);
   }
 }
 

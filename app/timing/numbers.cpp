@@ -10,8 +10,8 @@ namespace spinseek {
 std::optional<double> parse_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   std::string spelled(text);
-  std::replace_if(
-      spelled.begin(), spelled.end(), [](char c) { return c == 'D' || c == 'd'; }, 'e');
+  std::ranges::replace_if(
+      spelled, [](char c) { return c == 'D' || c == 'd'; }, 'e');
   double value = 0;
   const char* end = spelled.data() + spelled.size();
   const auto [stop, error] = std::from_chars(spelled.data(), end, value);

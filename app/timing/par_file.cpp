@@ -62,9 +62,7 @@ std::optional<SkyPosition> read_position(ParTerms& terms) {
   if (!equatorial && !terms.has("ELONG") && !terms.has("ELAT")) return std::nullopt;
   SkyPosition position = equatorial ? from_equatorial(terms) : from_ecliptic(terms);
   position.parallax_mas = terms.number("PX").value_or(0);
-  if (position.pm_ra_mas_per_year != 0 || position.pm_dec_mas_per_year != 0) {
-    position.epoch = epoch_for(terms, "POSEPOCH", "a proper motion");
-  }
+  if (position.moves()) position.epoch = epoch_for(terms, "POSEPOCH", "a proper motion");
   return position;
 }
 

@@ -40,9 +40,8 @@ bool is_harmless(std::string_view name) {
       "POSEPOCH TZRFRQ TZRSITE ECL NHARMS K96 WAVEEPOCH WXEPOCH ORBWAVE_EPOCH RV DIST PB P0 M2");
   static const auto prefixes = split_words(
       "DM FD CM SW NE_SW JUMP CHI2 EFAC EQUAD ECORR T2EFAC T2EQUAD TN RN OPV_ CHROM EXPDIP");
-  return std::find(names.begin(), names.end(), name) != names.end() ||
-         std::any_of(prefixes.begin(), prefixes.end(),
-                     [name](std::string_view prefix) { return name.starts_with(prefix); });
+  return std::ranges::count(names, name) > 0 ||
+         std::ranges::any_of(prefixes, [&](auto prefix) { return name.starts_with(prefix); });
 }
 
 // Says whether a word is the rest of the number before it, as in "1.5 e-15" or "1.5 x 10^-15".

@@ -21,7 +21,7 @@ struct ParList {
 void add_position(ParList& par, const SkyPosition& position) {
   par.add("RAJ", ParLine::Angle{position.ra_degrees, true});
   par.add("DECJ", ParLine::Angle{position.dec_degrees, false});
-  if (position.pm_ra_mas_per_year != 0 || position.pm_dec_mas_per_year != 0) {
+  if (position.moves()) {
     par.add("PMRA", position.pm_ra_mas_per_year);
     par.add("PMDEC", position.pm_dec_mas_per_year);
     par.add("POSEPOCH", position.epoch);

@@ -76,7 +76,7 @@ SkyPosition position_toward(Vec3 direction, const SkyPosition& like) {
 
 SkyPosition at_epoch(const SkyPosition& position, Mjd epoch) {
   SkyPosition moved = position;
-  if (position.pm_ra_mas_per_year != 0 || position.pm_dec_mas_per_year != 0) {
+  if (position.moves()) {
     const Vec3 shift = (epoch - position.epoch) * motion_per_second(position);
     moved = position_toward(sky_axes(position).toward + shift, position);
   }

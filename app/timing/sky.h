@@ -17,6 +17,8 @@ struct SkyPosition {
   double pm_dec_mas_per_year = 0;
   double parallax_mas = 0;
   Mjd epoch{51544, 43200};  // when it was at ra and dec
+
+  bool moves() const { return pm_ra_mas_per_year != 0 || pm_dec_mas_per_year != 0; }
 };
 
 struct SkyAxes {

@@ -45,6 +45,7 @@ struct TimingModel {
   // A par file's lines on radio waves, such as DM. They change no photon's phase.
   std::vector<std::string> radio_lines{};
 
+  double f1() const { return spin.size() > 1 ? spin[1] : 0; }
   Mjd emission(Mjd arrival) const;
   // Returns a phase in [0, 1), good to about 0.1 µs. The model must have a spin.
   double phase_turns(Mjd arrival) const;

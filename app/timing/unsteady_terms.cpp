@@ -18,7 +18,7 @@ double seconds_ahead(const TimingModel& model, Mjd emitted) {
     return 0;
   }
   const double since = emitted - model.epoch;
-  const std::vector<double> steady{model.spin[0], model.spin.size() > 1 ? model.spin[1] : 0};
+  const std::vector<double> steady{model.spin[0], model.f1()};
   const double hertz = steady[0] + since * steady[1];
   if (!(hertz > 1e-9)) throw InputError("the spin terms give no spin at MJD {}", emitted.day);
   return std::remainder(model.turns_at_emission(emitted) - cycles_after(since, steady), 1) / hertz;
@@ -65,8 +65,7 @@ TimingModel with_spin(TimingModel model, double f0, double f1) {
 
 Mjd steady_emission(const TimingModel& model, Mjd arrival) {
   const Mjd emitted = model.emission(arrival);
-  const double ahead = seconds_ahead(model, emitted);
-  return ahead == 0 ? emitted : emitted + ahead;
+  return emitted + seconds_ahead(model, emitted);
 }
 
 // Where the remainder wraps, the answer is out by a whole turn, which changes no phase.

@@ -41,7 +41,7 @@ SearchSummary summary_of(SearchSummary summary, const CoherentPeak& peak, const 
 }
 
 Parameters parameters_of(const TimingModel& model) {
-  Parameters at{model.spin[0], model.spin.size() > 1 ? model.spin[1] : 0};
+  Parameters at{model.spin[0], model.f1()};
   if (model.orbit) {
     at[kA1] = model.orbit->a1_light_seconds;
     at[kFb] = model.orbit->frequency[0];

@@ -41,7 +41,7 @@ TEST_CASE("a coherent search finds a pulsar anywhere in its ellipsoid") {
   }
 }
 
-TEST_CASE("its trials bound what noise reaches") {
+TEST_CASE("a coherent search's trials bound what noise reaches") {
   int beyond_one_in_ten = 0;
   for (unsigned seed = 1; seed <= 30; ++seed) {
     const CoherentPeak peak = searched(seed, 0, {0, 0, 0}).value_or(CoherentPeak{});
