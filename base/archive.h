@@ -35,7 +35,7 @@ class Encoder {
         bytes_ += static_cast<char>(static_cast<u64>(value) >> (8 * i));
       }
     } else {
-      fields(*this, const_cast<T&>(value));  // only read, since this archive only reads
+      fields(*this, const_cast<T&>(value));  // an Encoder never changes the value
     }
   }
   void put(double value) { put(std::bit_cast<u64>(value)); }
@@ -106,7 +106,7 @@ class Decoder {
     if (!std::isfinite(value)) throw InputError("it holds a number that is not finite");
   }
   void get(std::string& text) { text = next(read<u32>()); }
-  // Grows with the bytes that are really there, so a false count costs no memory.
+  // The list grows with the bytes that are really there, so a false count costs no memory.
   template <class T>
   void get(std::vector<T>& values) {
     values.clear();
@@ -139,7 +139,7 @@ struct Codec {
   }
 };
 
-// For numbers, text and lists of them.
+// These two serve numbers, text and lists of them, which are the same in every format.
 template <class T>
 std::string encode(const T& value) {
   return Codec<void>::encode(value);

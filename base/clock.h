@@ -9,9 +9,9 @@ class Clock {
  public:
   virtual ~Clock() = default;
 
-  // From an arbitrary start. It never runs backwards.
+  // The time counts from an arbitrary start, and never runs backwards.
   virtual Seconds now() const = 0;
-  // At least this long, whatever signals arrive.
+  // Sleeps at least this long, whatever signals arrive.
   virtual void sleep(Seconds duration) = 0;
 };
 

@@ -6,8 +6,8 @@
 
 namespace spinseek {
 
-// As write_file. If the path holds anything else, that moves to PATH.old, or PATH.old2 and so on,
-// with a warning.
+// Works as write_file does. If the path holds other contents, they move to PATH.old, or PATH.old2
+// and so on, with a warning.
 void write_editable_file(const std::filesystem::path& path, std::string_view bytes);
 
 }  // namespace spinseek

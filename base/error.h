@@ -38,7 +38,7 @@ class DeviceUnavailable : public MachineError {
   using MachineError::MachineError;
 };
 
-// No failure: the host asked a task to stop. The message says what became of its progress.
+// This is no failure: the host asked a task to stop. The message says what became of its progress.
 class Stopped : public Error {
  public:
   using Error::Error;

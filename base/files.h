@@ -1,4 +1,4 @@
-// Whole files in and out.
+// Reads and writes whole files.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,7 @@
 
 namespace spinseek {
 
-// For a name in UTF-8. On Windows, a path's own constructor takes it for another encoding.
+// Takes a name in UTF-8, which a path's own constructor would misread on Windows.
 inline std::filesystem::path path_of(std::string_view name) {
   return std::u8string(name.begin(), name.end());
 }

@@ -3,7 +3,7 @@
 namespace spinseek::log {
 namespace {
 
-// A pointer, because mingw runs the destructors of thread-local objects unsafely.
+// This is a pointer, because mingw runs the destructors of thread-local objects unsafely.
 thread_local const Listener* current = nullptr;
 
 }  // namespace

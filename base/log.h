@@ -28,7 +28,7 @@ class Scope {
   const Listener* outer_;
 };
 
-// This thread's, for a Scope on a thread that it starts.
+// Returns this thread's listener, so that a thread which it starts can make a Scope with it.
 Listener listener();
 
 void send(Severity severity, std::string_view text);

@@ -18,7 +18,7 @@ constexpr std::string_view kOtherEndings =
     ".txt .csv .tsv .ecsv .tim .par .md .json .xml .vot .votable .xls .xlsx .ods .h5 .hdf5 .npy "
     ".npz .parquet .pdf .png .jpg .jpeg .svg .eps .ps .gz .bz2 .xz .zst .z .fz .zip .tar .tgz";
 
-// The one spelling of a path. A link counts as its target, even if that does not exist yet.
+// Returns a path's one spelling. A link counts as its target, even if that does not exist yet.
 fs::path resolved(fs::path path) {
   constexpr int kMostLinks = 40;
   std::error_code ignored;

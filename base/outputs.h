@@ -24,16 +24,16 @@ struct Output {
 // output has an ending that does not suit it.
 void check_collisions(const std::vector<Output>& outputs,
                       const std::vector<std::filesystem::path>& inputs);
-// The same, and each output must also name a file in a folder that exists.
+// This also demands that each output names a file in a folder that exists.
 void check_outputs(const std::vector<Output>& outputs,
                    const std::vector<std::filesystem::path>& inputs = {});
 
-// The name without a last ".gz", in either letter case.
+// Returns the name without a last ".gz", in either letter case.
 std::filesystem::path without_gz(const std::filesystem::path& path);
-// Whether the ending before any ".gz" is one of these, in any letter case.
+// Says whether the ending before any ".gz" is one of these, in any letter case.
 bool has_ending(const std::filesystem::path& path, std::string_view endings);
 
-// As write_file, but the bytes are gzipped if the name ends in ".gz".
+// Works as write_file does, but gzips the bytes if the name ends in ".gz".
 void write_output(const std::filesystem::path& path, std::string_view bytes,
                   const std::filesystem::path& previous = {});
 

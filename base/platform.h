@@ -15,7 +15,7 @@ namespace spinseek::platform {
 // past a size limit then fails, and does not end the process.
 std::vector<std::string> prepare_process(int argc, const char* const* argv);
 
-// At least this long, whatever signals arrive, and not to the next tick of a coarse clock.
+// Sleeps at least this long, whatever signals arrive, and not to the next tick of a coarse clock.
 void sleep(double seconds);
 
 // Writes the bytes beside `path`, syncs them, and renames them onto it. If `previous` is given,
@@ -24,25 +24,25 @@ void sleep(double seconds);
 std::error_code replace_file(const std::filesystem::path& path, std::string_view bytes,
                              const std::filesystem::path& previous = {});
 
-// Of all this process's threads, since it started.
+// These count all of this process's threads, since it started.
 double process_cpu_seconds();
 std::uint64_t peak_resident_bytes();
 
-// A hint, for memory that has not been touched yet.
+// This is a hint, and works only on memory that has not been touched yet.
 void prefer_large_pages(void* start, std::size_t bytes);
 
-// The file of a shared library: for "OpenCL" and 1, libOpenCL.so.1 or OpenCL.dll.
+// Returns a shared library's file name: for "OpenCL" and 1, libOpenCL.so.1 or OpenCL.dll.
 std::string library_file(const std::string& name, int version);
-// Null if the library or the symbol is absent. A library stays loaded, and its symbols serve those
-// that are loaded after it.
+// These return null if the library or the symbol is absent. A library stays loaded, and its symbols
+// serve those that are loaded after it.
 void* open_library(const std::string& name);
 void* library_symbol(void* library, const char* name);
 
-// Where the user keeps what spinseek can make again. It may not exist yet, and is empty if there is
-// no such place.
+// Returns the user's folder for what spinseek can make again. It may not exist yet, and the path is
+// empty if there is no such place.
 std::filesystem::path cache_folder();
 
-// The columns of the terminal that stderr shows on, or nothing if it goes elsewhere.
+// Returns the columns of the terminal that stderr shows on, or nothing if it goes elsewhere.
 std::optional<int> terminal_width();
 
 // While one lives, Ctrl-C or a scheduler's request to end only sets interrupted().
@@ -77,9 +77,9 @@ class Child {
   Child(const Child&) = delete;
   Child& operator=(const Child&) = delete;
 
-  // Nothing once the child has closed its output.
+  // Returns nothing once the child has closed its output.
   std::optional<std::string> read_line() const;
-  // A child that has ended does not get it, and that is no error.
+  // A child that has ended does not get the line, and that is no error.
   void write_line(const std::string& line) const;
   void close_input();
 

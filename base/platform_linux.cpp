@@ -77,7 +77,7 @@ class File {
     return uninterrupted([&] { return fsync(number_); }) == 0 || errno == EINVAL;
   }
 
-  // Waits for any other writer. False if that one has renamed the file away from `path`.
+  // Waits for any other writer. Returns false if that one has renamed the file away from `path`.
   bool claim(const fs::path& path) const {
     if (uninterrupted([&] { return flock(number_, LOCK_EX); }) != 0) return true;  // no locks here
     struct stat held {};
@@ -100,7 +100,7 @@ fs::path link_target(fs::path path) {
 
 std::error_code replace_regular_file(const fs::path& path, std::string_view bytes,
                                      const fs::path& previous) {
-  // One name for the draft, so that killed runs leave no pile of them.
+  // The draft has one fixed name, so that killed runs leave no pile of them.
   const fs::path draft = fs::path(path) += ".part";
   std::unique_ptr<File> file;
   do {
@@ -121,8 +121,8 @@ std::error_code replace_regular_file(const fs::path& path, std::string_view byte
   return !folder.is_open() || folder.sync() ? std::error_code() : last_error();
 }
 
-// The name, not the link to it, which would become the new process's name. The link still works
-// when the file has been replaced.
+// Returns the file's own name, since a new process would be named after the link. The link is used
+// only when the file has been replaced.
 std::string own_executable() {
   std::error_code error;
   const fs::path path = fs::canonical("/proc/self/exe", error);
@@ -248,7 +248,7 @@ Child::Child(const std::vector<std::string>& arguments) {
   std::array<int, 2> input{-1, -1};
   std::array<int, 2> output{-1, -1};
   int failure = 0;
-  // A socket, because only a socket can be written to without the risk of SIGPIPE.
+  // The input is a socket, because only a socket can be written to without the risk of SIGPIPE.
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, input.data()) != 0 ||
       pipe2(output.data(), O_CLOEXEC) != 0) {
     failure = errno;

@@ -24,7 +24,7 @@ using Handle = std::unique_ptr<void, decltype(&CloseHandle)>;
 
 std::atomic<bool> was_interrupted = false;
 
-// How a process tells its child that it waits to run it again, and how the child asks for that.
+// The variable tells a child that its parent can run it again, and the status asks for that.
 constexpr const wchar_t* kRestartable = L"SPINSEEK_RESTARTABLE";
 constexpr DWORD kRestartStatus = 0xE0535052;
 std::atomic<bool> can_restart = false;
@@ -74,7 +74,7 @@ BOOL WINAPI on_interrupt(DWORD event) {
   return TRUE;
 }
 
-// So that CommandLineToArgvW gives it back as one argument.
+// Quotes an argument so that CommandLineToArgvW gives it back whole.
 std::string quoted(const std::string& argument) {
   std::string text = "\"";
   std::size_t backslashes = 0;
@@ -92,7 +92,7 @@ fs::path own_executable() {
   return name;
 }
 
-// The exit status of a child that runs this process's command line, in that job.
+// Returns the exit status of a child that runs this process's command line, in that job.
 std::optional<DWORD> run_own_command(HANDLE job) {
   std::wstring command = GetCommandLineW();
   STARTUPINFOW start{};
@@ -152,8 +152,8 @@ std::error_code replace_file(const fs::path& path, std::string_view bytes,
   if (file && GetFileType(file.get()) != FILE_TYPE_DISK) {
     return append(file.get(), bytes) ? std::error_code() : last_error();
   }
-  // One name for the draft, so that killed runs leave no pile of them. It is held until it has been
-  // renamed, which keeps other writers out.
+  // The draft has one fixed name, so that killed runs leave no pile of them. It is held until it
+  // has been renamed, which keeps other writers out.
   const fs::path draft = fs::path(path) += ".part";
   file.reset();
   const bool opened = with_retries([&] {
@@ -187,12 +187,12 @@ std::uint64_t peak_resident_bytes() {
   return counters.PeakWorkingSetSize;
 }
 
-// Windows gives them only to a user who may lock memory.
+// Windows gives large pages only to a user who may lock memory.
 void prefer_large_pages(void* /*start*/, std::size_t /*bytes*/) {}
 
 std::string library_file(const std::string& name, int /*version*/) { return name + ".dll"; }
 
-// From beside the program or from the system's folder, never from the working one.
+// A library comes from beside the program or from the system's folder, never from the working one.
 void* open_library(const std::string& name) {
   return LoadLibraryExW(fs::path(name).c_str(), nullptr, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS);
 }
@@ -223,7 +223,7 @@ bool interrupted() { return was_interrupted; }
 void exit_interrupted() { std::_Exit(static_cast<int>(STATUS_CONTROL_C_EXIT)); }
 
 void allow_restarts() {
-  // Taken out of the environment, which would pass it on to the child's own children.
+  // The variable is removed, or it would be passed on to the child's own children.
   can_restart = GetEnvironmentVariableW(kRestartable, nullptr, 0) > 0;
   SetEnvironmentVariableW(kRestartable, can_restart ? nullptr : L"1");
   if (can_restart) return;
@@ -244,7 +244,7 @@ void allow_restarts() {
   std::exit(static_cast<int>(status.value_or(kMachineFailure)));
 }
 
-// Not exit(), for which a driver would wait for its device.
+// We avoid exit(), in which a driver would wait for its hung device.
 std::error_code restart_process() {
   if (!can_restart) return std::make_error_code(std::errc::function_not_supported);
   TerminateProcess(GetCurrentProcess(), kRestartStatus);

@@ -13,7 +13,7 @@ struct Range {
   double middle() const { return low + width() / 2; }
   bool fixed() const { return low == high; }
   bool holds(double value) const { return value >= low && value <= high; }
-  // For a positive factor.
+  // The factor must be positive.
   Range times(double factor) const { return {low * factor, high * factor}; }
 
   bool operator==(const Range&) const = default;

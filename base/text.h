@@ -12,20 +12,20 @@ inline constexpr std::size_t kMaxLineBytes = 1 << 16;
 
 std::string upper_case(std::string_view text);
 std::string_view trim(std::string_view text);
-// The runs of characters that are none of `separators`.
+// Returns the runs of characters that are none of `separators`.
 std::vector<std::string_view> split_words(std::string_view text,
                                           std::string_view separators = " \t");
-// In quotes for a message, and cut short if it is long.
+// Quotes text for a message, and cuts it short if it is long.
 std::string excerpt(std::string_view text);
-// With commas for a message, and cut short if there are many.
+// Joins names with commas for a message, and cuts the list short if it is long.
 std::string listed(const std::vector<std::string>& names);
-// "1 row", "2 rows".
+// Returns, for example, "1 row" or "2 rows".
 std::string counted(std::size_t count, std::string_view noun);
-// Such as "45 s", "12 min" or "3.2 h".
+// Returns, for example, "45 s", "12 min" or "3.2 h".
 std::string format_duration(double seconds);
-// `words` has spaces between them.
+// The `words` are separated by spaces.
 bool is_one_of(std::string_view word, std::string_view words);
-// As text for HTML or XML, also inside an attribute.
+// Escapes text for HTML or XML, so that it is safe inside an attribute too.
 std::string markup_escaped(std::string_view text);
 
 // Walks through UTF-8 text with any kind of line end.

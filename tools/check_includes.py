@@ -66,14 +66,14 @@ INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)[>"]')
 
 
 def folder_of(path: str) -> str | None:
-    """The table's folder that holds this file."""
+    """Returns the folder of LEVELS that holds this file."""
     parents = (folder for folder in WITH_SUBFOLDERS if path.startswith(folder + "/"))
     folder = next(parents, posixpath.dirname(path))
     return folder if folder in LEVEL_OF else None
 
 
 def includes(file: str) -> Iterator[tuple[int, str]]:
-    """The files of ours that this one includes, as line numbers and paths from the root."""
+    """Yields the project's files that this one includes, as line numbers and paths."""
     lines = Path(file).read_text(encoding="utf-8", errors="replace").split("\n")
     for number, line in enumerate(lines, 1):
         if match := INCLUDE.match(line):

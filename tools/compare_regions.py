@@ -63,7 +63,7 @@ def read_pulsars(path: Path) -> list[Pulsar]:
 
 
 def write_photons(path: Path, sum_w2: float, random: Random, signal: tuple[float, ...]) -> None:
-    """A source whose own photons have one Gaussian peak: its frequency, f1 and amplitude."""
+    """Writes a source with one Gaussian peak. `signal` is its frequency, f1 and amplitude."""
     hertz, f1, amplitude = signal
     sigma = math.sqrt(-2 * math.log(min(max(amplitude, 1e-9), 0.95))) / (2 * math.pi)
     rows = []
@@ -104,7 +104,7 @@ def reach_of(f0: Any, f1: Any, harmonic: int, plan: Any) -> Reach:
 
 
 def found_by(reaches: list[Reach], pulsars: list[Pulsar]) -> list[tuple[Pulsar, int]]:
-    """Each with the strongest of its harmonics that is found."""
+    """Returns the pulsars that are found, each with its strongest harmonic that is."""
     found = []
     for pulsar in pulsars:
         seen = [h for h in HARMONICS if any(reach.finds(pulsar, h) for reach in reaches)]

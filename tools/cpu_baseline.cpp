@@ -4,7 +4,6 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <memory>
 #include <numbers>
@@ -12,6 +11,7 @@
 
 #include "app/screen/screening.h"
 #include "app/synthetic/reference_task.h"
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/platform.h"
 #include "kernels/backend/units.h"
@@ -28,7 +28,7 @@ struct Options {
   std::string wisdom;
 };
 
-// Milliseconds a trial.
+// Both are in milliseconds for each trial.
 struct Timing {
   double wall = 0;
   double cpu = 0;
@@ -36,16 +36,16 @@ struct Timing {
 
 template <class Work>
 Timing time_trials(u64 trials, const Work& work) {
-  const auto start = std::chrono::steady_clock::now();
+  const Seconds start = system_clock().now();
   const double cpu_start = platform::process_cpu_seconds();
   work();
-  const std::chrono::duration<double> wall = std::chrono::steady_clock::now() - start;
+  const Seconds wall = system_clock().now() - start;
   const double scale = 1e3 / static_cast<double>(trials);
-  return {wall.count() * scale, (platform::process_cpu_seconds() - cpu_start) * scale};
+  return {wall * scale, (platform::process_cpu_seconds() - cpu_start) * scale};
 }
 
-// Clear, scatter, one complex-to-real transform, scan. Each thread takes whole trials, which is
-// faster than sharing a transform. The pairs of the first template are built outside the timing.
+// A trial clears the lags, adds the pairs, makes one complex-to-real transform and scans it. Each
+// thread takes whole trials, which is faster than sharing one. Building the pairs is not timed.
 class Recipe {
  public:
   Recipe(const Workload& workload, const Pairing& pairing, unsigned threads)
@@ -73,7 +73,7 @@ class Recipe {
         fftwf_plan_dft_c2r_1d(static_cast<int>(cells_), lags(0), spectrum(0), FFTW_MEASURE));
   }
 
-  // The trial's largest S.
+  // Returns the trial's largest S.
   float run(unsigned thread, u32 f1_index) {
     fftwf_complex* bins = lags(thread);
     std::fill_n(&bins[0][0], cells_ + 2, 0.0F);
@@ -98,7 +98,7 @@ class Recipe {
   }
   float* spectrum(unsigned thread) { return arrays_[2 * thread + 1].get(); }
 
-  // In a form that the compiler vectorises.
+  // The compiler vectorises this form of the loop.
   float largest(const float* values) const {
     std::array<float, 16> best{};
     for (std::size_t i = 0; i < cells_; i += best.size()) {
@@ -137,7 +137,7 @@ class PlainScheduler final : public Scheduler {
   double trials_;
 };
 
-// The whole task: pairs, transforms and rescoring.
+// Times the whole task: pairs, transforms and rescoring.
 Timing time_fused(const Workload& workload, const Pairing& pairing, unsigned threads) {
   const auto backend = open_cpu_backend(threads);
   PlainScheduler scheduler(0x1p27 * threads / (workload.cells() + 2.0 * pairing.pairs()));

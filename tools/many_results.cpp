@@ -1,5 +1,5 @@
-// For timing a merge: writes the results of a large search, each a copy of one real result
-// with other frequencies and scores.
+// Writes the results of a large search, so that a merge can be timed. Each is a copy of one real
+// result, with other frequencies and scores.
 #include <charconv>
 #include <fstream>
 #include <random>
@@ -31,7 +31,7 @@ void write_copies(const std::filesystem::path& sample, u32 count,
       }
     }
     for (FollowedCandidate& solution : copy.solutions) solution.at[kF0] += shift;
-    // Not write_file(), which waits for the disk.
+    // write_file() would wait for the disk.
     const std::filesystem::path path = out / fmt::format("{}.result", number);
     if (!(std::ofstream(path, std::ios::binary) << format_result(copy) << std::flush)) {
       throw MachineError("{}: cannot write it", path.string());

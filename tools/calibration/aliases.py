@@ -9,7 +9,7 @@ LEAST_POWER = 100  # Z² of the harmonic in the box
 
 
 def h_of(powers: Floats) -> Floats:
-    """From Z² of each harmonic, along the first axis."""
+    """Returns H, given the Z² of each harmonic along the first axis."""
     return np.asarray((np.cumsum(powers - 4, axis=0) + 4).max(axis=0))
 
 
@@ -19,7 +19,7 @@ def powers_at(times: Floats, f0: float) -> Floats:
 
 
 def scan(times: Floats, f0: float, seen: Observation) -> tuple[float, float]:
-    """The highest H over all the aliases of a spin, and its frequency."""
+    """Returns the highest H over all the aliases of a spin, and its frequency."""
     step = 1 / (40 * seen.span)
     reach = int(0.5 / seen.shortest / step)
     offsets = np.arange(-reach, reach + 1)
@@ -38,7 +38,7 @@ def scan(times: Floats, f0: float, seen: Observation) -> tuple[float, float]:
 
 
 def some_pulse(random: Random) -> Pulse:
-    """One narrow peak or two unequal ones, on a steady floor."""
+    """Draws one narrow peak or two unequal ones, on a steady floor."""
     sigma, floor = random.uniform(0.015, 0.05), log_uniform(random, 0.02, 0.2)
     second, apart = random.choice([0, random.uniform(0.2, 0.8)]), random.uniform(0.2, 0.5)
 

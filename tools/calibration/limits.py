@@ -9,7 +9,7 @@ SHORT_KINDS = [kind for kind in KINDS if kind != "survey"]
 
 
 def limits_of(result: Record, box: list[float]) -> list[tuple[list[float], float]]:
-    """Each range of spins that has a limit for a sinusoid, with that limit."""
+    """Returns each range of spins that has a limit for a sinusoid, with that limit."""
     whole = result.get("upper_limit") or {}
     both = [(box, whole), *([(whole["part"]["f0"], whole["part"])] if "part" in whole else [])]
     return [(spins, limit["sinusoid"]) for spins, limit in both if limit.get("sinusoid")]
@@ -30,7 +30,7 @@ def run(program: Program, seed: int, random: Random) -> Record:
             return {"kind": kind, **result}
         limits = limits_of(result, box)
     spins, stated = limits[random.integers(len(limits))]
-    # Evenly in the logarithm, since the slowest spins are the hardest.
+    # The spin is drawn evenly in the logarithm, since the slowest spins are the hardest.
     f0 = float(np.exp(random.uniform(*np.log(spins))))
     fraction, phase = min(1.03 * stated, 1), random.random()
     times = seen.times(

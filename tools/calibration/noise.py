@@ -8,7 +8,7 @@ LAT_SPAN = 4e8
 
 
 def long_box(random: Random, span: float) -> str:
-    """From one cell up: spins, spin-downs, and perhaps a circle of sky or a range of orbits."""
+    """Draws a box of one cell or more, perhaps with a circle of sky or a range of orbits."""
     f0 = log_uniform(random, 0.02, 300)
     width = 0 if random.random() < 0.1 else log_uniform(random, 0.1 / span, min(f0, 0.05))
     f1 = random.choice([0, log_uniform(random, 0.1, 1000) / span**2])
@@ -23,7 +23,7 @@ def long_box(random: Random, span: float) -> str:
 
 
 def short_box(random: Random, seen: Observation) -> str:
-    """From one cell up, and often down among the frequencies of the light curve itself."""
+    """Draws a box of one cell or more, often among the frequencies of the light curve itself."""
     highest = 0.45 / seen.clock_step if seen.clock_step else max(3000 / seen.shortest, 1)
     low = log_uniform(random, max(0.0101, 0.3 / seen.shortest), max(min(highest, 500), 0.02))
     width = 0 if random.random() < 0.05 else log_uniform(random, 0.3, 3e4) / seen.span

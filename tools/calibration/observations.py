@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Random = np.random.Generator
-# From phases in turns to a density whose largest value is at most 1.
+# A pulse maps phases in turns to a density whose largest value is at most 1.
 Pulse = Callable[[Floats], Floats]
 
 DAY = 86400.0
@@ -66,7 +66,7 @@ def exposure(random: Random) -> Observation:
 
 
 def gapped(random: Random) -> Observation:
-    """Exposures of unlike lengths and rates: at random times, or once an orbit."""
+    """Draws exposures of unlike lengths and rates: at random times, or once an orbit."""
     count = int(random.integers(2, 13))
     lengths = log_uniform(random, 1, 1000) * random.uniform(0.5, 1.5, count)
     spacing = lengths.max() * log_uniform(random, 1.5, 25)
@@ -80,7 +80,7 @@ def gapped(random: Random) -> Observation:
 
 
 def survey(random: Random) -> Observation:
-    """Months of a source that is in view for a part of each orbit, as the orbit precesses."""
+    """Draws months of a source that is in view for a part of each orbit, as that precesses."""
     orbit = 5730.0
     starts = orbit * np.arange(log_uniform(random, 30, 1000) * DAY // orbit)
     lengths = orbit * (0.3 + 0.15 * np.sin(2 * np.pi * starts / (53 * DAY)))
@@ -101,7 +101,7 @@ def either(random: Random) -> Observation:
 
 
 def flares(random: Random) -> Observation:
-    """Up to 30 that rise at once and decay, with from 3% to thrice the steady source's photons."""
+    """Draws up to 30 sudden, decaying flares, with 3% to thrice the steady source's photons."""
     plain = either(random)
     count = round(log_uniform(random, 1, 30))
     starts = plain.arrivals(random, count)
@@ -117,7 +117,7 @@ def flares(random: Random) -> Observation:
 
 
 def flicker(random: Random) -> Observation:
-    """Log-normal red noise, as an accreting source has, flat below a knee."""
+    """Draws log-normal red noise, as an accreting source has, which is flat below a knee."""
     plain = exposure(random)
     steps = 1 << 14
     cycles = np.arange(1, steps // 2 + 1)
@@ -129,7 +129,7 @@ def flicker(random: Random) -> Observation:
 
 
 def frames(random: Random) -> Observation:
-    """A CCD's frames or a list's digits, on the spacecraft's clock or at the barycentre."""
+    """Rounds times to a CCD's frames or a list's digits, at the spacecraft or at the barycentre."""
     plain = either(random)
     step = float(np.clip(plain.shortest / log_uniform(random, 20, 2e4), 1e-3, 15))
     plain.clock_step = 10 ** np.floor(np.log10(step)) if random.random() < 0.3 else step

@@ -18,7 +18,7 @@ class Program:
     lat: Path | None = None
 
     def search(self, photons: list[str], flags: str) -> Record:
-        """Its result.json, with the `flags`; or only those and the `error`."""
+        """Returns the `flags` with result.json, or with the `error` if the search fails."""
         with TemporaryDirectory(dir=self.folder) as out:
             command = [str(self.path), "search", *photons, *flags.split(), *self.flags]
             command += ["--backend", "cpu", "--nthreads", "1", "--json", "--out", out]
