@@ -23,7 +23,7 @@ if(WIN32 AND NOT SPINSEEK_BOINC_DIR AND EXISTS /usr/include/boinc/boinc_api.h)
   target_include_directories(spinseek_boinc_sources SYSTEM
                              PRIVATE ${PROJECT_SOURCE_DIR}/cmake/boinc_stand_in /usr/include/boinc)
   target_compile_definitions(spinseek_boinc_sources PRIVATE SPINSEEK_WITH_BOINC_OPENCL)
-  target_link_libraries(spinseek_boinc_sources PRIVATE spinseek_terminal spinseek_task)
+  target_link_libraries(spinseek_boinc_sources PRIVATE spinseek_terminal spinseek_run)
   return()
 endif()
 if(NOT boinc_headers OR NOT boinc_api OR NOT boinc_base)
@@ -33,7 +33,7 @@ endif()
 
 add_library(spinseek_volunteer STATIC ${sources})
 target_include_directories(spinseek_volunteer SYSTEM PRIVATE ${boinc_headers})
-target_link_libraries(spinseek_volunteer PUBLIC spinseek_terminal spinseek_task)
+target_link_libraries(spinseek_volunteer PUBLIC spinseek_terminal spinseek_run)
 
 # BOINC's way of finding the assigned OpenCL device calls the ICD loader, which Linux's app version
 # carries too.

@@ -127,7 +127,9 @@ int run(int argc, const char* const* argv) {
   });
   const std::vector<std::string> arguments = platform::prepare_process(argc, argv);
   if (arguments.size() == 1 && !in_slot()) {
-    if (arguments[0] == "--help") return std::fputs(kUsage, stdout) < 0 ? kMachineFailure : 0;
+    if (arguments[0] == "--help") {
+      return std::fputs(usage().c_str(), stdout) < 0 ? kMachineFailure : 0;
+    }
     if (arguments[0] == "--version") {
       return std::puts(version_text("spinseek_boinc").c_str()) < 0 ? kMachineFailure : 0;
     }

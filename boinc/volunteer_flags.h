@@ -24,12 +24,14 @@ struct VolunteerFlags {
   std::vector<std::string> warnings;  // one for each thing that was ignored
 };
 
+// Reads the flags of app/run/run_flag_table.h, with the checks that the command line has.
 // Takes "--flag VALUE" and "--flag=VALUE", in any case and with one dash or two. The last wins.
 VolunteerFlags parse_flags(std::span<const std::string> arguments);
 
 // A message of the library's, with these flags in place of the fields that it names.
 std::string in_flags(std::string_view text);
 
-extern const char* const kUsage;
+// The text of --help.
+std::string usage();
 
 }  // namespace spinseek::volunteer

@@ -19,8 +19,8 @@ struct DeviceInfo {
   bool is_gpu = false;
 };
 
-inline constexpr std::array<std::string_view, 7> kVariantNames{
-    "fp32", "half-storage", "fp16", "fp16-byte", "tensor-half", "tensor-byte", "direct"};
+inline constexpr std::array<std::string_view, 6> kVariantNames{
+    "fp32", "half-storage", "fp16", "tensor-half", "tensor-byte", "direct"};
 
 enum class FftPath { fused, library };
 

@@ -20,9 +20,8 @@ u32 items(const ScreenJob& job) {
   return job.batch.templates > 1 ? job.batch.templates : job.batch.f1_count;
 }
 u32 items(const RescoreJob& job) { return static_cast<u32>(job.cells.size()); }
-u32 items(const FollowJob& job) { return static_cast<u32>(job.points.size()); }
 
-// A job of the items from `first` up to `end`. Launches shrink with the member's share.
+// Makes a job of the items from `first` up to `end`. Launches shrink with the member's share.
 Job part(ScreenJob job, u32 first, u32 end, double share) {
   if (job.batch.templates > 1) {
     job.batch.first_template += first;
@@ -41,12 +40,6 @@ Job part(RescoreJob job, u32 first, u32 end, double share) {
   return job;
 }
 
-Job part(FollowJob job, u32 first, u32 end, double share) {
-  job.points = {job.points.begin() + first, job.points.begin() + end};
-  job.launch_points = static_cast<u32>(std::ceil(job.launch_points * share));
-  return job;
-}
-
 void join(ScreenResult& all, const ScreenResult& more) {
   all.survivors.insert(all.survivors.end(), more.survivors.begin(), more.survivors.end());
   all.passed_cells.insert(all.passed_cells.end(), more.passed_cells.begin(),
@@ -60,8 +53,7 @@ void join(ScreenResult& all, const ScreenResult& more) {
   if (more.precision == Precision::fastest) all.precision = Precision::fastest;
 }
 
-template <class Result>
-void join(Result& all, const Result& more) {
+void join(RescoreResult& all, const RescoreResult& more) {
   all.scores.insert(all.scores.end(), more.scores.begin(), more.scores.end());
 }
 
@@ -135,7 +127,7 @@ class Team : public Backend {
  private:
   struct Dealt {
     std::vector<std::size_t> members;
-    std::vector<std::size_t> lagging;  // when last some were done and some not
+    std::vector<std::size_t> lagging;  // those still busy when others were last seen to be done
   };
 
   template <class Kind>

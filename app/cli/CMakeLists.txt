@@ -1,6 +1,6 @@
 if(SPINSEEK_CRUNCHER)
-  set(sources command command_line run_flags terminal_observer bench cost crunch devices selftest tune
-              tune_workers validate)
+  set(sources command command_line run_flags terminal_observer bench bench_report cost crunch devices
+              selftest tune tune_workers validate)
   list(TRANSFORM sources APPEND .cpp)
 else()
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)

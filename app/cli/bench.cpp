@@ -5,7 +5,7 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
-#include "app/api/cruncher/bench_report.h"
+#include "app/cli/bench_report.h"
 #include "app/cli/run_flags.h"
 #include "app/cli/terminal_observer.h"
 #include "app/terminal/console.h"
@@ -77,7 +77,7 @@ int run(BenchFlags flags) {
   check_outputs({{flags.report, ".md .txt"}});
   const api::Benchmark times = api::bench(flags, terminal);
   (flags.json ? print_json : print_table)(times);
-  if (flags.report) write_output(*flags.report, api::bench_report(flags, times));
+  if (flags.report) write_output(*flags.report, bench_report(flags, times));
   if (times.selftest && !times.selftest->passed()) {
     throw MachineError("{} gave wrong answers; do not search with it", times.selftest->device);
   }

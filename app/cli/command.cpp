@@ -2,13 +2,12 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <filesystem>
 #include <type_traits>
 #include <utility>
 
 #include "app/terminal/flag_names.h"
+#include "app/terminal/flag_number.h"
 #include "app/version/version.h"
 #include "base/error.h"
 #include "base/files.h"
@@ -56,7 +55,6 @@ std::vector<std::pair<CLI::App*, Action>> add_commands(CLI::App& program) {
   return actions;
 }
 
-// Stricter than CLI11's conversion, which takes "nan", reads 010 as octal and wraps -1 around.
 template <class T>
 T convert(const std::string& name, const std::string& text) {
   if constexpr (std::is_same_v<T, std::string>) {
@@ -64,17 +62,7 @@ T convert(const std::string& name, const std::string& text) {
   } else if constexpr (std::is_same_v<T, Path>) {
     return path_of(text);
   } else {
-    T value{};
-    const char* end = text.data() + text.size();
-    const auto [stop, error] =
-        std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value);
-    if (error != std::errc{} || stop != end || !std::isfinite(static_cast<double>(value))) {
-      throw InputError("{}: '{}' is not {}", name, text,
-                       std::is_floating_point_v<T> ? "a number"
-                       : std::is_signed_v<T>       ? "a whole number"
-                                                   : "a whole number from 0 up");
-    }
-    return value;
+    return flag_number<T>(name, text);
   }
 }
 

@@ -18,7 +18,7 @@ struct Arguments {
   bool worker = false;
 };
 
-void print_table(const std::vector<api::WayOfWaiting>& ways) {
+void print_table(const std::vector<WayOfWaiting>& ways) {
   fmt::print("| --sleepTimeFFT | --sleepTimeKern | Trials/s | Speed | CPU, % of a core |\n");
   fmt::print("| ---: | ---: | ---: | ---: | ---: |\n");
   for (const auto& [pacing, sample] : ways) {
@@ -29,11 +29,11 @@ void print_table(const std::vector<api::WayOfWaiting>& ways) {
   }
 }
 
-void print_table(const std::vector<api::Crowd>& crowds) {
+void print_table(const std::vector<Crowd>& crowds) {
   fmt::print(
       "| Tasks | Trials/s | Speed | CPU a task, % of a core | GPU buffers a task, MiB | "
       "Host memory a task, MiB |\n| ---: | ---: | ---: | ---: | ---: | ---: |\n");
-  for (const api::Crowd& crowd : crowds) {
+  for (const Crowd& crowd : crowds) {
     fmt::print(
         "| {} | {:.1f} | {:.1f}% | {:.2f} | {} | {} |\n", crowd.tasks, crowd.trials_per_second,
         100 * crowd.trials_per_second / crowds.front().trials_per_second, 100 * crowd.cpu_fraction,
@@ -47,7 +47,7 @@ int run(Arguments& arguments) {
   if (arguments.worker) {
     serve_crowd(request.probe);
   } else if (arguments.waiting) {
-    print_table(api::compare_waiting(request.probe, terminal));
+    print_table(compare_waiting(request.probe, terminal));
   } else {
     request.out = arguments.out;
     const api::Tuning tuning = api::tune(request, measure_crowd, terminal);

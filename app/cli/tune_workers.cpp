@@ -9,7 +9,7 @@
 #include <sstream>
 #include <thread>
 
-#include "app/api/cruncher/app_config.h"
+#include "app/bench/app_config.h"
 #include "app/terminal/console.h"
 #include "base/error.h"
 #include "base/log.h"
@@ -17,8 +17,6 @@
 
 namespace spinseek::cli {
 namespace {
-
-using api::Crowd;
 
 void say(const std::string& line) {
   std::puts(line.c_str());
@@ -32,9 +30,9 @@ bool hear() {
   return next != EOF;
 }
 
-std::vector<std::string> worker_command(const api::ProbeRequest& request) {
+std::vector<std::string> worker_command(const ProbeRequest& request) {
   const RunOptions& run = request.run;
-  std::vector<std::string> words = api::volunteer_flags(run);
+  std::vector<std::string> words = volunteer_flags(run);
   words.insert(words.begin(),
                {"tune", "--worker", fmt::format("--seconds={}", request.seconds),
                 "--backend=" + run.backend, fmt::format("--nthreads={}", run.nthreads)});
@@ -61,7 +59,7 @@ class Worker final : public Observer {
 
 }  // namespace
 
-std::optional<Crowd> measure_crowd(int tasks, const api::ProbeRequest& each) {
+std::optional<Crowd> measure_crowd(int tasks, const ProbeRequest& each) {
   std::deque<platform::Child> children;
   for (int i = 0; i < tasks; ++i) children.emplace_back(worker_command(each));
   Crowd crowd;
@@ -89,7 +87,7 @@ std::optional<Crowd> measure_crowd(int tasks, const api::ProbeRequest& each) {
   return crowd;
 }
 
-void serve_crowd(const api::ProbeRequest& request) {
+void serve_crowd(const ProbeRequest& request) {
   const auto worker = std::make_shared<Worker>();
   const auto ready = [&](const std::string& device) {
     say(console::printable(device));
@@ -104,7 +102,7 @@ void serve_crowd(const api::ProbeRequest& request) {
     say(fmt::format("{} {} {} {} {:d}", own.trials_per_second, own.cpu_fraction, own.gpu_bytes,
                     own.host_bytes, own.on_gpu));
   };
-  api::join_crowd(request, ready, timed, *worker);
+  join_crowd(request, ready, timed, *worker);
 }
 
 }  // namespace spinseek::cli

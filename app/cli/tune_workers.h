@@ -3,14 +3,14 @@
 
 #include <optional>
 
-#include "app/api/cruncher/probe.h"
+#include "app/bench/probe.h"
 
 namespace spinseek::cli {
 
 // Runs this program so many times at once, as `tune --worker`. Nothing if a task failed.
-std::optional<api::Crowd> measure_crowd(int tasks, const api::ProbeRequest& each);
+std::optional<Crowd> measure_crowd(int tasks, const ProbeRequest& each);
 
 // One of those. It talks to measure_crowd through its standard input and output.
-void serve_crowd(const api::ProbeRequest& request);
+void serve_crowd(const ProbeRequest& request);
 
 }  // namespace spinseek::cli

@@ -15,7 +15,7 @@ constexpr double kSkyUnitsPerHertzRadian = 0x1p17;
 constexpr double kUnbounded = 1e30;
 // The units of frequency and spin-down are about this much finer than the screen's steps.
 constexpr double kUnitsPerStep = 4096;
-// More, and the rounding of a Visit's per_f1 would add up.
+// With more units than this, the rounding of a StagePhoton's per_f1 would add up.
 constexpr double kMostF1Units = 0x1p25;
 
 u32 floor_log2(double value) {

@@ -1,4 +1,4 @@
-// What a runner's offsets mean: the cascade's frame and units, and the way back to Parameters.
+// The cascade's frame and units, which give a candidate's offsets their meaning in Parameters.
 #pragma once
 
 #include <array>
@@ -17,17 +17,17 @@ using AxisValues = std::array<double, SS_AXES>;
 // The spin-downs of all the harmonics that are searched.
 Range f1_of_signals(const SearchInfo& search);
 
-// It is the same for every unit of a search.
+// The axes are the same for every unit of a search.
 class Axes {
  public:
   // `photons` are the screened and the faint ones, by arrival.
   Axes(const SearchInfo& search, const Workload& screen, std::span<const Photon> photons);
 
   const CascadeFrame& frame() const { return frame_; }
-  // How far the box reaches along each axis, in its units. 0 if a runner may not move along it.
+  // Gives the box's width along each axis, in its units, or 0 where a candidate may not move.
   const AxisValues& widths() const { return widths_; }
 
-  // With no weight yet.
+  // The caller sets the weight.
   StagePhoton stage_photon(const Photon& photon) const;
   // The turns of phase that a unit along each smooth axis adds.
   AxisValues slopes(const Photon& photon) const;
@@ -36,7 +36,7 @@ class Axes {
   // Its phase on a typical orbit.
   Turns orbit_phase(const Photon& photon) const;
 
-  // Where a runner has got to, from its cell.
+  // Returns the parameters that a candidate has reached from its cell.
   Parameters moved(Parameters cell, const CascadeCandidate& candidate) const;
 
  private:

@@ -14,15 +14,15 @@ namespace {
 constexpr std::size_t kFromList = 3;
 constexpr std::size_t kFromCascade = 2;
 constexpr Effort kPatiently{6, 0.005};
-constexpr double kLeastMinusLnP = 25;  // that is worth a place in the result
-// A signal has ended when so many stages running have each had under half its best surprise.
+constexpr double kLeastMinusLnP = 25;  // a detection with less gets no place in the result
+// The search of a signal ends when this many stages in a row have under half its best -ln p.
 constexpr u32 kMostPoorStages = 2;
 constexpr double kNodeDriftSeconds = 30;
-// At one given frequency, noise hardly ever has this.
+// At one given frequency, noise hardly ever reaches this -ln p.
 constexpr double kMinusLnPOfAHarmonic = 12;
 
-// Such a signal can afford to start below the screen's window, where a large F2 still leaves it one
-// peak.
+// A signal with this S can afford to start below the screen's window, where a large F2 still leaves
+// it one peak.
 constexpr double kStrongS = 12;
 
 // The comb widens first, and then the window grows.
@@ -76,7 +76,7 @@ struct Watch {
   u32 peak = 0;
   Point at{};
   u32 poor_stages = 0;
-  // At its best stage:
+  // The members that follow describe its best stage.
   Reach reach{};
   Summit best{};
   double minus_ln_p = 0;

@@ -10,7 +10,7 @@
 
 namespace spinseek::follow {
 
-// Of the result's peaks. It calls `alive` often.
+// Finds the best semicoherent detections among the result's peaks. It calls `alive` often.
 std::vector<BestDetection> best_detections_of(const PreparedUnit& unit, const Peaks& peaks,
                                               const std::function<void()>& alive);
 

@@ -11,7 +11,7 @@ namespace spinseek::follow {
 namespace {
 
 constexpr double kPi = std::numbers::pi;
-// Of a phasor made of two quick sines.
+// These are the greatest length and the mean squared length of a phasor made of two quick sines.
 constexpr double kLongestPhasor = 17400;
 constexpr double kMeanSquaredPhasor = 0x1p28 * 16 / 15;
 constexpr double kLargestSum = 2.0e9;
@@ -67,7 +67,7 @@ class StageMaker {
   }
 
  private:
-  // To at most 255, and less if a segment's sum would overflow.
+  // Rounds the weights to at most 255, and to less if a segment's sum would overflow.
   void round_weights() {
     double most = 0;
     for (const WalkSegment& segment : walk_.segments) {
@@ -121,7 +121,7 @@ class StageMaker {
     return walk_.segments[s].joined && moments_[s].squares > 0 && moments_[s - 1].squares > 0;
   }
 
-  // The least at which even photons that are all in phase overflow no total.
+  // Chooses the least shift at which no total overflows, even if all photons are in phase.
   void choose_shift() {
     const auto largest_score = [&] {
       const auto length = [&](std::size_t s) {

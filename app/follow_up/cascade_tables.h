@@ -8,7 +8,7 @@
 
 namespace spinseek::follow {
 
-// Null if the unit has no rungs.
+// Returns null if the unit has no stages.
 std::shared_ptr<const Cascade> make_cascade(const PreparedUnit& unit);
 
 }  // namespace spinseek::follow

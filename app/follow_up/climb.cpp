@@ -13,7 +13,7 @@ constexpr double kDamping = 0.5;
 
 using Pins = std::array<std::optional<double>, kTermCount>;
 
-// The move that makes the most of `pull` by the metric, given the moves that are pinned.
+// Returns the Newton step for this gradient and metric, with the pinned parameters' steps given.
 Point solve(const Matrix& metric, Point gradient, const Pins& pins) {
   Point move{};
   std::vector<std::size_t> free;
@@ -44,10 +44,10 @@ class Climber {
   Climber(const Statistic& statistic, const Point& start, const Ranges& ranges)
       : metric_(statistic.metric(start)), ranges_(ranges) {}
 
-  // With only the parameters that are fixed put right.
+  // Sets the fixed parameters to their values, and leaves the others.
   Point settled(const Point& at) const { return moved(at, metric_, {}, false); }
 
-  // The next place to read, and the part of the height that it should gain.
+  // Returns the next point to evaluate, and the share of the height that it should gain.
   std::pair<Point, double> next(const Point& at, const Reading& reading, double share,
                                 bool confined) const {
     Matrix metric = metric_;

@@ -28,7 +28,7 @@ class FollowUp {
     }
   }
 
-  // The semicoherent ones, then the coherent one, then the choice of spins.
+  // The semicoherent stages come first, then the coherent one, and then the choice of spins.
   std::size_t stages() const { return windows_.size() + 2; }
 
   std::vector<FollowedCandidate> run(std::size_t stage, std::vector<FollowedCandidate> candidates) {
@@ -64,7 +64,8 @@ class FollowUp {
     return climb(statistic, point_of(at), signal_ranges(at, search_), effort);
   }
 
-  // The part of this S that gaps and bursts could not give; under 0 if they could give more.
+  // Returns the part of this S that gaps and bursts could not give, or under 0 if they could give
+  // more.
   double beyond_structure(double s, double hertz, Ticks window) const {
     const SearchSummary& summary = search_.summary;
     const double most = summary.structure.most_s(hertz, summary.span_seconds / to_seconds(window));
@@ -72,7 +73,8 @@ class FollowUp {
     return root * std::abs(root);
   }
 
-  // Its score, by that measure, so that gaps and bursts do not crowd a pulsar out.
+  // Candidates are ranked by that part of their score, so that gaps and bursts do not crowd a
+  // pulsar out.
   double merit(const FollowedCandidate& candidate) const {
     if (stage_ < windows_.size()) {
       return beyond_structure(candidate.score, candidate.at[kF0], windows_[stage_]);
@@ -85,7 +87,8 @@ class FollowUp {
         clear, [&](const Parameters& bright) { return may_be_one_pulsar(at, bright, search_); });
   }
 
-  // Every finalist, and enough listed cells to make up the number, but for a bright one's echoes.
+  // Takes every cell that passed the cascade, and enough listed cells to make up the number. It
+  // skips the duplicates of a bright one.
   std::vector<FollowedCandidate> first_candidates() const {
     const std::size_t followed = unit_.followed;
     const std::size_t from_list =
@@ -114,7 +117,7 @@ class FollowUp {
     return candidates;
   }
 
-  // Noise falls behind a signal as the window grows, so ever fewer tracks need go on.
+  // Noise falls behind a signal as the window grows, so ever fewer candidates need go on.
   std::vector<FollowedCandidate> survivors(const std::vector<FollowedCandidate>& candidates,
                                            double clear_score) const {
     const bool before_spins = stage_ + 2 == stages();
@@ -130,7 +133,7 @@ class FollowUp {
     return kept;
   }
 
-  // Tries whether the best tracks are sidebands, and if so moves them to the pulsar.
+  // Tests whether the best candidates are sidebands, and if so moves them to the pulsar.
   void hop(std::vector<FollowedCandidate>& candidates, const Statistic& first) const {
     const Sidebands sidebands(unit_,
                               windows_.empty() ? 2 * span_of(unit_.photons) : windows_.front(),

@@ -1,6 +1,6 @@
-// From a unit's finalists and best cells to coherent timing solutions. The window doubles stage by
-// stage, each track climbs the peak that this has made narrower, and the worse half drop out. It
-// runs on the host, since the cascade leaves it little to do.
+// Takes the cells that passed the cascade, and the best listed ones, to coherent timing solutions.
+// The window doubles stage by stage, each candidate climbs the peak that this has made narrower,
+// and the worse half drop out. It runs on the host, since the cascade leaves it little to do.
 #pragma once
 
 #include <functional>

@@ -10,7 +10,7 @@
 
 namespace spinseek::follow {
 
-// How far a statistic holds a signal's phase.
+// The window and the comb's width, over which a statistic holds a signal's phase.
 struct Reach {
   Ticks window = 0;
   Turns comb_width = 0;  // 0 for no comb
@@ -29,7 +29,7 @@ class Neighbourhoods {
   // The photons' numbers, by segment.
   const std::vector<u32>& order() const { return order_; }
   std::size_t segments() const { return starts_.size() - 1; }
-  // In order().
+  // The run indexes order().
   Run photons_of(std::size_t segment) const { return {starts_[segment], starts_[segment + 1]}; }
   // Runs of segments, which hold this one too.
   std::span<const Run> neighbours_of(std::size_t segment) const {
@@ -39,7 +39,7 @@ class Neighbourhoods {
   // Sums of squared weights: over all photons, and over the fullest neighbourhood.
   double squares() const { return before_.back(); }
   double fullest() const { return fullest_; }
-  // Of (w_j w_k)² over ordered pairs.
+  // Returns the sum of (w_j w_k)² over ordered pairs.
   double pair_squares() const { return pair_squares_; }
 
   // A fair draw of pairs of photons' numbers, each with a chance in proportion to (w_j w_k)².
@@ -54,7 +54,8 @@ class Neighbourhoods {
   std::vector<u32> starts_;
   std::size_t runs_each_ = 1;
   std::vector<Run> neighbours_;
-  std::vector<double> before_;  // each place in order(), the sum of squared weights
+  // for each place in order(), the sum of the squared weights before it
+  std::vector<double> before_;
   double fullest_ = 0;
   double pair_squares_ = 0;
 };

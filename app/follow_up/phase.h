@@ -24,7 +24,7 @@ enum Term : std::size_t {
 using Point = std::array<double, kTermCount>;
 using Ranges = std::array<Range, kTermCount>;
 
-// With no bends, and with none allowed.
+// In these, the higher-order terms are zero, and their ranges hold only zero.
 Point point_of(const Parameters& at);
 Ranges ranges_of(const Box& box);
 
@@ -65,7 +65,7 @@ class PhaseModel {
   PhaseModel(const Point& at, std::size_t terms, Frequency spacing);
 
   std::vector<Turns> phases(std::span<const Photon> photons) const;
-  // In turns, for a unit of each term.
+  // Returns the derivative of the photon's phase, in turns, with respect to each term.
   Point slopes(const Photon& photon) const;
 
  private:

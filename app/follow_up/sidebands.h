@@ -1,4 +1,4 @@
-// Moves a track that has settled on a sideband to its pulsar.
+// Moves a candidate that has settled on a sideband to its pulsar.
 #pragma once
 
 #include <functional>
@@ -11,8 +11,8 @@ namespace spinseek::follow {
 
 class Sidebands {
  public:
-  // For tracks that have got to this window, by a statistic of so many terms. It calls `alive`
-  // often.
+  // It serves candidates that have reached this window, with a statistic of so many terms. It calls
+  // `alive` often.
   Sidebands(const PreparedUnit& unit, Ticks window, std::size_t terms, std::function<void()> alive);
 
   // Where a climb at that window should start, if there is a better place.

@@ -20,7 +20,7 @@ constexpr double kPriorInRange = 8;
 constexpr std::size_t kSpinsClimbed = 2;
 constexpr int kMostRounds = 8;
 
-// Of the spin to the signal, for the searched harmonic that is nearest a spin that the box fixes.
+// Returns spin / signal for the searched harmonic that is nearest to the spin that the box fixes.
 double fixed_ratio(const Parameters& signal, const SearchInfo& search) {
   return 1.0 / std::ranges::min(search.harmonics, {}, [&](u32 harmonic) {
            return std::abs(signal[kF0] / harmonic - search.box[kF0].low);
@@ -58,7 +58,7 @@ void climb_spin(SpinChoice& choice, const Statistic& h, const SearchInfo& search
   int exponent = 0;
   const double fraction = std::frexp(choice.ratio, &exponent);
   const double octaves = exponent + 2 * fraction - 2;  // the logarithm, to a tenth
-  // Or gaps and bursts would draw it to ever smaller fractions.
+  // Without this correction, gaps and bursts would draw the choice to ever smaller fractions.
   const double beyond_structure = std::sqrt(std::max(choice.summit.score, 0.0)) -
                                   search.summary.structure.bound(choice.summit.at[kF0]);
   choice.merit = beyond_structure * std::abs(beyond_structure) + choice.prior_per_octave * octaves +

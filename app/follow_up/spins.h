@@ -1,5 +1,5 @@
-// Between signals and spins. A band knows only signal frequencies, and a pulsar's fundamental is
-// often the faintest of its harmonics.
+// Finds a pulsar's spin from one of its signals. A band knows only signal frequencies, and a
+// pulsar's fundamental is often the faintest of its harmonics.
 #pragma once
 
 #include <functional>
@@ -8,7 +8,7 @@
 
 namespace spinseek::follow {
 
-// What a signal may be while its window grows.
+// Returns the ranges that a signal's parameters keep to while its window grows.
 Ranges signal_ranges(const Parameters& signal, const SearchInfo& search);
 
 // Whether two signals may be harmonics or sidebands of one pulsar, seen through any templates.

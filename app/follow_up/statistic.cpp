@@ -14,7 +14,7 @@ constexpr u32 kMetricPairs = 512;  // the metric only shapes the moves, so it ma
 constexpr double kLeastS = 4;
 constexpr double kLeastPower = 8;
 
-// By a series, since a library's logarithm differs by machine.
+// This sums a series, since a library's logarithm differs by machine.
 double logarithm(double value) {
   int exponent = 0;
   const double fraction = 2 * std::frexp(value, &exponent);
@@ -40,7 +40,8 @@ Statistic::Statistic(std::span<const Photon> photons, Reach reach, u32 harmonics
       sample_(pairs_.draw(kMetricPairs)),
       spread_(std::sqrt(std::max(pairs_.pair_squares(), 1.0))) {}
 
-// As if five harmonics shared the power. A photon is pulsed in proportion to its weight.
+// This assumes that five harmonics share the power, and that a photon is pulsed in proportion to
+// its weight.
 double Statistic::contrast(double h) const {
   double cubes = 0;
   for (const Photon& photon : photons_) {
@@ -104,7 +105,7 @@ Reading Statistic::read_s(std::span<const Turns> phases,
     const auto [first, end] = pairs_.photons_of(segment);
     return std::span(pairs_.order()).subspan(first, end - first);
   };
-  std::vector<Phasor> before(pairs_.segments() + 1);  // each segment
+  std::vector<Phasor> before(pairs_.segments() + 1);  // the sum over all earlier segments
   for (std::size_t s = 0; s < pairs_.segments(); ++s) {
     Phasor sum = before[s];
     for (const u32 j : photons_of(s)) sum.add(circle[phases[j]], photons_[j].weight);

@@ -16,15 +16,15 @@ struct Reading {
   double curvature = 0;  // over the height where higher harmonics count
 };
 
-// From the first to the last.
+// Returns the time from the first photon to the last.
 Ticks span_of(std::span<const Photon> photons);
 
 class Statistic {
  public:
-  // S. It sees the first `terms` of a point. The photons must outlive it.
+  // Makes the statistic S, which uses the first `terms` of a point. The photons must outlive it.
   static Statistic semicoherent(std::span<const Photon> photons, Reach reach,
                                 std::size_t terms = kParameterCount);
-  // H, up to this harmonic.
+  // Makes the statistic H, up to this harmonic.
   static Statistic coherent(std::span<const Photon> photons, u32 harmonics,
                             std::size_t terms = kParameterCount);
 
@@ -33,7 +33,7 @@ class Statistic {
   // Noise seldom reaches this.
   double clear_score() const { return harmonics_ == 0 ? 14 : 100; }
 
-  // Noise reaches this S in one trial with a chance under exp(-surprise).
+  // Returns -ln p, where p bounds the chance that noise reaches this S in one trial.
   double minus_ln_p(double s) const;
   // The coherent power of a steady signal that has this S.
   double power(double s) const { return s * pairs_.squares() / spread_; }
@@ -43,7 +43,7 @@ class Statistic {
  private:
   Statistic(std::span<const Photon> photons, Reach reach, u32 harmonics, std::size_t terms);
 
-  // These give each photon's pull: the score's slope with its phase, in turns.
+  // These also give the gradient of the score with respect to each photon's phase, in turns.
   Reading read_s(std::span<const Turns> phases, std::vector<double>& phase_gradients) const;
   Reading read_h(std::span<const Turns> phases, std::vector<double>& phase_gradients) const;
 

@@ -1,4 +1,5 @@
-// The order in which a rung takes its photons, and the segments that it sums them in.
+// The order in which a stage of the cascade takes its photons, and the segments that it sums them
+// in.
 //
 // Without a comb, segments are a third of the window long, and each pairs with its neighbours. With
 // one, photons lie on a grid of time by orbital phase. The walk then crosses that grid twice, in

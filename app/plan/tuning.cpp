@@ -89,7 +89,7 @@ Range Tuner::windows(double comb_width) const {
 }
 
 Tuner::Settings Tuner::first_settings(const DeviceSpeed& speed) const {
-  const bool on_gpu = speed.round_trip > 0;
+  const bool on_gpu = speed.is_gpu;
   return {limits_.comb_width.value_or(1),
           std::min<double>(1e5, limits_.max_pairs.value_or(UINT64_MAX)),
           on_gpu ? 1e-5 : 1e-4,

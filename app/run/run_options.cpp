@@ -6,10 +6,10 @@
 namespace spinseek {
 
 void RunOptions::check() const {
-  check_choice("backend", backend, "auto|cuda|opencl|cpu");
+  check_choice("backend", backend, kBackendChoices);
   if (device && *device < 0) throw InputError("`device`: devices are numbered from 0");
   check_between("nthreads", nthreads, 0, kMaxThreads);
-  check_choice("fft", fft, "fused|library");
+  check_choice("fft", fft, kFftChoices);
   check_between("gpu_memory", gpu_memory, 0, kMaxGpuMegabytes);
   check_between("checkpoint_interval", checkpoint_interval, 0, 1e9);
   check_between("sleep_time_fft", sleep_time_fft, -kMaxSleepMicroseconds, kMaxSleepMicroseconds);

@@ -9,15 +9,18 @@
 
 namespace spinseek {
 
+inline constexpr const char* kBackendChoices = "auto|cuda|opencl|cpu";
+inline constexpr const char* kFftChoices = "fused|library";
+
 struct RunOptions {
-  std::string backend = "auto";  // or cuda, opencl, cpu
+  std::string backend = "auto";
   std::optional<int> device;
-  int nthreads = 0;           // 0 for one a core
-  std::string fft = "fused";  // or library
-  int gpu_memory = 0;         // MiB; 0 for no limit
+  int nthreads = 0;  // 0 for one a core
+  std::string fft = "fused";
+  int gpu_memory = 0;  // MiB; 0 for no limit
 
   Seconds checkpoint_interval = 60;
-  // As in PacingOptions and TaskOptions.
+  // PacingOptions and TaskOptions explain these.
   int sleep_time_fft = kDefaultSleepMicroseconds;
   int sleep_time_kern = kDefaultSleepMicroseconds;
   int gpu_duty = PacingOptions{}.duty_percent;

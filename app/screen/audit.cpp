@@ -7,7 +7,7 @@
 namespace spinseek {
 namespace {
 
-// By band, since a job has one, and then by template.
+// Sorts by band, since a job has only one, and then by template.
 void sort_for_rescoring(std::span<WaitingCell> cells) {
   std::sort(cells.begin(), cells.end(), [](const WaitingCell& a, const WaitingCell& b) {
     return std::pair(a.bucket.band, a.survivor.address.template_index) <

@@ -13,7 +13,7 @@ namespace spinseek {
 class Audit {
  public:
   // Takes the shortlist's cells. Canonical scores go into `list`, and raise the shortlist's bounds.
-  // The finalists that wait get theirs too.
+  // The waiting cells that passed the cascade get their scores too.
   Audit(const Workload& workload, const Pairing& pairing, Shortlist& shortlist,
         Toplist<RankedCell>& list, PassedList& passed_cells, u64 end);
 
@@ -21,7 +21,7 @@ class Audit {
   u64 end() const { return end_; }
 
   bool has_cells_to_send() const { return sent_ < cells_.size(); }
-  // From 1 to `most`, all of one band.
+  // Returns from 1 to `most` cells, all of one band.
   std::vector<WaitingCell> next_cells(std::size_t most);
   // False if a score is outside the bounds that the screen gave it.
   bool take_scores(std::span<const WaitingCell> cells, const RescoreResult& result);
@@ -40,7 +40,7 @@ class Audit {
   std::set<Bound> promised_;
   std::vector<WaitingCell> cells_;
   std::vector<WaitingCell> others_;      // which may not need a score
-  std::vector<WaitingCell> candidates_;  // likewise: the finalists
+  std::vector<WaitingCell> candidates_;  // likewise, of those that passed the cascade
   std::size_t sent_ = 0;                 // of the cells
   std::size_t checked_ = 0;
 };

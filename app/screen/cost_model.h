@@ -11,18 +11,17 @@ namespace spinseek {
 // A job costs the host about 1 ms in a virtual machine, most of it for wake-ups.
 inline constexpr double kGpuJobSeconds = 0.2;
 
-// In nanoseconds.
+// The nanoseconds that a device takes for each part of a task.
 struct DeviceSpeed {
   std::string_view name;
+  bool is_gpu = false;
   double cell = 0;
   double pair = 0;           // in each trial
   double spread_pair = 0;    // added to that at 2^24 cells, and in proportion at other sizes
   double template_pair = 0;  // once for all of a template's trials
   double rescored_pair = 0;
-  double followed_photon = 0;  // for each point; an orbit makes it `orbit_factor` times dearer
-  double orbit_factor = 1;
-  double round_trip = 0;
-  double stage_photon = 0;  // of the cascade; an orbit makes it `visit_orbit_factor` times dearer
+  // A stage of the cascade takes this for each photon, and so many times longer with an orbit.
+  double stage_photon = 0;
   double stage_orbit_factor = 1;
   // The fastest transform lets so many times the cells into the cascade, or the device may pay this
   // much more a cell for one that does not.
@@ -34,21 +33,20 @@ struct DeviceSpeed {
   double per_template = 0;
   // If not 0, a band of up to 2^14 cells pays only for its pairs: this in each trial at 2^10 cells.
   double narrow_pair = 0;
-  // A job ends with too few runners to fill a GPU, and so pays this for each visit of one finalist.
+  // This is the time for each photon in the last stages, where too few candidates remain to fill
+  // the GPU.
   double lone_stage_photon = 0;
 };
 
-// From the reference task and smaller ones, on a Hopper card and on one Zen 3 core with AVX2. The
-// H100's follow-up figures are estimates.
+// These were measured with the reference task and smaller ones, on a Hopper card and on one Zen 3
+// core with AVX2.
 inline constexpr DeviceSpeed kH100{.name = "h100",
+                                   .is_gpu = true,
                                    .cell = 0.00083,
                                    .pair = 0,
                                    .spread_pair = 0.015,
                                    .template_pair = 0.085,
                                    .rescored_pair = 0.003,
-                                   .followed_photon = 0.01,
-                                   .orbit_factor = 2,
-                                   .round_trip = 2e5,
                                    .stage_photon = 0.0017,
                                    .stage_orbit_factor = 2.8,
                                    .rough_entry_factor = 4,
@@ -56,13 +54,19 @@ inline constexpr DeviceSpeed kH100{.name = "h100",
                                    .per_template = 6000,
                                    .narrow_pair = 0.0018,
                                    .lone_stage_photon = 14};
-inline constexpr DeviceSpeed kCpuCore{"cpu-core", 0.8, 0.55, 8, 6, 3.8, 6,
-                                      1.8,        0,   0.9,  3, 1, 0,   16};
+inline constexpr DeviceSpeed kCpuCore{.name = "cpu-core",
+                                      .cell = 0.8,
+                                      .pair = 0.55,
+                                      .spread_pair = 8,
+                                      .template_pair = 6,
+                                      .rescored_pair = 3.8,
+                                      .stage_photon = 0.9,
+                                      .stage_orbit_factor = 3,
+                                      .run_pair = 16};
 
-// Where a search is cut into bands and units, and version 1's default window, follow from these.
-// They never change, so that a later release can go on with a half-done search.
-inline constexpr DeviceSpeed kCuttingH100{"h100", 0.00085, 0.002, 0.032, 0.2, 0.003, 0.01, 2, 2e5};
-inline constexpr DeviceSpeed kCuttingCpuCore{"cpu-core", 1.2, 2, 18, 4, 2.2, 6, 1.8, 0};
+// Where a search is cut into bands follows from these.
+inline constexpr DeviceSpeed kCuttingH100{"h100", true, 0.00085, 0.002, 0.032, 0.2, 0.003};
+inline constexpr DeviceSpeed kCuttingCpuCore{"cpu-core", false, 1.2, 2, 18, 4, 2.2};
 
 struct TaskShape {
   u32 log2_cells = 0;
@@ -76,7 +80,7 @@ struct TaskShape {
   double rescore_seconds(const DeviceSpeed& speed, u32 list_length) const;
 };
 
-// The follow-up of scoring version 2, on one core.
+// Estimates the follow-up, which runs on one core.
 double host_follow_up_seconds(std::size_t photons, u32 followed, bool has_orbit);
 
 }  // namespace spinseek

@@ -1,5 +1,5 @@
-// The best finalist of each of the best buckets that are not bright. A screen lets more cells into
-// the cascade than belong there, so each finalist waits for its canonical score.
+// Keeps the best cell that passed the cascade in each of the best buckets that are not bright. A
+// screen lets more cells into the cascade than belong there, so each waits for its canonical score.
 #pragma once
 
 #include <optional>
@@ -11,7 +11,7 @@ namespace spinseek {
 
 class PassedList {
  public:
-  // The workload may have no cascade, and then there are never any.
+  // If the workload has no cascade, the list stays empty.
   PassedList(const Workload& workload, const Pairing& pairing,
              const std::vector<ListedPass>& known);
 
@@ -19,8 +19,8 @@ class PassedList {
   std::size_t waiting() const { return waiting_.size(); }
   // Hands over those that wait, to be rescored.
   std::vector<WaitingCell> take_waiting();
-  // Takes out of `cells` the few that would be listed if all entered, and drops those that could
-  // not be. None is left once this returns none.
+  // Takes out of `cells` the few that would be listed if all had rightly entered the cascade, and
+  // drops those that could not be listed. When it returns none, `cells` is empty.
   std::vector<WaitingCell> likeliest(std::vector<WaitingCell>& cells,
                                      const Toplist<RankedCell>& list) const;
   void offer(const ListedPass& passed_cell);
@@ -45,7 +45,7 @@ class PassedList {
   std::vector<WaitingCell> waiting_;
 };
 
-// Of a finished screen: the best that the cascade keeps, outside bright buckets.
+// Returns the cells that a finished screen keeps: the best that passed, outside bright buckets.
 std::vector<ListedPass> kept_passed_cells(const Workload& workload, const Pairing& pairing,
                                           const ScreenProgress& progress);
 

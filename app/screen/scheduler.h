@@ -9,9 +9,9 @@
 
 namespace spinseek {
 
-// The first is waited for by its own setting, and the others by one that they share.
-enum class JobKind { transform, rescore, follow_up };
-inline constexpr std::size_t kJobKinds = 3;
+// The host waits for each kind by a sleep setting of its own.
+enum class JobKind { transform, rescore };
+inline constexpr std::size_t kJobKinds = 2;
 
 class Scheduler {
  public:

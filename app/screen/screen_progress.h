@@ -14,7 +14,7 @@ struct ListedCell {
   Score score{};
 };
 
-// A cell that passed the cascade, with its score on the last rung.
+// A cell that passed the cascade, with its score in the last stage.
 struct ListedPass {
   ListedCell cell;
   Level score = 0;

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "app/screen/audit.h"
-#include "app/screen/piece.h"
+#include "app/screen/batch_part.h"
 #include "base/error.h"
 #include "base/log.h"
 #include "kernels/backend/trial_cursor.h"
@@ -21,8 +21,8 @@ namespace {
 constexpr unsigned kScreensPerAudit = 8;
 constexpr unsigned kMostDisagreements = 3;  // over the same trials, in fp32
 
-// A batch lets through about list_length cells for each time over that it repeats the trials
-// before it, and up to a hundred times that with a wide margin. Then batches must grow slowly.
+// A batch that is g times as large as all the trials before it lets through about g list_length
+// cells, and up to a hundred times that with a wide margin. Then batches must grow slowly.
 constexpr double kFastestGrowth = 4;
 constexpr double kSlowestGrowth = 0.25;
 
@@ -31,14 +31,15 @@ constexpr Level kLeastPeakLimit = 16 * SS_LEVELS_PER_SIGMA;
 constexpr Level kCheapPeakLimit = 64 * SS_LEVELS_PER_SIGMA;
 // Beyond these, a rough screen's margin costs more in rescoring than fp32 costs in time.
 constexpr Level kMostRoughPeak = 1024 * SS_LEVELS_PER_SIGMA;
-constexpr Level kMostRoughPeakInCascade = 128 * SS_LEVELS_PER_SIGMA;  // and in entrants
+// it also lets more cells enter
+constexpr Level kMostRoughPeakInCascade = 128 * SS_LEVELS_PER_SIGMA;
 constexpr std::size_t kMostRoughSurvivors = kMaxSurvivors / 2;
 
-// The share of its cells that a first job is expected to send up the cascade.
+// A first job is expected to send this share of its cells into the cascade.
 constexpr double kFirstEntryShare = 1e-3;
 
 struct SentScreen {
-  Piece piece;
+  BatchPart part;
   std::vector<Level> thresholds;
   Level peak_limit = 0;
   u64 seen = 0;  // the trials behind its thresholds
@@ -105,16 +106,16 @@ class Attempt {
       if (!again_.empty()) {
         send_screen(again_.front());
         again_.pop_front();
-      } else if (const std::optional<Piece> piece = next_piece()) {
-        send_screen(*piece);
+      } else if (const std::optional<BatchPart> part = next_part()) {
+        send_screen(*part);
       } else {
         return;
       }
     }
   }
 
-  std::optional<Piece> next_piece() {
-    // A doubt must be settled before an audit can start, so it holds up new work.
+  std::optional<BatchPart> next_part() {
+    // An overflow must be resolved before an audit can start, so it holds up new work.
     if (cursor_.at_end() || (overflowed_ > 0 && audit_is_due())) return std::nullopt;
     if (seen() == 0 && screens_in_flight_ > 0) return std::nullopt;
 
@@ -125,8 +126,8 @@ class Attempt {
     const Batch batch = cursor_.take(static_cast<u64>(size));
     const Band& band = workload_.bands[batch.band];
     unfinished_.insert(start);
-    return Piece{start, batch, band.first_cell, band.end_cell,
-                 start < fp32_until_ ? Precision::single : Precision::fastest};
+    return BatchPart{start, batch, band.first_cell, band.end_cell,
+                     start < fp32_until_ ? Precision::single : Precision::fastest};
   }
 
   // A transform that reaches zero frequency has a far higher peak than the others.
@@ -134,21 +135,21 @@ class Attempt {
     return peak_limits_[workload_.frequency(workload_.bands[band], 0) <= 0 ? 1 : 0];
   }
 
-  void send_screen(const Piece& piece) {
-    ScreenJob job{piece.batch, piece.first_cell, piece.end_cell,
-                  shortlist_.bounds().thresholds(piece.batch.band, workload_.buckets())};
+  void send_screen(const BatchPart& part) {
+    ScreenJob job{part.batch, part.first_cell, part.end_cell,
+                  shortlist_.bounds().thresholds(part.batch.band, workload_.buckets())};
     const u32 shift = workload_.log2_bucket_cells;
-    job.floor = *std::min_element(job.thresholds.begin() + (piece.first_cell >> shift),
-                                  job.thresholds.begin() + ((piece.end_cell - 1) >> shift) + 1);
-    job.peak_limit = peak_limit_of(piece.batch.band);
+    job.floor = *std::min_element(job.thresholds.begin() + (part.first_cell >> shift),
+                                  job.thresholds.begin() + ((part.end_cell - 1) >> shift) + 1);
+    job.peak_limit = peak_limit_of(part.batch.band);
     const Level most_rough = workload_.cascade ? kMostRoughPeakInCascade : kMostRoughPeak;
-    job.precision = job.peak_limit > most_rough ? Precision::single : piece.precision;
+    job.precision = job.peak_limit > most_rough ? Precision::single : part.precision;
     job.launch_trials = scheduler_.launch_size(JobKind::transform);
-    job.entries_per_trial = entry_share_ * (piece.end_cell - piece.first_cell);
-    in_flight_.emplace_back(SentScreen{piece, job.thresholds, job.peak_limit, seen()});
+    job.entries_per_trial = entry_share_ * (part.end_cell - part.first_cell);
+    in_flight_.emplace_back(SentScreen{part, job.thresholds, job.peak_limit, seen()});
     ++screens_in_flight_;
     scheduler_.submit(backend_, std::move(job), JobKind::transform,
-                      static_cast<double>(piece.batch.trials()));
+                      static_cast<double>(part.batch.trials()));
   }
 
   void send_cells(Audit& audit) {
@@ -175,11 +176,11 @@ class Attempt {
   }
 
   bool take_screen(const SentScreen& sent, ScreenResult& result) {
-    Piece piece = sent.piece;
-    const u32 band = piece.batch.band;
+    BatchPart part = sent.part;
+    const u32 band = part.batch.band;
     const bool rough = result.precision != Precision::single;
     used_rough_screen_ |= rough;
-    if (!plausible(piece, result)) return false;
+    if (!plausible(part, result)) return false;
 
     Level& peak_limit = peak_limit_of(band);
     const Level lowered = peak_limit - peak_limit / (peak_limit > kCheapPeakLimit ? 2 : 16);
@@ -187,23 +188,23 @@ class Attempt {
     // Lag binning leaves lower copies of the peak at zero frequency in the next bands.
     peak_limits_[0] = std::max(peak_limits_[0], std::min(peak_limit / 4, kCheapPeakLimit));
     if (result.peak > sent.peak_limit) {
-      again_.push_back(piece);
+      again_.push_back(part);
       return true;
     }
 
     const bool too_wide = rough && result.survivors.size() > kMostRoughSurvivors;
     count_survivors(sent, result);
-    count_candidates(piece, result);
+    count_candidates(part, result);
     shortlist_.raise(band, sent.thresholds, result.thresholds);
     shortlist_.prune(band, result.survivors);
     if (result.overflowed || (rough && result.survivors.size() > kMostRoughSurvivors)) {
-      screen_again(piece, too_wide);
+      screen_again(part, too_wide);
       return true;
     }
     shortlist_.add(band, result.survivors);
     passed_cells_.add(band, result.passed_cells, shortlist_.bounds());
-    unfinished_.erase(unfinished_.find(piece.batch_start));
-    if (piece.overflows > 0) --overflowed_;
+    unfinished_.erase(unfinished_.find(part.batch_start));
+    if (part.overflows > 0) --overflowed_;
     ++screens_since_audit_;
     return true;
   }
@@ -211,51 +212,51 @@ class Attempt {
   void count_survivors(const SentScreen& sent, const ScreenResult& result) {
     if (sent.seen == 0) return;
     const double grown =
-        static_cast<double>(sent.piece.batch.trials()) / static_cast<double>(sent.seen);
+        static_cast<double>(sent.part.batch.trials()) / static_cast<double>(sent.seen);
     const double fullness = static_cast<double>(result.survivors.size()) / kMostRoughSurvivors;
     growth_ = std::clamp(grown / fullness, kSlowestGrowth, kFastestGrowth);
   }
 
-  // One more of each keeps a small job from making the next one's room too small.
-  void count_candidates(const Piece& piece, const ScreenResult& result) {
+  // Adding 1 to each count keeps a small job from making the next one's room too small.
+  void count_candidates(const BatchPart& part, const ScreenResult& result) {
     if (!workload_.cascade) return;
-    const auto trials = static_cast<double>(piece.batch.trials());
+    const auto trials = static_cast<double>(part.batch.trials());
     const double share =
-        static_cast<double>(result.entered + 1) / trials / (piece.end_cell - piece.first_cell);
+        static_cast<double>(result.entered + 1) / trials / (part.end_cell - part.first_cell);
     entry_share_ = std::max(share, entry_share_ / 4);
     passes_per_trial_ = static_cast<double>(result.passed_cells.size() + 1) / trials;
   }
 
   // A faulty card may return anything. A rough screen's own errors may make a peak.
-  bool plausible(const Piece& piece, const ScreenResult& result) const {
+  bool plausible(const BatchPart& part, const ScreenResult& result) const {
     const double highest = (1.1 * pairing_.largest_sigma() + 1) * SS_LEVELS_PER_SIGMA;
     const auto exists = [&](const auto& cell) {
-      return workload_.has(piece.batch.band, cell.address);
+      return workload_.has(part.batch.band, cell.address);
     };
     const u32 always_fit = workload_.cascade ? kLeastStageRoom : kMaxSurvivors;
     return (result.peak <= highest || result.precision != Precision::single) &&
-           !(result.overflowed && piece.batch.trials() == 1 &&
-             piece.end_cell - piece.first_cell <= always_fit) &&
+           !(result.overflowed && part.batch.trials() == 1 &&
+             part.end_cell - part.first_cell <= always_fit) &&
            std::ranges::all_of(result.survivors, exists) &&
            std::ranges::all_of(result.passed_cells, exists);
   }
 
-  // The raised thresholds are usually enough. If not, narrow the margin where that let too many
-  // through, and else the piece.
-  void screen_again(Piece piece, bool too_wide) {
-    if (piece.overflows++ == 0) {
+  // The raised thresholds are usually enough. If not, it narrows the margin where that let too many
+  // cells through, and otherwise halves the part.
+  void screen_again(BatchPart part, bool too_wide) {
+    if (part.overflows++ == 0) {
       ++overflowed_;
-      again_.push_back(piece);
+      again_.push_back(part);
     } else if (too_wide) {
-      piece.precision = Precision::single;
-      again_.push_back(piece);
+      part.precision = Precision::single;
+      again_.push_back(part);
       // The next batches would probably fare no better.
       fp32_until_ = std::max(fp32_until_, 2 * cursor_.position());
     } else {
-      const auto [first, second] = halves(piece);
+      const auto [first, second] = halves(part);
       again_.push_front(second);
       again_.push_front(first);
-      unfinished_.insert(piece.batch_start);
+      unfinished_.insert(part.batch_start);
       ++overflowed_;
     }
   }
@@ -299,9 +300,9 @@ class Attempt {
   Shortlist shortlist_;
   PassedList passed_cells_;
   TrialCursor cursor_;
-  std::multiset<u64> unfinished_;  // the batch_start of each piece not yet screened for good
-  std::deque<Piece> again_;
-  unsigned overflowed_ = 0;  // of the unfinished pieces
+  std::multiset<u64> unfinished_;  // the batch_start of each part not yet screened for good
+  std::deque<BatchPart> again_;
+  unsigned overflowed_ = 0;  // counts among the unfinished parts
   std::deque<std::variant<SentScreen, SentCells>> in_flight_;
   unsigned screens_in_flight_ = 0;
   unsigned screens_since_audit_ = 0;

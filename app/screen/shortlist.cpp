@@ -33,7 +33,7 @@ void Shortlist::raise(u32 band, const std::vector<Level>& before, const std::vec
   for (u32 index = 0; index < buckets_; ++index) {
     if (after.at(index) > before[index]) raised.push_back({{band, index}, after[index]});
   }
-  // Early on, a screen raises thousands, which would only push each other out.
+  // Early on, a screen raises thousands of bounds, which would only push each other out.
   if (raised.size() > list_length_) {
     std::nth_element(raised.begin(), raised.begin() + list_length_, raised.end());
     raised.resize(list_length_);
@@ -43,7 +43,7 @@ void Shortlist::raise(u32 band, const std::vector<Level>& before, const std::vec
 
 void Shortlist::prune(u32 band, std::vector<Survivor>& survivors) const {
   const std::vector<Level> thresholds = bounds_.thresholds(band, buckets_);
-  // Without a branch, which would be mispredicted half the time.
+  // This loop has no branch, since one would be mispredicted half the time.
   std::size_t kept = 0;
   for (const Survivor survivor : survivors) {
     survivors[kept] = survivor;

@@ -38,7 +38,7 @@ struct Bound {
 struct WaitingCell {
   Bucket bucket;
   Survivor survivor{};
-  std::optional<Level> cascade_score{};  // if it waits as a finalist
+  std::optional<Level> cascade_score{};  // set if the cell passed the cascade
 };
 
 class Shortlist {
@@ -47,7 +47,7 @@ class Shortlist {
 
   const Toplist<Bound>& bounds() const { return bounds_; }
   void raise(Bound bound) { bounds_.offer(bound); }
-  // From a band's thresholds before and after a screen.
+  // Raises the bounds, given a band's thresholds before and after a screen.
   void raise(u32 band, const std::vector<Level>& before, const std::vector<Level>& after);
 
   // Removes the survivors that can no longer be listed.

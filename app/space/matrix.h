@@ -1,5 +1,5 @@
-// Small square matrices. Only correctly rounded operations are used, in a fixed order, so the
-// scoring versions rely on them: a change to their bits would change results.
+// Small square matrices. Results depend on their bits, so they use only correctly rounded
+// operations, in a fixed order.
 #pragma once
 
 #include <cstddef>

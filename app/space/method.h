@@ -1,4 +1,4 @@
-// What the planner tells scoring version 2, beyond what every version's unit holds.
+// What the planner puts into a unit about how to search: its templates, and its cascade.
 #pragma once
 
 #include <array>
@@ -20,7 +20,7 @@ struct PlannedStage {
   Level threshold = 0;
 };
 
-// With no rungs there is no cascade, and the follow-up starts from the listed cells.
+// With no stages there is no cascade, and the follow-up starts from the listed cells.
 struct PlannedCascade {
   Level entry = 0;
   Level bright = 0;

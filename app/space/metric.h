@@ -1,7 +1,7 @@
 // The mismatch metric: at an offset d from a signal, the part of S that is lost is about dᵀ g d,
 //   g_ab = ½ Σ w_j² w_k² ∂_aΔΦ ∂_bΔΦ / Σ w_j² w_k²,   over pairs.
-// It comes from the pairs themselves, so it holds for any exposure and orbital period. Scoring
-// version 2 climbs by it, so it gives the same bits on every machine.
+// It comes from the pairs themselves, so it holds for any exposure and orbital period. The
+// follow-up climbs by it, so it must give the same bits on every machine.
 #pragma once
 
 #include <span>
@@ -17,7 +17,7 @@ class PairSample {
  public:
   PairSample(std::span<const Photon> photons, Ticks window, u32 size);
 
-  // From a draw that was made elsewhere.
+  // This takes a draw that was made elsewhere.
   PairSample(std::vector<std::array<Photon, 2>> pairs, double squared_weight)
       : pairs_(std::move(pairs)), squared_weight_(squared_weight) {}
 
@@ -25,7 +25,7 @@ class PairSample {
   // Σ (w_j w_k)² over all pairs, in a Photon's units. If it is 0, so is the metric.
   double squared_weight() const { return squared_weight_; }
 
-  // Over all Parameters, for a signal of frequency at[kF0].
+  // Returns the metric over all Parameters, for a signal of frequency at[kF0].
   Matrix metric(const Parameters& at) const;
 
  private:

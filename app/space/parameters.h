@@ -24,7 +24,7 @@ using Parameters = std::array<double, kParameterCount>;
 
 using Box = std::array<Range, kParameterCount>;
 
-// What bends a pulsar's phase away from a steady spin-down in a steady circle.
+// These terms take a pulsar's phase away from a steady spin-down in a circular orbit.
 struct HigherOrderTerms {
   double f2 = 0;  // Hz/s², at the epoch
   // The eccentricity times the sine and the cosine of the periastron's angle, as in ELL1.
@@ -35,7 +35,7 @@ struct HigherOrderTerms {
 
 Parameters middle_of(const Box& box);
 
-// In Hz/s. A FollowPoint holds no more.
+// The integer phase model holds spin-downs in this range, in Hz/s.
 inline constexpr Range kWidestF1{-0x1p-26, 0x1p-26};
 
 // These give the same bits on every machine. Values beyond the integers' reach are clipped.
@@ -46,7 +46,7 @@ FollowPoint to_follow_point(const Parameters& parameters);
 // ascending node among its repetitions.
 Parameters to_parameters(Frequency frequency, SpinDown f1, const Template& where, const Box& box);
 
-// The same orbit with a positive axis.
+// Returns the same orbit with a positive axis.
 Parameters with_positive_axis(Parameters parameters);
 
 }  // namespace spinseek

@@ -30,10 +30,11 @@ struct EllipseForm {
   double half_height() const;
 };
 
-// In radians, on east and north axes that are turned by this angle, from east toward north.
+// The form is in radians, on axes that are turned by this angle from east toward north.
 EllipseForm form_of(const SkyEllipse& ellipse, double turn_radians = 0);
 
-// Over the axis in light-seconds, the period in seconds and the node in seconds from the epoch.
+// Its coordinates are the axis in light-seconds, the period in seconds and the node in seconds from
+// the epoch.
 struct OrbitEllipsoid {
   std::array<double, 3> centre{};
   std::array<double, 3> radii{};  // 0 where it sets no bound

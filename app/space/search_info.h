@@ -1,4 +1,5 @@
-// What a search is of. Its units and results all carry this, so that results alone can be merged.
+// The description of a search. Its units and results all carry it, so that results alone can be
+// merged.
 #pragma once
 
 #include <string>
@@ -29,17 +30,17 @@ struct SearchSummary {
   double window_seconds = 0;
   double comb_width = 1;     // epsilon, in orbits; 1 without a comb
   double reach_seconds = 0;  // from the epoch to the farthest photon
-  double span_seconds = 0;   // from the first photon to the last; 0 if release 0.1 planned it
+  double span_seconds = 0;   // from the first photon to the last; 0 if it is not known
   double mismatch = 0;
   double cells = 0;
   double trials = 0;
   double log_coherent_trials = 0;  // natural; all that a fully coherent search would try
-  std::vector<double> noise_tail;  // how often one of those reaches each H
+  std::vector<double> noise_tail;  // how often one coherent trial of noise reaches each H
   Sensitivity sensitivity;
   // Par-file text: the centre's position and motion, the user's orbit if it was not searched, the
   // unsteady terms that the photons were moved by, and terms on radio waves.
   std::string known_par;
-  // These are not known if release 0.1 planned it.
+  // These five may be unknown, and then have their default values.
   TimeStructure structure{};
   double sidelobe_hertz = 0;   // this over a frequency bounds the S that leaks there from zero
   double highest_noise_s = 0;  // that the screen reaches once in ten searches
@@ -67,11 +68,11 @@ struct SearchInfo {
 
   SearchSummary summary;
 
-  // What the follow-up may free beside the box, in scoring version 2.
+  // The follow-up may free F2 and the eccentricity within these bounds.
   Range f2{};
   double eccentricity = 0;  // at most
 
-  SearchPriors priors{};  // in scoring version 2
+  SearchPriors priors{};
 
   bool operator==(const SearchInfo&) const = default;
 };

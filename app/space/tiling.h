@@ -1,6 +1,6 @@
 // The sky positions and orbits of a search, in patches over which one metric holds well enough. A
-// work unit of scoring version 2 carries this in place of its templates, so all that follows from
-// it must give the same bits on every machine.
+// work unit carries this in place of its templates, so all that follows from it must give the same
+// bits on every machine.
 #pragma once
 
 #include <functional>
@@ -34,7 +34,7 @@ struct Tiling {
   // if it is not 0.
   double sky_radius = 0;
   double mass_limit = 0;
-  // And only what lies within these. The ellipse is on the turned axes.
+  // Places must also lie within these. The ellipse is on the turned axes.
   EllipseForm ellipse{};
   OrbitEllipsoid orbits{};
 

@@ -50,7 +50,7 @@ double TimeStructure::bound_with_clock(double hertz, double sweep) const {
   return std::sqrt(squares);
 }
 
-// All of it may fall in one window.
+// The bound allows for all of the power to fall in one window.
 double TimeStructure::most_s(double hertz, double windows) const {
   const double amplitude = bound(offset_from_clock(hertz));
   return amplitude * amplitude / 2 * std::sqrt(std::max(windows, 1.0));

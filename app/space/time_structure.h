@@ -1,6 +1,6 @@
 // What the photons' own times would put into a spectrum with no pulsar: by the edges of exposures,
-// by flares, bursts and flicker, and by the steps of the clock. Scoring version 2 calls these, so
-// they use only correctly rounded operations.
+// by flares, bursts and flicker, and by the steps of the clock. The follow-up calls these, so they
+// use only correctly rounded operations.
 #pragma once
 
 #include <vector>
@@ -21,8 +21,8 @@ struct TimeStructure {
   std::vector<double> flicker{};
 
   double bound(double hertz) const;
-  // With the harmonics that fall near a multiple of the clock's frequency, for a spin that
-  // drifts by up to `sweep` to either side.
+  // This bound adds the harmonics that fall near a multiple of the clock's frequency, for a spin
+  // that drifts by up to `sweep` to either side.
   double bound_with_clock(double hertz, double sweep = 0) const;
   // The most S that changes of the rate give at this one frequency, in a span of so many windows.
   double most_s(double hertz, double windows) const;
@@ -30,7 +30,8 @@ struct TimeStructure {
   double leak(double offset_hertz) const;
   // The mean power of noise, which is 1 without flicker.
   double noise_power(double hertz) const;
-  // From the nearest multiple of the clock's frequency, 0 included, less any Doppler shift.
+  // Returns the distance from the nearest multiple of the clock's frequency, 0 included, less any
+  // Doppler shift.
   double offset_from_clock(double hertz) const;
 
   bool operator==(const TimeStructure&) const = default;

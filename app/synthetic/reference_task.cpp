@@ -55,6 +55,26 @@ Template random_template(bool isolated, Dice& dice) {
   return where;
 }
 
+// This has the shape of the planner's cascades: about one cell in 10^5 enters, the window doubles
+// up to 16 times the screen's, and the stages read the heaviest quarter of the photons.
+PlannedCascade usual_cascade(const Workload& workload) {
+  const auto level = [](double s) { return static_cast<Level>(s * SS_LEVELS_PER_SIGMA); };
+  std::vector<Photon> photons = workload.photons;
+  std::ranges::sort(photons, std::greater(), &Photon::weight);
+  const std::size_t taken = std::min<std::size_t>(photons.size() / 4, kMaxStagePhotons / 2);
+
+  PlannedCascade cascade;
+  cascade.entry = level(4.5);
+  cascade.bright = level(9);
+  cascade.entry_share = 1e-5;
+  cascade.photons_per_cell = 2 * cascade.entry_share * static_cast<double>(taken);
+  for (int octave = 0; octave <= 4; ++octave) {
+    cascade.stages.push_back(
+        {workload.window << octave, 0, photons[taken].weight, level(4.1 + 1.4 * octave)});
+  }
+  return cascade;
+}
+
 }  // namespace
 
 Workload reference_workload(const ReferenceShape& shape) {
@@ -95,13 +115,14 @@ WorkUnit planned_reference_unit(const ReferenceShape& shape, double oversample,
   Workload& workload = unit.workload;
   Band& band = workload.bands.front();
   workload.frequency_step = to_frequency(1 / (kWindowSeconds * oversample));
+  workload.least_pair_weight = pair_weight(SS_MAX_WEIGHT, SS_MAX_WEIGHT) / 100;
   band.first_cell = static_cast<u32>(workload.cells() * (1 - band_fraction) / 2);
   band.end_cell = workload.cells() - band.first_cell;
 
   unit.followed = followed;
   unit.search.summary.window_seconds = kWindowSeconds;
   unit.search.summary.reach_seconds = kSpanSeconds / 2;
-  unit.method.cascade.bright = 8 * SS_LEVELS_PER_SIGMA;
+  unit.method.cascade = usual_cascade(workload);
   Box& box = unit.search.box;
   box[kF0] = {to_hertz(workload.frequency(band, band.first_cell)),
               to_hertz(workload.frequency(band, band.end_cell))};

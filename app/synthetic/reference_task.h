@@ -16,10 +16,12 @@ struct ReferenceShape {
 
 Workload reference_workload(const ReferenceShape& shape = {});
 
-// The same as a work unit of a search of its own, with no follow-up.
+// The same as a work unit with plain pairs and no follow-up, which is all that the library recipe
+// does in other programs.
 WorkUnit reference_unit(const ReferenceShape& shape = {});
 
-// The same trials with a planned search's finer cells, unused band edges and follow-up.
+// The same trials as a planned search runs them: with tapered pairs, finer cells, unused band
+// edges, a cascade and a follow-up.
 WorkUnit planned_reference_unit(const ReferenceShape& shape, double oversample,
                                 double band_fraction, u32 followed);
 

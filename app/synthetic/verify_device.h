@@ -18,7 +18,8 @@ struct KnownAnswer {
 // By size of transform.
 std::span<const KnownAnswer> known_answers();
 
-// Of the listed cells and their scores, and so independent of the result's file format.
+// It covers only the listed cells and their scores, so it is independent of the result's file
+// format.
 u64 list_fingerprint(const Result& result);
 
 // Throws InputError, saying what is wrong, unless this is the result that the unit must give.

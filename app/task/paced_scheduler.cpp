@@ -118,9 +118,8 @@ TaskUsage PacedScheduler::finish() {
   const TaskUsage end = usage_so_far();
   const TaskUsage start = at_first_job_.value_or(end);
   control_.progress(1);
-  for (const JobKind kind : {JobKind::transform, JobKind::rescore, JobKind::follow_up}) {
-    log_pacing(kind);
-  }
+  log_pacing(JobKind::transform);
+  log_pacing(JobKind::rescore);
   return {end.wall - start.wall, end.cpu - start.cpu};
 }
 
@@ -135,7 +134,7 @@ void PacedScheduler::expect(Seconds duration) {
   watchdog_.allow(duration > 0 ? std::max(timeout, 50 * duration) : 10 * timeout);
 }
 
-// On the watchdog's thread, while the task's own is stuck.
+// This runs on the watchdog's thread, while the task's own is stuck.
 void PacedScheduler::on_alarm(Emergency emergency, Seconds waited) {
   const bool saved = store_.save() != Saving::failed;
   if (emergency == Emergency::slow_to_stop) {

@@ -18,7 +18,7 @@ namespace spinseek {
 
 class PacedScheduler final : public Scheduler {
  public:
-  // `progress` is what the science keeps up to date.
+  // The computation keeps `progress` up to date.
   PacedScheduler(const Backend& backend, TaskControl& control, const TaskOptions& options,
                  TaskStore& store, const Checkpoint& progress, Clock& clock);
 
@@ -31,7 +31,7 @@ class PacedScheduler final : public Scheduler {
 
   // Whether the disk now holds the progress.
   bool save();
-  // Call when the science has its result.
+  // Call this when the computation has its result.
   TaskUsage finish();
 
  private:
@@ -41,7 +41,7 @@ class PacedScheduler final : public Scheduler {
   void log_pacing(JobKind kind);
   TaskUsage usage_so_far() const;
 
-  // 0 for a call whose time is not known.
+  // Tells the watchdog how long the next call should take, or 0 if that is not known.
   void expect(Seconds duration);
   void on_alarm(Emergency emergency, Seconds waited);
   void abandon(Emergency emergency, const std::string& reason);

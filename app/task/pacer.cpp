@@ -68,30 +68,30 @@ void Pacer::await(const std::function<bool()>& done, const std::function<void()>
     return;
   }
   if (!unattended_) job.earliest_start = job.latest_start = clock_.now();
-  BestDetection sighting{.last_busy = job.earliest_start, .looks = 1};
+  Wait waited{.last_busy = job.earliest_start, .looks = 1};
   if (!unattended_ || !done()) {
     wait();
-    sighting.last_busy = clock_.now();
+    waited.last_busy = clock_.now();
   }
-  finish(sighting);
+  finish(waited);
 }
 
-Pacer::BestDetection Pacer::poll(const std::function<bool()>& done) {
+Pacer::Wait Pacer::poll(const std::function<bool()>& done) {
   const int setting = sleep_setting(queue_.front().kind);
-  BestDetection sighting{.last_busy = queue_.front().earliest_start};
+  Wait waited{.last_busy = queue_.front().earliest_start};
   for (;;) {
     const Seconds now = clock_.now();
-    ++sighting.looks;
-    if (done()) return sighting;
-    sighting.last_busy = now;
+    ++waited.looks;
+    if (done()) return waited;
+    waited.last_busy = now;
 
     Seconds sleep = 1e-6 * setting;
     if (setting < 0) {
       const Seconds to_wake = time_to_wake(now);
-      sighting.overslept = to_wake > kShortestSleep;  // if the next look finds it done
-      sleep = std::min(sighting.overslept ? to_wake : next_step(now), kLongestSleep);
+      waited.overslept = to_wake > kShortestSleep;  // if the next look finds it done
+      sleep = std::min(waited.overslept ? to_wake : next_step(now), kLongestSleep);
     }
-    sighting.longest_sleep = std::max(sighting.longest_sleep, sleep);
+    waited.longest_sleep = std::max(waited.longest_sleep, sleep);
     clock_.sleep(sleep);
   }
 }
@@ -118,29 +118,29 @@ Seconds Pacer::next_step(Seconds now) const {
   return std::max(kShortestSleep, std::min(closing, affordable));
 }
 
-void Pacer::finish(const BestDetection& sighting) {
+void Pacer::finish(const Wait& waited) {
   const Queued job = queue_.front();
   queue_.pop_front();
   const Seconds now = clock_.now();
   if (!queue_.empty()) {
     Queued& next = queue_.front();
-    next.earliest_start = std::max(next.earliest_start, sighting.last_busy);
+    next.earliest_start = std::max(next.earliest_start, waited.last_busy);
     next.latest_start = std::max(next.latest_start, now);
   }
 
   const auto index = static_cast<std::size_t>(job.kind);
   JobTimer& its_timer = timers_.at(index);
-  const TimeBounds took{std::max(0.0, sighting.last_busy - job.latest_start),
+  const TimeBounds took{std::max(0.0, waited.last_busy - job.latest_start),
                         now - job.earliest_start};
-  its_timer.record(job.work, took, sighting.overslept);
+  its_timer.record(job.work, took, waited.overslept);
 
   const Seconds running = std::max(its_timer.expected(job.work), took.least);
   if (rests()) rest_owed_ += running * (100.0 / options_.duty_percent - 1);
   Tally& tally = tallies_.at(index);
   ++tally.jobs;
-  tally.looks += sighting.looks;
+  tally.looks += waited.looks;
   if (took.least > 0) tally.running += running;  // else it ran unseen, behind another
-  tally.longest_sleeps += sighting.longest_sleep;
+  tally.longest_sleeps += waited.longest_sleep;
 }
 
 void Pacer::rest(Seconds duration) {
@@ -160,7 +160,7 @@ std::string Pacer::take_report(JobKind kind) {
   if (!unattended_ || tally.jobs == 0) return "";
   if (kind == JobKind::transform) reported_pace_ = timer(kind).expected(1);
 
-  constexpr std::array<const char*, kJobKinds> kNames{"transforms", "rescoring", "follow-up"};
+  constexpr std::array<const char*, kJobKinds> kNames{"transforms", "rescoring"};
   const int setting = sleep_setting(kind);
   const double per_job = 1.0 / tally.jobs;
   std::string manner = "the driver waits";

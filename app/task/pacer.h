@@ -53,7 +53,7 @@ class Pacer {
   };
 
   // What waiting for one job showed.
-  struct BestDetection {
+  struct Wait {
     Seconds last_busy = 0;
     Seconds longest_sleep = 0;
     unsigned looks = 0;
@@ -73,10 +73,10 @@ class Pacer {
   double work_for(JobKind kind, Seconds duration) const;
   const JobTimer& timer(JobKind kind) const { return timers_.at(static_cast<std::size_t>(kind)); }
 
-  BestDetection poll(const std::function<bool()>& done);
+  Wait poll(const std::function<bool()>& done);
   Seconds time_to_wake(Seconds now) const;
   Seconds next_step(Seconds now) const;
-  void finish(const BestDetection& sighting);
+  void finish(const Wait& waited);
 
   Clock& clock_;
   PacingOptions options_;

@@ -29,7 +29,7 @@ struct TaskOptions {
   int gpu_max_celsius = kNoTemperatureLimit;
 };
 
-// From the first job's submission, so without start-up, to the result.
+// The time from the first job's submission to the result, which leaves out start-up.
 struct TaskUsage {
   Seconds wall = 0;
   Seconds cpu = 0;  // of the whole process

@@ -21,14 +21,14 @@ class TaskControl {
   // Any thread may ask.
   virtual Request request() = 0;
 
-  // Never less than at the last call for the same task.
+  // The fraction is never less than at the last call for the same task.
   virtual void progress(double fraction_done) = 0;
 
   virtual bool checkpoint_due() = 0;
   // Starts the wait for the next checkpoint, also after one that could not be written.
   virtual void checkpoint_tried(bool written) = 0;
 
-  // From the watchdog's thread. What could be saved has been. It may end the process; if it
+  // The watchdog's thread calls this, after saving what it could. It may end the process; if it
   // returns, the task throws as soon as its own thread is back from the driver.
   virtual void abandon(Emergency emergency, const std::string& reason) = 0;
 };

@@ -27,7 +27,7 @@ bool Thermostat::too_hot() {
   const int celsius = thermometer_().value_or(0);
   const bool was_hot = hot_;
   hot_ = was_hot ? celsius > limit_celsius_ - kDegreesToCool : celsius >= limit_celsius_;
-  // Ever more seldom, since BOINC keeps only the end of a log.
+  // Pauses are logged ever more seldom, since BOINC keeps only the end of a log.
   if (hot_ && !was_hot && std::has_single_bit(++pauses_)) {
     log::info("the GPU is at {} C; pause {}, until it is at {} C", celsius, pauses_,
               limit_celsius_ - kDegreesToCool);

@@ -14,7 +14,7 @@ class Thermostat {
   // Warns if there is no reading.
   Thermostat(Clock& clock, Thermometer thermometer, int limit_celsius);
 
-  // From when the GPU reaches the limit until it is some degrees below.
+  // This is true from when the GPU reaches the limit until it is some degrees below.
   bool too_hot();
 
  private:

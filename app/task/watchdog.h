@@ -12,7 +12,7 @@
 
 namespace spinseek {
 
-// When a call or a stop is overdue, apart from the thread that asks.
+// Decides when a call or a stop is overdue. It has no thread, so that tests can drive it.
 class Deadline {
  public:
   static constexpr Seconds kRound = 0.2;

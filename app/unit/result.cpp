@@ -21,7 +21,7 @@ Result parse_result(std::string_view file) {
   if (result.listed.empty() || result.listed.size() > kMaxListLength ||
       result.passed_cells.size() > kMaxListLength) {
     throw InputError(
-        "it lists {} cells and {} finalists, and a result has 1 to {}, and up to as many",
+        "it lists {} cells and {} from the cascade; a result has 1 to {}, and up to as many",
         result.listed.size(), result.passed_cells.size(), kMaxListLength);
   }
   if (!std::ranges::is_sorted(result.listed, std::greater(), &Peak::s) ||
@@ -40,7 +40,7 @@ Result parse_result(std::string_view file) {
   };
   if (result.best_detections.size() > peaks ||
       std::ranges::any_of(result.best_detections, is_odd)) {
-    throw InputError("it has a sighting with no window, or of a cell that it does not list");
+    throw InputError("it has a detection with no window, or of a cell that it does not list");
   }
   return result;
 }

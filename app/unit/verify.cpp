@@ -22,7 +22,7 @@ u64 cells_to_list(const Workload& workload) {
   return std::min<u64>(buckets, workload.list_length);
 }
 
-// Of those that are cells of the unit, a band at a time, since that is many times faster.
+// Scores the peaks that are cells of the unit. It takes a band at a time, which is much faster.
 std::vector<Score> true_scores(const std::vector<Peak>& peaks,
                                const follow::PreparedUnit& prepared) {
   std::map<u32, std::vector<std::size_t>> in_band;
@@ -77,14 +77,14 @@ void verify_passed_cells(const Result& result, const follow::PreparedUnit& prepa
     const auto run = prepared.run_cascade(peak.cell);
     if (!run.passed || run.candidate.score != peak.cascade_score ||
         prepared.pairing.level(peak.cell.score.binned) < prepared.workload.cascade->entry) {
-      throw InputError("its finalist {} does not pass the cascade as it claims",
+      throw InputError("its cascade candidate {} does not pass the stages as it claims",
                        claimed.passed_cells.size() + 1);
     }
     claimed.passed_cells.push_back({peak.cell, peak.cascade_score});
   }
   if (kept_passed_cells(prepared.workload, prepared.pairing, claimed).size() !=
       claimed.passed_cells.size()) {
-    throw InputError("it has too many finalists, or one in a bright bucket");
+    throw InputError("it has too many cascade candidates, or one in a bright bucket");
   }
 }
 
@@ -105,7 +105,7 @@ void verify_result(const Result& result, const WorkUnit& unit) {
   }
   verify_peaks(result.listed, "candidate", prepared);
   if (result.scoring_version != kScoringVersion) return;
-  verify_peaks(result.passed_cells, "finalist", prepared);
+  verify_peaks(result.passed_cells, "cascade candidate", prepared);
   verify_passed_cells(result, prepared);
   FollowProgress afresh;
   if (UnitCodec::encode(follow::follow_up(prepared, result, afresh, [](double) {})) !=

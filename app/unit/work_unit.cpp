@@ -42,7 +42,7 @@ void check_cascade(const WorkUnit& unit) {
   if (cascade.stages.size() > SS_MAX_STAGES || cascade.entry < 0 || cascade.bright < 0 ||
       cascade.entry > SS_HIGHEST_LEVEL || cascade.bright > SS_HIGHEST_LEVEL ||
       !Range{0, 1}.holds(cascade.entry_share) || !Range{0, 1e7}.holds(cascade.photons_per_cell)) {
-    throw InputError("its cascade has too many rungs, or thresholds out of range");
+    throw InputError("its cascade has too many stages, or thresholds out of range");
   }
   for (const PlannedStage& stage : cascade.stages) {
     const auto takes = [&](const Photon& photon) { return photon.weight >= stage.least_weight; };
@@ -52,7 +52,7 @@ void check_cascade(const WorkUnit& unit) {
                           stage.comb_width > SS_HALF_TURN;
     if (photons < 2 || photons > kMaxStagePhotons || stage.window < (1 << 16) ||
         (stage.comb_width != 0 && bad_comb)) {
-      throw InputError("a rung of its cascade is out of range");
+      throw InputError("a stage of its cascade is out of range");
     }
   }
 }

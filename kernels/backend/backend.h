@@ -2,29 +2,27 @@
 #pragma once
 
 #include <memory>
-#include <span>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include "kernels/backend/pairing.h"
 #include "kernels/backend/workload.h"
-#include "kernels/common/follow.h"
 #include "kernels/common/survivor.h"
 
 namespace spinseek {
 
 inline constexpr u32 kMaxSurvivors = 1U << 15;    // of one job
 inline constexpr u32 kMaxPassedCells = 1U << 15;  // of one job
-// Each rung of a cascade has room for these, so a job of no more cells never overflows.
+// Each stage of a cascade has room for this many candidates, so a job with no more cells than this
+// never overflows.
 inline constexpr u32 kLeastStageRoom = 1U << 13;
 inline constexpr u32 kMaxRescored = 1U << 12;  // in one job
-inline constexpr u32 kMaxFollowed = 1U << 12;  // points in one job
 // A larger screen job may need memory beyond what load() took.
 inline constexpr u32 kMaxJobTemplates = 1U << 16;
 inline constexpr u32 kMaxJobsInFlight = 4;
 
-// A rectangle of one band's trials.
+// A batch is a rectangle of one band's trials: some templates, each at some spin-downs.
 struct Batch {
   u32 band = 0;
   u32 first_template = 0;
@@ -62,7 +60,8 @@ struct ScreenJob {
 
 struct ScreenResult {
   std::vector<Survivor> survivors;  // in any order
-  // There was no room for some survivors, runners or finalists; the rest still holds.
+  // This is true if some survivors or candidates of the cascade found no room. The rest still
+  // holds.
   bool overflowed = false;
   std::vector<Level> thresholds;  // as raised
   // The largest |S| seen; under the job's peak_limit it may be too low. Over that it voids all
@@ -72,7 +71,7 @@ struct ScreenResult {
 
   std::vector<PassedCell> passed_cells{};  // in any order
   u64 entered = 0;
-  u64 steps = 0;  // of one runner up one rung
+  u64 steps = 0;  // the candidates that were scored, summed over the cascade's stages
 };
 
 // Computes canonical scores.
@@ -86,30 +85,8 @@ struct RescoreResult {
   std::vector<Score> scores;  // in the job's order
 };
 
-// Scores points for the follow-up, as kernels/common/follow.h defines.
-struct FollowJob {
-  // By arrival, and not the workload's. They are the same, and stay in place, for all jobs until
-  // the next load().
-  std::span<const Photon> photons;
-  std::vector<FollowPoint> points;
-
-  // 0 for the semicoherent statistic; else the coherent one, up to this harmonic.
-  u32 harmonics = 0;
-  i64 penalty = 0;
-
-  // For the semicoherent statistic: the first photon of each block that has any, then their count.
-  u32 log2_segment_ticks = 0;
-  std::vector<u32> block_starts;
-
-  u32 launch_points = 1;  // the work that one GPU launch should not exceed
-};
-
-struct FollowResult {
-  std::vector<i64> scores;  // in the job's order
-};
-
-using Job = std::variant<ScreenJob, RescoreJob, FollowJob>;
-using JobResult = std::variant<ScreenResult, RescoreResult, FollowResult>;
+using Job = std::variant<ScreenJob, RescoreJob>;
+using JobResult = std::variant<ScreenResult, RescoreResult>;
 
 class Backend {
  public:

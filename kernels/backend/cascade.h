@@ -14,16 +14,16 @@ struct Cascade {
   // may leave out those of any bucket whose threshold has reached `bright`.
   Level entry = 0;
   Level bright = 0;
-  u32 kept = 0;  // the finalists that a unit keeps
+  u32 kept = 0;  // the most cells that a unit keeps of those that pass every stage
 
-  double photons_per_cell = 0;  // that noise should cost
+  double photons_per_cell = 0;  // the photons that noise should make the stages read, for each cell
 
   std::vector<Stage> stages;
   std::vector<StagePhoton> stage_photons;
   std::vector<Link> links;  // with a tile of spare ones at the end
 };
 
-// Takes a runner up one rung, whether it passes or not.
+// Scores a candidate in one stage and moves it, whether or not it passes the threshold.
 CascadeCandidate run_stage(const Cascade& cascade, const Stage& stage, const Grid& grid,
                            u32 log2_cells, const Template& where,
                            const CascadeCandidate& candidate);

@@ -25,7 +25,7 @@ u64 count_pairs(std::span<const Photon> photons, Ticks window);
 
 class Pairing {
  public:
-  // Untapered, and at most kMaxPairs.
+  // Makes untapered pairs, of which there may be at most kMaxPairs.
   Pairing(std::span<const Photon> photons, Ticks window);
   // Throws InputError if a taper leaves no pair, or over kMaxTaperedPairs.
   explicit Pairing(const Workload& workload);
@@ -47,9 +47,9 @@ class Pairing {
   // S if every cosine were 1.
   double largest_sigma() const { return largest_sigma_; }
 
-  // A canonical sum as S, the same on every machine.
+  // Converts a canonical sum to S, with the same bits on every machine.
   double sigma(i64 sum) const;
-  // Rounded down.
+  // Converts it to a Level, rounded down.
   Level level(i64 sum) const;
 
  private:

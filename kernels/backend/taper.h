@@ -26,7 +26,7 @@ class Taper {
         per_tick_(1 / static_cast<double>(window)),
         per_turn_(comb.spacing != 0 ? 1.0 / comb.width : 0) {}
 
-  // From the pair_weight of two photons.
+  // Returns a pair's tapered weight. `full` is the pair_weight of its two photons.
   u32 weigh(u32 full, Ticks lag) const {
     const double along = static_cast<double>(lag) * per_tick_;
     const double across = static_cast<i32>(frequency_phase(spacing_, lag)) * per_turn_;
@@ -34,7 +34,7 @@ class Taper {
     return left > 0 ? static_cast<u32>(full * (left * left * left)) : 0;
   }
 
-  // The nearest whole number, modulo 2^32.
+  // Returns the whole number of orbits that is nearest the lag, modulo 2^32.
   u32 orbits(Ticks lag) const {
     return static_cast<u32>(mul_high_i64(spacing_, lag)) + (frequency_phase(spacing_, lag) >> 31);
   }

@@ -1,5 +1,5 @@
-// A band's sky positions and orbits, by number. A scoring version may list them, or make each one
-// when a job needs it.
+// A band's sky positions and orbits, by number. They are either listed, or made one at a time when
+// a job needs them.
 #pragma once
 
 #include <algorithm>
@@ -26,12 +26,12 @@ class TemplateRange {
           return std::optional(kept->at(number));
         }) {}
 
-  // Empty numbers included.
+  // The count includes the empty numbers.
   u32 size() const { return size_; }
   std::optional<Template> find(u32 number) const {
     return number < size_ ? maker_(number) : std::nullopt;
   }
-  // For a number that is not empty.
+  // The number must not be empty.
   Template operator[](u32 number) const { return find(number).value(); }
 
   TemplateRange first(u32 count) const { return {std::min(count, size_), maker_}; }

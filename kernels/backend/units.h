@@ -25,7 +25,7 @@ inline double orbit_hertz(i64 frequency) { return static_cast<double>(frequency)
 inline Turns to_turns(double turns) {
   return static_cast<Turns>(std::llround((turns - std::floor(turns)) * 0x1p32));
 }
-// Between -1/2 and 1/2.
+// Returns the phase in turns, between -1/2 and 1/2.
 inline double signed_turns(Turns phase) { return static_cast<i32>(phase) * 0x1p-32; }
 
 }  // namespace spinseek

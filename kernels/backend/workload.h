@@ -70,11 +70,12 @@ struct Workload {
   Frequency frequency(const Band& band, u32 cell) const {
     return band.centre + cell_frequency(grid(band), cell_offset(cell, log2_cells));
   }
-  // These count empty numbers of templates too, and this estimates the others from a sample.
+  // A cut may leave a template's number empty. trials() counts those numbers too, and
+  // filled_trials() estimates the others from a sample.
   u64 trials() const;
   double filled_trials() const;
   bool has(u32 band, CellAddress address) const;
-  // Only the first trials: at least one, and at most as many as asked.
+  // Returns a copy with only the first trials: at least one, and at most as many as asked.
   Workload shortened(u64 most_trials) const;
 };
 

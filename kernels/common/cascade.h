@@ -1,9 +1,13 @@
-// The cascade: a cell that passes a low threshold runs up a ladder of ever longer windows. On each
-// rung it is scored in one walk over the photons, moves toward the top of its peak, and goes on
-// only if it passes that rung's threshold. docs/method.md derives it.
+// The cascade, which the literature calls a hierarchical follow-up. A cell that passes a low
+// threshold becomes a candidate, and goes through stages with ever longer windows. Each stage
+//   1. sums the candidate's phasors over short segments of the photons (add_stage_photon),
+//   2. pairs neighbouring segments, which gives S and its gradient (add_link),
+//   3. takes one Newton step toward the top of the peak (make_move), and
+//   4. drops the candidate unless its score reaches the stage's threshold.
+// docs/method.md derives it.
 //
-// All is in integers, and a runner's fate depends on no other, so every device finds the same
-// finalists. kernels/backend/cascade.cpp is the plain loop over these functions.
+// All arithmetic is in integers, and no candidate depends on another, so the same cells pass on
+// every device. kernels/backend/cascade.cpp is the plain loop over these functions.
 #pragma once
 
 #include "kernels/common/score.h"
@@ -11,7 +15,7 @@
 
 SS_NAMESPACE_BEGIN
 
-// The directions in which a runner moves. Along the first five, the phase is smooth in a segment.
+// A candidate moves along these axes. Along the first five, the phase is smooth in a segment.
 #define SS_AXIS_FREQUENCY 0
 #define SS_AXIS_F1 1
 #define SS_AXIS_EAST 2
@@ -19,27 +23,28 @@ SS_NAMESPACE_BEGIN
 #define SS_AXIS_SIDEBAND 4  // whole orbital frequencies, which a comb hardly tells apart
 #define SS_AXIS_SINE 5      // of the template's orbital phase
 #define SS_AXIS_COSINE 6    // likewise
-#define SS_AXIS_DRIFT 7     // that cosine, times a Visit's place in time
+#define SS_AXIS_DRIFT 7     // that cosine, times a photon's place in time
 #define SS_SMOOTH_AXES 5
 #define SS_AXES 8
 
 #define SS_MAX_STAGES 24U
-// A rung's walk is cut into legs that can be walked side by side, each a whole number of tiles.
+// A stage's photons are cut into legs, which threads can sum side by side. Each leg is a whole
+// number of tiles.
 #define SS_LEGS 4U
 #define SS_TILE_PHOTONS 64U
 
-// What all rungs share. Amplitudes of phase count in 2^-8 turns.
+// All stages share this frame. Amplitudes of phase count in 2^-8 turns.
 struct CascadeFrame {
-  Ticks start;          // that Visits count from
-  Ticks middle;         // where a runner's frequency holds
-  SpinDown f1_origin;   // that a runner's spin-down counts from
+  Ticks start;          // the photons' times count from here
+  Ticks middle;         // a candidate's frequency is given at this time
+  SpinDown f1_origin;   // a candidate's spin-down counts from this
   u32 f1_shift;         // its unit is 2^this
   u32 frequency_shift;  // likewise
   u32 place_shift;      // from seconds to a place in time, which is within 2^11 of the middle
   i32 middle_place;
 };
 
-// A photon on a rung's walk.
+// A photon, as one stage reads it.
 struct __attribute__((aligned(16))) StagePhoton {
   u32 seconds;
   u32 fraction;
@@ -52,7 +57,7 @@ struct __attribute__((aligned(16))) StagePhoton {
   short closes;  // 1 if it is the last of its segment
 };
 
-// Between a segment and the one before it on the walk.
+// A link joins a segment to the one that the stage summed before it.
 struct __attribute__((aligned(16))) Link {
   i32 slopes[SS_SMOOTH_AXES];  // how much more a move shifts this one's phase, up to 255
   i32 place;                   // the segments' places in time, over 16
@@ -68,9 +73,10 @@ struct Stage {
   i32 noise_mean;  // of the score
   i32 levels;      // for each 2^32 of the score
   Level threshold;
-  // From the gradient, in 2^-24, to levels along directions in which distance squared is mismatch.
+  // This matrix takes the gradient, in units of 2^-24, to levels along orthogonal directions in
+  // which the squared distance is the mismatch.
   i32 whiten[SS_AXES][SS_AXES];
-  // From a unit distance along those to the runner's own units, in 2^-8.
+  // This one takes a unit distance along those directions to the candidate's offsets, in 2^-8.
   i32 moves[SS_AXES][SS_AXES];
 };
 
@@ -80,13 +86,13 @@ struct __attribute__((aligned(16))) CascadeCandidate {
   i32 offsets[SS_AXES];  // from its cell
 };
 
-// A cell whose runner passed every rung.
+// A cell that passed every stage.
 struct PassedCell {
   struct CellAddress address;
   Level score;
 };
 
-// A runner's phase model, in the form that a Visit needs.
+// A candidate's phase model, in the form that add_stage_photon needs.
 struct Aim {
   u32 whole_hertz;
   u32 part_hertz;
@@ -106,7 +112,7 @@ struct Aim {
   u32 drift;
 };
 
-// The sum over a segment of weighted phasors; and of those times the orbit's sine and cosine.
+// A segment's sum of weighted phasors, and the sums of those times the orbit's sine and cosine.
 struct Segment {
   i32 real;
   i32 imaginary;
@@ -116,7 +122,7 @@ struct Segment {
   i32 cosine_imaginary;
 };
 
-// They are sums of integers, so legs may be added in any order.
+// A stage's score and gradient. They are sums of integers, so legs may be added in any order.
 struct Totals {
   i32 score;
   i32 gradient[SS_AXES];
@@ -170,7 +176,7 @@ SS_FN i32 quick_sine(Turns phase) {
   return x * (256 - magnitude_of(x));
 }
 
-// Times 2^15, good to 0.001.
+// Returns the cosine times 2^15, good to 0.001.
 SS_FN i32 fair_cosine(Turns phase) {
   const i32 x = (i32)(phase + SS_QUARTER_TURN) >> 15;
   const i32 parabola = (x * (65536 - magnitude_of(x))) >> 15;
@@ -179,7 +185,7 @@ SS_FN i32 fair_cosine(Turns phase) {
 
 SS_FN u32 scaled_product(u32 a, i32 b, int bits) { return (u32)((i32)(a * (u32)b) >> bits); }
 
-// With half a unit in each sum, so that a shift rounds it.
+// Each sum starts at half a unit, so that the final shift rounds it to the nearest.
 SS_FN struct Segment empty_segment(u32 shift) {
   const i32 rounding = (i32)((1U << shift) >> 1);
   const struct Segment segment = {rounding, rounding, rounding, rounding, rounding, rounding};
@@ -263,7 +269,7 @@ SS_FN i64 clipped_to(i64 value, i64 bound) {
   return value < -bound ? -bound : (value > bound ? bound : value);
 }
 
-// Rounded down, for values under 2^56.
+// Returns the square root, rounded down, of a value under 2^56.
 SS_FN i64 integer_root(i64 value) {
   i64 root = 0;
   for (i64 bit = 134217728; bit > 0; bit >>= 1) {
@@ -278,8 +284,9 @@ SS_FN i64 whitened_slope(struct Totals totals, SS_GLOBAL const struct Stage* sta
   return clipped_to(sum >> 24, 1 << 26);
 }
 
-// One Newton move, as if S fell from a height of at least 4 by the mismatch, and no farther than a
-// mismatch of 1/2. The runner's score is the height that it expects there.
+// Takes one Newton step, no farther than a mismatch m of 1/2. It models the peak as S = height (1 -
+// m), with a height of at least 4. The candidate's score becomes the S that the model expects after
+// the step.
 SS_FN struct CascadeCandidate make_move(struct CascadeCandidate candidate, struct Totals totals,
                                         SS_GLOBAL const struct Stage* stage) {
   const i64 score = clipped_to((((i64)totals.score - stage->noise_mean) * stage->levels) >> 32,

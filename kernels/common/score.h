@@ -20,7 +20,7 @@ struct Grid {
   u64 gap;            // the Turns of lag that the comb takes out for each orbit
 };
 
-// What a pair has of its own, beside its photons' phases.
+// These terms belong to a pair itself, and do not follow from its photons' phases.
 struct PairTerms {
   u32 weight;
   Turns gaps;  // taken out of its lag
@@ -48,7 +48,7 @@ SS_FN struct PhotonPhases photon_phases(Ticks emitted, u32 weight, struct Grid g
   return result;
 }
 
-// Under 2^20, so that 2^27 pairs sum within 63 bits.
+// A pair's weight is under 2^20, so that 2^27 pairs sum within 63 bits.
 SS_FN u32 pair_weight(u32 earlier, u32 later) { return (earlier * later + 2048U) >> 12; }
 
 SS_FN struct PairTerms untapered(u32 earlier_weight, u32 later_weight) {
@@ -91,8 +91,9 @@ struct CellPhases {
 // The cell's distance from the band's centre, in steps.
 SS_FN i32 cell_offset(u32 cell, u32 log2_cells) { return (i32)cell - (1 << (log2_cells - 1U)); }
 
-// From the band's centre. The comb's gaps turn a pair by offset * gap for each orbit, as a shift of
-// that many teeth would, give or take whole teeth.
+// Returns a cell's frequency, counted from the band's centre. The comb's gaps turn a pair by offset
+// * gap for each orbit. A shift by that many orbital frequencies would do the same, so the
+// frequency is known only up to a whole orbital sideband.
 SS_FN Frequency cell_frequency(struct Grid grid, i32 offset) {
   return grid.step * offset - (((i64)(i32)((u32)offset * (u32)grid.gap) * grid.spacing) >> 32);
 }

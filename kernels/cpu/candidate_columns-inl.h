@@ -1,4 +1,4 @@
-// The state of a block of the cascade's runners, laid out so that a lane owns a runner.
+// The state of a block of the cascade's candidates, laid out so that a lane owns a candidate.
 //
 // Highway includes this once for each instruction set.
 #if defined(SPINSEEK_CPU_CANDIDATE_COLUMNS) == defined(HWY_TARGET_TOGGLE)
@@ -17,14 +17,14 @@ namespace spinseek::cpu::HWY_NAMESPACE {
 
 inline constexpr std::size_t kCandidates = 32;
 
-// A structure of 32-bit words for each runner, stored a word at a time.
+// Holds a structure of 32-bit words for each candidate, as one array for each word.
 template <class Record>
 class Columns {
  public:
   HWY_INLINE Record get(std::size_t lane) const { return get(lane, Members{}); }
   HWY_INLINE void set(std::size_t lane, const Record& record) { set(lane, record, Members{}); }
 
-  // The word at this offset in the structure, for the vector of runners from `lane`.
+  // Loads the word at this offset in the structure, for the vector of candidates from `lane`.
   HWY_INLINE Words load(std::size_t offset, std::size_t lane) const {
     return Load(kWords, &columns_[offset / sizeof(u32)][lane]);
   }

@@ -1,4 +1,4 @@
-// A lane owns a runner. Visits are added by visit-inl.h. The other loops over lanes call the
+// A lane owns a candidate. stage_photon-inl.h adds the photons. The other loops over lanes call the
 // functions of kernels/common/cascade.h, which the compiler turns into vectors.
 #include "kernels/cpu/cascade.h"
 

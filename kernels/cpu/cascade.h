@@ -8,7 +8,7 @@
 
 namespace spinseek::cpu {
 
-// Takes cells of one band up the workload's cascade, and fills in what the result says of it.
+// Takes cells of one band through the workload's cascade, and records the outcome in the result.
 void run_cascade(const Workload& workload, const Band& band, std::span<const CellAddress> entered,
                  ThreadPool& pool, ScreenResult& result);
 

@@ -7,8 +7,6 @@
 #include <optional>
 #include <thread>
 
-#include "kernels/backend/follow_score.h"
-#include "kernels/cpu/emission_times.h"
 #include "kernels/cpu/rescore.h"
 #include "kernels/cpu/screener.h"
 #include "kernels/cpu/slice_kernel.h"
@@ -59,20 +57,6 @@ class CpuBackend final : public Backend {
   JobResult run(const ScreenJob& job) { return screener_->screen(job); }
 
   JobResult run(const RescoreJob& job) { return cpu::rescore(*workload_, *pairing_, job, pool_); }
-
-  JobResult run(const FollowJob& job) {
-    const std::size_t points = job.points.size();
-    FollowResult result;
-    result.scores.resize(points);
-    std::vector<std::vector<Ticks>> times(std::min<std::size_t>(pool_.size(), points));
-    pool_.run(times.size(), points, [&](unsigned thread, u64 i) {
-      std::vector<Ticks>& emitted = times[thread];
-      emitted.resize(job.photons.size());
-      cpu::emission_times(job.photons, job.points[i].where, emitted.data());
-      result.scores[i] = follow_score(job, job.points[i], emitted);
-    });
-    return result;
-  }
 
   cpu::ThreadPool pool_;
   const Workload* workload_ = nullptr;

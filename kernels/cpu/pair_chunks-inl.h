@@ -14,7 +14,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace spinseek::cpu::HWY_NAMESPACE {
 
-// A pair's place is its column times the one, plus its row times the other.
+// A pair's place in the array is its column times one stride, plus its row times the other.
 struct Strides {
   u32 column;
   u32 row;

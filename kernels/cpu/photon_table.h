@@ -11,7 +11,7 @@ namespace spinseek::cpu {
 // The most 32-bit lanes of any instruction set. Columns are this much longer than the photon list.
 inline constexpr u32 kMaxLanes = 16;
 
-// For each listed pair, the later photon's less the earlier's.
+// For each listed pair, these hold the later photon's phase minus the earlier photon's.
 struct PairColumns {
   std::vector<Turns> lag;  // without the comb's gaps
   std::vector<Turns> phase;

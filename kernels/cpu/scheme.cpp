@@ -10,7 +10,7 @@
 namespace spinseek::cpu {
 namespace {
 
-// For each thread.
+// These limits hold for each thread.
 constexpr u64 kLargestArray = 40 << 20;     // bytes
 constexpr u32 kMostSortedPairs = 1U << 22;  // of 16 bytes
 

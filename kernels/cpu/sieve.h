@@ -30,11 +30,11 @@ class Sieve {
 
   void merge(const Sieve& other);
 
-  // The cells for the cascade. None, if there was no room for all.
+  // Hands over the cells that enter the cascade. It gives none if there was no room for all.
   std::vector<CellAddress> take_entered();
 
-  // All but the peak and the finalists. Only cells that reach the final thresholds survive, so the
-  // order in which they were offered leaves no trace.
+  // The result lacks the peak and the cascade's outcome. Only cells that reach the final thresholds
+  // survive, so the order in which they were offered leaves no trace.
   ScreenResult finish() &&;
 
  private:

@@ -15,7 +15,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace spinseek::cpu::HWY_NAMESPACE {
 
-// By column; or, for spreading, by column and then row. It costs nothing if they already are.
+// Sorts by column, or for spreading by column and then row. It costs nothing if the pairs are
+// already in that order.
 inline const SortedPairs& sort_pairs(const SlicePlan& plan, u32 template_index,
                                      Workspace& workspace) {
   const Slicing slicing = plan.scheme.slicing;
@@ -32,8 +33,8 @@ inline const SortedPairs& sort_pairs(const SlicePlan& plan, u32 template_index,
   u32* const starts = sorted.starts.data();
   FoldedPair* const pairs = sorted.pairs.data();
 
-  // A place's count is two further on, and its next free index one further on, so that placing the
-  // pairs leaves its start where it belongs.
+  // Place p keeps its count at index p + 2 and its next free slot at p + 1, so that placing the
+  // pairs leaves its start at p.
   for_each_chunk(plan.pairing, workspace.photons, slicing, strides, [=](const PairChunk& chunk) {
     for (u32 i = 0, count = chunk.count; i < count; ++i) ++starts[chunk.place[i] + 2];
   });

@@ -1,5 +1,5 @@
-// add_visit of kernels/common/cascade.h in each lane, bit for bit. A compiler that makes vectors of
-// the original spends most of them on widening the upper halves of products.
+// Computes add_stage_photon of kernels/common/cascade.h in each lane, bit for bit. A compiler that
+// vectorises the original spends most of its time on widening the upper halves of products.
 //
 // Highway includes this once for each instruction set.
 #if defined(SPINSEEK_CPU_STAGE_PHOTON) == defined(HWY_TARGET_TOGGLE)
@@ -41,7 +41,7 @@ HWY_INLINE Words scaled_products(Words a, Signed b) {
   return as_words(hn::ShiftRight<kBits>(as_signed(Mul(a, as_words(b)))));
 }
 
-// The phase without an orbit's share, for the vector of runners from `lane`.
+// Returns the phase without the orbit's share, for the vector of candidates from `lane`.
 HWY_INLINE Words steady_phases(const Columns<Aim>& aims, std::size_t lane,
                                const StagePhoton& photon) {
   const Words part_hertz = aims.load(offsetof(Aim, part_hertz), lane);

@@ -16,7 +16,7 @@ struct Twiddle {
 Twiddle rounded(std::complex<double> value);
 std::complex<double> root_of_unity(u32 power, u32 log2_order);
 
-// Of the lowest `bits` bits.
+// Reverses the lowest `bits` bits of the value.
 u32 reverse_bits(u32 value, u32 bits);
 
 // Three for each radix-4 block: t, t^2 and t^3. They serve transforms of this length or less.

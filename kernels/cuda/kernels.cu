@@ -7,23 +7,23 @@
 #include "kernels/cuda/tensor_rows.cuh"
 #include "kernels/gpu/device/cascade.cl"
 #include "kernels/gpu/device/direct.cl"
-#include "kernels/gpu/device/exact.cl"
 #include "kernels/gpu/device/fused.cl"
 #include "kernels/gpu/device/library.cl"
+#include "kernels/gpu/device/rescore.cl"
 
 namespace spinseek::tensor {
 
-#define SS_TENSOR_KERNELS(prefix, bytes)                                                   \
-  SS_KERNEL_OF(kColumnThreads, 2)                                                          \
-  prefix##_columns(const ScreenSettings* __restrict__ job, const u32* __restrict__ starts, \
-                   const Entry* __restrict__ entries, const i32* __restrict__ loads,       \
-                   Launch launch, uint4* __restrict__ middle, Tally* tally) {              \
-    columns<bytes>(job, starts, entries, loads, launch, middle, tally);                    \
-  }                                                                                        \
-  SS_KERNEL_OF(kRowThreads, 1)                                                             \
-  prefix##_rows(const ScreenSettings* __restrict__ job, const uint4* __restrict__ middle,  \
-                const i32* __restrict__ loads, Launch launch, Hit* hits, Tally* tally) {   \
-    rows<bytes>(job, middle, loads, launch, hits, tally);                                  \
+#define SS_TENSOR_KERNELS(prefix, bytes)                                                    \
+  SS_KERNEL_OF(kColumnThreads, 2)                                                           \
+  prefix##_columns(const ScreenSettings* __restrict__ job, const u32* __restrict__ starts,  \
+                   const Entry* __restrict__ entries, const i32* __restrict__ l1_norms,     \
+                   Launch launch, uint4* __restrict__ middle, Tally* tally) {               \
+    columns<bytes>(job, starts, entries, l1_norms, launch, middle, tally);                  \
+  }                                                                                         \
+  SS_KERNEL_OF(kRowThreads, 1)                                                              \
+  prefix##_rows(const ScreenSettings* __restrict__ job, const uint4* __restrict__ middle,   \
+                const i32* __restrict__ l1_norms, Launch launch, Hit* hits, Tally* tally) { \
+    rows<bytes>(job, middle, l1_norms, launch, hits, tally);                                \
   }
 
 SS_TENSOR_KERNELS(byte, true)

@@ -13,7 +13,7 @@ __device__ __forceinline__ uint2 mma(uint2 a, unsigned b, uint2 c) {
   return d;
 }
 
-// Likewise of mma.m16n8k16.
+// This does the same with the fragments of mma.m16n8k16.
 __device__ __forceinline__ uint2 mma(uint4 a, uint2 b, uint2 c) {
 #if __CUDA_ARCH__ >= 800
   uint2 d;

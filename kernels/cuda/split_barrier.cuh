@@ -15,11 +15,11 @@ constexpr bool kSplitBarriers = false;
 
 class SplitBarrier {
  public:
-  // Of 8 bytes of shared memory.
+  // `state` points to 8 bytes of shared memory.
   __device__ explicit SplitBarrier(void* state)
       : address_(static_cast<u32>(__cvta_generic_to_shared(state))) {}
 
-  // By one thread, before a barrier of the usual kind.
+  // One thread calls this, before an ordinary barrier.
   __device__ void expect(u32 threads) const {
     asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(address_), "r"(threads) : "memory");
   }

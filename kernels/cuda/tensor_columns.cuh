@@ -91,7 +91,7 @@ SS_DEVICE void fan_out(Planar (&factors)[4], Steps steps) {
   factors[3] = factors[1] * steps.twice;
 }
 
-// Of two entries.
+// The factors of two entries, as the matrix product takes them.
 struct Factors {
   Planar left[4];
   Planar right[4];
@@ -157,7 +157,7 @@ class EntryFeed {
     fetch();
   }
 
-  // Of the list that the next chunk is from.
+  // Counts the entries left in the list that the next chunk comes from.
   SS_DEVICE u32 remaining() const { return end_ - next_; }
 
   // Puts that list's next entries in the chunk.
@@ -257,7 +257,7 @@ SS_DEVICE bool sum_lists(EntryFeed& feed, const LaneOffsets& offsets, Tile tile,
 
 template <bool kBytes, bool kLate = (kBytes && kSplitBarriers)>
 SS_DEVICE void columns(const ScreenSettings* __restrict__ job, const u32* __restrict__ starts,
-                       const Entry* __restrict__ entries, const i32* __restrict__ loads,
+                       const Entry* __restrict__ entries, const i32* __restrict__ l1_norms,
                        Launch launch, uint4* __restrict__ middle, Tally* tally) {
   extern __shared__ uint4 stage[];
   static_assert(kBytes || !kLate, "halves need the stage twice in a turn");
@@ -273,14 +273,15 @@ SS_DEVICE void columns(const ScreenSettings* __restrict__ job, const u32* __rest
   const LaneOffsets offsets(threadIdx.x % 32, log2_ranks);
   const Origin origin{job->first_f1 + (2 * tile.first_row >> log2_ranks),
                       2 * tile.first_row & ((1U << log2_ranks) - 1),
-                      __fdividef(kFullScale, __int_as_float(loads[tile.which]))};
+                      __fdividef(kFullScale, __int_as_float(l1_norms[tile.which]))};
   EntryFeed feed(starts + tile.which * kListRoom + first_list + threadIdx.x / 32, entries, origin);
   uint4* lines = middle + in_launch * (kTileLines<kBytes> * kColumns / 4);
   const bool overflowed =
       tile.rows > kTileRows / 2
           ? sum_lists<kBytes, kLate, 4>(feed, offsets, tile, first_list, stage, lines)
           : sum_lists<kBytes, kLate, 2>(feed, offsets, tile, first_list, stage, lines);
-  // The host repeats a job that has broken its peak limit. A higher limit makes a higher load.
+  // The host repeats a job that has broken its peak limit. A higher limit raises the norm by which
+  // the sums are scaled, so that they then fit.
   if (overflowed) atomicMax(&tally->peak, 2 * job->peak_limit);
 }
 

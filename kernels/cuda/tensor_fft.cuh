@@ -22,7 +22,7 @@ SS_DEVICE Four four_of(uint4 quad) {
   return {{halves(quad.x), halves(quad.y), halves(quad.z), halves(quad.w)}};
 }
 
-// Of a lane's output i.
+// Returns the place in the transform of a lane's output i.
 SS_DEVICE u32 output_place(u32 lane, u32 i) {
   return lane / 4 * 2 + i % 2 + 16 * (lane % 4) + 64 * (i / 2);
 }
@@ -69,8 +69,8 @@ class Fft128 {
     }
   }
 
-  // Of the lane's inputs v, in the order of input_place, it takes v0 + v2, v1 + v3, v0 - v2 and
-  // v1 - v3.
+  // With the lane's inputs v in the order of input_place, `folded` holds v0 + v2, v1 + v3, v0 - v2
+  // and v1 - v3.
   SS_DEVICE Four run(Four folded, const Ending& ending) const {
     const Planar even = multiply(first_[0], folded.at[0], folded.at[1]) * ending.twiddle[0];
     const Planar odd = multiply(first_[1], folded.at[2], folded.at[3]) * ending.twiddle[1];
@@ -89,9 +89,9 @@ SS_DEVICE Four folded_halves(uint4 words) {
   return {{__hadd2(a, c), __hadd2(b, d), __hsub2(a, c), __hsub2(b, d)}};
 }
 
-// Of one of the two rows in words of bytes. As the half 1024 + byte, each has a bias of 1151.5.
-// Flipping its byte and its sign leaves the same number with the opposite bias.
-// The lowest byte of `high` is their 0x64.
+// Does the first step for one of the two rows that the words hold as bytes. Read as the half 1024 +
+// byte, each number has a bias of 1151.5. Flipping its byte and its sign leaves the same number
+// with the opposite bias. The lowest byte of `high` is 0x64, the upper byte of such a half.
 SS_DEVICE Four folded_bytes(uint4 words, u32 row, u32 high) {
   const auto biased = [&](u32 word) { return __byte_perm(word, high, 0x4240 + 0x101 * row); };
   const auto sum = [&](u32 a, u32 b) {
@@ -117,7 +117,7 @@ class Folder {
     }
   }
 
-  // Of outputs number i. The last two are a quarter turn on from the first.
+  // Folds the two transforms' outputs number i. The last two are a quarter turn on from the first.
   SS_DEVICE void fold(u32 i, __half2 a, __half2 b, __half2& sum, __half2& difference) const {
     const __half2 re = __low2half2(b);
     const __half2 im = __high2half2(b);

@@ -1,5 +1,7 @@
-// Sorts a round's pairs into the lists that pass 1 reads. Here an entry's step is its bin over N,
-// and its amplitude is the whole pair's.
+// Sorts a sub-batch's pairs into the lists that pass 1 reads, by counting, placing and filling as
+// kernels/gpu/device/pairs.cl does. Each template has kListRoom counts and starts, and its entries
+// lie list after list. Here an entry's step is its bin over N, and its amplitude is the whole
+// pair's.
 #pragma once
 
 #include "kernels/cuda/tensor_core.cuh"
@@ -20,7 +22,8 @@ SS_DEVICE u32 listed_sign(u32 bin) {
 SS_DEVICE bool has_second(u32 bin) { return bin % 64 == 0; }
 SS_DEVICE u32 own_mirror(u32 bin) { return bin % (kColumns / 2) == 0 ? 1 : 0; }
 
-// `counts` must be zero. Adjacent blocks take different templates, so that fewer atomics meet.
+// A thread owns a pair. `counts` must be zero. Adjacent blocks take different templates, so that
+// fewer atomics meet.
 SS_KERNEL count_lists(const ScreenSettings* __restrict__ job, const PairIndex* __restrict__ indices,
                       const PairTerms* __restrict__ terms, const PhotonPhases* __restrict__ phases,
                       u32 first, u32 end, u32* counts, u32* __restrict__ places) {
@@ -36,9 +39,9 @@ SS_KERNEL count_lists(const ScreenSettings* __restrict__ job, const PairIndex* _
   if (has_second(bin) && own_mirror(bin) == 0) atomicAdd(&counts[list_of(0U - bin)], 1U);
 }
 
-// A block owns a template.
+// A block owns a template, and turns its counts into starts by a prefix sum.
 SS_KERNEL place_lists(const ScreenSettings* __restrict__ job, const u32* __restrict__ counts,
-                      u32* __restrict__ starts, i32* loads) {
+                      u32* __restrict__ starts, i32* l1_norms) {
   constexpr u32 kShare = kListRoom / SS_GROUP;
   SS_SHARED u32 words[kListRoom];
   SS_SHARED u32 totals[SS_GROUP];
@@ -68,9 +71,10 @@ SS_KERNEL place_lists(const ScreenSettings* __restrict__ job, const u32* __restr
   for (u32 i = 0; i < kShare; ++i) {
     starts[blockIdx.x * kListRoom + i * SS_GROUP + threadIdx.x] = words[i * SS_GROUP + threadIdx.x];
   }
-  if (threadIdx.x == 0) loads[blockIdx.x] = 0;
+  if (threadIdx.x == 0) l1_norms[blockIdx.x] = 0;
 }
 
+// A thread owns a pair, and writes its entries.
 SS_KERNEL fill_lists(const ScreenSettings* __restrict__ job, const PairIndex* __restrict__ indices,
                      const PairTerms* __restrict__ terms, const PhotonPhases* __restrict__ phases,
                      u32 first, u32 end, const u32* __restrict__ starts,
@@ -89,13 +93,14 @@ SS_KERNEL fill_lists(const ScreenSettings* __restrict__ job, const PairIndex* __
   if (has_second(pair.bin)) put(0U - listed_sign(pair.bin), in_list + own_mirror(pair.bin));
 }
 
-// No sum of a list can exceed the sum of its amplitudes. Hardly one exceeds so many deviations,
-// plus the share of that bound which a pulsar at the peak limit would have. The load is the lesser
-// of the two, for the heaviest list. A list of too many entries gets one so high that the screen is
+// A team of SS_COLUMN_TEAM threads owns a list. No sum of a list can exceed its L1 norm, the sum of
+// its amplitudes. Hardly one exceeds `deviations` standard deviations plus the share of that norm
+// which a pulsar at the peak limit would have. The template's norm becomes the lesser of the two,
+// for its heaviest list. A list with too many entries gets a norm so high that the screen is
 // repeated in fp32. Positive floats order as their bits do.
 SS_KERNEL weigh_lists(const ScreenSettings* __restrict__ job, const u32* __restrict__ starts,
                       const Entry* __restrict__ entries, float deviations, float share_per_level,
-                      i32* loads) {
+                      i32* l1_norms) {
   const u32 which = SS_ITEM / SS_COLUMN_TEAM / kLists;
   const u32 list = SS_ITEM / SS_COLUMN_TEAM % kLists;
   starts += which * kListRoom + list;
@@ -115,9 +120,9 @@ SS_KERNEL weigh_lists(const ScreenSettings* __restrict__ job, const u32* __restr
   // In a list that is its own mirror, a pair's two entries are not independent.
   if (list == list_of(0) || list == list_of(kColumns / 2)) squares *= 2;
   const float pulsed = static_cast<float>(job->peak_limit) * share_per_level * sum;
-  const float load =
-      fmin(sum, fmax(deviations / 2 * sqrtf(squares) + pulsed, kLeastLoadShare * sum));
-  i32 bits = __float_as_int(starts[1] - starts[0] > kMostListEntries ? 1e4F : fmax(load, 1e-6F));
+  const float l1_norm =
+      fmin(sum, fmax(deviations / 2 * sqrtf(squares) + pulsed, kLeastNormShare * sum));
+  i32 bits = __float_as_int(starts[1] - starts[0] > kMostListEntries ? 1e4F : fmax(l1_norm, 1e-6F));
 #pragma unroll
   for (u32 flip = SS_COLUMN_TEAM; flip < 32; flip *= 2) {
     bits = max(bits, static_cast<i32>(__shfl_xor_sync(kAllLanes, bits, flip)));
@@ -129,7 +134,7 @@ SS_KERNEL weigh_lists(const ScreenSettings* __restrict__ job, const u32* __restr
   if (threadIdx.x != 0) return;
 #pragma unroll
   for (const i32 other : of_warps) bits = max(bits, other);
-  atomicMax(&loads[which], bits);
+  atomicMax(&l1_norms[which], bits);
 }
 
 }  // namespace spinseek::tensor

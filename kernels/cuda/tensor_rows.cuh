@@ -34,7 +34,7 @@ class Exchange {
   SS_DEVICE uint4& output(u32 i, u32 reader) const {
     return at(written_, 32 * output_place(0, i) + 16 * reader);
   }
-  // Of later_transform(warp, i).
+  // Reads the lane's four inputs of later_transform(warp, i).
   SS_DEVICE Four input(u32 i) const { return four_of(at(read_, 32 * later_transform(0, i))); }
 
  private:
@@ -78,10 +78,10 @@ struct Scale {
   float sigma_per_unit;
   float margin;
 
-  SS_DEVICE Scale(const ScreenSettings* job, i32 load_bits) {
-    const float load = __int_as_float(load_bits);
-    sigma_per_unit = load * (1 / (kFullScale * Fft128::kGain * Fft128::kGain));
-    margin = template_margin(job, load);
+  SS_DEVICE Scale(const ScreenSettings* job, i32 norm_bits) {
+    const float l1_norm = __int_as_float(norm_bits);
+    sigma_per_unit = l1_norm * (1 / (kFullScale * Fft128::kGain * Fft128::kGain));
+    margin = template_margin(job, l1_norm);
   }
 
   SS_DEVICE __half2 gate(const ScreenSettings* job) const {
@@ -128,10 +128,10 @@ class HitQueue {
     count_ += __popc(lanes);
   }
 
-  SS_DEVICE void empty(u32 thread, const ScreenSettings* job, const i32* loads, Tally* tally) {
+  SS_DEVICE void empty(u32 thread, const ScreenSettings* job, const i32* l1_norms, Tally* tally) {
     __syncwarp();
     for (u32 i = thread % 32; i < count_; i += 32) {
-      sieve_hit(own(thread)[i], job, loads, tally);
+      sieve_hit(own(thread)[i], job, l1_norms, tally);
     }
     count_ = 0;
     __syncwarp();
@@ -142,11 +142,11 @@ class HitQueue {
     return all_ + (blockIdx.x * kRowThreads + thread) / 32 * kWarpHits;
   }
 
-  SS_DEVICE void sieve_hit(Hit hit, const ScreenSettings* job, const i32* loads,
+  SS_DEVICE void sieve_hit(Hit hit, const ScreenSettings* job, const i32* l1_norms,
                            Tally* tally) const {
     const Line<kBytes> line(launch_, hit.line);
     const u32 row = line.row + hit.in_line;
-    const Scale scale(job, loads[line.which]);
+    const Scale scale(job, l1_norms[line.which]);
     const __half gate = __low2half(scale.gate(job));
     const u32 log2_ranks = job->log2_cells - kLog2Columns;
     const auto value = [&](u32 i) {
@@ -186,7 +186,7 @@ SS_DEVICE i32 next_line(const Launch& launch, i32 line) {
 
 template <bool kBytes>
 SS_DEVICE void rows(const ScreenSettings* __restrict__ job, const uint4* __restrict__ middle,
-                    const i32* __restrict__ loads, Launch launch, Hit* hits, Tally* tally) {
+                    const i32* __restrict__ l1_norms, Launch launch, Hit* hits, Tally* tally) {
   extern __shared__ uint4 shared[];
   constexpr u32 kLineRows = kBytes ? 2 : 1;
   const u32 lane = threadIdx.x % 32;
@@ -218,7 +218,9 @@ SS_DEVICE void rows(const ScreenSettings* __restrict__ job, const uint4* __restr
   const Exchange exchange(shared, warp, lane);
   HitQueue<kBytes> queue(hits, launch);
   const auto template_of = [&](i32 number) { return Line<kBytes>(launch, number).which; };
-  const auto gate_of = [&](i32 number) { return Scale(job, loads[template_of(number)]).gate(job); };
+  const auto gate_of = [&](i32 number) {
+    return Scale(job, l1_norms[template_of(number)]).gate(job);
+  };
   __half2 gate{};
   for (bool new_template = true;;) {
     if (new_template) gate = gate_of(line);
@@ -271,7 +273,7 @@ SS_DEVICE void rows(const ScreenSettings* __restrict__ job, const uint4* __restr
         queue.add(watch.reached(), hit);
         if (!queue.nearly_full()) continue;
         // Sieving has the registers of the words, which are then fetched again.
-        queue.empty(hit.thread, job, loads, tally);
+        queue.empty(hit.thread, job, l1_norms, tally);
         const uint4* again = share_of(row == kLineRows - 1 ? coming : line, hit.thread);
 #pragma unroll
         for (u32 set = 0; set < 8; ++set) fetch(again, set);
@@ -281,7 +283,7 @@ SS_DEVICE void rows(const ScreenSettings* __restrict__ job, const uint4* __restr
     new_template = template_of(coming) != template_of(line);
     line = coming;
   }
-  queue.empty(settled(threadIdx.x), job, loads, tally);
+  queue.empty(settled(threadIdx.x), job, l1_norms, tally);
 }
 
 }  // namespace spinseek::tensor

@@ -30,7 +30,7 @@ SS_DEVICE Planar dither(u32 seed, bool mirror) {
 // Rounds to bytes, and remembers whether all fitted. One that did has 0x64 as its half's high byte.
 // Any other under 512 in size has 0x61 to 0x66, and so one of its two lowest bits.
 class BytePacker {
-  static_assert(kFullScale / kLeastLoadShare < 480);
+  static_assert(kFullScale / kLeastNormShare < 480);
 
  public:
   SS_DEVICE u32 packed(Planar value) {

@@ -1,5 +1,6 @@
-// The host's side of kernels/gpu/device/cascade.cl. A screen job runs in bouts: some trials, whose
-// entrants gather on the device, and then every rung.
+// The host's side of kernels/gpu/device/cascade.cl. A screen job is cut into cascade batches. The
+// cells of a batch's trials that enter the cascade gather on the device, and then go through every
+// stage together.
 #pragma once
 
 #include <array>
@@ -9,9 +10,9 @@
 
 namespace spinseek::gpu {
 
-struct Bout {
+struct CascadeBatch {
   u32 trials = 0;             // at most
-  u32 room = 0;               // for entrants
+  u32 room = 0;               // for the cells that enter
   u32 launch_candidates = 0;  // at most
 };
 
@@ -19,8 +20,8 @@ class DeviceCascade {
  public:
   explicit DeviceCascade(Resident& resident);
 
-  Bout bout_for(const ScreenJob& job) const;
-  void enqueue(const Bout& bout);
+  CascadeBatch batch_for(const ScreenJob& job) const;
+  void enqueue(const CascadeBatch& cascade_batch);
 
  private:
   Resident& resident_;
@@ -28,7 +29,7 @@ class DeviceCascade {
   Buffer<Stage> stages_;
   Buffer<StagePhoton> stage_photons_;
   Buffer<Link> links_;
-  std::array<Buffer<CascadeCandidate>, 2> candidates_;  // that the even and the odd rungs leave
+  std::array<Buffer<CascadeCandidate>, 2> candidates_;  // the outputs of even and of odd stages
 };
 
 }  // namespace spinseek::gpu

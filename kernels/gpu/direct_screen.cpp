@@ -2,13 +2,13 @@
 #include <algorithm>
 #include <bit>
 
-#include "kernels/gpu/plane_shape.h"
+#include "kernels/gpu/array_shape.h"
 #include "kernels/gpu/screen.h"
 
 namespace spinseek::gpu {
 namespace {
 
-// Enough to repay clearing and storing a group's sums.
+// A part has this many pairs for each point, which repays clearing and storing a group's sums.
 constexpr u32 kPartPairsPerPoint = 4;
 constexpr u32 kMostParts = 256;
 
@@ -55,7 +55,7 @@ class DirectScreen final : public Screen {
         std::min<u64>(room.for_pairs / sizeof(PhotonPhases), kLaunchPairs) / photons, 1,
         std::min(resident.most_templates(), kMaxJobTemplates));
     phases_ = resident.allocate<PhotonPhases>(templates * photons);
-    loads_ = resident.upload<float>(std::vector<float>(templates, SS_MIDDLE_LOAD));
+    l1_norms_ = resident.upload<float>(std::vector<float>(templates, SS_MIDDLE_NORM));
 
     const u64 bundle_words = u64{2} * spans_ * group_points(resident.device.traits());
     u64 useful = 1;
@@ -75,31 +75,32 @@ class DirectScreen final : public Screen {
                               phases_, sums_, 0U);
   }
 
-  void transform(const Round& round) override {
+  void transform(const SubBatch& sub_batch) override {
     Device& device = resident_.device;
-    const u32 each = bundles_for(round.f1_count);
+    const u32 each = bundles_for(sub_batch.f1_count);
     const auto first_trial = [&](u32 bundle) {
-      return bundle / each * round.f1_count + bundle % each * cut_.bundle_steps;
+      return bundle / each * sub_batch.f1_count + bundle % each * cut_.bundle_steps;
     };
-    const u32 bundles = round.templates * each;
-    const u32 step = std::clamp(round.launch_limit / std::min(cut_.bundle_steps, round.f1_count),
-                                1U, most_bundles_);
+    const u32 bundles = sub_batch.templates * each;
+    const u32 step =
+        std::clamp(sub_batch.launch_limit / std::min(cut_.bundle_steps, sub_batch.f1_count), 1U,
+                   most_bundles_);
     const u64 points = resident_.workload.cells() / 2;
     for (u32 first = 0; first < bundles; first += step) {
       const u32 count = std::min(step, bundles - first);
       const u32 trials = first_trial(first + count) - first_trial(first);
       device.run(Kernel::direct_sums, u64{count} * cut_.parts * spans_, resident_.settings,
-                 resident_.pair_indices, resident_.pair_terms, phases_, cut_, round.f1_count, first,
-                 sums_);
+                 resident_.pair_indices, resident_.pair_terms, phases_, cut_, sub_batch.f1_count,
+                 first, sums_);
       device.run_over(Kernel::direct_points, trials * points, resident_.settings, sums_, cut_,
-                      round.f1_count, first, first_trial(first), middle_);
+                      sub_batch.f1_count, first, first_trial(first), middle_);
       device.run_over(Kernel::fused_rows, trials * points / SS_THREAD_POINTS, resident_.settings,
-                      middle_, loads_, 0U, cut_.log2_span, round.f1_count,
+                      middle_, l1_norms_, 0U, cut_.log2_span, sub_batch.f1_count,
                       first_trial(first) * spans_, trials * spans_, 0U, resident_.tally);
     }
   }
 
-  // In trials.
+  // The limit counts trials.
   u32 launch_limit(double trials) const override {
     return coarse_limit(trials, most_bundles_ * cut_.bundle_steps);
   }
@@ -111,7 +112,7 @@ class DirectScreen final : public Screen {
             0};
   }
 
-  u32 most_templates() const { return static_cast<u32>(loads_.size()); }
+  u32 most_templates() const { return static_cast<u32>(l1_norms_.size()); }
   const Memory& scratch() const { return sums_; }
 
  private:
@@ -124,7 +125,7 @@ class DirectScreen final : public Screen {
   u32 spans_;
   u32 most_bundles_ = 1;
   Buffer<PhotonPhases> phases_;
-  Buffer<float> loads_;  // such that pass 2 takes its input in sigma
+  Buffer<float> l1_norms_;  // such that pass 2 takes its input in sigma
   Buffer<i32> sums_;
   Buffer<float> middle_;
 };

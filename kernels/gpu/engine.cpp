@@ -11,13 +11,14 @@ namespace {
 static_assert(SS_MAX_SURVIVORS == kMaxSurvivors && SS_MAX_BUCKETS == 1 << kMaxLog2Buckets &&
               SS_MAX_PASSED_CELLS == kMaxPassedCells);
 
-// A round of this many cells takes an H100 about 10 ms.
-constexpr u64 kRoundCells = u64{1} << 33;
-constexpr u32 kRoundsPerReplay = 4;
+// A sub-batch of this many cells takes an H100 about 10 ms.
+constexpr u64 kSubBatchCells = u64{1} << 33;
+constexpr u32 kSubBatchesPerReplay = 4;
 constexpr u32 kPairsPerScorePart = 1U << 16;
 constexpr u32 kMostScoreParts = 64;
 
-// It takes 60 bytes for each, so this is two thirds of the room for pairs.
+// Returns how many cells may enter the cascade at once. Each takes 60 bytes, so they fill at most
+// two thirds of the room for pairs.
 u32 entry_room(const Workload& workload, Room room) {
   if (!workload.cascade) return 0;
   const double cells = static_cast<double>(workload.trials()) * workload.cells();
@@ -25,7 +26,7 @@ u32 entry_room(const Workload& workload, Room room) {
   return std::bit_floor(std::max(static_cast<u32>(wanted), kLeastStageRoom));
 }
 
-// From a job's own numbers of templates to the band's. A faulty card may have written anything.
+// Converts a job's own number of a template to the band's. A faulty card may have written anything.
 void renumber(CellAddress& address, const std::vector<u32>& numbers) {
   u32& index = address.template_index;
   index = index < numbers.size() ? numbers[index] : ~0U;
@@ -53,7 +54,7 @@ Engine::Engine(const Allowance& allowance, const Workload& workload, const Pairi
 Engine::~Engine() { resident_.device.forget_replays(); }
 
 ScreenSettings Engine::settings_for(const ScreenJob& job, const Screen& screen,
-                                    const Bout& bout) const {
+                                    const CascadeBatch& cascade_batch) const {
   const Workload& workload = resident_.workload;
   const Margin margin = screen.margin(static_cast<double>(job.peak_limit) / SS_LEVELS_PER_SIGMA);
   return {.grid = workload.grid(workload.bands.at(job.batch.band)),
@@ -70,53 +71,57 @@ ScreenSettings Engine::settings_for(const ScreenJob& job, const Screen& screen,
           .peak_limit = job.peak_limit,
           .entry = cascade_ ? workload.cascade->entry : SS_HIGHEST_LEVEL,
           .bright = cascade_ ? workload.cascade->bright : SS_LOWEST_LEVEL,
-          .entry_room = bout.room,
+          .entry_room = cascade_batch.room,
           .sigma_per_weight = static_cast<float>(resident_.pairing.sigma_per_weight()),
           .margin = static_cast<float>(margin.fixed),
-          .margin_per_load = static_cast<float>(margin.per_load)};
+          .margin_per_norm = static_cast<float>(margin.per_norm)};
 }
 
-void Engine::enqueue_rounds(const ScreenJob& job, u32 all_templates, Screen& screen, bool rough,
-                            const Bout& bout) {
+void Engine::enqueue_sub_batches(const ScreenJob& job, u32 all_templates, Screen& screen,
+                                 bool rough, const CascadeBatch& cascade_batch) {
   Device& device = resident_.device;
   const Batch& batch = job.batch;
-  const auto round_trials = static_cast<u32>(std::min<u64>(
-      {kRoundCells >> resident_.workload.log2_cells, 1 << 20, std::bit_floor(bout.trials)}));
+  const auto sub_batch_trials =
+      static_cast<u32>(std::min<u64>({kSubBatchCells >> resident_.workload.log2_cells, 1 << 20,
+                                      std::bit_floor(cascade_batch.trials)}));
   const u32 most_templates =
-      std::clamp(round_trials / batch.f1_count, 1U, screens_.round_templates);
+      std::clamp(sub_batch_trials / batch.f1_count, 1U, screens_.sub_batch_templates);
   const u32 launch_limit = screen.launch_limit(
       std::min(job.launch_trials, static_cast<double>(launch_cells_) / resident_.workload.cells()));
 
-  u64 in_bout = 0;
-  // Rounds of whole templates are alike, so several make one replay.
+  u64 gathered = 0;
+  // Sub-batches of whole templates are alike, so several are recorded as one replay.
   for (u32 t = 0; t < all_templates;) {
     const u32 left = all_templates - t;
     const u32 templates = std::min(most_templates, left);
-    const bool alike = batch.f1_count <= round_trials && left >= kRoundsPerReplay * templates &&
-                       in_bout + kRoundsPerReplay * templates * batch.f1_count <= bout.trials;
-    const u32 repeats = alike ? kRoundsPerReplay : 1;
-    for (u32 f1 = 0; f1 < batch.f1_count; f1 += round_trials) {
-      const Round round{templates, std::min(round_trials, batch.f1_count - f1), launch_limit};
-      const bool last = f1 + round.f1_count == batch.f1_count;
-      const u32 f1_step = last ? 0U - f1 : round.f1_count;
-      const u32 trials = repeats * templates * round.f1_count;
-      if (cascade_ && in_bout + trials > bout.trials) {
-        cascade_->enqueue(bout);
-        in_bout = 0;
+    const bool alike =
+        batch.f1_count <= sub_batch_trials && left >= kSubBatchesPerReplay * templates &&
+        gathered + kSubBatchesPerReplay * templates * batch.f1_count <= cascade_batch.trials;
+    const u32 repeats = alike ? kSubBatchesPerReplay : 1;
+    for (u32 f1 = 0; f1 < batch.f1_count; f1 += sub_batch_trials) {
+      const SubBatch sub_batch{templates, std::min(sub_batch_trials, batch.f1_count - f1),
+                               launch_limit};
+      const bool last = f1 + sub_batch.f1_count == batch.f1_count;
+      const u32 f1_step = last ? 0U - f1 : sub_batch.f1_count;
+      const u32 trials = repeats * templates * sub_batch.f1_count;
+      if (cascade_ && gathered + trials > cascade_batch.trials) {
+        cascade_->enqueue(cascade_batch);
+        gathered = 0;
       }
-      in_bout += trials;
-      device.replay(
-          {rough, f1 == 0, templates, round.f1_count, launch_limit, f1_step, repeats}, [&] {
-            for (u32 i = 0; i < repeats; ++i) {
-              if (f1 == 0) screen.build_pairs(templates);
-              screen.transform(round);
-              device.run(Kernel::next_round, 1, resident_.settings, last ? templates : 0, f1_step);
-            }
-          });
+      gathered += trials;
+      device.replay({rough, f1 == 0, templates, sub_batch.f1_count, launch_limit, f1_step, repeats},
+                    [&] {
+                      for (u32 i = 0; i < repeats; ++i) {
+                        if (f1 == 0) screen.build_pairs(templates);
+                        screen.transform(sub_batch);
+                        device.run(Kernel::next_sub_batch, 1, resident_.settings,
+                                   last ? templates : 0, f1_step);
+                      }
+                    });
     }
     t += repeats * templates;
   }
-  if (cascade_) cascade_->enqueue(bout);
+  if (cascade_) cascade_->enqueue(cascade_batch);
 }
 
 Reply Engine::enqueue(const ScreenJob& job, Mailbox& mailbox) {
@@ -129,7 +134,7 @@ Reply Engine::enqueue(const ScreenJob& job, Mailbox& mailbox) {
   auto [settings, tally, templates] =
       mailbox.lay_out<ScreenSettings, Tally, Template>(1, 1, batch.templates);
 
-  // The device sees no empty number.
+  // Templates that a cut has left empty are not sent to the device.
   std::vector<u32> numbers;
   for (u32 number = batch.first_template; number - batch.first_template < batch.templates;
        ++number) {
@@ -141,14 +146,15 @@ Reply Engine::enqueue(const ScreenJob& job, Mailbox& mailbox) {
   resident_.make_room(resident_.templates, numbers.size());
   device.write(resident_.templates, templates.first(numbers.size()));
 
-  const Bout bout = cascade_ ? cascade_->bout_for(job) : Bout{.trials = ~0U};
-  settings[0] = settings_for(job, screen, bout);
+  const CascadeBatch cascade_batch =
+      cascade_ ? cascade_->batch_for(job) : CascadeBatch{.trials = ~0U};
+  settings[0] = settings_for(job, screen, cascade_batch);
   std::memset(tally.data(), 0, offsetof(Tally, thresholds));
   std::copy_n(job.thresholds.begin(), buckets, tally[0].thresholds);
   device.write(resident_.settings, settings);
   device.write_bytes(resident_.tally, tally.data(),
                      offsetof(Tally, thresholds) + buckets * sizeof(Level));
-  enqueue_rounds(job, static_cast<u32>(numbers.size()), screen, rough, bout);
+  enqueue_sub_batches(job, static_cast<u32>(numbers.size()), screen, rough, cascade_batch);
   device.read(tally, resident_.tally);
 
   return [tally = tally.data(), numbers = std::move(numbers), buckets, rough] {

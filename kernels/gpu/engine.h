@@ -27,9 +27,10 @@ class Engine {
   Reply enqueue(const RescoreJob& job, Mailbox& mailbox);
 
  private:
-  ScreenSettings settings_for(const ScreenJob& job, const Screen& screen, const Bout& bout) const;
-  void enqueue_rounds(const ScreenJob& job, u32 all_templates, Screen& screen, bool rough,
-                      const Bout& bout);
+  ScreenSettings settings_for(const ScreenJob& job, const Screen& screen,
+                              const CascadeBatch& cascade_batch) const;
+  void enqueue_sub_batches(const ScreenJob& job, u32 all_templates, Screen& screen, bool rough,
+                           const CascadeBatch& cascade_batch);
 
   Resident resident_;
   ScreenSet screens_;

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "kernels/gpu/array_shape.h"
 #include "kernels/gpu/pair_builder.h"
-#include "kernels/gpu/plane_shape.h"
 #include "kernels/gpu/records.h"
 #include "kernels/gpu/screen.h"
 #include "kernels/gpu/tensor_layout.h"
@@ -20,59 +20,62 @@ struct Workshop {
   Buffer<std::byte> middle;
 };
 
-// The kernels of fused.cl and of twins.cl, which take the same arguments.
-class PlaneScreen : public Screen, protected Workshop {
+// Launches the two passes of fused.cl or of twins.cl.
+class TwoPassScreen : public Screen, protected Workshop {
  public:
   struct Form {
-    PlaneShape shape;
+    ArrayShape shape;
     Kernel columns;
     Kernel rows;
     u32 most_column_entries;
-    bool compact;  // the smaller of the kernels' two kinds of storage
-    u64 plane_bytes;
+    u64 point_bytes;  // between the passes
   };
 
-  PlaneScreen(Workshop workshop, const Form& form) : Workshop(std::move(workshop)), form_(form) {}
+  TwoPassScreen(Workshop workshop, const Form& form) : Workshop(std::move(workshop)), form_(form) {}
 
   void build_pairs(u32 templates) override {
     pairs->sort(templates, form_.shape.columns(), form_.most_column_entries);
   }
 
-  void transform(const Round& round) override {
-    Device& device = resident.device;
-    const PlaneShape& shape = form_.shape;
-    const u32 planes = round.templates * round.f1_count << shape.log2_planes;
-    const u64 plane_threads = shape.points() / SS_THREAD_POINTS;
-    const u32 compact = form_.compact ? 1 : 0;
-    for (u32 first = 0; first < planes; first += round.launch_limit) {
-      const u32 count = std::min(round.launch_limit, planes - first);
-      device.run(form_.columns, count * device.groups_for(form_.columns, plane_threads),
-                 resident.settings, pairs->starts, pairs->entries, pairs->loads, shape.log2_rows,
-                 shape.log2_columns, round.f1_count, first, compact, middle);
-      device.run_over(form_.rows, count * plane_threads, resident.settings, middle, pairs->loads,
-                      shape.log2_rows, shape.log2_columns, round.f1_count, first, count, compact,
-                      resident.tally);
-    }
+  // The limit counts intermediate arrays.
+  u32 launch_limit(double trials) const override {
+    return coarse_limit(trials * (1U << form_.shape.log2_arrays),
+                        middle.bytes / (form_.shape.points() * form_.point_bytes));
   }
 
-  // In planes.
-  u32 launch_limit(double trials) const override {
-    return coarse_limit(trials * (1U << form_.shape.log2_planes), middle.bytes / form_.plane_bytes);
+ protected:
+  // Both kernels take the `options` just before their output.
+  template <class... Options>
+  void run_passes(const SubBatch& sub_batch, Options... options) {
+    Device& device = resident.device;
+    const ArrayShape& shape = form_.shape;
+    const u32 arrays = sub_batch.templates * sub_batch.f1_count << shape.log2_arrays;
+    const u64 array_threads = shape.points() / SS_THREAD_POINTS;
+    for (u32 first = 0; first < arrays; first += sub_batch.launch_limit) {
+      const u32 count = std::min(sub_batch.launch_limit, arrays - first);
+      device.run(form_.columns, count * device.groups_for(form_.columns, array_threads),
+                 resident.settings, pairs->starts, pairs->entries, pairs->l1_norms, shape.log2_rows,
+                 shape.log2_columns, sub_batch.f1_count, first, options..., middle);
+      device.run_over(form_.rows, count * array_threads, resident.settings, middle, pairs->l1_norms,
+                      shape.log2_rows, shape.log2_columns, sub_batch.f1_count, first, count,
+                      options..., resident.tally);
+    }
   }
 
  private:
   Form form_;
 };
 
-class SliceScreen final : public PlaneScreen {
+class SliceScreen final : public TwoPassScreen {
  public:
-  SliceScreen(Workshop workshop, PlaneShape shape, bool halves)
-      : PlaneScreen(std::move(workshop),
-                    {shape, Kernel::fused_columns, Kernel::fused_rows,
-                     std::numeric_limits<u32>::max(), halves, shape.points() * (halves ? 4 : 8)}),
+  SliceScreen(Workshop workshop, ArrayShape shape, bool halves)
+      : TwoPassScreen(std::move(workshop), {shape, Kernel::fused_columns, Kernel::fused_rows,
+                                            std::numeric_limits<u32>::max(), halves ? 4U : 8U}),
         halves_(halves) {}
 
-  // Each entry is rounded to 2^-30 of the load, and each sum perhaps to a subnormal half.
+  void transform(const SubBatch& sub_batch) override { run_passes(sub_batch, halves_ ? 1U : 0U); }
+
+  // Each entry is rounded to 2^-30 of the L1 norm, and each sum perhaps to a subnormal half.
   Margin margin(double peak_limit) const override {
     return {rounding_margin(resident.pairing) + peak_limit * (halves_ ? 0x1p-9 : 0x1p-14),
             1.5 * 0x1p-30 * resident.pairing.pairs() + (halves_ ? 0x1p-15 : 0)};
@@ -82,17 +85,18 @@ class SliceScreen final : public PlaneScreen {
   bool halves_;
 };
 
-class TwinScreen final : public PlaneScreen {
+class TwinScreen final : public TwoPassScreen {
  public:
-  TwinScreen(Workshop workshop, PlaneShape shape, bool bytes)
-      : PlaneScreen(std::move(workshop),
-                    {shape, Kernel::twin_columns, Kernel::twin_rows, SS_MOST_TWIN_ENTRIES, bytes,
-                     bytes ? SS_TWIN_PLANE_WORDS(shape.points()) * 4 : shape.points() * 8}) {}
+  TwinScreen(Workshop workshop, ArrayShape shape)
+      : TwoPassScreen(std::move(workshop),
+                      {shape, Kernel::twin_columns, Kernel::twin_rows, SS_MOST_TWIN_ENTRIES, 8}) {}
 
-  // Each entry is dithered and rounded. Pass 2 itself adds the margin of bytes.
+  void transform(const SubBatch& sub_batch) override { run_passes(sub_batch); }
+
+  // Each entry is dithered and rounded to a unit of the 16-bit sums.
   Margin margin(double peak_limit) const override {
     return {rounding_margin(resident.pairing) + peak_limit * 0x1p-8,
-            SS_DITHER_MARGIN * std::sqrt(2.0 * resident.pairing.pairs()) / SS_TWIN_LOAD + 0x1p-13};
+            SS_DITHER_MARGIN * std::sqrt(2.0 * resident.pairing.pairs()) / SS_TWIN_NORM + 0x1p-13};
   }
 };
 
@@ -120,24 +124,27 @@ class TensorScreen final : public Screen, Workshop {
                       bytes_ ? tensor::kByteDeviations : std::numeric_limits<float>::infinity());
   }
 
-  void transform(const Round& round) override {
+  void transform(const SubBatch& sub_batch) override {
     Device& device = resident.device;
-    const u32 template_rows = rows_for(resident.workload, round.f1_count);
+    const u32 template_rows = rows_for(resident.workload, sub_batch.f1_count);
     const auto each = static_cast<u32>(tiles_for(template_rows));
-    const u32 tiles = round.templates * each;
-    for (u32 first = 0; first < tiles; first += round.launch_limit) {
-      const tensor::Launch launch{round.f1_count, template_rows,
-                                  each,           ((1U << 31) + each - 1) / each,
-                                  first,          std::min(round.launch_limit, tiles - first)};
+    const u32 tiles = sub_batch.templates * each;
+    for (u32 first = 0; first < tiles; first += sub_batch.launch_limit) {
+      const tensor::Launch launch{sub_batch.f1_count,
+                                  template_rows,
+                                  each,
+                                  ((1U << 31) + each - 1) / each,
+                                  first,
+                                  std::min(sub_batch.launch_limit, tiles - first)};
       device.run(bytes_ ? Kernel::byte_columns : Kernel::half_columns,
                  launch.tiles * tensor::kTileBlocks, resident.settings, pairs->starts,
-                 pairs->entries, pairs->loads, launch, middle, resident.tally);
+                 pairs->entries, pairs->l1_norms, launch, middle, resident.tally);
       device.run(bytes_ ? Kernel::byte_rows : Kernel::half_rows, device.traits().multiprocessors,
-                 resident.settings, middle, pairs->loads, launch, hits_, resident.tally);
+                 resident.settings, middle, pairs->l1_norms, launch, hits_, resident.tally);
     }
   }
 
-  // In tiles.
+  // The limit counts tiles.
   u32 launch_limit(double trials) const override {
     return coarse_limit(trials * trial_rows(resident.workload) / tensor::kTileRows,
                         middle.bytes / tile_bytes(bytes_));
@@ -147,7 +154,7 @@ class TensorScreen final : public Screen, Workshop {
   Margin margin(double peak_limit) const override {
     const double roundings = 2.0 * resident.pairing.pairs() / tensor::kColumns / 16;
     return {rounding_margin(resident.pairing) + peak_limit * 0x1p-9 * std::sqrt(1 + roundings / 32),
-            bytes_ ? tensor::kByteMarginPerLoad : 0x1p-5};
+            bytes_ ? tensor::kByteMarginPerNorm : 0x1p-5};
   }
 
  private:
@@ -164,14 +171,14 @@ u32 coarse_limit(double wanted, u32 most) {
 ScreenSet make_fused_screens(Resident& resident, Room room, Variant variant) {
   if (variant == Variant::direct) return make_direct_screens(resident, room);
   const Workload& workload = resident.workload;
-  const PlaneShape shape = PlaneShape::of_slices(workload, resident.device.traits());
+  const ArrayShape shape = ArrayShape::of_slices(workload, resident.device.traits());
   const bool on_tensor_cores = variant == Variant::tensor_half || variant == Variant::tensor_byte;
   const bool bytes = variant == Variant::tensor_byte;
   const auto pairs = std::make_shared<PairBuilder>(
       resident, room.for_pairs, on_tensor_cores ? tensor::kColumns : shape.columns());
 
   const u64 least = std::max(8 * shape.points(), on_tensor_cores ? tile_bytes(bytes) : 0);
-  u64 useful = 0;  // by the largest round
+  u64 useful = 0;  // the bytes that the largest sub-batch can use
   for (const Band& band : workload.bands) {
     const u64 templates = std::min<u64>(band.templates.size(), pairs->most_templates());
     const u64 tiles = tiles_for(u64{band.f1_count} * trial_rows(workload));
@@ -192,8 +199,7 @@ ScreenSet make_fused_screens(Resident& resident, Room room, Variant variant) {
     screens.fastest = std::make_shared<SliceScreen>(workshop, shape, true);
   } else {
     screens.fastest = std::make_shared<TwinScreen>(
-        workshop, PlaneShape::of_twins(workload, resident.device.traits()),
-        variant == Variant::fp16_byte);
+        workshop, ArrayShape::of_twins(workload, resident.device.traits()));
   }
   return screens;
 }

@@ -8,7 +8,6 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "kernels/gpu/engine.h"
-#include "kernels/gpu/follow_stage.h"
 #include "kernels/gpu/shared_library.h"
 #include "kernels/gpu/variant_race.h"
 
@@ -17,8 +16,8 @@ namespace {
 
 constexpr unsigned kMostHalvings = 9;
 
-// Long launches and long rounds keep the host idle. Where every launch costs the host, a card that
-// has memory to spare, and is probably fast, gets longer ones.
+// Long launches and large sub-batches keep the host idle. Where every launch costs the host time, a
+// card that has memory to spare, and is probably fast, gets longer ones.
 Room ample_room(const Allowance& allowance, FftPath fft) {
   constexpr u64 kMebibyte = 1 << 20;
   const Traits& traits = allowance.device.traits();
@@ -70,7 +69,6 @@ class GpuBackend final : public Backend {
   void load(const Workload& workload, const Pairing& pairing) override {
     drop_jobs();
     engine_.reset();
-    follow_.reset();
     workload_ = &workload;
     pairing_ = &pairing;
     build_engine();
@@ -99,10 +97,11 @@ class GpuBackend final : public Backend {
   u64 memory_used() const override { return allowance_.memory_used(); }
 
   void submit(Job job) override {
+    if (!engine_) throw std::logic_error("a job came before its workload");
     if (submitted_ - taken_ == slots_.size()) throw std::logic_error("too many jobs in flight");
     Slot& slot = slots_[submitted_ % slots_.size()];
     slot.reply = std::visit(
-        [&](const auto& kind) { return stage_for(kind).enqueue(kind, slot.mailbox); }, job);
+        [&](const auto& kind) { return engine_.value().enqueue(kind, slot.mailbox); }, job);
     slot.marker->place();
     ++submitted_;
   }
@@ -130,27 +129,7 @@ class GpuBackend final : public Backend {
     taken_ = submitted_;
   }
 
-  // The engine and the follow-up take turns, where the memory cannot hold both.
-  template <class Kind>
-  Engine& stage_for(const Kind& /*job*/) {
-    if (!engine_) {
-      device_->drain();
-      follow_.reset();
-      build_engine();
-    }
-    return engine_.value();
-  }
-
-  FollowStage& stage_for(const FollowJob& job) {
-    if (!follow_) follow_.emplace(allowance_);
-    if (engine_ && !follow_->make_room(job)) {
-      device_->drain();
-      engine_.reset();
-    }
-    return *follow_;
-  }
-
-  // In the order to try them. With no tactic, the library transforms.
+  // Lists the tactics in the order to try them. With no tactic, the library transforms.
   std::vector<std::optional<Tactic>> tactics(Room room) const {
     if (fft_ == FftPath::library) return {std::nullopt};
     if (!named_) {
@@ -166,7 +145,6 @@ class GpuBackend final : public Backend {
   }
 
   void build_engine() {
-    if (workload_ == nullptr) throw std::logic_error("a job came before its workload");
     const Room ample = ample_room(allowance_, fft_);
     std::string shortage;
     for (const std::optional<Tactic>& tactic : tactics(ample)) {
@@ -214,7 +192,6 @@ class GpuBackend final : public Backend {
   const Pairing* pairing_ = nullptr;
   std::vector<Slot> slots_;
   std::optional<Engine> engine_;
-  std::optional<FollowStage> follow_;
   u64 submitted_ = 0;
   u64 taken_ = 0;
 };

@@ -26,18 +26,18 @@ class LibraryScreen : public Screen {
 
   void build_pairs(u32 templates) override { pairs_.list(templates); }
 
-  void transform(const Round& round) override {
+  void transform(const SubBatch& sub_batch) override {
     Device& device = resident_.device;
-    const u32 trials = round.templates * round.f1_count;
+    const u32 trials = sub_batch.templates * sub_batch.f1_count;
     for (u32 first = 0; first < trials; first += batch_) {
       const u32 count = std::min(batch_, trials - first);
       device.clear(bins_, count * bin_floats());
       device.run(Kernel::scatter_pairs,
                  count * device.groups_for(Kernel::scatter_pairs, resident_.pairing.pairs()),
-                 resident_.settings, pairs_.entries, round.f1_count, first, bins_);
+                 resident_.settings, pairs_.entries, sub_batch.f1_count, first, bins_);
       fft_->run(bins_, cells_, count);
       device.run_over(Kernel::scan_cells, u64{count} * resident_.workload.cells() / 4,
-                      resident_.settings, cells_, round.f1_count, first, resident_.tally);
+                      resident_.settings, cells_, sub_batch.f1_count, first, resident_.tally);
     }
   }
 

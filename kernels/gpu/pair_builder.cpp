@@ -24,7 +24,7 @@ PairBuilder::PairBuilder(Resident& resident, u64 room, u32 most_columns) : resid
   if (most_columns == 0) return;
   ranks_ = resident.allocate<u32>(templates * pairs);
   starts = resident.allocate<u32>(templates * columns);
-  loads = resident.allocate<i32>(templates);
+  l1_norms = resident.allocate<i32>(templates);
 }
 
 void PairBuilder::phase_photons(u32 templates, u32 columns) {
@@ -56,10 +56,11 @@ void PairBuilder::sort(u32 templates, u32 columns, u32 most_column_entries) {
   Device& device = resident_.device;
   phase_photons(templates, columns);
   over_pairs(Kernel::count_columns, templates, columns, counts_, ranks_);
-  device.run(Kernel::place_columns, templates, resident_.settings, counts_, columns, starts, loads);
+  device.run(Kernel::place_columns, templates, resident_.settings, counts_, columns, starts,
+             l1_norms);
   over_pairs(Kernel::sort_entries, templates, columns, starts, ranks_, entries);
   device.run_over(Kernel::weigh_columns, u64{templates} * columns * SS_COLUMN_TEAM, starts, entries,
-                  columns, most_column_entries, loads);
+                  columns, most_column_entries, l1_norms);
 }
 
 void PairBuilder::sort_lists(u32 templates, float deviations) {
@@ -68,10 +69,10 @@ void PairBuilder::sort_lists(u32 templates, float deviations) {
       static_cast<float>(1 / (SS_LEVELS_PER_SIGMA * resident_.pairing.largest_sigma()));
   phase_photons(templates, tensor::kListRoom);
   over_pairs(Kernel::count_lists, templates, counts_, ranks_);
-  device.run(Kernel::place_lists, templates, resident_.settings, counts_, starts, loads);
+  device.run(Kernel::place_lists, templates, resident_.settings, counts_, starts, l1_norms);
   over_pairs(Kernel::fill_lists, templates, starts, ranks_, entries);
   device.run_over(Kernel::weigh_lists, u64{templates} * tensor::kLists * SS_COLUMN_TEAM,
-                  resident_.settings, starts, entries, deviations, per_level, loads);
+                  resident_.settings, starts, entries, deviations, per_level, l1_norms);
 }
 
 }  // namespace spinseek::gpu

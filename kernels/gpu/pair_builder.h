@@ -1,4 +1,4 @@
-// The buffers and launches that turn a round's templates into entries.
+// The buffers and launches that turn a sub-batch's templates into entries.
 #pragma once
 
 #include "kernels/gpu/resident.h"
@@ -13,19 +13,19 @@ class PairBuilder {
 
   u32 most_templates() const { return most_templates_; }
 
-  // One entry a pair, unsorted.
+  // Makes one entry for each pair, unsorted.
   void list(u32 templates);
 
-  // Two entries a pair, by column; also `starts` and `loads`.
+  // Makes two entries for each pair, sorted by column, and fills `starts` and `l1_norms`.
   void sort(u32 templates, u32 columns, u32 most_column_entries);
 
-  // For tensor cores: about one entry a pair, by list. A load is at most so many standard
-  // deviations.
+  // Makes about one entry for each pair, sorted into the lists that tensor cores read. A norm is at
+  // most `deviations` standard deviations of a list's sum.
   void sort_lists(u32 templates, float deviations);
 
   Buffer<Entry> entries;
   Buffer<u32> starts;
-  Buffer<i32> loads;
+  Buffer<i32> l1_norms;
 
  private:
   void phase_photons(u32 templates, u32 columns);

@@ -9,7 +9,7 @@ namespace {
 
 constexpr double kProbeWork = 0x1p24;
 constexpr double kLongestRun = 0.04;
-// As in a task.
+// A task allows a launch the same time.
 constexpr double kLongestLaunch = 0.01;
 // Where the host pays for each launch, shorter ones would take more than its share of a core.
 constexpr double kShortestPaidLaunch = 0.004;
@@ -20,7 +20,7 @@ constexpr double kHopeless = 2.5;
 
 }  // namespace
 
-std::optional<Tactic> run_race(Racetrack& track, std::span<const Variant> variants,
+std::optional<Tactic> run_race(VariantTimer& timer, std::span<const Variant> variants,
                                const RaceTerms& terms) {
   const auto trials_for = [&](double wanted) {
     return static_cast<u64>(std::clamp(wanted, 1.0, static_cast<double>(terms.most_trials)));
@@ -36,10 +36,10 @@ std::optional<Tactic> run_race(Racetrack& track, std::span<const Variant> varian
   u64 trials = 0;
   double best_probe = best;
   for (const Variant variant : variants) {
-    if (!track.prepare(variant)) return std::nullopt;
+    if (!timer.prepare(variant)) return std::nullopt;
     // Nothing is known yet of the card's speed, so this has the shortest launches.
     const double probe_trials = kProbeWork / terms.trial_work;
-    const double probe = track.pace(trials_for(probe_trials), probe_trials / 4);
+    const double probe = timer.pace(trials_for(probe_trials), probe_trials / 4);
     best_probe = std::min(best_probe, probe);
     if (probe > 2 * kHopeless * best_probe) continue;
 
@@ -47,7 +47,7 @@ std::optional<Tactic> run_race(Racetrack& track, std::span<const Variant> varian
       trials = trials_for(std::min(kRaceWork / terms.trial_work, kLongestRun / probe));
     }
     const double long_launch = std::min(kLongestLaunch / probe, static_cast<double>(trials));
-    const double pace = track.pace(trials, long_launch);
+    const double pace = timer.pace(trials, long_launch);
     enter({variant}, pace);
     if (pace > kHopeless * best) continue;
 
@@ -55,7 +55,7 @@ std::optional<Tactic> run_race(Racetrack& track, std::span<const Variant> varian
       const double launch = static_cast<double>(cells) / terms.cells;
       const bool affordable = terms.cheap_launches || launch * pace >= kShortestPaidLaunch;
       if (affordable && 2 * launch <= long_launch)
-        enter({variant, cells}, track.pace(trials, launch));
+        enter({variant, cells}, timer.pace(trials, launch));
     }
   }
   return winner;

@@ -9,9 +9,9 @@
 
 namespace spinseek::gpu {
 
-class Racetrack {
+class VariantTimer {
  public:
-  virtual ~Racetrack() = default;
+  virtual ~VariantTimer() = default;
 
   // Takes the variant's buffers, in place of the last one's. False if they do not fit.
   virtual bool prepare(Variant variant) = 0;
@@ -23,7 +23,7 @@ class Racetrack {
 struct RaceTerms {
   u32 cells = 0;                // of a trial
   double trial_work = 0;        // the same, with its pairs counted in
-  u64 most_trials = 0;          // that the track has
+  u64 most_trials = 0;          // that the timer can run
   bool cheap_launches = false;  // whether the host pays nothing for each
 };
 
@@ -32,7 +32,7 @@ inline constexpr double kRaceWork = 0x1p30;
 
 // Tries each variant with long launches, and with some whose arrays may stay in the card's cache.
 // The first variant and long launches win near ties. Nothing, if a variant did not fit.
-std::optional<Tactic> run_race(Racetrack& track, std::span<const Variant> variants,
+std::optional<Tactic> run_race(VariantTimer& timer, std::span<const Variant> variants,
                                const RaceTerms& terms);
 
 }  // namespace spinseek::gpu

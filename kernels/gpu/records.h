@@ -2,7 +2,6 @@
 #pragma once
 
 #include "kernels/common/cascade.h"
-#include "kernels/common/follow.h"
 #include "kernels/common/score.h"
 #include "kernels/common/survivor.h"
 
@@ -17,13 +16,12 @@ SS_NAMESPACE_BEGIN
 #define SS_MAX_PASSED_CELLS 32768U
 #define SS_THREAD_POINTS 16U  // of a fused transform, in one thread's registers
 #define SS_COLUMN_TEAM 8U     // the threads that weigh a column
-#define SS_MIDDLE_LOAD 8.0f   // a template's load between the portable passes
+#define SS_MIDDLE_NORM 8.0f   // a template's L1 norm is scaled to this between the portable passes
 
-// Of twins.cl. A sum has 16 bits, for the load and for the rounding of each of a column's entries.
-#define SS_TWIN_LOAD 28672.0f
+// In twins.cl a sum has 16 bits. They hold the L1 norm, scaled to this, and half a unit of rounding
+// for each of a column's entries.
+#define SS_TWIN_NORM 28672.0f
 #define SS_MOST_TWIN_ENTRIES 4095U
-// As bytes, a plane has a word for each point, and then a half for each thread of pass 1.
-#define SS_TWIN_PLANE_WORDS(points) ((points) + (points) / (2 * SS_THREAD_POINTS))
 // A dithered rounding errs within an interval one unit long. By Hoeffding's inequality, a sum of
 // such errors passes this times the root of the sum of their squared units once in 10^9.
 #define SS_DITHER_MARGIN 3.25f
@@ -32,7 +30,7 @@ SS_NAMESPACE_BEGIN
 // run of launches can be replayed for other trials.
 struct ScreenSettings {
   struct Grid grid;
-  // A job runs in rounds, each of a few templates. These two move on with them.
+  // A job runs in sub-batches of a few templates each. These two give the present one's start.
   u32 first_template;  // among the job's own
   u32 first_f1;
 
@@ -49,16 +47,17 @@ struct ScreenSettings {
   Level bright;
   u32 entry_room;
   float sigma_per_weight;
-  // A screened S is within  margin + margin_per_load * (its template's load)  of the canonical one.
+  // A screened S is within  margin + margin_per_norm * (its template's L1 norm)  of the canonical
+  // one. That norm is the largest sum of amplitudes in one column.
   float margin;
-  float margin_per_load;
+  float margin_per_norm;
 };
 
 // What a screen job has found so far. The counts may pass their room.
 struct Tally {
-  u64 entered;  // of the bouts that have ended
+  u64 entered;  // summed over the cascade batches that have ended
   u64 steps;
-  u32 candidates[SS_MAX_STAGES];  // that this bout has brought to each rung
+  u32 candidates[SS_MAX_STAGES];  // that the present cascade batch has brought to each stage
   u32 crowded;                    // 1 if any found no room
   u32 passed_count;
   u32 count;
@@ -68,7 +67,7 @@ struct Tally {
   struct PassedCell passed_cells[SS_MAX_PASSED_CELLS];
 };
 
-// A bout's entrants follow the tally in its buffer.
+// The cells that have entered the cascade follow the tally in its buffer.
 SS_FN SS_GLOBAL struct CellAddress* entered_cells(SS_GLOBAL struct Tally* tally) {
   return (SS_GLOBAL struct CellAddress*)(tally + 1);
 }
@@ -77,11 +76,11 @@ struct StageLaunch {
   u32 stage;
   u32 first;
   u32 room;
-  u32 next_room;  // 0 on the last rung
+  u32 next_room;  // 0 in the last stage
 };
 
-// How direct.cl cuts a round. A bundle is some spin-downs of one template, a span some of its bins,
-// and a part some of its pairs. A group takes one of each.
+// This says how direct.cl cuts a sub-batch. A bundle is some spin-downs of one template, a span is
+// some of its bins, and a part is some of its pairs. A group takes one of each.
 struct DirectCut {
   u32 log2_span;     // its points
   u32 bundle_steps;  // of spin-down, at most

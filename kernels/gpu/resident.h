@@ -25,7 +25,7 @@ class Resident : public Allowance {
   Buffer<Photon> photons;
   Buffer<PairIndex> pair_indices;
   Buffer<PairTerms> pair_terms;  // only of listed pairs
-  // The present screen job's.
+  // These are the templates of the present screen job.
   Buffer<Template> templates;
   Buffer<ScreenSettings> settings;
   Buffer<Tally> tally;

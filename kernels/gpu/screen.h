@@ -8,26 +8,28 @@
 
 namespace spinseek::gpu {
 
-// Some templates at some spin-downs. ScreenSettings says where both start.
-struct Round {
+// A sub-batch is some of a job's templates at some of its spin-downs. ScreenSettings says where
+// both start.
+struct SubBatch {
   u32 templates = 0;
   u32 f1_count = 0;
   u32 launch_limit = 0;  // in the screen's own units of work
 };
 
-// In sigma. See ScreenSettings, and docs/method.md for the reasons.
+// A bound on a screen's error, in sigma. ScreenSettings says how it is used, and docs/method.md
+// derives it.
 struct Margin {
   double fixed = 0;
-  double per_load = 0;
+  double per_norm = 0;
 };
 
 class Screen {
  public:
   virtual ~Screen() = default;
 
-  // Queues the building of pairs for the round's templates, which later rounds may share.
+  // Queues the building of pairs for a sub-batch's templates. Later sub-batches may share them.
   virtual void build_pairs(u32 templates) = 0;
-  virtual void transform(const Round& round) = 0;
+  virtual void transform(const SubBatch& sub_batch) = 0;
 
   // The launch limit for a job whose launches should take no more than so many trials' time.
   virtual u32 launch_limit(double trials) const = 0;
@@ -46,8 +48,8 @@ struct Room {
 struct ScreenSet {
   std::shared_ptr<Screen> single;  // in fp32
   std::shared_ptr<Screen> fastest;
-  u32 round_templates = 0;  // at most
-  Memory scratch;           // free for other use between jobs
+  u32 sub_batch_templates = 0;  // at most
+  Memory scratch;               // free for other use between jobs
 };
 
 ScreenSet make_library_screens(Resident& resident, Room room);
@@ -59,7 +61,8 @@ inline double rounding_margin(const Pairing& pairing) {
   return 0x1p-10 + 0x1p-15 * pairing.largest_sigma();
 }
 
-// The greatest power of two up to `wanted`, or the nearer limit. Few values mean few replays.
+// Returns the greatest power of two up to `wanted`, from 1 to `most`. With few distinct limits, few
+// launches have to be recorded.
 u32 coarse_limit(double wanted, u32 most);
 
 }  // namespace spinseek::gpu

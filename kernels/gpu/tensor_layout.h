@@ -23,17 +23,17 @@ inline constexpr u32 kMirrorRows = 32;  // whose ranks lie evenly about one cent
 inline constexpr u32 kLists = 65 * 128;
 inline constexpr u32 kListRoom = 33 * SS_FULL_GROUP;  // of a template's counts and starts
 
-// Pass 1 scales each template so that its load becomes this, which fits a signed byte with room
-// for dither and rounding.
+// Pass 1 scales each template so that its norm (see weigh_lists) becomes this, which fits a signed
+// byte with room for dither and rounding.
 inline constexpr float kFullScale = 125;
 
-// For bytes, the load is this many standard deviations of the heaviest list's sums, unless those
-// cannot come so far. A sum that does not fit has the job repeated.
+// For bytes, the norm is this many standard deviations of the heaviest list's sums, unless those
+// cannot come so far. The job is repeated if a sum does not fit.
 inline constexpr float kByteDeviations = 7;
-inline constexpr float kLeastLoadShare = 0.27F;  // of what a sum could reach
+inline constexpr float kLeastNormShare = 0.27F;  // of what a sum could reach
 
 // 128 is the root of the number of columns.
-inline constexpr double kByteMarginPerLoad = SS_DITHER_MARGIN * 128.0 / kFullScale;
+inline constexpr double kByteMarginPerNorm = SS_DITHER_MARGIN * 128.0 / kFullScale;
 
 // Beyond this many, a sum in halves could stop growing.
 inline constexpr u32 kMostListEntries = 4096;
@@ -52,7 +52,7 @@ inline constexpr u32 kWarpHits = 64;
 inline constexpr u32 kHitBytes = 32;
 inline constexpr u32 kBlockHitBytes = kRowThreads / 32 * kWarpHits * kHitBytes;
 
-// The tiles that a launch covers. A round's are numbered by template, then row.
+// The tiles that a launch covers. A sub-batch's tiles are numbered by template, then row.
 struct Launch {
   u32 f1_count;
   u32 template_rows;  // a multiple of kMirrorRows

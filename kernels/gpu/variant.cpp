@@ -4,25 +4,25 @@
 
 #include "base/error.h"
 #include "kernels/device_choice.h"
-#include "kernels/gpu/plane_shape.h"
+#include "kernels/gpu/array_shape.h"
 #include "kernels/gpu/tensor_layout.h"
 
 namespace spinseek::gpu {
 namespace {
 
-// It reads the pairs once for each group's worth of points.
+// The direct variant reads all pairs once for each span, which is a group's worth of points.
 constexpr u32 kMostDirectSpans = 8;
 constexpr u32 kLikelyDirectSpans = 2;
 
-// The squares of all amplitudes sum to 2, and a list's sum has half the root of its own as its
-// deviation. Among few pairs, the heaviest one alone sets the load.
+// The squares of all amplitudes sum to 2, and the standard deviation of a list's sum is half the
+// root of its own squares. Among few pairs, the heaviest one alone sets the norm.
 double tensor_byte_margin(const Pairing& pairing) {
   const double heaviest = pairing.sigma_per_weight() * pair_weight(SS_MAX_WEIGHT, SS_MAX_WEIGHT);
   const double root = std::sqrt(2.0 / tensor::kLists);
   const double bound = pairing.largest_sigma() / tensor::kLists + 4.5 * root + heaviest;
-  const double load = std::clamp(tensor::kByteDeviations / 2 * (root + heaviest),
-                                 tensor::kLeastLoadShare * bound, bound);
-  return load * tensor::kByteMarginPerLoad;
+  const double l1_norm = std::clamp(tensor::kByteDeviations / 2 * (root + heaviest),
+                                    tensor::kLeastNormShare * bound, bound);
+  return l1_norm * tensor::kByteMarginPerNorm;
 }
 
 // Bytes halve the memory traffic, but their wide margin sends thousands more cells to rescoring,
@@ -61,15 +61,9 @@ std::string obstacle(Variant variant, const Traits& traits, const Workload& work
     case Variant::half_storage:
       break;
     case Variant::fp16:
-    case Variant::fp16_byte: {
       if (!traits.half_arithmetic) return "it needs OpenCL with half arithmetic";
-      const PlaneShape shape = PlaneShape::of_twins(workload, traits);
-      if (variant == Variant::fp16_byte && shape.rows() < SS_THREAD_POINTS) {
-        return fmt::format("it needs at least {} cells",
-                           4 * SS_THREAD_POINTS * group_points(traits));
-      }
-      return crowding(pairing, shape.columns(), SS_MOST_TWIN_ENTRIES);
-    }
+      return crowding(pairing, ArrayShape::of_twins(workload, traits).columns(),
+                      SS_MOST_TWIN_ENTRIES);
     case Variant::tensor_half:
     case Variant::tensor_byte:
       if (!traits.tensor_cores) return "it needs CUDA";
@@ -85,19 +79,17 @@ std::string obstacle(Variant variant, const Traits& traits, const Workload& work
   return "";
 }
 
-// A margin of m lets about exp(entry m) times the cells in. Their cost, beside that of the
-// transform, is an H100's; a card with less memory bandwidth has fewer multiprocessors too.
+// A margin of m lets about exp(entry m) times as many cells into the cascade. The factors give
+// their cost beside that of the transform, as measured on an H100. They hold for other cards too,
+// since one with less memory bandwidth also has fewer multiprocessors.
 double handicap(Variant variant, const Workload& workload, const Pairing& pairing) {
+  constexpr double kTransformsPerStagePhoton = 1.7;
   constexpr double kOrbitFactor = 2.8;
   const Cascade* cascade = workload.cascade.get();
-  if (cascade == nullptr) return 1;
-  const auto cost = [&](double margin, double transforms_per_visit) {
-    return 1 + transforms_per_visit * cascade->photons_per_cell *
-                   (cascade->orbits ? kOrbitFactor : 1) *
-                   std::expm1(margin * cascade->entry / SS_LEVELS_PER_SIGMA);
-  };
-  if (variant == Variant::tensor_byte) return cost(tensor_byte_margin(pairing), 1.7);
-  return variant == Variant::fp16_byte ? cost(0.07, 0.75) : 1;
+  if (cascade == nullptr || variant != Variant::tensor_byte) return 1;
+  return 1 + kTransformsPerStagePhoton * cascade->photons_per_cell *
+                 (cascade->orbits ? kOrbitFactor : 1) *
+                 std::expm1(tensor_byte_margin(pairing) * cascade->entry / SS_LEVELS_PER_SIGMA);
 }
 
 std::vector<Variant> promising_variants(const Traits& traits, const Workload& workload,
@@ -107,7 +99,7 @@ std::vector<Variant> promising_variants(const Traits& traits, const Workload& wo
 
   // Bytes make an H100 this much faster, and no card more than twice as fast.
   constexpr double kLikelyGain = 1.6;
-  std::vector<Variant> variants{tensor_half, tensor_byte, fp16, fp16_byte, half_storage, direct};
+  std::vector<Variant> variants{tensor_half, tensor_byte, fp16, half_storage, direct};
   if (handicap(tensor_byte, workload, pairing) < kLikelyGain) std::swap(variants[0], variants[1]);
   std::erase_if(variants, [&](Variant variant) {
     return !obstacle(variant, traits, workload, pairing).empty() ||

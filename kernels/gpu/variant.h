@@ -17,7 +17,6 @@ enum class Variant {
   fp32,          // on any GPU
   half_storage,  // the same, with halves between the passes
   fp16,          // two slices at a time, all in halves
-  fp16_byte,     // the same, with bytes between the passes
   tensor_half,   // on tensor cores, with halves between the passes
   tensor_byte,   // on tensor cores, with bytes between the passes
   direct,        // for few cells: in fp32, from unsorted pairs
@@ -46,7 +45,7 @@ std::string obstacle(Variant variant, const Traits& traits, const Workload& work
 // more cells into the cascade.
 double handicap(Variant variant, const Workload& workload, const Pairing& pairing);
 
-// Those that may be the fastest here, the likeliest first.
+// Lists the variants that may be the fastest here, the likeliest first.
 std::vector<Variant> promising_variants(const Traits& traits, const Workload& workload,
                                         const Pairing& pairing);
 

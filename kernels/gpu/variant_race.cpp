@@ -23,7 +23,7 @@ constexpr unsigned kMostRaceHalvings = 3;
 // The middle band has a usual shape, and is far from the peak at zero frequency.
 u32 race_band(const Workload& workload) { return static_cast<u32>(workload.bands.size() / 2); }
 
-// The first from the middle on that a cut has not left empty; failing that, the first of all.
+// Returns the first template from the middle on that no cut has left empty, or else template 0.
 u32 race_template(const TemplateRange& templates) {
   for (u32 number = templates.size() / 2; number < templates.size(); ++number) {
     if (templates.find(number)) return number;
@@ -31,15 +31,16 @@ u32 race_template(const TemplateRange& templates) {
   return 0;
 }
 
-// A run is too short to fill the card with a cascade's runners, and would time only their latency.
+// A timed run is too short to fill the card with the cascade's candidates, and would measure only
+// their latency.
 Workload without_cascade(Workload workload) {
   workload.cascade.reset();
   return workload;
 }
 
-class DeviceTrack final : public Racetrack {
+class DeviceTimer final : public VariantTimer {
  public:
-  DeviceTrack(Allowance allowance, const Workload& workload, const Pairing& pairing, Room room)
+  DeviceTimer(Allowance allowance, const Workload& workload, const Pairing& pairing, Room room)
       : allowance_(std::move(allowance)),
         whole_(workload),
         workload_(without_cascade(workload)),
@@ -83,7 +84,7 @@ class DeviceTrack final : public Racetrack {
   }
 
  private:
-  // Hardly a cell is listed.
+  // The thresholds are so high that hardly a cell is listed.
   ScreenJob job_of(u64 trials, double launch_trials) const {
     ScreenJob job;
     job.batch.band = race_band(workload_);
@@ -151,9 +152,9 @@ Tactic fastest_tactic(const Allowance& allowance, const Workload& workload, cons
   if (static_cast<double>(workload.trials()) * trial_work < kLeastRunsInWorkload * kRaceWork) {
     return likeliest;
   }
-  DeviceTrack track(allowance, workload, pairing, room);
-  const RaceTerms terms{workload.cells(), trial_work, track.most_trials(), traits.cheap_replays};
-  const std::optional<Tactic> winner = run_race(track, variants, terms);
+  DeviceTimer timer(allowance, workload, pairing, room);
+  const RaceTerms terms{workload.cells(), trial_work, timer.most_trials(), traits.cheap_replays};
+  const std::optional<Tactic> winner = run_race(timer, variants, terms);
   if (winner)
     cache.write(fmt::format("{} {}", variant_name(winner->variant), winner->launch_cells));
   return winner.value_or(likeliest);

@@ -29,13 +29,12 @@ embed_kernels(
   common/emission.h
   common/score.h
   common/survivor.h
-  common/follow.h
   common/cascade.h
   gpu/records.h
   gpu/device/dialect.cl
   gpu/device/sieve.cl
   gpu/device/group_fft.cl
-  gpu/device/plane.cl)
+  gpu/device/two_pass.cl)
 embed_kernels(
   portable_source
   gpu/device/pairs.cl
@@ -43,6 +42,6 @@ embed_kernels(
   gpu/device/direct.cl
   gpu/device/library.cl
   gpu/device/cascade.cl
-  gpu/device/exact.cl)
+  gpu/device/rescore.cl)
 embed_kernels(twins_source gpu/device/twins.cl)
 target_include_directories(spinseek_opencl SYSTEM PRIVATE ${OPENCL_HEADERS} ${CLFFT_HEADERS})

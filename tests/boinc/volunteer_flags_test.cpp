@@ -32,7 +32,8 @@ TEST_CASE("a mistake costs one warning, and the flags after it still count") {
   for (const std::string mistake :
        {"--f0 30", "--verbose", "stray", "--sleepTimeFFT", "--sleepTimeFFT 1.5",
         "--sleepTimeFFT 99999999999", "--gpu-duty 0", "--gpu-duty 50%", "--nthreads -1",
-        "--backend cuda|cpu", "--backend=", "--hang-timeout nan", "--", "sleepTimeFFT 7"}) {
+        "--backend cuda|cpu", "--backend=", "--hang-timeout nan", "--variant fp16-byte", "--",
+        "sleepTimeFFT 7"}) {
     const VolunteerFlags flags = parse(mistake + " --sleepTimeKern 7");
     CAPTURE(mistake);
     REQUIRE(flags.warnings.size() == 1);
@@ -41,6 +42,20 @@ TEST_CASE("a mistake costs one warning, and the flags after it still count") {
     CHECK(flags.task.pacing.sleep_fft_microseconds == kDefaultSleepMicroseconds);
     CHECK(flags.task.pacing.duty_percent == 100);
   }
+}
+
+TEST_CASE(
+    "every run flag of the command line works, and only a good interval replaces the client's") {
+  const VolunteerFlags flags = parse(
+      "--backend OpenCL --device 2 --nthreads 3 --fft library --gpu-memory 5 --gpu-duty 40 "
+      "--gpu-max-temp 70 --hang-timeout 2.5 --checkpoint-interval 0 --memory_size_mb 900");
+  CHECK(flags.warnings.empty());
+  CHECK(flags.device.backend == "opencl");
+  CHECK((flags.device.number == 2 && flags.device.threads == 3));
+  CHECK((flags.device.fft == FftPath::library && flags.device.memory_limit == 5 << 20));
+  CHECK((flags.task.pacing.duty_percent == 40 && flags.task.gpu_max_celsius == 70));
+  CHECK((flags.task.hang_timeout == 2.5 && flags.checkpoint_interval == 0.0));
+  CHECK(!parse("--checkpoint-interval -1").checkpoint_interval);
 }
 
 TEST_CASE("no jumble of words throws, or leaves a setting out of range") {

@@ -23,9 +23,9 @@ uint4 shared[kRowSharedBytes / sizeof(uint4)];
 #include "kernels/cuda/tensor_rows.cuh"
 #include "kernels/gpu/device/cascade.cl"
 #include "kernels/gpu/device/direct.cl"
-#include "kernels/gpu/device/exact.cl"
 #include "kernels/gpu/device/fused.cl"
 #include "kernels/gpu/device/library.cl"
+#include "kernels/gpu/device/rescore.cl"
 
 namespace spinseek::emulated {
 namespace {

@@ -2,7 +2,7 @@ option(SPINSEEK_FUZZ "Build the libFuzzer programs; tests/fuzz/run sets this and
 
 set(parsers spinseek_api spinseek_cpu)
 set(quantities ${PROJECT_SOURCE_DIR}/app/cli/quantities.cpp)
-add_compile_definitions(OLD_SAMPLE="${PROJECT_SOURCE_DIR}/tests/scoring/format1/format-1")
+add_compile_definitions(OLD_SAMPLE="${PROJECT_SOURCE_DIR}/tests/unit/format1/format-1")
 spinseek_tests(${parsers})
 target_sources(fuzz_tests PRIVATE ${quantities})
 

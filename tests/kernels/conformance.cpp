@@ -8,7 +8,6 @@
 #include "app/screen/screening.h"
 #include "app/synthetic/reference_task.h"
 #include "base/error.h"
-#include "kernels/backend/follow_score.h"
 #include "kernels/cpu/cpu_backend.h"
 #include "tests/support/same.h"
 #include "tests/support/testing.h"
@@ -87,22 +86,22 @@ DeviceChoice path_choice(const std::string& backend, const std::string& path) {
   return choice;
 }
 
-std::vector<Sketch> hard_sketchs(u32 log2_cells) {
+std::vector<Sketch> hard_sketches(u32 log2_cells) {
   const Sketch base{.log2_cells = log2_cells, .photons = 1501, .templates = 2, .f1_count = 3};
-  std::vector<Sketch> sketchs(7, base);
-  sketchs[1].pulsed = 0.9;
-  sketchs[1].partners = 60;
-  sketchs[1].weights = Weights::equal;
-  sketchs[2].weights = Weights::tiny;
-  sketchs[3].weights = Weights::one_giant;
-  sketchs[3].pulsed = 0.5;
-  sketchs[4].partners = 150;
-  sketchs[4].oversampling = 2;
-  sketchs[5].photons = 23;
-  sketchs[5].partners = 3;
-  sketchs[6].partners = 40;
-  sketchs[6].burst = 8;
-  return sketchs;
+  std::vector<Sketch> sketches(7, base);
+  sketches[1].pulsed = 0.9;
+  sketches[1].partners = 60;
+  sketches[1].weights = Weights::equal;
+  sketches[2].weights = Weights::tiny;
+  sketches[3].weights = Weights::one_giant;
+  sketches[3].pulsed = 0.5;
+  sketches[4].partners = 150;
+  sketches[4].oversampling = 2;
+  sketches[5].photons = 23;
+  sketches[5].partners = 3;
+  sketches[6].partners = 40;
+  sketches[6].burst = 8;
+  return sketches;
 }
 
 Sketch random_sketch(u32 seed, u32 most_log2_cells) {
@@ -119,15 +118,15 @@ Sketch random_sketch(u32 seed, u32 most_log2_cells) {
           .seed = seed};
 }
 
-void check_paths(const std::vector<DeviceChoice>& paths, const std::vector<Sketch>& sketchs) {
+void check_paths(const std::vector<DeviceChoice>& paths, const std::vector<Sketch>& sketches) {
   std::vector<std::unique_ptr<Backend>> backends;
   backends.reserve(paths.size());
   for (const DeviceChoice& path : paths) backends.push_back(open_backend(path));
   std::vector<double> worst(paths.size());
   std::vector<bool> ran(paths.size());
 
-  for (std::size_t s = 0; s < sketchs.size(); ++s) {
-    Workload workload = make_workload(sketchs[s]);
+  for (std::size_t s = 0; s < sketches.size(); ++s) {
+    Workload workload = make_workload(sketches[s]);
     workload.bands[0].first_cell = 3;
     workload.bands[0].end_cell -= 38;
     const Pairing pairing(workload.photons, workload.window);
@@ -188,30 +187,6 @@ void check_cascades(const std::vector<DeviceChoice>& paths, u32 searches, double
       ++ran;
     }
     CHECK_MESSAGE(ran > 0, "no search suits the variant ", path.variant);
-  }
-}
-
-void check_follow_up(const DeviceChoice& choice, u32 photons) {
-  const Workload workload =
-      reference_workload({.photons = photons, .log2_cells = 10, .templates = 5});
-  const Pairing pairing(workload.photons, workload.window);
-  const std::unique_ptr<Backend> backend = open_backend(choice);
-  backend->load(workload, pairing);
-  std::mt19937_64 random(5);
-  for (FollowJob job :
-       {semicoherent_job(workload.photons, 47), semicoherent_job(workload.photons, 55),
-        coherent_job(workload.photons, 1), coherent_job(workload.photons, 20)}) {
-    for (u32 i = 0; i < workload.bands[0].templates.size(); ++i) {
-      job.points.push_back({static_cast<i64>(random() >> 23), static_cast<i32>(random()),
-                            -static_cast<i64>(random() >> 20), workload.bands[0].templates[i]});
-    }
-    job.launch_points = 2;
-    backend->submit(job);
-    backend->wait();
-    const auto result = std::get<FollowResult>(backend->take());
-    for (std::size_t i = 0; i < job.points.size(); ++i) {
-      CHECK(result.scores.at(i) == follow_score(job, job.points[i]));
-    }
   }
 }
 

@@ -26,26 +26,25 @@ TEST_CASE("CUDA: a small unit") {
   NEEDS_CUDA();
   check_paths(every_path(), {{.log2_cells = 11, .templates = 2, .f1_count = 3},
                              {.log2_cells = 17, .pulsed = 0.5, .templates = 2, .f1_count = 3}});
-  check_follow_up(path_choice("cuda", "fp32"));
 }
 
 TEST_CASE("CUDA: every size of transform") {
   NEEDS_CUDA();
-  std::vector<Sketch> sketchs;
+  std::vector<Sketch> sketches;
   for (u32 size = kMinLog2Cells; size <= kMaxLog2Cells; ++size) {
-    sketchs.push_back({.log2_cells = size,
-                       .photons = 3001,
-                       .templates = 2,
-                       .f1_count = 3,
-                       .log2_buckets = std::min(size, kMaxLog2Buckets)});
+    sketches.push_back({.log2_cells = size,
+                        .photons = 3001,
+                        .templates = 2,
+                        .f1_count = 3,
+                        .log2_buckets = std::min(size, kMaxLog2Buckets)});
   }
-  check_paths(every_path(), sketchs);
+  check_paths(every_path(), sketches);
 }
 
 TEST_CASE("CUDA: bright pulsars, extreme weights and dense pairs") {
   NEEDS_CUDA();
   for (const u32 size : {10, 16, 22}) {
-    check_paths(every_path(size <= 16, size >= 15), hard_sketchs(size));
+    check_paths(every_path(size <= 16, size >= 15), hard_sketches(size));
   }
   check_paths(every_path(false),
               {{.log2_cells = 20, .photons = 20000, .partners = 400, .pulsed = 0.9},
@@ -54,10 +53,10 @@ TEST_CASE("CUDA: bright pulsars, extreme weights and dense pairs") {
 
 TEST_CASE("CUDA: random units, and long ones that are replayed") {
   NEEDS_CUDA();
-  std::vector<Sketch> sketchs{{.log2_cells = 16, .photons = 999, .templates = 333, .f1_count = 5},
-                              {.log2_cells = 18, .photons = 999, .templates = 2, .f1_count = 701}};
-  for (u32 seed = 1; seed <= 20; ++seed) sketchs.push_back(random_sketch(seed, 22));
-  check_paths(every_path(), sketchs);
+  std::vector<Sketch> sketches{{.log2_cells = 16, .photons = 999, .templates = 333, .f1_count = 5},
+                               {.log2_cells = 18, .photons = 999, .templates = 2, .f1_count = 701}};
+  for (u32 seed = 1; seed <= 20; ++seed) sketches.push_back(random_sketch(seed, 22));
+  check_paths(every_path(), sketches);
 }
 
 TEST_CASE("CUDA: the comb and the cascade") {

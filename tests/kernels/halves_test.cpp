@@ -1,4 +1,4 @@
-// The variants in half arithmetic. PoCL has none; a GPU's driver or Intel's CPU runtime has.
+// The variant in half arithmetic. PoCL has none; a GPU's driver or Intel's CPU runtime has.
 #include <algorithm>
 
 #include "tests/kernels/conformance.h"
@@ -17,9 +17,7 @@ bool has_halves() {
              "fp16") != 0;
 }
 
-std::vector<DeviceChoice> half_paths() {
-  return {path_choice("opencl", "fp16"), path_choice("opencl", "fp16-byte")};
-}
+std::vector<DeviceChoice> half_paths() { return {path_choice("opencl", "fp16")}; }
 
 }  // namespace
 
@@ -27,25 +25,25 @@ std::vector<DeviceChoice> half_paths() {
 
 TEST_CASE("Halves: every shape of plane") {
   NEEDS_HALVES();
-  std::vector<Sketch> sketchs;
+  std::vector<Sketch> sketches;
   for (u32 size = kMinLog2Cells; size <= 24; size += size < 20 ? 1 : 2) {
-    sketchs.push_back({.log2_cells = size,
-                       .photons = 1001,
-                       .templates = size < 20 ? 2U : 1U,
-                       .f1_count = size < 20 ? 3U : 1U,
-                       .log2_buckets = std::min(size, kMaxLog2Buckets)});
+    sketches.push_back({.log2_cells = size,
+                        .photons = 1001,
+                        .templates = size < 20 ? 2U : 1U,
+                        .f1_count = size < 20 ? 3U : 1U,
+                        .log2_buckets = std::min(size, kMaxLog2Buckets)});
   }
-  check_paths(half_paths(), sketchs);
+  check_paths(half_paths(), sketches);
 }
 
 TEST_CASE("Halves: bright pulsars, extreme weights and dense pairs") {
   NEEDS_HALVES();
-  std::vector<Sketch> sketchs = hard_sketchs(18);
-  for (const Sketch& sketch : hard_sketchs(12)) sketchs.push_back(sketch);
-  sketchs.push_back({.log2_cells = 20, .photons = 5000, .partners = 200, .pulsed = 0.9});
-  sketchs.push_back({.log2_cells = 20, .photons = 5000, .partners = 200});
-  for (u32 seed = 1; seed <= 3; ++seed) sketchs.push_back(random_sketch(seed, 20));
-  check_paths(half_paths(), sketchs);
+  std::vector<Sketch> sketches = hard_sketches(18);
+  for (const Sketch& sketch : hard_sketches(12)) sketches.push_back(sketch);
+  sketches.push_back({.log2_cells = 20, .photons = 5000, .partners = 200, .pulsed = 0.9});
+  sketches.push_back({.log2_cells = 20, .photons = 5000, .partners = 200});
+  for (u32 seed = 1; seed <= 3; ++seed) sketches.push_back(random_sketch(seed, 20));
+  check_paths(half_paths(), sketches);
 }
 
 TEST_CASE("Halves: the comb and the cascade") {

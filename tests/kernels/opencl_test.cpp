@@ -19,34 +19,34 @@ std::vector<DeviceChoice> fused_paths() {
 
 TEST_CASE("OpenCL: the fused path at sizes with every shape of plane") {
   NEEDS_OPENCL();
-  std::vector<Sketch> sketchs;
+  std::vector<Sketch> sketches;
   for (u32 size = kMinLog2Cells; size <= 23; ++size) {
-    sketchs.push_back({.log2_cells = size,
-                       .photons = 1001,
-                       .templates = size < 20 ? 2U : 1U,
-                       .f1_count = size < 20 ? 3U : 1U,
-                       .log2_buckets = std::min(size, kMaxLog2Buckets)});
+    sketches.push_back({.log2_cells = size,
+                        .photons = 1001,
+                        .templates = size < 20 ? 2U : 1U,
+                        .f1_count = size < 20 ? 3U : 1U,
+                        .log2_buckets = std::min(size, kMaxLog2Buckets)});
   }
-  check_paths(fused_paths(), sketchs);
+  check_paths(fused_paths(), sketches);
 }
 
 TEST_CASE("OpenCL: both paths on random units, bright pulsars and extreme weights") {
   NEEDS_OPENCL();
-  std::vector<Sketch> sketchs = hard_sketchs(14);
-  for (u32 seed = 1; seed <= 5; ++seed) sketchs.push_back(random_sketch(seed, 16));
+  std::vector<Sketch> sketches = hard_sketches(14);
+  for (u32 seed = 1; seed <= 5; ++seed) sketches.push_back(random_sketch(seed, 16));
   std::vector<DeviceChoice> paths = fused_paths();
   paths.push_back(path_choice("opencl", "library"));
-  check_paths(paths, sketchs);
+  check_paths(paths, sketches);
 }
 
 TEST_CASE("OpenCL: narrow bands whose pairs make several parts") {
   NEEDS_OPENCL();
-  std::vector<Sketch> sketchs = hard_sketchs(10);
+  std::vector<Sketch> sketches = hard_sketches(10);
   for (const u32 size : {10, 12, 15}) {
-    sketchs.push_back(
+    sketches.push_back(
         {.log2_cells = size, .photons = 1500, .partners = 50, .templates = 2, .f1_count = 11});
   }
-  check_paths({path_choice("opencl", "direct")}, sketchs);
+  check_paths({path_choice("opencl", "direct")}, sketches);
 }
 
 TEST_CASE("OpenCL: a named variant is not swapped for another") {
@@ -56,11 +56,6 @@ TEST_CASE("OpenCL: a named variant is not swapped for another") {
   for (const char* name : {"tensor-byte", "direct"}) {
     CHECK_THROWS_AS(open_backend(path_choice("opencl", name))->load(workload, pairing), InputError);
   }
-}
-
-TEST_CASE("OpenCL: the follow-up's statistics") {
-  NEEDS_OPENCL();
-  check_follow_up(path_choice("opencl", "fp32"));
 }
 
 TEST_CASE("OpenCL: the comb and the cascade") {
@@ -78,7 +73,6 @@ TEST_CASE("OpenCL: the fused path under a simulator" * doctest::skip()) {
   workload = make_workload({.photons = 21, .partners = 2, .templates = 2, .log2_buckets = 3});
   check_list(path_choice("opencl", "fp32"), workload);
   check_list(path_choice("opencl", "direct"), workload);
-  check_follow_up(path_choice("opencl", "fp32"), 60);
 }
 
 TEST_CASE("OpenCL: the library path under a simulator" * doctest::skip()) {

@@ -13,7 +13,7 @@ namespace {
 
 // Each variant's seconds a trial are its arithmetic's, or its memory's if a launch is too large for
 // the cache.
-struct ModelCard final : Racetrack {
+struct ModelCard final : VariantTimer {
   struct Cost {
     double arithmetic;
     double memory;
@@ -88,7 +88,7 @@ TEST_CASE("a slow card's race is short, and so are its launches") {
   CHECK(card.spent < 0.5);
 }
 
-TEST_CASE("a race that lacks the memory for an entrant has no winner") {
+TEST_CASE("a race that lacks the memory for a variant has no winner") {
   ModelCard card = large_cache();
   card.costs.erase(Variant::tensor_byte);
   CHECK(!run_race(card, kEntries, kReference));

@@ -47,7 +47,7 @@ def test_version_names_the_back_ends_and_formats(spinseek):
     for back_end in "CUDA", "OpenCL":
         assert (back_end.lower() in back_ends) == (f"built without {back_end}" not in absent)
     assert back_ends.endswith("cpu")
-    newest = max(int(path.name[1:]) for path in ROOT.glob("tests/scoring/samples/v*"))
+    newest = max(int(path.name[1:]) for path in ROOT.glob("tests/unit/samples/v*"))
     assert formats.startswith(f"formats: work unit {newest}, result ")
 
 

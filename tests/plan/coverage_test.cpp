@@ -91,7 +91,7 @@ void check_coverage(Scene scene) {
     const FollowPoint trial = to_follow_point(nearest_trial(trials, truth, sample));
     std::vector<double> errors = fold(list, scene.model(truth)).phase_turns;
     for (std::size_t j = 0; j < errors.size(); ++j) {
-      errors[j] -= signed_turns(follow_phase(source.photons()[j], trial));
+      errors[j] -= signed_turns(spin_phase(emission_time(source.photons()[j], trial.where), trial));
     }
     mismatches.push_back(1 - s_with(errors) / perfect);
   }

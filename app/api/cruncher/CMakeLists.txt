@@ -1,1 +1,1 @@
-spinseek_module(api_cruncher spinseek_run spinseek_synthetic spinseek_version)
+spinseek_module(api_cruncher spinseek_bench spinseek_version)

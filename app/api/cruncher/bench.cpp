@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/bench/probe.h"
 #include "app/plan/request.h"
 #include "app/run/checks.h"
 #include "app/run/local_run.h"
@@ -27,12 +28,6 @@ Timing time_task(LocalRun& local, const WorkUnit& unit) {
           outcome.usage,         backend.runs_unattended() ? backend.memory_used() : 0,
           outcome.result.file,   backend.runs_unattended(),
           backend.variant(),     backend.driver()};
-}
-
-WorkUnit shipped_unit(const ReferenceShape& shape) {
-  const SearchRequest defaults;
-  return planned_reference_unit(shape, defaults.oversample, defaults.band_fraction,
-                                defaults.followed);
 }
 
 // The whole task if it fits the time, else the largest part that does. The smaller runs that find
@@ -114,7 +109,8 @@ Benchmark bench(const BenchRequest& request, Observer& observer) {
   const SearchRequest defaults;
   times.default_band_covered = defaults.band_fraction / defaults.oversample;
   times.default_followed = defaults.followed;
-  if (!request.skip_defaults) times.defaults = time_path(request, choice, observer, shipped_unit);
+  if (!request.skip_defaults)
+    times.defaults = time_path(request, choice, observer, default_search_unit);
 
   choice.fft = FftPath::library;
   choice.variant.clear();

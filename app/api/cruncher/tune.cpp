@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <thread>
 
-#include "app/api/cruncher/app_config.h"
+#include "app/bench/app_config.h"
 #include "app/run/checks.h"
 #include "app/unit/result.h"
 #include "base/files.h"

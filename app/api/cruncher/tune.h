@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "app/api/cruncher/probe.h"
+#include "app/bench/probe.h"
 
 namespace spinseek::api {
 

@@ -1,4 +1,9 @@
-// The cascade on a GPU. Rungs are launched in turn, and each hands its runners on in any order.
+// The cascade on a GPU, with one launch or more for each stage.
+//
+// A group owns SS_GROUP / SS_LEGS candidates, and a thread owns one leg of one candidate's photons.
+// The photons and links lie stage by stage and leg by leg, and the group copies them through local
+// memory a tile at a time. A stage reads its candidates from one array, and appends those that pass
+// to another, in any order.
 #pragma once
 
 #include "kernels/gpu/device/dialect.cl"
@@ -7,13 +12,13 @@ SS_NAMESPACE_BEGIN
 
 #define SS_GROUP_CANDIDATES (SS_GROUP / SS_LEGS)
 
-// A group's staging of the walk: for each leg, as many visits and links as it has threads.
+// A tile in local memory. For each leg, it has as many photons and links as the leg has threads.
 struct PhotonTile {
   struct StagePhoton stage_photons[SS_GROUP];
   struct Link links[SS_GROUP];
 };
 
-// A thread owns one leg of one runner's walk. Threads of one leg read the same visits together.
+// Sums one leg for one candidate. The threads of a leg all read the same photon at once.
 SS_DEVICE struct Totals walk_leg(struct CascadeFrame frame, SS_GLOBAL const struct Stage* stage,
                                  SS_GLOBAL const struct StagePhoton* stage_photons,
                                  SS_GLOBAL const struct Link* links, struct Aim aim, bool orbits,
@@ -68,8 +73,8 @@ SS_DEVICE void hand_on(struct CascadeCandidate candidate, struct StageLaunch lau
   }
 }
 
-// The first rung takes the cells that the sieve let in, and the last leaves finalists. A launch
-// covers the runners from `first` on, of which there may be none.
+// The first stage takes the cells that the sieve let in, and the last writes those that pass to the
+// tally. A launch covers the candidates from `first` on, of which there may be none.
 SS_DEVICE void run_group_stage(
     SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL const struct Template* templates,
     struct CascadeFrame frame, SS_GLOBAL const struct Stage* stages, struct StageLaunch launch,
@@ -100,7 +105,7 @@ SS_DEVICE void run_group_stage(
     SS_BARRIER();
   }
   if (SS_THREAD == lane && first + lane < candidates) {
-    // The runner is read again, and last, to leave its registers free until then.
+    // The candidate is read again here, to leave its registers free until now.
     const struct CascadeCandidate move = make_move(new_candidate(candidate.address), totals, stage);
     if (move.score >= stage->threshold) {
       candidate = launch.stage == 0 ? new_candidate(entered_cells(tally)[number]) : from[number];
@@ -129,9 +134,9 @@ SS_DEVICE void run_group_stage(
 SS_STAGE_KERNEL(isolated_stage, false, 4)
 SS_STAGE_KERNEL(binary_stage, true, 3)
 
-// Readies the counts for the next bout.
+// A single thread clears the counts for the next cascade batch.
 SS_KERNEL_OF(SS_LONE_GROUP, 1)
-end_bout(SS_GLOBAL struct Tally* tally, u32 room) {
+end_cascade_batch(SS_GLOBAL struct Tally* tally, u32 room) {
   if (tally->candidates[0] > room) tally->crowded = 1;
   tally->entered += tally->candidates[0];
   for (u32 stage = 0; stage < SS_MAX_STAGES; ++stage) {

@@ -1,6 +1,7 @@
 // Pass 1 for narrow bands, which have far more pairs than bins. Sorting them would cost more than
 // all the rest, so groups add them up as they come, and one reading of a pair serves several
-// spin-downs. DirectCut has the terms. Pass 2 is fused_rows, with a plane of one row.
+// spin-downs. DirectCut defines the terms. Pass 2 is fused_rows, on an intermediate array of one
+// row.
 //
 // A pair beyond bin N/2 is negated. Bins 0 and N/2 need no imaginary part, so they share a point.
 #pragma once
@@ -10,8 +11,9 @@
 
 SS_NAMESPACE_BEGIN
 
-// Groups are numbered by bundle, then part, then span. Each leaves the real parts of its points, by
-// spin-down and then bin, and then the imaginary parts.
+// A group owns one bundle, part and span, numbered in that order, and its threads take the part's
+// pairs in turn. It stores the real parts of its points, by spin-down and then bin, and then the
+// imaginary parts.
 SS_KERNEL direct_sums(SS_GLOBAL const struct ScreenSettings* job,
                       SS_GLOBAL const struct PairIndex* indices,
                       SS_GLOBAL const struct PairTerms* terms,
@@ -56,7 +58,7 @@ SS_KERNEL direct_sums(SS_GLOBAL const struct ScreenSettings* job,
   }
 }
 
-// One point of a trial, over all parts. `sums` starts at the trial's first.
+// Adds up one point of a trial over all parts. `sums` starts at the trial's first point.
 SS_DEVICE float2 whole_sum(SS_GLOBAL const i32* sums, struct DirectCut cut, u32 spans, u32 point) {
   sums += (point >> cut.log2_span) * 2 * SS_GROUP_POINTS + (point & ((1U << cut.log2_span) - 1));
   i64 re = 0;

@@ -1,37 +1,39 @@
-// The fused transform in fp32, for any GPU. A plane is one slice, of half2 or float2.
+// The fused transform in fp32, for any GPU. An intermediate array holds one slice, as half2 or
+// float2. two_pass.cl gives its layout.
 #pragma once
 
-#include "kernels/gpu/device/plane.cl"
 #include "kernels/gpu/device/sieve.cl"
+#include "kernels/gpu/device/two_pass.cl"
 
 SS_NAMESPACE_BEGIN
 
-// Pass 1. A group adds its entries up in local memory, as integers since those have atomics
-// everywhere, and transforms along the columns. A template's load is 2^30 in the sums. Between the
-// passes it is small enough that 4,096 columns cannot overflow a half.
+// Pass 1. A group owns a strip of adjacent columns. Its threads add the strip's entries up in local
+// memory, as integers since those have atomics everywhere, and then transform along the columns
+// with 16 points each. The template's L1 norm is scaled to 2^30 in the sums. Between the passes it
+// is small enough that a sum over 4,096 columns cannot overflow a half.
 SS_KERNEL fused_columns(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL const u32* starts,
-                        SS_GLOBAL const struct Entry* entries, SS_GLOBAL const i32* loads,
-                        u32 log2_rows, u32 log2_columns, u32 f1_count, u32 first_plane,
+                        SS_GLOBAL const struct Entry* entries, SS_GLOBAL const i32* l1_norms,
+                        u32 log2_rows, u32 log2_columns, u32 f1_count, u32 first_array,
                         u32 half_storage, SS_GLOBAL float2* middle) {
   SS_SHARED i32 sums[2 * SS_GROUP_POINTS]
       __attribute__((aligned(8)));  // the real parts, then the imaginary
   const u32 log2_cells = job->log2_cells;
   const struct Strip strip = find_strip(log2_rows, log2_columns);
-  const struct Plane plane =
-      find_plane(first_plane + strip.plane, log2_cells - 1 - log2_rows - log2_columns, f1_count);
+  const struct ArrayId array =
+      find_array(first_array + strip.array, log2_cells - 1 - log2_rows - log2_columns, f1_count);
 
 #pragma unroll
   for (u32 r = 0; r < 32; ++r) sums[SS_THREAD + r * SS_GROUP] = 0;
-  starts += plane.which * ((1U << log2_columns) + 1) + strip.first_column;
+  starts += array.which * ((1U << log2_columns) + 1) + strip.first_column;
   const u32 end = starts[strip.width];
-  const u32 f1_index = job->first_f1 + plane.f1;
-  const float scale = 0x1p30f / SS_BITS_FLOAT(loads[plane.which]);
+  const u32 f1_index = job->first_f1 + array.f1;
+  const float scale = 0x1p30f / SS_BITS_FLOAT(l1_norms[array.which]);
   SS_BARRIER();
 #pragma unroll 2
   for (u32 e = starts[0] + SS_THREAD; e < end; e += SS_GROUP) {
     const struct Entry entry = entries[e];
     const float2 term =
-        unit_phasor(entry.phase + f1_index * entry.f1_phase + plane.in_trial * entry.step) *
+        unit_phasor(entry.phase + f1_index * entry.f1_phase + array.in_trial * entry.step) *
         (entry.amplitude * scale);
     const u32 place = place_of(entry, strip, log2_cells);
     SS_ATOMIC_ADD(&sums[place], SS_ROUND(term.x));
@@ -46,16 +48,17 @@ SS_KERNEL fused_columns(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL co
     v[r] = SS_FLOAT2((float)sums[place], (float)sums[place + SS_GROUP_POINTS]);
   }
   group_fft(v, (SS_LOCAL Complex*)sums, log2_rows);
-  turn_between(v, strip, 0x1p-30f * SS_MIDDLE_LOAD);
+  turn_between(v, strip, 0x1p-30f * SS_MIDDLE_NORM);
   store_strip(v, strip, half_storage != 0, middle);
 }
 
-// Pass 2. A group transforms its rows and stores nothing.
+// Pass 2. A group owns a row, or several short ones, and a thread 16 of its points. It transforms
+// them and stores only the cells that pass the sieve.
 SS_KERNEL fused_rows(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL const float2* middle,
-                     SS_GLOBAL const i32* loads, u32 log2_rows, u32 log2_columns, u32 f1_count,
-                     u32 first_plane, u32 planes, u32 half_storage, SS_GLOBAL struct Tally* tally) {
+                     SS_GLOBAL const i32* l1_norms, u32 log2_rows, u32 log2_columns, u32 f1_count,
+                     u32 first_array, u32 arrays, u32 half_storage, SS_GLOBAL struct Tally* tally) {
   SS_SHARED Complex exchange[SS_GROUP_POINTS];
-  const struct RowShare share = find_row(log2_columns, planes << log2_rows);
+  const struct RowShare share = find_row(log2_columns, arrays << log2_rows);
 
   Complex v[16];
   const u32 first = (share.row << log2_columns) + share.position;
@@ -67,28 +70,28 @@ SS_KERNEL fused_rows(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL const
     for (u32 r = 0; r < 16; ++r) v[r] = middle[first + r * share.step];
   }
   const u32 log2_slices = job->log2_cells - 1 - log2_rows - log2_columns;
-  const struct Plane plane =
-      find_plane(first_plane + (share.row >> log2_rows), log2_slices, f1_count);
-  const float load = SS_BITS_FLOAT(loads[plane.which]);
-  const float margin = template_margin(job, load);
+  const struct ArrayId array =
+      find_array(first_array + (share.row >> log2_rows), log2_slices, f1_count);
+  const float l1_norm = SS_BITS_FLOAT(l1_norms[array.which]);
+  const float margin = template_margin(job, l1_norm);
   const float gate = sieve_gate(job, margin);
   group_fft(v, exchange, log2_columns);
 
   float largest = 0;
 #pragma unroll
   for (u32 r = 0; r < 16; ++r) largest = fmax(largest, fmax(fabs(v[r].x), fabs(v[r].y)));
-  const float sigma_per_unit = load / SS_MIDDLE_LOAD;
+  const float sigma_per_unit = l1_norm / SS_MIDDLE_NORM;
   if (largest * sigma_per_unit < gate || share.spare) return;
 
-    // Through local memory, so that the rare path can be a loop.
+    // The values go through local memory, so that the rare path can be a loop.
 #pragma unroll
   for (u32 r = 0; r < 16; ++r) *own_place(exchange, r) = v[r];
-  const u32 first_m = plane.in_trial + ((share.row & ((1U << log2_rows) - 1)) << log2_slices);
+  const u32 first_m = array.in_trial + ((share.row & ((1U << log2_rows) - 1)) << log2_slices);
   for (u32 i = 0; i < 32; ++i) {
     const float2 z = *own_place(exchange, i / 2) * sigma_per_unit;
     const float s = i % 2 == 0 ? z.x : z.y;
     const u32 m = first_m + ((share.position + i / 2 * share.step) << (log2_slices + log2_rows));
-    if (fabs(s) >= gate) sieve(job, tally, plane.which, plane.f1, 2 * m + i % 2, s, margin);
+    if (fabs(s) >= gate) sieve(job, tally, array.which, array.f1, 2 * m + i % 2, s, margin);
   }
 }
 

@@ -102,7 +102,8 @@ SS_DEVICE void rotate_values(Complex* v, Factor first, Turns step) {
 // Spreads a stride of 16 over the banks without padding, for which 32 KiB has no room.
 SS_DEVICE u32 swizzled(u32 index) { return index ^ ((index >> 4) & 15U); }
 
-// Of the thread's value r. In a full group they are evenly spaced, which saves their addresses.
+// Returns the place of the thread's value r. In a full group those places are evenly spaced, which
+// saves registers for their addresses.
 SS_DEVICE SS_LOCAL Complex* own_place(SS_LOCAL Complex* exchange, u32 r) {
   if (SS_GROUP < 256) return exchange + swizzled(SS_THREAD + r * SS_GROUP);
   return exchange + swizzled(SS_THREAD) + r * SS_GROUP;

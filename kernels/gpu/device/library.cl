@@ -1,5 +1,5 @@
-// The kernels on either side of a library's complex-to-real transform. A launch covers a run of
-// the round's trials, which are numbered by template, then spin-down.
+// The kernels on either side of a library's complex-to-real transform. A launch covers a run of the
+// sub-batch's trials, which are numbered by template, then spin-down, and stored in that order.
 #pragma once
 
 #include "kernels/gpu/device/pairs.cl"
@@ -7,7 +7,8 @@
 
 SS_NAMESPACE_BEGIN
 
-// The pairs as they come, folded into bins 0 to N/2. Here an Entry's step is that bin.
+// A thread owns a pair of a template, and folds it into bins 0 to N/2. The entries are not sorted,
+// and here an Entry's step is that bin.
 SS_KERNEL list_pairs(SS_GLOBAL const struct ScreenSettings* job,
                      SS_GLOBAL const struct PairIndex* indices,
                      SS_GLOBAL const struct PairTerms* terms,

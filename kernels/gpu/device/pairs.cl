@@ -1,12 +1,13 @@
-// Builds a round's pairs, and for the fused paths sorts their entries by column: the bin modulo the
-// number of columns. A thread owns one photon or pair of one template, and each array holds the
-// round's templates one after another.
+// Builds a sub-batch's pairs. For the fused transform it sorts their entries by column, which is
+// the bin modulo the number of columns, with a counting sort: count, place, fill. Each array holds
+// the sub-batch's templates one after another.
 #pragma once
 
 #include "kernels/gpu/device/dialect.cl"
 
 SS_NAMESPACE_BEGIN
 
+// A thread owns a pair, and finds its two photons by bisection.
 SS_KERNEL index_pairs(SS_GLOBAL const u32* first_pair, u32 photons, u32 first, u32 end,
                       SS_GLOBAL struct PairIndex* indices) {
   const u32 pair = first + SS_ITEM;
@@ -25,15 +26,16 @@ SS_KERNEL index_pairs(SS_GLOBAL const u32* first_pair, u32 photons, u32 first, u
   indices[pair].later = low + 1 + pair - first_pair[low];
 }
 
-// It also clears `count_words` of the counts: a graph of nothing but kernels is cheaper to launch.
+// A thread owns a photon of a template. The kernel also clears `count_words` of the counts, since a
+// CUDA graph of nothing but kernels is cheaper to launch.
 SS_KERNEL phase_photons(SS_GLOBAL const struct ScreenSettings* job,
                         SS_GLOBAL const struct Photon* photons,
-                        SS_GLOBAL const struct Template* templates, u32 round_templates,
+                        SS_GLOBAL const struct Template* templates, u32 sub_batch_templates,
                         SS_GLOBAL struct PhotonPhases* phases, SS_GLOBAL u32* counts,
                         u32 count_words) {
   if (SS_ITEM < count_words) counts[SS_ITEM] = 0;
   const u32 which = SS_ITEM / job->photons;
-  if (which >= round_templates) return;
+  if (which >= sub_batch_templates) return;
   const struct Photon photon = photons[SS_ITEM % job->photons];
   const struct Template where = templates[job->first_template + which];
   phases[SS_ITEM] = photon_phases(emission_time(photon, where), photon.weight, job->grid);
@@ -76,7 +78,7 @@ SS_DEVICE u32 entries_per_pair(u32 column, u32 columns) {
   return (column & (columns / 2 - 1)) == 0 ? 2 : 1;
 }
 
-// `counts` must be zero.
+// A thread owns a pair of a template, and notes its rank in its column. `counts` must be zero.
 SS_KERNEL count_columns(SS_GLOBAL const struct ScreenSettings* job,
                         SS_GLOBAL const struct PairIndex* indices,
                         SS_GLOBAL const struct PairTerms* terms,
@@ -89,10 +91,11 @@ SS_KERNEL count_columns(SS_GLOBAL const struct ScreenSettings* job,
       SS_ATOMIC_ADD(&counts[place.which * columns + column], entries_per_pair(column, columns));
 }
 
-// A group owns a template. Its `starts` have one more word than there are columns.
+// A group owns a template, and a thread a run of its columns. A template's `starts` have one more
+// word than there are columns.
 SS_KERNEL place_columns(SS_GLOBAL const struct ScreenSettings* job,
                         SS_GLOBAL const u32* __restrict counts, u32 columns,
-                        SS_GLOBAL u32* __restrict starts, SS_GLOBAL i32* loads) {
+                        SS_GLOBAL u32* __restrict starts, SS_GLOBAL i32* l1_norms) {
   SS_SHARED u32 totals[SS_GROUP];
   counts += SS_GROUP_ID * columns;
   starts += SS_GROUP_ID * (columns + 1);
@@ -114,7 +117,7 @@ SS_KERNEL place_columns(SS_GLOBAL const struct ScreenSettings* job,
   }
   if (SS_THREAD == SS_GROUP - 1) {
     starts[columns] = start;
-    loads[SS_GROUP_ID] = 0;
+    l1_norms[SS_GROUP_ID] = 0;
   }
 }
 
@@ -131,6 +134,7 @@ SS_DEVICE struct Entry make_entry(u32 bin, Turns phase, Turns f1_phase, float am
   return entry;
 }
 
+// A thread owns a pair of a template, and writes its two entries.
 SS_KERNEL sort_entries(SS_GLOBAL const struct ScreenSettings* job,
                        SS_GLOBAL const struct PairIndex* indices,
                        SS_GLOBAL const struct PairTerms* terms,
@@ -151,11 +155,12 @@ SS_KERNEL sort_entries(SS_GLOBAL const struct ScreenSettings* job,
       make_entry(0U - pair.bin, 0U - pair.phase, 0U - pair.f1_phase, amplitude, job->log2_cells);
 }
 
-// A template's load is the largest sum of amplitudes in one column, which no value between the two
-// passes can exceed. A team of threads owns a column. Positive floats order as their bits do.
-// A column of over `most_entries` gets a load so high that the screen is repeated in fp32.
+// A team of SS_COLUMN_TEAM threads owns a column, and adds up its amplitudes: the column's L1 norm.
+// A template's norm is the largest of those, which no value between the two passes can exceed.
+// Positive floats order as their bits do. A column of over `most_entries` gets a norm so high that
+// the screen is repeated in fp32.
 SS_KERNEL weigh_columns(SS_GLOBAL const u32* starts, SS_GLOBAL const struct Entry* entries,
-                        u32 columns, u32 most_entries, SS_GLOBAL i32* loads) {
+                        u32 columns, u32 most_entries, SS_GLOBAL i32* l1_norms) {
   SS_SHARED float sums[SS_GROUP];
   const u32 which = SS_ITEM / SS_COLUMN_TEAM / columns;
   starts += SS_ITEM / SS_COLUMN_TEAM + which;
@@ -168,7 +173,7 @@ SS_KERNEL weigh_columns(SS_GLOBAL const u32* starts, SS_GLOBAL const struct Entr
   if (SS_THREAD % SS_COLUMN_TEAM != 0) return;
   for (u32 t = 1; t < SS_COLUMN_TEAM; ++t) sum += sums[SS_THREAD + t];
   const i32 bits = SS_FLOAT_BITS(fmax(sum, starts[1] - starts[0] > most_entries ? 1e4f : 1e-6f));
-  if (bits > peek(&loads[which])) SS_ATOMIC_MAX(&loads[which], bits);
+  if (bits > peek(&l1_norms[which])) SS_ATOMIC_MAX(&l1_norms[which], bits);
 }
 
 SS_NAMESPACE_END

@@ -5,8 +5,8 @@
 
 SS_NAMESPACE_BEGIN
 
-SS_DEVICE float template_margin(SS_GLOBAL const struct ScreenSettings* job, float load) {
-  return job->margin + job->margin_per_load * load;
+SS_DEVICE float template_margin(SS_GLOBAL const struct ScreenSettings* job, float l1_norm) {
+  return job->margin + job->margin_per_norm * l1_norm;
 }
 
 // Only cells whose |S| is at least this can survive, enter the cascade, or break the peak limit.
@@ -16,9 +16,9 @@ SS_DEVICE float sieve_gate(SS_GLOBAL const struct ScreenSettings* job, float mar
               (float)job->peak_limit * per_level);
 }
 
-// The template and the spin-down count from the round's first.
+// The template and the spin-down count from the sub-batch's first.
 SS_DEVICE void sieve(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL struct Tally* tally,
-                     u32 round_template, u32 round_f1, u32 cell, float s, float margin) {
+                     u32 sub_batch_template, u32 sub_batch_f1, u32 cell, float s, float margin) {
   const Level size = min(SS_ROUND_UP(fabs(s) * SS_LEVELS_PER_SIGMA), SS_HIGHEST_LEVEL / 4);
   if (size > job->peak_limit / 4 && size > peek(&tally->peak)) SS_ATOMIC_MAX(&tally->peak, size);
   if (cell < job->first_cell || cell >= job->end_cell) return;
@@ -27,8 +27,8 @@ SS_DEVICE void sieve(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL struc
   survivor.low = SS_ROUND_DOWN((s - margin) * SS_LEVELS_PER_SIGMA);
   survivor.high = SS_ROUND_UP((s + margin) * SS_LEVELS_PER_SIGMA);
   if (survivor.high < min(job->floor, job->entry)) return;
-  survivor.address.template_index = job->first_template + round_template;
-  survivor.address.f1_index = job->first_f1 + round_f1;
+  survivor.address.template_index = job->first_template + sub_batch_template;
+  survivor.address.f1_index = job->first_f1 + sub_batch_f1;
   survivor.address.cell = cell;
   SS_GLOBAL Level* threshold = &tally->thresholds[cell >> job->log2_bucket_cells];
   const Level standing = peek(threshold);
@@ -44,9 +44,10 @@ SS_DEVICE void sieve(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL struc
   if (place < SS_MAX_SURVIVORS) tally->survivors[place] = survivor;
 }
 
-// The steps wrap around, so they can go back too.
+// A single thread moves the job on to its next sub-batch. The steps wrap around, so they can go
+// back too.
 SS_KERNEL_OF(SS_LONE_GROUP, 1)
-next_round(SS_GLOBAL struct ScreenSettings* job, u32 template_step, u32 f1_step) {
+next_sub_batch(SS_GLOBAL struct ScreenSettings* job, u32 template_step, u32 f1_step) {
   job->first_template += template_step;
   job->first_f1 += f1_step;
 }

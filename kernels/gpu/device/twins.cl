@@ -1,15 +1,12 @@
-// The fused transform in half arithmetic, for OpenCL. A plane is two adjacent slices, the twins,
-// and each instruction works on both. Between the passes a point is four halves, or four bytes.
+// The fused transform in half arithmetic, for OpenCL. An intermediate array holds two adjacent
+// slices, the twins, as four halves a point, and each instruction works on both. Groups and threads
+// own what they own in fused.cl.
 //
 // It calls no built-in function on halves, not even as_half2: NVIDIA's compiler has none.
 #pragma once
 
-#include "kernels/gpu/device/plane.cl"
 #include "kernels/gpu/device/sieve.cl"
-
-// The half 1152 + b has the byte b + 128 as its low bits.
-#define SS_BYTE_BIAS ((half)1152.0f)
-#define SS_BYTE_SCALE 124.0f
+#include "kernels/gpu/device/two_pass.cl"
 
 union TwoHalves {
   half2 values;
@@ -53,63 +50,29 @@ SS_DEVICE bool may_reach(const Complex* v, float gate) {
   return gate < 0x1p-8f || (signs.x & signs.y) != 0x80008000U;
 }
 
-// Sizes order as their bits do.
-SS_DEVICE float largest_part(const Complex* v) {
-  ushort2 largest = (ushort2)(0, 0);
-#pragma unroll
-  for (u32 r = 0; r < 16; ++r) {
-    const ushort4 sizes = as_ushort4(words_of(v[r]) & 0x7fff7fffU);
-    largest = max(largest, max(sizes.lo, sizes.hi));
-  }
-  return (float)halves_of(max(largest.x, largest.y)).x;
-}
-
-SS_DEVICE u32 packed(Complex value, half per_unit, half2 noise) {
-  const uint2 words = words_of((value * per_unit + noise.xxyy) + SS_BYTE_BIAS) & 0x00ff00ffU;
-  return words.x | (words.y << 8);
-}
-
-SS_DEVICE Complex unpacked(u32 word, half unit) {
-  const uint2 words = (uint2)(word, word >> 8) & 0x00ff00ffU;
-  const Complex subnormal = (Complex)(halves_of(words.x), halves_of(words.y));
-  return (subnormal * (half)0x1p15f - (half)0.25f) * (unit * (half)0x1p9f);
-}
-
-// A thread's bytes share a unit that just holds the largest. The units follow the plane's points.
-SS_DEVICE void store_bytes(const Complex* v, struct Strip strip, __global u32* plane) {
-  const half unit = (half)(fmax(largest_part(v), 0x1p-6f) * (1 / SS_BYTE_SCALE));
-  const half per_unit = (half)(1 / (float)unit);
-  const u32 first = (row_of(strip, 0) << strip.log2_columns) + column_of(strip, 0);
-  const half2 noise = narrowed(dither(~first));
-  ((__global half*)(plane + (1U << (strip.log2_rows + strip.log2_columns))))[first] = unit;
-  const u32 step = SS_GROUP_POINTS / 16 << strip.log2_rows;
-#pragma unroll
-  for (u32 r = 0; r < 16; ++r) plane[first + r * step] = packed(v[r], per_unit, noise);
-}
-
-// Pass 1, as fused_columns. Bytes need at least 16 rows.
+// Pass 1, as in fused_columns, but with both twins' sums packed into 16 bits each.
 SS_KERNEL twin_columns(__global const struct ScreenSettings* job, __global const u32* starts,
-                       __global const struct Entry* entries, __global const i32* loads,
-                       u32 log2_rows, u32 log2_columns, u32 f1_count, u32 first_plane, u32 bytes,
+                       __global const struct Entry* entries, __global const i32* l1_norms,
+                       u32 log2_rows, u32 log2_columns, u32 f1_count, u32 first_array,
                        __global Complex* middle) {
   __local u32 sums[2 * SS_GROUP_POINTS] __attribute__((aligned(16)));
   const u32 log2_cells = job->log2_cells;
   const u32 log2_points = log2_rows + log2_columns;
   const struct Strip strip = find_strip(log2_rows, log2_columns);
-  const struct Plane plane =
-      find_plane(first_plane + strip.plane, log2_cells - 2 - log2_points, f1_count);
+  const struct ArrayId array =
+      find_array(first_array + strip.array, log2_cells - 2 - log2_points, f1_count);
 
 #pragma unroll
   for (u32 r = 0; r < 8; ++r)
     ((__local uint4*)sums)[SS_THREAD + r * SS_GROUP] = (uint4)(0x80008000U);
-  starts += plane.which * ((1U << log2_columns) + 1) + strip.first_column;
+  starts += array.which * ((1U << log2_columns) + 1) + strip.first_column;
   const u32 end = starts[strip.width];
-  const u32 f1_index = job->first_f1 + plane.f1;
-  const float scale = SS_TWIN_LOAD / as_float(loads[plane.which]);
+  const u32 f1_index = job->first_f1 + array.f1;
+  const float scale = SS_TWIN_NORM / as_float(l1_norms[array.which]);
   SS_BARRIER();
   for (u32 e = starts[0] + SS_THREAD; e < end; e += SS_GROUP) {
     const struct Entry entry = entries[e];
-    const Turns phase = entry.phase + f1_index * entry.f1_phase + 2 * plane.in_trial * entry.step;
+    const Turns phase = entry.phase + f1_index * entry.f1_phase + 2 * array.in_trial * entry.step;
     const float2 noise = dither(e);
     const float2 first = unit_phasor(phase) * (entry.amplitude * scale) + noise;
     const float2 second = unit_phasor(phase + entry.step) * (entry.amplitude * scale) + noise;
@@ -126,82 +89,35 @@ SS_KERNEL twin_columns(__global const struct ScreenSettings* job, __global const
     v[r] = (Complex)(twin_sums(sums[place]), twin_sums(sums[place + SS_GROUP_POINTS]));
   }
   group_fft(v, (__local Complex*)sums, log2_rows);
-  turn_between(v, strip, SS_MIDDLE_LOAD * 0x1p15f / SS_TWIN_LOAD);
-
-  if (bytes != 0) {
-    store_bytes(v, strip,
-                (__global u32*)middle + strip.plane * SS_TWIN_PLANE_WORDS(1U << log2_points));
-  } else {
-    store_strip(v, strip, true, middle);
-  }
+  turn_between(v, strip, SS_MIDDLE_NORM * 0x1p15f / SS_TWIN_NORM);
+  store_strip(v, strip, true, middle);
 }
 
-// Each thread gets the sum over the group. A barrier must come before `room` is written again.
-SS_DEVICE float group_total(float own, __local float* room) {
-  room[SS_THREAD] = own;
-  SS_BARRIER();
-  if (SS_THREAD < 16) {
-#pragma unroll
-    for (u32 t = 16; t < SS_GROUP; t += 16) own += room[SS_THREAD + t];
-    room[SS_THREAD] = own;
-  }
-  SS_BARRIER();
-  float total = 0;
-#pragma unroll
-  for (u32 t = 0; t < 16; ++t) total += room[t];
-  return total;
-}
-
-// Loads the group's one row, and returns the sum of its squared units.
-SS_DEVICE float load_bytes(Complex* v, __global const u32* plane, u32 log2_rows, u32 row,
-                           __local float* room) {
-  __global const half* units = (__global const half*)(plane + (SS_GROUP_POINTS << log2_rows)) +
-                               (row & ((1U << (log2_rows - 4)) - 1)) * SS_GROUP_POINTS + SS_THREAD;
-  plane += row * SS_GROUP_POINTS + SS_THREAD;
-  float squares = 0;
-#pragma unroll
-  for (u32 r = 0; r < 16; ++r) {
-    const half unit = units[r * SS_GROUP];
-    v[r] = unpacked(plane[r * SS_GROUP], unit);
-    squares += (float)unit * (float)unit;
-  }
-  return group_total(squares, room);
-}
-
-// Pass 2, as fused_rows.
+// Pass 2, as in fused_rows.
 SS_KERNEL twin_rows(__global const struct ScreenSettings* job, __global const Complex* middle,
-                    __global const i32* loads, u32 log2_rows, u32 log2_columns, u32 f1_count,
-                    u32 first_plane, u32 planes, u32 bytes, __global struct Tally* tally) {
+                    __global const i32* l1_norms, u32 log2_rows, u32 log2_columns, u32 f1_count,
+                    u32 first_array, u32 arrays, __global struct Tally* tally) {
   __local Complex exchange[SS_GROUP_POINTS];
-  const struct RowShare share = find_row(log2_columns, planes << log2_rows);
+  const struct RowShare share = find_row(log2_columns, arrays << log2_rows);
   const u32 row = share.row & ((1U << log2_rows) - 1);
 
   Complex v[16];
-  float squared_units = 0;
-  if (bytes != 0) {
-    const u32 start =
-        (SS_GROUP_ID >> log2_rows) * SS_TWIN_PLANE_WORDS(SS_GROUP_POINTS << log2_rows);
-    squared_units = load_bytes(v, (__global const u32*)middle + start, log2_rows, row,
-                               (__local float*)exchange);
-  } else {
-    middle += (share.row << log2_columns) + share.position;
+  middle += (share.row << log2_columns) + share.position;
 #pragma unroll
-    for (u32 r = 0; r < 16; ++r) v[r] = middle[r * share.step];
-  }
+  for (u32 r = 0; r < 16; ++r) v[r] = middle[r * share.step];
   const u32 log2_slices = job->log2_cells - 1 - log2_rows - log2_columns;
-  const struct Plane plane =
-      find_plane(first_plane + (share.row >> log2_rows), log2_slices - 1, f1_count);
-  const float load = as_float(loads[plane.which]);
-  const float sigma_per_unit = load / SS_MIDDLE_LOAD;
-  const float margin =
-      template_margin(job, load) + SS_DITHER_MARGIN * sqrt(squared_units) * sigma_per_unit;
+  const struct ArrayId array =
+      find_array(first_array + (share.row >> log2_rows), log2_slices - 1, f1_count);
+  const float l1_norm = as_float(l1_norms[array.which]);
+  const float sigma_per_unit = l1_norm / SS_MIDDLE_NORM;
+  const float margin = template_margin(job, l1_norm);
   const float gate = sieve_gate(job, margin);
   group_fft(v, exchange, log2_columns);
   if (!may_reach(v, gate / sigma_per_unit) || share.spare) return;
 
 #pragma unroll
   for (u32 r = 0; r < 16; ++r) *own_place(exchange, r) = v[r];
-  const u32 first_m = 2 * plane.in_trial + (row << log2_slices);
+  const u32 first_m = 2 * array.in_trial + (row << log2_slices);
   for (u32 r = 0; r < 16; ++r) {
     const Complex value = *own_place(exchange, r);
     const float4 z =
@@ -210,7 +126,7 @@ SS_KERNEL twin_rows(__global const struct ScreenSettings* job, __global const Co
     const u32 m = first_m + ((share.position + r * share.step) << (log2_slices + log2_rows));
     for (u32 i = 0; i < 4; ++i) {
       const float s = i < 2 ? (i == 0 ? z.x : z.y) : (i == 2 ? z.z : z.w);
-      if (fabs(s) >= gate) sieve(job, tally, plane.which, plane.f1, 2 * m + i, s, margin);
+      if (fabs(s) >= gate) sieve(job, tally, array.which, array.f1, 2 * m + i, s, margin);
     }
   }
 }

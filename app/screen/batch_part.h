@@ -1,3 +1,4 @@
+// The unit of work in which a screen is sent, and cut down if it overflows.
 #pragma once
 
 #include <utility>
@@ -7,7 +8,7 @@
 namespace spinseek {
 
 // Cells to be screened: a batch, or a part of one that has to be screened again.
-struct Piece {
+struct BatchPart {
   u64 batch_start = 0;  // in the workload's trials
   Batch batch;
   u32 first_cell = 0;
@@ -16,20 +17,20 @@ struct Piece {
   unsigned overflows = 0;
 };
 
-// Cuts a piece in two: by templates, else by spin-downs, else by cells.
-inline std::pair<Piece, Piece> halves(const Piece& piece) {
-  Piece first = piece;
-  Piece second = piece;
-  if (piece.batch.templates > 1) {
+// Cuts a part in two: by templates, else by spin-downs, else by cells.
+inline std::pair<BatchPart, BatchPart> halves(const BatchPart& part) {
+  BatchPart first = part;
+  BatchPart second = part;
+  if (part.batch.templates > 1) {
     first.batch.templates /= 2;
     second.batch.first_template += first.batch.templates;
     second.batch.templates -= first.batch.templates;
-  } else if (piece.batch.f1_count > 1) {
+  } else if (part.batch.f1_count > 1) {
     first.batch.f1_count /= 2;
     second.batch.first_f1 += first.batch.f1_count;
     second.batch.f1_count -= first.batch.f1_count;
   } else {
-    first.end_cell = second.first_cell = (piece.first_cell + piece.end_cell) / 2;
+    first.end_cell = second.first_cell = (part.first_cell + part.end_cell) / 2;
   }
   return {first, second};
 }

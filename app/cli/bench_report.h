@@ -5,9 +5,9 @@
 
 #include "app/api/cruncher/bench.h"
 
-namespace spinseek::api {
+namespace spinseek::cli {
 
 // It names the program, the device and its driver, and no person, machine, path or date.
-std::string bench_report(const BenchRequest& request, const Benchmark& times);
+std::string bench_report(const api::BenchRequest& request, const api::Benchmark& times);
 
-}  // namespace spinseek::api
+}  // namespace spinseek::cli

@@ -1,2 +1,2 @@
 spinseek_tests(spinseek_plan spinseek_merge spinseek_fit spinseek_cpu spinseek_task spinseek_synthetic)
-target_compile_definitions(scoring_tests PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(unit_tests PRIVATE SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}")

@@ -1,24 +1,24 @@
-#include "app/api/cruncher/probe.h"
+#include "app/bench/probe.h"
 
 #include <algorithm>
 
+#include "app/plan/request.h"
 #include "app/run/checks.h"
 #include "app/run/local_run.h"
-#include "app/synthetic/reference_task.h"
 #include "app/unit/result.h"
 #include "base/platform.h"
 
-namespace spinseek::api {
+namespace spinseek {
 namespace {
 
 // A measurement ends once it has taken this part of its time, since a task cannot be cut short.
 constexpr double kLongEnough = 0.75;
 
 WorkUnit unit_to_time(const ProbeRequest& request) {
-  return request.unit ? read_work_unit(*request.unit) : reference_unit();
+  return request.unit ? read_work_unit(*request.unit) : default_search_unit();
 }
 
-// At least one trial, without the follow-up, which a task does only once.
+// Keeps at least one trial, and drops the follow-up, which a task does only once.
 WorkUnit first_trials(WorkUnit unit, u64 most) {
   unit.workload = unit.workload.shortened(most);
   unit.followed = 0;
@@ -56,6 +56,12 @@ class Probe {
 };
 
 }  // namespace
+
+WorkUnit default_search_unit(const ReferenceShape& shape) {
+  const SearchRequest defaults;
+  return planned_reference_unit(shape, defaults.oversample, defaults.band_fraction,
+                                defaults.followed);
+}
 
 void ProbeRequest::check() const {
   check_between("seconds", seconds, 0.05, 3600);
@@ -110,4 +116,4 @@ void join_crowd(const ProbeRequest& request, const std::function<bool(const std:
   }
 }
 
-}  // namespace spinseek::api
+}  // namespace spinseek

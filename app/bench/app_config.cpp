@@ -1,12 +1,13 @@
-#include "app/api/cruncher/app_config.h"
+#include "app/bench/app_config.h"
 
 #include <fmt/core.h>
 
 #include <cmath>
 
+#include "app/run/run_flag_table.h"
 #include "base/text.h"
 
-namespace spinseek::api {
+namespace spinseek {
 namespace {
 
 std::string element(const char* name, const std::string& text) {
@@ -20,18 +21,17 @@ std::string hundredths(double count) { return fmt::format("{:g}", count / 100); 
 std::vector<std::string> volunteer_flags(const RunOptions& run) {
   const RunOptions plain;
   std::vector<std::string> words;
-  const auto add = [&](const char* name, auto option) {
-    if (run.*option != plain.*option)
-      words.insert(words.end(), {name, fmt::format("{}", run.*option)});
-  };
-  add("--sleepTimeFFT", &RunOptions::sleep_time_fft);
-  add("--sleepTimeKern", &RunOptions::sleep_time_kern);
-  add("--gpu-duty", &RunOptions::gpu_duty);
-  add("--gpu-max-temp", &RunOptions::gpu_max_temp);
-  add("--gpu-memory", &RunOptions::gpu_memory);
-  add("--fft", &RunOptions::fft);
-  add("--hang-timeout", &RunOptions::hang_timeout);
-  add("--checkpoint-interval", &RunOptions::checkpoint_interval);
+  for (const RunFlag& flag : kRunFlags) {
+    // The client assigns the device and its threads.
+    if (is_one_of(flag.name, "--backend --device --nthreads")) continue;
+    const auto add = [&]<class T>(T RunOptions::*option) {
+      if constexpr (!std::is_same_v<T, std::optional<int>>) {
+        if (run.*option == plain.*option) return;
+        words.insert(words.end(), {flag.name, fmt::format("{}", run.*option)});
+      }
+    };
+    std::visit(add, flag.option);
+  }
   return words;
 }
 
@@ -61,4 +61,4 @@ std::string format_app_config(const AppConfig& config) {
   return xml + "</app_config>\n";
 }
 
-}  // namespace spinseek::api
+}  // namespace spinseek

@@ -1,34 +1,35 @@
-// How the portable kernels find z[m] (see Entry) in two passes, with
+// The portable kernels find z[m] (see Entry) in two passes, with
 //   m = slice + slices * (row + rows * k).
-// A plane is a slice of one trial, or two. Between the passes it is a row-major array of rows by
-// columns. Planes are numbered by template, then spin-down, then slice.
+// Pass 1 transforms the columns of an intermediate array, and pass 2 its rows. Such an array holds
+// one slice of a trial, or two in half arithmetic, as rows by columns in row-major order. Arrays
+// are numbered by template, then spin-down, then slice.
 #pragma once
 
 #include "kernels/gpu/device/group_fft.cl"
 
 SS_NAMESPACE_BEGIN
 
-struct Plane {
+struct ArrayId {
   u32 which;
   u32 f1;
   u32 in_trial;
 };
 
-SS_DEVICE struct Plane find_plane(u32 number, u32 log2_planes, u32 f1_count) {
-  struct Plane plane;
-  plane.which = (number >> log2_planes) / f1_count;
-  plane.f1 = (number >> log2_planes) % f1_count;
-  plane.in_trial = number & ((1U << log2_planes) - 1);
-  return plane;
+SS_DEVICE struct ArrayId find_array(u32 number, u32 log2_arrays, u32 f1_count) {
+  struct ArrayId array;
+  array.which = (number >> log2_arrays) / f1_count;
+  array.f1 = (number >> log2_arrays) % f1_count;
+  array.in_trial = number & ((1U << log2_arrays) - 1);
+  return array;
 }
 
-// In pass 1 a group owns as many adjacent columns of a plane as fill it.
+// In pass 1 a group owns a strip: as many adjacent columns of an array as fill the group.
 struct Strip {
   u32 log2_rows;
   u32 log2_columns;
   u32 lanes;  // the columns that it has room for
   u32 width;  // and those that there are
-  u32 plane;  // in the launch
+  u32 array;  // in the launch
   u32 first_column;
 };
 
@@ -39,18 +40,18 @@ SS_DEVICE struct Strip find_strip(u32 log2_rows, u32 log2_columns) {
   strip.lanes = SS_GROUP_POINTS >> log2_rows;
   strip.width = min(strip.lanes, 1U << log2_columns);
   const u32 strips = (1U << log2_columns) / strip.width;
-  strip.plane = SS_GROUP_ID / strips;
+  strip.array = SS_GROUP_ID / strips;
   strip.first_column = SS_GROUP_ID % strips * strip.width;
   return strip;
 }
 
-// Among the group's points.
+// Returns the entry's place among the group's points.
 SS_DEVICE u32 place_of(struct Entry entry, struct Strip strip, u32 log2_cells) {
   const u32 bin = entry.step >> (33 - log2_cells);
   return ((bin >> strip.log2_columns) * strip.lanes + (bin & (strip.width - 1))) % SS_GROUP_POINTS;
 }
 
-// Where the thread's value r belongs. In a small plane it may not exist.
+// These say where the thread's value r belongs. In a small array that place may not exist.
 SS_DEVICE u32 row_of(struct Strip strip, u32 r) {
   return ((SS_THREAD + r * SS_GROUP) << strip.log2_rows) / SS_GROUP_POINTS;
 }
@@ -70,7 +71,7 @@ SS_DEVICE void store_point(SS_GLOBAL Complex* middle, u32 place, bool as_halves,
 
 SS_DEVICE void store_strip(const Complex* v, struct Strip strip, bool as_halves,
                            SS_GLOBAL Complex* middle) {
-  const u32 start = strip.plane << (strip.log2_rows + strip.log2_columns);
+  const u32 start = strip.array << (strip.log2_rows + strip.log2_columns);
   if (strip.lanes <= SS_GROUP) {
     const u32 first = start + (row_of(strip, 0) << strip.log2_columns) + column_of(strip, 0);
     const u32 step = (SS_GROUP / strip.lanes) << strip.log2_columns;
@@ -85,7 +86,7 @@ SS_DEVICE void store_strip(const Complex* v, struct Strip strip, bool as_halves,
   }
 }
 
-// The turn by row * column / (rows * columns) that lies between the passes, and a scale.
+// Applies a scale, and the twiddle exp(2 pi i row column / (rows columns)) between the passes.
 SS_DEVICE void turn_between(Complex* v, struct Strip strip, float scale) {
   const u32 shift = 32 - strip.log2_rows - strip.log2_columns;
   if (strip.lanes <= SS_GROUP) {  // a thread's values are all of one column

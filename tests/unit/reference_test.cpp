@@ -50,7 +50,7 @@ double screen_s(const PreparedUnit& prepared, const Parameters& at) {
   return sum / std::sqrt(squares / 2);
 }
 
-// Of a rung without a comb.
+// This holds for a stage without a comb.
 double stage_s(const PreparedUnit& prepared, const PlannedStage& stage, const Parameters& at) {
   struct Segment {
     std::complex<double> sum;
@@ -130,7 +130,7 @@ TEST_CASE("noise reaches a surprise no more often than it says, however the phot
   }
 }
 
-TEST_CASE("the finalists are what taking every cell up the ladder gives") {
+TEST_CASE("the cells that pass are what taking every cell through all stages gives") {
   for (const Shape shape : {Shape::isolated, Shape::comb}) {
     CascadeScene made(shape, 0, 4, 0.01);
     made.depth.entry = 1.5;

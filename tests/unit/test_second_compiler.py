@@ -23,8 +23,8 @@ def test_a_unit_gives_its_pinned_result(spinseek, unit, tmp_path):
     check_bytes(spinseek, "opencl", unit, None, tmp_path)
 
 
-def test_the_variants_in_half_arithmetic(build):
+def test_the_variant_in_half_arithmetic(build):
     command = [build / "tests/kernels_tests", "--source-file=*/halves_test.cpp"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout
-    assert "fp16-byte: errors reach" in done.stdout
+    assert "fp16: errors reach" in done.stdout

@@ -88,15 +88,17 @@ TEST_CASE("an honest result passes, and each invention or deletion is named") {
   refused("not a cell", [](Result& r) { r.listed[9].cell.band = 99; });
   refused("shares a bucket", [](Result& r) { r.listed[1] = r.listed[0]; });
   refused("misstates", [](Result& r) { r.listed[0].at[kA1] += 1e-9; });
-  refused("finalist 2 has false", [](Result& r) { r.passed_cells[1].cell.address.cell ^= 1; });
-  refused("finalist 1 does not pass", [](Result& r) { ++r.passed_cells[0].cascade_score; });
+  refused("cascade candidate 2 has false",
+          [](Result& r) { r.passed_cells[1].cell.address.cell ^= 1; });
+  refused("cascade candidate 1 does not pass",
+          [](Result& r) { ++r.passed_cells[0].cascade_score; });
   refused("solutions", [](Result& r) { r.solutions[0].score += 1; });
   refused("solutions", [](Result& r) { r.best_detections.push_back({.window_seconds = 1}); });
   refused("solutions", [](Result& r) { r.solutions.pop_back(); });
   refused("solutions", [](Result& r) { r.solutions.erase(r.solutions.begin()); });
 }
 
-TEST_CASE("selftest's units have finalists, so a device whose cascade is dead fails them") {
+TEST_CASE("selftest's units have cells that pass, so a device whose cascade is dead fails them") {
   for (const bool comb : {false, true}) {
     const WorkUnit unit = synthetic_cascade_unit(comb);
     CHECK(crunched(unit).passed_cells.size() == unit.followed);

@@ -8,12 +8,16 @@
 
 #include "app/run/observer.h"
 #include "app/run/run_options.h"
+#include "app/synthetic/reference_task.h"
 
-namespace spinseek::api {
+namespace spinseek {
+
+// Makes the reference task's trials as a search with the default settings would run them.
+WorkUnit default_search_unit(const ReferenceShape& shape = {});
 
 struct ProbeRequest {
   Seconds seconds = 10;                       // of each measurement
-  std::optional<std::filesystem::path> unit;  // in place of the reference task
+  std::optional<std::filesystem::path> unit;  // in place of default_search_unit()
   RunOptions run;
 
   void check() const;
@@ -53,4 +57,4 @@ struct Crowd {
 void join_crowd(const ProbeRequest& request, const std::function<bool(const std::string&)>& ready,
                 const std::function<void(const Crowd&)>& timed, Observer& observer);
 
-}  // namespace spinseek::api
+}  // namespace spinseek

@@ -7,7 +7,7 @@
 
 #include "app/run/run_options.h"
 
-namespace spinseek::api {
+namespace spinseek {
 
 struct AppConfig {
   std::string app_name;
@@ -26,4 +26,4 @@ double cpus_to_reserve(int tasks, int further);
 
 std::string format_app_config(const AppConfig& config);
 
-}  // namespace spinseek::api
+}  // namespace spinseek

@@ -1,0 +1,1 @@
+spinseek_module(bench spinseek_run spinseek_synthetic)
