@@ -95,21 +95,6 @@ def plan_classes_in_use() -> set[str]:
     return {name for (name,) in rows}
 
 
-def version_classes(app: str) -> dict[int, str]:
-    """The plan class of each app version that the application has had, by id."""
-    return dict(query("SELECT id, plan_class FROM app_version WHERE appid = %s", app_id(app)))
-
-
-def deprecate(versions: Collection[int]) -> int:
-    """Returns how many were still in use."""
-    if not versions:
-        return 0
-    live = f"deprecated = 0 AND id IN ({placeholders(versions)})"
-    ((count,),) = query(f"SELECT COUNT(*) FROM app_version WHERE {live}", *versions)
-    query(f"UPDATE app_version SET deprecated = 1 WHERE {live}", *versions)
-    return int(count)
-
-
 def seed_speed(plan_class: str, share_of_peak: float) -> None:
     """For app versions that have no measurements yet. Later ones move it."""
     query(

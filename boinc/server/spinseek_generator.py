@@ -23,6 +23,7 @@ from spinseek_database import existing, waiting_jobs
 from spinseek_jobs import Cost, as_flags, declare_terms, job_terms, positive, read_units
 from spinseek_project import BIN, CANCELLED, PROJECT, STOP_TRIGGER, Job, failures, write_whole
 from spinseek_searches import (
+    SCORING,
     SEARCHES,
     TERMS,
     Search,
@@ -59,7 +60,7 @@ def add(arguments: argparse.Namespace) -> int:
     """Adding a plan again changes the terms of its later jobs."""
     search = read_plan(arguments.plan)
     waiting_jobs(arguments.app)  # which fails if there is no such application
-    terms = job_terms(mean_cost(arguments.plan, search), arguments)
+    terms = job_terms(mean_cost(arguments.plan, search), arguments) | {"scoring": str(SCORING)}
     for name in "plan.json", "plan.bin":
         if not (search.folder / name).exists():
             write_whole(search.folder / name, (arguments.plan / name).read_bytes())
@@ -81,8 +82,14 @@ def create(search: Search, wanted: Sequence[Job], lock: IO[str]) -> None:
     jobs = unmade(wanted)
     if not jobs:
         return
+    if search.is_held:
+        raise ValueError(
+            f"search {search.id} is of an earlier scoring, and gets no more jobs until"
+            f" 'add {search.folder} --app NAME' names an application of this release"
+        )
     search.stage_inputs(jobs)
-    flags = as_flags(search.terms | {"wu_template": search.template})
+    terms = {name: value for name, value in search.terms.items() if name != "scoring"}
+    flags = as_flags(terms | {"wu_template": search.template})
     # If this process is killed, create_work still reads whole lines, and holds the lock to its end.
     with tempfile.TemporaryFile("w+") as lines:
         lines.writelines(f"--wu_name {job.name} {search.input_name(job)}\n" for job in jobs)

@@ -15,6 +15,8 @@ from spinseek_project import PROJECT, SPINSEEK, Job, download_path, write_whole
 SEARCHES = PROJECT / "spinseek_searches"
 # It is written last, so a folder without it is no search yet.
 TERMS = "terms.json"
+# The scoring of the units that bin/spinseek makes, as its --version gives it.
+SCORING = 2
 
 
 def write_units(plan: Path, first: int, last: int, out: Path, *flags: str) -> None:
@@ -42,9 +44,18 @@ def stage(name: str, contents: bytes) -> Path:
 class Search:
     id: str
     units: int
-    # A unit of scoring version 1 lists its templates, and travels whole.
-    shares_photons: bool
-    terms: dict[str, str]  # of create_work
+    scoring: int  # that it was planned for
+    terms: dict[str, str]  # create_work's flags, and the scoring that they were set for
+
+    @property
+    def shares_photons(self) -> bool:
+        """A plan of an earlier scoring gives only whole units."""
+        return self.scoring == SCORING
+
+    @property
+    def is_held(self) -> bool:
+        """Its application's hosts may be unable to read the units that would be made now."""
+        return int(self.terms.get("scoring", self.scoring)) != SCORING
 
     @property
     def folder(self) -> Path:
@@ -99,7 +110,7 @@ def read_plan(plan: Path) -> Search:
     try:
         facts = json.loads(path.read_text())
         search = f"{int(facts['search_id'], 16):016x}"
-        return Search(search, int(facts["units"]), facts.get("scoring", 1) > 1, {})
+        return Search(search, int(facts["units"]), int(facts.get("scoring", 1)), {})
     except (ValueError, KeyError, TypeError) as error:
         raise ValueError(f"{path}: it is damaged, or not spinseek's") from error
 

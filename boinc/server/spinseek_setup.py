@@ -13,13 +13,13 @@ import shutil
 import sys
 from pathlib import Path
 
-from spinseek_database import deprecate, plan_classes_in_use, seed_speed, version_classes
+from spinseek_database import app_id, plan_classes_in_use, seed_speed
 from spinseek_project import PROJECT, write_whole
 
 CONFIG = PROJECT / "config.xml"
 CLASSES = PROJECT / "plan_class_spec.xml"
 
-# By the name of the script that each runs.
+# By the name of the script that each runs. One generator serves all applications.
 DAEMONS = {
     "spinseek_generator": "spinseek_generator.py run",
     "spinseek_validator": "script_validator --app {app} --credit_from_wu"
@@ -31,8 +31,6 @@ DAEMONS = {
 # three times slower. Without these, the scheduler takes every GPU for ten CPU cores.
 CUDA_SHARE_OF_PEAK = 0.3
 OPENCL_SHARE_OF_PEAK = 0.1
-
-FIRST_RELEASE_CLASSES = {"mt", "cuda", "opencl_nvidia", "opencl_amd", "opencl_intel_gpu"}
 
 
 def inserted(text: str, addition: str, before: str, path: Path) -> str:
@@ -54,10 +52,13 @@ def fitted_config(text: str, app: str) -> str:
         text = inserted(text, wanted, "</config>", CONFIG)
     text = re.sub(r"<daemons\s*/>", "<daemons>\n</daemons>", text)
     for name, command in DAEMONS.items():
-        if not re.search(rf"{name}\.(py|sh)", without_comments(text)):
+        listed = re.findall(rf"<cmd>[^<]*{name}\.(?:py|sh)[^<]*", without_comments(text))
+        serves_app = rf"-app\s+{re.escape(app)}(\s|$)" if "{app}" in command else ""
+        if not any(re.search(serves_app, line) for line in listed):
             # BOINC names these files after the program, which another application may run too.
-            parts = f"<cmd>{command.format(app=app)}</cmd>\n<output>{name}.log</output>\n"
-            parts += f"<pid_file>{name}.pid</pid_file>\n"
+            stem = f"{name}_{app}" if listed else name
+            parts = f"<cmd>{command.format(app=app)}</cmd>\n<output>{stem}.log</output>\n"
+            parts += f"<pid_file>{stem}.pid</pid_file>\n"
             text = inserted(text, f"<daemon>\n{parts}</daemon>", "</daemons>", CONFIG)
     return text
 
@@ -102,21 +103,8 @@ def update(path: Path, text: str) -> None:
     print(f"updated {path}")
 
 
-def retire_first_release(classes: dict[int, str], ours: dict[str, str]) -> None:
-    """Its app versions cannot read later units, and BOINC replaces one only within its class."""
-    first_of_ours = min((number for number, name in classes.items() if name in ours), default=0)
-    older = [
-        number
-        for number, name in classes.items()
-        if number < first_of_ours and name in FIRST_RELEASE_CLASSES
-    ]
-    if count := deprecate(older):
-        (PROJECT / "reread_db").touch()  # has a running feeder read the app versions again
-        print(f"deprecated {count} of release 0.1's app versions")
-
-
 def set_up(app: str, source: Path | None) -> None:
-    versions = version_classes(app)
+    app_id(app)  # which fails if there is no such application
     ours = classes_in((PROJECT / "spinseek_plan_classes.xml").read_text())
     classes = CLASSES.read_text() if CLASSES.exists() else first_classes(ours, source)
     changes = {
@@ -128,7 +116,6 @@ def set_up(app: str, source: Path | None) -> None:
             seed_speed(name, CUDA_SHARE_OF_PEAK if "<cuda/>" in block else OPENCL_SHARE_OF_PEAK)
     for path, text in changes.items():
         update(path, text)
-    retire_first_release(versions, ours)
 
 
 def main() -> int:

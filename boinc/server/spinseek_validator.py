@@ -59,7 +59,9 @@ def score(output: Path, job: Job) -> int:
 def make_inputs_again(job: Job) -> None:
     from spinseek_searches import find_search  # seldom needed, and slow to import
 
-    if search := find_search(job.search):
+    # A job of an earlier scoring may have had another unit than would be made now, and its
+    # honest results would then fail.
+    if (search := find_search(job.search)) and search.shares_photons:
         search.stage_inputs([job])
 
 

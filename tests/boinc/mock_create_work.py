@@ -31,8 +31,9 @@ def main(words):
         jobs = [job_of(words)]
     with MySQLdb.connect(setting("db_name")) as database:
         database.executemany(
-            "INSERT INTO workunit (name, appid, transition_time, flags) VALUES (?, 1, 0, ?)",
-            [(job["wu_name"], json.dumps(job)) for job in jobs],
+            "INSERT INTO workunit (name, appid, transition_time, flags)"
+            " VALUES (?, (SELECT id FROM app WHERE name = ?), 0, ?)",
+            [(job["wu_name"], job["appname"], json.dumps(job)) for job in jobs],
         )
 
 

@@ -76,12 +76,9 @@ def test_the_photons_are_staged_once(project):
     assert shared.name in (project.folder / project.jobs()[0]["wu_template"]).read_text()
 
 
-def test_plans_share_the_cushion_and_a_damaged_one_stops_no_other(project, lazy_plan, volunteer):
-    old = lazy_plan("--scoring=1")
-    project.run("generator", "add", old)
+def test_plans_share_the_cushion_and_a_damaged_one_stops_no_other(project, lazy_plan):
+    project.run("generator", "add", lazy_plan("--follow-up=2"))
     assert top_up(project, "--cushion=4") == ["0", "1", "0", "1"]
-    whole = next(job for job in project.jobs() if job["input"].endswith(".wu"))
-    project.run("validator", crunch(project, volunteer, whole))
     flip_bit(min(project.folder.glob("spinseek_searches/*/plan.bin")))
     assert top_up(project, status=1) == ["2", "3", "4", "5"]
 

@@ -83,27 +83,24 @@ def test_an_unknown_application_changes_nothing(project):
     assert not list(project.folder.glob("*.old"))
 
 
-def test_a_project_of_release_0_1_stops_sending_that_release(tmp_path, build):
-    project = Project(tmp_path).install(build / "spinseek")
-    (project.folder / "plan_class_spec.xml").write_text(f"<plan_classes>{THEIRS}</plan_classes>")
+def test_a_second_application_gets_its_own_daemons_beside_those_of_release_0_1(project):
     validator = "script_validator --app spinseek --init_script spinseek_validator.py"
-    config = project.folder / "config.xml"
-    config.write_text(config.read_text().replace("feeder -d 3", validator))
-    add = "INSERT INTO app_version (appid, plan_class) VALUES (?, ?)"
-    live = "SELECT appid, plan_class FROM app_version WHERE deprecated = 0"
-    for version in (1, "mt"), (1, "cuda"), (2, "mt"):
-        project.sql(add, *version)
-    project.run("setup")
-    assert len(project.sql(live)) == 3, "nothing replaces them yet"
-
-    for version in (1, "spinseek_mt"), (1, "opencl_amd"):  # the last is the project's own build
-        project.sql(add, *version)
-    assert "deprecated 2 " in project.run("setup").stdout
-    assert project.sql(live) == [(2, "mt"), (1, "spinseek_mt"), (1, "opencl_amd")]
-    assert (project.folder / "reread_db").exists()
-    programs = [command.text.split()[0] for command in ET.parse(config).iter("cmd")]
-    assert programs == ["script_validator", "spinseek_generator.py", "script_assimilator"]
-    assert project.run("setup").stdout == ""
+    path = project.folder / "config.xml"
+    path.write_text(path.read_text().replace("feeder -d 3", validator))
+    project.sql("INSERT INTO app VALUES (2, 'spinseek3')")
+    for app in "spinseek", "spinseek3":
+        project.run("setup", "--app", app)
+        assert project.run("setup", "--app", app).stdout == ""
+    config = ET.parse(path)
+    assert [" ".join(command.text.split()[:3]) for command in config.iter("cmd")] == [
+        "script_validator --app spinseek",
+        "spinseek_generator.py run",
+        "script_assimilator --app spinseek",
+        "script_validator --app spinseek3",
+        "script_assimilator --app spinseek3",
+    ]
+    pid_files = [tag.text for tag in config.iter("pid_file")]
+    assert len(set(pid_files)) == len(pid_files) == 4
 
 
 def test_the_web_form_keeps_only_numbers_in_range():

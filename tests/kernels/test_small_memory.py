@@ -8,17 +8,14 @@ import pytest
 BOX = "--f0 29.9:29.92 --f1=-1e-14 --window 131072 --harmonics 1 --max-pairs 3000".split()
 
 
-@pytest.mark.parametrize("scoring", [1, 2])
-def test_200000_photons_finish_under_every_limit_that_is_accepted(
-    spinseek, build, scoring, tmp_path
-):
+def test_200000_photons_finish_under_every_limit_that_is_accepted(spinseek, build, tmp_path):
     devices = json.loads(spinseek("devices", "--json").stdout)["devices"]
     backends = sorted({device["backend"] for device in devices} - {"cpu"})
     if not backends:
         pytest.skip("there is no CUDA or OpenCL device")
     photons = tmp_path / "photons.fits"
     spinseek("simulate", "--out", photons, "--photons", 200000, "--days", 30, "--no-pulsar")
-    flags = ("--scoring", scoring, "--follow-up", 1, "--units", 1, "--out", tmp_path / "plan")
+    flags = ("--follow-up", 1, "--units", 1, "--out", tmp_path / "plan")
     spinseek("plan", photons, *BOX, *flags)
     unit = min((tmp_path / "plan").glob("*.wu"))
     spinseek("crunch", unit, "--backend", "cpu", "--out", tmp_path / "cpu")

@@ -174,13 +174,12 @@ def test_windows_restarts_after_a_hang_but_not_for_ever(wine, build, tmp_path):
     assert out.read_bytes() == answer.read_bytes()
 
 
-@pytest.mark.parametrize("scoring", [1, 2])
-def test_arm_gives_the_same_bytes(arm, spinseek, scoring, tmp_path):
+def test_arm_gives_the_same_bytes(arm, spinseek, tmp_path):
     orbit = "--pb 0.4 --a1 0.02 --tasc 55100"
     source = f"--photons 600 --days 200 --source-fraction 0.7 --f0 30.3 {orbit}"
     spinseek("simulate", "--out=p.fits", *source.split(), cwd=tmp_path)
     box = "--f0 30.29:30.31 --f1=-1e-13:0 --sky-radius 30 --window 524288 --follow-up 2"
-    box += f" --pb 0.4 --a1 0.017:0.023 --tasc 55099.99:55100.01 --scoring {scoring}"
+    box += " --pb 0.4 --a1 0.017:0.023 --tasc 55099.99:55100.01"
     found = spinseek("search", "p.fits", *box.split(), "--backend=cpu", "--out=.", cwd=tmp_path)
     assert "A pulsar at 30.3" in found.stdout + found.stderr
     assert "NEON" in arm("crunch", "unit-00000.wu", "--out=arm", "--backend=cpu", cwd=tmp_path)

@@ -8,6 +8,7 @@ import pytest
 
 SAMPLES = Path(__file__).with_name("samples")
 UNITS = sorted(SAMPLES.glob("v2/*.wu"))
+OLD_UNITS = sorted(SAMPLES.glob("v1/*.wu"))
 
 
 def checkpoints_of(unit):
@@ -22,6 +23,9 @@ each_start = pytest.mark.parametrize(
         for checkpoint in [None, *checkpoints_of(unit)]
     ],
 )
+
+
+each_old_unit = pytest.mark.parametrize("unit", OLD_UNITS, ids=lambda unit: unit.name)
 
 
 def require_device(spinseek, backend):
@@ -40,3 +44,10 @@ def check_bytes(spinseek, backend, unit, checkpoint, folder):
     assert ("resuming from" in done.stderr) == bool(checkpoint), done.stderr
     assert result.read_bytes() == unit.with_suffix(".result").read_bytes()
     spinseek("validate", result, "--unit", unit)
+
+
+def check_old_unit(spinseek, backend, unit, folder):
+    """A GPU gives the CPU's bytes, which old_format_test.cpp compares with the pinned result."""
+    for name in "cpu", backend:
+        spinseek("crunch", unit, "--backend", name, "--out", folder / name)
+    assert (folder / backend).read_bytes() == (folder / "cpu").read_bytes()

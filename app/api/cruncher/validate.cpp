@@ -31,6 +31,10 @@ void judge(const ValidateRequest& request, const WorkUnit* unit) {
   const Result first = checked(request.result, unit);
   if (!request.other) return;
   const Result second = checked(*request.other, nullptr);
+  if (first.scoring_version != second.scoring_version) {
+    throw InputError("{} and {} come from different scorings, so neither confirms the other",
+                     name_of(request.result), name_of(*request.other));
+  }
   if (first.file != second.file) {
     throw InputError("{} and {} {}", name_of(request.result), name_of(*request.other),
                      first.unit_id == second.unit_id ? "answer the same work unit differently"
