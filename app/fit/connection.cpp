@@ -55,8 +55,8 @@ Priors loose_priors(const Design& design, const Coherence& coherence) {
 
 class Connector {
  public:
-  Connector(const ConnectionScene& scene, const PulseTemplate& pulse)
-      : scene_(scene), pulse_(pulse), priors_(loose_priors(scene.design, scene.coherence)) {}
+  Connector(const PassInputs& inputs, const PulseTemplate& pulse)
+      : inputs_(inputs), pulse_(pulse), priors_(loose_priors(inputs.design, inputs.coherence)) {}
 
   const Connection& best() const { return best_; }
 
@@ -65,7 +65,7 @@ class Connector {
   void raise_noise(double enough) {
     attempt(priors_);
     for (const Term term : {Term::orbit_noise, Term::spin_noise}) {
-      const int g = scene_.design.find(term);
+      const int g = inputs_.design.find(term);
       Priors priors = priors_;
       for (int step = 0, failures = 0; g >= 0 && step < kNoiseSteps && share() < enough; ++step) {
         priors[g].sigma *= kNoiseFactor;
@@ -78,7 +78,7 @@ class Connector {
 
   // Replaces the template with the pulse that the connected photons show.
   void refit_pulse() {
-    const Folded& folded = scene_.folded;
+    const Folded& folded = inputs_.folded;
     std::vector<double> turns;
     for (std::size_t j = best_.first; j < best_.end; ++j) {
       turns.push_back(folded.phase_turns[j] + best_.added_turns[j]);
@@ -87,10 +87,10 @@ class Connector {
         fit_template(turns, std::span(folded.weights).subspan(best_.first, turns.size()));
     pulse_ = PulseTemplate(fitted.peaks(), std::ranges::max(folded.weights));
     const auto seed =
-        std::ranges::lower_bound(folded.emitted_seconds, scene_.coherence.best_seconds);
+        std::ranges::lower_bound(folded.emitted_seconds, inputs_.coherence.best_seconds);
     const auto place = static_cast<std::size_t>(seed - folded.emitted_seconds.begin());
     // Stronger noise may have stood in for a glitch.
-    if (const int g = scene_.design.find(Term::spin_noise); g >= 0) {
+    if (const int g = inputs_.design.find(Term::spin_noise); g >= 0) {
       priors_[g].sigma = std::max(priors_[g].sigma / kNoiseFactor, kLeastNoiseTurns);
     }
     offset_ = best_.added_turns[std::clamp(place, best_.first, best_.end - 1)];
@@ -98,19 +98,19 @@ class Connector {
 
   double share() const {
     return static_cast<double>(best_.end - best_.first) /
-           static_cast<double>(scene_.folded.weights.size());
+           static_cast<double>(inputs_.folded.weights.size());
   }
 
  private:
   bool attempt(const Priors& priors) {
-    Connection tried = connection_pass(scene_, priors, pulse_, offset_);
+    Connection tried = connection_pass(inputs_, priors, pulse_, offset_);
     if (!(tried.log_evidence > best_.log_evidence)) return false;
     best_ = std::move(tried);
     priors_ = priors;
     return true;
   }
 
-  const ConnectionScene& scene_;
+  const PassInputs& inputs_;
   PulseTemplate pulse_;
   double offset_ = 0;
   Priors priors_;
@@ -133,12 +133,12 @@ Connection connect_phase(const FitStart& start, const UnitPhotons& photons, cons
   };
   Connection best;
   for (const double seed : {coherence.best_seconds, at_part(3), at_part(1), at_part(5)}) {
-    ConnectionScene scene{design, folded, start.guess.spin, coherence, false};
-    scene.coherence.best_seconds = seed;
-    Connector connector(scene, sinusoid);
+    PassInputs inputs{design, folded, start.guess.spin, coherence, false};
+    inputs.coherence.best_seconds = seed;
+    Connector connector(inputs, sinusoid);
     // A sinusoid needs only to connect enough photons to show the pulse's shape.
     connector.raise_noise(0.3);
-    scene.may_glitch = start.freedoms[Term::glitch].mode != Freedom::fixed;
+    inputs.may_glitch = start.freedoms[Term::glitch].mode != Freedom::fixed;
     for (int round = 0; round < 2 && connector.best().end > 0; ++round) {
       const double before = connector.share();
       connector.refit_pulse();

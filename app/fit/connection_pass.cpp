@@ -58,23 +58,22 @@ struct Progress {
 
 class Pass {
  public:
-  Pass(const ConnectionScene& scene, const Priors& priors, const PulseTemplate& pulse,
-       double offset)
-      : scene_(scene), seconds_(scene.folded.emitted_seconds), pulse_(pulse), offset_(offset) {
+  Pass(const PassInputs& inputs, const Priors& priors, const PulseTemplate& pulse, double offset)
+      : inputs_(inputs), seconds_(inputs.folded.emitted_seconds), pulse_(pulse), offset_(offset) {
     cut_blocks();
-    const VectorXd sigmas = prior_sigmas(scene.design, priors);
+    const VectorXd sigmas = prior_sigmas(inputs.design, priors);
     for (Index i = 0; i < sigmas.size(); ++i) {
       if (sigmas[i] > 0) columns_.push_back(i);
     }
     while (seed_ + 1 < block_count() &&
-           seconds_[blocks_[seed_].back()] < scene.coherence.best_seconds) {
+           seconds_[blocks_[seed_].back()] < inputs.coherence.best_seconds) {
       ++seed_;
     }
     start(sigmas(columns_));
   }
 
   Connection run() {
-    const int first_direction = scene_.coherence.is_better_later ? 1 : -1;
+    const int first_direction = inputs_.coherence.is_better_later ? 1 : -1;
     now_.next_block(first_direction) = seed_;
     now_.next_block(-first_direction) = seed_ - first_direction;
     for (const int direction : {first_direction, -first_direction})
@@ -98,7 +97,7 @@ class Pass {
 
   void cut_blocks() {
     constexpr std::size_t kMostPhotons = 20000;
-    const std::vector<double>& weights = scene_.folded.weights;
+    const std::vector<double>& weights = inputs_.folded.weights;
     const Indices used = heaviest(weights, 0.97, kMostPhotons);
     double total = 0;
     for (const std::size_t j : used) total += pulse_.gain(weights[j]);
@@ -118,10 +117,10 @@ class Pass {
   // The guess has the right frequency in the best stretch, whatever errors of other terms cancel
   // there. So each column loses its value and its slope at that time, and two new ones hold those.
   void start(const VectorXd& sigmas) {
-    const Coherence& coherence = scene_.coherence;
+    const Coherence& coherence = inputs_.coherence;
     origin_seconds_ = middle_of(seed_);
     const Indices& near = blocks_[seed_];
-    const MatrixXd rows = scene_.design.slopes()(near, columns_);
+    const MatrixXd rows = inputs_.design.slopes()(near, columns_);
     VectorXd since(near.size());
     for (Index j = 0; j < since.size(); ++j) since[j] = seconds_[near[j]] - origin_seconds_;
     const VectorXd centred = since.array() - since.mean();
@@ -129,7 +128,7 @@ class Pass {
     values_ = rows.colwise().mean() - since.mean() * rates_;
     // An orbit's terms swing within any stretch, and have no such value or slope.
     for (Index i = 0; i < std::ssize(columns_); ++i) {
-      for (const TermGroup& group : scene_.design.groups()) {
+      for (const TermGroup& group : inputs_.design.groups()) {
         const bool swings = (group.term >= Term::a1 && group.term <= Term::eccentricity) ||
                             group.term == Term::orbit_noise;
         if (swings && columns_[i] >= group.first && columns_[i] < group.first + group.count) {
@@ -148,19 +147,19 @@ class Pass {
     const Index own = std::ssize(columns_);
     PhotonBlock block{MatrixXd::Zero(count, progress.tracker.term_count()), VectorXd(count),
                       VectorXd(count)};
-    block.slopes.leftCols(own) = scene_.design.slopes()(indices, columns_);
+    block.slopes.leftCols(own) = inputs_.design.slopes()(indices, columns_);
     for (Index row = 0; const std::size_t j : indices) {
       const double since = seconds_[j] - origin_seconds_;
       block.slopes.row(row).head(own) -= values_ + since * rates_;
       block.slopes(row, own) = 1;
       block.slopes(row, own + 1) = since;
-      block.turns[row] = scene_.folded.phase_turns[j] + offset_;
+      block.turns[row] = inputs_.folded.phase_turns[j] + offset_;
       for (const Jump& jump : progress.jumps) {
         if (jump.direction != direction) continue;
         block.turns[row] += jump.step.turns(seconds_[j]);
         block.slopes.row(row).segment<kJumpTerms>(jump.column) = jump.slopes(seconds_[j]);
       }
-      block.weights[row++] = scene_.folded.weights[j];
+      block.weights[row++] = inputs_.folded.weights[j];
     }
     return block;
   }
@@ -196,7 +195,7 @@ class Pass {
     Indices indices;
     for (double power = 0; exists(block) && power < kStretchPower; block += direction) {
       for (const std::size_t j : blocks_[block]) {
-        power += std::pow(scene_.coherence.amplitude * scene_.folded.weights[j], 2);
+        power += std::pow(inputs_.coherence.amplitude * inputs_.folded.weights[j], 2);
         indices.push_back(j);
       }
     }
@@ -205,7 +204,7 @@ class Pass {
   }
 
   bool cross_glitch(Progress before, int direction) {
-    if (!scene_.may_glitch || now_.jumps.size() >= kMostGlitches ||
+    if (!inputs_.may_glitch || now_.jumps.size() >= kMostGlitches ||
         now_.log_evidence() < kLostFall) {
       return false;
     }
@@ -219,7 +218,7 @@ class Pass {
           {}, {turns.begin(), turns.end()}, {photons.weights.begin(), photons.weights.end()}};
       for (const std::size_t j : indices) stretch.emitted_seconds.push_back(seconds_[j]);
       const std::optional<SpinStep> step =
-          find_spin_step(stretch, scene_.coherence.harmonic, scene_.spin);
+          find_spin_step(stretch, inputs_.coherence.harmonic, inputs_.spin);
       if (!step) continue;
 
       Progress after = before;
@@ -244,7 +243,7 @@ class Pass {
 
   // Puts a jump at the photon that suits the likelihood best. Returns its time.
   double place_jump(const Jump& jump, std::vector<double>& added) const {
-    const Folded& folded = scene_.folded;
+    const Folded& folded = inputs_.folded;
     const Eigen::Vector4d terms = now_.tracker.terms().segment<kJumpTerms>(jump.column);
     const auto turns_at = [&](double t) { return jump.step.turns(t) + jump.slopes(t).dot(terms); };
     const auto edge = [&](int block, int direction) {
@@ -288,7 +287,7 @@ class Pass {
     return connection;
   }
 
-  const ConnectionScene& scene_;
+  const PassInputs& inputs_;
   const std::vector<double>& seconds_;
   const PulseTemplate& pulse_;
   double offset_;
@@ -303,9 +302,9 @@ class Pass {
 
 }  // namespace
 
-Connection connection_pass(const ConnectionScene& scene, const Priors& priors,
+Connection connection_pass(const PassInputs& inputs, const Priors& priors,
                            const PulseTemplate& pulse, double offset_turns) {
-  return Pass(scene, priors, pulse, offset_turns).run();
+  return Pass(inputs, priors, pulse, offset_turns).run();
 }
 
 }  // namespace spinseek

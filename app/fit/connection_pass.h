@@ -7,7 +7,7 @@
 
 namespace spinseek {
 
-struct ConnectionScene {
+struct PassInputs {
   const Design& design;
   const Folded& folded;  // with the phases of the guess
   const std::vector<double>& spin;
@@ -16,7 +16,7 @@ struct ConnectionScene {
 };
 
 // Adding `offset_turns` to the phases should roughly align the best stretch with the template.
-Connection connection_pass(const ConnectionScene& scene, const Priors& priors,
+Connection connection_pass(const PassInputs& inputs, const Priors& priors,
                            const PulseTemplate& pulse, double offset_turns);
 
 }  // namespace spinseek
