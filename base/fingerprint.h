@@ -1,5 +1,8 @@
 #pragma once
 
+#include <fmt/format.h>
+
+#include <string>
 #include <string_view>
 
 #include "base/integers.h"
@@ -12,5 +15,8 @@ inline u64 fingerprint(std::string_view contents, u64 hash = 0xcbf29ce484222325)
   for (const char byte : contents) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
   return hash;
 }
+
+// An id as files and messages show it: 16 hexadecimal digits.
+inline std::string format_id(u64 id) { return fmt::format("{:016x}", id); }
 
 }  // namespace spinseek

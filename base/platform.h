@@ -24,6 +24,23 @@ void sleep(double seconds);
 std::error_code replace_file(const std::filesystem::path& path, std::string_view bytes,
                              const std::filesystem::path& previous = {});
 
+// A lock among processes and threads, by a file that exists only while the lock is held. The lock
+// ends with its process, however that ends. The cruncher needs none, so Windows does not have it.
+class FileLock {
+ public:
+  explicit FileLock(std::filesystem::path path) : path_(std::move(path)) {}
+  ~FileLock();
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
+
+  // False if another holds it. Where the file system cannot lock, it is true at once.
+  bool try_take();
+
+ private:
+  std::filesystem::path path_;
+  int file_ = -1;
+};
+
 // These count all of this process's threads, since it started.
 double process_cpu_seconds();
 std::uint64_t peak_resident_bytes();

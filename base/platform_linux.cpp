@@ -156,6 +156,28 @@ std::error_code replace_file(const fs::path& path, std::string_view bytes,
   return file.is_open() && file.append(bytes) ? std::error_code() : last_error();
 }
 
+FileLock::~FileLock() {
+  if (file_ < 0) return;
+  unlink(path_.c_str());
+  close(file_);
+}
+
+bool FileLock::try_take() {
+  const int file = open(path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+  if (file < 0) return errno != ENOENT;
+  const bool is_held = flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  // The last holder may have removed the file since it was opened.
+  struct stat opened {
+  }, named{};
+  if (is_held || fstat(file, &opened) != 0 || stat(path_.c_str(), &named) != 0 ||
+      opened.st_ino != named.st_ino) {
+    close(file);
+    return false;
+  }
+  file_ = file;
+  return true;
+}
+
 double process_cpu_seconds() {
   timespec used{};
   clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);

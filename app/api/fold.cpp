@@ -6,8 +6,8 @@
 
 #include "app/photons/phase_column.h"
 #include "app/report/page.h"
-#include "app/run/checks.h"
 #include "app/table/unpack.h"
+#include "base/checks.h"
 #include "base/outputs.h"
 
 namespace spinseek::api {

@@ -4,10 +4,10 @@
 
 #include "app/api/simulate.h"
 #include "app/plan/tuning.h"
-#include "app/report/injection.h"
 #include "app/request/target.h"
-#include "app/run/checks.h"
 #include "app/run/local_run.h"
+#include "app/verdict/injection.h"
+#include "base/checks.h"
 
 namespace spinseek::api {
 namespace {
@@ -74,7 +74,6 @@ void InjectRequest::check() const {
   check_between("visible_fraction", visible_fraction, 0.01, 1);
   if (box.has_regions()) throw InputError("`f0` is required");
   box.check();
-  box.check_scoring(scoring);
   run.check();
 }
 
@@ -96,11 +95,10 @@ std::vector<Injections> inject(const InjectRequest& request, Observer& observer)
         "pulsars are injected all over a box, so `bank` and `max_companion_mass` do not apply");
   }
   const SearchPhotons source(noise, target.known, target.epoch);
+  const Tuner tuner(source, target.request, request.box.depth);
   const InjectionSetup setup{observation, target.known, target.epoch, target.request,
-                             request.scoring == 1U
-                                 ? default_depth(source, target.request, target.limits)
-                                 : Tuner(source, target.request, target.limits).default_depth()};
-  const Plan plan(source, setup.request, setup.depth);
+                             tuner.default_depth()};
+  const Plan plan = tuner.plan(setup.depth);
   std::vector<Injections> rows = cases_of(request, plan.search().summary.sensitivity);
 
   LocalRun local(request.run, observer);

@@ -26,7 +26,6 @@ struct InjectRequest {
   double visible_fraction = 0.4;
 
   BoxRequest box;
-  std::optional<u32> scoring;  // default: the newest
   RunOptions run;
 
   void check() const;

@@ -1,119 +1,115 @@
 #include "app/api/plan.h"
 
-#include <algorithm>
-
 #include <map>
 #include <nlohmann/json.hpp>
+
 #include "app/folder/disk_space.h"
-#include "app/folder/plan_file.h"
-#include "app/folder/resume.h"
-#include "app/plan/measure_speed.h"
-#include "app/request/planning.h"
-#include "app/request/regional_plan.h"
-#include "base/files.h"
+#include "app/request/plan_search.h"
+#include "base/fingerprint.h"
 #include "base/text.h"
 #include "kernels/devices.h"
 
 namespace spinseek::api {
 namespace {
 
-namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
 
-void check_room_for_units(const Plan& plan, const fs::path& folder) {
-  const u32 units = plan.search().unit_count;
-  const double each = mean_unit_bytes(plan);
-  log::info("on disk: about {} for {}", format_bytes(bytes_on_disk(units, each)),
-            counted(units, "work unit"));
-  const u64 present = std::min<u64>(files_in(folder, ".wu").size(), units);
-  check_space(folder, bytes_on_disk(units - present, each),
+u64 units_in(const PlannedSearch& search) {
+  u64 units = 0;
+  for (const PlanFolder& plan : search.plans) units += plan.summary.units;
+  return units;
+}
+
+void check_room_for_units(const PlannedSearch& search, const std::filesystem::path& folder) {
+  double all = 0;
+  double to_write = 0;
+  for (const PlanFolder& plan : search.plans) {
+    const u64 units = plan.summary.units;
+    const double each = plan.unit_bytes();
+    all += bytes_on_disk(units, each);
+    to_write +=
+        bytes_on_disk(units - std::min<u64>(files_in(plan.path, ".wu").size(), units), each);
+  }
+  log::info("on disk: about {} for {}", format_bytes(all), counted(units_in(search), "work unit"));
+  check_space(folder, to_write,
               "with `lazy`, only the plan is written, and 'units' then makes any of them");
 }
 
-void write_all_units(const PlanFile& plan, const fs::path& folder, Observer& observer) {
-  const u32 units = plan.search().unit_count;
-  u32 written = 0;
-  for (u32 number = 0; number < units; ++number) {
-    stop_if_cancelled(observer);
-    if (!saved_unit(folder, plan.search(), number)) {
-      write_file(unit_path(folder, number), format_work_unit(plan.unit(number)));
-      ++written;
+void write_all_units(const PlannedSearch& search, const std::filesystem::path& folder,
+                     Observer& observer) {
+  const u64 units = units_in(search);
+  u64 written = 0;
+  double done = 0;
+  for (const PlanFolder& plan : search.plans) {
+    for (u32 number = 0; number < plan.summary.units; ++number) {
+      stop_if_cancelled(observer);
+      if (plan.write_unit(number)) ++written;
+      observer.progress(++done / static_cast<double>(units));
     }
-    observer.progress((number + 1.0) / units);
   }
   log::info("wrote {} to {}{}", counted(written, "work unit"), folder.string(),
             written < units ? fmt::format("; {} were already there", units - written) : "");
 }
 
-void write_plan(const Plan& plan, const fs::path& folder, bool lazy, Observer& observer) {
-  if (!lazy) check_room_for_units(plan, folder);
-  save_plan(plan, folder);
-  const PlanFile saved = stored_plan(folder, plan);
-  if (lazy) {
-    log::info("wrote the plan to {}; 'units' writes any of its units, 0 to {}", folder.string(),
-              plan.search().unit_count - 1);
-  } else {
-    write_all_units(saved, folder, observer);
-  }
-}
-
-PlanReport plan_regions(const PlanRequest& request, const Source& source, const Machine& machine,
-                        Observer& observer) {
-  using Json = nlohmann::ordered_json;
-  RegionalPlan regional(request, source, machine, observer);
-  const RegionsFile& file = regional.file();
-  PlanReport report;
+Json json_of(const PlannedSearch& search) {
+  const auto plan_json = [&](std::size_t i) {
+    Json json = Json::parse(search.plans[i].summary.json);
+    json["scoring"] = search.plans[i].summary.scoring;
+    json["seconds"][std::string(kThisDevice)] = search.seconds_here[i];
+    return json;
+  };
+  if (!search.regions) return plan_json(0);
   Json rows = Json::array();
   std::map<std::string, double> seconds;
-  u64 units = 0;
-  for (const Region& region : file.regions) {
-    const std::size_t index = rows.size();
+  for (const Region& region : search.regions->regions) {
+    const Json plan = region.is_searched() ? plan_json(rows.size()) : Json();
+    if (region.is_searched()) {
+      for (const auto& device : plan["seconds"].items()) {
+        seconds[device.key()] += device.value().get<double>();
+      }
+    }
     rows.push_back({{"f0", {region.f0.low, region.f0.high}},
                     {"f1", {region.f1.low, region.f1.high}},
                     {"harmonic", region.harmonic},
                     {"prior", region.prior},
-                    {"plan", nullptr}});
-    if (!region.is_searched()) continue;
-    auto [plan, here] = regional.plan(index);
-    if (!here) here = measure_speed(machine.backend(), plan);
-    for (const DeviceSpeed& speed : {kH100, kCpuCore, *here})
-      seconds[std::string(speed.name)] += plan.seconds(speed);
-    units += plan.search().unit_count;
-    rows.back()["plan"] = Json::parse(plan_json(plan, here));
-    if (const auto folder = regional.folder(index))
-      write_plan(plan, *folder, request.lazy, observer);
-    report.plans.push_back(std::move(plan));
+                    {"plan", plan}});
   }
-  log::info("cost: {}; about {} on this machine", counted(units, "work unit"),
-            format_duration(seconds["this"]));
-  regional.warn_if_budget_missed(seconds[request.budget_device.value_or("this")]);
-  const Json json = {{"search_id", fmt::format("{:016x}", file.id)},
-                     {"scoring", report.plans.front().scoring_version()},
-                     {"units", units},
-                     {"seconds", seconds},
-                     {"regions", rows}};
-  report.json = json.dump(2) + "\n";
-  return report;
+  log::info("cost: {}; about {} on this machine", counted(units_in(search), "work unit"),
+            format_duration(seconds[std::string(kThisDevice)]));
+  return {{"search_id", format_id(search.id)},
+          {"scoring", search.plans.front().summary.scoring},
+          {"units", units_in(search)},
+          {"seconds", seconds},
+          {"regions", rows}};
 }
 
 }  // namespace
 
 PlanReport plan(const PlanRequest& request, Observer& observer) {
   const log::Scope messages = listen(observer);
+  request.check();
+  std::optional<OutputFolder> out;
+  if (request.out) out.emplace(*request.out, request.inputs(), observer);
   std::unique_ptr<Backend> opened;
   const Machine machine{[&]() -> Backend& {
     if (!opened) opened = open_backend(request.run.device_choice());
     return *opened;
   }};
-  const Source source = read_source(request, observer);
-  if (request.box.has_regions()) return plan_regions(request, source, machine, observer);
-
-  auto [chosen, here] = plan_for(request, source.target, source.photons, machine, observer);
-  if (!here) here = measure_speed(machine.backend(), chosen);
-  describe(chosen, *here);
-  if (request.out) write_plan(chosen, *request.out, request.lazy, observer);
-  PlanReport report{{}, plan_json(chosen, here)};
-  report.plans.push_back(std::move(chosen));
-  return report;
+  const Source source = read_source(request);
+  stop_if_cancelled(observer);
+  PlannedSearch search = plan_search(request, source, out, machine, observer);
+  std::string json = json_of(search).dump(2) + "\n";
+  if (out) {
+    if (!request.lazy) check_room_for_units(search, out->path());
+    search.store(*out, observer);
+    if (request.lazy) {
+      log::info("wrote the plan to {}; 'units' writes any of its units, 0 to {}",
+                out->path().string(), units_in(search) - 1);
+    } else {
+      write_all_units(search, out->path(), observer);
+    }
+  }
+  return {std::move(search.plans), std::move(json)};
 }
 
 }  // namespace spinseek::api

@@ -1,16 +1,20 @@
 #include "app/api/refine.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "app/fit/refine_box.h"
 #include "app/fit/solution.h"
-#include "app/folder/file_merger.h"
+#include "app/folder/gathered_results.h"
+#include "app/folder/output_folder.h"
 #include "app/folder/plan_folder.h"
+#include "app/folder/report_files.h"
+#include "app/request/input_hash.h"
 #include "app/request/known_solution.h"
 #include "app/request/provenance.h"
-#include "app/run/checks.h"
 #include "app/timing/par_file.h"
 #include "app/verdict/refine_findings.h"
+#include "base/checks.h"
 #include "base/files.h"
 #include "base/outputs.h"
 #include "base/text.h"
@@ -55,15 +59,6 @@ void check(const RefineRequest& request) {
     throw InputError("give either `par` or `from`");
   if (request.candidate && !request.from) throw InputError("`candidate`: it needs `from`");
   check_positive("budget", request.budget);
-  std::error_code ignored;
-  if (!request.out || !fs::is_directory(*request.out, ignored)) return;
-  if (!files_in(*request.out, ".result").empty() ||
-      fs::exists(*request.out / "plan.json", ignored)) {
-    throw InputError("{}: it holds a search, whose files would be replaced; choose another `out`",
-                     request.out->string());
-  }
-  if (request.par)
-    check_outputs({{*request.out / "candidate-1.par"}}, input_files(request.photons, *request.par));
 }
 
 // Where the search starts.
@@ -79,21 +74,62 @@ Origin from_par(const fs::path& path) {
   return {path.string(), read_file(path, kMaxParBytes), {model, model, {}}};
 }
 
-Origin from_search(const fs::path& folder, u64 number, Observer& observer) {
-  ResultFiles files;
-  files.add(folder);
-  FileMerger merger(files, std::nullopt);
-  merger.read_all(observer);
-  Findings findings = merger.findings();
-  if (number < 1 || number > findings.candidates.size()) {
-    throw InputError("`candidate`: {} is not from 1 to the {} of {}", number,
-                     findings.candidates.size(), folder.string());
+// A survey's source is known by the times of its photons, which barycentring moves by up to 510 s.
+const StoredSource& source_with(const GatheredResults& gathered, const PhotonInput& photons) {
+  constexpr double kLightSeconds = 520;
+  const StoredSearch& search = gathered.search();
+  if (search.sources.size() == 1) return search.sources.front();
+  const log::Scope quiet([](log::Severity, std::string_view) {});  // They will be read again.
+  const PhotonList list = load_photons(photons, std::nullopt);
+  std::vector<const StoredSource*> matches;
+  for (const StoredSource& source : search.sources) {
+    for (const StoredPlan& plan : source.plans | std::views::take(1)) {
+      const auto unit =
+          plan.summary ? any_unit_in(search.folder / plan.place, plan.summary->id) : std::nullopt;
+      if (!unit) continue;
+      std::vector<double> given;
+      for (const ObservedPhoton& photon : list.photons)
+        given.push_back(photon.detection.time - epoch_of(unit->search));
+      const std::vector<double> searched = arrival_seconds(all_photons(*unit));
+      if (std::min(share_among(given, searched, kLightSeconds),
+                   share_among(searched, given, kLightSeconds)) > 0.9)
+        matches.push_back(&source);
+    }
   }
-  const Candidate candidate = findings.candidates[number - 1];
-  findings.candidates = {candidate};
-  const FitStart start = fit_start(candidate, findings.search);
+  if (matches.size() == 1) return *matches.front();
+  throw InputError(
+      "`from`: {} of the survey's sources have these photons; name one's folder, such as {}",
+      matches.empty() ? "none" : std::to_string(matches.size()),
+      (search.folder / (matches.empty() ? search.sources[0] : *matches[0]).place).string());
+}
+
+Origin from_search(const RefineRequest& request, const fs::path& folder, Observer& observer) {
+  GatheredResults gathered(load_search(folder));
+  gathered.add(folder);
+  std::optional<Findings> merged;
+  if (!gathered.search().sources.empty()) {
+    merged = gathered.merge(source_with(gathered, request.photons), {}, observer);
+  }
+  if (!merged) throw InputError("{}: this folder has no whole *.result file", folder.string());
+  const u64 number = request.candidate.value_or(1);
+  if (number < 1 || number > merged->candidates.size()) {
+    throw InputError("`candidate`: {} is not from 1 to the {} of {}", number,
+                     merged->candidates.size(), folder.string());
+  }
+  const Candidate& candidate = merged->candidates[number - 1];
+  Findings own{merged->search_of(candidate), {candidate}, merged->missing, merged->followed_up};
+  own.search.unit_count = merged->search.unit_count;
+  const FitStart start = fit_start(candidate, own.search);
   return {fmt::format("candidate {} of {}", number, folder.string()), format_par(start.guess),
-          start, findings};
+          start, own};
+}
+
+// As for a search, the budget does not count.
+u64 refinement_id(const RefineRequest& request, const Origin& origin) {
+  InputHash hash;
+  hash.add("refine", photon_fingerprint(request.photons), origin.par_text, request.free,
+           request.fix);
+  return hash.value();
 }
 
 // A candidate is known to about the cell that it was last scored in.
@@ -162,9 +198,12 @@ void search_about(Origin& origin, const RefineRequest& request, const PhotonList
 Report refine(const RefineRequest& request, Observer& observer) {
   const log::Scope messages = listen(observer);
   check(request);
-  Origin origin =
-      request.par ? from_par(*request.par)
-                  : from_search(request.from.value_or(""), request.candidate.value_or(1), observer);
+  std::vector<fs::path> inputs = input_files(request.photons);
+  if (request.par) inputs.push_back(*request.par);
+  std::optional<OutputFolder> out;
+  if (request.out) out.emplace(*request.out, inputs, observer);
+  Origin origin = request.par ? from_par(*request.par)
+                              : from_search(request, request.from.value_or(""), observer);
   apply_choices(request, origin.start.guess, origin.start.freedoms);
   const std::optional<SkyPosition> position = origin.start.guess.position;
   const PhotonList list = load_photons(request.photons, position);
@@ -176,13 +215,15 @@ Report refine(const RefineRequest& request, Observer& observer) {
   stop_if_cancelled(observer);
 
   const UnitPhotons photons(list, position);
-  if (request.out) make_folder(*request.out);
+  const u64 id = refinement_id(request, origin);
+  if (out) out->claim(id);
   if (!is_proven(origin, list)) {
     with_file_name(origin.name, [&] { search_about(origin, request, list, photons); });
   }
   stop_if_cancelled(observer);
-  return make_report(origin.search.value_or(Findings{}), {origin.start}, photons, request.out,
-                     provenance_of(request.photons, list, request.command));
+  origin.search.value().search.id = id;
+  return conclude(std::move(*origin.search), {origin.start}, photons, request.out.value_or(""),
+                  provenance_of(request.photons, list, request.command));
 }
 
 }  // namespace spinseek::api

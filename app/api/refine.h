@@ -15,7 +15,7 @@ struct RefineRequest {
   PhotonInput photons;
   // One of these two.
   std::optional<std::filesystem::path> par{};
-  std::optional<std::filesystem::path> from{};  // a folder of a search's *.result files
+  std::optional<std::filesystem::path> from{};  // a search's folder, or one of its results
   std::optional<u64> candidate{};               // of that search, from 1; default 1
 
   std::vector<std::string> free{};  // terms, as term_name() spells them

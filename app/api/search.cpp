@@ -1,12 +1,11 @@
 #include "app/api/search.h"
 
-#include "app/folder/search_folder.h"
+#include "app/folder/report_files.h"
 #include "app/merge/regions.h"
-#include "app/plan/measure_speed.h"
 #include "app/report/wording.h"
-#include "app/request/planning.h"
+#include "app/request/budget.h"
+#include "app/request/plan_search.h"
 #include "app/request/provenance.h"
-#include "app/request/regional_plan.h"
 #include "app/run/local_run.h"
 #include "app/run/opening_backend.h"
 #include "app/run/shared_progress.h"
@@ -14,112 +13,114 @@
 namespace spinseek::api {
 namespace {
 
-Findings crunch_all(const Plan& plan, const std::optional<std::filesystem::path>& out,
-                    LocalRun& local) {
-  const u32 units = plan.search().unit_count;
-  std::optional<SearchFolder> folder;
-  if (out) folder.emplace(*out, plan);
+// A long search keeps only its first unit as a file, and makes the others in memory.
+bool keeps_all_units(const PlanFolder& plan) {
+  constexpr u32 kMostUnitsKept = 100;
+  constexpr double kMostBytesKept = 100e6;
+  const u32 units = plan.summary.units;
+  return units <= kMostUnitsKept && units * plan.unit_bytes() <= kMostBytesKept;
+}
 
-  local.expect(units);
+Findings crunch_plan(const PlanFolder& plan, LocalRun& local) {
+  const bool is_stored = !plan.path.empty();
+  const bool keeps_all = is_stored && keeps_all_units(plan);
+  local.expect(plan.summary.units);
   Merger merger;
-  for (u32 number = 0; number < units; ++number) {
-    if (folder) {
-      const std::filesystem::path result = folder->result_path(number);
-      merger.add(local.run(folder->unit(number), result), result.string());
+  for (u32 number = 0; number < plan.summary.units; ++number) {
+    const std::filesystem::path path = result_path(plan.path, number);
+    if (keeps_all || (is_stored && number == 0)) plan.write_unit(number);
+    std::optional<Result> result = plan.stored_result(number);
+    if (result) {
+      local.skip(path);
     } else {
-      merger.add(local.run(plan.unit(number)).result, fmt::format("unit {}", number));
+      result = is_stored ? local.run(plan.unit(number), path) : local.run(plan.unit(number)).result;
     }
+    merger.add(*result, path.string());
   }
   return merger.findings();
 }
 
-DeviceChoice all_devices_of(const RunOptions& run) {
-  DeviceChoice choice = run.device_choice();
-  choice.all_gpus = true;
-  return choice;
+// The verdict so far is written after each region, since a search by regions is often stopped
+// early.
+Findings crunch_regions(const PlannedSearch& search, const std::filesystem::path& folder,
+                        const Provenance& provenance, LocalRun& local, SharedProgress& progress) {
+  const std::vector<Region>& regions = search.regions.value().regions;
+  std::vector<RegionPart> parts;
+  for (const PlanFolder& plan : search.plans) parts.push_back({plan.summary.units});
+  Findings whole;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const std::size_t done_before = local.units_already_done();
+    progress.start_next(regions[i].share);
+    parts[i].findings = crunch_plan(search.plans[i], local);
+    const bool was_found = whole.detected();
+    whole = join_regions(search.id, regions, parts);
+    // After a region that an earlier run finished, the folder's verdict may know more than this.
+    if (i + 1 == parts.size() || local.units_already_done() == done_before + parts[i].units)
+      continue;
+    if (whole.detected() && !was_found) {
+      log::info("{} The search goes on; if it is stopped, 'merge' on its folder fits that.",
+                verdict(whole));
+    }
+    if (!folder.empty()) write_interim_report(whole, folder, provenance);
+  }
+  return whole;
 }
 
-// One run of a search, from its photons to its findings.
-class SearchRun {
- public:
-  SearchRun(const PlanRequest& request, Observer& observer, const std::string& command)
-      : request_(request),
-        opening_(all_devices_of(request.run)),
-        progress_(observer),
-        source_(read_source(request, observer)),
-        provenance_(provenance_of(request.photons, source_.origin, command)) {}
-
-  Report report() {
-    Findings findings = request_.box.has_regions() ? search_regions() : search_box();
-    if (const std::size_t done = local().units_already_done(); done > 0)
-      log::info("resumed: {} of {} work units were already done", done, findings.search.unit_count);
-    local_.reset();
-    Report made = make_report(std::move(findings), photons_, request_.out, provenance_);
-    if (request_.budget && planned_) check_time_taken(*request_.budget, *planned_, spent());
-    return made;
-  }
-
- private:
-  LocalRun& local() {
-    if (!local_) local_.emplace(request_.run, opening_.take(), progress_);
-    return *local_;
-  }
-
-  double spent() const { return system_clock().now() - start_; }
-
-  Findings search_box() {
-    const auto [plan, here] =
-        plan_for(request_, source_.target, source_.photons, machine_, progress_);
-    describe(plan, here ? *here : measure_speed(local().backend(), plan));
-    photons_ = plan.photons();
-    progress_.start_next(1);
-    if (here && !model_named(request_.budget_device.value_or("this")))
-      planned_ = spent() + plan.seconds(*here);
-    return crunch_all(plan, request_.out, local());
-  }
-
-  Findings search_regions() {
-    RegionalPlan regional(request_, source_, machine_, progress_);
-    const RegionsFile& file = regional.file();
-    provenance_.population = file.population;
-    std::vector<std::optional<Findings>> parts(file.regions.size());
-    Findings whole;
-    for (std::size_t i = 0; i < file.searched(); ++i) {
-      const Plan plan = regional.plan(i).plan;
-      if (i == 0) photons_ = plan.photons();
-      progress_.start_next(file.regions[i].share);
-      parts[i] = crunch_all(plan, regional.folder(i), local());
-      const bool was_found = whole.detected();
-      whole = join_regions(file.id, file.regions, parts);
-      if (i + 1 == file.searched()) break;
-      if (whole.detected() && !was_found)
-        log::info("{} The search goes on; if it is stopped, 'merge' on its folder fits that.",
-                  verdict(whole));
-      if (request_.out) write_interim_report(whole, *request_.out, provenance_);
-    }
-    if (local().units_already_done() == 0 && !model_named(request_.budget_device.value_or("this")))
-      regional.warn_if_budget_missed(spent());
-    return whole;
-  }
-
-  Seconds start_ = system_clock().now();
-  const PlanRequest& request_;
-  OpeningBackend opening_;
-  SharedProgress progress_;
-  Source source_;
-  Provenance provenance_;
-  std::optional<LocalRun> local_;
-  Machine machine_{[this]() -> Backend& { return local().backend(); }, [this] { return spent(); },
-                   [this] { return opening_.under_way(); }};
-  std::vector<Photon> photons_;
-  std::optional<Seconds> planned_;  // from the start, if this machine was timed for it
-};
+// The last fit uses the photons that were searched, which an earlier run may have read.
+std::vector<Photon> searched_photons(const PlanFolder& plan, const Source& source) {
+  if (plan.units) return all_photons(plan.units->blank);
+  const std::optional<WorkUnit> unit = any_unit_in(plan.path, plan.summary.id);
+  return unit ? all_photons(*unit) : source.photons.photons();
+}
 
 }  // namespace
 
 Report search(const PlanRequest& request, Observer& observer, const std::string& command) {
   const log::Scope messages = listen(observer);
-  return SearchRun(request, observer, command).report();
+  request.check();
+  std::optional<OutputFolder> out;
+  if (request.out) out.emplace(*request.out, request.inputs(), observer);
+  const std::filesystem::path folder = request.out.value_or("");
+
+  const Seconds start = system_clock().now();
+  DeviceChoice devices = request.run.device_choice();
+  devices.all_gpus = true;
+  OpeningBackend opening(devices);
+  SharedProgress progress(observer);
+  std::optional<LocalRun> opened;
+  const auto local = [&]() -> LocalRun& {
+    return opened ? *opened : opened.emplace(request.run, opening.take(), progress);
+  };
+  const Machine machine{[&]() -> Backend& { return local().backend(); },
+                        [&] { return system_clock().now() - start; },
+                        [&] { return opening.under_way(); }};
+
+  const Source source = read_source(request);
+  stop_if_cancelled(observer);
+  const PlannedSearch search = plan_search(request, source, out, machine, observer);
+  local();  // A device that will not open is refused before anything is written.
+  if (out) search.store(*out, observer);
+
+  Provenance provenance = provenance_of(request.photons, source.origin, command);
+  Findings findings;
+  if (search.regions) {
+    provenance.population = search.regions->population;
+    findings = crunch_regions(search, folder, provenance, local(), progress);
+  } else {
+    progress.start_next(1);
+    findings = crunch_plan(search.plans.front(), local());
+  }
+  if (const std::size_t done = local().units_already_done(); done > 0) {
+    log::info("resumed: {} of {} work units were already done", done, findings.search.unit_count);
+  }
+  opened.reset();
+
+  Report report = conclude(std::move(findings), searched_photons(search.plans.front(), source),
+                           folder, provenance);
+  if (request.budget && search.planned_end) {
+    check_time_taken(*request.budget, *search.planned_end, machine.spent());
+  }
+  return report;
 }
 
 }  // namespace spinseek::api

@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "app/request/box_request.h"
-#include "app/run/checks.h"
 #include "app/timing/par_file.h"
+#include "base/checks.h"
 #include "base/editable_file.h"
 #include "base/outputs.h"
 #include "base/text.h"

@@ -1,9 +1,11 @@
 #include "app/api/units.h"
 
 #include "app/folder/disk_space.h"
-#include "app/folder/plan_file.h"
+#include "app/folder/output_folder.h"
 #include "app/folder/plan_folder.h"
 #include "app/unit/envelope.h"
+#include "app/unit/job_file.h"
+#include "base/files.h"
 #include "base/text.h"
 
 namespace spinseek::api {
@@ -11,41 +13,68 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void check(const UnitsRequest& request, const PlanFile& plan) {
-  if (request.first > request.last) throw InputError("`range`: it ends before it starts");
-  if (request.last >= plan.search().unit_count) {
-    throw InputError("`range`: the plan in {} has only units 0 to {}", request.plan.string(),
-                     plan.search().unit_count - 1);
-  }
-  if (request.jobs && plan.first_unit().scoring_version == 1) {
-    throw InputError("`jobs`: a unit of scoring version 1 cannot be parted from its photons");
-  }
-  if (const auto saved = read_saved_plan(request.out); saved && saved->id != plan.search().id) {
-    throw InputError("{}: it holds another search; choose another `out`", request.out.string());
-  }
-}
+// One plan's part of the range, in its own numbers.
+struct PlanRange {
+  PlanFolder plan;
+  fs::path out;
+  UnitRun numbers;
+  std::optional<PlanFile> file{};
 
-bool is_whole(FileKind kind, std::string_view file) {
-  try {
-    unseal(kind, UINT32_MAX, file);
-    return true;
-  } catch (const InputError&) {
-    return false;
+  std::string bytes(u32 number, bool as_job) const {
+    if (!as_job) return format_work_unit(plan.unit(number));
+    return format_job(file.value().first_unit, number, file->units.bands_of(number));
   }
-}
+};
 
-// Whether it had to be written. Only a damaged file is replaced.
-bool put(const fs::path& path, FileKind kind, const std::string& file) {
-  if (std::error_code ignored; fs::exists(path, ignored)) {
-    const std::string there = read_file(path, kMaxContentBytes);
-    if (there == file) return false;
-    if (is_whole(kind, there)) {
-      // Another zlib packs the same contents into other bytes.
-      if (unseal(kind, UINT32_MAX, there).contents == unseal(kind, UINT32_MAX, file).contents)
-        return false;
-      throw InputError("{}: it belongs to another search; choose another `out`", path.string());
+// A region that is not planned yet counts as one unit, as it does in result.json.
+std::vector<PlanRange> plans_in_range(const UnitsRequest& request, const StoredSearch& search) {
+  std::vector<PlanRange> ranges;
+  u64 first = 0;
+  for (const StoredSource& source : search.sources) {
+    if (!source.fault.empty()) throw InputError("{}", source.fault);
+    for (const auto& [place, summary] : source.plans) {
+      const fs::path folder = search.folder / place;
+      const u64 start = std::exchange(first, first + (summary ? summary->units : 1));
+      if (request.last < start || request.first >= first) continue;
+      std::optional<PlanFile> file = read_plan_file(folder);
+      if (!summary || (!file && request.jobs)) {
+        throw InputError("{}: it has no plan.bin; repeat the command that began it",
+                         folder.string());
+      }
+      if (request.jobs && file->first_unit.scoring_version != kScoringVersion) {
+        throw InputError("`jobs`: {} is of an earlier scoring, so it gives only whole units",
+                         folder.string());
+      }
+      PlanFolder plan{folder, *summary};
+      if (file) plan.units = file->units;
+      const auto own = [&](u64 n) {
+        return static_cast<u32>(std::clamp(n, start, first - 1) - start);
+      };
+      ranges.push_back({std::move(plan),
+                        request.out / place,
+                        {own(request.first), own(request.last)},
+                        std::move(file)});
     }
-    log::warning("{}: it is damaged, and will be replaced", path.string());
+  }
+  if (first == 0) {
+    throw InputError("{}: it has no plan; 'plan' with `lazy` writes one", request.plan.string());
+  }
+  if (request.last >= first) {
+    throw InputError("`range`: the plan in {} has only units 0 to {}", request.plan.string(),
+                     first - 1);
+  }
+  return ranges;
+}
+
+// Returns whether the file had to be written. Only a damaged one is replaced.
+bool put(const fs::path& path, FileKind kind, const std::string& file) {
+  // Another zlib packs the same contents into other bytes.
+  const auto contents = [&](std::string_view some) {
+    return unseal(kind, UINT32_MAX, some).contents;
+  };
+  if (const auto there = is_there(path) ? parse_if_whole(path, contents) : std::nullopt) {
+    if (*there != contents(file)) throw OtherSearch(path);
+    return false;
   }
   write_file(path, file);
   return true;
@@ -55,31 +84,39 @@ bool put(const fs::path& path, FileKind kind, const std::string& file) {
 
 u64 write_units(const UnitsRequest& request, Observer& observer) {
   const log::Scope messages = listen(observer);
-  const PlanFile plan = read_plan_file(request.plan);
-  check(request, plan);
-  const auto file_of = [&](u64 number) {
-    return with_file_name(plan_file_path(request.plan).string(), [&] {
-      const auto unit = static_cast<u32>(number);
-      return request.jobs ? plan.job_file(unit) : format_work_unit(plan.unit(unit));
-    });
-  };
-  const char* extension = request.jobs ? ".job" : ".wu";
-  const u64 count = request.last - request.first + 1;
-  const std::size_t bytes_each =
-      request.jobs ? file_of(request.first).size() : plan.first_unit_file().size();
-  const u64 present = std::min<u64>(files_in(request.out, extension).size(), count);
-  check_space(request.out, bytes_on_disk(count - present, static_cast<double>(bytes_each)),
-              "ask for a shorter `range`");
+  if (request.first > request.last) throw InputError("`range`: it ends before it starts");
+  const StoredSearch search = load_search(request.plan);
+  const std::vector<PlanRange> ranges = plans_in_range(request, search);
+  const OutputFolder out(request.out, {}, observer);
+  search.is_survey ? out.claim_for_survey() : out.claim(search.sources.front().id());
 
-  make_folder(request.out);
-  if (request.jobs) put(request.out / "shared.wu", FileKind::work_unit, plan.first_unit_file());
+  const char* extension = request.jobs ? ".job" : ".wu";
+  double bytes = 0;
+  for (const PlanRange& range : ranges) {
+    const std::optional<PlanSummary> there = read_plan_summary(range.out);
+    if (there && there->id != range.plan.summary.id) throw OtherSearch(range.out);
+    const u64 count = u64{range.numbers.last} - range.numbers.first + 1;
+    const u64 present = std::min<u64>(files_in(range.out, extension).size(), count);
+    bytes +=
+        bytes_on_disk(count - present,
+                      static_cast<double>(range.bytes(range.numbers.first, request.jobs).size()));
+  }
+  check_space(request.out, bytes, "ask for a shorter `range`");
+
+  const u64 count = request.last - request.first + 1;
   u64 written = 0;
-  for (u64 number = request.first; number <= request.last; ++number) {
-    stop_if_cancelled(observer);
-    const fs::path path =
-        unit_path(request.out, static_cast<u32>(number)).replace_extension(extension);
-    if (put(path, request.jobs ? FileKind::job : FileKind::work_unit, file_of(number))) ++written;
-    observer.progress(static_cast<double>(number - request.first + 1) / static_cast<double>(count));
+  double done = 0;
+  for (const PlanRange& range : ranges) {
+    make_folder(range.out);
+    if (request.jobs)
+      put(range.out / "shared.wu", FileKind::work_unit, range.file.value().first_unit_file);
+    for (u32 number = range.numbers.first; number <= range.numbers.last; ++number) {
+      stop_if_cancelled(observer);
+      const fs::path path = unit_path(range.out, number).replace_extension(extension);
+      const FileKind kind = request.jobs ? FileKind::job : FileKind::work_unit;
+      if (put(path, kind, range.bytes(number, request.jobs))) ++written;
+      observer.progress(++done / static_cast<double>(count));
+    }
   }
   log::info("wrote {} to {}{}", counted(written, request.jobs ? "job" : "work unit"),
             request.out.string(),

@@ -1,4 +1,4 @@
-// Some of a saved plan's work units, made on demand.
+// Writes some of a stored search's work units.
 #pragma once
 
 #include <filesystem>
@@ -9,11 +9,13 @@
 namespace spinseek::api {
 
 struct UnitsRequest {
-  std::filesystem::path plan;  // its folder
+  std::filesystem::path plan;  // the search's folder
+  // Units are numbered through the search's plans in turn, and both ends are included.
   u64 first = 0;
-  u64 last = 0;  // included
+  u64 last = 0;
+  // Each plan's units go to the place in this folder that the plan has in its own.
   std::filesystem::path out;
-  // In place of whole units, write shared.wu once, and a small unit-N.job for each.
+  // In place of whole units, write a plan's shared.wu once, and a small unit-N.job for each.
   bool jobs = false;
 };
 

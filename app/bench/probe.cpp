@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "app/plan/request.h"
-#include "app/run/checks.h"
 #include "app/run/local_run.h"
 #include "app/unit/result.h"
+#include "base/checks.h"
 #include "base/platform.h"
 
 namespace spinseek {
@@ -59,7 +59,7 @@ class Probe {
 
 WorkUnit default_search_unit(const ReferenceShape& shape) {
   const SearchRequest defaults;
-  return planned_reference_unit(shape, defaults.oversample, defaults.band_fraction,
+  return planned_reference_unit(shape, defaults.oversample, kPlainDepth.band_fraction,
                                 defaults.followed);
 }
 

@@ -57,24 +57,24 @@ void BoxFlags::declare(Flags& flags) {
                "or stands for it");
 
   flags.group("Depth");
-  flags.option("--window", box_.window, "T in seconds (default: from the data)");
+  flags.option("--window", box_.depth.window, "T in seconds (default: from the data)");
   flags.option("--max-photons", box_.max_photons,
                "Screen only the best so many; follow up with all");
-  flags.option("--max-pairs", box_.max_pairs,
+  flags.option("--max-pairs", box_.depth.max_pairs,
                "Screen at most so many pairs, the heaviest (default: from the data)");
-  flags.option("--comb", box_.comb,
+  flags.option("--comb", box_.depth.comb,
                "Pair only photons this near a whole number of orbits apart; 1 for any (default: "
                "from the box)");
-  flags.option("--cascade", box_.cascade,
+  flags.option("--cascade", box_.depth.cascade,
                "Send every cell over this S up the cascade; 0 for none (default: from the data)");
-  flags.option("--mismatch", box_.mismatch,
+  flags.option("--mismatch", box_.depth.mismatch,
                "The most of S that is lost between f1 steps, sky positions and orbits (default: "
                "0.7, or from the budget)");
   flags.option("--oversample", box_.oversample, "Frequency cells in each 1/T");
-  flags.option("--band-fraction", box_.band_fraction,
+  flags.option("--band-fraction", box_.depth.band_fraction,
                "The part of each transform that is used (default: 0.8, or from the budget)");
   flags.option("--follow-up", box_.follow_up, "Peaks to follow up in each work unit");
-  flags.option("--transform-size", box_.transform_size,
+  flags.option("--transform-size", box_.depth.transform_size,
                "Cells, as a power of two (default: the cheapest)");
 }
 

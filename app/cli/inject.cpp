@@ -88,7 +88,6 @@ Action declare(Flags& flags) {
   flags.option("--visible-fraction", request.visible_fraction,
                "The part of each spacecraft orbit with photons");
   values->box.declare(flags);
-  flags.option("--scoring", values->request.scoring, "The scoring version, 1 or 2 (default: 2)");
   declare_run(flags, request.run);
   return [values] { return run(*values); };
 }

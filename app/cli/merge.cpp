@@ -21,23 +21,20 @@ struct MergeFlags {
 
 int run(const MergeFlags& flags) {
   TerminalObserver terminal;
-  const api::MergeRequest request{{flags.results.begin(), flags.results.end()},
-                                  flags.unit,
-                                  flags.out,
-                                  flags.plan,
-                                  command_line()};
-  print_report(api::merge(request, terminal), flags.json);
-  return 0;
+  return std::visit(
+      [&](const auto& report) { return print_report(report, flags.json); },
+      api::merge({flags.results, flags.out, flags.plan, flags.unit, command_line()}, terminal));
 }
 
 Action declare(Flags& flags) {
   const auto values = std::make_shared<MergeFlags>();
-  flags.required("RESULT", values->results, "Result files, or folders of *.result files");
+  flags.required("RESULT", values->results,
+                 "Result files, folders of them, or the folder of a search or a survey");
   flags.required("--out", values->out, "The folder for result.json and the report");
   flags.option("--unit", values->unit,
                "Any work unit of the search, for the last fit and the plots (default: one that is "
                "beside the results or in --out)");
-  flags.option("--plan", values->plan, "The plan's folder, in place of --unit");
+  flags.option("--plan", values->plan, "The search's folder, in place of --unit");
   flags.flag("--json", values->json, "Print result.json in place of the table");
   return [values] { return run(*values); };
 }

@@ -25,8 +25,6 @@ void PlanFlags::declare_search(Flags& flags) {
              "Go deepest in the regions of f0 and f1 where pulsars are likeliest");
   flags.option("--population", request_.box.population,
                "Take those from this table of pulsars' f0 and f1 (default: the LAT's pulsars)");
-  flags.option("--scoring", request_.scoring,
-               "1 plans for hosts that have spinseek 0.1 (default: 2)");
   flags.group("Work units");
   flags.option("--units", request_.units, "Make at least so many");
   flags.option("--unit-time", unit_time_, "Make so many that each takes this long, such as 20min");

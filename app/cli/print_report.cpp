@@ -4,11 +4,12 @@
 
 #include "app/report/region_wording.h"
 #include "app/report/wording.h"
+#include "base/error.h"
 #include "base/log.h"
 
 namespace spinseek::cli {
 
-void print_report(const Report& report, bool as_json) {
+int print_report(const Report& report, bool as_json) {
   constexpr std::size_t kInsignificantRows = 8;
   fmt::print("{}", as_json ? report.json
                            : aligned_text(candidate_table(report.findings, kInsignificantRows)));
@@ -16,6 +17,15 @@ void print_report(const Report& report, bool as_json) {
     fmt::print("\n{}", aligned_text(region_table(report.findings)));
   std::fflush(stdout);
   log::line(verdict(report.findings));
+  return 0;
+}
+
+int print_report(const api::SurveyReport& report, bool as_json) {
+  const std::vector<SourceOutcome>& sources = report.sources;
+  fmt::print("{}", as_json ? survey_json(sources) : aligned_text(survey_table(sources)));
+  std::fflush(stdout);
+  log::line(survey_summary(sources));
+  return report.machine_failed ? kMachineFailure : report.input_failed ? kBadInput : 0;
 }
 
 }  // namespace spinseek::cli

@@ -21,8 +21,7 @@ int run(const RefineCommandFlags& flags) {
   TerminalObserver terminal;
   api::RefineRequest request = flags.refine.request(flags.out);
   request.command = command_line();
-  print_report(api::refine(request, terminal), flags.json);
-  return 0;
+  return print_report(api::refine(request, terminal), flags.json);
 }
 
 Action declare(Flags& flags) {

@@ -21,9 +21,9 @@ struct SearchFlags {
 
 int run(const SearchFlags& flags) {
   TerminalObserver terminal;
-  print_report(api::search(flags.planning.request(flags.out, flags.run), terminal, command_line()),
-               flags.json);
-  return 0;
+  return print_report(
+      api::search(flags.planning.request(flags.out, flags.run), terminal, command_line()),
+      flags.json);
 }
 
 Action declare(Flags& flags) {

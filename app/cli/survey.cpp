@@ -7,10 +7,11 @@
 
 #include "app/cli/command_line.h"
 #include "app/cli/plan_flags.h"
+#include "app/cli/print_report.h"
 #include "app/cli/run_flags.h"
 #include "app/cli/terminal_observer.h"
 #include "app/request/source_table.h"
-#include "app/run/checks.h"
+#include "base/checks.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/text.h"
@@ -87,7 +88,7 @@ std::vector<api::SurveySource> sources_of(const SurveyFlags& flags) {
     for (const auto& [column, cell] : row.cells) ++filled[column];
     try {
       if (!row.fault.empty()) throw InputError("{}", row.fault);
-      source.request = request_of(row, flags);
+      if (!flags.merge) source.request = request_of(row, flags);
     } catch (const InputError& error) {
       source.fault = fmt::format("{}: {}", table, error.what());
     }
@@ -108,14 +109,10 @@ int run(const SurveyFlags& flags) {
   flags.run.check();
   const Step step = flags.plan ? Step::plan : flags.merge ? Step::merge : Step::search;
   TerminalObserver terminal;
-  const auto [sources, machine_failed] = api::survey(
-      {sources_of(flags), budget, flags.out, step, flags.results, command_line()}, terminal);
-  fmt::print("{}", flags.json ? survey_json(sources) : aligned_text(survey_table(sources)));
-  std::fflush(stdout);
-  log::line(survey_summary(sources));
-  if (machine_failed) return kMachineFailure;
-  const auto failed = SourceOutcome::Verdict::failed;
-  return std::ranges::count(sources, failed, &SourceOutcome::verdict) > 0 ? kBadInput : 0;
+  api::SurveyRequest request{sources_of(flags), flags.out, step, budget, flags.table};
+  if (flags.results) request.results = {*flags.results};
+  request.command = command_line();
+  return print_report(api::survey(request, terminal), flags.json);
 }
 
 Action declare(Flags& flags) {

@@ -38,7 +38,7 @@ int run(const UnitsFlags& flags) {
 
 Action declare(Flags& flags) {
   const auto values = std::make_shared<UnitsFlags>();
-  flags.required("PLAN", values->request.plan, "The folder that 'spinseek plan' wrote");
+  flags.required("PLAN", values->request.plan, "The folder of a search or a survey");
   flags.required("--range", values->range, "FIRST:LAST, from 0, with both ends included");
   flags.required("--out", values->request.out, "The folder for the work units");
   flags.flag("--jobs", values->request.jobs,

@@ -17,17 +17,6 @@ std::string format_bytes(double bytes) {
   return fmt::format("{:.3g} PB", bytes / 1000);
 }
 
-double mean_unit_bytes(const Plan& plan) {
-  const u64 units = plan.search().unit_count;
-  const u64 samples = std::min<u64>(units, 3);
-  double bytes = 0;
-  for (u64 i = 0; i < samples; ++i) {
-    const auto number = static_cast<u32>((2 * i + 1) * units / (2 * samples));
-    bytes += static_cast<double>(format_work_unit(plan.unit(number)).size());
-  }
-  return bytes / static_cast<double>(samples);
-}
-
 double bytes_on_disk(u64 files, double bytes_each) {
   constexpr double kBlockBytes = 4096;
   return static_cast<double>(files) * std::ceil(bytes_each / kBlockBytes) * kBlockBytes;

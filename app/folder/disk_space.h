@@ -4,15 +4,12 @@
 #include <filesystem>
 #include <string>
 
-#include "app/plan/plan.h"
+#include "base/integers.h"
 
 namespace spinseek {
 
 // Such as "2.4 MB".
 std::string format_bytes(double bytes);
-
-// From a few of them.
-double mean_unit_bytes(const Plan& plan);
 
 // What so many files of that size take, in whole blocks.
 double bytes_on_disk(u64 files, double bytes_each);

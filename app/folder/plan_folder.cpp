@@ -1,98 +1,24 @@
 #include "app/folder/plan_folder.h"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
-#include <nlohmann/json.hpp>
 
-#include "base/error.h"
+#include "app/unit/envelope.h"
 #include "base/files.h"
+#include "base/log.h"
 
 namespace spinseek {
 namespace {
 
 namespace fs = std::filesystem;
-using Json = nlohmann::ordered_json;
 
-constexpr const char* kPlanFile = "plan.json";
-constexpr u64 kLargestPlanFile = 1 << 16;
+constexpr const char* kSummaryFile = "plan.json";
+constexpr const char* kPlanFile = "plan.bin";
 
-void read_version_2(const Json& json, SavedPlan& saved) {
-  Depth& depth = saved.depth;
-  depth.scoring = 2;
-  json.at("max_pairs").get_to(depth.max_pairs);
-  json.at("comb").get_to(depth.comb_width);
-  json.at("cascade").get_to(depth.entry);
-  depth.mismatch = json.at("mismatch").get<double>();
-  depth.band_fraction = json.value("band_fraction", SearchRequest{}.band_fraction);
-  depth.log2_cells = std::countr_zero(saved.transform_size);
-  if (depth.max_pairs == 0 || !is_comb_width(depth.comb_width) || !kEntries.holds(depth.entry) ||
-      !kMismatches.holds(*depth.mismatch) || !kBandFractions.holds(*depth.band_fraction) ||
-      *depth.log2_cells < kMinLog2Cells || *depth.log2_cells > kMaxLog2Cells) {
-    throw std::out_of_range("plan");
-  }
+bool has_whole_plan_file(const fs::path& folder) {
+  return is_there(folder / kPlanFile) && is_sealed(read_file(folder / kPlanFile, kMaxContentBytes));
 }
 
 }  // namespace
-
-std::string plan_json(const Plan& plan, const std::optional<DeviceSpeed>& here) {
-  const SearchInfo& search = plan.search();
-  const SearchSummary& summary = search.summary;
-  const TaskShape& shape = plan.layout().shape;
-  Json seconds = {{kH100.name, plan.seconds(kH100)}, {kCpuCore.name, plan.seconds(kCpuCore)}};
-  if (here) seconds[std::string(here->name)] = plan.seconds(*here);
-  const Json json = {{"search_id", fmt::format("{:016x}", search.id)},
-                     {"scoring", plan.scoring_version()},
-                     {"units", search.unit_count},
-                     {"window", summary.window_seconds},
-                     {"photons", summary.photons},
-                     {"screened_photons", summary.screened_photons},
-                     {"pairs", static_cast<u64>(shape.pairs)},
-                     {"max_pairs", plan.depth().max_pairs},
-                     {"comb", plan.depth().comb_width},
-                     {"cascade", plan.depth().entry},
-                     {"mismatch", summary.mismatch},
-                     {"band_fraction", plan.band_fraction()},
-                     {"transform_size", 1U << shape.log2_cells},
-                     {"bands", plan.layout().bands.size()},
-                     {"trials", std::round(summary.trials)},
-                     {"cells", std::round(summary.cells)},
-                     {"seconds", seconds},
-                     {"amplitude", plan.least_amplitude()},
-                     {"sensitivity",
-                      {{"sinusoid", summary.sensitivity.sinusoid},
-                       {"narrow", summary.sensitivity.narrow},
-                       {"double", summary.sensitivity.double_peak}}}};
-  return json.dump(2) + "\n";
-}
-
-std::optional<SavedPlan> read_saved_plan(const fs::path& folder) {
-  const fs::path path = folder / kPlanFile;
-  std::error_code ignored;
-  if (folder.empty() || !fs::exists(path, ignored)) return std::nullopt;
-  const std::string text = read_file(path, kLargestPlanFile);
-  try {
-    const Json json = Json::parse(text);
-    SavedPlan saved;
-    saved.id = std::stoull(json.at("search_id").get<std::string>(), nullptr, 16);
-    if (json.contains("scoring")) saved.scoring = json.at("scoring").get<u32>();
-    json.at("units").get_to(saved.units);
-    json.at("window").get_to(saved.depth.window_seconds);
-    json.at("screened_photons").get_to(saved.screened_photons);
-    json.at("transform_size").get_to(saved.transform_size);
-    json.at("bands").get_to(saved.bands);
-    json.at("trials").get_to(saved.trials);
-    if (saved.scoring > 1U) read_version_2(json, saved);
-    if (saved.units == 0 || saved.scoring == 0U || saved.screened_photons < 2 ||
-        saved.depth.window_seconds <= 0 || saved.depth.window_seconds > 0x1p28) {
-      throw std::out_of_range("plan");
-    }
-    return saved;
-  } catch (const std::exception&) {
-    throw InputError("{}: it is damaged, or not spinseek's; remove it or choose another `out`",
-                     path.string());
-  }
-}
 
 void make_folder(const fs::path& folder) {
   std::error_code error;
@@ -103,9 +29,9 @@ void make_folder(const fs::path& folder) {
   if (error) throw InputError("{}: cannot make this folder: {}", folder.string(), error.message());
 }
 
-void save_plan(const Plan& plan, const fs::path& folder) {
-  make_folder(folder);
-  if (!read_saved_plan(folder)) write_file(folder / kPlanFile, plan_json(plan));
+bool is_there(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
 }
 
 std::vector<fs::path> files_in(const fs::path& folder, const char* extension) {
@@ -124,6 +50,87 @@ fs::path unit_path(const fs::path& folder, u32 number) {
 
 fs::path result_path(const fs::path& folder, u32 number) {
   return unit_path(folder, number).replace_extension(".result");
+}
+
+std::optional<PlanSummary> read_plan_summary(const fs::path& folder) {
+  if (!is_there(folder / kSummaryFile)) return std::nullopt;
+  return parse_file(folder / kSummaryFile, parse_plan_summary);
+}
+
+std::optional<PlanFile> read_plan_file(const fs::path& folder) {
+  if (!is_there(folder / kPlanFile)) return std::nullopt;
+  return parse_if_whole(folder / kPlanFile, parse_plan_file);
+}
+
+std::optional<WorkUnit> any_unit_in(const fs::path& folder, u64 search_id) {
+  std::optional<PlanFile> plan = read_plan_file(folder);
+  if (plan && plan->first_unit.search.id == search_id) return std::move(plan->first_unit);
+  for (const fs::path& path : files_in(folder, ".wu")) {
+    std::optional<WorkUnit> unit = parse_if_whole(path, parse_work_unit);
+    if (unit) return unit->search.id == search_id ? unit : std::nullopt;
+  }
+  return std::nullopt;
+}
+
+// plan.json comes last, since it is what says that the folder has a plan.
+void PlanFolder::store(Observer& observer) const {
+  make_folder(path);
+  const bool is_new = !is_there(path / kSummaryFile);
+  if (units && (is_new || !has_whole_plan_file(path))) {
+    write_file(path / kPlanFile, format_plan_file(*units));
+  }
+  for (const auto& [trials, numbers] : replacements) {
+    for (u32 part = 0; part < numbers.size(); ++part) {
+      stop_if_cancelled(observer);
+      write_file(unit_path(path, numbers[part]),
+                 format_work_unit(trials.part(part, numbers.size(), numbers[part])));
+    }
+  }
+  if (std::error_code ignored; !units) fs::remove(path / kPlanFile, ignored);  // It is damaged.
+  if (is_new) write_file(path / kSummaryFile, summary.json);
+}
+
+WorkUnit PlanFolder::unit(u32 number) const {
+  if (std::optional<WorkUnit> stored = stored_unit(number)) return std::move(*stored);
+  if (!units) {
+    throw InputError("{}: it has no {} to make unit {} from; repeat the command that began it",
+                     path.string(), kPlanFile, number);
+  }
+  return with_file_name((path / kPlanFile).string(), [&] { return units->unit(number); });
+}
+
+bool PlanFolder::write_unit(u32 number) const {
+  if (!units || stored_unit(number)) return false;
+  write_file(unit_path(path, number), format_work_unit(units->unit(number)));
+  return true;
+}
+
+double PlanFolder::unit_bytes() const {
+  const u64 samples = units ? std::min(summary.units, 3U) : 0;
+  double bytes = 0;
+  for (u64 i = 0; i < samples; ++i) {
+    const auto number = static_cast<u32>((2 * i + 1) * summary.units / (2 * samples));
+    bytes += static_cast<double>(format_work_unit(units->unit(number)).size()) / samples;
+  }
+  return bytes;
+}
+
+std::optional<WorkUnit> PlanFolder::stored_unit(u32 number) const {
+  const fs::path file = unit_path(path, number);
+  if (path.empty() || !is_there(file)) return std::nullopt;
+  std::optional<WorkUnit> unit = parse_if_whole(file, parse_work_unit);
+  if (unit && (unit->search.id != summary.id || unit->number != number)) throw OtherSearch(file);
+  return unit;
+}
+
+std::optional<Result> PlanFolder::stored_result(u32 number) const {
+  const fs::path file = result_path(path, number);
+  if (path.empty() || !is_there(file)) return std::nullopt;
+  std::optional<Result> result = parse_if_whole(file, parse_result);
+  if (result && (result->search.id != summary.id || result->unit_number != number)) {
+    throw OtherSearch(file);
+  }
+  return result;
 }
 
 }  // namespace spinseek

@@ -3,16 +3,13 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "app/folder/plan_folder.h"
 #include "base/error.h"
-#include "base/files.h"
+#include "base/fingerprint.h"
 #include "kernels/common/follow.h"
 
 namespace spinseek {
 namespace {
 
-constexpr const char* kRegionsFile = "regions.json";
-constexpr u64 kLargestRegionsFile = 1 << 26;
 constexpr int kRegionsFormat = 1;
 
 bool is_sound(const Region& region) {
@@ -37,9 +34,8 @@ u32 RegionsFile::searched() const {
 }
 
 std::string format_regions(const RegionsFile& file) {
-  nlohmann::ordered_json json = {{"format", kRegionsFormat},
-                                 {"search_id", fmt::format("{:016x}", file.id)},
-                                 {"budget", file.budget}};
+  nlohmann::ordered_json json = {
+      {"format", kRegionsFormat}, {"search_id", format_id(file.id)}, {"budget", file.budget}};
   for (const Region& region : file.regions) {
     json["regions"].push_back({{"f0", {region.f0.low, region.f0.high}},
                                {"f1", {region.f1.low, region.f1.high}},
@@ -85,30 +81,6 @@ RegionsFile parse_regions(std::string_view text) {
   }
   if (!is_sound(file)) throw InputError("it is damaged, or not spinseek's");
   return file;
-}
-
-bool has_regions_file(const std::filesystem::path& folder) {
-  std::error_code ignored;
-  return std::filesystem::exists(folder / kRegionsFile, ignored);
-}
-
-RegionsFile read_regions_file(const std::filesystem::path& folder) {
-  const std::filesystem::path path = folder / kRegionsFile;
-  const std::string text = read_file(path, kLargestRegionsFile);
-  try {
-    return parse_regions(text);
-  } catch (const InputError& error) {
-    throw InputError("{}: {}", path.string(), error.what());
-  }
-}
-
-void write_regions_file(const RegionsFile& file, const std::filesystem::path& folder) {
-  make_folder(folder);
-  write_file(folder / kRegionsFile, format_regions(file));
-}
-
-std::filesystem::path region_folder(const std::filesystem::path& folder, std::size_t index) {
-  return folder / fmt::format("region-{:02}", index + 1);
 }
 
 }  // namespace spinseek

@@ -1,6 +1,7 @@
 #include "app/folder/result_files.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/archive.h"
 #include "base/error.h"
@@ -21,29 +22,35 @@ u64 stamp_of(const fs::path& path) {
 
 }  // namespace
 
-void ResultFiles::add(const fs::path& given) {
+std::vector<std::string> result_names(const fs::path& folder) {
+  std::vector<std::string> names;
   std::error_code error;
-  const bool is_folder = fs::is_directory(given, error);
-  const fs::path folder = is_folder ? given : given.parent_path();
-  if (folders_.empty() || folders_.back() != folder) folders_.push_back(folder);
-  const fs::path place = fs::weakly_canonical(folder.empty() ? "." : folder, error);
-  const auto add_file = [&](const fs::path& name) {
-    files_.push_back({folders_.size() - 1, name.string(), stamp_of(place / name)});
-  };
-  if (!is_folder) {
-    add_file(given.filename());
-    return;
-  }
-  const auto first = static_cast<std::ptrdiff_t>(files_.size());
   for (const auto& entry : fs::directory_iterator(folder, error)) {
-    if (entry.path().extension() == ".result") add_file(entry.path().filename());
+    if (entry.path().extension() == ".result") names.push_back(entry.path().filename().string());
   }
-  if (error) throw InputError("{}: cannot list this folder: {}", given.string(), error.message());
-  if (files_.begin() + first == files_.end()) {
-    throw InputError("{}: this folder has no *.result file", given.string());
+  if (error) throw InputError("{}: cannot list this folder: {}", folder.string(), error.message());
+  std::ranges::sort(names);
+  return names;
+}
+
+void ResultFiles::add(const fs::path& file) {
+  if (folders_.empty() || folders_.back() != file.parent_path()) {
+    std::error_code ignored;
+    folders_.push_back(file.parent_path());
+    last_folder_ = fs::weakly_canonical(fs::absolute(file, ignored).parent_path(), ignored);
   }
-  std::sort(files_.begin() + first, files_.end(),
-            [](const File& a, const File& b) { return a.name < b.name; });
+  files_.push_back(
+      {folders_.size() - 1, file.filename().string(), stamp_of(last_folder_ / file.filename())});
+}
+
+void ResultFiles::add_folder(const fs::path& folder) {
+  for (const std::string& name : result_names(folder)) add(folder / name);
+}
+
+std::vector<fs::path> ResultFiles::folders() const {
+  std::set<fs::path> distinct;
+  for (const fs::path& folder : folders_) distinct.insert(folder.empty() ? "." : folder);
+  return {distinct.begin(), distinct.end()};
 }
 
 }  // namespace spinseek

@@ -9,19 +9,21 @@
 
 namespace spinseek {
 
+// The names of the folder's *.result files, sorted. Throws InputError if it cannot be listed.
+std::vector<std::string> result_names(const std::filesystem::path& folder);
+
 class ResultFiles {
  public:
-  // A file, or a folder's *.result files by name. Throws InputError for a folder that has none.
-  void add(const std::filesystem::path& given);
+  void add(const std::filesystem::path& file);
+  void add_folder(const std::filesystem::path& folder);
 
   std::size_t size() const { return files_.size(); }
   std::filesystem::path path(std::size_t i) const {
     return folders_[files_[i].folder] / files_[i].name;
   }
-  // It changes when the file does. 0 for what is no plain file, such as a pipe.
+  // A stamp changes when its file does. It is 0 for what is no plain file, such as a pipe.
   u64 stamp(std::size_t i) const { return files_[i].stamp; }
-
-  const std::vector<std::filesystem::path>& folders() const { return folders_; }
+  std::vector<std::filesystem::path> folders() const;
 
  private:
   struct File {
@@ -30,7 +32,8 @@ class ResultFiles {
     u64 stamp = 0;
   };
 
-  std::vector<std::filesystem::path> folders_;
+  std::vector<std::filesystem::path> folders_;  // as they were given
+  std::filesystem::path last_folder_;           // in its canonical form
   std::vector<File> files_;
 };
 

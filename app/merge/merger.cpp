@@ -16,6 +16,11 @@ std::size_t count_significant(const std::vector<Candidate>& candidates) {
 
 }  // namespace
 
+void add_run(std::vector<UnitRun>& runs, UnitRun run) {
+  if (runs.empty() || runs.back().last + 1 != run.first) runs.push_back(run);
+  runs.back().last = run.last;
+}
+
 std::size_t Findings::region_of(const Candidate& candidate) const {
   return std::ranges::upper_bound(regions, candidate.unit, {}, &RegionFindings::first_unit) -
          regions.begin() - 1;

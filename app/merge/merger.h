@@ -18,6 +18,9 @@ struct UnitRun {
   u32 last = 0;
 };
 
+// Appends the run, or joins it to the last one if it follows straight on.
+void add_run(std::vector<UnitRun>& runs, UnitRun run);
+
 struct RegionFindings {
   Region region;
   u32 first_unit = 0;                  // in the whole search

@@ -6,14 +6,6 @@
 namespace spinseek {
 namespace {
 
-void add_missing(Findings& whole, UnitRun run) {
-  if (!whole.missing.empty() && whole.missing.back().last + 1 == run.first) {
-    whole.missing.back().last = run.last;
-  } else {
-    whole.missing.push_back(run);
-  }
-}
-
 Candidate renumbered(Candidate candidate, u32 first_unit) {
   candidate.unit += first_unit;
   for (u32& unit : candidate.other_units) unit += first_unit;
@@ -54,17 +46,17 @@ void widen_to_all_regions(Findings& whole) {
 }  // namespace
 
 Findings join_regions(u64 search_id, const std::vector<Region>& regions,
-                      const std::vector<std::optional<Findings>>& parts) {
+                      const std::vector<RegionPart>& parts) {
   Findings whole;
   u32 units = 0;
   const SearchInfo* coarsest = nullptr;
   for (std::size_t i = 0; i < regions.size(); ++i) {
     RegionFindings& joined = whole.regions.emplace_back(RegionFindings{regions[i], units});
-    const std::optional<Findings>& part = parts[i];
+    if (i >= parts.size()) continue;
+    const std::optional<Findings>& part = parts[i].findings;
     if (!part) {
-      if (!regions[i].is_searched()) continue;
-      add_missing(whole, {units, units});
-      ++units;
+      add_run(whole.missing, {units, units + parts[i].units - 1});
+      units += parts[i].units;
       continue;
     }
     joined.search = part->search;
@@ -74,7 +66,7 @@ Findings join_regions(u64 search_id, const std::vector<Region>& regions,
     for (const Candidate& candidate : part->candidates)
       whole.candidates.push_back(renumbered(candidate, units));
     for (const UnitRun& run : part->missing)
-      add_missing(whole, {units + run.first, units + run.last});
+      add_run(whole.missing, {units + run.first, units + run.last});
     units += part->search.unit_count;
     whole.followed_up = whole.followed_up || part->followed_up;
     if (coarsest == nullptr ||

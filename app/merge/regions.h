@@ -8,9 +8,14 @@
 
 namespace spinseek {
 
-// `parts` has the findings of each region that has any result, and at least one must. Units are
-// numbered through the regions in turn; one that has no result yet counts as one missing unit.
+struct RegionPart {
+  u32 units = 1;                       // A region that is not planned yet counts as one unit.
+  std::optional<Findings> findings{};  // if it has any result
+};
+
+// `parts` has an entry for each region that is searched, and at least one must have findings. Units
+// are numbered through the regions in turn.
 Findings join_regions(u64 search_id, const std::vector<Region>& regions,
-                      const std::vector<std::optional<Findings>>& parts);
+                      const std::vector<RegionPart>& parts);
 
 }  // namespace spinseek

@@ -1,6 +1,7 @@
 #include "app/plan/bands.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <numbers>
@@ -33,15 +34,17 @@ u32 comb_overlap(const Workload& lag_axis) {
 
 class BandCutter {
  public:
-  BandCutter(const SearchRequest& request, const TemplateSpace& space, const Workload& lag_axis)
+  BandCutter(const SearchRequest& request, const Depth& depth, const TemplateSpace& space,
+             const Workload& lag_axis)
       : request_(request),
+        depth_(depth),
         space_(space),
         step_(lag_axis.frequency_step),
         overlap_(comb_overlap(lag_axis)) {
     for (const u32 harmonic : request.harmonics) {
       const Range signal = request.box[kF0].times(harmonic);
       const double shift =
-          space.frequency_shift(signal.high, request.box[kF1].width() * harmonic, request.mismatch);
+          space.frequency_shift(signal.high, request.box[kF1].width() * harmonic, depth.mismatch);
       reaches_.push_back({signal.low - shift, signal.high + shift});
     }
     join_runs();
@@ -50,11 +53,11 @@ class BandCutter {
   // Of a band, without what it shares with its neighbours.
   u64 usable_cells(u32 log2_cells) const {
     const auto all =
-        static_cast<u64>(std::ldexp(request_.band_fraction, static_cast<int>(log2_cells)));
+        static_cast<u64>(std::ldexp(depth_.band_fraction, static_cast<int>(log2_cells)));
     return all - std::min<u64>(2 * overlap_, all - 1);
   }
   bool fits(u32 log2_cells) const {
-    return 4.0 * overlap_ <= std::ldexp(request_.band_fraction, static_cast<int>(log2_cells));
+    return 4.0 * overlap_ <= std::ldexp(depth_.band_fraction, static_cast<int>(log2_cells));
   }
 
   u64 cells() const {
@@ -87,9 +90,11 @@ class BandCutter {
   void join_runs() {
     std::vector<Range> ranges = reaches_;
     std::sort(ranges.begin(), ranges.end(), [](Range a, Range b) { return a.low < b.low; });
-    for (const Range& range : ranges) {
-      if (range.high < request_.lowest_hertz) continue;
-      const Frequency low = to_frequency(std::max(range.low, request_.lowest_hertz));
+    for (Range range : ranges) {
+      range = {std::max(range.low, request_.lowest_hertz),
+               std::min(range.high, request_.highest_hertz)};
+      if (range.high < range.low) continue;
+      const Frequency low = to_frequency(range.low);
       if (runs_.empty() ||
           low > runs_.back().origin + static_cast<i64>(runs_.back().cells) * step_) {
         runs_.push_back({low, 0});
@@ -139,16 +144,16 @@ class BandCutter {
     double last_steps = 0;
     for (const double share : {0.999, 0.7, 0.5, 0.35, 0.24, 0.16, 0.1, 0.05}) {
       const double steps =
-          std::max(std::ceil(half_length / std::sqrt(share * request_.mismatch)), 1.0);
+          std::max(std::ceil(half_length / std::sqrt(share * depth_.mismatch)), 1.0);
       if (steps == last_steps || (steps > kMaxF1Steps && best_steps > 0)) continue;
       last_steps = steps;
       const double f1_mismatch = std::pow(half_length / steps, 2);
       const double slots =
-          uncut_slots(*space_.tiling(), planned.top_hertz, request_.mismatch - f1_mismatch);
+          uncut_slots(*space_.tiling(), planned.top_hertz, depth_.mismatch - f1_mismatch);
       if (const double cost = blended_cost(shape, slots, slots * steps); cost < least_cost) {
         least_cost = cost;
         best_steps = steps;
-        planned.bank_mismatch = request_.mismatch - f1_mismatch;
+        planned.bank_mismatch = depth_.mismatch - f1_mismatch;
         planned.mean_mismatch = f1_mismatch / 3;
         planned.slots = static_cast<u64>(std::min(slots, 0x1p62));
       }
@@ -163,6 +168,7 @@ class BandCutter {
   }
 
   const SearchRequest& request_;
+  const Depth& depth_;
   const TemplateSpace& space_;
   Frequency step_;
   u32 overlap_;
@@ -211,10 +217,10 @@ void BandTotals::add(const PlannedBand& band, u32 log2_cells, double weight) {
       share * (std::ldexp(band.cells(), -static_cast<int>(log2_cells)) - band_fraction);
 }
 
-BandTotals estimate_bands(const SearchRequest& request, const TemplateSpace& space,
-                          const Workload& lag_axis, TaskShape& shape) {
-  const BandCutter cutter(request, space, lag_axis);
-  if (!request.log2_cells) {
+BandTotals estimate_bands(const SearchRequest& request, const Depth& depth,
+                          const TemplateSpace& space, const Workload& lag_axis, TaskShape& shape) {
+  const BandCutter cutter(request, depth, space, lag_axis);
+  if (depth.transform_size == 0) {
     while (shape.log2_cells > kMinLog2Cells &&
            cutter.usable_cells(shape.log2_cells - 1) >= cutter.cells())
       --shape.log2_cells;
@@ -240,22 +246,28 @@ BandTotals estimate_bands(const SearchRequest& request, const TemplateSpace& spa
   return totals;
 }
 
+// The weights are the nanoseconds of an H100 and of a CPU core. They are not the cost model's, so
+// that refitting that does not move the cuts between a search's bands and units.
 double blended_cost(const TaskShape& shape, double templates, double trials) {
-  return shape.screen_seconds(kCuttingH100, templates, trials) / kCuttingH100.cell +
-         shape.screen_seconds(kCuttingCpuCore, templates, trials) / kCuttingCpuCore.cell;
+  constexpr std::array<DeviceSpeed, 2> kWeights{
+      {{"gpu", 0.00085, 0.002, 0.032, 0.2}, {"cpu", 1.2, 2, 18, 4}}};
+  double cost = 0;
+  for (const DeviceSpeed& some : kWeights)
+    cost += shape.screen_seconds(some, templates, trials) / some.cell;
+  return cost;
 }
 
-BandLayout lay_out_bands(const SearchRequest& request, const TemplateSpace& space,
-                         const Workload& lag_axis, double pairs, u64 units) {
+BandLayout lay_out_bands(const SearchRequest& request, const Depth& depth,
+                         const TemplateSpace& space, const Workload& lag_axis, double pairs,
+                         u64 units) {
   BandLayout layout;
   layout.step = lag_axis.frequency_step;
-  const BandCutter cutter(request, space, lag_axis);
-  layout.shape = {
-      request.log2_cells ? *request.log2_cells : cheapest_transform(cutter, pairs, units), pairs};
-  for (u32& size = layout.shape.log2_cells;
-       request.transform_may_grow && size < kLog2CellsOnAnyGpu && !cutter.fits(size);) {
+  const BandCutter cutter(request, depth, space, lag_axis);
+  layout.shape = {depth.transform_size > 0 ? std::countr_zero(depth.transform_size)
+                                           : cheapest_transform(cutter, pairs, units),
+                  pairs};
+  for (u32& size = layout.shape.log2_cells; size < kLog2CellsOnAnyGpu && !cutter.fits(size);)
     ++size;
-  }
   if (!cutter.fits(layout.shape.log2_cells)) {
     throw InputError("`transform_size`: 2^{} cells are too few for this comb",
                      layout.shape.log2_cells);

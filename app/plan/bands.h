@@ -33,7 +33,7 @@ struct BandTotals {
   double mean_mismatch = 0;
   double band_fraction = 0;
 
-  // Of a band that stands for `weight` bands.
+  // Counts a band that stands for `weight` bands.
   void add(const PlannedBand& band, u32 log2_cells, double weight = 1);
 
  private:
@@ -50,12 +50,15 @@ struct BandLayout {
 // A cost that is fair to both GPUs and CPUs, for choices that must not depend on the machine.
 double blended_cost(const TaskShape& shape, double templates, double trials);
 
-// With the cheapest transform that leaves a trial for each of `units`. Throws InputError.
-BandLayout lay_out_bands(const SearchRequest& request, const TemplateSpace& space,
-                         const Workload& lag_axis, double pairs, u64 units);
+// The transform is the depth's, or the least above that which holds the comb. If the depth has
+// none, it is the cheapest that leaves a trial for each of `units`. Throws InputError.
+BandLayout lay_out_bands(const SearchRequest& request, const Depth& depth,
+                         const TemplateSpace& space, const Workload& lag_axis, double pairs,
+                         u64 units);
 
-// From a few of the bands. It makes the transform smaller if that still holds all the cells.
-BandTotals estimate_bands(const SearchRequest& request, const TemplateSpace& space,
-                          const Workload& lag_axis, TaskShape& shape);
+// Estimates the totals from a few of the bands. Unless the depth fixes the transform's size, this
+// changes the shape's to one that suits the cells.
+BandTotals estimate_bands(const SearchRequest& request, const Depth& depth,
+                          const TemplateSpace& space, const Workload& lag_axis, TaskShape& shape);
 
 }  // namespace spinseek

@@ -28,7 +28,7 @@ Level to_level(double s) { return static_cast<Level>(std::lround(s * SS_LEVELS_P
 // pulsar's S rises faster still, which leaves room for one that is unsteady.
 double threshold_at(double growth, const Depth& depth) {
   const double octaves = std::log2(growth);
-  return depth.entry - (depth.comb_width < 1 ? 0.6 : 0.4) +
+  return depth.cascade - (depth.comb < 1 ? 0.6 : 0.4) +
          std::min(octaves * (1.1 + 0.1 * octaves), 6.0);
 }
 
@@ -65,18 +65,18 @@ CascadeDesign plan_cascade(const SearchRequest& request, const StagePhotonCuts& 
                            double cells) {
   CascadeDesign cascade;
   // Noise makes a bucket bright in one search of ten.
-  cascade.bright = to_level(std::max(noise_level(0.1 / cells, sums.skewness), depth.entry + 4));
-  if (depth.entry <= 0) return cascade;
-  cascade.entry = to_level(depth.entry);
+  cascade.bright = to_level(std::max(noise_level(0.1 / cells, sums.skewness), depth.cascade + 4));
+  if (depth.cascade <= 0) return cascade;
+  cascade.entry = to_level(depth.cascade);
 
   SearchRequest restless = request;
   restless.f2 = request.f2_to_free().times(kTypicalShareOfF2);
-  double going_on = chance_above(normal_sigmas(depth.entry, sums.skewness));
+  double going_on = chance_above(normal_sigmas(depth.cascade, sums.skewness));
   cascade.entry_share = going_on;
   for (const double growth : kGrowths) {
-    const double width = depth.comb_width * growth;
+    const double width = depth.comb * growth;
     const bool comb = width <= kWidestComb;
-    const double window = depth.window_seconds * std::max(width, 1.0);
+    const double window = depth.window * std::max(width, 1.0);
     const bool had_comb = !cascade.stages.empty() && cascade.stages.back().comb_width != 0;
     const StagePhotonCuts::Cut cut = photons.with_share(kPhotonShare);
     if (cut.photons < 2) break;

@@ -1,44 +1,50 @@
-// Choosing the window and the photon cut for scoring version 1.
+// The settings that trade a search's time for its sensitivity. The planner chooses any that the
+// user leaves out.
 #pragma once
 
 #include <optional>
+#include <type_traits>
 
-#include "app/plan/request.h"
-#include "app/plan/search_photons.h"
+#include "base/integers.h"
 
 namespace spinseek {
 
-// Both scoring versions go by these. Version 1's default window follows from them, so they stay.
-inline constexpr double kDefaultCoreSeconds = 20;
-inline constexpr double kLongestNeededWindow = 0x1p20;  // times the comb's width
-// A typical pulsar has this much of its photons in one harmonic.
-inline constexpr double kTypicalAmplitude = 0.4;
-// The peak at zero frequency has sidelobes, which are faint only this many cells from it.
-inline constexpr double kFewestTurns = 1000;
-
-// What the user fixed of it.
-struct DepthLimits {
-  std::optional<double> window_seconds;
-  std::optional<std::size_t> max_photons;
-  std::optional<u64> max_pairs;
-  // These matter only to scoring version 2.
-  std::optional<double> mismatch{};
-  std::optional<double> comb_width{};
-  std::optional<double> entry{};
-  std::optional<double> band_fraction{};
+// Each member has the name of its flag, and of its key in plan.json.
+template <template <class> class Setting>
+struct DepthSettings {
+  Setting<double> window{};  // the coherence time T, in seconds
+  // Photons pair only within this part of an orbit of a whole number of orbits. 1 means no comb.
+  Setting<double> comb{};
+  Setting<double> cascade{};        // the S at which a cell enters the cascade, or 0 for none
+  Setting<u64> max_pairs{};         // The heaviest pairs are kept.
+  Setting<double> mismatch{};       // the most of S that is lost between grid points
+  Setting<double> band_fraction{};  // of a transform's cells, since those near its edges are weak
+  Setting<u64> transform_size{};    // in cells, or 0 for the cheapest
 };
 
-// From the photons and the box alone, so the same on every machine. It is the most sensitive that
-// takes one CPU core some seconds, but no shorter than a typical pulsar in these photons needs.
-Depth default_depth(const SearchPhotons& source, const SearchRequest& request,
-                    const DepthLimits& limits);
+using Depth = DepthSettings<std::type_identity_t>;
+using GivenDepth = DepthSettings<std::optional>;
 
-// Below its window, not even a fully pulsed source would stand out.
-Depth shallowest_depth(const SearchPhotons& source, const SearchRequest& request,
-                       const DepthLimits& limits);
+// What a setting is if neither the user nor a budget chooses it. docs/verdicts.md has the
+// injections that these come from.
+inline constexpr Depth kPlainDepth{0, 1, 0, 10'000'000, 0.7, 0.8, 0};
 
-// The most sensitive that takes at most so long. Throws InputError if none does.
-Depth depth_within(const SearchPhotons& source, const SearchRequest& request,
-                   const DepthLimits& limits, const DeviceSpeed& speed, double seconds);
+// Calls visit(name, settings...) for each setting, with its value in each of the depths.
+template <class Visit, class... Depths>
+void for_each_setting(Visit visit, Depths&&... depths) {
+  visit("window", depths.window...);
+  visit("comb", depths.comb...);
+  visit("cascade", depths.cascade...);
+  visit("max_pairs", depths.max_pairs...);
+  visit("mismatch", depths.mismatch...);
+  visit("band_fraction", depths.band_fraction...);
+  visit("transform_size", depths.transform_size...);
+}
+
+// The depth, with each setting that is given in place of its own.
+Depth with_given(Depth depth, const GivenDepth& given);
+
+// Throws InputError, naming the setting, if one is out of its range.
+void check_depth(const GivenDepth& given);
 
 }  // namespace spinseek

@@ -8,7 +8,7 @@ namespace spinseek {
 
 inline constexpr double kBriefTiming = 0.04;  // seconds
 
-// Runs ever more of the plan's trials until they take so many seconds, and a few follow-up points.
+// Runs ever more of the plan's trials until they take so many seconds.
 DeviceSpeed measure_speed(Backend& backend, const Plan& plan, double seconds = kBriefTiming);
 
 }  // namespace spinseek

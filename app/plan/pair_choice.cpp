@@ -15,21 +15,6 @@ constexpr u32 kMetricPairs = 2048;
 // A cruncher looks at so many to find those that pass the cut. Beyond it, faint photons go first.
 constexpr u64 kMostPairsLookedAt = 1 << 27;
 
-[[noreturn]] void refuse_window(double seconds) {
-  throw InputError("`window`: no two photons lie within half of {} s of each other", seconds);
-}
-
-PairChoice untapered_pairs(const SearchPhotons& source, Workload blank, const Depth& depth) {
-  PhotonSplit split = source.split(depth);
-  blank.photons = std::move(split.screened);
-  PairSample sample(blank.photons, blank.window, kMetricPairs);
-  if (sample.squared_weight() == 0) refuse_window(depth.window_seconds);
-  PairSums sums =
-      untapered_sums(blank.photons, blank.window, source.search().summary.largest_weight);
-  sums.kept = split.sensitivity;
-  return {std::move(blank), std::move(split.faint), std::move(sample), sums};
-}
-
 // The least weight that leaves no more than so many pairs, unless the heaviest are all equal; or 0
 // if there are no pairs.
 u32 pair_cut(const Workload& blank, u64 most) {
@@ -96,14 +81,20 @@ u64 most_kept_pairs(const Depth& depth) {
   return std::min(depth.max_pairs, kMaxTaperedPairs / 4 * 3);
 }
 
-PairChoice tapered_pairs(const SearchPhotons& source, Workload blank, const Depth& depth,
-                         double lowest_hertz) {
+}  // namespace
+
+PairChoice choose_pairs(const SearchPhotons& source, const SearchRequest& request,
+                        const Depth& depth) {
   const auto looked_at = static_cast<u64>(
-      std::min<double>(most_pairs_in_window(depth, lowest_hertz), kMostPairsLookedAt));
-  PhotonSplit split = source.split({2 * depth.window_seconds, depth.max_photons, looked_at});
+      std::min<double>(most_pairs_in_window(depth, request.lowest_signal()), kMostPairsLookedAt));
+  PhotonSplit split = source.split(2 * depth.window, request.max_photons, looked_at);
+  Workload blank = lag_axis(request, depth);
   blank.photons = std::move(split.screened);
   blank.least_pair_weight = pair_cut(blank, most_kept_pairs(depth));
-  if (blank.least_pair_weight == 0) refuse_window(depth.window_seconds);
+  if (blank.least_pair_weight == 0) {
+    throw InputError("`window`: no two photons lie within half of {} s of each other",
+                     depth.window);
+  }
 
   const u32 heaviest = std::ranges::max(blank.photons, {}, &Photon::weight).weight;
   const auto unpaired =
@@ -118,17 +109,9 @@ PairChoice tapered_pairs(const SearchPhotons& source, Workload blank, const Dept
   const double largest_weight = source.search().summary.largest_weight;
   auto [sample, sums] = weigh_pairs(blank, largest_weight);
   const PairSums plain = untapered_sums(source.photons(), blank.window, largest_weight);
-  sums.skewness = tapered_skewness(plain.skewness, sums.width, depth.comb_width);
-  sums.kept = std::min(sums.strength / (plain.strength * std::sqrt(depth.comb_width)), 1.0);
+  sums.skewness = tapered_skewness(plain.skewness, sums.width, depth.comb);
+  sums.kept = std::min(sums.strength / (plain.strength * std::sqrt(depth.comb)), 1.0);
   return {std::move(blank), std::move(faint), std::move(sample), sums};
-}
-
-}  // namespace
-
-PairChoice choose_pairs(const SearchPhotons& source, const SearchRequest& request,
-                        const Depth& depth) {
-  if (depth.scoring == 1) return untapered_pairs(source, lag_axis(request, depth), depth);
-  return tapered_pairs(source, lag_axis(request, depth), depth, request.lowest_signal());
 }
 
 double sidelobe_hertz(const PairSums& sums, double window_seconds) {
@@ -140,23 +123,23 @@ double sidelobe_hertz(const PairSums& sums, double window_seconds) {
 double most_pairs_in_window(const Depth& depth, double lowest_hertz) {
   constexpr double kHarmlessS = 0.4;
   const auto pairs = static_cast<double>(most_kept_pairs(depth));
-  const double radians = 2 * std::numbers::pi * lowest_hertz * depth.window_seconds;
+  const double radians = 2 * std::numbers::pi * lowest_hertz * depth.window;
   const double least_reach = root_in({0, 1}, [&](double x) {
     return kHarmlessS * radians * x - std::sqrt(2 * pairs) * std::pow(1 - x * x, 3);
   });
-  return pairs / (least_reach * depth.comb_width);
+  return pairs / (least_reach * depth.comb);
 }
 
 // With a comb, each orbit's lags are packed into a stretch that is `oversample` widths long.
 Workload lag_axis(const SearchRequest& request, const Depth& depth) {
   Workload blank;
-  blank.window = to_ticks(depth.window_seconds);
-  const double packed = std::min(request.oversample * depth.comb_width, 1.0);
+  blank.window = to_ticks(depth.window);
+  const double packed = std::min(request.oversample * depth.comb, 1.0);
   blank.frequency_step = std::max<Frequency>(
-      static_cast<Frequency>(0x1p32 / (depth.window_seconds * request.oversample * packed)), 1);
-  if (depth.comb_width < 1) {
+      static_cast<Frequency>(0x1p32 / (depth.window * request.oversample * packed)), 1);
+  if (depth.comb < 1) {
     blank.comb.spacing = to_frequency(request.box[kFb].middle());
-    blank.comb.width = static_cast<Turns>(depth.comb_width * 0x1p32);
+    blank.comb.width = static_cast<Turns>(depth.comb * 0x1p32);
     blank.comb.gap = to_turns((1 - packed) * static_cast<double>(blank.frequency_step) /
                               static_cast<double>(blank.comb.spacing));
   }

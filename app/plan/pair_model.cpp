@@ -21,7 +21,7 @@ std::size_t bin_of(double value) {
 
 PairModel::PairModel(const SearchPhotons& source, std::size_t max_photons, double lowest_hertz)
     : photons_(max_photons < source.photons().size()
-                   ? source.split({source.span_seconds(), max_photons, UINT64_MAX}).screened
+                   ? source.split(source.span_seconds(), max_photons, UINT64_MAX).screened
                    : source.photons()),
       largest_weight_(source.search().summary.largest_weight),
       lowest_hertz_(lowest_hertz) {
@@ -40,7 +40,7 @@ PairModel::PairModel(const SearchPhotons& source, std::size_t max_photons, doubl
 }
 
 PairSums PairModel::sums(const Depth& depth) const {
-  PairSums plain = untapered_sums(photons_, to_ticks(depth.window_seconds), largest_weight_);
+  PairSums plain = untapered_sums(photons_, to_ticks(depth.window), largest_weight_);
   if (plain.strength == 0) return {};
   const double thinned =
       std::min(most_pairs_in_window(depth, lowest_hertz_) / (2 * plain.count * heavy_share_), 1.0);
@@ -57,11 +57,11 @@ PairSums PairModel::sums(const Depth& depth) const {
   std::array<Share, kBins> shares{};
   std::array<double, kBins> squared{};
   for (std::size_t bin = 0; bin < kBins; ++bin) squared[bin] = value_of(2 * bin);
-  const bool comb = depth.comb_width < 1;
+  const bool comb = depth.comb < 1;
   for (int ring = 0; ring < kRings; ++ring) {
     const double x = (ring + 0.5) / kRings;
     const double taper = std::pow(1 - x * x, 3);
-    const double area = (comb ? 2 * std::numbers::pi * x * depth.comb_width : 2) / kRings;
+    const double area = (comb ? 2 * std::numbers::pi * x * depth.comb : 2) / kRings;
     for (std::size_t product = 0, bin = bin_of(taper); bin < kBins; ++product, ++bin) {
       const double count = area * products_[product];
       const double signal = count * squared[product] * taper;
@@ -82,8 +82,8 @@ PairSums PairModel::sums(const Depth& depth) const {
   const double width = std::sqrt(12 * kept.squared_lag / kept.signal);
   const double strength = kept.signal / std::sqrt(kept.noise * mean_squared_product_);
   return {kept.count * plain.count, plain.strength * strength,
-          tapered_skewness(plain.skewness, width, depth.comb_width), width,
-          strength * std::sqrt(thinned / depth.comb_width)};
+          tapered_skewness(plain.skewness, width, depth.comb), width,
+          strength * std::sqrt(thinned / depth.comb)};
 }
 
 PairSample PairModel::sample(const Workload& lag_axis, const PairSums& sums) const {

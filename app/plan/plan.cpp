@@ -15,36 +15,25 @@
 namespace spinseek {
 namespace {
 
-// That a unit lists: all of them in version 1, and the rows of a bank file in version 2.
-constexpr double kMaxListedTemplates = 1 << 18;  // 8 MiB
+// A unit lists the rows of a bank file that it uses.
 constexpr double kMaxListedRows = 1 << 22;
 constexpr double kMaxUnits = 4e9;
 constexpr u32 kShortestList = 64;
-constexpr u32 kListedPerFollowed = 4;  // echoes and ghosts take places too
+constexpr u32 kListedPerFollowed = 4;  // Duplicates and aliases take places too.
 // One bucket should hold a peak with its sidebands, so that a bright pulsar cannot fill the list.
 constexpr double kBucketHertz = 0.004;
 
-SearchRequest with_choices(SearchRequest request, const Depth& depth) {
-  request.mismatch = depth.mismatch.value_or(request.mismatch);
-  request.band_fraction = depth.band_fraction.value_or(request.band_fraction);
-  if (depth.log2_cells) {
-    request.transform_may_grow = !request.log2_cells;
-    request.log2_cells = depth.log2_cells;
-  }
-  return request;
-}
-
 }  // namespace
 
-double v2_overhead_seconds(std::size_t photons, const SearchRequest& request,
-                           const TaskShape& shape, const DeviceSpeed& speed) {
+double unit_overhead_seconds(std::size_t photons, const SearchRequest& request,
+                             const TaskShape& shape, const DeviceSpeed& speed) {
   constexpr double kListedPairSeconds = 5e-8;
   return kListedPairSeconds * shape.pairs + shape.rescore_seconds(speed, kShortestList) +
          host_follow_up_seconds(photons, request.followed, request.box[kFb].high > 0);
 }
 
 double comb_oversample(const SearchRequest& request, const Depth& depth) {
-  return request.oversample * depth.comb_width < 1 ? request.oversample : 0;
+  return request.oversample * depth.comb < 1 ? request.oversample : 0;
 }
 
 Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Depth& depth)
@@ -52,9 +41,9 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
 
 Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Depth& depth,
            PairChoice pairs)
-    : request_(with_choices(request, depth)),
+    : request_(request),
       depth_(depth),
-      space_(request_, pairs.sample, depth.comb_width < 1),
+      space_(request, depth, pairs.sample),
       kept_by_cut_(pairs.sums.kept) {
   Workload& workload = blank_.workload = std::move(pairs.blank);
   blank_.followed = request.followed;
@@ -63,40 +52,38 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
   search.box = request.box;
   search.harmonics = request.harmonics;
 
-  // In version 2 the finalists are what is followed up, unless there is no cascade.
-  const u32 from_list = depth.entry > 0 ? 0 : request.followed;
+  // The cells that pass the cascade are what is followed up, unless there is no cascade.
+  const u32 from_list = depth.cascade > 0 ? 0 : request.followed;
   workload.list_length = std::clamp(kListedPerFollowed * from_list, kShortestList, kMaxListLength);
-  layout_ = lay_out_bands(request_, space_, workload, pairs.sums.count, request.least_units);
-  if (depth.scoring > 1) {
-    cascade_ = plan_cascade(request, StagePhotonCuts(source.photons()), source.span_seconds(),
-                            depth, pairs.sums, layout_.totals.cells);
-  }
+  layout_ = lay_out_bands(request, depth, space_, workload, pairs.sums.count, request.least_units);
+  cascade_ = plan_cascade(request, StagePhotonCuts(source.photons()), source.span_seconds(), depth,
+                          pairs.sums, layout_.totals.cells);
+  blank_.method.cascade = cascade_;
   const u64 units = units_needed();
   if (units > request.least_units) {
-    layout_ = lay_out_bands(request_, space_, workload, pairs.sums.count, units);
+    layout_ = lay_out_bands(request, depth, space_, workload, pairs.sums.count, units);
   }
   search.unit_count = static_cast<u32>(units);
   workload.log2_cells = layout_.shape.log2_cells;
+  depth_.transform_size = workload.cells();
   size_lists();
   measure_bands();
 
   SearchSummary& summary = search.summary;
   summary.screened_photons = static_cast<u32>(workload.photons.size());
-  summary.window_seconds = depth.window_seconds;
-  summary.comb_width = depth.comb_width;
-  summary.mismatch = request_.mismatch;
+  summary.window_seconds = depth.window;
+  summary.comb_width = depth.comb;
+  summary.mismatch = depth.mismatch;
   summary.span_seconds = source.span_seconds();
   summary.structure = source.structure();
-  summary.sidelobe_hertz = sidelobe_hertz(pairs.sums, depth.window_seconds);
+  summary.sidelobe_hertz = sidelobe_hertz(pairs.sums, depth.window);
   summary.highest_noise_s =
       noise_level(0.1 / request.regions / layout_.totals.cells, pairs.sums.skewness);
   summary.weights_are_probabilities = source.weights_are_probabilities();
   summary.limit_spins = request.limit_spins.value_or(Range{});
-  if (depth.scoring > 1) {
-    search.priors = request.priors;
-    search.f2 = request.f2_to_free();
-    search.eccentricity = request.eccentricity_to_free();
-  }
+  search.priors = request.priors;
+  search.f2 = request.f2_to_free();
+  search.eccentricity = request.eccentricity_to_free();
   summary.log_coherent_trials =
       log_coherent_trials(source.photons(), search) + std::log(request.regions);
   const Prospects prospects{
@@ -105,19 +92,26 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
       request.oversample,
       comb_oversample(request, depth),
       static_cast<double>(units) * request.followed,
-      cascade_.stages.empty() ? 0 : depth.entry,
+      cascade_.stages.empty() ? 0 : depth.cascade,
       cascade_.growth,
-      higher_order_mismatch(request, source.span_seconds(), pairs.sums.width * depth.window_seconds,
-                            pairs.sums.width * depth.comb_width)};
+      higher_order_mismatch(request, source.span_seconds(), pairs.sums.width * depth.window,
+                            pairs.sums.width * depth.comb)};
   summary.sensitivity = DetectionModel(source.photons(), search).sensitivity(prospects);
   least_amplitude_ = DetectionModel::least_amplitude(prospects);
-  check_limits(uncut(sample_bands(1)));
+  check_limits(this->units().uncut_trials(costliest_band(), 1));
 }
 
-void Plan::continue_from(const WorkUnit& saved) {
-  blank_.search = saved.search;
-  blank_.workload.photons = saved.workload.photons;
-  blank_.faint_photons = saved.faint_photons;
+const PlannedBand& Plan::costliest_band() const {
+  return *std::ranges::max_element(layout_.bands, {},
+                                   [&](const PlannedBand& some) { return band_cost(some); });
+}
+
+Workload Plan::sample(u32 trials) const {
+  const PlanUnits all = units();
+  Workload workload = all.uncut_trials(costliest_band(), trials);
+  if (!cascade_.stages.empty())
+    workload.cascade = prepare(all.first_trial(costliest_band())).workload.cascade;
+  return workload;
 }
 
 // What a job takes however small it is.
@@ -142,7 +136,7 @@ double Plan::screen_seconds(const DeviceSpeed& speed) const {
 }
 
 double Plan::overhead_seconds(const DeviceSpeed& speed) const {
-  return v2_overhead_seconds(search().summary.photons, request_, layout_.shape, speed);
+  return unit_overhead_seconds(search().summary.photons, request_, layout_.shape, speed);
 }
 
 double Plan::seconds(const DeviceSpeed& speed) const {
@@ -164,9 +158,7 @@ u64 Plan::units_needed() const {
     templates += band.templates();
     densest = std::max(densest, band.templates() / band_cost(band));
   }
-  const double most = depth_.scoring == 1 ? kMaxListedTemplates
-                      : lists_orbits()    ? kMaxListedRows
-                                          : kMaxBandSlots / 16.0;
+  const double most = lists_orbits() ? kMaxListedRows : kMaxBandSlots / 16.0;
   if (templates > most) units = std::max(units, cost * densest / most);
   if (request.unit_seconds) {
     const double overhead = overhead_seconds(request.unit_device);

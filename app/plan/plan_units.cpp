@@ -1,13 +1,13 @@
-// The part of a Plan that makes its units.
+#include "app/plan/plan_units.h"
+
 #include <algorithm>
 
-#include "app/plan/plan.h"
 #include "app/space/bank.h"
 
 namespace spinseek {
 namespace {
 
-// Some steps of one template, then all steps of several, then some steps of one more.
+// Adds some steps of one template, then all steps of several, then some steps of one more.
 void add_trials(std::vector<SlotBand>& bands, const PlannedBand& planned, u64 first, u64 end) {
   const u64 steps = planned.band.f1_count;
   while (first < end) {
@@ -61,8 +61,7 @@ struct Position {
   u64 trial = 0;
 };
 
-Position start_of(const PlanParts& plan, u32 unit) {
-  const u32 units = plan.blank.search.unit_count;
+Position start_of(const PlanUnits& plan, u32 unit, u32 units) {
   const std::vector<double>& cost_before = plan.cost_before;
   if (unit == units) return {plan.bands.size(), 0};
   const double cost = cost_before.back() * unit / units;
@@ -80,24 +79,7 @@ Position start_of(const PlanParts& plan, u32 unit) {
   return {index, keep_together ? trial - trial % steps : trial};
 }
 
-// With the templates listed: only those that the cuts leave, or all.
-Workload listed(const PlanParts& plan, const std::vector<SlotBand>& bands, bool ignore_cuts) {
-  Workload workload = plan.blank.workload;
-  for (const SlotBand& band : bands) {
-    const Bank bank(plan.tiling, band.top_hertz, band.mismatch);
-    std::vector<Template> templates;
-    for (u64 slot = band.first_slot; slot < band.first_slot + band.slots; ++slot) {
-      if (const auto where = ignore_cuts ? bank.uncut_at(slot) : bank.at(slot))
-        templates.push_back(*where);
-    }
-    if (templates.empty()) continue;
-    workload.bands.push_back(band.band);
-    workload.bands.back().templates = TemplateRange(std::move(templates));
-  }
-  return workload;
-}
-
-std::vector<SlotBand> fit_for_version_2(const PlanParts& plan, std::vector<SlotBand> bands) {
+std::vector<SlotBand> as_in_a_unit(const PlanUnits& plan, std::vector<SlotBand> bands) {
   skip_empty_slots(bands, plan.tiling);
   if (plan.tiling->rows > 0) {
     for (SlotBand& band : bands) list_rows(band, plan.tiling);
@@ -105,18 +87,17 @@ std::vector<SlotBand> fit_for_version_2(const PlanParts& plan, std::vector<SlotB
   return bands;
 }
 
-WorkUnit unit_of(const PlanParts& plan, std::vector<SlotBand> bands, u32 number) {
+WorkUnit unit_of(const PlanUnits& plan, std::vector<SlotBand> bands, u32 number) {
   WorkUnit unit = plan.blank;
   unit.number = number;
-  unit.method = plan.method;
   unit.method.tiling = *plan.tiling;
-  unit.method.bands = fit_for_version_2(plan, std::move(bands));
+  unit.method.bands = as_in_a_unit(plan, std::move(bands));
   return make_work_unit(std::move(unit));
 }
 
-std::vector<SlotBand> trials_of(const PlanParts& plan, u32 number) {
-  const Position start = start_of(plan, number);
-  const Position end = start_of(plan, number + 1);
+std::vector<SlotBand> trials_of(const PlanUnits& plan, u32 number, u32 units) {
+  const Position start = start_of(plan, number, units);
+  const Position end = start_of(plan, number + 1, units);
   std::vector<SlotBand> bands;
   for (std::size_t i = start.band; i <= end.band && i < plan.bands.size(); ++i) {
     const PlannedBand& band = plan.bands[i];
@@ -129,36 +110,31 @@ std::vector<SlotBand> trials_of(const PlanParts& plan, u32 number) {
 
 }  // namespace
 
-WorkUnit PlanParts::unit(u32 number) const {
-  return unit_of(*this, trials_of(*this, number), number);
+WorkUnit PlanUnits::part(u32 index, u32 count, u32 number) const {
+  return unit_of(*this, trials_of(*this, index, count), number);
 }
 
-std::vector<SlotBand> PlanParts::bands_of(u32 number) const {
-  return fit_for_version_2(*this, trials_of(*this, number));
+std::vector<SlotBand> PlanUnits::bands_of(u32 number) const {
+  return as_in_a_unit(*this, trials_of(*this, number, blank.search.unit_count));
 }
 
-PlanParts Plan::parts() const {
-  return {depth_.scoring, blank_, space_.tiling(), {{}, {}, cascade_}, layout_.bands, cost_before_};
-}
-
-Workload Plan::uncut(const std::vector<SlotBand>& bands) const {
-  return listed(parts(), bands, true);
-}
-
-std::vector<SlotBand> Plan::sample_bands(u32 trials) const {
-  const PlannedBand& band = *std::ranges::max_element(
-      layout_.bands, {}, [&](const PlannedBand& some) { return band_cost(some); });
-  const u64 steps = std::min(band.band.f1_count, trials);
-  std::vector<SlotBand> bands;
-  add_trials(bands, band, 0, std::min(trials / steps, band.slots) * steps);
-  return bands;
-}
-
-Workload Plan::sample(u32 trials) const {
-  Workload workload = uncut(sample_bands(trials));
-  if (!cascade_.stages.empty())
-    workload.cascade = prepare(unit_of(parts(), sample_bands(1), 0)).workload.cascade;
+Workload PlanUnits::uncut_trials(const PlannedBand& band, u32 trials) const {
+  Workload workload = blank.workload;
+  Band& listed = workload.bands.emplace_back(band.band);
+  listed.f1_count = std::min(listed.f1_count, trials);
+  const Bank bank(tiling, band.top_hertz, band.bank_mismatch);
+  std::vector<Template> templates;
+  for (u64 slot = 0; slot < std::min<u64>(trials / listed.f1_count, band.slots); ++slot) {
+    templates.push_back(bank.uncut_at(slot));
+  }
+  listed.templates = TemplateRange(std::move(templates));
   return workload;
+}
+
+WorkUnit PlanUnits::first_trial(const PlannedBand& band) const {
+  std::vector<SlotBand> trial;
+  add_trials(trial, band, 0, 1);
+  return unit_of(*this, std::move(trial), 0);
 }
 
 }  // namespace spinseek

@@ -56,13 +56,13 @@ Region likeliest_cell(const PriorCells& cells) {
 }  // namespace
 
 RegionChoice::RegionChoice(const SearchPhotons& source, const SearchRequest& request,
-                           const DepthLimits& limits, PriorCells cells, const DeviceSpeed& speed,
+                           const GivenDepth& given, PriorCells cells, const DeviceSpeed& speed,
                            double seconds)
     : cells_(std::move(cells)) {
   constexpr double kTypicalShare = 0.1;
   constexpr double kProbeSteps = 30;
   const double span = source.span_seconds();
-  Tuner tuner(source, request, limits);
+  Tuner tuner(source, request, given);
   tuner.aim_at(likeliest_cell(cells_));
   const Depth typical = tuner.within(speed, kTypicalShare * seconds);
 

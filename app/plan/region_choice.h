@@ -15,7 +15,7 @@ namespace spinseek {
 class RegionChoice {
  public:
   // For a budget of about so many seconds at that speed.
-  RegionChoice(const SearchPhotons& source, const SearchRequest& request, const DepthLimits& limits,
+  RegionChoice(const SearchPhotons& source, const SearchRequest& request, const GivenDepth& given,
                PriorCells cells, const DeviceSpeed& speed, double seconds);
 
   // Those that find the most in a second come first, and those that are not searched last.

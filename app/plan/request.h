@@ -1,12 +1,14 @@
 // What the user asks of a search, apart from its photons.
 #pragma once
 
+#include <algorithm>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <vector>
 
-#include <algorithm>
 #include "app/plan/bank_file.h"
+#include "app/plan/depth.h"
 #include "app/screen/cost_model.h"
 #include "app/space/parameters.h"
 #include "app/space/priors.h"
@@ -24,18 +26,17 @@ struct SearchRequest {
   std::optional<double> max_companion_solar_masses;
   std::shared_ptr<const BankFile> bank_file;  // in place of the box's orbits, which hold it
 
-  double mismatch = 0.7;
-  double oversample = 1.5;     // cells in each 1/T of frequency
-  double band_fraction = 0.8;  // of a transform's cells; those near its edges are weak
-  std::optional<u32> log2_cells;
-  bool transform_may_grow = false;  // beyond that, where a comb needs it
-  u32 followed = 32;                // in each unit
-  // The spacecraft's orbit and survey pattern put power below this.
+  std::size_t max_photons = SIZE_MAX;  // to screen
+  double oversample = 1.5;             // cells in each 1/T of frequency
+  u32 followed = 32;                   // in each unit
+  // Only the signal frequencies between these two are screened. The spacecraft's orbit and survey
+  // pattern put power below the first.
   double lowest_hertz = 0.01;
+  double highest_hertz = std::numeric_limits<double>::infinity();
   // If a limit holds for only these of the spins that were asked for.
   std::optional<Range> limit_spins{};
 
-  // Of a search by regions, this being one. They share the chance of a false alarm equally.
+  // The number of regions in the whole search. They share the chance of a false alarm equally.
   u32 regions = 1;
 
   u64 least_units = 1;
@@ -61,27 +62,7 @@ struct SearchRequest {
 inline constexpr Range kPulsarSpins{0.5, 800};
 inline constexpr Range kPulsarSpinDowns{-1e-9, 0};
 
-inline constexpr Range kMismatches{0.01, 2};
-inline constexpr Range kBandFractions{0.1, 1};
-inline constexpr Range kCombWidths{1.0 / 1024, 0.5};
-inline constexpr Range kEntries{0, 100};
-
-inline bool is_comb_width(double width) { return width == 1 || kCombWidths.holds(width); }
-
-// The choices that trade time for sensitivity.
-struct Depth {
-  double window_seconds = 0;
-  std::size_t max_photons = SIZE_MAX;  // to screen
-  u64 max_pairs = 10'000'000;
-  u32 scoring = 1;
-
-  // Only for scoring version 2.
-  double comb_width = 1;  // epsilon; 1 for no comb
-  double entry = 0;       // the S at which a cell enters the cascade; 0 for none
-  // In place of the request's own.
-  std::optional<double> mismatch{};
-  std::optional<u32> log2_cells{};
-  std::optional<double> band_fraction{};
-};
+// A typical pulsar has this much of its photons in one harmonic.
+inline constexpr double kTypicalAmplitude = 0.4;
 
 }  // namespace spinseek

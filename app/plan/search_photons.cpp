@@ -60,6 +60,34 @@ Mjd epoch_of(const SearchInfo& search) {
   return Mjd{search.epoch_mjd, 0} + to_seconds(search.epoch_in_day);
 }
 
+std::vector<double> arrival_seconds(const std::vector<Photon>& photons) {
+  std::vector<double> seconds(photons.size());
+  std::ranges::transform(photons, seconds.begin(), to_seconds, &Photon::arrival);
+  return seconds;
+}
+
+double share_among(const std::vector<double>& times, const std::vector<double>& others,
+                   double tolerance) {
+  const auto has_match = [&](double time) {
+    const auto next = std::ranges::lower_bound(others, time - tolerance);
+    return next != others.end() && *next <= time + tolerance;
+  };
+  return static_cast<double>(std::ranges::count_if(times, has_match)) /
+         static_cast<double>(times.size());
+}
+
+SearchPhotons::SearchPhotons(SearchInfo search, std::vector<Photon> photons)
+    : search_(std::move(search)),
+      as_listed_(photons),
+      by_arrival_(std::move(photons)),
+      structure_(search_.summary.structure) {
+  for (const Photon& photon : as_listed_) {
+    list_.photons.push_back({{epoch_of(search_) + to_seconds(photon.arrival), {}},
+                             static_cast<float>(photon.weight) / SS_MAX_WEIGHT,
+                             static_cast<u32>(list_.photons.size())});
+  }
+}
+
 SearchPhotons::SearchPhotons(const PhotonList& list, const TimingModel& known, Mjd epoch)
     : search_(search_about(known, epoch)), list_(at_most_follow_up_limit(list)) {
   const double reach = std::max(epoch - list_.first(), list_.last() - epoch);
@@ -107,9 +135,9 @@ double SearchPhotons::span_seconds() const {
   return to_seconds(by_arrival_.back().arrival) - to_seconds(by_arrival_.front().arrival);
 }
 
-PhotonSplit SearchPhotons::split(const Depth& depth) const {
-  const BestPhotons best =
-      keep_best(list_, depth.window_seconds, depth.max_pairs, depth.max_photons);
+PhotonSplit SearchPhotons::split(double window_seconds, std::size_t max_photons,
+                                 u64 max_pairs) const {
+  const BestPhotons best = keep_best(list_, window_seconds, max_pairs, max_photons);
   PhotonSplit split;
   auto kept = best.list.photons.begin();
   for (std::size_t j = 0; j < as_listed_.size(); ++j) {
@@ -117,7 +145,7 @@ PhotonSplit SearchPhotons::split(const Depth& depth) const {
     (is_kept ? split.screened : split.faint).push_back(as_listed_[j]);
     if (is_kept) ++kept;
   }
-  return {sorted(std::move(split.screened)), sorted(std::move(split.faint)), best.sensitivity()};
+  return {sorted(std::move(split.screened)), sorted(std::move(split.faint))};
 }
 
 }  // namespace spinseek

@@ -12,7 +12,6 @@ namespace spinseek {
 struct PhotonSplit {
   std::vector<Photon> screened;  // both by arrival
   std::vector<Photon> faint;
-  double sensitivity = 1;  // the part of a pulsar's S that the screened ones give
 };
 
 class SearchPhotons {
@@ -21,6 +20,8 @@ class SearchPhotons {
   // were circular, which a Template can then take out. Likewise for its unsteady terms. Throws
   // InputError.
   SearchPhotons(const PhotonList& list, const TimingModel& known, Mjd epoch);
+  // The photons of a stored unit, and what it says of its search.
+  SearchPhotons(SearchInfo search, std::vector<Photon> photons);
 
   // With the epoch, the position and what the summary says about photons.
   const SearchInfo& search() const { return search_; }
@@ -30,7 +31,8 @@ class SearchPhotons {
   const TimeStructure& structure() const { return structure_; }
   bool weights_are_probabilities() const { return list_.weight_source != WeightSource::psf; }
 
-  PhotonSplit split(const Depth& depth) const;
+  // Screens the heaviest photons, as far as they keep within both limits at this window.
+  PhotonSplit split(double window_seconds, std::size_t max_photons, u64 max_pairs) const;
 
  private:
   SearchInfo search_;
@@ -44,5 +46,12 @@ class SearchPhotons {
 SearchInfo search_about(const TimingModel& known, Mjd epoch);
 
 Mjd epoch_of(const SearchInfo& search);
+
+// In seconds from their search's epoch.
+std::vector<double> arrival_seconds(const std::vector<Photon>& photons);
+
+// The share of these times that have one of the `others` within the tolerance. Both are sorted.
+double share_among(const std::vector<double>& times, const std::vector<double>& others,
+                   double tolerance);
 
 }  // namespace spinseek

@@ -63,8 +63,8 @@ double largest_axis(double companion_solar_masses, double orbit_hertz) {
          std::cbrt(kSolarMassSeconds / std::pow(total * kRadiansPerTurn * orbit_hertz, 2));
 }
 
-TemplateSpace::TemplateSpace(const SearchRequest& request, const PairSample& sample, bool has_comb,
-                             std::size_t most_patches)
+TemplateSpace::TemplateSpace(const SearchRequest& request, const Depth& depth,
+                             const PairSample& sample, std::size_t most_patches)
     : max_companion_(request.max_companion_solar_masses),
       frequency_is_free_(!request.box[kF0].fixed()) {
   const double top_hertz = request.box[kF0].high * std::ranges::max(request.harmonics);
@@ -73,10 +73,10 @@ TemplateSpace::TemplateSpace(const SearchRequest& request, const PairSample& sam
   if (file) {
     box[kA1] = box[kFb] = box[kTasc] = {};
     const auto size = [&](const Box& some) {
-      return patch_over(some, sample).lattice(top_hertz, request.mismatch).size();
+      return patch_over(some, sample).lattice(top_hertz, depth.mismatch).size();
     };
     // A bank that was made without the comb in mind is much denser than the comb needs.
-    if (has_comb && size(request.box) < size(box) * static_cast<double>(file->size())) {
+    if (depth.comb < 1 && size(request.box) < size(box) * static_cast<double>(file->size())) {
       box = request.box;
       file.reset();
     }
@@ -100,7 +100,7 @@ TemplateSpace::TemplateSpace(const SearchRequest& request, const PairSample& sam
     box[kNorth] = {-tiling.ellipse.half_height(), tiling.ellipse.half_height()};
   }
   whole_ = patch_over(box, sample);
-  tiling.patches = split(sample, top_hertz, request.mismatch, most_patches);
+  tiling.patches = split(sample, top_hertz, depth.mismatch, most_patches);
   tiling.sky_cosine = std::cos(sky_angle_);
   tiling.sky_sine = std::sin(sky_angle_);
   tiling.sky_radius = request.box[kEast].high;

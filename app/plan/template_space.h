@@ -13,7 +13,7 @@ class TemplateSpace {
  public:
   static constexpr std::size_t kMaxPatches = 32;
 
-  TemplateSpace(const SearchRequest& request, const PairSample& sample, bool has_comb = false,
+  TemplateSpace(const SearchRequest& request, const Depth& depth, const PairSample& sample,
                 std::size_t most_patches = kMaxPatches);
 
   const std::shared_ptr<const Tiling>& tiling() const { return tiling_; }

@@ -1,6 +1,7 @@
 #include "app/plan/tuning.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -15,6 +16,10 @@ namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr Range kWindows{0x1p-4, 0x1p25};
+constexpr double kDefaultCoreSeconds = 20;
+constexpr double kLongestNeededWindow = 0x1p20;  // times the comb's width
+// The peak at zero frequency has sidelobes, which are faint only this many cells from it.
+constexpr double kFewestTurns = 1000;
 constexpr double kFewestOrbits = 8;  // in a comb's window
 constexpr Range kUsefulCombs{1.0 / 128, 0.36};
 constexpr Range kPairs{4000, 1.2e7};
@@ -28,7 +33,7 @@ constexpr double kPlannedPairSeconds = 8e-7;
 constexpr Range kEntryShares{1e-7, 1e-3};
 constexpr Range kUsefulMismatches{0.2, 0.7};
 constexpr Range kUsefulBandFractions{0.39, 0.81};
-// A finalist goes through the host, and many of them make jobs short.
+// A cell that passes the cascade goes through the host, and many of them make jobs short.
 constexpr double kPassedCellSeconds = 1e-6;
 constexpr double kShareNotWorthSaving = 0.2;  // of a budget
 constexpr double kGridStep = 1.19;
@@ -36,29 +41,29 @@ constexpr std::size_t kSettingAxes = 6;
 // About how the least amplitude falls as the time grows.
 constexpr double kAmplitudePerTime = 1.0 / 16;
 
-// So that flags can repeat it.
+// Settings are rounded so that flags can repeat them.
 double to_three_digits(double value) { return std::stod(fmt::format("{:.3g}", value)); }
 
 }  // namespace
 
-Tuner::Tuner(const SearchPhotons& source, SearchRequest request, DepthLimits limits)
+Tuner::Tuner(const SearchPhotons& source, SearchRequest request, GivenDepth given)
     : source_(source),
       request_(std::move(request)),
-      limits_(limits),
-      pairs_(source, limits.max_photons.value_or(SIZE_MAX), request_.lowest_signal()),
+      given_(given),
+      pairs_(source, request_.max_photons, request_.lowest_signal()),
       stage_photons_(source.photons()) {
   const bool may_cascade = request_.followed > 0 && cascade_can_follow(request_);
-  if (limits_.entry > 0.0 && !may_cascade) {
+  if (given_.cascade > 0.0 && !may_cascade) {
     throw InputError(
         "{}", request_.followed == 0
                   ? "`cascade`: it needs a `follow_up` of at least 1"
                   : "`cascade`: it cannot follow orbits so wide and fast at these frequencies");
   }
-  if (!may_cascade || stage_photons_.with_share(1).photons < 2) limits_.entry = 0;
-  if (limits_.comb_width.value_or(1) < 1 && !may_comb()) {
+  if (!may_cascade || stage_photons_.with_share(1).photons < 2) given_.cascade = 0;
+  if (given_.comb.value_or(1) < 1 && !may_comb()) {
     throw InputError("`comb`: it needs an orbit, a range of `f0`, and the cascade");
   }
-  if (!may_comb()) limits_.comb_width = 1;
+  if (!may_comb()) given_.comb = 1;
 
   SearchInfo search = source.search();
   search.box = request_.box;
@@ -70,7 +75,7 @@ Tuner::Tuner(const SearchPhotons& source, SearchRequest request, DepthLimits lim
 }
 
 bool Tuner::may_comb() const {
-  return request_.box[kA1].high > 0 && !request_.box[kF0].fixed() && limits_.entry != 0.0;
+  return request_.box[kA1].high > 0 && !request_.box[kF0].fixed() && given_.cascade != 0.0;
 }
 
 double Tuner::f2_mismatch(double window) const {
@@ -78,24 +83,25 @@ double Tuner::f2_mismatch(double window) const {
 }
 
 Range Tuner::windows(double comb_width) const {
-  if (limits_.window_seconds) return {*limits_.window_seconds, *limits_.window_seconds};
-  const double lowest_hertz =
-      std::max(request_.box[kF0].low * request_.harmonics.front(), request_.lowest_hertz);
+  if (given_.window) return {*given_.window, *given_.window};
   const double longest = std::min(kWindows.high, 2 * source_.span_seconds() + kWindows.low);
   double shortest =
-      std::max(kWindows.low, kFewestTurns / std::max(lowest_hertz, 1e-3) / comb_width);
+      std::max(kWindows.low, kFewestTurns / std::max(request_.lowest_signal(), 1e-3) / comb_width);
   if (comb_width < 1) shortest = std::max(shortest, kFewestOrbits / request_.box[kFb].low);
   return {std::min(shortest, longest), longest};
 }
 
 Tuner::Settings Tuner::first_settings(const DeviceSpeed& speed) const {
   const bool on_gpu = speed.is_gpu;
-  return {limits_.comb_width.value_or(1),
-          std::min<double>(1e5, limits_.max_pairs.value_or(UINT64_MAX)),
-          on_gpu ? 1e-5 : 1e-4,
-          limits_.mismatch.value_or(request_.mismatch),
-          static_cast<double>(request_.log2_cells.value_or(on_gpu ? 24 : 21)),
-          limits_.band_fraction.value_or(request_.band_fraction)};
+  const Depth plain = with_given(kPlainDepth, given_);
+  return {.window = 0x1p18,
+          .comb = plain.comb,
+          .cascade = on_gpu ? 1e-5 : 1e-4,
+          .max_pairs = std::min<double>(1e5, plain.max_pairs),
+          .mismatch = plain.mismatch,
+          .band_fraction = plain.band_fraction,
+          .transform_size =
+              static_cast<double>(given_.transform_size.value_or(on_gpu ? 1 << 24 : 1 << 21))};
 }
 
 std::vector<Tuner::Settings> Tuner::neighbours(const Settings& settings, std::size_t axis) const {
@@ -104,20 +110,21 @@ std::vector<Tuner::Settings> Tuner::neighbours(const Settings& settings, std::si
     if (range.holds(value)) found.emplace_back(settings).*member = value;
   };
   for (const double way : {-1.0, 1.0}) {
-    if (axis == 0 && !limits_.comb_width) {
-      const double width = settings.comb_width;
-      add(&Settings::comb_width,
+    if (axis == 0 && !given_.comb) {
+      const double width = settings.comb;
+      add(&Settings::comb,
           width == 1 ? 0.25 * std::pow(4, std::min(way, 0.0)) : width * std::pow(1.41, way),
           kUsefulCombs);
-    } else if (axis == 1 && !limits_.max_pairs) {
-      add(&Settings::pairs, settings.pairs * std::pow(1.5, way), kPairs);
-    } else if (axis == 2 && !limits_.entry) {
-      add(&Settings::entry_share, settings.entry_share * std::pow(2, way), kEntryShares);
-    } else if (axis == 3 && !limits_.mismatch) {
+    } else if (axis == 1 && !given_.max_pairs) {
+      add(&Settings::max_pairs, settings.max_pairs * std::pow(1.5, way), kPairs);
+    } else if (axis == 2 && !given_.cascade) {
+      add(&Settings::cascade, settings.cascade * std::pow(2, way), kEntryShares);
+    } else if (axis == 3 && !given_.mismatch) {
       add(&Settings::mismatch, settings.mismatch * std::pow(kGridStep, way), kUsefulMismatches);
-    } else if (axis == 4 && !request_.log2_cells) {
-      add(&Settings::log2_cells, settings.log2_cells + way, {kMinLog2Cells, kLog2CellsOnAnyGpu});
-    } else if (axis == 5 && !limits_.band_fraction) {
+    } else if (axis == 4 && !given_.transform_size) {
+      add(&Settings::transform_size, settings.transform_size * std::pow(2, way),
+          {1 << kMinLog2Cells, 1 << kLog2CellsOnAnyGpu});
+    } else if (axis == 5 && !given_.band_fraction) {
       add(&Settings::band_fraction, settings.band_fraction * std::pow(kGridStep, way),
           kUsefulBandFractions);
     }
@@ -125,34 +132,31 @@ std::vector<Tuner::Settings> Tuner::neighbours(const Settings& settings, std::si
   return found;
 }
 
-Tuner::Estimate Tuner::estimate(const Settings& settings, double window,
-                                const DeviceSpeed& speed) const {
-  Depth depth{limits_.window_seconds.value_or(to_three_digits(window)),
-              limits_.max_photons.value_or(SIZE_MAX),
-              limits_.max_pairs.value_or(static_cast<u64>(to_three_digits(settings.pairs))), 2,
-              limits_.comb_width.value_or(to_three_digits(settings.comb_width))};
-  depth.mismatch = limits_.mismatch.value_or(to_three_digits(settings.mismatch));
-  depth.band_fraction = limits_.band_fraction.value_or(to_three_digits(settings.band_fraction));
+Tuner::Estimate Tuner::estimate(const Settings& settings, const DeviceSpeed& speed) const {
+  Depth depth = with_given({.window = to_three_digits(settings.window),
+                            .comb = to_three_digits(settings.comb),
+                            .max_pairs = static_cast<u64>(to_three_digits(settings.max_pairs)),
+                            .mismatch = to_three_digits(settings.mismatch),
+                            .band_fraction = to_three_digits(settings.band_fraction)},
+                           given_);
   const PairSums sums = pairs_.sums(depth);
   if (sums.strength == 0) return {depth, 0, kInfinity};
-  depth.entry =
-      limits_.entry.value_or(to_three_digits(noise_level(settings.entry_share, sums.skewness)));
+  depth.cascade =
+      given_.cascade.value_or(to_three_digits(noise_level(settings.cascade, sums.skewness)));
 
-  SearchRequest request = request_;
-  request.mismatch = *depth.mismatch;
-  request.band_fraction = *depth.band_fraction;
+  const SearchRequest& request = request_;
   const Workload axis = lag_axis(request, depth);
   const PairSample sample = pairs_.sample(axis, sums);
   if (sample.squared_weight() == 0) return {depth, 0, kInfinity};
-  TaskShape shape{static_cast<u32>(settings.log2_cells), sums.count};
+  TaskShape shape{static_cast<u32>(std::ilogb(settings.transform_size)), sums.count};
   try {
-    const TemplateSpace space(request, sample, depth.comb_width < 1, 1);
+    const TemplateSpace space(request, depth, sample, 1);
     // A comb saves none of the orbits that a file lists.
-    if (space.tiling()->rows > 0 && depth.comb_width < 1 && !limits_.comb_width) {
+    if (space.tiling()->rows > 0 && depth.comb < 1 && !given_.comb) {
       return {depth, kInfinity, 0, 1, kInfinity};
     }
-    const BandTotals totals = estimate_bands(request, space, axis, shape);
-    if (!request_.log2_cells) depth.log2_cells = shape.log2_cells;
+    const BandTotals totals = estimate_bands(request, depth, space, axis, shape);
+    depth.transform_size = u64{1} << shape.log2_cells;
     const CascadeDesign cascade =
         plan_cascade(request, stage_photons_, source_.span_seconds(), depth, sums, totals.cells);
     const bool orbits = request.box[kFb].high > 0;
@@ -160,7 +164,7 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, double window,
                      shape.cascade_seconds(speed, totals.trials,
                                            totals.cells * cascade.photons_per_cell, orbits);
     seconds += kPassedCellSeconds * cascade.pass_share * totals.cells;
-    const double overhead = v2_overhead_seconds(source_.photons().size(), request, shape, speed);
+    const double overhead = unit_overhead_seconds(source_.photons().size(), request, shape, speed);
     const double units = std::max<double>(
         request.least_units, request.unit_seconds ? seconds / *request.unit_seconds : 0);
     const double fixed = units * overhead + kPlannedPairSeconds * sums.count;
@@ -170,12 +174,12 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, double window,
         request.oversample,
         comb_oversample(request, depth),
         units * request.followed,
-        cascade.stages.empty() ? 0 : depth.entry,
+        cascade.stages.empty() ? 0 : depth.cascade,
         cascade.growth,
-        higher_order_mismatch(request, source_.span_seconds(), sums.width * depth.window_seconds,
-                              sums.width * depth.comb_width)};
+        higher_order_mismatch(request, source_.span_seconds(), sums.width * depth.window,
+                              sums.width * depth.comb)};
     return {depth,     seconds + fixed, DetectionModel::least_amplitude(prospects),
-            sums.kept, sums.count,      f2_mismatch(depth.window_seconds * sums.width),
+            sums.kept, sums.count,      f2_mismatch(depth.window * sums.width),
             fixed};
   } catch (const InputError&) {  // it is past a limit, which a Plan will name
     return {depth, kInfinity, 0, 1, kInfinity};
@@ -183,8 +187,7 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, double window,
 }
 
 // Brackets the window at which the goal is just met. Both sides change about as powers of it.
-std::pair<Tuner::Estimate, double> Tuner::meet(const Settings& settings, double window,
-                                               const Goal& goal) const {
+std::pair<Tuner::Estimate, double> Tuner::meet(Settings settings, const Goal& goal) const {
   constexpr int kMostTries = 12;
   constexpr double kNearEnough = 0.06;
   const double needed = std::max(goal.amplitude, faintest_useful_);
@@ -196,15 +199,16 @@ std::pair<Tuner::Estimate, double> Tuner::meet(const Settings& settings, double 
                                   std::log(tried.f2_mismatch / kMostF2Mismatch)});
     return std::clamp(std::min(over, 3 * std::log(tried.pairs / kFewestPairs)), -30.0, 30.0);
   };
-  Range range = windows(settings.comb_width);
+  Range range = windows(settings.comb);
   if (goal.seconds == 0)
-    range.high = std::clamp(kLongestNeededWindow / settings.comb_width, range.low, range.high);
+    range.high = std::clamp(kLongestNeededWindow / settings.comb, range.low, range.high);
   const Range allowed = range;
+  double& window = settings.window;
   window = std::clamp(window, range.low, range.high);
   Estimate tried;
   for (int tries = 0; tries < kMostTries; ++tries) {
     stop_point();
-    tried = estimate(settings, window, goal.speed);
+    tried = estimate(settings, goal.speed);
     const double over = excess(tried);
     (over > 0 ? range.high : range.low) = window;
     if (std::abs(over) < kNearEnough || range.high < 1.01 * range.low) break;
@@ -231,13 +235,14 @@ std::pair<Tuner::Estimate, double> Tuner::meet(const Settings& settings, double 
 // Walks along one setting at a time, for as long as that gains anything.
 std::pair<Tuner::Estimate, double> Tuner::descend(Settings settings, const Goal& goal) const {
   constexpr double kWorthAChange = 5e-4;
-  auto [best, least_loss] = meet(settings, 0x1p18, goal);
+  auto [best, least_loss] = meet(settings, goal);
   for (std::size_t axis = 0, unchanged = 0; unchanged < kSettingAxes;) {
     const Settings from = settings;
-    const double area = best.depth.window_seconds * from.comb_width;
+    const double area = best.depth.window * from.comb;
     bool changed = false;
-    for (const Settings& next : neighbours(from, axis)) {
-      const auto [tried, loss] = meet(next, area / next.comb_width, goal);
+    for (Settings next : neighbours(from, axis)) {
+      next.window = area / next.comb;
+      const auto [tried, loss] = meet(next, goal);
       if (!(loss < least_loss - kWorthAChange)) continue;
       std::tie(settings, best, least_loss) = std::tuple(next, tried, loss);
       changed = true;
@@ -253,7 +258,7 @@ std::pair<Tuner::Estimate, double> Tuner::descend(Settings settings, const Goal&
 Tuner::Estimate Tuner::best_for(const Goal& goal) const {
   Settings settings = first_settings(goal.speed);
   const auto [first, first_loss] = descend(settings, goal);
-  if (limits_.band_fraction) return first;
+  if (given_.band_fraction) return first;
   settings.band_fraction /= std::pow(kGridStep, 2);
   const auto [second, second_loss] = descend(settings, goal);
   return second_loss < first_loss ? second : first;
@@ -265,12 +270,13 @@ Depth Tuner::within(const DeviceSpeed& speed, double seconds) const {
 
 Tuner::Outlook Tuner::outlook(const Depth& like, double window, const DeviceSpeed& speed) const {
   Settings settings = first_settings(speed);
-  if (windows(like.comb_width).holds(window)) settings.comb_width = like.comb_width;
-  if (!windows(settings.comb_width).holds(window)) return {};
-  settings.pairs = std::max(settings.pairs, static_cast<double>(like.max_pairs));
-  settings.mismatch = like.mismatch.value_or(settings.mismatch);
-  settings.band_fraction = like.band_fraction.value_or(settings.band_fraction);
-  const Estimate tried = estimate(settings, window, speed);
+  if (windows(like.comb).holds(window)) settings.comb = like.comb;
+  if (!windows(settings.comb).holds(window)) return {};
+  settings.max_pairs = std::max(settings.max_pairs, static_cast<double>(like.max_pairs));
+  settings.mismatch = like.mismatch;
+  settings.band_fraction = like.band_fraction;
+  settings.window = window;
+  const Estimate tried = estimate(settings, speed);
   if (!std::isfinite(tried.seconds) || tried.pairs < kFewestPairs ||
       tried.f2_mismatch > kMostF2Mismatch) {
     return {};
@@ -285,18 +291,27 @@ Depth Tuner::default_depth() const {
   whole.request_.least_units = 1;
   whole.request_.unit_seconds.reset();
   // Unless the time is given, a window means what it says only without a comb.
-  if (limits_.window_seconds && !limits_.comb_width) whole.limits_.comb_width = 1;
-  if (!limits_.mismatch) whole.limits_.mismatch = request_.mismatch;
-  if (!limits_.band_fraction) whole.limits_.band_fraction = request_.band_fraction;
+  if (given_.window && !given_.comb) whole.given_.comb = 1;
+  if (!given_.mismatch) whole.given_.mismatch = kPlainDepth.mismatch;
+  if (!given_.band_fraction) whole.given_.band_fraction = kPlainDepth.band_fraction;
 
   Estimate chosen = whole.best_for({kCpuCore, kDefaultCoreSeconds});
   const bool too_shallow =
       chosen.amplitude > kTypicalAmplitude || chosen.seconds > 2 * kDefaultCoreSeconds;
-  if (limits_.window_seconds || too_shallow) {
-    chosen = whole.best_for({kH100, 0, limits_.window_seconds ? 0 : kTypicalAmplitude});
+  if (given_.window || too_shallow) {
+    chosen = whole.best_for({kH100, 0, given_.window ? 0 : kTypicalAmplitude});
   }
-  chosen.depth.log2_cells.reset();
+  chosen.depth.transform_size = given_.transform_size.value_or(0);
   return chosen.depth;
+}
+
+Plan Tuner::plan(const Depth& depth) const {
+  Plan plan(source_, request_, depth);
+  if (const u64 size = plan.depth().transform_size; given_.transform_size.value_or(size) != size) {
+    throw InputError("`transform_size`: 2^{} cells are too few for this comb",
+                     std::countr_zero(depth.transform_size));
+  }
+  return plan;
 }
 
 Plan Tuner::fitted(Depth depth, const DeviceSpeed& speed, double seconds) const {
@@ -307,22 +322,20 @@ Plan Tuner::fitted(Depth depth, const DeviceSpeed& speed, double seconds) const 
     const double over = std::log(plan.seconds(speed) / seconds);
     return over > 0 ? 3 * over : -over;
   };
-  Range range = windows(depth.comb_width);
+  Range range = windows(depth.comb);
   for (int tries = 0; tries < kMostTries; ++tries) {
     stop_point();
-    Plan plan(source_, request_, depth);
+    Plan plan = this->plan(depth);
     const double share = plan.seconds(speed) / seconds;
-    const bool deep_enough =
-        share < 1 && (plan.least_amplitude() < 1.02 * faintest_useful_ ||
-                      plan.kept_by_cut() < 1.1 * kLeastKept ||
-                      f2_mismatch(depth.window_seconds) > 0.8 * kMostF2Mismatch);
+    const bool deep_enough = share < 1 && (plan.least_amplitude() < 1.02 * faintest_useful_ ||
+                                           plan.kept_by_cut() < 1.1 * kLeastKept ||
+                                           f2_mismatch(depth.window) > 0.8 * kMostF2Mismatch);
     const bool too_few = share > 1 && plan.layout().shape.pairs < 2 * kFewestPairs;
     if (!best || miss(plan) < miss(*best)) best.emplace(std::move(plan));
-    (share > 1 ? range.high : range.low) = depth.window_seconds;
+    (share > 1 ? range.high : range.low) = depth.window;
     if (kGoodShare.holds(share) || deep_enough || too_few || range.high < 1.01 * range.low) break;
-    const double next = depth.window_seconds * std::pow(0.98 / share, 1.0 / 3.5);
-    depth.window_seconds =
-        to_three_digits(range.holds(next) ? next : std::sqrt(range.low * range.high));
+    const double next = depth.window * std::pow(0.98 / share, 1.0 / 3.5);
+    depth.window = to_three_digits(range.holds(next) ? next : std::sqrt(range.low * range.high));
   }
   return std::move(*best);
 }

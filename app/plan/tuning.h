@@ -1,5 +1,4 @@
-// Chooses a depth for scoring version 2: the window, the comb, the pair cut, the cascade's entry,
-// the grids and the transform together. It compares estimates, each of which takes under a
+// Chooses all the settings of a depth together. It compares estimates, each of which takes under a
 // millisecond.
 #pragma once
 
@@ -18,16 +17,19 @@ namespace spinseek {
 
 class Tuner {
  public:
-  // The source must outlive it. Throws InputError if the limits ask for what the box does not
-  // allow.
-  Tuner(const SearchPhotons& source, SearchRequest request, DepthLimits limits);
+  // The source must outlive it. Throws InputError if the box does not allow what is given.
+  Tuner(const SearchPhotons& source, SearchRequest request, GivenDepth given);
 
-  // From the photons and the box alone, so the same on every machine. It is the most sensitive that
-  // takes one CPU core some seconds, but no less than a typical pulsar in these photons needs.
+  // This follows from the photons and the box alone, so it is the same on every machine. It is the
+  // most sensitive that takes one CPU core some seconds, but no less than a typical pulsar in these
+  // photons needs.
   Depth default_depth() const;
 
   // The most sensitive that takes about so long, or the quickest that is of any use.
   Depth within(const DeviceSpeed& speed, double seconds) const;
+
+  // Throws InputError if it is past a limit, or cannot keep to what was given.
+  Plan plan(const Depth& depth) const;
 
   // The plan whose own time is nearest under that, with only the depth's window and entry changed.
   // `speed` may differ a little from the one that it was chosen for.
@@ -43,7 +45,7 @@ class Tuner {
 
     bool is_possible() const { return std::isfinite(amplitude); }
   };
-  // Of that window, with the other settings of that depth.
+  // What a search would take and find at that window, with the other settings of that depth.
   Outlook outlook(const Depth& like, double window, const DeviceSpeed& speed) const;
 
  private:
@@ -56,15 +58,11 @@ class Tuner {
     double f2_mismatch = 0;
     double overhead = 0;  // among the seconds
   };
-  // What the tuner may change, other than the window.
-  struct Settings {
-    double comb_width = 1;
-    double pairs = 0;
-    double entry_share = 0;
-    double mismatch = 0;
-    double log2_cells = 0;
-    double band_fraction = 0;
-  };
+  // A point of the tuner's walk. Its numbers are not rounded yet, and its `cascade` is the share of
+  // noise that enters, since the S for that depends on the window.
+  template <class>
+  using Unrounded = double;
+  using Settings = DepthSettings<Unrounded>;
   // Either a time that the search may take, or an amplitude that it must reach.
   struct Goal {
     DeviceSpeed speed;
@@ -77,15 +75,15 @@ class Tuner {
   Range windows(double comb_width) const;
   Settings first_settings(const DeviceSpeed& speed) const;
   std::vector<Settings> neighbours(const Settings& settings, std::size_t axis) const;
-  Estimate estimate(const Settings& settings, double window, const DeviceSpeed& speed) const;
-  // With a loss, by which settings are compared.
-  std::pair<Estimate, double> meet(const Settings& settings, double window, const Goal& goal) const;
+  Estimate estimate(const Settings& settings, const DeviceSpeed& speed) const;
+  // These also give a loss, by which settings are compared.
+  std::pair<Estimate, double> meet(Settings settings, const Goal& goal) const;
   std::pair<Estimate, double> descend(Settings settings, const Goal& goal) const;
   Estimate best_for(const Goal& goal) const;
 
   const SearchPhotons& source_;
   SearchRequest request_;
-  DepthLimits limits_;
+  GivenDepth given_;
   PairModel pairs_;
   StagePhotonCuts stage_photons_;
   double faintest_useful_ = 0;  // amplitude

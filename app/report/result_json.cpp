@@ -8,6 +8,7 @@
 
 #include "app/fit/solution.h"
 #include "app/statistics/significance.h"
+#include "base/fingerprint.h"
 
 namespace spinseek {
 namespace {
@@ -133,7 +134,7 @@ std::string result_json(const Findings& findings) {
                                                                : "nothing"},
                {"candidates", candidates},
                {"upper_limit", findings.gives_limit() ? limit_json(findings.limit()) : Json()},
-               {"search_id", fmt::format("{:016x}", search.id)},
+               {"search_id", format_id(search.id)},
                {"units", search.unit_count},
                {"missing_units", missing},
                {"photons", summary.photons},

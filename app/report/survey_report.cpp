@@ -11,8 +11,8 @@
 #include <nlohmann/json.hpp>
 
 #include "app/report/html.h"
-#include "app/report/result_json.h"
 #include "app/statistics/significance.h"
+#include "base/error.h"
 #include "base/text.h"
 
 namespace spinseek {
@@ -20,6 +20,11 @@ namespace {
 
 using SourceRecord = nlohmann::ordered_json;
 using Verdict = SourceOutcome::Verdict;
+
+constexpr std::array kVerdictNames{"pulsar", "marginal", "unexplained",
+                                   "failed", "waiting",  "nothing"};
+// In a summary, this comes between what the survey says and what the source's own verdict does.
+constexpr std::string_view kOwnSummary = "The search in its folder says: ";
 
 double log10_chance_among(std::size_t sources, double log10_chance) {
   return std::min(log10_chance + std::log10(static_cast<double>(sources)), 0.0);
@@ -29,7 +34,7 @@ double log10_chance_among(std::size_t sources, double log10_chance) {
 SourceRecord record_of(const SourceOutcome& source, std::size_t sources) {
   SourceRecord result = source.result.empty() ? SourceRecord() : SourceRecord::parse(source.result);
   const bool has_peak = source.verdict <= Verdict::marginal;
-  SourceRecord best = has_peak ? result["candidates"][0] : SourceRecord();
+  SourceRecord best = result["best"];
   SourceRecord record = {{"name", source.name}, {"verdict", name_of(source.verdict)}};
   for (const char* key : {"f0", "f1", "epoch", "ra", "dec", "pb", "a1", "tasc", "h"})
     record[key] = best[key];
@@ -95,28 +100,65 @@ std::string source_html(const SourceOutcome& source, std::size_t sources) {
 
 }  // namespace
 
-void SourceOutcome::take(const Findings& findings, std::size_t sources) {
-  result = result_json(findings);
-  summary = spinseek::verdict(findings);
-  if (findings.detected()) {
+void SourceOutcome::take(std::string_view result_json, const std::string& own_summary,
+                         std::size_t sources) {
+  const SourceRecord all = SourceRecord::parse(result_json);
+  SourceRecord kept = {{"upper_limit", all.at("upper_limit")}, {"photons", all.at("photons")}};
+  Verdict found = verdict_named(all.at("verdict").get<std::string>());
+  if (found == Verdict::nothing && !all.at("missing_units").empty()) found = Verdict::waiting;
+  summary = own_summary;
+  if (found == Verdict::pulsar) {
+    const SourceRecord& best = kept["best"] = all.at("candidates").at(0);
     const double chance =
-        std::pow(10, log10_chance_among(sources, findings.candidates.front().log10_false_alarm));
-    verdict = chance < kSignificantProbability ? Verdict::pulsar : Verdict::marginal;
-    if (verdict == Verdict::pulsar) return;
-    summary = fmt::format(
-        "Among {} sources, noise would give such a peak with a chance of up to {:.2g}, so confirm "
-        "it with other photons. Its own search says: {}",
-        sources, chance, summary);
-  } else if (findings.unexplained() != nullptr) {
-    verdict = Verdict::unexplained;
-  } else {
-    verdict = findings.missing.empty() ? Verdict::nothing : Verdict::waiting;
+        std::pow(10, log10_chance_among(sources, best.at("log10_false_alarm_probability")));
+    if (chance >= kSignificantProbability) {
+      found = Verdict::marginal;
+      summary = fmt::format(
+          "Among {} sources, noise would give such a peak with a chance of up to {:.2g}, so "
+          "confirm "
+          "it with other photons. {}{}",
+          sources, chance, kOwnSummary, own_summary);
+    }
+  }
+  verdict = found;
+  result = kept.dump();
+}
+
+void SourceOutcome::recall(std::string_view result_json, const SourceOutcome* earlier,
+                           std::size_t sources) {
+  std::string said =
+      earlier != nullptr && earlier->is_finished() ? earlier->summary : "See its report.";
+  if (const std::size_t at = said.rfind(kOwnSummary); at != std::string::npos) {
+    said.erase(0, at + kOwnSummary.size());
+  }
+  try {
+    take(result_json, said, sources);
+  } catch (const std::exception&) {
+    summary = "Its result.json is damaged.";  // The source's own step writes it again.
   }
 }
 
-const char* name_of(Verdict verdict) {
-  constexpr std::array kNames{"pulsar", "marginal", "unexplained", "failed", "waiting", "nothing"};
-  return kNames.at(static_cast<std::size_t>(verdict));
+void SourceOutcome::fail(const std::string& cause) {
+  if (is_finished()) return warnings.push_back(cause);
+  verdict = Verdict::failed;
+  summary = cause;
+}
+
+void SourceOutcome::disown(const std::string& cause) {
+  fail(cause);
+  if (!is_finished()) return;
+  SourceRecord kept = SourceRecord::parse(result);
+  kept["upper_limit"] = nullptr;
+  result = kept.dump();
+  summary = fmt::format("This row was not searched: {}. {}{}", cause, kOwnSummary, summary);
+}
+
+const char* name_of(Verdict verdict) { return kVerdictNames.at(static_cast<std::size_t>(verdict)); }
+
+Verdict verdict_named(std::string_view name) {
+  const auto found = std::ranges::find(kVerdictNames, name);
+  if (found == kVerdictNames.end()) throw InputError("{} is no verdict", excerpt(name));
+  return static_cast<Verdict>(found - kVerdictNames.begin());
 }
 
 std::string survey_summary(const std::vector<SourceOutcome>& sources) {

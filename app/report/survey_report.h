@@ -19,13 +19,25 @@ struct SourceOutcome {
   Verdict verdict = Verdict::waiting;
   std::string summary{};  // a sentence or two
   std::vector<std::string> warnings{};
-  std::string result{};  // its result.json, if it has one
+  std::string result{};  // what the tables take from its result.json, if it has one
 
-  // `sources` is how many the survey has.
-  void take(const Findings& findings, std::size_t sources);
+  // Takes the source's own result.json and verdict. `sources` is how many the survey has.
+  void take(std::string_view result_json, const std::string& own_summary, std::size_t sources);
+  // The same for a result.json that an earlier run left, and what that run said of it, if anything.
+  void recall(std::string_view result_json, const SourceOutcome* earlier, std::size_t sources);
+
+  bool is_finished() const { return verdict != Verdict::waiting && verdict != Verdict::failed; }
+
+  // A source that already has a finished verdict keeps it, and the cause becomes a warning.
+  void fail(const std::string& cause);
+  // The same, where the verdict is that of another search than the row now asks for. Its limits do
+  // not hold for that row, so they are left out.
+  void disown(const std::string& cause);
 };
 
 const char* name_of(SourceOutcome::Verdict verdict);
+// Throws InputError for any other name.
+SourceOutcome::Verdict verdict_named(std::string_view name);
 
 // Such as "100 sources: 2 pulsar, 1 failed, 97 nothing."
 std::string survey_summary(const std::vector<SourceOutcome>& sources);

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "app/photons/source_names.h"
-#include "app/run/checks.h"
+#include "base/checks.h"
 #include "base/log.h"
 
 namespace spinseek {

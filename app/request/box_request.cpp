@@ -1,11 +1,9 @@
 #include "app/request/box_request.h"
 
-#include <bit>
 #include <set>
 
 #include "app/request/box_priors.h"
-#include "app/run/checks.h"
-#include "app/unit/result.h"
+#include "base/checks.h"
 #include "base/log.h"
 #include "kernels/backend/workload.h"
 
@@ -17,7 +15,6 @@ constexpr double kLargestSignalSpinDown = 7e-9;
 constexpr double kLargestF2 = 1e-17;
 // The follow-up takes an orbit to first order in it.
 constexpr double kLargestEccentricity = 0.1;
-constexpr Range kWindows{1e-3, 0x1p28};
 constexpr double kLargestSkyRadiusDegrees = 5;
 constexpr Range kProbabilities{0.1, 0.999999};
 
@@ -82,28 +79,11 @@ void check_orbit(const BoxRequest& box) {
 }
 
 void check_fineness(const BoxRequest& box) {
-  if (box.window) check_between("window", *box.window, kWindows.low, kWindows.high);
+  check_depth(box.depth);
   if (box.max_photons && *box.max_photons < 2)
     throw InputError("`max_photons`: it must be at least 2");
-  // Barycentring may add a few pairs to those counted for the cut.
-  if (box.max_pairs) check_between("max_pairs", *box.max_pairs, 1, kMaxPairs - kMaxPairs / 100);
-  if (box.mismatch) check_between("mismatch", *box.mismatch, kMismatches.low, kMismatches.high);
-  if (box.comb && !is_comb_width(*box.comb)) {
-    throw InputError("`comb`: it must be from {:.3g} to {}, or 1 for none", kCombWidths.low,
-                     kCombWidths.high);
-  }
-  if (box.cascade && *box.cascade != 0) check_between("cascade", *box.cascade, 2, kEntries.high);
   check_between("oversample", box.oversample, 1, 16);
-  if (box.band_fraction) {
-    check_between("band_fraction", *box.band_fraction, kBandFractions.low, kBandFractions.high);
-  }
   check_between("follow_up", box.follow_up, 0, 1024);
-  if (const std::optional<u64> size = box.transform_size) {
-    if (!std::has_single_bit(*size) || *size < 1U << kMinLog2Cells || *size > 1U << kMaxLog2Cells) {
-      throw InputError("`transform_size`: {} is not a power of two from {} to {}", *size,
-                       1U << kMinLog2Cells, 1U << kMaxLog2Cells);
-    }
-  }
 }
 
 }  // namespace
@@ -115,33 +95,6 @@ void BoxRequest::check() const {
   check_spin(ranged);
   check_orbit(ranged);
   check_fineness(*this);
-}
-
-void BoxRequest::check_scoring(std::optional<u32> scoring) const {
-  if (scoring) check_between("scoring", *scoring, 1, kScoringVersion);
-  if (scoring == 1U && (comb || cascade))
-    throw InputError("`comb` and `cascade`: `scoring` 1 has neither");
-  if (scoring == 1U && has_regions())
-    throw InputError("`scoring`: 1 has no regions; give `f0`, and no `by_region`");
-  if (scoring == 1U && (f2 || ecc || gaussians.f2 || gaussians.ecc))
-    throw InputError("`f2` and `ecc`: `scoring` 1 has neither");
-  if (scoring != 1U) return;
-  // Its results have no place to say what they assumed.
-  const auto refuse = [](bool given, const char* field, const char* instead) {
-    if (given) throw InputError("`{}`: `scoring` 1 cannot record it; give {}", field, instead);
-  };
-  refuse(source.has_value(), "source", "`ra`, `dec` and `sky_radius`");
-  refuse(sky_ellipse.has_value(), "sky_ellipse", "`sky_radius`");
-  refuse(min_age.has_value(), "min_age", "`f1` alone");
-  const auto refuse_gaussian = [](const auto& prior, const char* field) {
-    if (prior && prior->sigma > 0)
-      throw InputError("`{}`: `scoring` 1 cannot record a Gaussian prior; give a range", field);
-  };
-  refuse_gaussian(gaussians.f0, "f0");
-  refuse_gaussian(gaussians.f1, "f1");
-  refuse_gaussian(gaussians.pb, "pb");
-  refuse_gaussian(gaussians.a1, "a1");
-  refuse_gaussian(gaussians.tasc, "tasc");
 }
 
 double BoxRequest::largest_f1() const {

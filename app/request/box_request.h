@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "app/plan/depth.h"
 #include "app/plan/request.h"
 #include "app/request/gaussians.h"
 
@@ -54,22 +55,13 @@ struct BoxRequest {
   std::vector<u32> harmonics = SearchRequest{}.harmonics;  // in any order
   double veto_below = SearchRequest{}.lowest_hertz;
 
-  std::optional<double> window;  // seconds; default: from the photons
-  std::optional<u64> max_photons;
-  // Where these four are not given, planning chooses.
-  std::optional<u64> max_pairs;
-  std::optional<double> mismatch;
-  std::optional<double> comb;     // its width in orbits; 1 for none
-  std::optional<double> cascade;  // the S at which a cell enters it; 0 for none
+  GivenDepth depth;
+  std::optional<u64> max_photons;  // to screen
   double oversample = SearchRequest{}.oversample;
-  std::optional<double> band_fraction;
   int follow_up = static_cast<int>(SearchRequest{}.followed);
-  std::optional<u64> transform_size;
 
   // Finds what is wrong without opening a file.
   void check() const;
-  // And what that scoring version cannot do.
-  void check_scoring(std::optional<u32> scoring) const;
 
   bool has_regions() const { return by_region || population || !(f0 || gaussians.f0); }
 

@@ -5,7 +5,7 @@
 #include "app/photons/lat_cuts.h"
 #include "app/photons/spacecraft/observers.h"
 #include "app/request/input_hash.h"
-#include "app/run/checks.h"
+#include "base/checks.h"
 
 namespace spinseek {
 namespace {

@@ -1,19 +1,35 @@
 #include "app/request/plan_request.h"
 
-#include "app/run/checks.h"
+#include "base/checks.h"
 
 namespace spinseek {
 
+std::optional<DeviceSpeed> model_named(std::string_view device) {
+  if (device == kThisDevice) return std::nullopt;
+  return device == kCpuCore.name ? kCpuCore : kH100;
+}
+
+std::optional<DeviceSpeed> PlanRequest::budget_model() const {
+  return budget_device ? model_named(*budget_device) : std::nullopt;
+}
+
+std::vector<std::filesystem::path> PlanRequest::inputs() const {
+  std::vector<std::filesystem::path> files = input_files(photons);
+  for (const auto& file : {box.par, box.catalogue, box.bank, box.population}) {
+    if (file) files.push_back(*file);
+  }
+  return files;
+}
+
 void PlanRequest::check() const {
   box.check();
-  box.check_scoring(scoring);
   if (budget) check_positive("budget", *budget);
   if (box.has_regions() && !budget) {
     throw InputError("{}", box.f0 || box.gaussians.f0
                                ? "`by_region`: it needs a `budget`"
                                : "give `f0`, or a `budget` to spend where pulsars are");
   }
-  if (box.has_regions() && box.window)
+  if (box.has_regions() && box.depth.window)
     throw InputError("`window`: each region has its own; give `f0`, and no `by_region`");
   check_between("units", units, 1, 1'000'000'000);
   if (unit_time) check_positive("unit_time", *unit_time);

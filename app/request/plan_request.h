@@ -13,11 +13,13 @@ namespace spinseek {
 
 inline constexpr std::string_view kThisDevice = "this";
 
+// The cost model of a named device. This machine has none, since it is timed.
+std::optional<DeviceSpeed> model_named(std::string_view device);
+
 // A new field that bears on the plan also goes into app/request/search_id.cpp.
 struct PlanRequest {
   PhotonInput photons;
   BoxRequest box;
-  std::optional<u32> scoring;  // default: that of the plan in `out`, or else the newest
   // Choose the most sensitive search that takes this long on `budget_device`.
   std::optional<Seconds> budget;
   std::optional<std::string> budget_device;  // h100, cpu-core, or by default this
@@ -35,6 +37,10 @@ struct PlanRequest {
   void check() const;
 
   bool sizes_units_here() const { return unit_time && unit_device == kThisDevice; }
+  // The speed of the device that the budget is for, unless that is this machine.
+  std::optional<DeviceSpeed> budget_model() const;
+  // Every file that the search reads.
+  std::vector<std::filesystem::path> inputs() const;
 };
 
 }  // namespace spinseek

@@ -2,6 +2,7 @@
 
 #include "app/request/input_hash.h"
 #include "app/timing/par_file.h"
+#include "app/unit/work_unit.h"
 
 namespace spinseek {
 namespace {
@@ -35,6 +36,8 @@ void add_priors(InputHash& hash, const Gaussians& gaussians, const Target& targe
   hash.add("coverage", priors.coverage, priors.sky_coverage);
 }
 
+// A folder is known by its id, so the names and their order here must stay. A new input is added
+// only where it differs from its default.
 void add_box(InputHash& hash, const BoxRequest& box, const Target& target) {
   hash.add("f0", box.f0);
   hash.add("f1", box.f1.value_or(Range{}));
@@ -51,37 +54,27 @@ void add_box(InputHash& hash, const BoxRequest& box, const Target& target) {
   if (target.request.bank_file) hash.add("bank", target.request.bank_file->fingerprint());
   hash.add("harmonics", box.distinct_harmonics());
   hash.add("veto_below", box.veto_below);
-  hash.add("window", box.window);
+  hash.add("window", box.depth.window);
   hash.add("max_photons", box.max_photons);
-  hash.add("max_pairs", box.max_pairs.value_or(Depth{}.max_pairs));
-  hash.add("mismatch", box.mismatch.value_or(SearchRequest{}.mismatch));
+  hash.add("max_pairs", box.depth.max_pairs.value_or(kPlainDepth.max_pairs));
+  hash.add("mismatch", box.depth.mismatch.value_or(kPlainDepth.mismatch));
   hash.add("oversample", box.oversample);
-  hash.add("band_fraction", box.band_fraction.value_or(SearchRequest{}.band_fraction));
+  hash.add("band_fraction", box.depth.band_fraction.value_or(kPlainDepth.band_fraction));
   hash.add("follow_up", box.follow_up);
-  hash.add("transform_size", box.transform_size);
-  if (box.f2) hash.add("f2", *box.f2);
-  if (box.ecc) hash.add("ecc", *box.ecc);
-  if (box.comb) hash.add("comb", *box.comb);
-  if (box.cascade) hash.add("cascade", *box.cascade);
+  hash.add("transform_size", box.depth.transform_size);
+  hash.add("f2", box.f2);
+  hash.add("ecc", box.ecc);
+  hash.add("comb", box.depth.comb);
+  hash.add("cascade", box.depth.cascade);
   add_priors(hash, box.gaussians, target);
 }
 
 }  // namespace
 
-BoxRequest with_choices(BoxRequest box, const Plan& plan) {
-  box.window = plan.depth().window_seconds;
-  box.max_pairs = plan.depth().max_pairs;
-  box.mismatch = plan.search().summary.mismatch;
-  box.band_fraction = plan.band_fraction();
-  box.comb = plan.depth().comb_width;
-  box.cascade = plan.depth().entry;
-  box.transform_size = u64{1} << plan.layout().shape.log2_cells;
-  return box;
-}
-
-u64 regions_id(const PlanRequest& request, const Target& target, const Population& population) {
+u64 regions_id(const PlanRequest& request, const Target& target, u64 photons,
+               const Population& population) {
   InputHash hash;
-  hash.add("photons", photon_fingerprint(request.photons));
+  hash.add("photons", photons);
   add_box(hash, request.box, target);
   hash.add("any_f1", u32{!request.box.f1});
   if (request.box.population) {
@@ -92,25 +85,17 @@ u64 regions_id(const PlanRequest& request, const Target& target, const Populatio
   return hash.value();
 }
 
-// Released ids must stay, or their folders would not resume. So the names and their order are
-// fixed, and a new input is added only where it differs from its default.
-u64 search_id(const PlanRequest& request, const Target& target, const Plan& plan) {
-  const SearchInfo& search = plan.search();
+u64 search_id(const PlanRequest& request, const Target& target, u64 photons, const Depth& depth,
+              u32 units) {
   InputHash hash;
-  hash.add("scoring", plan.scoring_version());
-  hash.add("photons", photon_fingerprint(request.photons));
+  hash.add("scoring", kScoringVersion);
+  hash.add("photons", photons);
 
   BoxRequest box = request.box;
-  if (plan.scoring_version() > 1) {
-    box = with_choices(box, plan);
-  } else if (request.budget) {
-    box.window = search.summary.window_seconds;
-    box.max_photons = search.summary.screened_photons;
-  }
+  for_each_setting([](const char*, auto& given, auto chosen) { given = chosen; }, box.depth, depth);
   add_box(hash, box, target);
 
-  hash.add("units",
-           request.sizes_units_here() ? search.unit_count : static_cast<u32>(request.units));
+  hash.add("units", request.sizes_units_here() ? units : static_cast<u32>(request.units));
   if (request.unit_time && !request.sizes_units_here()) {
     hash.add("unit_time", *request.unit_time, request.unit_device);
   }

@@ -61,10 +61,8 @@ SearchRequest request_of(const BoxRequest& asked, Mjd epoch) {
   if (radius > 0) request.box[kEast] = request.box[kNorth] = {-radius, radius};
   request.harmonics = asked.distinct_harmonics();
   request.max_companion_solar_masses = asked.max_companion_mass;
-  request.mismatch = asked.mismatch.value_or(request.mismatch);
+  request.max_photons = asked.max_photons.value_or(request.max_photons);
   request.oversample = asked.oversample;
-  request.band_fraction = asked.band_fraction.value_or(request.band_fraction);
-  if (asked.transform_size) request.log2_cells = std::countr_zero(*asked.transform_size);
   request.followed = static_cast<u32>(asked.follow_up);
   request.lowest_hertz = asked.veto_below;
   keep_old_enough(request);
@@ -198,12 +196,7 @@ Target target_of(const BoxRequest& given, const TimingModel& known, const Photon
   const BoxRequest asked = with_ranges(given);
   const Mjd middle = list.first() + (list.last() - list.first()) / 2;
   const Mjd epoch = asked.epoch.value_or(Mjd{middle.day, 0});
-  Target target{known,
-                epoch,
-                request_of(asked, epoch),
-                {asked.window, asked.max_photons, asked.max_pairs, asked.mismatch, asked.comb,
-                 asked.cascade, asked.band_fraction}};
-
+  Target target{known, epoch, request_of(asked, epoch)};
   take_spin_terms(asked, list, unsteady == UnsteadyTerms::applied, target);
   std::optional<SkyPosition>& position = target.known.position;
   if (!position)

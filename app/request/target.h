@@ -2,7 +2,6 @@
 #pragma once
 
 #include "app/photons/photon_list.h"
-#include "app/plan/depth.h"
 #include "app/request/box_request.h"
 
 namespace spinseek {
@@ -12,7 +11,6 @@ struct Target {
   TimingModel known;
   Mjd epoch;
   SearchRequest request;
-  DepthLimits limits;
 };
 
 // What is known without the photons: the par file, under `ra` and `dec` or `source`.

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "app/unit/envelope.h"
 #include "base/error.h"
 #include "kernels/devices.h"
 
@@ -16,16 +17,12 @@ fs::path checkpoint_beside(const fs::path& result_path) {
   return fs::is_other(result_path, ignored) ? fs::path() : fs::path(result_path) += ".checkpoint";
 }
 
-class UnsavedWork {
- public:
-  explicit UnsavedWork(Observer& observer) : observer_(observer) { observer_.unsaved_work(true); }
-  ~UnsavedWork() { observer_.unsaved_work(false); }
-  UnsavedWork(const UnsavedWork&) = delete;
-  UnsavedWork& operator=(const UnsavedWork&) = delete;
-
- private:
-  Observer& observer_;
-};
+bool has_another_result(const fs::path& path, const WorkUnit& unit) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(path, ignored)) return false;
+  const std::string file = read_file(path, kMaxContentBytes);
+  return is_sealed(file) && parse_result(file).unit_id != unit.id;
+}
 
 }  // namespace
 
@@ -51,17 +48,23 @@ void LocalRun::expect(std::size_t units) {
   units_done_ = 0;
 }
 
+void LocalRun::skip(const fs::path& result_path) {
+  discard_checkpoints(checkpoint_beside(result_path));
+  ++already_done_;
+  unit_done();
+  stop_if_cancelled(observer_);
+}
+
 Result LocalRun::run(const WorkUnit& unit, const fs::path& result_path) {
   const fs::path checkpoint = checkpoint_beside(result_path);
-  if (std::optional<Result> result = earlier_result(unit, result_path)) {
-    discard_checkpoints(checkpoint);
-    ++already_done_;
-    unit_done();
-    stop_if_cancelled(observer_);
-    return std::move(*result);
-  }
   const UnsavedWork unsaved(observer_);
   Result result = run_one(unit, checkpoint).result;
+  if (has_another_result(result_path, unit)) {
+    const fs::path spare = fs::path(result_path).replace_extension(format_id(unit.id) + ".result");
+    write_file(spare, result.file);
+    throw InputError("{}: another unit's result was put there meanwhile, so this one is in {}",
+                     result_path.string(), spare.string());
+  }
   deliver(result, result_path, checkpoint);
   if (observer_.cancelled()) throw Stopped("stopped; the same command resumes");
   return result;

@@ -27,13 +27,15 @@ class LocalRun final : private TaskControl {
   // others.
   void expect(std::size_t units);
 
-  // Leaves the unit's result at that path, with checkpoints beside it until then. If the file
-  // already answers this unit, nothing is run.
+  // Leaves the unit's result at that path, with checkpoints beside it until then. It never
+  // replaces the result of another unit.
   Result run(const WorkUnit& unit, const std::filesystem::path& result_path);
-  // Without files.
+  // Runs a unit without files.
   TaskOutcome run(const WorkUnit& unit);
+  // Counts a unit whose result is already at that path.
+  void skip(const std::filesystem::path& result_path);
 
-  // Of all units so far.
+  // These count all the units so far.
   TaskUsage usage() const { return usage_; }
   std::size_t units_already_done() const { return already_done_; }
 

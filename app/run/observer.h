@@ -42,4 +42,16 @@ class Observer {
 
 void stop_if_cancelled(Observer& observer);
 
+// While one lives, the observer knows that there is work which cancelling would save.
+class UnsavedWork {
+ public:
+  explicit UnsavedWork(Observer& observer) : observer_(observer) { observer_.unsaved_work(true); }
+  ~UnsavedWork() { observer_.unsaved_work(false); }
+  UnsavedWork(const UnsavedWork&) = delete;
+  UnsavedWork& operator=(const UnsavedWork&) = delete;
+
+ private:
+  Observer& observer_;
+};
+
 }  // namespace spinseek

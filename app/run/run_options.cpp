@@ -1,6 +1,6 @@
 #include "app/run/run_options.h"
 
-#include "app/run/checks.h"
+#include "base/checks.h"
 #include "base/platform.h"
 
 namespace spinseek {

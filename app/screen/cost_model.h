@@ -64,10 +64,6 @@ inline constexpr DeviceSpeed kCpuCore{.name = "cpu-core",
                                       .stage_orbit_factor = 3,
                                       .run_pair = 16};
 
-// Where a search is cut into bands follows from these.
-inline constexpr DeviceSpeed kCuttingH100{"h100", true, 0.00085, 0.002, 0.032, 0.2, 0.003};
-inline constexpr DeviceSpeed kCuttingCpuCore{"cpu-core", false, 1.2, 2, 18, 4, 2.2};
-
 struct TaskShape {
   u32 log2_cells = 0;
   double pairs = 0;

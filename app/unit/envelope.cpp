@@ -95,6 +95,12 @@ bool is_of_kind(FileKind kind, std::string_view file) {
   return file.starts_with(names(kind).magic);
 }
 
+bool is_sealed(std::string_view file) {
+  if (file.size() < kHeaderBytes + kChecksumBytes) return false;
+  const std::size_t body_size = file.size() - kChecksumBytes;
+  return decode<u32>(file.substr(body_size)) == checksum(file.substr(0, body_size));
+}
+
 std::string seal(FileKind kind, u32 version, std::string_view contents) {
   if (contents.size() > kMaxContentBytes) {
     throw InputError("a {} of {} bytes is over the limit of {}", names(kind).noun, contents.size(),

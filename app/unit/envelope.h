@@ -3,12 +3,14 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "base/error.h"
 #include "base/files.h"
 #include "base/fingerprint.h"
+#include "base/log.h"
 
 namespace spinseek {
 
@@ -35,6 +37,24 @@ template <class Parse>
 auto parse_file(const std::filesystem::path& path, Parse parse) {
   const std::string bytes = read_file(path, kMaxContentBytes);
   return with_file_name(path.string(), [&] { return parse(bytes); });
+}
+
+// Whether the file is of any kind, and as it was written.
+bool is_sealed(std::string_view file);
+
+// As parse_file, but a damaged file is named in a warning, and gives nothing. A whole file that
+// cannot be used, such as one of a later release, is still an error.
+template <class Parse>
+auto parse_if_whole(const std::filesystem::path& path, Parse parse)
+    -> std::optional<decltype(parse(""))> {
+  const std::string bytes = read_file(path, kMaxContentBytes);
+  try {
+    return with_file_name(path.string(), [&] { return parse(bytes); });
+  } catch (const InputError& error) {
+    if (is_sealed(bytes)) throw;
+    log::warning("{}; it counts as missing", error.what());
+    return std::nullopt;
+  }
 }
 
 }  // namespace spinseek

@@ -114,7 +114,6 @@ class BoxKeywords(ReadKeywords, DeviceKeywords, total=False):
     budget_device: _Device
     by_region: bool | None
     population: Path | None
-    scoring: _Count
 
     units: _Count
     unit_time: _Duration

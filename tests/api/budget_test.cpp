@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "app/request/choose_plan.h"
+#include "app/request/budget.h"
 #include "base/log.h"
 
 using namespace spinseek;

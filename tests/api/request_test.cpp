@@ -44,14 +44,13 @@ TEST_CASE("a bad field is named in backticks") {
        [](Request& r) {
          r.box.tasc = {Mjd{55001, 0}, Mjd{55000, 0}};
        }},
-      {"mismatch", [](Request& r) { r.box.mismatch = NAN; }},
-      {"window", [](Request& r) { r.box.window = 0.001; }},
+      {"mismatch", [](Request& r) { r.box.depth.mismatch = NAN; }},
+      {"window", [](Request& r) { r.box.depth.window = 0.001; }},
       {"epoch",
        [](Request& r) {
          r.box.epoch = Mjd{5500, 0};
        }},
       {"budget", [](Request& r) { r.budget = INFINITY; }},
-      {"scoring", [](Request& r) { r.scoring = 99; }},
       {"unit_device", [](Request& r) { r.unit_device = "abacus"; }},
       {"out", [](Request& r) { r.out = ""; }},
       {"backend", [](Request& r) { r.run.backend = "cpu|cuda"; }},

@@ -150,17 +150,19 @@ TEST_CASE("a warning reaches the observer") {
   CHECK(recorder.warnings == "signals under 20.22 Hz are not searched; see `veto_below`\n");
 }
 
-TEST_CASE("plan, crunch, validate, merge and fold need no file") {
+TEST_CASE("units that are planned in memory merge to what a search gives") {
+  const ScratchFolder folder;
   const PlanRequest request = small_search();
   Observer deaf;
-  const Plan plan = api::plan(request, deaf).plans.front();
-  api::MergeRequest merging{{}, plan.unit(0), std::nullopt};
-  for (u32 number = 0; number < plan.search().unit_count; ++number) {
-    const Result result = api::crunch({plan.unit(number), std::nullopt, request.run}, deaf).result;
+  const PlanFolder plan = api::plan(request, deaf).plans.front();
+  write_file(folder / "any.wu", format_work_unit(plan.unit(0)));
+  api::MergeRequest merging{{}, folder / "merged", std::nullopt, folder / "any.wu"};
+  for (u32 number = 0; number < plan.summary.units; ++number) {
+    const fs::path out = merging.results.emplace_back(folder / std::to_string(number));
+    const Result result = api::crunch({plan.unit(number), out, request.run}, deaf).result;
     CHECK(api::validate({result, std::nullopt, plan.unit(0)}).valid == (number == 0));
-    merging.results.emplace_back(result);
   }
-  const Report merged = api::merge(merging, deaf);
+  const auto merged = std::get<Report>(api::merge(merging, deaf));
   CHECK(merged.json == api::search(request, deaf).json);
 
   const LastFit& fit = merged.fits.at(0);

@@ -25,7 +25,7 @@ inline PlanRequest small_search() {
   request.photons = api::simulate(small_pulsar(), deaf).photons.value();
   request.box.f0 = {20.2, 20.3};
   request.box.f1 = {-1e-12, 0};
-  request.box.window = 262144;
+  request.box.depth.window = 262144;
   request.box.follow_up = 4;
   request.units = 3;
   request.run.backend = "cpu";

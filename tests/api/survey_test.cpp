@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "app/report/result_json.h"
 #include "app/report/survey_report.h"
 #include "app/request/source_table.h"
 
@@ -15,7 +16,7 @@ SourceOutcome outcome_among(std::size_t sources, double log10_chance) {
   best.log10_false_alarm = log10_chance;
   best.significant = true;
   SourceOutcome outcome{"A", "sources/A"};
-  outcome.take(findings, sources);
+  outcome.take(result_json(findings), "A pulsar.", sources);
   return outcome;
 }
 

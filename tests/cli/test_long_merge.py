@@ -46,9 +46,11 @@ def test_only_new_results_are_read(merge, results, many, whole):
     assert again.stdout == whole
 
 
-def test_a_bad_file_loses_none_of_the_work_before_it(merge, results, many, whole):
+def test_a_damaged_result_is_named_and_counts_as_missing(merge, results, many, whole):
     (results / "99.result").write_bytes(b"")
-    assert "99.result: it is empty" in merge(status=2).stderr
+    first = merge()
+    assert "99.result: it is empty" in first.stderr
+    assert json.loads(first.stdout)["missing_units"] == [[99, 99]]
     shutil.copy(many / "99.result", results)
     again = merge()
     assert "299 of 300" in again.stderr and again.stdout == whole

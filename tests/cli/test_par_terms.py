@@ -59,7 +59,7 @@ def search(spinseek, tmp_path):
     ("flags", "orbit"),
     [
         ("--epoch 56000", ""),
-        ("--epoch 56300 --scoring 1", ORBIT),
+        ("--epoch 56300", ORBIT),
         ("--epoch 56000 --a1 1.49:1.51", ORBIT),
     ],
     ids=["isolated", "at another epoch", "in a box of orbits"],

@@ -1,4 +1,4 @@
-"""What the planner chooses for scoring version 2, and that its choices can be repeated."""
+"""What the planner chooses, and that its choices can be repeated."""
 
 import itertools
 import json

@@ -95,10 +95,6 @@ def test_names_as_people_type_them(run):
         (["--coverage", 99], "is not a probability"),
         (["--min-age", "3 eons"], "is not an age"),
         (["--min-age", "1Gyr", "--f1=-2e-12:-1e-12"], "and so none of --f1"),
-        (["--scoring", 1, *named("J0959.7+1953")], "--source: --scoring 1 cannot"),
-        (["--scoring", 1, "--sky-ellipse", "2,1,0"], "--sky-ellipse: --scoring 1 cannot"),
-        (["--scoring", 1, "--min-age", "1Gyr"], "--min-age: --scoring 1 cannot"),
-        (["--scoring", 1, *ORBIT], "--pb: --scoring 1 cannot"),
     ],
 )
 def test_what_is_refused(run, flags, words):

@@ -92,7 +92,6 @@ def test_planned_regions_merge_from_anywhere(spinseek, folder):
     [
         ("--out new", "give --f0, or a --budget"),
         ("--out new --f0 3:4 --by-region", "--by-region: it needs a --budget"),
-        ("--out new --budget 3s --scoring 1", "no regions"),
         ("--out new --budget 3s --window 1e5", "--window: each region"),
         ("--out new --budget 3s --population noise.fits", "noise.fits: "),
         ("--out limit --budget 3s --f0 3:4", "another search"),

@@ -42,7 +42,6 @@ def search_id(spinseek, tmp_path):
 
 def test_an_id_stays_from_release_to_release(search_id):
     """Or folders would not resume. A new flag at its default must leave it alone."""
-    assert search_id("--scoring", "1") == "2a1cd70fb1281cd5"
     chosen = "--comb 1 --cascade 4 --max-pairs 999 --mismatch 0.5 --transform-size 4096"
     assert search_id(*chosen.split()) == "eb9717244e397613"
 
@@ -119,7 +118,7 @@ def test_another_libm_goes_on_with_the_saved_units(search, half_done, finished):
     before = contents(half_done, "unit-*") | contents(half_done, "plan.json")
     messages = search(half_done, env=NO_FMA).stderr
     assert "1 of 3" in messages
-    assert "will be replaced" not in messages
+    assert "warning" not in messages
     assert before.items() <= contents(half_done).items()
     ours, theirs = (json.loads((out / "result.json").read_text()) for out in (half_done, finished))
     assert ours["search_id"] == theirs["search_id"]
@@ -142,7 +141,7 @@ def test_results_outlive_their_units(search, half_done, finished):
 @pytest.mark.parametrize(
     ("change", "complaint"),
     [
-        ({"bands": 99}, "cuts that search into other units"),
+        ({"window": 1e5}, "another search"),
         ({"scoring": 99}, "needs scoring version 99"),
         ({"window": "long"}, "plan.json: it is damaged"),
     ],

@@ -41,11 +41,10 @@ def lazy(plan, tmp_path_factory):
     return out
 
 
-@pytest.mark.parametrize("scoring", [1, 2])
 @pytest.mark.parametrize("orbits", [ORBITS, "--bank bank"])
-def test_units_on_demand_are_those_of_a_full_plan(spinseek, plan, scoring, orbits, tmp_path):
+def test_units_on_demand_are_those_of_a_full_plan(spinseek, plan, orbits, tmp_path):
     (tmp_path / "bank").write_text("".join(f"0.4 0.0{n} 55100\n" for n in range(11, 30)))
-    flags = [*orbits.split(), "--units=5", f"--scoring={scoring}"]
+    flags = [*orbits.split(), "--units=5"]
     plan("full", *flags, cwd=tmp_path)
     plan("lazy", *flags, "--lazy", cwd=tmp_path)
     (tmp_path / "bank").unlink()
@@ -115,7 +114,7 @@ def test_units_of_another_search_are_left_alone(spinseek, plan, lazy, tmp_path):
         refused = spinseek("units", lazy, "--range=0", "--out", tmp_path, status=2)
         assert "another search" in refused.stderr and contents(tmp_path) == before
     refused = spinseek("units", tmp_path, "--range=0", "--out", tmp_path, status=2)
-    assert "no plan.bin" in refused.stderr
+    assert "it has no plan" in refused.stderr
 
 
 def test_a_long_search_keeps_one_unit_and_resumes(spinseek, photons, tmp_path):

@@ -37,19 +37,18 @@ def pulsed(random, times, f0, share):
     return [moved(t) if random.random() < share else t for t in times]
 
 
-@pytest.mark.parametrize(("seed", "scoring"), [(0, 1), (1, 2), (2, 2)])
+@pytest.mark.parametrize("seed", [0, 1, 2])
 @pytest.mark.parametrize("count", [1, 6])
-def test_the_edges_of_exposures_are_no_pulsar(search, count, seed, scoring):
+def test_the_edges_of_exposures_are_no_pulsar(search, count, seed):
     times = exposures(Random(seed), count, 50, 3000, 3000)
-    result, found, _ = search(times, "0.011:2", "--scoring", scoring)
+    result, found, _ = search(times, "0.011:2")
     assert not found
     assert result["verdict"] == "nothing"
 
 
-@pytest.mark.parametrize("scoring", [1, 2])
-def test_a_limit_leaves_out_the_spins_that_an_exposure_hides(search, spinseek, tmp_path, scoring):
+def test_a_limit_leaves_out_the_spins_that_an_exposure_hides(search, spinseek, tmp_path):
     times = exposures(Random(0), 1, 50, 0, 1000)
-    result = search(times, "0.011:20", "--scoring", scoring)[0]
+    result = search(times, "0.011:20")[0]
     limit = result["upper_limit"]
     assert limit["sinusoid"] is None
     assert limit["part"]["sinusoid"] < 0.6

@@ -12,7 +12,7 @@ if(SPINSEEK_FUZZ)
   add_executable(fuzz_seeds libfuzzer/write_seeds.cpp)
   target_link_libraries(fuzz_seeds PRIVATE fuzz_targets)
   foreach(target par template text bank population regions source_name prior sources work_unit result
-                 checkpoint plan job merge_state)
+                 checkpoint plan plan_summary survey job merge_state)
     add_executable(fuzz_${target} libfuzzer/entry.cpp)
     target_compile_definitions(fuzz_${target} PRIVATE SPINSEEK_FUZZ_TARGET="${target}")
     target_link_libraries(fuzz_${target} PRIVATE fuzz_targets)

@@ -179,6 +179,8 @@ const std::map<std::string, Target>& targets() {
       {"result", {result, result_seeds}},
       {"checkpoint", {checkpoint, checkpoint_seeds}},
       {"plan", {plan, plan_seeds}},
+      {"plan_summary", {opens<open_plan_summary>, plan_summary_seeds}},
+      {"survey", {opens<open_survey>, survey_seeds}},
       {"job", {job, job_seeds}},
       {"merge_state", {merge_state, merge_state_seeds}}};
   return all;

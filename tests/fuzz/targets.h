@@ -28,6 +28,8 @@ std::vector<std::string> work_unit_seeds();
 std::vector<std::string> result_seeds();
 std::vector<std::string> checkpoint_seeds();
 std::vector<std::string> plan_seeds();
+std::vector<std::string> plan_summary_seeds();
+std::vector<std::string> survey_seeds();
 std::vector<std::string> job_seeds();
 std::vector<std::string> merge_state_seeds();
 std::vector<std::string> source_name_seeds();
@@ -36,6 +38,8 @@ std::vector<std::string> sources_seeds();
 
 // These parse a whole file and use it, or throw InputError.
 void open_plan(std::string_view file);
+void open_plan_summary(std::string_view json);
+void open_survey(std::string_view json);
 void open_job(std::string_view file);
 void open_merge_state(std::string_view file);
 void open_source_name(std::string_view text);

@@ -163,11 +163,11 @@ void check_cascades(const std::vector<DeviceChoice>& paths, u32 searches, double
   std::vector<WorkUnit> units;
   for (u32 seed = 0; seed < searches; ++seed) {
     CascadeScene scene(kShapes[seed % 4], std::array{0.0, 0.6, 1.0}[seed % 3], seed, hertz_wide);
-    scene.depth.entry = hertz_wide < 1 ? 2.8 : 4;
+    scene.depth.cascade = hertz_wide < 1 ? 2.8 : 4;
     units.push_back(lenient_unit(scene));
   }
   CascadeScene crowded(Shape::isolated, 0, searches, 0.5);
-  crowded.depth.entry = 0.01;
+  crowded.depth.cascade = 0.01;
   units.push_back(lenient_unit(crowded));
 
   std::vector<std::string> expected;

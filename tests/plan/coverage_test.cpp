@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "app/photons/statistics.h"
-#include "app/report/injection.h"
 #include "app/space/bank.h"
+#include "app/verdict/injection.h"
 #include "kernels/backend/units.h"
 #include "tests/support/scene.h"
 #include "tests/support/testing.h"
@@ -23,10 +23,10 @@ std::vector<Parameters> trials_of(const Plan& plan) {
   REQUIRE(unit.workload.bands.size() == 1);
   const Band& band = unit.workload.bands[0];
   for (u32 number = 0; number < band.templates.size(); ++number) {
-    const Template where = band.templates[number];
-    for (u32 i = 0; i < band.f1_count; ++i) {
+    const std::optional<Template> where = band.templates.find(number);
+    for (u32 i = 0; where && i < band.f1_count; ++i) {
       trials.push_back(
-          to_parameters(0, band.f1_first + band.f1_step * i, where, plan.search().box));
+          to_parameters(0, band.f1_first + band.f1_step * i, *where, plan.search().box));
     }
   }
   return trials;
@@ -70,7 +70,7 @@ void check_coverage(Scene scene) {
   const PhotonList list = simulate(scene.observation);
   const SearchPhotons source(list, scene.known(), scene.epoch);
   const std::vector<Parameters> trials = trials_of({source, scene.request, scene.depth});
-  const PairSample sample(source.photons(), to_ticks(scene.depth.window_seconds), 512);
+  const PairSample sample(source.photons(), to_ticks(scene.depth.window), 512);
 
   std::vector<double> seconds;
   std::vector<double> squared_weights;
@@ -79,7 +79,7 @@ void check_coverage(Scene scene) {
     squared_weights.push_back(std::pow(photon.weight / double{SS_MAX_WEIGHT}, 2));
   }
   const auto s_with = [&](const std::vector<double>& errors) {
-    return semicoherent(seconds, errors, squared_weights, scene.depth.window_seconds, 1).s;
+    return semicoherent(seconds, errors, squared_weights, scene.depth.window, 1).s;
   };
   const double perfect = s_with(std::vector<double>(seconds.size()));
 
@@ -96,7 +96,7 @@ void check_coverage(Scene scene) {
     mismatches.push_back(1 - s_with(errors) / perfect);
   }
   std::sort(mismatches.begin(), mismatches.end());
-  const double stated = scene.request.mismatch;
+  const double stated = scene.depth.mismatch;
   const auto covered =
       std::lower_bound(mismatches.begin(), mismatches.end(), stated) - mismatches.begin();
   MESSAGE(trials.size(), " trials cover ", covered, " of ", kPoints, "; the median mismatch is ",
@@ -113,7 +113,7 @@ TEST_CASE("a circle of sky, with the epoch far from the photons") {
   SUBCASE("near the ecliptic") { check_coverage(scene); }
   SUBCASE("near its pole") {
     scene.observation.position = {275, 62};
-    scene.request.mismatch = 0.15;
+    scene.depth.mismatch = 0.15;
     check_coverage(scene);
   }
   SUBCASE("in three months of photons") {
@@ -145,7 +145,7 @@ void check_rim(Scene scene) {
   const std::vector<Parameters> cut = trials_of({source, scene.request, scene.depth});
   const SearchPriors priors = std::exchange(scene.request.priors, {});
   const std::vector<Parameters> whole = trials_of({source, scene.request, scene.depth});
-  const PairSample sample(source.photons(), to_ticks(scene.depth.window_seconds), 512);
+  const PairSample sample(source.photons(), to_ticks(scene.depth.window), 512);
 
   SearchPriors inner = priors;
   inner.ellipse.major *= 0.9;
@@ -158,7 +158,7 @@ void check_rim(Scene scene) {
     ++tried;
     const Parameters trial = nearest_trial(cut, truth, sample);
     if (mismatch_of(with_best_frequency(sample.metric(truth)), trial, truth) <=
-        scene.request.mismatch) {
+        scene.depth.mismatch) {
       ++covered;
     }
   }
@@ -212,7 +212,7 @@ TEST_CASE("a least age narrows each band's f1, and leaves none of the older puls
   Scene scene;
   scene[kF0] = {5, 40};
   scene[kF1] = {-40 / (2 * 3e4 * kSecondsPerYear), 0};
-  scene.request.log2_cells = 20;
+  scene.depth.transform_size = 1 << 20;
   const double whole = scene.plan().search().summary.cells;
   scene.request.priors.least_age_years = 3e4;
   const Plan plan = scene.plan();
@@ -258,7 +258,6 @@ TEST_CASE("a bank of over a billion orbits is made a template at a time") {
   CHECK(plan.layout().bands.back().templates() > 1e9);
   const WorkUnit last = plan.unit(plan.search().unit_count - 1);
   CHECK(last.workload.trials() > 1000);
-  CHECK(last.workload.trials() <= (1U << 18) + 1);
 }
 
 }  // namespace

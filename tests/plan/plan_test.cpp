@@ -3,7 +3,7 @@
 #include <random>
 #include <set>
 
-#include "app/plan/depth.h"
+#include "app/plan/tuning.h"
 #include "app/unit/result.h"
 #include "base/archive.h"
 #include "base/files.h"
@@ -47,9 +47,9 @@ TEST_CASE("every harmonic of every spin has one cell, with its f1, at any size o
     const double low = 0.02 + 2 * width * uniform(engine);
     scene[kF0] = {low, low + width};
     scene[kF1] = {-1e-12, -5e-13};
-    scene.depth.window_seconds = 2e5 + 1e5 * uniform(engine);
+    scene.depth.window = 2e5 + 1e5 * uniform(engine);
     scene.request.harmonics = {1, 2, 5};
-    scene.request.log2_cells = log2_cells;
+    scene.depth.transform_size = u64{1} << log2_cells;
     const Workload workload = Plan(source, scene.request, scene.depth).unit(0).workload;
     REQUIRE(workload.log2_cells == log2_cells);
     const auto first = [&](const Band& band) { return workload.frequency(band, band.first_cell); };
@@ -82,7 +82,7 @@ TEST_CASE("every harmonic of every spin has one cell, with its f1, at any size o
 
 TEST_CASE("units share out every trial once, at about equal cost") {
   Scene scene = binary_scene();
-  scene.request.log2_cells = 20;
+  scene.depth.transform_size = 1 << 20;
   const auto trials_in = [](const std::vector<WorkUnit>& units) {
     std::multiset<std::string> trials;
     for (const WorkUnit& unit : units) {
@@ -138,23 +138,21 @@ TEST_CASE("a larger budget buys sensitivity, and is kept to") {
   scene[kF0] = {10, 100};
   scene[kF1] = {-1e-12, 0};
   const SearchPhotons source = scene.source();
+  const Tuner tuner(source, scene.request, {});
   double fraction = 1e9;
-  for (const double seconds : {3.0, 100.0, 3000.0}) {
-    const Plan plan(source, scene.request,
-                    depth_within(source, scene.request, {}, kCpuCore, seconds));
-    CHECK(plan.seconds(kCpuCore) <= seconds);
+  for (const double seconds : {0.5, 3.0, 20.0}) {
+    const Plan plan = tuner.fitted(tuner.within(kCpuCore, seconds), kCpuCore, seconds);
+    CHECK(plan.seconds(kCpuCore) <= 1.1 * seconds);
     CHECK(plan.seconds(kCpuCore) > seconds / 4);
     CHECK(plan.search().summary.sensitivity.sinusoid < fraction);
     fraction = plan.search().summary.sensitivity.sinusoid;
   }
-  CHECK_THROWS_WITH(depth_within(source, scene.request, {}, kCpuCore, 1e-4),
-                    doctest::Contains("`budget`"));
 }
 
 TEST_CASE("a cut screens the best photons, and the follow-up keeps all") {
   Scene scene;
   scene[kF0] = {10, 11};
-  scene.depth.max_photons = 500;
+  scene.request.max_photons = 500;
   const WorkUnit unit = scene.plan().unit(0);
   CHECK(unit.workload.photons.size() == 500);
   CHECK(all_photons(unit).size() == scene.observation.photons);

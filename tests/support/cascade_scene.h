@@ -22,7 +22,8 @@ struct CascadeScene : Scene {
     request.box[kF1] = {-4e-13, 0};
     request.harmonics = {1};
     request.followed = 8;
-    depth = {.window_seconds = 7e4 + 2e4 * uniform(engine), .scoring = 2, .entry = 4};
+    depth.window = 7e4 + 2e4 * uniform(engine);
+    depth.cascade = 4;
     if (shape == Shape::sky) set_sky_radius(100 * kArcsecond);
     if (shape == Shape::orbit || shape == Shape::comb) {
       request.box[kF1] = {-2e-14, 0};
@@ -31,8 +32,8 @@ struct CascadeScene : Scene {
       request.box[kTasc] = {1000, 1100};
     }
     if (shape == Shape::comb) {
-      depth.comb_width = 0.08 + 0.1 * uniform(engine);
-      depth.window_seconds /= depth.comb_width;
+      depth.comb = 0.08 + 0.1 * uniform(engine);
+      depth.window /= depth.comb;
     }
     for (std::size_t i = 0; i < kParameterCount; ++i) {
       truth[i] = request.box[i].low + request.box[i].width() * (0.2 + 0.6 * uniform(engine));

@@ -14,7 +14,7 @@ struct Scene {
   Mjd epoch{55500, 0};
   std::optional<Orbit> known_orbit;
   SearchRequest request;
-  Depth depth{0x1p18};
+  Depth depth = with_given(kPlainDepth, {.window = 0x1p18});
 
   Range& operator[](Parameter i) { return request.box[i]; }
   void set_sky_radius(double radians) {

@@ -43,7 +43,7 @@ TEST_CASE("random kills, job sizes and threads change no byte") {
   for (u32 seed = 0; seed < 12; ++seed) {
     INFO("seed ", seed);
     CascadeScene made(testing::kShapes[seed % 4], std::array{0.0, 0.6, 1.0}[seed % 3], seed);
-    made.depth.entry = 2.8;
+    made.depth.cascade = 2.8;
     made.request.log2_cells = 12;
     const WorkUnit unit = lenient_unit(made);
     const std::string expected = crunched(unit).file;
@@ -70,7 +70,7 @@ TEST_CASE("random kills, job sizes and threads change no byte") {
 
 TEST_CASE("an honest result passes, and each invention or deletion is named") {
   CascadeScene made(Shape::comb, 0, 6);
-  made.depth.entry = 2;
+  made.depth.cascade = 2;
   const WorkUnit unit = lenient_unit(made);
   const Result honest = crunched(unit);
   REQUIRE(honest.passed_cells.size() == unit.followed);

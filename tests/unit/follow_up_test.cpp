@@ -110,7 +110,7 @@ TEST_CASE("a bright pulsar with harmonics and sidebands is one candidate, and hi
                                {scene.model({1.4321, -6e-13}), Profile::narrow, 0.22}};
   scene[kF0] = {0, 2};
   scene[kF1] = {-1e-12, 0};
-  scene.depth.window_seconds = 0x1p17;
+  scene.depth.window = 0x1p17;
   scene.request.least_units = 3;
   const auto found = significant_in(scene);
   REQUIRE(found.size() == 2);

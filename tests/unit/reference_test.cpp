@@ -133,7 +133,7 @@ TEST_CASE("noise reaches a surprise no more often than it says, however the phot
 TEST_CASE("the cells that pass are what taking every cell through all stages gives") {
   for (const Shape shape : {Shape::isolated, Shape::comb}) {
     CascadeScene made(shape, 0, 4, 0.01);
-    made.depth.entry = 1.5;
+    made.depth.cascade = 1.5;
     made.depth.max_pairs = 3000;
     const WorkUnit unit = testing::lenient_unit(made);
     const PreparedUnit prepared = prepare(unit);

@@ -6,8 +6,8 @@
 
 #include "app/bench/probe.h"
 #include "app/plan/request.h"
-#include "app/run/checks.h"
 #include "app/run/local_run.h"
+#include "base/checks.h"
 #include "kernels/devices.h"
 
 namespace spinseek::api {
@@ -107,7 +107,7 @@ Benchmark bench(const BenchRequest& request, Observer& observer) {
   times.fused = time_path(request, choice, observer);
 
   const SearchRequest defaults;
-  times.default_band_covered = defaults.band_fraction / defaults.oversample;
+  times.default_band_covered = kPlainDepth.band_fraction / defaults.oversample;
   times.default_followed = defaults.followed;
   if (!request.skip_defaults)
     times.defaults = time_path(request, choice, observer, default_search_unit);

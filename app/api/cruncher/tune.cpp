@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "app/bench/app_config.h"
-#include "app/run/checks.h"
 #include "app/unit/result.h"
+#include "base/checks.h"
 #include "base/files.h"
 #include "base/outputs.h"
 

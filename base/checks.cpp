@@ -1,4 +1,4 @@
-#include "app/run/checks.h"
+#include "base/checks.h"
 
 #include <algorithm>
 #include <cmath>

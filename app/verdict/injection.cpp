@@ -1,4 +1,4 @@
-#include "app/report/injection.h"
+#include "app/verdict/injection.h"
 
 #include <algorithm>
 #include <cmath>
@@ -44,7 +44,7 @@ InjectionOutcome inject(const InjectionSetup& setup, Profile profile, double pul
     if (!candidate.significant) continue;
     const auto is_at = [&](double ratio) {
       return pulsed_fraction > 0 &&
-             std::abs(candidate.spin[kF0] / ratio - truth[kF0]) < 1 / setup.depth.window_seconds;
+             std::abs(candidate.spin[kF0] / ratio - truth[kF0]) < 1 / setup.depth.window;
     };
     if (std::ranges::any_of(std::array{1.0, 2.0, 3.0, 4.0, 0.5, 1.0 / 3}, is_at)) {
       outcome.found = true;

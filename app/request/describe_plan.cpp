@@ -1,0 +1,83 @@
+#include "app/request/describe_plan.h"
+
+#include "app/report/wording.h"
+#include "base/log.h"
+#include "base/text.h"
+
+namespace spinseek {
+namespace {
+
+void tell_how_to_repeat(const Plan& plan, const GivenDepth& asked) {
+  std::string flags;
+  for_each_setting(
+      [&](const char* name, const auto& given, auto chosen) {
+        if (!given) flags += fmt::format(" `{}` {}", name, chosen);
+      },
+      asked, plan.depth());
+  if (!flags.empty()) log::info("to repeat this choice, replace `budget` by:{}", flags);
+}
+
+void check_unit_time(const Plan& plan, const PlanRequest& request, const DeviceSpeed& here) {
+  const u32 units = plan.search().unit_count;
+  if (!request.unit_time || units == static_cast<u32>(request.units)) return;
+  const double each = plan.seconds(model_named(request.unit_device).value_or(here)) / units;
+  if (each > 0.75 * *request.unit_time) return;
+  log::warning("`unit_time`: each unit takes only about {}, because {}", format_duration(each),
+               units <= 4 ? "the search is cut into equal parts"
+                          : "a longer one would list too many templates");
+}
+
+void describe_method(const Plan& plan) {
+  const Depth& depth = plan.depth();
+  if (depth.comb < 1) {
+    log::info("comb: only photons within {} of a whole number of orbits apart are paired",
+              depth.comb);
+  }
+  if (plan.replaces_bank()) {
+    log::info(
+        "the comb covers all the ranges of `bank` with fewer orbits than it lists, so those "
+        "are searched; `comb` 1 keeps its own");
+  }
+  if (plan.kept_by_cut() < 0.995) {
+    log::info("leaving out lighter pairs costs {:.0f}% of a pulsar's S",
+              100 * (1 - plan.kept_by_cut()));
+  }
+  if (const CascadeDesign& cascade = plan.cascade(); !cascade.stages.empty()) {
+    log::info("cascade: {} for every cell over S = {}, which is about one in {:.2g}",
+              counted(cascade.stages.size(), "stage"), depth.cascade, 1 / cascade.entry_share);
+  }
+}
+
+}  // namespace
+
+void describe_plan(const Plan& plan, const PlanRequest& request, const DeviceSpeed& here) {
+  if (request.budget) tell_how_to_repeat(plan, request.box.depth);
+  check_unit_time(plan, request, here);
+  const SearchInfo& search = plan.search();
+  const SearchSummary& summary = search.summary;
+  const BandLayout& layout = plan.layout();
+  log::info("window {} s, epoch MJD {}, {:.0f} pairs of {} photons", summary.window_seconds,
+            format_mjd(epoch_of(search)), layout.shape.pairs, summary.screened_photons);
+  describe_method(plan);
+  double templates = 0;
+  u32 f1_steps = 0;
+  for (const PlannedBand& band : layout.bands) {
+    templates = std::max(templates, band.templates());
+    f1_steps = std::max(f1_steps, band.band.f1_count);
+  }
+  log::info("bands: {} of 2^{} cells; in each, f1 steps: up to {}; templates: up to {:.0f}",
+            layout.bands.size(), layout.shape.log2_cells, f1_steps, templates);
+  log::info("cost: {:.3g} cells in {:.0f} trial{}; about {} on this machine", summary.cells,
+            summary.trials, summary.trials < 1.5 ? "" : "s", format_duration(plan.seconds(here)));
+  if (search.unit_count > 1) {
+    const auto each = [&](const DeviceSpeed& speed) {
+      return format_duration(plan.seconds(speed) / search.unit_count);
+    };
+    log::info("{} work units, each about {} here, {} on an H100, {} on one CPU core",
+              search.unit_count, each(here), each(kH100), each(kCpuCore));
+  }
+  log::info("sensitivity (the pulsed fraction found 9 times in 10): {}",
+            format_limit(upper_limit(search)));
+}
+
+}  // namespace spinseek

@@ -1,0 +1,164 @@
+#include "app/request/plan_search.h"
+
+#include <algorithm>
+
+#include "app/plan/measure_speed.h"
+#include "app/report/region_wording.h"
+#include "app/report/wording.h"
+#include "app/request/budget.h"
+#include "app/request/choose_plan.h"
+#include "app/request/choose_regions.h"
+#include "app/request/describe_plan.h"
+#include "app/request/search_id.h"
+#include "app/request/stored_plan.h"
+#include "base/log.h"
+#include "base/text.h"
+
+namespace spinseek {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Planner {
+  const Source& source;
+  const Machine& machine;
+  Observer& observer;
+  PlannedSearch search{};
+  // The time that the plans which were chosen here take on the budget's device.
+  double promised = 0;
+
+  bool runs_at_once() const { return static_cast<bool>(machine.spent); }
+
+  void load(const fs::path& folder, const PlanSummary& summary, const PlanRequest& request,
+            const Target& target) {
+    search.plans.push_back(load_plan(folder, summary, request, target, source));
+    double& seconds = search.seconds_here.emplace_back();
+    if (runs_at_once()) return;
+    const Plan alike = plan_again(summary, target.request, source.photons);
+    seconds = alike.seconds(measure_speed(machine.backend(), alike));
+  }
+
+  void choose(const fs::path& folder, const PlanRequest& request, const Target& target,
+              const Machine& clock) {
+    auto [plan, here] = choose_plan(request, target.request, source.photons, clock, observer);
+    plan.set_id(
+        search_id(request, target, source.fingerprint, plan.depth(), plan.search().unit_count));
+    const std::optional<DeviceSpeed> named = request.budget_model();
+    if (request.budget) promised += plan.seconds(named ? *named : here.value());
+    if (!search.regions && request.budget && promised > 4 * *request.budget) {
+      throw InputError("`budget`: even the quickest useful search of this box takes {:.3g} s",
+                       promised);
+    }
+    if (!here && !(search.regions && runs_at_once())) here = measure_speed(machine.backend(), plan);
+    if (search.regions) {
+      log::info("region {} of {}: {}; window {:.3g} s; sensitivity {} for one narrow peak",
+                search.plans.size() + 1, search.regions->searched(),
+                format_region(search.regions->regions[search.plans.size()]), plan.depth().window,
+                format_fraction(upper_limit(plan.search()).whole.narrow));
+    } else {
+      describe_plan(plan, request, here.value());
+    }
+    search.seconds_here.push_back(here ? plan.seconds(*here) : 0);
+    search.plans.push_back({folder, summary_of(plan), plan.units()});
+    if (!folder.empty() && !matches_its_files(search.plans.back())) throw OtherSearch(folder);
+  }
+
+  // On this machine, each region gets its share of what planning and the earlier regions leave of
+  // the budget, but at least half of its first share. `stored` has an entry for each region.
+  void plan_regions(const PlanRequest& whole, const fs::path& folder,
+                    const std::vector<StoredPlan>& stored) {
+    const RegionsFile& regions = search.regions.value();
+    double shares = 0;
+    for (std::size_t i = 0; i < stored.size(); ++i) {
+      if (!stored[i].summary) shares += regions.regions[i].share;
+    }
+    const double unplanned_seconds = shares * regions.budget;
+    for (std::size_t i = 0; i < stored.size(); ++i) {
+      stop_if_cancelled(observer);
+      PlanRequest request = whole;
+      Target target = source.target;
+      narrow_to_region(regions, i, request, target);
+      const fs::path own = folder.empty() ? folder : folder / stored[i].place;
+      if (const std::optional<PlanSummary>& summary = stored[i].summary) {
+        load(own, *summary, request, target);
+        continue;
+      }
+      const double share = regions.regions[i].share;
+      const double start = machine.seconds_spent();
+      Machine clock{machine.backend};
+      request.budget = share * regions.budget;
+      if (runs_at_once() && !whole.budget_model()) {
+        const double left = unplanned_seconds - start - promised;
+        request.budget = share * std::max(left / std::max(shares, share), regions.budget / 2);
+        clock.spent = [&] { return machine.spent() - start; };
+      }
+      choose(own, request, target, clock);
+      shares -= share;
+    }
+  }
+};
+
+}  // namespace
+
+PlannedSearch plan_search(const PlanRequest& request, const Source& source,
+                          const std::optional<OutputFolder>& out, const Machine& machine,
+                          Observer& observer) {
+  const fs::path folder = out ? out->path() : fs::path();
+  const StoredSearch held = out ? load_search(folder) : StoredSearch{};
+  const bool is_stored = !held.sources.empty();
+  StoredSource stored = is_stored ? held.sources.front() : StoredSource{};
+  if (held.is_survey || (is_stored && stored.regions.has_value() != request.box.has_regions())) {
+    throw OtherSearch(folder);
+  }
+
+  Planner planner{source, machine, observer};
+  PlannedSearch& search = planner.search;
+  if (request.box.has_regions()) {
+    const Population population = population_of(request.box);
+    search.id = regions_id(request, source.target, source.fingerprint, population);
+    if (out) out->claim(search.id);
+    if (!stored.regions) {
+      stored.regions = {search.id, request.budget.value(),
+                        choose_regions(request, source, population, machine), population};
+      for (u32 i = 0; i < stored.regions->searched(); ++i) {
+        stored.plans.push_back(
+            {region_place(i), out ? read_plan_summary(folder / region_place(i)) : std::nullopt});
+      }
+    }
+    search.regions = stored.regions;
+    log::info("epoch MJD {}; {}, the likeliest first", format_mjd(source.target.epoch),
+              counted(stored.plans.size(), "region"));
+    if (const std::string rest = format_left_out(stored.regions->regions); !rest.empty())
+      log::line(rest);
+    planner.plan_regions(request, folder, stored.plans);
+  } else {
+    if (is_stored) {
+      planner.load(folder, stored.plans.front().summary.value(), request, source.target);
+    } else {
+      planner.choose(folder, request, source.target, machine);
+    }
+    search.id = search.plans.front().summary.id;
+    if (out) out->claim(search.id);
+  }
+
+  if (is_stored) {
+    log::info(
+        "keeping the plan in {}{}", folder.string(),
+        request.budget
+            ? ", so this searches no deeper whatever the `budget`; for that, choose another `out`"
+            : "");
+  } else if (request.budget) {
+    const double spent = request.budget_model() ? 0 : machine.seconds_spent();
+    check_planned_time(*request.budget, spent, planner.promised);
+    if (!request.budget_model()) search.planned_end = spent + planner.promised;
+  }
+  return std::move(search);
+}
+
+// The list comes first, so that a search that is killed here plans the rest when it resumes.
+void PlannedSearch::store(const OutputFolder& out, Observer& observer) const {
+  if (regions) store_regions(*regions, out.path());
+  for (const PlanFolder& plan : plans) plan.store(observer);
+}
+
+}  // namespace spinseek
