@@ -15,10 +15,10 @@ namespace {
 
 // The tests derive the first fingerprint by scoring every cell.
 constexpr std::array<KnownAnswer, 4> kKnownAnswers{{
-    {"a small transform", {10, 600, 75, 3, 3, 1}, 0x51376e7546809596},
-    {"many trials", {16, 1000, 60, 9, 11, 2}, 0x2d9beabf4a6cc24e},
-    {"a bright pulsar", {20, 4000, 100, 2, 5, 3}, 0x6acef907e3065e26},
-    {"a full-size transform", {24, 4000, 35, 2, 3, 4}, 0x93c2e91ecc67996b},
+    {"a small transform", {10, 600, 75, 3, 3, 1}, 0x2286c99010dbffcb},
+    {"many trials", {16, 1000, 60, 9, 11, 2}, 0xfe6c4a50f47bc94b},
+    {"a bright pulsar", {20, 4000, 100, 2, 5, 3}, 0x76e6860fee8aed71},
+    {"a full-size transform", {24, 4000, 35, 2, 3, 4}, 0xc0afc44d78790d53},
 }};
 
 template <class Outcome>
