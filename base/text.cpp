@@ -70,7 +70,7 @@ std::string markup_escaped(std::string_view text) {
   return safe;
 }
 
-Lines::Lines(std::string_view text) : rest_(text) {
+Lines::Lines(std::string_view text, std::size_t lines_before) : rest_(text), number_(lines_before) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (rest_.starts_with(kByteOrderMark)) rest_.remove_prefix(kByteOrderMark.size());
   if (rest_.find('\0') != std::string_view::npos) {

@@ -32,16 +32,16 @@ std::string markup_escaped(std::string_view text);
 class Lines {
  public:
   // Throws InputError if the text is binary or UTF-16.
-  explicit Lines(std::string_view text);
+  explicit Lines(std::string_view text, std::size_t lines_before = 0);
 
   // Throws InputError if the line is over kMaxLineBytes.
   std::optional<std::string_view> next();
-  // Of the line last returned, from 1.
+  // The number of the line that was last returned, from 1.
   std::size_t number() const { return number_; }
 
  private:
   std::string_view rest_;
-  std::size_t number_ = 0;
+  std::size_t number_;
 };
 
 }  // namespace spinseek

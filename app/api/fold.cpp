@@ -4,7 +4,7 @@
 #include <limits>
 #include <numeric>
 
-#include "app/photons/phase_column.h"
+#include "app/photons/fits_output.h"
 #include "app/report/page.h"
 #include "app/table/unpack.h"
 #include "base/checks.h"

@@ -41,7 +41,7 @@ Reading summarise_reading(const PhotonList& list) {
   double squares = 0;
   for (const ObservedPhoton& photon : list.photons) squares += photon.weight * photon.weight;
   return {list.photons.size(), list.weighting, list.timing, squares,
-          census(list, Reading::kWindowSeconds).pairs};
+          census(list, 2 * Reading::kWindowSeconds).pairs};
 }
 
 }  // namespace

@@ -53,13 +53,13 @@ struct Reading {
   std::string weighting;
   std::string timing;
   double squared_weights = 0;
-  u64 pairs = 0;  // at that window
+  u64 pairs = 0;  // the pairs that are less than that window apart
 };
 
 struct Inspection {
   std::vector<std::variant<EventSummary, SpacecraftSummary, RefusedFile>> files;
-  // Unless all are spacecraft files, one of these. A file that needs one more option is still
-  // described: that is when a user turns to inspecting it.
+  // One of these is set, unless all are spacecraft files. A file that needs one more option is
+  // still described, since that is when a user turns to inspecting it.
   std::optional<Reading> reading;
   std::optional<std::string> problem;
 };

@@ -17,7 +17,7 @@ struct SimulateRequest {
   double days = Simulation{}.span_days;
   double ra = Simulation{}.position.ra_degrees;
   double dec = Simulation{}.position.dec_degrees;
-  // As in a Simulation.
+  // These mean the same as in a Simulation.
   double source_fraction = Simulation{}.source_fraction;
   double visible_fraction = Simulation{}.visible_fraction;
 
@@ -37,7 +37,7 @@ struct SimulateRequest {
 };
 
 struct Simulated {
-  TimingModel pulsar;              // also if it was left out
+  TimingModel pulsar;              // It is set even if it was left out of the photons.
   std::string par;                 // its par file
   std::optional<Photons> photons;  // unless they went to `out`
 };

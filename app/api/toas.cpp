@@ -4,8 +4,8 @@
 
 #include "app/fit/pulse_offsets.h"
 #include "app/photons/statistics.h"
+#include "app/table/unpack.h"
 #include "base/error.h"
-#include "base/files.h"
 #include "base/outputs.h"
 
 namespace spinseek::api {
@@ -16,9 +16,8 @@ constexpr std::size_t kMostByDefault = 200;
 
 PulseTemplate pulse_for(const ToasRequest& request, const Folded& folded, const std::string& name) {
   if (const auto& path = request.pulse_template) {
-    const std::string text = read_file(*path, 1 << 16);
-    return PulseTemplate(with_file_name(path->string(), [&] { return parse_template(text); }),
-                         std::ranges::max(folded.weights));
+    const auto read = [&] { return parse_template(InputBytes::of_file(*path).piece()); };
+    return PulseTemplate(with_file_name(path->string(), read), std::ranges::max(folded.weights));
   }
   constexpr double kLeastH = 25;
   if (const double h = h_test(folded.phase_turns, folded.weights).h; h < kLeastH) {
@@ -30,7 +29,7 @@ PulseTemplate pulse_for(const ToasRequest& request, const Folded& folded, const 
 
 // The arrival at the barycentre, within half a turn of `near`, that has this phase.
 Mjd arrival_with(const TimingModel& model, Mjd near, double turns) {
-  for (int round = 0; round < 6; ++round) {
+  for (int step = 0; step < 6; ++step) {
     near = near - std::remainder(model.phase_turns(near) - turns, 1) / model.spin[0];
   }
   return near;
@@ -39,7 +38,7 @@ Mjd arrival_with(const TimingModel& model, Mjd near, double turns) {
 Mjd utc_at_geocentre(Mjd arrival, const SkyPosition& position) {
   const Barycentring barycentring(position);
   Mjd utc = arrival;
-  for (int round = 0; round < 5; ++round) {
+  for (int step = 0; step < 5; ++step) {
     utc = utc + (arrival - barycentring.arrival(detect(tt_from_utc(utc))));
   }
   return utc;

@@ -18,7 +18,7 @@ struct ToasRequest {
   std::optional<std::filesystem::path> save_template{};
 };
 
-// When phase 0 of the template arrives.
+// A TOA is the time at which phase 0 of the template arrives.
 struct Toa {
   Mjd time;  // UTC at the geocentre, or else TDB at the barycentre
   double sigma_seconds = 0;
@@ -31,7 +31,7 @@ struct Toas {
   std::vector<Toa> toas;
   bool at_geocentre = true;  // false for barycentred photons of no known position
   PulseTemplate pulse{};
-  double chi_square = 0;  // of the residuals about their mean
+  double chi_square = 0;  // it sums the residuals about their mean
   std::string tim{};
 };
 

@@ -10,7 +10,7 @@ class FoldFlags {
  public:
   void declare(Flags& flags);
 
-  // After the parse. Throws InputError for text that is no value.
+  // Call this after parsing. Throws InputError for text that is no value.
   api::FoldRequest request() const;
 
  private:

@@ -44,7 +44,7 @@ void PhotonFlags::declare_options(Flags& flags) {
       "--psf-mu", options_.psf_mu,
       "log10 of the energy in MeV that psf weights favour (default: 3.6); makes them the default");
   flags.option("--catalogue", options_.catalogue,
-               "A Fermi-LAT source catalogue in FITS, for the neighbours in fitted weights and for "
+               "A Fermi-LAT source catalogue, for the neighbours in fitted weights and for "
                "a search's --source");
   flags.option("--energy", energy_, "Keep LO:HI, in MeV; either end may be left out");
   flags.option("--time", time_, "Keep LO:HI, as MJDs; either end may be left out");

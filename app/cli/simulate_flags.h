@@ -12,7 +12,7 @@ class SimulateFlags {
  public:
   void declare(Flags& flags);
 
-  // After the parse. Throws InputError for text that is no value.
+  // Call this after parsing. Throws InputError for text that is no value.
   api::SimulateRequest request(const std::optional<std::filesystem::path>& out) const;
 
  private:

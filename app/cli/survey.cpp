@@ -75,15 +75,13 @@ PlanRequest request_of(const SourceRow& row, const SurveyFlags& flags) {
 }
 
 std::vector<api::SurveySource> sources_of(const SurveyFlags& flags) {
-  constexpr u64 kLargestTable = 1 << 26;
   std::vector<std::string> columns;
   for (const auto& [column, is_switch] : possible_columns()) columns.push_back(column);
-  const std::string text = read_file(flags.table, kLargestTable);
   const std::string table = flags.table.string();
   std::vector<api::SurveySource> sources;
   std::map<std::string, std::size_t> filled;
-  for (const SourceRow& row :
-       with_file_name(table, [&] { return parse_source_table(text, columns); })) {
+  for (const SourceRow& row : with_file_name(
+           table, [&] { return parse_source_table(InputBytes::of_file(table), columns); })) {
     api::SurveySource& source = sources.emplace_back(api::SurveySource{row.name, {}, row.share});
     for (const auto& [column, cell] : row.cells) ++filled[column];
     try {

@@ -3,49 +3,48 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/table/fits_file.h"
-#include "base/error.h"
+#include "app/table/table.h"
+#include "app/timing/numbers.h"
 #include "base/text.h"
 
 namespace spinseek {
 namespace {
 
-void enter_sources(FitsFile& fits) {
-  if (!fits.find_table(
-          [&] { return fits.column("RAJ2000") != nullptr && fits.column("DEJ2000") != nullptr; })) {
-    throw InputError("it is not a source catalogue: no table has RAJ2000 and DEJ2000");
-  }
+constexpr std::string_view kNotDegrees = "RAD HOURS HOURANGLE ARCMIN ARCSEC MAS";
+constexpr Range kAnyNumber{-HUGE_VAL, HUGE_VAL};
+
+// VizieR adds columns such as _RAJ2000, in degrees, and heads the names by their prefix.
+const TableKind kCatalogue{{{"RAJ2000 in degrees", "RAJ2000 _RAJ2000", "", kNotDegrees},
+                            {"DEJ2000 in degrees", "DEJ2000 _DEJ2000", "", kNotDegrees}},
+                           "it is not a source catalogue: no table has RAJ2000 and DEJ2000"};
+constexpr Quantity kSourceName{"Source_Name", "SOURCE_NAME NAME 4FGL 3FGL"};
+constexpr Quantity kFlux{"the flux", "FLUX1000 ENERGY_FLUX100 FLUX"};
+
+// Nothing if the row has no position. An angle is in degrees, or sexagesimal.
+std::optional<SkyPosition> position_in(TableReader& table,
+                                       const std::vector<std::size_t>& columns) {
+  if (lacks_number(table.cell(columns[0])) || lacks_number(table.cell(columns[1]))) return {};
+  const std::string ra_text = table.decimal(columns[0]);
+  const std::string dec_text = table.decimal(columns[1]);
+  const std::optional<double> plain = parse_number(ra_text);
+  if (plain && mentions(table.units[columns[0]], "H")) throw InputError("give RAJ2000 in degrees");
+  const std::optional<double> ra = plain && std::abs(*plain) <= 360 ? plain : parse_ra(ra_text);
+  const std::optional<double> dec = parse_dec(dec_text);
+  if (!ra || !dec) throw InputError("{} is no place in the sky", excerpt(ra_text + " " + dec_text));
+  return SkyPosition{.ra_degrees = *ra < 0 ? *ra + 360 : *ra, .dec_degrees = *dec};
 }
 
-std::vector<std::string> names_in(FitsFile& fits, std::string_view column) {
-  std::vector<std::string> names = fits.texts(column);
-  for (std::string& name : names) {
-    std::ranges::replace_if(
-        name, [](char c) { return c < ' ' || c > '~'; }, '?');
-  }
-  return names;
+std::string printable(std::string_view cell) {
+  std::string name(is_missing(cell) ? "" : cell);
+  std::ranges::replace_if(
+      name, [](char c) { return c < ' ' || c > '~'; }, '?');
+  return name;
 }
 
-// Such as ASSOC1, ASSOC_FGL, 2FGL_Name and Extended_Source_Name.
-bool holds_other_names(const FitsColumn& column) {
-  const std::string name = upper_case(column.name);
+// Other names are under headings such as ASSOC1, ASSOC_FGL, 2FGL_Name and Extended_Source_Name.
+bool holds_other_names(std::string_view heading) {
+  const std::string name = upper_case(heading);
   return name.starts_with("ASSOC") || (name.ends_with("_NAME") && name != "SOURCE_NAME");
-}
-
-void read_numbers(FitsFile& fits, std::vector<NamedSource>& sources) {
-  std::vector<const FitsColumn*> columns;
-  for (const char* name :
-       {"RAJ2000", "DEJ2000", "Conf_95_SemiMajor", "Conf_95_SemiMinor", "Conf_95_PosAng"}) {
-    if (const FitsColumn* column = fits.column(name)) columns.push_back(column);
-  }
-  fits.scan(columns, [&](std::uint64_t number, std::span<const double> row) {
-    NamedSource& source = sources.at(number);
-    source.position = {.ra_degrees = row[0], .dec_degrees = row[1]};
-    if (row.size() < 5) return;
-    source.major_degrees = row[2];
-    source.minor_degrees = row[3];
-    source.angle_degrees = row[4];
-  });
 }
 
 }  // namespace
@@ -56,42 +55,51 @@ bool NamedSource::has_ellipse() const {
 }
 
 std::vector<NamedSource> read_named_sources(const std::string& path) {
-  FitsFile fits(path);
-  enter_sources(fits);
+  const auto table = open_table(InputBytes::of_file(path), kCatalogue);
+  const std::vector<std::size_t> place = table->find_needed(kCatalogue);
+  const std::optional<std::size_t> name = table->find(kSourceName);
+  if (!name) throw InputError("it has no names in a Source_Name column");
+  const std::string& heading = table->headings[*name];
+  const std::string prefix = heading.ends_with("FGL") ? heading + " " : "";
+  const std::vector<std::size_t> others = columns_that(table->headings, holds_other_names);
+  const auto major =
+      table->find({"Conf_95_SemiMajor in degrees", "CONF_95_SEMIMAJOR", "", kNotDegrees});
+  const auto minor =
+      table->find({"Conf_95_SemiMinor in degrees", "CONF_95_SEMIMINOR", "", kNotDegrees});
+  const auto angle = table->find({"Conf_95_PosAng in degrees", "CONF_95_POSANG", "", kNotDegrees});
+  const auto degrees = [&](std::optional<std::size_t> column) {
+    return column ? table->number(*column, kAnyNumber, "an angle in degrees").value_or(NAN) : NAN;
+  };
+
   std::vector<NamedSource> sources;
-  for (std::string& name : names_in(fits, "Source_Name")) {
-    sources.emplace_back().name = std::move(name);
-  }
-  if (sources.empty()) throw InputError("it has no names in a Source_Name column");
-  for (const FitsColumn& column : fits.columns()) {
-    if (!holds_other_names(column)) continue;
-    for (std::size_t row = 0; std::string & name : names_in(fits, column.name)) {
-      NamedSource& source = sources.at(row++);
-      if (name.empty()) continue;
-      source.is_extended |= upper_case(column.name) == "EXTENDED_SOURCE_NAME";
-      source.other_names.push_back(std::move(name));
+  table->for_each_row([&] {
+    const std::optional<SkyPosition> position = position_in(*table, place);
+    if (!position) return;
+    NamedSource& source = sources.emplace_back();
+    source.name = printable(table->cell(*name));
+    if (!source.name.starts_with(prefix)) source.name.insert(0, prefix);
+    source.position = *position;
+    source.major_degrees = degrees(major);
+    source.minor_degrees = degrees(minor);
+    source.angle_degrees = degrees(angle);
+    for (const std::size_t c : others) {
+      const std::string other = printable(table->cell(c));
+      if (other.empty() || is_number(other)) continue;  // ASSOC_PROB_BAY, for one, is no name.
+      source.is_extended |= upper_case(table->headings[c]) == "EXTENDED_SOURCE_NAME";
+      source.other_names.push_back(other);
     }
-  }
-  read_numbers(fits, sources);
-  std::erase_if(sources, [](const NamedSource& source) {
-    const SkyPosition& at = source.position;
-    return !(std::abs(at.dec_degrees) <= 90 && at.ra_degrees >= 0 && at.ra_degrees <= 360);
   });
   return sources;
 }
 
 std::vector<CatalogueSource> read_catalogue(const std::string& path) {
-  FitsFile fits(path);
-  enter_sources(fits);
-  std::vector<const FitsColumn*> columns = {fits.column("RAJ2000"), fits.column("DEJ2000")};
-  for (const char* name : {"Flux1000", "Energy_Flux100", "Flux"}) {
-    if (const FitsColumn* flux = fits.column(name)) columns.push_back(flux);
-  }
+  const auto table = open_table(InputBytes::of_file(path), kCatalogue);
+  const std::vector<std::size_t> place = table->find_needed(kCatalogue);
+  const std::optional<std::size_t> column = table->find(kFlux);
   std::vector<CatalogueSource> sources;
-  fits.scan(columns, [&](std::uint64_t, std::span<const double> row) {
-    if (!std::isfinite(row[0] + row[1])) return;
-    const double flux = row.size() > 2 ? row[2] : 1;
-    sources.push_back({{.ra_degrees = row[0], .dec_degrees = row[1]}, flux > 0 ? flux : 0});
+  table->for_each_row([&] {
+    const double flux = column ? table->number(*column, kAnyNumber, "a flux").value_or(0) : 1;
+    if (const auto at = position_in(*table, place)) sources.push_back({*at, std::max(flux, 0.0)});
   });
   return sources;
 }

@@ -1,4 +1,4 @@
-// A Fermi-LAT source catalogue in FITS, such as 3FGL or 4FGL.
+// A Fermi-LAT source catalogue, such as 3FGL or 4FGL, in any format that app/table reads.
 #pragma once
 
 #include <string>

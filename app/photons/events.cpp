@@ -19,7 +19,7 @@ WeightChoice::WeightChoice(const std::optional<std::string>& flag) {
 
 EventFile read_events(const std::string& path, const WeightChoice& weights,
                       const TextOptions& text) {
-  if (!is_fits(path)) return parse_text_events(unpack(path), weights, text);
+  if (!is_fits(path)) return parse_text_events(InputBytes::of_file(path), weights, text);
   FitsFile fits(path);
   return read_fits_events(fits, weights);
 }

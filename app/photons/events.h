@@ -1,4 +1,4 @@
-// One file's rows as it gives them, before weights, cuts and barycentring.
+// An EventFile holds one file's rows as it gives them, before weights, cuts and barycentring.
 #pragma once
 
 #include <cmath>
@@ -10,6 +10,7 @@
 
 #include "app/photons/read_photons.h"
 #include "app/photons/weights/lat_psf.h"
+#include "app/table/unpack.h"
 
 namespace spinseek {
 
@@ -29,7 +30,7 @@ struct Event {
   std::uint16_t event_class = 0;  // the low bits of the LAT's EVENT_CLASS
   PsfType psf_type = PsfType::any;
 
-  // Mixes into `mark` one more thing that is known of where it was detected.
+  // Mixes a detector's number, a channel or the like into `mark`.
   void add_detector(std::uint64_t bits) {
     constexpr std::uint64_t kMixer = 0x9E3779B97F4A7C15;
     mark = (bits ^ bits >> 32 ^ mark) * kMixer >> 32;
@@ -37,16 +38,16 @@ struct Event {
 };
 
 struct EventFile {
-  std::string format;       // in words
+  std::string format;       // such as "Fermi FT1"
   std::string telescope;    // upper case; the LAT's is always FERMI
   bool is_lat = false;      // Fermi also carries the GBM
-  std::string time_system;  // of the file, not of the events
+  std::string time_system;  // the file's own; its events are in TT or TDB
   std::vector<std::string> columns;
   TimeFrame frame = TimeFrame::barycentre;
   std::optional<SkyPosition> centre;
   std::optional<SkyPosition> corrected_for;  // only where the header says so for certain
 
-  // The columns that could be weights. If there is just one, the events hold it.
+  // These columns could be weights. If there is just one, the events hold its values.
   std::vector<std::string> weight_columns;
   bool has_energy = false;
   bool has_direction = false;
@@ -69,18 +70,18 @@ struct WeightChoice {
   explicit WeightChoice(const std::optional<std::string>& flag);
 };
 
-// FITS or text, gzipped or not. Throws InputError, which does not name the file.
+// Reads a file in any format. Throws InputError, which does not name the file.
 EventFile read_events(const std::string& path, const WeightChoice& weights,
                       const TextOptions& text);
 
-// The rest of reading, for events that are in memory.
+// Weights, cuts and locates events that are already in memory.
 PhotonList read_photons(const std::string& name, EventFile file, const ReadOptions& options);
 
 class FitsFile;
 // Makes the table that is labelled as events the current one, if there is any.
 bool find_event_table(FitsFile& fits);
 EventFile read_fits_events(FitsFile& fits, const WeightChoice& weights);
-EventFile parse_text_events(std::string_view text, const WeightChoice& weights,
+EventFile parse_text_events(InputBytes bytes, const WeightChoice& weights,
                             const TextOptions& options);
 
 // Throws InputError unless the time is within the ephemeris.

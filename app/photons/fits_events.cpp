@@ -128,7 +128,8 @@ void read_positions(const FitsFile& fits, EventFile& file) {
   if (file.corrected_for) file.centre = file.corrected_for;
 }
 
-// A time stamps the part TIMEPIXR of a frame of length TIMEDEL. The middle is the best guess.
+// A time marks the fraction TIMEPIXR of a frame of length TIMEDEL. The photon's own time is
+// unknown, so the frame's middle is the best guess.
 double seconds_to_middle(const FitsFile& fits) {
   const double part = fits.number("TIMEPIXR").value_or(0.5);
   if (part < 0 || part > 1) {
@@ -174,14 +175,14 @@ std::uint32_t flags_of(double value) {
                                   : 0;
 }
 
-// 0 if the unit is not known.
+// Returns 0 if the unit is not known.
 double mev_per_unit(const FitsColumn& energy, bool is_lat) {
   const std::string& unit = energy.unit;
   if (unit == "MEV" || (unit.empty() && is_lat)) return 1;
   return unit == "GEV" ? 1e3 : unit == "KEV" ? 1e-3 : unit == "EV" ? 1e-6 : 0;
 }
 
-// Which columns are read, and what each does to an event.
+// Lists the columns to read, and what each one sets in an event.
 class EventColumns {
  public:
   using Setter = std::function<void(Event&, double)>;
@@ -201,7 +202,7 @@ class EventColumns {
            });
   }
 
-  // Each event starts as `like`.
+  // Each event starts as a copy of `like`.
   std::vector<Event> read(const FitsClock& clock, const Event& like) {
     std::vector<Event> events;
     events.reserve(fits_.rows());

@@ -23,12 +23,12 @@ constexpr std::array<EventClass, 5> kClasses = {{{"source", kSourceClass},
 // The Earth's limb, at 113°, outshines the sky. No common cut keeps photons beyond this.
 constexpr double kLimbDegrees = 105;
 
-// For times that rise from call to call.
+// Looks up the data quality at times that rise from call to call.
 class QualityCursor {
  public:
   explicit QualityCursor(std::span<const QualitySpan> spans) : spans_(spans) {}
 
-  // Nothing if no span covers it. Where files overlap and disagree, bad wins.
+  // Returns nothing if no span covers the time. Where files overlap and disagree, bad wins.
   std::optional<bool> is_good(Mjd time) {
     const double seconds = time - SpacecraftTrack::kOrigin;
     for (; !spans_.empty() && spans_.front().start_seconds <= seconds; spans_ = spans_.subspan(1)) {

@@ -1,4 +1,4 @@
-// The cuts that the LAT's team recommends, and word of those that a file lacks.
+// The cuts that the LAT's team recommends, and warnings about those that a file lacks.
 #pragma once
 
 #include <span>
@@ -24,7 +24,7 @@ class MissingCuts {
   void count_in(const EventFile& file);
   void count_bad_times(std::span<const Event> events, std::span<const QualitySpan> spans);
 
-  // For each missing cut, what it would drop and the flag that applies it.
+  // Says what each missing cut would drop, and which flag applies it.
   std::vector<std::string> advice() const;
 
  private:

@@ -1,4 +1,4 @@
-// What any FITS or text file holds, without taking it for photons.
+// Describes any FITS or text file, even one that cannot be read as photons.
 #pragma once
 
 #include <cstdint>
@@ -8,8 +8,8 @@
 namespace spinseek {
 
 struct FileOutline {
-  std::string format;      // in words
-  std::uint64_t rows = 0;  // of text, or of the chief table: that with times, or else the first
+  std::string format;      // "FITS" or "text"
+  std::uint64_t rows = 0;  // lines, or rows in the table of times or else in the first table
   std::vector<std::string> columns;
   std::vector<std::string> tables;    // each one's name and rows
   std::vector<std::string> keywords;  // those that bear on reading it, as NAME = VALUE

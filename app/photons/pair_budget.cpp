@@ -11,7 +11,7 @@ struct Entry {
   float weight;
   std::uint32_t scatter;  // a different number for each photon, spread evenly along the list
 
-  // Higher is better. The bits of floats from 0 up sort as the floats do.
+  // A higher rank is better. The bits of floats from 0 up sort as the floats do.
   std::uint64_t rank() const {
     return std::uint64_t{std::bit_cast<std::uint32_t>(std::abs(weight))} << 32 | scatter;
   }
@@ -47,7 +47,7 @@ PairCensus count(std::size_t photons, EntryAt entry_at, double window_seconds) {
   return result;
 }
 
-// The lowest rank that may stay. Bisection, on a list that shrinks whenever it is still too long.
+// Finds the lowest rank that may stay, by bisection on the number of photons that are kept.
 std::uint64_t lowest_kept_rank(const PhotonList& list, double window_seconds,
                                std::uint64_t max_pairs, std::size_t max_photons) {
   std::vector<Entry> too_many(list.photons.size());

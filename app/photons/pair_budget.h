@@ -1,4 +1,4 @@
-// Keeping the best photons when there would be too many pairs.
+// Keeps the photons of highest weight when there would be too many pairs.
 #pragma once
 
 #include <cstdint>
@@ -10,10 +10,11 @@ namespace spinseek {
 struct PairCensus {
   // For any sky position, barycentred times give this many pairs, or a few less.
   std::uint64_t pairs = 0;
-  // The root of the sum of (w_j w_k)². A pulsar's expected S is in proportion to it.
+  // A pulsar's expected S is in proportion to this, the root of the sum of (w_j w_k)².
   double strength = 0;
 };
 
+// Counts the pairs whose lag is at most half of `window_seconds`, with no taper.
 PairCensus census(const PhotonList& list, double window_seconds);
 
 struct BestPhotons {
@@ -22,7 +23,7 @@ struct BestPhotons {
   PairCensus after;
   std::size_t dropped = 0;
 
-  // The part of a pulsar's expected S that is left.
+  // Returns the fraction of a pulsar's expected S that is left.
   double sensitivity() const { return before.strength > 0 ? after.strength / before.strength : 1; }
 };
 

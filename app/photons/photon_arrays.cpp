@@ -59,7 +59,7 @@ std::vector<Mjd> times_in_frame(const PhotonList& list) {
   std::vector<Mjd> times;
   times.reserve(list.photons.size());
   for (const ObservedPhoton& photon : list.photons) {
-    // The Einstein delay changes too slowly to tell TDB from TT.
+    // TDB - TT changes so slowly that it can be taken at the TDB date.
     const Mjd tdb = photon.detection.time;
     const Vec3 from_geocentre = photon.detection.observer - detect(tdb).observer;
     times.push_back(tdb - (detect(tdb, from_geocentre).time - tdb));

@@ -1,4 +1,4 @@
-// Photons as arrays in memory, in and out.
+// Converts between photon lists and arrays in memory, such as Python's.
 #pragma once
 
 #include <span>
@@ -8,15 +8,15 @@
 
 namespace spinseek {
 
-// MJDs, or seconds if the options have `seconds_from`. They are in TDB at the barycentre, and in TT
-// elsewhere.
+// Each time is whole + fraction: an MJD, or seconds if the options have `seconds_from`. It is in
+// TDB at the barycentre, and in TT elsewhere.
 struct PhotonArrays {
-  std::span<const double> whole;     // of each time
-  std::span<const double> fraction;  // the rest of it
-  std::span<const double> weights;   // or none
+  std::span<const double> whole;
+  std::span<const double> fraction;
+  std::span<const double> weights;  // may be empty
 };
 
-// By the rules for a text list, whose rows these are. Throws InputError.
+// Reads the arrays as if they were the columns of a text list. Throws InputError.
 PhotonList read_arrays(const PhotonArrays& arrays, const ReadOptions& options);
 
 // Each photon's time in the list's own frame: TDB at the barycentre, and TT elsewhere.

@@ -1,4 +1,4 @@
-// Photons ready for any sky position, and their arrivals and phases.
+// A photon list can be barycentred for any sky position, and folded with any timing model.
 #pragma once
 
 #include <cstdint>
@@ -17,21 +17,21 @@ struct ObservedPhoton {
   std::uint32_t row = 0;  // in the file, from 0; rows count on through further files
 };
 
-// What a file's times were measured at, or corrected to.
+// A file's times were measured at, or corrected to, one of these places.
 enum class TimeFrame { spacecraft, geocentre, barycentre };
 
 const char* frame_name(TimeFrame frame);
 
-// Those from a column or a fit are taken for probabilities. Those from `psf` only rank the photons.
+// Weights from a column or a fit are taken for probabilities. Those from `psf` only rank photons.
 enum class WeightSource { none, column, psf, fit };
 
 // Where a list came from, and how it was read.
 struct PhotonOrigin {
-  std::string name;                   // of the file, or the first of several, for messages
+  std::string name;                   // the first file's, for messages
   std::optional<SkyPosition> centre;  // the file's own
   WeightSource weight_source = WeightSource::none;
 
-  // In words, for reports: where the weights came from, and how the times were treated.
+  // These tell a report where the weights came from, and how the times were treated.
   std::string weighting;
   std::string timing;
 

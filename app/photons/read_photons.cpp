@@ -27,7 +27,7 @@ void sort_by_time(std::vector<Event>& events) {
 }
 
 // Equal times are separate photons if nothing else tells photons apart, and the clock is so coarse
-// that neighbouring steps are filled about as often. The events are by time.
+// that neighbouring steps are filled about as often. The events are in time order.
 void mark_photons_of_one_frame(std::vector<Event>& events) {
   std::vector<double> gaps;
   bool all_twice = true;
@@ -59,7 +59,7 @@ bool has_idle_catalogue(const ReadOptions& options) {
                               });
 }
 
-// The events of all files so far.
+// Collects the events of several files, and makes one photon list from them.
 class Gathering {
  public:
   explicit Gathering(const ReadOptions& options) : options_(options) {}
@@ -254,7 +254,7 @@ class Gathering {
     } else {
       locate_by_track(events_, std::move(spacecraft_), list_);
     }
-    // The Einstein delay differs by a microsecond or two between neighbours.
+    // The Einstein delay can swap photons that are a microsecond or two apart.
     const auto earlier = [](const ObservedPhoton& a, const ObservedPhoton& b) {
       return a.detection.time < b.detection.time;
     };

@@ -1,4 +1,4 @@
-// From the files that a user names to a photon list. docs/photons.md has the rules.
+// Makes a photon list from the files that a user names. docs/photons.md has the rules.
 #pragma once
 
 #include <limits>
@@ -28,7 +28,7 @@ struct PhotonCuts {
   std::optional<double> radius_degrees;
   std::optional<double> max_zenith_degrees;
   std::optional<double> min_weight;
-  std::optional<std::string> event_class;  // of the LAT, such as "source"
+  std::optional<std::string> event_class;  // a LAT class, such as "source"
   bool good_times = false;                 // by the FT2 file's DATA_QUAL and LAT_CONFIG
 };
 
@@ -43,11 +43,11 @@ struct ReadOptions {
   std::vector<std::string> spacecraft;  // likewise; "none" puts it at the geocentre
   std::optional<std::string> weights;   // a column's name, "fit", "psf" or "none"
   std::optional<double> psf_mu;  // log10 of the energy in MeV that "psf" favours; implies "psf"
-  std::optional<std::string> catalogue;  // of LAT sources, for the neighbours in a fit
+  std::optional<std::string> catalogue;  // it gives the neighbours for fitted weights
   PhotonCuts cuts;
   TextOptions text;
 
-  // The source, for weights, the radius cut and warnings. Default: the file's own centre.
+  // Weights, the radius cut and warnings use this position, or by default the file's own centre.
   std::optional<SkyPosition> position;
 };
 

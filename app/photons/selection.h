@@ -14,7 +14,7 @@ void require(bool condition, std::string_view flag, std::string_view need);
 Vec3 source_direction(const EventFile& file, const std::optional<SkyPosition>& source,
                       std::string_view flag);
 
-// All but `good_times`, which needs the spacecraft's files.
+// Applies every cut but `good_times`, which needs the spacecraft's files.
 void apply_cuts(EventFile& file, const PhotonCuts& cuts, const std::optional<SkyPosition>& source);
 
 // A fit of the weights must see the source's surroundings, and the photons of low weight. So it

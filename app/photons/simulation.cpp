@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <random>
 
-#include "app/photons/ft1_writer.h"
+#include "app/photons/fits_output.h"
 #include "app/photons/weights/weighting.h"
 #include "base/error.h"
+#include "base/outputs.h"
 #include "base/stop_point.h"
 
 namespace spinseek {
@@ -21,7 +22,7 @@ constexpr double kConeDegrees = 3;
 constexpr double kSourceDecades = 0.7;
 constexpr double kBackgroundSlope = 1.2 * std::numbers::ln10;
 
-// The standard fixes the engine's numbers, but not its distributions'.
+// The C++ standard fixes an engine's output but not a distribution's, so these are our own.
 class Random {
  public:
   explicit Random(std::uint64_t seed) : engine_(seed) {}
@@ -92,7 +93,7 @@ Mjd draw_time(const Simulation& simulation, Random& random) {
 Mjd move_to_phase(Mjd tt, double phase_turns, const TimingModel& model,
                   const SkyPosition& position) {
   const Barycentring barycentring(model.position.value_or(position));
-  for (int round = 0; round < 8; ++round) {
+  for (int step = 0; step < 8; ++step) {
     const double now = model.phase_turns(barycentring.arrival(detect(tt)));
     const double miss = std::remainder(phase_turns - now, 1.0);
     tt = tt + miss / model.spin[0];
@@ -174,7 +175,7 @@ PhotonList simulate(const Simulation& simulation) {
 }
 
 void write_simulation(const Simulation& simulation, const std::filesystem::path& path) {
-  write_geocentred_ft1(draw_events(simulation), simulation.position, path);
+  write_output(path, geocentred_ft1(draw_events(simulation), simulation.position));
 }
 
 }  // namespace spinseek

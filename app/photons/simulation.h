@@ -15,14 +15,14 @@ enum class Profile {
   double_peak,  // two such peaks 0.45 turns apart, so that the fundamental is nearly empty
 };
 
-// |⟨exp(2πi n phase)⟩| of the pulsed photons. A pulsar's expected S at harmonic n is
-// √2 · (pulsed_fraction · this)² · PairCensus::strength.
+// Returns |⟨exp(2πi n phase)⟩| for the pulsed photons at harmonic n. A pulsar's expected S is in
+// proportion to (pulsed_fraction · this)².
 double harmonic_amplitude(Profile profile, int harmonic);
 
 struct SimulatedPulsar {
   TimingModel model;  // without a position, it is at the simulation's
   Profile profile = Profile::narrow;
-  double pulsed_fraction = 1;  // of the source's photons; over all pulsars, at most 1
+  double pulsed_fraction = 1;  // its share of the source's photons; the sum is at most 1
 };
 
 struct Simulation {
@@ -32,10 +32,10 @@ struct Simulation {
   double span_days = 1000;
   SkyPosition position{.ra_degrees = 150, .dec_degrees = 20};
 
-  // The part of the photons that come from the source. A photon's weight is the chance that it did,
+  // This fraction of the photons is from the source. A photon's weight is the chance that it is,
   // given its energy and direction; so at 1, every weight is 1.
   double source_fraction = 0.2;
-  // The part of each 95.5-minute orbit in which photons arrive. Below 1 it makes sidebands.
+  // Photons arrive in this fraction of each 95.5-minute orbit. Below 1 it makes sidebands.
   double visible_fraction = 1;
 
   std::vector<SimulatedPulsar> pulsars;  // none for noise
@@ -44,7 +44,7 @@ struct Simulation {
 // Throws InputError for values that make no sense.
 PhotonList simulate(const Simulation& simulation);
 
-// The same photons, to 60 ns, as a geocentred FT1 file.
+// Writes the same photons, to 60 ns, as a geocentred FT1 file. The same seed gives the same bytes.
 void write_simulation(const Simulation& simulation, const std::filesystem::path& path);
 
 }  // namespace spinseek

@@ -14,18 +14,18 @@ namespace {
 
 constexpr std::string_view kDigits = "0123456789";
 
-// In upper case, with no spaces, and with a hyphen for a typeset minus or dash.
+// Spells a name in upper case, with no spaces, and with a hyphen for a typeset minus or dash.
 std::string squeezed(std::string_view name) {
   std::string text = upper_case(name);
   for (const std::string_view dash : {"−", "–", "‐", "‑"}) {
     for (std::size_t at = 0; (at = text.find(dash, at)) != std::string::npos;)
-      text[at] = '-';  // its other bytes go below
+      text[at] = '-';  // The dash's other bytes are erased below.
   }
   std::erase_if(text, [](char c) { return c <= ' ' || c > '~' || c == '_'; });
   return text;
 }
 
-// Where the digits of a place start, as in 3FGLJ0030.4+0451 or PSRB1957+20.
+// Finds where the coordinates start in a name, as in 3FGLJ0030.4+0451 or PSRB1957+20.
 std::size_t start_of_place(std::string_view name) {
   const std::size_t sign = name.find_last_of("+-");
   if (sign == std::string_view::npos) return sign;
@@ -33,7 +33,7 @@ std::size_t start_of_place(std::string_view name) {
   return sign - start >= 4 ? start : std::string_view::npos;
 }
 
-// Both are squeezed. The LAT's last letters mark a source as confused, extended, or one part.
+// Both names are squeezed. The LAT's last letters mark a source as confused, extended, or one part.
 bool is_spelling_of(std::string_view typed, std::string_view name) {
   const std::size_t place = start_of_place(name);
   if (place == std::string_view::npos) return typed == name;
@@ -42,7 +42,7 @@ bool is_spelling_of(std::string_view typed, std::string_view name) {
          start_of_place(typed) != std::string_view::npos;
 }
 
-// Of a name such as 4FGLJ0030.4+0451.
+// Reads the coordinates in a name such as 4FGLJ0030.4+0451.
 std::optional<SkyPosition> place_in(std::string_view name) {
   const std::size_t start = start_of_place(name);
   if (start == std::string_view::npos) return std::nullopt;
@@ -75,7 +75,7 @@ std::size_t edits_between(std::string_view a, std::string_view b) {
 }
 
 std::string suggestion_for(std::span<const NamedSource> catalogue, const std::string& typed) {
-  constexpr double kFurthestDegrees = 1.2;  // of a name from 1950 too
+  constexpr double kFurthestDegrees = 1.2;  // This allows for B1950 coordinates.
   constexpr std::size_t kLongestName = 64;
   if (const std::optional<SkyPosition> place = place_in(typed); place && !catalogue.empty()) {
     const auto degrees = [&](const NamedSource& some) {

@@ -1,4 +1,4 @@
-// How pulsed some photons are, in plain double precision.
+// The statistics H and S say how pulsed some photons are. Here they are in double precision.
 #pragma once
 
 #include <array>
@@ -18,7 +18,7 @@ struct HTest {
 // The weighted H test (Kerr 2011, ApJ 732, 38).
 HTest h_test(std::span<const double> phase_turns, std::span<const double> weights);
 
-// The same, a photon at a time.
+// Computes the same H, one photon at a time.
 class RunningH {
  public:
   void add(double phase_turns, double weight);
@@ -34,8 +34,10 @@ struct Semicoherent {
   std::uint64_t pairs = 0;
 };
 
-// S over the pairs at most half a window apart, with no lag bins, in time linear in the photons.
-// `seconds` must be in rising order.
+// Returns S as the screen defines it, but with no lag bins and no cut on the pairs:
+//   S = sqrt(2 / sum u_jk^2) * sum u_jk cos(2 pi harmonic (phase_j - phase_k)),
+// where u_jk is w_j w_k times the Taper of the pair's lag, which ends at one window. `seconds` must
+// be in rising order. The time taken is linear in the photons.
 Semicoherent semicoherent(std::span<const double> seconds, std::span<const double> phase_turns,
                           std::span<const double> weights, double window_seconds, int harmonic);
 

@@ -5,8 +5,9 @@
 #include <numbers>
 #include <span>
 
-#include "app/table/text_table.h"
+#include "app/table/table.h"
 #include "base/log.h"
+#include "base/text.h"
 
 namespace spinseek {
 namespace {
@@ -36,12 +37,6 @@ PulsarGroup group_of(std::span<const KnownPulsar> members, std::size_t all) {
   group.sigma_y = std::sqrt(yy);
   group.correlation = xy / std::sqrt(xx * yy);
   return group;
-}
-
-std::size_t column_named(const TextRow& headings, std::string_view name) {
-  const auto found = std::ranges::find_if(
-      headings.fields, [&](const std::string& heading) { return mentions(heading, name); });
-  return found - headings.fields.begin();
 }
 
 }  // namespace
@@ -110,45 +105,23 @@ Population fit_population(std::vector<KnownPulsar> pulsars) {
   return population;
 }
 
-std::vector<KnownPulsar> parse_pulsars(std::string_view text) {
-  constexpr Range kAnySpin{1e-6, 2e4};
-  constexpr Range kAnySpinDown{-1e-6, 1e-6};
-  TextTable table(text, find_separator(text));
-  const TextRow* row = table.next();
-  const auto has_both = [](const TextRow& some) {
-    return std::max(column_named(some, "F0"), column_named(some, "F1")) < some.fields.size() &&
-           column_named(some, "F0") != column_named(some, "F1");
-  };
-  while (row != nullptr && row->is_comment && !has_both(*row)) row = table.next();
-  if (row == nullptr || !has_both(*row)) throw InputError("its headings must name f0 and f1");
-  const TextRow headings = *row;
-
+std::vector<KnownPulsar> parse_pulsars(InputBytes bytes) {
+  constexpr std::string_view kNotHertz = "K M KHZ MHZ RAD D DAY YR";
+  const TableKind kind{{{"f0 in Hz", "F0", "F0", kNotHertz}, {"f1 in Hz/s", "F1", "F1", kNotHertz}},
+                       "its headings must name f0 and f1"};
+  const auto table = open_table(std::move(bytes), kind);
+  const std::vector<std::size_t> columns = table->find_needed(kind);
   std::vector<KnownPulsar> pulsars;
   std::size_t left_out = 0;
-  DecimalReader decimals;
-  while ((row = table.next()) != nullptr) {
-    if (row->is_comment) continue;
-    at_line(*row, [&] {
-      if (row->fields.size() != headings.fields.size()) {
-        throw InputError("it has {}, under {}", counted(row->fields.size(), "field"),
-                         counted(headings.fields.size(), "heading"));
-      }
-      const auto value = [&](std::string_view name, Range allowed, std::string_view unit) {
-        const std::string& field = row->fields[column_named(headings, name)];
-        if (is_missing(field) || field == "*") return 0.0;
-        const std::optional<double> number = parse_number(decimals.with_point(field));
-        if (!number || !allowed.holds(*number))
-          throw InputError("{} is no {} in {}", excerpt(field), name, unit);
-        return *number;
-      };
-      const KnownPulsar pulsar{value("F0", kAnySpin, "Hz"), value("F1", kAnySpinDown, "Hz/s")};
-      if (pulsar.f0 > 0 && pulsar.f1 < 0) {
-        pulsars.push_back(pulsar);
-      } else {
-        ++left_out;
-      }
-    });
-  }
+  table->for_each_row([&] {
+    const KnownPulsar pulsar{table->number(columns[0], {1e-6, 2e4}, "an f0 in Hz").value_or(0),
+                             table->number(columns[1], {-1e-6, 1e-6}, "an f1 in Hz/s").value_or(0)};
+    if (pulsar.f0 > 0 && pulsar.f1 < 0) {
+      pulsars.push_back(pulsar);
+    } else {
+      ++left_out;
+    }
+  });
   if (pulsars.empty()) throw InputError("none of its pulsars has an f0, and an f1 under 0");
   if (left_out > 0)
     log::info("left out of the population: {} with no spin-down", counted(left_out, "row"));

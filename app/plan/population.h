@@ -1,10 +1,9 @@
 // Where pulsars are in spin and spin-down: a smooth prior, fitted to known ones.
 #pragma once
 
-#include <string>
-#include <string_view>
 #include <vector>
 
+#include "app/table/unpack.h"
 #include "base/range.h"
 
 namespace spinseek {
@@ -31,18 +30,19 @@ struct PulsarGroup {
 
 struct Population {
   std::vector<PulsarGroup> groups;
-  std::vector<KnownPulsar> pulsars;  // to draw
+  std::vector<KnownPulsar> pulsars;  // the report plots these
 };
 
-// Of the third LAT pulsar catalogue (Smith et al. 2023), with a few of its best-known pulsars.
+// The groups are fitted to the third LAT pulsar catalogue (Smith et al. 2023), and the pulsars are
+// a few of its best known.
 Population lat_population();
 
 // Young and recycled pulsars are each split into up to three groups by spin. Known pulsars carry
 // the bias of past searches, so each group is made wider than its members.
 Population fit_population(std::vector<KnownPulsar> pulsars);
 
-// From a table whose headings name f0 and f1. Rows that do not spin down are left out. Throws
-// InputError.
-std::vector<KnownPulsar> parse_pulsars(std::string_view text);
+// Reads a table whose headings name f0 and f1. Rows that do not spin down are left out. Throws
+// InputError, which does not name the file.
+std::vector<KnownPulsar> parse_pulsars(InputBytes bytes);
 
 }  // namespace spinseek

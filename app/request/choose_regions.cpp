@@ -12,11 +12,10 @@
 namespace spinseek {
 
 Population population_of(const BoxRequest& box) {
-  constexpr u64 kLargestTable = 1 << 24;
   if (!box.population) return lat_population();
-  const std::string text = read_file(*box.population, kLargestTable);
-  return with_file_name(box.population->string(),
-                        [&] { return fit_population(parse_pulsars(text)); });
+  return with_file_name(box.population->string(), [&] {
+    return fit_population(parse_pulsars(InputBytes::of_file(*box.population)));
+  });
 }
 
 std::vector<Region> choose_regions(const PlanRequest& request, const Source& source,

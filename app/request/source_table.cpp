@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "app/table/text_table.h"
-#include "base/range.h"
+#include "app/table/table.h"
+#include "app/timing/numbers.h"
+#include "base/text.h"
 
 namespace spinseek {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 constexpr std::size_t kMostSources = 100'000;
 constexpr std::size_t kLongestFolderName = 200;
 
-// As a flag is spelt. It is empty for a column that is only the user's.
+// Spells a heading as a flag is spelt. A column that is only for the user gets an empty name.
 std::string column_of(std::string_view heading) {
   if (heading.starts_with('_')) return "";
   std::string name(heading.substr(std::min(heading.find_first_not_of('-'), heading.size())));
@@ -22,46 +23,18 @@ std::string column_of(std::string_view heading) {
   return is_one_of(name, "note notes comment comments remark remarks") ? "" : name;
 }
 
-bool heads_sources(const TextRow& row) {
-  return std::ranges::any_of(
-      row.fields, [](const std::string& field) { return column_of(field) == "photons"; });
+bool is_known(const std::string& column, const std::vector<std::string>& flags) {
+  return is_one_of(column, "name photons share") || std::ranges::count(flags, column) > 0;
 }
 
-// It may follow a title. Without one, it may be the last comment before the sources.
-std::optional<TextRow> heading_row(std::string_view text, char separator) {
-  constexpr int kMostTitleRows = 10;
-  TextTable table(text, separator);
-  std::optional<TextRow> comment;
-  for (int rows = 0; rows <= kMostTitleRows;) {
-    const TextRow* row = nullptr;
-    try {
-      row = table.next();
-    } catch (const InputError&) {  // quotes look wrong under another file's separator
-      break;
-    }
-    if (row == nullptr) break;
-    if (!row->is_comment && heads_sources(*row)) return *row;
-    if (!row->is_comment) ++rows;
-    if (rows == 0) comment = *row;
-  }
-  return comment && heads_sources(*comment) ? comment : std::nullopt;
-}
-
-std::pair<TextRow, char> find_headings(std::string_view text) {
-  for (const char separator : {',', '\t', ';', '|', kBlanks}) {
-    if (const std::optional<TextRow> row = heading_row(text, separator)) return {*row, separator};
-  }
-  throw InputError("it needs a line of headings, and one must be 'photons'");
-}
-
-Fields columns_of(const TextRow& headings, const std::vector<std::string>& flags) {
+Fields columns_of(const Fields& headings, const std::vector<std::string>& flags) {
   Fields columns;
-  for (const std::string& heading : headings.fields) {
+  for (const std::string& heading : headings) {
     const std::string& column = columns.emplace_back(column_of(heading));
     if (column.empty()) continue;
     if (std::ranges::count(columns, column) > 1)
       throw InputError("it has two columns {}", excerpt(heading));
-    if (!is_one_of(column, "name photons share") && std::ranges::count(flags, column) == 0) {
+    if (!is_known(column, flags)) {
       throw InputError(
           "the column {} is no flag for photons, box or depth; to leave it out, start its heading "
           "with _",
@@ -72,9 +45,7 @@ Fields columns_of(const TextRow& headings, const std::vector<std::string>& flags
 }
 
 void put_cell(const std::string& column, std::string text, char separator, SourceRow& row) {
-  // A spreadsheet's error is not among these, and 'none' is a value.
-  const bool is_blank = text.empty() || is_one_of(upper_case(text), "NA N/A NAN NULL - --");
-  if (column.empty() || (is_blank && column != "name")) return;
+  if (column.empty() || (is_missing(text) && column != "name")) return;
   // Semicolons are how a spreadsheet with decimal commas saves a table.
   constexpr std::string_view kNotNumbers =
       "name source photons par spacecraft catalogue bank population weights harmonics sky-ellipse";
@@ -94,42 +65,42 @@ void put_cell(const std::string& column, std::string text, char separator, Sourc
   }
 }
 
-std::string default_name(const SourceRow& row, std::size_t line) {
-  if (row.cells.contains("source")) return row.cells.at("source");
-  return row.photons.empty() ? fmt::format("line {}", line) : row.photons;
-}
-
-SourceRow source_of(const TextRow& text, const Fields& columns, char separator) {
+SourceRow source_in(TableReader& table, const Fields& columns) {
   SourceRow row;
-  for (std::size_t i = 0; i < std::min(columns.size(), text.fields.size()); ++i)
-    put_cell(columns[i], text.fields[i], separator, row);
-  if (row.name.empty()) row.name = default_name(row, text.line);
-  if (row.photons.empty()) row.fault = "it names no photons";
-  if (text.fields.size() != columns.size()) {
-    row.fault = fmt::format("it has {}, under {}", counted(text.fields.size(), "field"),
-                            counted(columns.size(), "heading"));
+  for (std::size_t c = 0; c < columns.size(); ++c) {
+    put_cell(columns[c], std::string(table.cell(c)), table.separator, row);
   }
-  if (!row.fault.empty()) row.fault = fmt::format("line {}: {}", text.line, row.fault);
+  if (row.name.empty()) row.name = row.cells.contains("source") ? row.cells["source"] : row.photons;
+  if (row.name.empty()) row.name = table.place();
+  if (row.photons.empty()) row.fault = "it names no photons";
+  if (const std::string misfit = table.misfit(); !misfit.empty()) row.fault = misfit;
+  if (!row.fault.empty()) row.fault = fmt::format("{}: {}", table.place(), row.fault);
   return row;
 }
 
 }  // namespace
 
-std::vector<SourceRow> parse_source_table(std::string_view text,
-                                          const std::vector<std::string>& flags) {
-  const auto [headings, separator] = find_headings(text);
-  const Fields columns = columns_of(headings, flags);
+std::vector<SourceRow> parse_source_table(InputBytes bytes, const std::vector<std::string>& flags) {
+  const auto is_usual = [&](const std::string& heading) {
+    return is_filled(heading) &&
+           (column_of(heading).empty() || is_known(column_of(heading), flags));
+  };
+  const auto table =
+      open_table(std::move(bytes), {{{"photons", "PHOTONS"}},
+                                    "it needs a line of headings, and one must be 'photons'",
+                                    {},
+                                    is_usual});
+  const Fields columns = columns_of(table->headings, flags);
   std::vector<SourceRow> rows;
-  std::map<std::string, std::size_t> line_of_folder;
-  TextTable table(text, separator);
-  while (const TextRow* row = table.next()) {
-    if (row->is_comment || row->line <= headings.line) continue;
+  std::map<std::string, std::string> place_of_folder;
+  while (table->next()) {
     if (rows.size() == kMostSources) throw InputError("it has over {} sources", kMostSources);
-    const std::string& name = rows.emplace_back(source_of(*row, columns, separator)).name;
-    const auto [first, is_new] = line_of_folder.emplace(upper_case(folder_name(name)), row->line);
+    const std::string& name = rows.emplace_back(source_in(*table, columns)).name;
+    const auto [first, is_new] =
+        place_of_folder.emplace(upper_case(folder_name(name)), table->place());
     if (!is_new) {
-      throw InputError("line {}: {} would share a folder with line {}; give it another name",
-                       row->line, excerpt(name), first->second);
+      throw InputError("{}: {} would share a folder with {}; give it another name", table->place(),
+                       excerpt(name), first->second);
     }
   }
   if (rows.empty()) throw InputError("it has no sources");

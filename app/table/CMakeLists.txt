@@ -1,3 +1,5 @@
 pkg_check_modules(CFITSIO REQUIRED IMPORTED_TARGET GLOBAL cfitsio)
+find_package(EXPAT REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
-spinseek_module(table spinseek_timing PkgConfig::CFITSIO ZLIB::ZLIB ${CSV_LIBRARY})
+spinseek_module(table spinseek_timing PkgConfig::CFITSIO)
+target_link_libraries(spinseek_table PRIVATE EXPAT::EXPAT ZLIB::ZLIB ${CSV_LIBRARY})

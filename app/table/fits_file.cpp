@@ -104,7 +104,7 @@ FitsFile::FitsFile(const std::string& path) : state_(std::make_unique<State>()) 
     state.size = state.unpacked.size();
     fits_open_memfile(&file, "unpacked", READONLY, &state.memory, &state.size, 0, nullptr, &status);
   } else {
-    // Absolute, because even this call gives a meaning to a leading ~ or blank.
+    // The path is made absolute, because even this call gives a meaning to a leading ~ or blank.
     state.size = std::filesystem::file_size(path);
     fits_open_diskfile(&file, std::filesystem::absolute(path).string().c_str(), READONLY, &status);
   }
@@ -153,11 +153,11 @@ void FitsFile::enter(int unit) {
     int type = 0;
     LONGLONG repeat = 0;
     check(fits_get_eqcoltypell(file, number, &type, &repeat, nullptr, &status));
-    columns_.push_back({state_->card(fmt::format("TTYPE{}", number)).value,
-                        text(fmt::format("TUNIT{}", number)), number, repeat,
-                        type == TFLOAT || type == TDOUBLE,
-                        type >= TBYTE && type <= TDOUBLE && type != TLOGICAL && type != TSTRING,
-                        (type == TBIT && repeat == 32) || (type == TBYTE && repeat == 4)});
+    columns_.push_back(
+        {state_->card(fmt::format("TTYPE{}", number)).value, text(fmt::format("TUNIT{}", number)),
+         number, repeat, type == TFLOAT || type == TDOUBLE,
+         type >= TBYTE && type <= TDOUBLE && type != TLOGICAL && type != TSTRING,
+         (type == TBIT && repeat == 32) || (type == TBYTE && repeat == 4), type == TSTRING});
   }
 }
 
@@ -252,29 +252,28 @@ FitsClock FitsFile::clock(const FitsColumn& time) const {
   return clock;
 }
 
-std::vector<std::string> FitsFile::texts(std::string_view name) {
-  constexpr LONGLONG kWidest = 256;
-  const auto found = std::ranges::find(
-      columns_, upper_case(name), [](const FitsColumn& some) { return upper_case(some.name); });
-  if (found == columns_.end()) return {};
+std::string FitsFile::cell(const FitsColumn& column, std::uint64_t row) {
   fitsfile* file = state_->file.get();
+  const auto number = static_cast<LONGLONG>(row) + 1;
   int status = 0;
-  int type = 0;
-  LONGLONG repeat = 0;
-  LONGLONG width = 0;
-  check(fits_get_coltypell(file, found->number, &type, &repeat, &width, &status));
-  if (type != TSTRING || repeat < 1 || std::max(repeat, width) > kWidest) return {};
-  std::vector<std::string> all;
-  std::string no_null;
   int any_null = 0;
-  for (std::uint64_t row = 1; row <= rows_; ++row) {
-    std::array<char, kWidest + 1> cell{};
-    char* start = cell.data();
-    check(fits_read_col_str(file, found->number, static_cast<LONGLONG>(row), 1, 1, no_null.data(),
-                            &start, &any_null, &status));
-    all.emplace_back(trim(start));
+  if (column.is_number && column.repeat == 1) {
+    double value = 0;
+    check(fits_read_col_dbl(file, column.number, number, 1, 1,
+                            std::numeric_limits<double>::quiet_NaN(), &value, &any_null, &status));
+    return fmt::format("{}", value);
   }
-  return all;
+  if (!column.is_text) return "";
+  LONGLONG width = 0;
+  check(fits_get_coltypell(file, column.number, nullptr, nullptr, &width, &status));
+  const auto longest = static_cast<std::size_t>(std::max<LONGLONG>(column.repeat, width));
+  if (column.repeat < 1 || longest > kMaxLineBytes) return "";
+  std::string no_null;
+  std::string text(longest + 1, '\0');
+  char* start = text.data();
+  check(fits_read_col_str(file, column.number, number, 1, 1, no_null.data(), &start, &any_null,
+                          &status));
+  return std::string(trim(start));
 }
 
 void FitsFile::scan(const std::vector<const FitsColumn*>& wanted,

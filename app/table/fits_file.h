@@ -21,6 +21,7 @@ struct FitsColumn {
   bool is_float = false;
   bool is_number = false;
   bool is_packed = false;  // 32 bits, stored as 32X or 4B
+  bool is_text = false;
 };
 
 // Turns a time column's values into dates.
@@ -30,7 +31,7 @@ struct FitsClock {
   TimeScale scale = TimeScale::tt;
 
   bool in_tdb() const { return is_barycentric(scale); }
-  // In TDB if in_tdb(), else in TT.
+  // The date is in TDB if in_tdb(), and else in TT.
   Mjd at(double value) const;
 };
 
@@ -45,13 +46,13 @@ class FitsFile {
   // Makes the first table for which `wanted` holds the current one, if there is any.
   bool find_table(const std::function<bool()>& wanted);
 
-  // The rest is of the current table.
-  int table_number() const;  // of its header unit, from 1
+  // All that follows is about the current table.
+  int table_number() const;  // its place among the header units, from 1
   std::uint64_t rows() const { return rows_; }
   const std::vector<FitsColumn>& columns() const { return columns_; }
-  // A column of numbers, whatever the letter case; null if there is none.
+  // Finds a column of numbers, in any letter case. Returns null if there is none.
   const FitsColumn* column(std::string_view name, std::int64_t repeat = 1) const;
-  // A column of 32 flags, however it is stored. `scan` gives them as one number.
+  // Finds a column of 32 flags, however it is stored. `scan` gives them as one number.
   const FitsColumn* flags_column(std::string_view name) const;
 
   // A keyword that the table lacks is looked for in the primary header. Text is in upper case.
@@ -60,7 +61,7 @@ class FitsFile {
   std::optional<double> number(const std::string& keyword) const;
   std::vector<std::string> keywords() const;
   std::string telescope() const;
-  // A keyword that is a time in TIMEUNIT, such as TIMEDEL; 0 if it is absent.
+  // Reads a keyword that is a time in TIMEUNIT, such as TIMEDEL. Returns 0 if it is absent.
   double seconds(const std::string& keyword) const;
   FitsClock clock(const FitsColumn& time) const;
 
@@ -68,8 +69,8 @@ class FitsFile {
   void scan(const std::vector<const FitsColumn*>& wanted,
             const std::function<void(std::uint64_t, std::span<const double>)>& take);
 
-  // Each row's text in a column, whatever the letter case of its name; none if it is not of text.
-  std::vector<std::string> texts(std::string_view name);
+  // Returns a cell as text, which is empty for an array. A number parses back to the same value.
+  std::string cell(const FitsColumn& column, std::uint64_t row);
 
  private:
   struct State;
@@ -80,7 +81,7 @@ class FitsFile {
   std::vector<FitsColumn> columns_;
 };
 
-// CFITSIO's words for a status.
+// Returns CFITSIO's words for a status.
 std::string fits_complaint(int status);
 
 }  // namespace spinseek

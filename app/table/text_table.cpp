@@ -1,231 +1,185 @@
-#include "app/table/text_table.h"
-
-#include <csv.h>
-
+// Tables in text, as people, R, spreadsheets and catalogue servers save them.
 #include <algorithm>
+#include <array>
+#include <deque>
 #include <map>
-#include <new>
 
-#include "base/error.h"
+#include "app/table/text_header.h"
+#include "app/table/text_rows.h"
 
 namespace spinseek {
 namespace {
 
-void free_parser(csv_parser* parser) {
-  csv_free(parser);
-  delete parser;
-}
+constexpr std::size_t kHeaderReach = 100;  // rows before the data that may be its header
+constexpr std::size_t kSampleRows = 200;   // that decide the separator
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
-bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
+class TextTable : public TableReader {
+ public:
+  TextTable(InputBytes bytes, const TableKind& kind, char between)
+      : rows_(std::move(bytes), between), is_numeric_(kind.is_numeric) {
+    separator = between;
+    const TextRow first = read_preamble(kind);
+    const TextHeader header = find_header(first, preamble, kind);
+    headings = header.headings;
+    units.resize(headings.size());
+    has_header = header.row != nullptr;
+    if (has_header) repeats_.push_back(header.row->fields);
+    const TextRow* title = nullptr;
+    for (const TextRow& row : preamble) {
+      const bool is_below = has_header && &row > header.row;
+      if ((is_below || !has_header) && early_.empty() && are_units(row.fields)) {
+        if (const std::optional<Fields> aligned = as_headings(row, first)) units = *aligned;
+        repeats_.push_back(row.fields);
+      } else if (!row.is_comment && is_below && kind.by_place.empty()) {
+        if (!is_rule(row)) early_.push_back(row);
+      } else if (!row.is_comment) {
+        title = &row;
+      }
+    }
+    if (title != nullptr && title != header.row) warn_if_like_data(*title);
+    if (!first.fields.empty()) early_.push_back(first);
+  }
 
-// What a spreadsheet leaves in a cell that it could not compute. It is no comment.
-bool starts_with_error(std::string_view text) {
-  static const auto errors =
-      split_words("#N/A #DIV/0! #VALUE! #REF! #NUM! #NULL! #NAME? #SPILL! #CALC! #ERROR!");
-  return std::ranges::any_of(errors,
-                             [text](std::string_view error) { return text.starts_with(error); });
-}
+  bool next() override {
+    do {
+      if (early_.empty()) {
+        row_ = read_row();
+      } else {
+        row_ = &(held_ = early_.front());
+        early_.pop_front();
+      }
+    } while (row_ != nullptr && (row_->is_comment || is_rule(*row_) ||
+                                 std::ranges::count(repeats_, row_->fields) > 0));
+    return row_ != nullptr;
+  }
 
-std::string pointed(std::string_view field) {
-  std::string text(field);
-  std::replace(text.begin(), text.end(), ',', '.');
-  return text;
-}
+  std::string place() const override { return fmt::format("line {}", row_->line); }
 
-// How well a separator suits the rows of one width. More is better, and the first member counts
-// most.
-struct Suitability {
-  std::size_t numeric_characters = 0;
-  std::size_t rows = 0;
-  auto operator<=>(const Suitability&) const = default;  // NOLINT(modernize-use-nullptr)
+  std::string misfit() const override {
+    const Fields& fields = row_->fields;
+    const Fields& longer = fields.size() < headings.size() ? headings : fields;
+    if (std::any_of(longer.begin() + std::min(std::ssize(fields), std::ssize(headings)),
+                    longer.end(), is_filled)) {
+      return fmt::format("it has {}, and the table has {}", counted(fields.size(), "field"),
+                         counted(headings.size(), "column"));
+    }
+    for (std::size_t c = 0; !has_header && c < std::min(fields.size(), headings.size()); ++c) {
+      if (headings[c].empty() && is_number(fields[c])) {
+        return "it has a value where the first row has none; add a header line";
+      }
+    }
+    return {};
+  }
+
+  std::string_view cell(std::size_t column) override {
+    return column < row_->fields.size() ? std::string_view(row_->fields[column]) : "";
+  }
+
+ private:
+  const TextRow* read_row() {
+    TextRow* row = rows_.next();
+    const auto is_plain = [](const std::string& field) {
+      return field.empty() || is_number(field);
+    };
+    if (row != nullptr && is_numeric_ && !std::ranges::all_of(row->fields, is_plain)) {
+      const auto words = split_words(row->text, " \t,;");
+      if (words.size() == 3 && std::ranges::all_of(words, is_number) &&
+          row->text.find('.') != std::string::npos) {
+        row->fields.assign(words.begin(), words.end());
+      }
+    }
+    return row;
+  }
+
+  // Returns the first row of data, or an empty row if none fits the header.
+  TextRow read_preamble(const TableKind& kind) {
+    while (const TextRow* row = read_row()) {
+      if (starts_data(*row, preamble, kind)) return *row;
+      preamble.push_back(*row);
+      if (preamble.size() <= kHeaderReach) continue;
+      if (kind.by_place.empty() && !preamble[0].is_comment && kind.is_named_by(preamble[0].fields))
+        break;
+      preamble.erase(preamble.begin());
+    }
+    if (kind.by_place.empty()) return {};
+    throw InputError("it is not a FITS file, and as text it has no row of numbers{}",
+                     preamble.empty() ? "" : "; it ends with " + excerpt(preamble.back().text));
+  }
+
+  // A line with digits, in any script, just before the data may be a damaged row.
+  void warn_if_like_data(const TextRow& title) {
+    const auto is_digit = [](char c) { return (c >= '0' && c <= '9') || (c & 0x80) != 0; };
+    if (std::ranges::count_if(title.text, is_digit) > 2) {
+      warnings.push_back(fmt::format("the line {} is skipped as a title", excerpt(title.text)));
+    }
+  }
+
+  TextRows rows_;
+  bool is_numeric_;
+  std::vector<Fields> repeats_;  // the header and units, which tables that were joined repeat
+  std::deque<TextRow> early_;    // rows of data that were read in search of the header
+  TextRow held_;
+  const TextRow* row_ = nullptr;
 };
 
-Suitability suitability(std::string_view text, char separator) {
-  constexpr std::size_t kSampleRows = 200;
-  Suitability found;
-  std::map<std::size_t, Suitability> by_width;
-  bool one_heading = false;
+// How well a separator suits a table. More is better, and the first member counts most.
+using Suitability = std::array<std::size_t, 3>;
+
+// Where a header is needed, it counts whether any row fits under one, then how many of its headings
+// are usual, and then how many rows fit.
+Suitability rows_under_header(std::string_view sample, const TableKind& kind, char separator) {
+  Suitability found{};
   try {
-    TextTable table(text, separator);
-    for (std::size_t rows = 0; rows < kSampleRows;) {
-      const TextRow* row = table.next();
-      if (row == nullptr) break;
-      if (row->is_comment) continue;
-      ++rows;
-      const bool is_lone = row->fields.size() == 1;
-      std::size_t characters = 0;
-      for (const std::string& field : row->fields) {
-        // With nothing beside it, 55000,5 is one number only under a lone heading.
-        const bool is_doubtful = is_lone && !one_heading && field.find(',') != std::string::npos;
-        if (is_number(field) && !is_doubtful) characters += field.size();
-      }
-      if (found.numeric_characters == 0 && !is_number(row->fields[0])) {
-        one_heading = is_lone && row->text.find(',') == std::string_view::npos;
-      }
-      Suitability& alike = by_width[row->fields.size()];
-      alike = {alike.numeric_characters + characters, alike.rows + 1};
-      found = std::max(found, alike);
+    TextTable table(sample, kind, separator);
+    found[1] = 1 + std::ranges::count_if(table.headings, kind.is_usual_heading);
+    for (std::size_t rows = 0; rows < kSampleRows && table.next(); ++rows) {
+      if (table.misfit().empty()) found = {1, found[1], found[2] + 1};
     }
   } catch (const InputError&) {
-    ++found.numeric_characters;  // so that reading meets the fault again, if no other can do better
+    return found;  // Quotes look wrong under another file's separator.
   }
   return found;
 }
 
-// Between blanks, "time (s)" is one heading.
-Fields with_units_joined(const Fields& words) {
-  Fields headings;
-  for (const std::string& word : words) {
-    if (!headings.empty() && (word.starts_with('(') || word.starts_with('['))) {
-      headings.back() += " " + word;
-    } else {
-      headings.push_back(word);
+// Elsewhere it counts how many characters are in numbers, in rows of one width, and then the rows.
+Suitability numeric_characters(std::string_view sample, char separator) {
+  Suitability found{};
+  std::map<std::size_t, Suitability> by_width;
+  bool one_heading = false;
+  try {
+    TextRows text(sample, separator);
+    const TextRow* row = nullptr;
+    for (std::size_t rows = 0; rows < kSampleRows && (row = text.next()) != nullptr;) {
+      if (row->is_comment) continue;
+      ++rows;
+      const bool is_lone = row->fields.size() == 1;
+      if (found[0] == 0 && !is_number(row->fields[0])) {
+        one_heading = is_lone && row->text.find(',') == std::string::npos;
+      }
+      Suitability& alike = by_width[row->fields.size()];
+      for (const std::string& field : row->fields) {
+        // With nothing beside it, 55000,5 is one number only under a lone heading.
+        const bool is_doubtful = is_lone && !one_heading && field.find(',') != std::string::npos;
+        if (is_number(field) && !is_doubtful) alike[0] += field.size();
+      }
+      ++alike[1];
+      found = std::max(found, alike);
     }
+  } catch (const InputError&) {
+    ++found[0];  // Reading then meets the fault again, unless another separator does better.
   }
-  return headings;
-}
-
-std::size_t filled_width(const Fields& fields) {
-  std::size_t width = fields.size();
-  while (width > 0 && fields[width - 1].empty()) --width;
-  return width;
+  return found;
 }
 
 }  // namespace
 
-TextTable::TextTable(std::string_view text, char separator, std::size_t lines_before)
-    : lines_(text),
-      separator_(separator),
-      lines_before_(lines_before),
-      parser_(new csv_parser{}, free_parser) {
-  csv_init(parser_.get(), CSV_EMPTY_IS_NULL);
-  csv_set_delim(parser_.get(), separator);
-}
-
-void TextTable::feed(std::string_view line) {
-  buffer_.assign(line);
-  if (separator_ == kBlanks) std::replace(buffer_.begin(), buffer_.end(), '\t', kBlanks);
-  buffer_ += '\n';
-  const auto take_field = [](void* start, std::size_t size, void* self) {
-    TextTable& table = *static_cast<TextTable*>(self);
-    if (start == nullptr && table.separator_ == kBlanks) return;
-    table.row_.fields.emplace_back(trim({static_cast<const char*>(start), size}));
-  };
-  const auto end_row = [](int, void* self) { static_cast<TextTable*>(self)->row_ended_ = true; };
-  if (csv_parse(parser_.get(), buffer_.data(), buffer_.size(), take_field, end_row, this) !=
-      buffer_.size()) {
-    throw std::bad_alloc();
-  }
-}
-
-// A spreadsheet's cell may hold line ends. But one stray quote must not swallow rows.
-void TextTable::finish_quoted_row() {
-  for (std::size_t bytes = 0; !row_ended_;) {
-    const std::optional<std::string_view> line = lines_.next();
-    const std::string_view text = line.value_or("");
-    const auto inside = split_words(text.substr(0, text.find('"')), std::string{separator_, '\t'});
-    bytes += text.size() + 1;
-    if (!line || bytes > kMaxLineBytes || std::ranges::any_of(inside, is_number)) {
-      throw InputError("line {}: a quote is not closed", row_.line);
-    }
-    feed(*line);
-  }
-}
-
-const TextRow* TextTable::next() {
-  for (bool gap = false; const std::optional<std::string_view> whole = lines_.next(); gap = true) {
-    std::string_view line = *whole;
-    if (trim(line).empty()) continue;
-    row_.is_comment = trim(line).starts_with('#') && !starts_with_error(trim(line));
-    if (row_.is_comment) {
-      line = trim(line.substr(line.find('#') + 1));
-    } else if (const std::size_t remark = line.find(" #");
-               remark < line.find('"') && !starts_with_error(line.substr(remark + 1))) {
-      line = line.substr(0, remark);
-    }
-    if (trim(line).empty()) continue;
-    row_.fields.clear();
-    row_.text = trim(line);
-    row_.line = lines_read();
-    row_.follows_gap = gap;
-    row_ended_ = false;
-    feed(line);
-    if (!row_ended_ && row_.is_comment) feed("\"");
-    finish_quoted_row();
-    if (filled_width(row_.fields) > 0) return &row_;
-  }
-  return nullptr;
-}
-
-char find_separator(std::string_view text) {
-  char best = '\t';
-  Suitability most = suitability(text, best);
-  for (const char separator : {';', ',', '|', kBlanks}) {
-    if (const Suitability found = suitability(text, separator); found > most) {
-      most = found;
-      best = separator;
-    }
-  }
-  return best;
-}
-
-std::string DecimalReader::with_point(std::string_view field) {
-  const std::size_t at = field.find_first_of(".,");
-  if (at == std::string_view::npos || field[at] == mark_ || !is_number(field))
-    return pointed(field);
-  if (mark_ != 0) {
-    throw InputError(
-        "{} has a '{}' where earlier numbers have a '{}'; use one decimal mark, and none for "
-        "thousands",
-        excerpt(field), field[at], mark_);
-  }
-  mark_ = field[at];
-  return pointed(field);
-}
-
-bool is_number(std::string_view field) { return parse_number(pointed(field)).has_value(); }
-
-bool is_missing(std::string_view field) {
-  return field.empty() || starts_with_error(field) ||
-         is_one_of(upper_case(field), "NAN -NAN NA N/A NULL NONE INF -INF - --");
-}
-
-bool mentions(std::string_view heading, std::string_view words) {
-  std::string spaced;
-  for (char last = ' '; const char c : heading) {
-    if (is_lower(last) && is_upper(c)) spaced += ' ';
-    spaced += is_lower(c) || is_upper(c) || is_digit(c) || (c & 0x80) != 0 ? c : ' ';
-    last = c;
-  }
-  spaced = upper_case(spaced + " " + std::string(heading));  // whole too, for the likes of ToA
-  return std::ranges::any_of(split_words(spaced),
-                             [words](std::string_view word) { return is_one_of(word, words); });
-}
-
-std::optional<Fields> as_headings(const TextRow& row, const TextRow& data) {
-  std::vector<Fields> readings = {row.fields, with_units_joined(row.fields)};
-  if (row.is_comment) {  // numpy puts its header there as it was typed, whatever the separator
-    const auto words = split_words(row.text, " \t,;");
-    readings.push_back(with_units_joined({words.begin(), words.end()}));
-  }
-  if (row.fields.size() != data.fields.size() || row.text.find_first_of(",;|\t") == row.text.npos) {
-    std::swap(readings[0], readings[1]);
-  }
-  for (Fields& headings : readings) {
-    const bool has_row_names =
-        !row.is_comment && headings.size() + 1 == data.fields.size() &&
-        (data.text.starts_with('"') ? data.fields[0].find_first_of(".,") == std::string::npos
-                                    : data.fields[0] == "1");
-    if (has_row_names) headings.insert(headings.begin(), "");
-    if (filled_width(headings) <= data.fields.size() &&
-        filled_width(data.fields) <= headings.size()) {
-      headings.resize(data.fields.size());
-      return headings;
-    }
-  }
-  return std::nullopt;
+std::unique_ptr<TableReader> open_text_table(InputBytes bytes, const TableKind& kind) {
+  constexpr std::array kSeparators = {'\t', ';', ',', '|', kBlanks};
+  const char separator = std::ranges::max(kSeparators, {}, [&](char some) {
+    return kind.by_place.empty() ? rows_under_header(bytes.piece(), kind, some)
+                                 : numeric_characters(bytes.piece(), some);
+  });
+  return std::make_unique<TextTable>(std::move(bytes), kind, separator);
 }
 
 }  // namespace spinseek

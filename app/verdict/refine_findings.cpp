@@ -10,6 +10,7 @@
 #include "app/statistics/roots.h"
 #include "app/statistics/significance.h"
 #include "app/timing/par_file.h"
+#include "base/error.h"
 #include "base/fingerprint.h"
 
 namespace spinseek {
@@ -90,7 +91,7 @@ Findings refine_findings(const RefineBox& box, const CoherentPeak& peak, const T
   Candidate candidate;
   candidate.signal.at = candidate.spin = parameters_of(best);
   candidate.signal.s = semicoherent(folded.emitted_seconds, folded.phase_turns, folded.weights,
-                                    2 * search.summary.window_seconds, 1)
+                                    search.summary.window_seconds, 1)
                            .s;
   candidate.h = peak.h;
   const double unexplained = unexplained_h(peak.h, candidate.spin, search.summary);

@@ -79,22 +79,6 @@ std::vector<std::string> par_seeds() {
       "56000\nFD1 1e-5\nEPHEM DE440\n"};
 }
 
-std::vector<std::string> text_seeds() {
-  return {
-      "55000.123456789012345\n5.5001D4\nnan\n",
-      "\xEF\xBB\xBFSome title\r\n\r\n\"Time (MJD)\";weight;p\r\n55000,5;0,25;1\r\n55001;NA;0\r\n",
-      "# met [s] weight\n239618460.82279235\t0.5 # note\n3e8   1\n",
-      "name,toa,prob,\nx,56000.25,1e-3,\n,,,\nname,toa,prob,\ny,56001,0,\n",
-      "\"MJD_UTC\" \"w\" \"det\"\n\"1\" 56000.5 0.5 \"a\nb\"\n\"2\" 56001 1 c\n",
-      "\"\";\"V1\"\n1;56000,5\n"};
-}
-
-std::vector<std::string> bank_seeds() {
-  return {"0.38196675 0.0892 56572.9751121\n1.5D0\t3 5.5e4\n",
-          "# orbits\r\npb,a1,tasc\r\n0.1,0,55000 # none\r\n",
-          "\"a1 (lt-s)\" tasc pb\n\"1\" 1,5 55000 2\n"};
-}
-
 const std::vector<WorkUnit>& small_units() {
   static const std::vector<WorkUnit> units{small_unit(), read_work_unit(old_sample(".wu"))};
   return units;

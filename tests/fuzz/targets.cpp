@@ -5,8 +5,6 @@
 
 #include "app/fit/pulse_template.h"
 #include "app/folder/regions_file.h"
-#include "app/photons/events.h"
-#include "app/plan/bank_file.h"
 #include "app/timing/par_file.h"
 #include "app/unit/checkpoint.h"
 #include "app/unit/envelope.h"
@@ -64,42 +62,6 @@ bool pulse_template(std::string_view bytes) {
 
 std::vector<std::string> template_seeds() {
   return {format_template(PulseTemplate({{0.3, 0.1, 0.02}, {0.4, 0.55, 0.1}}))};
-}
-
-bool text(std::string_view bytes) {
-  const auto parse = [bytes](const WeightChoice& weights, const TextOptions& options) {
-    return without_complaint([&] {
-      for (const Event& event : parse_text_events(bytes, weights, options).events) {
-        expect(event.time.seconds >= 0 && event.time.seconds < kSecondsPerDay,
-               "a time is in its day");
-        expect(!(event.weight < 0 || event.weight > 1), "a weight is from 0 to 1, or NaN");
-      }
-    });
-  };
-  const bool as_seconds = parse(WeightChoice("p"), {.seconds_from = kFermiOrigin});
-  return parse({}, {}) || as_seconds;
-}
-
-bool bank(std::string_view bytes) {
-  return without_complaint([bytes] {
-    for (const BankOrbit& orbit : BankParser().parse(bytes)) {
-      Parameters at{};
-      orbit.put(at, {56000, 0});
-      expect(at[kA1] >= 0 && at[kFb] > 0 && std::isfinite(at[kFb] + at[kTasc]),
-             "an orbit is usable");
-    }
-  });
-}
-
-bool population(std::string_view bytes) {
-  return without_complaint([bytes] {
-    for (const PulsarGroup& group : fit_population(parse_pulsars(bytes)).groups)
-      expect(Range{0, 1.001}.holds(group.share_in({1, 100}, {-1e-9, 0})), "a share is from 0 to 1");
-  });
-}
-
-std::vector<std::string> population_seeds() {
-  return {"name,f0,f1\nA,4.5,-2e-13\nB,300,-1e-15\nC,11,-1e-11\n", "# F0 F1\n4,5 -2e-13\n300 *\n"};
 }
 
 bool regions(std::string_view bytes) {
@@ -168,12 +130,9 @@ const std::map<std::string, Target>& targets() {
   static const std::map<std::string, Target> all = {
       {"par", {par, par_seeds}},
       {"template", {pulse_template, template_seeds}},
-      {"text", {text, text_seeds}},
-      {"bank", {bank, bank_seeds}},
-      {"population", {population, population_seeds}},
+      {"table", {table, table_seeds}},
       {"regions", {regions, regions_seeds}},
       {"source_name", {opens<open_source_name>, source_name_seeds}},
-      {"sources", {opens<open_sources>, sources_seeds}},
       {"prior", {opens<open_prior>, prior_seeds}},
       {"work_unit", {work_unit, work_unit_seeds}},
       {"result", {result, result_seeds}},

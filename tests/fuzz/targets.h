@@ -22,8 +22,7 @@ const std::map<std::string, Target>& targets();
 // The binary formats' targets take an input both as a file and as contents, which they seal so that
 // it gets past the checksum. So their seeds are of both kinds.
 std::vector<std::string> par_seeds();
-std::vector<std::string> text_seeds();
-std::vector<std::string> bank_seeds();
+std::vector<std::string> table_seeds();
 std::vector<std::string> work_unit_seeds();
 std::vector<std::string> result_seeds();
 std::vector<std::string> checkpoint_seeds();
@@ -34,7 +33,6 @@ std::vector<std::string> job_seeds();
 std::vector<std::string> merge_state_seeds();
 std::vector<std::string> source_name_seeds();
 std::vector<std::string> prior_seeds();
-std::vector<std::string> sources_seeds();
 
 // These parse a whole file and use it, or throw InputError.
 void open_plan(std::string_view file);
@@ -44,7 +42,9 @@ void open_job(std::string_view file);
 void open_merge_state(std::string_view file);
 void open_source_name(std::string_view text);
 void open_prior(std::string_view text);
-void open_sources(std::string_view text);
+
+// Whether any caller of the table reader took the bytes.
+bool table(std::string_view bytes);
 
 // The units that the checkpoints belong to, one of each format.
 const std::vector<WorkUnit>& small_units();

@@ -4,7 +4,6 @@
 
 #include "app/cli/quantities.h"
 #include "app/photons/source_names.h"
-#include "app/request/source_table.h"
 #include "tests/fuzz/targets.h"
 
 namespace spinseek::fuzz {
@@ -34,20 +33,6 @@ void open_prior(std::string_view text) {
     cli::ellipse_flag("--sky-ellipse", flag);
   } else if (!(prior->sigma >= 0) || !std::isfinite(prior->sigma) || !std::isfinite(prior->value)) {
     throw std::logic_error("a Gaussian is finite");
-  }
-}
-
-std::vector<std::string> sources_seeds() {
-  return {"name,photons,f0,harmonics\nJ0030,a.fits,205:206,\"1,2\"\n",
-          "# Source;Photons;share\r\n4FGL J0030.4+0451;@b.txt;0,5\r\n",
-          "photons f0 _flux\n\"a b.fits\" NA 3\nc.fits 1\n"};
-}
-
-void open_sources(std::string_view text) {
-  for (const SourceRow& row : parse_source_table(text, {"f0", "harmonics", "source"})) {
-    const std::string folder = folder_name(row.name);
-    if (folder.empty() || folder.starts_with('.') || folder.find_first_of("/\\") != folder.npos)
-      throw std::logic_error("a source's folder is inside the survey's");
   }
 }
 

@@ -7,6 +7,7 @@
 #include "app/timing/par_file.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "tests/support/plain_s.h"
 #include "tests/support/testing.h"
 
 namespace spinseek {
@@ -82,11 +83,13 @@ double rms_microseconds(const PhotonList& list, const TimingModel& model,
 
 double h_of(const Folded& folded) { return h_test(folded.phase_turns, folded.weights).h; }
 
+// The reference values are for pairs within half a window, with no taper.
 void check_s(const Folded& folded, double window, std::uint64_t pairs,
              std::array<double, 2> expected) {
   for (const int harmonic : {1, 2}) {
     const Semicoherent found =
-        semicoherent(folded.emitted_seconds, folded.phase_turns, folded.weights, window, harmonic);
+        testing::plain_s(folded.emitted_seconds, folded.phase_turns, folded.weights, window / 2,
+                         harmonic, testing::no_taper);
     CHECK(found.pairs == pairs);
     CHECK(std::abs(found.s - expected[harmonic - 1]) < 0.01 * std::max(10.0, found.s));
   }

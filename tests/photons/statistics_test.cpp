@@ -5,6 +5,7 @@
 #include "app/photons/pair_budget.h"
 #include "app/photons/simulation.h"
 #include "base/error.h"
+#include "tests/support/plain_s.h"
 #include "tests/support/testing.h"
 
 namespace spinseek {
@@ -34,25 +35,18 @@ double h_of(const PhotonList& list, const TimingModel& model) {
   return h_test(folded.phase_turns, folded.weights).h;
 }
 
-TEST_CASE("the running sum is the sum over pairs") {
-  const Folded folded = fold(simulate(short_run(700, {{pulsar_at(300)}})), pulsar_at(300));
-  for (const int harmonic : {1, 2}) {
-    double sum = 0;
-    double variance = 0;
-    std::uint64_t pairs = 0;
-    for (std::size_t k = 0; k < folded.weights.size(); ++k) {
-      for (std::size_t j = 0; j < k; ++j) {
-        if (folded.emitted_seconds[k] - folded.emitted_seconds[j] > kWindow / 2) continue;
-        const double weight = folded.weights[j] * folded.weights[k];
-        sum += weight * std::cos(kRadiansPerTurn * harmonic *
-                                 (folded.phase_turns[k] - folded.phase_turns[j]));
-        variance += weight * weight;
-        ++pairs;
-      }
+TEST_CASE("S is the tapered sum over pairs, also where photons are so dense as to be grouped") {
+  const Folded folded = fold(simulate(short_run(2000, {{pulsar_at(300)}})), pulsar_at(300));
+  for (const double window : {1e4, kWindow, 1e7, 1e30}) {
+    for (const int harmonic : {1, 2}) {
+      const Semicoherent found = semicoherent(folded.emitted_seconds, folded.phase_turns,
+                                              folded.weights, window, harmonic);
+      const Semicoherent plain =
+          testing::plain_s(folded.emitted_seconds, folded.phase_turns, folded.weights, window,
+                           harmonic, testing::screen_taper);
+      CHECK(found.pairs == plain.pairs);
+      CHECK(std::abs(found.s - plain.s) < 0.02);
     }
-    CHECK(s_of(folded, harmonic).pairs == pairs);
-    CHECK(s_of(folded, harmonic).s ==
-          doctest::Approx(2 * sum / std::sqrt(2 * variance)).epsilon(1e-10));
   }
   CHECK(semicoherent({}, {}, {}, kWindow, 1).s == 0);
 }
@@ -72,7 +66,10 @@ TEST_CASE("a simulated pulsar has the S that its profile and weights predict") {
     const Folded folded = fold(list, pulsar_at(300));
     for (const int harmonic : {1, 2}) {
       const double power = std::pow(0.7 * harmonic_amplitude(profile, harmonic), 2);
-      const double expected = std::sqrt(2) * power * census(list, kWindow).strength;
+      // A pair adds its weight u times w_j w_k power, so S = power sqrt(2) sum(u w_j w_k) / |u|.
+      // With lags spread evenly, the taper's mean is 16/35 and that of its square 1024/3003.
+      const double untapered = std::sqrt(2) * power * census(list, 2 * kWindow).strength;
+      const double expected = untapered * 16 / 35 / std::sqrt(1024.0 / 3003);
       CHECK(std::abs(s_of(folded, harmonic).s - expected) < 4 + 0.15 * expected);
     }
   }

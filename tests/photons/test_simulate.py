@@ -13,6 +13,14 @@ def simulate_and_fold(spinseek, folder, *flags):
     return json.loads(truth), json.loads(folded)
 
 
+def test_fold_gives_the_s_of_a_search(spinseek, tmp_path):
+    flags = ["--photons", 600, "--source-fraction", 0.6, "--f0", 30, "--f1", 0]
+    _, folded = simulate_and_fold(spinseek, tmp_path, *flags)
+    box = ["--f0", 30, "--f1", 0, "--harmonics", 1, "--window", 262144, "--backend", "cpu"]
+    done = spinseek("search", *tmp_path.glob("*.fits"), *box, "--out", tmp_path / "o", "--json")
+    assert json.loads(done.stdout)["candidates"][0]["s"] == pytest.approx(folded["s1"], rel=0.01)
+
+
 def test_a_binary_is_where_its_par_file_says(spinseek, tmp_path):
     flags = ["--f0", 622.1, "--pb", 0.1, "--a1", 0.3, "--ra", "19:59:36", "--profile", "double"]
     truth, folded = simulate_and_fold(spinseek, tmp_path, *flags)

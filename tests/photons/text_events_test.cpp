@@ -54,7 +54,7 @@ TEST_CASE("one separator holds for the whole file") {
   check_list("note\ttime\tweight\n\t55000.5\t0.25\ntwo words\t55001\t1\n", 0.25);
   check_list("time\t\t\tweight\n55000.5\t0.25\n55001 1\n", 0.25);
   check_list("time\n55000,5\n55001,5\n", 1);
-  CHECK(complaint("55000.5,0.25\n55001.5,1\n55002.5;1\n").starts_with("line 3: it has 1 column"));
+  CHECK(complaint("55000.5,0.25\n55001.5,1\n55002.5;1\n").starts_with("line 3: it has 1 field"));
   CHECK(complaint("55000,5;0,25\n55001.5;1\n").starts_with("line 2: '55001.5' has a '.'"));
 }
 
@@ -152,9 +152,10 @@ TEST_CASE("what is ambiguous or wrong is refused with its line") {
   CHECK(complaint("mjd,seconds\n55000,5\n")
             .starts_with("line 2: several of its columns could be the time"));
   CHECK(complaint("time (s)\n55000\n").starts_with("line 2: its times are in seconds"));
+  CHECK(complaint("time\ns\n55000\n").starts_with("line 3: its times are in seconds"));
   CHECK(complaint("2455000.5\n").starts_with("line 1: '2455000.5' is not an MJD"));
-  CHECK(complaint("55000 1\n550") == "line 2: it has 1 column, and the first row has 2");
-  CHECK(complaint("55000.5,\n55001.5,0.5\n").starts_with("line 2: it has a second value"));
+  CHECK(complaint("55000 1\n550") == "line 2: it has 1 field, and the table has 2 columns");
+  CHECK(complaint("55000.5,\n55001.5,0.5\n").starts_with("line 2: it has a value where"));
   CHECK(complaint("55000\n5500I\n") == "line 2: the time '5500I' is not a number");
   CHECK(complaint("just words\n").ends_with("no row of numbers; it ends with 'just words'"));
 }

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/photons/statistics.h"
 #include "app/space/bank.h"
 #include "app/verdict/injection.h"
 #include "kernels/backend/units.h"
+#include "tests/support/plain_s.h"
 #include "tests/support/scene.h"
 #include "tests/support/testing.h"
 
@@ -79,7 +79,9 @@ void check_coverage(Scene scene) {
     squared_weights.push_back(std::pow(photon.weight / double{SS_MAX_WEIGHT}, 2));
   }
   const auto s_with = [&](const std::vector<double>& errors) {
-    return semicoherent(seconds, errors, squared_weights, scene.depth.window, 1).s;
+    return testing::plain_s(seconds, errors, squared_weights, scene.depth.window, 1,
+                            testing::screen_taper)
+        .s;
   };
   const double perfect = s_with(std::vector<double>(seconds.size()));
 

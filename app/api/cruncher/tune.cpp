@@ -78,9 +78,12 @@ void TuneRequest::check() const {
 Tuning tune(const TuneRequest& request, const CrowdMeasurer& measure, Observer& observer) {
   const log::Scope messages = listen(observer);
   request.check();
+  const std::filesystem::path previous = request.out.value_or("") += ".old";
+  if (request.out) {
+    check_outputs({{request.out, ".xml .txt"}, {previous}}, {request.probe.unit.value_or("")});
+  }
   // Before the measuring, and because a task's bad input would pass for a failing device.
   if (request.probe.unit) read_work_unit(*request.probe.unit);
-  check_outputs({{request.out, ".xml .txt"}});
 
   Tuning tuning;
   tuning.crowds = measure_crowds(request, measure, observer);
@@ -89,9 +92,7 @@ Tuning tune(const TuneRequest& request, const CrowdMeasurer& measure, Observer& 
       tuning.best = crowd;
   }
   tuning.app_config = format_app_config(config_for(tuning.best, request));
-  if (request.out) {
-    write_output(*request.out, tuning.app_config, std::filesystem::path(*request.out) += ".old");
-  }
+  if (request.out) write_output(*request.out, tuning.app_config, previous);
   return tuning;
 }
 

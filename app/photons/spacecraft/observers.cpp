@@ -105,8 +105,7 @@ void locate_by_zenith(std::span<const Event> events, ZenithTrack& track, PhotonL
   if (guessed > 0) {
     log::warning(
         "{}: around {} there are too few to fit Fermi's orbit, so its height is guessed, and each "
-        "km "
-        "costs up to 3 µs; give the FT2 file with `spacecraft`",
+        "km costs up to 3 µs; give the FT2 file with `spacecraft`",
         list.name, counted(guessed, "photon"));
   }
 }

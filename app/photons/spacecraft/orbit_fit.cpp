@@ -9,7 +9,7 @@ namespace {
 
 constexpr double kLowestMetres = 6.65e6;
 constexpr double kHighestMetres = 7.0e6;
-constexpr std::size_t kFewestSightings = 8;
+constexpr std::size_t kFewestFixes = 8;
 constexpr double kShortestSpanDays = 0.2;
 // The eccentricity and the pole's drift each move the zenith by about 0.15°.
 constexpr double kScatterRadians = 0.3 * kRadiansPerDegree;
@@ -33,7 +33,7 @@ Rates rates_at(double radius_metres) {
 
 double radius_at(double longitude_rate) {
   double metres = kHighestMetres;
-  for (int round = 0; round < 4; ++round) {
+  for (int step = 0; step < 4; ++step) {
     metres *= std::pow(rates_at(metres).longitude / longitude_rate, 2.0 / 3);
   }
   return metres;
@@ -41,21 +41,21 @@ double radius_at(double longitude_rate) {
 
 double days_after(Mjd epoch, Mjd time) { return (time - epoch) / kSecondsPerDay; }
 
-Vec3 nearer(const ZenithFix& sighting, Vec3 expected) {
-  const auto& [first, second] = sighting.zeniths;
+Vec3 nearer(const ZenithFix& fix, Vec3 expected) {
+  const auto& [first, second] = fix.zeniths;
   return dot(first, expected) >= dot(second, expected) ? first : second;
 }
 
 // The zenith's right ascension is within 3° of the longitude, so a periodogram finds its rate.
-// Wrong solutions do not keep step.
-void find_longitude(std::span<const ZenithFix> sightings, double span_days, FittedOrbit& orbit) {
+// The triangles' wrong solutions do not add up coherently.
+void find_longitude(std::span<const ZenithFix> fixes, double span_days, FittedOrbit& orbit) {
   const double slowest = rates_at(kHighestMetres).longitude;
   const double width = rates_at(kLowestMetres).longitude - slowest;
   const double step = 0.25 / std::max(span_days, 1.0);
   std::vector<std::complex<double>> sums(static_cast<std::size_t>(width / step) + 1);
-  for (const ZenithFix& sighting : sightings) {
-    const double days = days_after(orbit.epoch, sighting.time);
-    const Vec3 both = sighting.zeniths[0] + sighting.zeniths[1];
+  for (const ZenithFix& fix : fixes) {
+    const double days = days_after(orbit.epoch, fix.time);
+    const Vec3 both = fix.zeniths[0] + fix.zeniths[1];
     std::complex<double> term = std::complex(both.x, both.y) * std::polar(1.0, -slowest * days);
     const std::complex<double> turn = std::polar(1.0, -step * days);
     for (std::complex<double>& sum : sums) {
@@ -70,16 +70,16 @@ void find_longitude(std::span<const ZenithFix> sightings, double span_days, Fitt
   orbit.node_rate = rates_at(orbit.radius_metres).node;
 }
 
-void find_node(std::span<const ZenithFix> sightings, FittedOrbit& orbit) {
+void find_node(std::span<const ZenithFix> fixes, FittedOrbit& orbit) {
   constexpr int kTrials = 8;
   FittedOrbit trial = orbit;
   double most = -std::numeric_limits<double>::infinity();
   for (int n = 0; n < kTrials; ++n) {
     trial.node = kRadiansPerTurn * n / kTrials;
     double closeness = 0;
-    for (const ZenithFix& sighting : sightings) {
-      const Vec3 expected = trial.zenith(sighting.time);
-      closeness += dot(nearer(sighting, expected), expected);
+    for (const ZenithFix& fix : fixes) {
+      const Vec3 expected = trial.zenith(fix.time);
+      closeness += dot(nearer(fix, expected), expected);
     }
     if (closeness > most) {
       most = closeness;
@@ -88,19 +88,19 @@ void find_node(std::span<const ZenithFix> sightings, FittedOrbit& orbit) {
   }
 }
 
-// One step of least squares, which gives little heed to sightings that miss by over `tolerance`.
-void refine(std::span<const ZenithFix> sightings, double tolerance, FittedOrbit& orbit) {
+// Takes one step of robust least squares, which downweights fixes that miss by over `tolerance`.
+void refine(std::span<const ZenithFix> fixes, double tolerance, FittedOrbit& orbit) {
   using Vector = Eigen::Matrix<double, 5, 1>;
   Eigen::Matrix<double, 5, 5> normal = Eigen::Matrix<double, 5, 5>::Zero();
-  Vector pull = Vector::Zero();
+  Vector gradient = Vector::Zero();
   const auto add = [&](const Vector& slope, double miss, double weight) {
     normal += weight * slope * slope.transpose();
-    pull += weight * miss * slope;
+    gradient += weight * miss * slope;
   };
-  for (const ZenithFix& sighting : sightings) {
-    const double days = days_after(orbit.epoch, sighting.time);
-    const Vec3 expected = orbit.zenith(sighting.time);
-    const Vec3 miss = nearer(sighting, expected) - expected;
+  for (const ZenithFix& fix : fixes) {
+    const double days = days_after(orbit.epoch, fix.time);
+    const Vec3 expected = orbit.zenith(fix.time);
+    const Vec3 miss = nearer(fix, expected) - expected;
     const Vec3 pole = orbit_pole(orbit.node + orbit.node_rate * days);
     const Vec3 ahead = cross(pole, expected);
     const Vec3 by_node = cross({0, 0, 1}, expected) - ahead;
@@ -111,11 +111,11 @@ void refine(std::span<const ZenithFix> sightings, double tolerance, FittedOrbit&
     add({along, along * days, 1, days, days * days}, dot(miss, ahead), weight);
     add({across, across * days, 0, 0, 0}, dot(miss, pole), weight);
   }
-  // What we know beforehand: the node's rate to 0.3° a day, and a fall of under 0.3 km a day.
+  // The priors hold the node's rate to 0.3° a day, and the decay to under 0.3 km a day.
   add(Vector::Unit(1), rates_at(orbit.radius_metres).node - orbit.node_rate,
       std::pow(0.3 * kRadiansPerDegree, -2));
   add(Vector::Unit(4), -orbit.half_acceleration, std::pow(3e-3, -2));
-  const Vector step = normal.ldlt().solve(pull);
+  const Vector step = normal.ldlt().solve(gradient);
   orbit.node += step[0];
   orbit.node_rate += step[1];
   orbit.longitude += step[2];
@@ -134,23 +134,23 @@ Vec3 FittedOrbit::zenith(Mjd time) const {
   return std::cos(along) * to_node + std::sin(along) * cross(orbit_pole(now), to_node);
 }
 
-std::optional<FittedOrbit> fit_orbit(std::span<const ZenithFix> sightings) {
-  if (sightings.size() < kFewestSightings) return std::nullopt;
-  const double span_days = days_after(sightings.front().time, sightings.back().time);
+std::optional<FittedOrbit> fit_orbit(std::span<const ZenithFix> fixes) {
+  if (fixes.size() < kFewestFixes) return std::nullopt;
+  const double span_days = days_after(fixes.front().time, fixes.back().time);
   if (span_days < kShortestSpanDays) return std::nullopt;
-  FittedOrbit orbit{sightings[sightings.size() / 2].time};
-  find_longitude(sightings, span_days, orbit);
-  find_node(sightings, orbit);
+  FittedOrbit orbit{fixes[fixes.size() / 2].time};
+  find_longitude(fixes, span_days, orbit);
+  find_node(fixes, orbit);
   for (const double degrees : {30, 15, 8, 4, 2, 2})
-    refine(sightings, degrees * kRadiansPerDegree, orbit);
+    refine(fixes, degrees * kRadiansPerDegree, orbit);
 
-  const auto agreeing = std::ranges::count_if(sightings, [&](const ZenithFix& sighting) {
-    const Vec3 expected = orbit.zenith(sighting.time);
-    return length(nearer(sighting, expected) - expected) < kAgreementRadians;
+  const auto agreeing = std::ranges::count_if(fixes, [&](const ZenithFix& fix) {
+    const Vec3 expected = orbit.zenith(fix.time);
+    return length(nearer(fix, expected) - expected) < kAgreementRadians;
   });
   const double radius = orbit.radius_metres;
-  const bool fits = 5 * agreeing >= 4 * std::ssize(sightings) && radius > kLowestMetres &&
-                    radius < kHighestMetres;
+  const bool fits =
+      5 * agreeing >= 4 * std::ssize(fixes) && radius > kLowestMetres && radius < kHighestMetres;
   return fits ? std::optional(orbit) : std::nullopt;
 }
 

@@ -1,4 +1,4 @@
-// Fermi's orbit over some days, as a circle that turns and sinks, from its zenith at a few times.
+// Fits Fermi's orbit over some days, as a circle that precesses and decays, to some of its zeniths.
 #pragma once
 
 #include <array>
@@ -29,8 +29,8 @@ struct FittedOrbit {
   Vec3 zenith(Mjd time) const;
 };
 
-// For any radius from 6,650 to 7,000 km. Nothing if the sightings, in time order, are too few, span
-// under three orbits, or do not follow one.
-std::optional<FittedOrbit> fit_orbit(std::span<const ZenithFix> sightings);
+// The fixes are in time order. Returns nothing if they are too few, span under three orbits, or
+// follow no orbit with a radius from 6,650 to 7,000 km.
+std::optional<FittedOrbit> fit_orbit(std::span<const ZenithFix> fixes);
 
 }  // namespace spinseek

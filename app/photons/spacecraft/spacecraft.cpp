@@ -21,7 +21,7 @@ constexpr double kReachSeconds = 60;
 // Nearer to half an orbit, two positions no longer fix its plane.
 constexpr double kLongestArcRadians = 2.4;
 
-// The time column and then the position's, or nothing.
+// Returns the time's column and then the position's, or nothing if the table lacks one.
 std::vector<const FitsColumn*> orbit_columns(const FitsFile& fits) {
   const FitsColumn* time = fits.column(fits.column("TIME") != nullptr ? "TIME" : "START");
   const std::vector<std::vector<const FitsColumn*>> layouts = {
@@ -47,7 +47,7 @@ double arc_radians(const Sample& a, const Sample& b) {
   return radians_per_second(a, b) * (b.seconds - a.seconds);
 }
 
-// The free fall through both samples, with gravity's strength taken as fixed along it. That is
+// Follows the free fall through both samples, with gravity's strength fixed along it. That is
 // exact for a circular orbit, where a straight line over 30 s is already 1 km out.
 Vec3 on_arc(const Sample& a, const Sample& b, double seconds) {
   const double rate = radians_per_second(a, b);

@@ -1,4 +1,4 @@
-// A spacecraft's place at any time, from FT2 or orbit files.
+// Interpolates a spacecraft's position at any time from FT2 or orbit files.
 #pragma once
 
 #include <array>
@@ -23,7 +23,7 @@ class SpacecraftTrack {
   };
   static constexpr Mjd kOrigin{51910, 0};
 
-  // At least two different times, in any order. Throws InputError.
+  // The samples may be in any order, and need at least two different times. Throws InputError.
   explicit SpacecraftTrack(std::vector<Sample> samples);
 
   struct Place {
@@ -55,7 +55,7 @@ std::string read_spacecraft(const std::string& path, std::vector<SpacecraftTrack
 
 // What all the files that --spacecraft names hold.
 struct SpacecraftFiles {
-  std::string name;  // of the first
+  std::string name;  // the first file's
   std::vector<SpacecraftTrack::Sample> samples;
   std::vector<QualitySpan> spans;  // by their start
 };

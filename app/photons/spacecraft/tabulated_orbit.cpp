@@ -38,7 +38,7 @@ double orbit_radians_per_second(Mjd time) {
 
 int interval_of(Mjd time) { return static_cast<int>(time.days() * kAnchorsPerDay); }
 
-// In a frame that turns with the orbit's plane.
+// Returns the zenith in a frame that precesses with the orbit's plane.
 Vec3 steadied(const Zenith& zenith, Mjd time) {
   return zenith.direction(kNodeRadiansPerDay * time.days());
 }
@@ -112,7 +112,8 @@ double TabulatedOrbit::misfit(Vec3 zenith, Mjd time) {
   const double seconds = time - anchor.time;
   const double lag =
       std::remainder(ahead - orbit_radians_per_second(time) * seconds, kRadiansPerTurn);
-  // In units of the plane's uncertainty, about a degree. A radius 5 km out drifts 6° a day.
+  // The lag is uncertain by 3°, and by 6° more each day if the radius is 5 km out. The plane is
+  // uncertain by about 1°.
   const double doubt = 3 + 6 * std::abs(seconds) / kSecondsPerDay;
   return std::hypot(dot(pole, zenith), lag / doubt);
 }

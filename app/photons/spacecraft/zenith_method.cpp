@@ -4,14 +4,14 @@ namespace spinseek {
 namespace {
 
 constexpr int kIntervalsPerDay = 144;
-constexpr int kBlockDays = 4;  // that share one fit
+constexpr int kBlockDays = 4;  // The days of a block share one fit.
 // A fit looks as far from its block's middle as it must to find enough photons. Beyond the longest
 // reach, changes of drag spoil the phase along the orbit.
 constexpr int kShortestReachDays = 4;
 constexpr int kLongestReachDays = 24;
 constexpr std::size_t kEnoughFixes = 24;
 constexpr std::size_t kMostFixes = 64;
-// Fermi has sunk by up to 0.1 km a day.
+// A block with no fit may borrow a radius from so far away, as Fermi sinks at most 0.1 km a day.
 constexpr int kBorrowedBlocks = 10;
 
 }  // namespace
@@ -42,7 +42,7 @@ std::vector<ZenithFix> ZenithTrack::fixes_near(int block) const {
       near.push_back(&at->second);
     }
   }
-  // Thinned by the golden ratio, since an even step could keep time with the orbit.
+  // The golden ratio thins them, since an even step could keep time with the orbit.
   const double share =
       static_cast<double>(kMostFixes) / static_cast<double>(std::max(near.size(), kMostFixes));
   std::vector<ZenithFix> chosen;

@@ -1,5 +1,5 @@
-// Fermi's place without a spacecraft file. Each photon gives the zenith, in one or two solutions.
-// Those of a few days give the orbit, which settles the solution and, by its period, the radius.
+// Finds Fermi's position without a spacecraft file. Each photon's angles allow one or two zeniths.
+// An orbit that is fitted to a few days of them picks one, and its period gives the radius.
 #pragma once
 
 #include <map>
@@ -13,8 +13,8 @@ namespace spinseek {
 
 class ZenithTrack {
  public:
-  // First show every photon, in time order within each call. Throws InputError if the angles are
-  // not those of Fermi's orbit.
+  // Pass every photon here first, in time order within each call. Throws InputError if the angles
+  // are not those of Fermi's orbit.
   void learn(std::span<const Event> events);
 
   struct Place {

@@ -10,7 +10,7 @@ namespace spinseek {
 
 inline constexpr double kFermiInclination = 25.58 * kRadiansPerDegree;
 
-// In radians.
+// The angles are in radians.
 struct Zenith {
   double ra = 0;
   double dec = 0;
@@ -22,7 +22,7 @@ struct Zenith {
   }
 };
 
-// Both solutions, the one nearer the equator first.
+// Returns both solutions, the one nearer the equator first.
 std::array<Zenith, 2> solve_zenith(const Event& event);
 
 // The pole of Fermi's orbit when its ascending node is at this right ascension.

@@ -31,8 +31,8 @@ double middle_of_band(int band) {
   return (band + 0.5) * kStepsPerBand / kStepsPerDecade * std::numbers::ln10;
 }
 
-// Wide enough to tell the source from its background, and no wider, so that the background is
-// simple: about five times the PSF's 68% radius.
+// A band reaches about five times the PSF's 68% radius. That is wide enough to tell the source from
+// its background, and narrow enough for the background to be simple.
 double radius_of_band(int band) {
   return std::clamp(4 * std::pow(std::exp(middle_of_band(band)) / 1000, -0.8), 2.0, kFieldDegrees);
 }
@@ -63,8 +63,9 @@ void thin(EnergyBand& band, std::size_t most) {
   }
 }
 
-// Beyond a group's median angle, photons thin out no faster than the PSF. So if the n there end
-// where it has put a part u of its own, -n ln u is at most an exponential variate of mean 1.
+// Uncut photons thin out no faster than the PSF. Take the n photons beyond a group's median angle,
+// and let u be the share of the PSF's light out there that falls inside the furthest of them. Then
+// -n ln u is at most an exponential variate of mean 1, and a much larger sum betrays a cut.
 bool ends_early(const GatheredByBand& gathering, std::span<const Footprint::Chord> chords) {
   double missing = 0;
   double groups = 0;

@@ -1,4 +1,4 @@
-// The photons around a source, sorted for a fit: by energy band, and within that by their PSF.
+// A field holds the photons around a source, sorted by energy band and then by their PSF.
 #pragma once
 
 #include <array>
@@ -11,7 +11,7 @@ namespace spinseek {
 
 inline constexpr double kFieldDegrees = 5;  // no photon further out is fitted
 
-// Degrees from the source, towards greater Galactic longitude and latitude.
+// An offset is in degrees from the source, towards greater Galactic longitude and latitude.
 struct Offset {
   double x = 0;
   double y = 0;
@@ -47,10 +47,10 @@ class Footprint {
   Chords chords(Offset from, double radius) const;
 
  private:
-  std::array<double, kBearings> reach_{};  // of the furthest photon along each bearing
+  std::array<double, kBearings> reach_{};  // the furthest photon's distance along each bearing
 };
 
-// The part of a point source's photons that land on these chords.
+// Returns the fraction of a point source's photons that land on these chords.
 double contained(const Psf& psf, const Footprint::Chords& chords);
 
 struct PsfGroup {

@@ -66,7 +66,7 @@ double FieldModel::probability(const FieldPhoton& photon) const {
   return ours / (ours + others);
 }
 
-// Along each bearing, the eight points of Gauss and Legendre's rule.
+// Each bearing gets the eight points of Gauss-Legendre quadrature.
 std::vector<SkyPatch> patches_of(const Footprint& footprint, const EnergyBand& band) {
   constexpr std::array<std::array<double, 2>, 4> kHalfRule = {{{0.1834346425, 0.3626837834},
                                                                {0.5255324099, 0.3137066459},

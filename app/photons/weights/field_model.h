@@ -1,5 +1,4 @@
-// Point sources on a smooth background. At each energy, photons land with a density in proportion
-// to
+// The model is point sources on a smooth background. At each energy, the photons' density goes as
 //
 //   b(x) + Σ r_s psf(x - x_s),   b(x) = exp(a quadratic in x, plus strips),
 //
@@ -18,11 +17,11 @@ inline constexpr int kStrips = 5;
 inline constexpr int kShapeTerms = kQuadraticTerms + kStrips;
 using ShapeTerms = std::array<double, kShapeTerms>;
 
-// x, y, x², xy and y², in units of 3°. Then Gaussian strips a degree apart along the Galactic
-// plane, whose ridge is too sharp for a quadratic.
+// The terms of ln b are x, y, x², xy and y², in units of 3°, and then Gaussian strips a degree
+// apart along the Galactic plane, whose ridge is too sharp for a quadratic.
 ShapeTerms shape_terms(Offset offset);
 
-// What ln r is like, up to a constant: for source 0 a pulsar's, and for the others a blazar's.
+// Returns the prior's ln r, up to a constant: a pulsar's for source 0, and a blazar's for others.
 double typical_log_ratio(std::size_t source, double log_energy);
 
 struct BandModel {
@@ -40,7 +39,7 @@ struct FieldModel {
   std::vector<BandModel> bands;
   PsfTuning tuning;
 
-  // Our source alone, faint, on an even background.
+  // The model starts with our source alone, faint, on an even background.
   FieldModel(const Field& field, double galactic_latitude_degrees);
 
   void add_source(Offset offset);

@@ -12,7 +12,7 @@ namespace spinseek {
 namespace {
 
 constexpr std::size_t kFewestPhotons = 100;
-// In each band, for finding neighbours and for the last fit. Only bands under a few GeV have more.
+// A band is thinned to so many photons for the search for neighbours, and for the last fit.
 constexpr std::size_t kMostForSearch = 6000;
 constexpr std::size_t kMostForFit = 250000;
 
@@ -30,7 +30,7 @@ SkyAxes galactic_axes(const SkyPosition& source) {
   return {normalised(east), cross(plain.toward, normalised(east)), plain.toward};
 }
 
-// Keeps the angle from the source, and the bearing.
+// The projection keeps the angle from the source, and the bearing.
 Offset offset_of(Vec3 direction, const SkyAxes& source) {
   const double east = dot(direction, source.east);
   const double north = dot(direction, source.north);
@@ -39,7 +39,7 @@ Offset offset_of(Vec3 direction, const SkyAxes& source) {
   return sine > 0 ? Offset{degrees * east / sine, degrees * north / sine} : Offset{degrees, 0};
 }
 
-// Those that send the most photons to our source's place.
+// Returns the catalogue's sources that send the most photons to our source's position.
 std::vector<Offset> chief_neighbours(std::span<const CatalogueSource> catalogue,
                                      const SkyAxes& source) {
   struct Neighbour {

@@ -25,8 +25,8 @@ struct Shape {
   double core_share;
 };
 
-// Fitted to the P8R3_SOURCE_V3 response, averaged over inclination by effective area. From 100 MeV
-// to 30 GeV, the 68% radii are within 9% of its own, and the 95% radii within 27%.
+// These are fitted to the P8R3_SOURCE_V3 response, averaged over inclination by effective area.
+// From 100 MeV to 30 GeV, the 68% radii are within 9% of its own, and the 95% radii within 27%.
 constexpr std::array<Shape, kPsfTypes> kShapes = {{
     {{0.446, 1.09, 0.0553}, {0.696, 0.571, 0.121}, 0.254},
     {{0.555, 0.82, 0.07}, {0.231, 0.837, 0.0266}, 0.486},

@@ -5,33 +5,34 @@
 
 namespace spinseek {
 
-// The quartiles of direction quality from worst to best; else where the photon converted.
+// A type is a quartile of direction quality, from worst to best, or else where the photon
+// converted.
 enum class PsfType : std::uint8_t { psf0, psf1, psf2, psf3, front, back, any };
 inline constexpr int kPsfTypes = 7;
 
-// From the flags in an FT1 file's EVENT_TYPE.
+// Decodes the flags in an FT1 file's EVENT_TYPE.
 PsfType psf_type_of(std::uint32_t event_type);
 
-// Departures from the SOURCE class's PSF.
+// These are the logarithms of factors on the SOURCE class's PSF.
 struct PsfTuning {
-  double log_width = 0;      // of the part that shrinks with energy
-  double log_floor = 0;      // of the width that is left at high energies
-  double log_core_odds = 0;  // of the core's share against the tail's
+  double log_width = 0;      // scales the width that shrinks with energy
+  double log_floor = 0;      // scales the width that is left at high energies
+  double log_core_odds = 0;  // scales the core's share against the tail's
 };
 
-// A core and a tail, each a King function: (1 - 1/γ) / 2πσ² · (1 + θ² / 2γσ²)^-γ, with γ = 4 and 2.
-// Angles are in degrees, and the sky is taken as flat.
+// The PSF is a core and a tail. Each is a King function, (1 - 1/γ) / 2πσ² · (1 + θ² / 2γσ²)^-γ,
+// with γ = 4 and 2. Angles are in degrees, and the sky is taken as flat.
 class Psf {
  public:
   Psf(double energy_mev, PsfType type, const PsfTuning& tuning = {});
 
-  // Per square degree.
+  // The density is per square degree.
   double density(double squared_degrees) const {
     const double core = 1 / (1 + squared_degrees * core_scale_);
     const double tail = 1 / (1 + squared_degrees * tail_scale_);
     return core_peak_ * (core * core) * (core * core) + tail_peak_ * tail * tail;
   }
-  // The part of the photons that land within this angle.
+  // Returns the fraction of the photons that land within this angle.
   double contained(double degrees) const;
 
  private:

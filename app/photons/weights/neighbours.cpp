@@ -16,7 +16,8 @@ constexpr int kGridSteps = 16;  // each way
 constexpr double kNearestDegrees = 0.35;
 constexpr double kLeastSigmas = 3.5;
 constexpr double kLeastGain = 12.5;  // in log likelihood: the LAT catalogues' TS of 25
-// Below these energies the PSF says little of a place, and above them it falls between the grid.
+// Below these energies the PSF is too wide to locate a source, and above them too narrow for the
+// grid.
 constexpr double kLowestNeighbourMev = 300;
 constexpr double kHighestNeighbourMev = 10000;
 
@@ -36,7 +37,7 @@ class Remainder {
   double sigmas(Offset place) const {
     double excess = 0;
     double variance = 0;
-    visit(
+    for_each_share(
         place,
         [&](double share) {
           excess += share;
@@ -46,17 +47,18 @@ class Remainder {
     return variance > 0 ? excess / std::sqrt(variance) : 0;
   }
 
-  // What putting the source there adds to the log likelihood.
+  // Returns what a source at this place adds to the log likelihood.
   double gain(Offset place) const {
     double sum = 0;
-    visit(
+    for_each_share(
         place, [&](double share) { sum += std::log1p(share); },
         [&](double count, double share) { sum -= count * std::log1p(share); });
     return sum;
   }
 
  private:
-  // Densities and totals are inverted, and multiplied by the tried source's r.
+  // These hold the tried source's r over the remainder's density at each photon, and over its
+  // total.
   struct Group {
     std::vector<double> per_density;
     double per_total = 0;
@@ -97,7 +99,7 @@ class Remainder {
 
   // Gives the tried source's share beside the remainder, at each photon and over each group.
   template <class AtPhoton, class OverGroup>
-  void visit(Offset place, AtPhoton at_photon, OverGroup over_group) const {
+  void for_each_share(Offset place, AtPhoton at_photon, OverGroup over_group) const {
     for (const Band& band : bands_) {
       const Footprint::Chords chords = field_.footprint.chords(place, band.photons->radius);
       for (std::size_t g = 0; g < band.groups.size(); ++g) {

@@ -1,4 +1,4 @@
-// Finding the other point sources in a field from its photons.
+// Finds the other point sources in a field from its photons.
 #pragma once
 
 #include "app/photons/weights/field_model.h"

@@ -9,12 +9,12 @@ namespace {
 
 struct Knob {
   double PsfTuning::*value;
-  double sigma;  // of its prior
+  double sigma;  // the prior's width
 };
 constexpr std::array<Knob, 3> kKnobs = {{{&PsfTuning::log_width, 0.12},
                                          {&PsfTuning::log_floor, 0.2},
                                          {&PsfTuning::log_core_odds, 0.8}}};
-constexpr int kRounds = 3;
+constexpr int kPasses = 3;
 
 double log_probability(Field& field, FieldModel& model) {
   field.tune(model.tuning);
@@ -28,10 +28,10 @@ double log_probability(Field& field, FieldModel& model) {
 
 }  // namespace
 
-// One knob at a time goes to the top of a parabola through three fits.
+// Each parameter in turn moves to the top of a parabola through three fits.
 void tune_psf(Field& field, FieldModel& model) {
   double best = log_probability(field, model);
-  for (int round = 0; round < kRounds; ++round) {
+  for (int pass = 0; pass < kPasses; ++pass) {
     const double before = best;
     for (const Knob& knob : kKnobs) {
       const FieldModel start = model;
@@ -48,8 +48,8 @@ void tune_psf(Field& field, FieldModel& model) {
       const double middle = best;
       const double below = tried_at(-0.5);
       const double above = tried_at(0.5);
-      const double bend = 2 * middle - below - above;
-      if (bend > 0) tried_at(std::clamp((above - below) / (4 * bend), -2.0, 2.0));
+      const double curvature = 2 * middle - below - above;
+      if (curvature > 0) tried_at(std::clamp((above - below) / (4 * curvature), -2.0, 2.0));
     }
     if (best < before + 1) break;
   }

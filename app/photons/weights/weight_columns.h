@@ -1,4 +1,4 @@
-// Which columns of an event table could be weights.
+// Finds the columns of an event table that could be weights.
 #pragma once
 
 #include "app/photons/events.h"

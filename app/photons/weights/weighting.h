@@ -17,7 +17,7 @@ struct Weighting {
   std::string words;
 };
 
-// For one file. A fit needs all files, so its weights are left for `finish_fit`. Events whose
+// Weights one file. A fit needs all files, so its weights are left for `finish_fit`. Events whose
 // weight is NaN are dropped with a warning. An InputError does not name the file.
 Weighting assign_weights(EventFile& file, const ReadOptions& options,
                          const std::optional<SkyPosition>& source);

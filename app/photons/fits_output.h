@@ -1,0 +1,18 @@
+// Makes the bytes of the FITS files that spinseek writes.
+#pragma once
+
+#include <span>
+
+#include "app/photons/events.h"
+
+namespace spinseek {
+
+// Makes a geocentred FT1 file with TIME, ENERGY, RA, DEC and WEIGHT. The events are in time order,
+// and there is at least one.
+std::string geocentred_ft1(std::span<const Event> events, const SkyPosition& source);
+
+// Copies an event file, with a PULSE_PHASE column in place of any that it had. Rows beyond `phases`
+// get NaN. Throws InputError, which does not name the file.
+std::string with_phase_column(const std::string& path, std::vector<double> phases);
+
+}  // namespace spinseek

@@ -1,0 +1,1 @@
+spinseek_tests(spinseek_table)
