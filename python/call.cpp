@@ -2,92 +2,75 @@
 
 #include "app/api/plan.h"
 #include "app/api/search.h"
-#include "app/cli/fold_flags.h"
-#include "app/cli/plan_flags.h"
 #include "app/cli/quantities.h"
-#include "app/cli/refine_flags.h"
+#include "app/cli/request_flags.h"
 #include "app/cli/run_flags.h"
-#include "app/cli/simulate_flags.h"
 #include "app/request/target.h"
 #include "base/error.h"
 
 namespace spinseek::python {
 namespace {
 
-using Out = std::optional<std::filesystem::path>;
+using cli::Flags;
+
+constexpr const char* kOutHelp = "Write there what the command writes (default: nothing)";
 
 struct ReadKeywords {
-  cli::PhotonFlags photons;
-  std::optional<std::string> ra, dec;
+  ReadOptions photons;
   BoxRequest place;
-
-  void declare(cli::Flags& flags) {
-    flags.group("The source, for weights and cuts");
-    flags.option("--ra", ra, "Degrees, or hh:mm:ss (default: the file's centre)");
-    flags.option("--dec", dec, "Degrees, or dd:mm:ss");
-    flags.option("--par", place.par, "Take the position from here");
-    photons.declare(flags);
-  }
-
-  ReadOptions options() {
-    if (ra.has_value() != dec.has_value()) throw InputError("give both `ra` and `dec`");
-    if (ra) check_ra(place.ra.emplace(cli::ra_flag("--ra", *ra)));
-    if (dec) check_dec(place.dec.emplace(cli::dec_flag("--dec", *dec)));
-    ReadOptions all = photons.options();
-    all.position = known_before(place).position;
-    return all;
-  }
 };
 
-struct SearchKeywords {
-  cli::PlanFlags planning;
-  RunOptions run;
-  Out out;
-
-  void declare(cli::Flags& flags) {
-    flags.option("--out", out, "A folder for the results; the same one resumes (default: none)");
-    planning.declare(flags);
-    cli::declare_run(flags, run);
-  }
-};
-
-struct PlanKeywords {
-  cli::PlanFlags planning;
-  RunOptions run;
-  Out out;
-  bool lazy = false;
+struct PlanKeywords : PlanRequest {
   bool dry_run = false;
-
-  void declare(cli::Flags& flags) {
-    flags.option("--out", out, "A folder for the work units (default: none)");
-    flags.flag("--lazy", lazy, "Write the plan but no units; 'spinseek units' makes those");
-    flags.flag("--dry-run", dry_run, "Write nothing, even with --out");
-    planning.declare(flags);
-    cli::declare_device(flags, run);
-  }
 };
 
-template <class CommandFlags>
-struct WithOut : CommandFlags {
-  Out out;
-
-  void declare(cli::Flags& flags) {
-    flags.option("--out", out, "Write there what the command writes (default: nothing)");
-    CommandFlags::declare(flags);
-  }
-};
-
-template <class Keywords>
-std::vector<cli::FlagHelp> described() {
-  Keywords keywords;
-  return cli::describe_flags([&](cli::Flags& flags) { keywords.declare(flags); });
+void declare(Flags& flags, ReadKeywords& read) {
+  flags.group("The source, for weights and cuts");
+  flags.parsed("--ra", read.place.ra, cli::ra_flag,
+               "Degrees, or hh:mm:ss (default: the file's centre)");
+  flags.parsed("--dec", read.place.dec, cli::dec_flag, "Degrees, or dd:mm:ss");
+  flags.option("--par", read.place.par, "Take the position from here");
+  cli::declare_photons(flags, read.photons);
 }
 
-template <class Keywords>
-Keywords parsed(const Call& call) {
-  Keywords keywords;
-  cli::set_flags([&](cli::Flags& flags) { keywords.declare(flags); }, call.flags);
-  return keywords;
+void declare(Flags& flags, PlanRequest& search) {
+  flags.option("--out", search.out,
+               "A folder for the results; the same one resumes (default: none)");
+  cli::declare_plan(flags, search);
+  cli::declare_run(flags, search.run);
+}
+
+void declare(Flags& flags, PlanKeywords& plan) {
+  flags.option("--out", plan.out, "A folder for the work units (default: none)");
+  flags.flag("--lazy", plan.lazy, "Write the plan but no units; 'spinseek units' makes those");
+  flags.flag("--dry-run", plan.dry_run, "Write nothing, even with --out");
+  cli::declare_plan(flags, plan);
+  cli::declare_device(flags, plan.run);
+}
+
+void declare(Flags& flags, api::FoldRequest& fold) { cli::declare_fold(flags, fold); }
+
+void declare(Flags& flags, api::RefineRequest& refine) {
+  flags.option("--out", refine.out, kOutHelp);
+  cli::declare_refine(flags, refine);
+}
+
+void declare(Flags& flags, api::SimulateRequest& simulate) {
+  flags.option("--out", simulate.out, kOutHelp);
+  cli::declare_simulate(flags, simulate);
+}
+
+template <class Request>
+std::vector<cli::FlagHelp> described() {
+  Request request;
+  return cli::describe_flags([&](Flags& flags) { declare(flags, request); });
+}
+
+template <class Request>
+Request parsed(const Call& call) {
+  Request request;
+  cli::set_flags([&](Flags& flags) { declare(flags, request); }, call.flags);
+  return request;
 }
 
 ReadOptions with_files(ReadOptions options, const Call& call) {
@@ -96,8 +79,18 @@ ReadOptions with_files(ReadOptions options, const Call& call) {
   return options;
 }
 
-template <class Asked>
-Asked with_photons(Asked request, const Call& call) {
+ReadOptions read_options(const Call& call) {
+  auto [options, place] = parsed<ReadKeywords>(call);
+  if (place.ra.has_value() != place.dec.has_value()) throw InputError("give both `ra` and `dec`");
+  if (place.ra) check_ra(*place.ra);
+  if (place.dec) check_dec(*place.dec);
+  options.position = known_before(place).position;
+  return with_files(options, call);
+}
+
+template <class Request>
+Request with_photons(const Call& call) {
+  auto request = parsed<Request>(call);
   if (call.photons != nullptr) {
     request.photons = *call.photons;
   } else {
@@ -110,50 +103,38 @@ Asked with_photons(Asked request, const Call& call) {
 
 std::vector<cli::FlagHelp> flags_of(const std::string& name) {
   if (name == "read") return described<ReadKeywords>();
-  if (name == "search") return described<SearchKeywords>();
+  if (name == "search") return described<PlanRequest>();
   if (name == "plan") return described<PlanKeywords>();
-  if (name == "fold") return described<cli::FoldFlags>();
-  if (name == "refine") return described<WithOut<cli::RefineFlags>>();
-  if (name == "simulate") return described<WithOut<cli::SimulateFlags>>();
+  if (name == "fold") return described<api::FoldRequest>();
+  if (name == "refine") return described<api::RefineRequest>();
+  if (name == "simulate") return described<api::SimulateRequest>();
   throw InputError("there is no call '{}'", name);
 }
 
-Photons Call::read() {
-  return spinseek::read(with_files(parsed<ReadKeywords>(*this).options(), *this), inbox);
-}
+Photons Call::read() { return spinseek::read(read_options(*this), inbox); }
 
 Photons Call::read_arrays(const PhotonArrays& arrays) {
-  return spinseek::read(arrays, with_files(parsed<ReadKeywords>(*this).options(), *this), inbox);
+  return spinseek::read(arrays, read_options(*this), inbox);
 }
 
-Report Call::search() {
-  const auto given = parsed<SearchKeywords>(*this);
-  return api::search(with_photons(given.planning.request(given.out, given.run), *this), inbox,
-                     command);
-}
+Report Call::search() { return api::search(with_photons<PlanRequest>(*this), inbox, command); }
 
 std::string Call::plan() {
-  const auto given = parsed<PlanKeywords>(*this);
-  PlanRequest request =
-      with_photons(given.planning.request(given.dry_run ? Out() : given.out, given.run), *this);
-  request.lazy = given.lazy;
+  auto request = with_photons<PlanKeywords>(*this);
+  if (request.dry_run) request.out.reset();
   return api::plan(request, inbox).json;
 }
 
-api::Fold Call::fold() {
-  return api::fold(with_photons(parsed<cli::FoldFlags>(*this).request(), *this), inbox);
-}
+api::Fold Call::fold() { return api::fold(with_photons<api::FoldRequest>(*this), inbox); }
 
 Report Call::refine() {
-  const auto given = parsed<WithOut<cli::RefineFlags>>(*this);
-  api::RefineRequest request = with_photons(given.request(given.out), *this);
+  auto request = with_photons<api::RefineRequest>(*this);
   request.command = command;
   return api::refine(request, inbox);
 }
 
 Simulated Call::simulate() {
-  const auto given = parsed<WithOut<cli::SimulateFlags>>(*this);
-  const api::SimulateRequest request = given.request(given.out);
+  const auto request = parsed<api::SimulateRequest>(*this);
   api::Simulated made = api::simulate(request, inbox);
   return {api::truth_json(request, made.pulsar), made.par, std::move(made.photons)};
 }

@@ -1,6 +1,6 @@
 if(SPINSEEK_CRUNCHER)
-  set(sources command command_line run_flags terminal_observer bench bench_report cost crunch devices
-              selftest tune tune_workers validate)
+  set(sources command run_flags terminal_observer bench cost crunch devices selftest tune
+              tune_workers validate)
   list(TRANSFORM sources APPEND .cpp)
 else()
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -10,8 +10,7 @@ endif()
 
 # Objects, because a command adds itself to the program and an archive would leave it out.
 add_library(spinseek_commands OBJECT ${sources})
-# Every command uses the same private names.
-set_target_properties(spinseek_commands PROPERTIES UNITY_BUILD OFF)
+set_source_files_properties(command.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(spinseek_commands PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_link_libraries(spinseek_commands PUBLIC spinseek_terminal spinseek_api_cruncher
                                                spinseek_version ${astronomy})

@@ -2,13 +2,14 @@
 // device.
 #include "app/api/cruncher/bench.h"
 
-#include <memory>
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 
-#include "app/cli/bench_report.h"
 #include "app/cli/run_flags.h"
 #include "app/cli/terminal_observer.h"
 #include "app/terminal/console.h"
+#include "app/version/version.h"
 #include "base/error.h"
 #include "base/outputs.h"
 
@@ -16,11 +17,6 @@ namespace spinseek::cli {
 namespace {
 
 using api::Timing;
-
-struct BenchFlags : api::BenchRequest {
-  bool json = false;
-  std::optional<std::filesystem::path> report;
-};
 
 nlohmann::json to_json(const Timing& timing) {
   return {{"device", timing.device},
@@ -41,7 +37,7 @@ void print_timing(const Timing& timing, u64 all) {
   fmt::print("\n");
 }
 
-void print_json(const api::Benchmark& times) {
+void print_times_json(const api::Benchmark& times) {
   const nlohmann::json none;
   const auto& library = times.library;
   const nlohmann::json all{
@@ -56,7 +52,7 @@ void print_json(const api::Benchmark& times) {
   fmt::print("{}\n", all.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
-void print_table(const api::Benchmark& times) {
+void print_times(const api::Benchmark& times) {
   print_timing(times.fused, times.task_trials);
   if (times.library) {
     print_timing(*times.library, times.task_trials);
@@ -71,47 +67,79 @@ void print_table(const api::Benchmark& times) {
   }
 }
 
-int run(BenchFlags flags) {
-  TerminalObserver terminal;
-  flags.survey_card = flags.report.has_value();
-  check_outputs({{flags.report, ".md .txt"}});
-  const api::Benchmark times = api::bench(flags, terminal);
-  (flags.json ? print_json : print_table)(times);
-  if (flags.report) write_output(*flags.report, bench_report(flags, times));
-  if (times.selftest && !times.selftest->passed()) {
-    throw MachineError("{} gave wrong answers; do not search with it", times.selftest->device);
+std::string report_row(const std::string& label, const api::Timing& timing) {
+  return fmt::format("{:<24}{:>12.2f}{:>13.1f}{:>8}\n", label, timing.microseconds(),
+                     100 * timing.cpu_fraction(), timing.memory_bytes >> 20);
+}
+
+// The text names the program, the device and its driver, and no person, machine, path or date.
+std::string bench_report(const api::BenchRequest& request, const api::Benchmark& times) {
+  std::string text = fmt::format("spinseek {}\nDevice: {}\n", version_number(), times.fused.device);
+  if (!times.fused.driver.empty()) text += fmt::format("Driver: {}\n", times.fused.driver);
+  text += fmt::format("Task: {} pairs, 2^{} frequencies, {} spin-downs, {} templates\n\n",
+                      times.pairs, request.log2_cells, request.f1_steps, request.templates);
+
+  text += fmt::format("{:<24}{:>12}{:>13}{:>8}\n", "", "us a trial", "% of a core", "GPU MiB");
+  const std::string& chosen = times.fused.variant;
+  text += report_row(chosen.empty() ? "whole task" : "chosen: " + chosen, times.fused);
+  for (const api::Timing& timing : times.variants) text += report_row(timing.variant, timing);
+  if (times.library) text += report_row("library recipe", *times.library);
+
+  if (times.selftest) {
+    text += fmt::format("\nSelf-test: {} {} checks\n",
+                        times.selftest->passed() ? "passed" : "FAILED some of",
+                        times.selftest->checks.size());
+    for (const api::SelfTest::Check& check : times.selftest->checks) {
+      if (!check.passed) text += fmt::format("  {}: {}\n", check.name, check.seen);
+    }
   }
-  return 0;
+  return text;
 }
 
-Action declare(Flags& flags) {
-  const auto given = std::make_shared<BenchFlags>();
-  flags.option("--seconds", given->seconds,
-               "A path that needs longer for the whole task runs a part of it");
-  flags.choice("--baseline", given->baseline, {"same", "cuda", "opencl", "none"},
-               "The back end that runs the library recipe");
-  std::vector<std::string> variants{"auto"};
-  variants.insert(variants.end(), kVariantNames.begin(), kVariantNames.end());
-  flags.choice(
-      "--variant", given->variant, variants,
-      "The form of a GPU's fused transform; refused if the card or the task cannot use it");
-  flags.option("--report", given->report,
-               "Also time each variant and run selftest, and write a summary that can be posted");
-  flags.flag("--skip-defaults", given->skip_defaults,
-             "Do not also time the task with a search's default settings");
-  flags.flag("--all-gpus", given->all_gpus, "Use all GPUs together, as a search does");
-  flags.flag("--json", given->json, "Print the figures as JSON");
-  flags.group("The task's shape");
-  flags.option("--photons", given->photons, "Photons");
-  flags.option("--log2-cells", given->log2_cells, "The transform has 2^N frequencies");
-  flags.option("--f1-steps", given->f1_steps, "Values of f1");
-  flags.option("--templates", given->templates, "Orbits or sky positions");
-  flags.flag("--isolated", given->isolated, "Search sky positions rather than orbits");
-  declare_run(flags, given->run);
-  return [given] { return run(*given); };
-}
+struct BenchCommand {
+  api::BenchRequest request;
+  std::optional<std::filesystem::path> report;
+  bool json = false;
 
-const Command kBench(70, "bench", "Time the reference task beside the library recipe", declare);
+  void declare(Flags& flags) {
+    flags.option("--seconds", request.seconds,
+                 "A path that needs longer for the whole task runs a part of it");
+    flags.choice("--baseline", request.baseline, "same|cuda|opencl|none",
+                 "The back end that runs the library recipe");
+    flags.choice(
+        "--variant", request.variant, fmt::format("auto|{}", fmt::join(kVariantNames, "|")),
+        "The form of a GPU's fused transform; refused if the card or the task cannot use it");
+    flags.option("--report", report,
+                 "Also time each variant and run selftest, and write a summary that can be posted");
+    flags.flag("--skip-defaults", request.skip_defaults,
+               "Do not also time the task with a search's default settings");
+    flags.flag("--all-gpus", request.all_gpus, "Use all GPUs together, as a search does");
+    flags.flag("--json", json, "Print the figures as JSON");
+    flags.group("The task's shape");
+    flags.option("--photons", request.photons, "Photons");
+    flags.option("--log2-cells", request.log2_cells, "The transform has 2^N frequencies");
+    flags.option("--f1-steps", request.f1_steps, "Values of f1");
+    flags.option("--templates", request.templates, "Orbits or sky positions");
+    flags.flag("--isolated", request.isolated, "Search sky positions rather than orbits");
+    declare_run(flags, request.run);
+  }
+
+  int run() {
+    TerminalObserver terminal;
+    request.survey_card = report.has_value();
+    check_outputs({{report, ".md .txt"}});
+    const api::Benchmark times = api::bench(request, terminal);
+    (json ? print_times_json : print_times)(times);
+    if (report) write_output(*report, bench_report(request, times));
+    if (times.selftest && !times.selftest->passed()) {
+      throw MachineError("{} gave wrong answers; do not search with it", times.selftest->device);
+    }
+    return 0;
+  }
+};
+
+const Command<BenchCommand> kBenchCommand(70, "bench",
+                                          "Time the reference task beside the library recipe");
 
 }  // namespace
 }  // namespace spinseek::cli

@@ -2,77 +2,51 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <filesystem>
-#include <type_traits>
 #include <utility>
 
 #include "app/terminal/flag_names.h"
-#include "app/terminal/flag_number.h"
 #include "app/version/version.h"
-#include "base/error.h"
-#include "base/files.h"
+#include "base/text.h"
 
 namespace spinseek::cli {
 namespace {
 
-using Path = std::filesystem::path;
+struct Listed {
+  const char* name;
+  const char* summary;
+  Action (*declare)(Flags&);
+};
 
-template <class T>
-constexpr const char* kValueName = std::is_floating_point_v<T> ? "NUMBER"
-                                   : std::is_integral_v<T>     ? "N"
-                                                               : "TEXT";
-
-template <class T>
-std::string shown(const T& value) {
-  if constexpr (std::is_same_v<T, Path>) {
-    return value.string();
-  } else {
-    return fmt::format("{}", value);
-  }
-}
-
-std::vector<const Command*>& commands() {
-  static std::vector<const Command*> all;
+// They are sorted by their places in the help, and then by name.
+std::map<std::pair<int, std::string>, Listed>& commands() {
+  static std::map<std::pair<int, std::string>, Listed> all;
   return all;
 }
 
-// Of all commands, once dispatch() has declared them.
-std::vector<std::string>& flag_names() {
-  static std::vector<std::string> all;
-  return all;
+// dispatch() fills these in.
+std::vector<std::string> all_flag_names;
+std::string typed_command;
+
+std::string quoted_word(const std::string& word) {
+  const auto is_plain = [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+           std::string_view("+,-./:=@_").find(c) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  std::string text = "'";
+  for (const char c : word) text += c == '\'' ? "'\\''" : std::string(1, c);
+  return text + "'";
 }
 
 // The variables that the flags are bound to live as long as the actions.
 std::vector<std::pair<CLI::App*, Action>> add_commands(CLI::App& program) {
-  std::sort(commands().begin(), commands().end(),
-            [](const Command* a, const Command* b) { return a->place < b->place; });
   std::vector<std::pair<CLI::App*, Action>> actions;
-  for (const Command* command : commands()) {
-    CLI::App* app = program.add_subcommand(command->name, command->summary);
+  for (const auto& [place, command] : commands()) {
+    CLI::App* app = program.add_subcommand(command.name, command.summary);
     Flags flags(*app);
-    actions.emplace_back(app, command->declare(flags));
+    actions.emplace_back(app, command.declare(flags));
   }
   return actions;
-}
-
-template <class T>
-T convert(const std::string& name, const std::string& text) {
-  if constexpr (std::is_same_v<T, std::string>) {
-    return text;
-  } else if constexpr (std::is_same_v<T, Path>) {
-    return path_of(text);
-  } else {
-    return flag_number<T>(name, text);
-  }
-}
-
-template <class T>
-CLI::Option* add(CLI::App& app, const std::string& name, std::function<void(T)> store,
-                 const std::string& help) {
-  const auto parse = [name, store = std::move(store)](const std::string& text) {
-    store(convert<T>(name, text));
-  };
-  return app.add_option_function<std::string>(name, parse, help)->type_name(kValueName<T>);
 }
 
 std::vector<FlagHelp> help_of(const CLI::App& app) {
@@ -80,82 +54,48 @@ std::vector<FlagHelp> help_of(const CLI::App& app) {
   for (const CLI::Option* flag : app.get_options()) {
     if (flag->get_group().empty()) continue;
     all.push_back({flag->get_name(), flag->get_expected_max() > 0 ? flag->get_type_name() : "",
-                   flag->get_default_str(), flag->get_group(), flag->get_description(),
-                   flag->get_required(), flag->get_items_expected_max() > 1});
+                   flag->get_default_str(), flag->get_description(), flag->get_required(),
+                   flag->get_items_expected_max() > 1, flag->get_group()});
   }
   return all;
 }
 
 }  // namespace
 
-template <class T>
-void Flags::required(const std::string& name, T& value, const std::string& help) {
-  const auto store = [&value](T given) { value = std::move(given); };
-  add<T>(app_, name, store, help)->required()->group(group_);
-}
-
-template <class T>
-void Flags::required(const std::string& name, std::vector<T>& values, const std::string& help) {
-  const auto store = [&values, name](const std::vector<std::string>& texts) {
-    for (const std::string& text : texts) values.push_back(convert<T>(name, text));
+void Flags::add(const FlagHelp& flag, const Store& store) {
+  const auto store_each = [store](const std::vector<std::string>& texts) {
+    std::ranges::for_each(texts, store);
   };
-  app_.add_option_function<std::vector<std::string>>(name, store, help)
-      ->type_name(kValueName<T>)
-      ->required()
+  (flag.repeats
+       ? app_.add_option_function<std::vector<std::string>>(flag.name, store_each, flag.help)
+       : app_.add_option_function<std::string>(flag.name, store, flag.help))
+      ->type_name(flag.value)
+      ->default_str(flag.default_value)
+      ->required(flag.required)
       ->group(group_);
 }
 
-template <class T>
-void Flags::option(const std::string& name, T& value, const std::string& help) {
-  const auto store = [&value](T given) { value = std::move(given); };
-  add<T>(app_, name, store, help)->default_str(shown(value))->group(group_);
-}
-
-template <class T>
-void Flags::option(const std::string& name, std::optional<T>& value, const std::string& help) {
-  const auto store = [&value](T given) { value = std::move(given); };
-  add<T>(app_, name, store, help)->group(group_);
-}
-
-void Flags::choice(const std::string& name, std::string& value,
-                   const std::vector<std::string>& allowed, const std::string& help) {
-  const std::string list = CLI::detail::join(allowed, "|");
-  const auto store = [&value, name, allowed, list](std::string given) {
-    if (std::find(allowed.begin(), allowed.end(), given) == allowed.end()) {
-      throw InputError("{}: '{}' is not one of {}", name, given, list);
-    }
-    value = std::move(given);
-  };
-  add<std::string>(app_, name, store, help)->type_name(list)->default_str(value)->group(group_);
-}
-
-void Flags::flag(const std::string& name, bool& value, const std::string& help) {
+void Flags::flag(const char* name, bool& value, const char* help) {
   app_.add_flag(name, value, help)->group(group_);
 }
 
-template void Flags::required(const std::string&, std::string&, const std::string&);
-template void Flags::required(const std::string&, Path&, const std::string&);
-template void Flags::required(const std::string&, std::vector<std::string>&, const std::string&);
-template void Flags::required(const std::string&, std::vector<Path>&, const std::string&);
-template void Flags::required(const std::string&, double&, const std::string&);
-template void Flags::required(const std::string&, int&, const std::string&);
-template void Flags::required(const std::string&, std::uint64_t&, const std::string&);
-template void Flags::option(const std::string&, std::string&, const std::string&);
-template void Flags::option(const std::string&, Path&, const std::string&);
-template void Flags::option(const std::string&, std::optional<Path>&, const std::string&);
-template void Flags::option(const std::string&, double&, const std::string&);
-template void Flags::option(const std::string&, int&, const std::string&);
-template void Flags::option(const std::string&, std::uint64_t&, const std::string&);
-template void Flags::option(const std::string&, std::optional<std::string>&, const std::string&);
-template void Flags::option(const std::string&, std::optional<double>&, const std::string&);
-template void Flags::option(const std::string&, std::optional<int>&, const std::string&);
-template void Flags::option(const std::string&, std::optional<std::uint32_t>&, const std::string&);
-template void Flags::option(const std::string&, std::optional<std::uint64_t>&, const std::string&);
+void Flags::copy(const char* name, std::optional<std::filesystem::path>& value) {
+  app_.get_option(name)->each([&value](const std::string& text) { value = path_of(text); });
+}
 
-Command::Command(int place_in_help, const char* command_name, const char* help,
-                 Action (*declare_flags)(Flags&))
-    : place(place_in_help), name(command_name), summary(help), declare(declare_flags) {
-  commands().push_back(this);
+void Flags::choice(const char* name, std::string& value, const std::string& allowed,
+                   const char* help) {
+  add({name, allowed, value, help}, [name, allowed, &value](const std::string& text) {
+    if (std::ranges::count(split_words(allowed, "|"), text) == 0) {
+      throw InputError("{}: '{}' is not one of {}", name, text, allowed);
+    }
+    value = text;
+  });
+}
+
+void add_command(int place_in_help, const char* name, const char* summary,
+                 Action (*declare)(Flags&)) {
+  commands()[{place_in_help, name}] = {name, summary, declare};
 }
 
 int dispatch(const std::vector<std::string>& arguments) {
@@ -166,13 +106,15 @@ int dispatch(const std::vector<std::string>& arguments) {
   const std::vector<std::pair<CLI::App*, Action>> actions = add_commands(program);
   for (const auto& [app, action] : actions) {
     for (const CLI::Option* flag : std::as_const(*app).get_options()) {
-      for (const std::string& name : flag->get_lnames()) flag_names().push_back("--" + name);
+      for (const std::string& name : flag->get_lnames()) all_flag_names.push_back("--" + name);
     }
   }
 
   // CLI11 takes its words last first, and would split a file name in brackets as a list.
   std::vector<std::string> words;
+  typed_command = "spinseek";
   for (const std::string& word : arguments) {
+    typed_command += ' ' + quoted_word(word);
     const bool bracketed = word.starts_with('[') && word.ends_with(']');
     words.push_back(bracketed && std::filesystem::exists(path_of(word)) ? "./" + word : word);
   }
@@ -188,10 +130,12 @@ int dispatch(const std::vector<std::string>& arguments) {
   for (const auto& [app, action] : actions) {
     if (app->parsed()) return action();
   }
-  throw InputError("name a command, such as '{}' (see --help)", commands().front()->name);
+  throw InputError("name a command, such as '{}' (see --help)", commands().begin()->second.name);
 }
 
-std::string in_flags(std::string_view text) { return fields_as_flags(text, flag_names()); }
+std::string in_flags(std::string_view text) { return fields_as_flags(text, all_flag_names); }
+
+const std::string& command_line() { return typed_command; }
 
 std::vector<CommandHelp> describe_commands() {
   CLI::App program;

@@ -1,8 +1,6 @@
 // spinseek crunch: one work unit to its result.
 #include "app/api/cruncher/crunch.h"
 
-#include <memory>
-
 #include "app/cli/run_flags.h"
 #include "app/cli/terminal_observer.h"
 #include "base/platform.h"
@@ -11,34 +9,33 @@
 namespace spinseek::cli {
 namespace {
 
-struct Arguments {
+struct CrunchCommand {
   std::filesystem::path unit;
   std::filesystem::path out;
-  RunOptions run;
+  RunOptions where;
+
+  void declare(Flags& flags) {
+    flags.required("UNIT", unit, "A work unit from 'spinseek plan'");
+    flags.required("--out", out, "The result file; checkpoints are kept beside it");
+    declare_run(flags, where);
+  }
+
+  int run() const {
+    if (where.backend != "cpu") platform::allow_restarts();
+    TerminalObserver terminal;
+    const api::Crunched done = api::crunch({unit, out, where}, terminal);
+    if (done.already_done) {
+      log::info("{} already answers this unit; remove it to crunch again", out.string());
+    } else {
+      log::info("wrote {} after {}; the best S is {:.2f}", out.string(),
+                format_duration(done.usage.wall), done.result.listed.front().s);
+    }
+    return 0;
+  }
 };
 
-int run(const Arguments& arguments) {
-  if (arguments.run.backend != "cpu") platform::allow_restarts();
-  TerminalObserver terminal;
-  const api::Crunched done = api::crunch({arguments.unit, arguments.out, arguments.run}, terminal);
-  if (done.already_done) {
-    log::info("{} already answers this unit; remove it to crunch again", arguments.out.string());
-  } else {
-    log::info("wrote {} after {}; the best S is {:.2f}", arguments.out.string(),
-              format_duration(done.usage.wall), done.result.listed.front().s);
-  }
-  return 0;
-}
-
-Action declare(Flags& flags) {
-  const auto arguments = std::make_shared<Arguments>();
-  flags.required("UNIT", arguments->unit, "A work unit from 'spinseek plan'");
-  flags.required("--out", arguments->out, "The result file; checkpoints are kept beside it");
-  declare_run(flags, arguments->run);
-  return [arguments] { return run(*arguments); };
-}
-
-const Command command(30, "crunch", "Run one work unit; run again, it resumes", declare);
+const Command<CrunchCommand> kCrunchCommand(30, "crunch",
+                                            "Run one work unit; run again, it resumes");
 
 }  // namespace
 }  // namespace spinseek::cli

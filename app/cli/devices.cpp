@@ -1,7 +1,6 @@
 // spinseek devices: what this machine can search on.
 #include "kernels/devices.h"
 
-#include <memory>
 #include <nlohmann/json.hpp>
 
 #include "app/cli/command.h"
@@ -11,7 +10,7 @@
 namespace spinseek::cli {
 namespace {
 
-void print_json(const DeviceList& list) {
+void print_devices_json(const DeviceList& list) {
   nlohmann::json devices = nlohmann::json::array();
   for (const DeviceInfo& device : list.devices) {
     devices.push_back({{"backend", device.backend},
@@ -24,7 +23,7 @@ void print_json(const DeviceList& list) {
   fmt::print("{}\n", all.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
-void print_table(const DeviceList& list) {
+void print_devices(const DeviceList& list) {
   fmt::print("{:<9}  {:>8}  {:>10}  {}\n", "--backend", "--device", "memory", "name");
   for (const DeviceInfo& device : list.devices) {
     fmt::print("{:<9}  {:>8}  {:>10}  {}{}\n", device.backend, device.number,
@@ -35,16 +34,18 @@ void print_table(const DeviceList& list) {
   for (const std::string& absence : list.absences) log::line(absence);
 }
 
-Action declare(Flags& flags) {
-  const auto json = std::make_shared<bool>(false);
-  flags.flag("--json", *json, "Print the list as JSON");
-  return [json] {
-    (*json ? print_json : print_table)(list_devices());
-    return 0;
-  };
-}
+struct DevicesCommand {
+  bool json = false;
 
-const Command kDevices(80, "devices", "List the devices that can search", declare);
+  void declare(Flags& flags) { flags.flag("--json", json, "Print the list as JSON"); }
+
+  int run() const {
+    (json ? print_devices_json : print_devices)(list_devices());
+    return 0;
+  }
+};
+
+const Command<DevicesCommand> kDevicesCommand(80, "devices", "List the devices that can search");
 
 }  // namespace
 }  // namespace spinseek::cli

@@ -5,27 +5,16 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <memory>
 #include <nlohmann/json.hpp>
 
-#include "app/cli/box_flags.h"
 #include "app/cli/quantities.h"
+#include "app/cli/request_flags.h"
 #include "app/cli/run_flags.h"
 #include "app/cli/terminal_observer.h"
 #include "app/report/wording.h"
-#include "base/text.h"
 
 namespace spinseek::cli {
 namespace {
-
-struct InjectFlags {
-  api::InjectRequest request;
-  BoxFlags box;
-  std::string profiles = fmt::format("{}", fmt::join(request.profiles, ","));
-  std::string levels = fmt::format("{}", fmt::join(request.levels, ","));
-  std::optional<std::string> pulsed_fractions;
-  bool json = false;
-};
 
 std::string json_text(const std::vector<api::Injections>& rows) {
   nlohmann::ordered_json json = nlohmann::ordered_json::array();
@@ -55,44 +44,41 @@ std::string table_text(const std::vector<api::Injections>& rows) {
   return aligned_text(table);
 }
 
-int run(const InjectFlags& flags) {
-  api::InjectRequest request = flags.request;
-  request.box = flags.box.request();
-  const std::vector<std::string_view> profiles = split_words(flags.profiles, ",");
-  request.profiles = {profiles.begin(), profiles.end()};
-  request.levels = numbers_flag("--levels", flags.levels);
-  if (flags.pulsed_fractions) {
-    request.pulsed_fractions = numbers_flag("--pulsed-fractions", *flags.pulsed_fractions);
+struct InjectCommand {
+  api::InjectRequest request;
+  bool json = false;
+
+  void declare(Flags& flags) {
+    flags.parsed("--profiles", request.profiles, words_flag, "The shapes of pulse to inject",
+                 fmt::to_string(fmt::join(request.profiles, ",")));
+    flags.parsed("--levels", request.levels, numbers_flag,
+                 "Pulsed fractions, in units of the sensitivity that 'plan' states; 0 is noise",
+                 fmt::to_string(fmt::join(request.levels, ",")));
+    flags.parsed("--pulsed-fractions", request.pulsed_fractions, numbers_flag,
+                 "The fractions themselves, in place of --levels");
+    flags.option("--runs", request.runs, "Searches for each profile and fraction");
+    flags.option("--seed", request.seed, "The first run's seed; each next one adds 1");
+    flags.flag("--json", json, "Print JSON");
+    flags.group("Observation, as for 'simulate'");
+    flags.option("--photons", request.photons, "How many");
+    flags.option("--days", request.days, "The span, from MJD 55000");
+    flags.option("--source-fraction", request.source_fraction,
+                 "The part of the photons that come from the source");
+    flags.option("--visible-fraction", request.visible_fraction,
+                 "The part of each spacecraft orbit with photons");
+    declare_box(flags, request.box);
+    declare_run(flags, request.run);
   }
-  TerminalObserver terminal;
-  fmt::print("{}", (flags.json ? json_text : table_text)(api::inject(request, terminal)));
-  return 0;
-}
 
-Action declare(Flags& flags) {
-  const auto values = std::make_shared<InjectFlags>();
-  api::InjectRequest& request = values->request;
-  flags.option("--profiles", values->profiles, "The shapes of pulse to inject");
-  flags.option("--levels", values->levels,
-               "Pulsed fractions, in units of the sensitivity that 'plan' states; 0 is noise");
-  flags.option("--pulsed-fractions", values->pulsed_fractions,
-               "The fractions themselves, in place of --levels");
-  flags.option("--runs", request.runs, "Searches for each profile and fraction");
-  flags.option("--seed", request.seed, "Of the first run; each next one adds 1");
-  flags.flag("--json", values->json, "Print JSON");
-  flags.group("Observation, as for 'simulate'");
-  flags.option("--photons", request.photons, "How many");
-  flags.option("--days", request.days, "The span, from MJD 55000");
-  flags.option("--source-fraction", request.source_fraction,
-               "The part of the photons that come from the source");
-  flags.option("--visible-fraction", request.visible_fraction,
-               "The part of each spacecraft orbit with photons");
-  values->box.declare(flags);
-  declare_run(flags, request.run);
-  return [values] { return run(*values); };
-}
+  int run() const {
+    TerminalObserver terminal;
+    fmt::print("{}", (json ? json_text : table_text)(api::inject(request, terminal)));
+    return 0;
+  }
+};
 
-const Command kInject(82, "inject", "Measure a search's sensitivity on simulated pulsars", declare);
+const Command<InjectCommand> kInjectCommand(82, "inject",
+                                            "Measure a search's sensitivity on simulated pulsars");
 
 }  // namespace
 }  // namespace spinseek::cli

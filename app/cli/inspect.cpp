@@ -2,10 +2,9 @@
 #include "app/api/inspect.h"
 
 #include <algorithm>
-#include <memory>
 #include <nlohmann/json.hpp>
 
-#include "app/cli/photon_flags.h"
+#include "app/cli/request_flags.h"
 #include "app/cli/terminal_observer.h"
 #include "app/terminal/console.h"
 #include "base/text.h"
@@ -14,12 +13,6 @@ namespace spinseek::cli {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-struct InspectFlags {
-  PhotonFlags photons;
-  std::optional<std::filesystem::path> par;
-  bool json = false;
-};
 
 Json json_of(const api::SpacecraftSummary& file) {
   return {{"file", file.file},
@@ -87,35 +80,37 @@ void print_section(const Json& section) {
   }
 }
 
-int run(const InspectFlags& flags) {
-  TerminalObserver terminal;
-  const Json json = json_of(api::inspect({flags.photons.options(), flags.par}, terminal));
-  if (flags.json) {
-    fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+struct InspectCommand {
+  api::InspectRequest request;
+  bool as_json = false;
+
+  void declare(Flags& flags) {
+    declare_photons(flags, request.photons);
+    flags.option("--par", request.par, "Take the source's position from this par file");
+    flags.flag("--json", as_json, "Print JSON");
+  }
+
+  int run() const {
+    TerminalObserver terminal;
+    const Json json = json_of(api::inspect(request, terminal));
+    if (as_json) {
+      fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
+      return 0;
+    }
+    for (const char* gap = ""; const Json& file : json["files"]) {
+      fmt::print("{}", std::exchange(gap, "\n"));
+      print_section(file);
+    }
+    if (json.contains("reading")) {
+      fmt::print("\nAs search and fold will read it:\n");
+      print_section(json["reading"]);
+    }
     return 0;
   }
-  for (const char* gap = ""; const Json& file : json["files"]) {
-    fmt::print("{}", std::exchange(gap, "\n"));
-    print_section(file);
-  }
-  if (json.contains("reading")) {
-    fmt::print("\nAs search and fold will read it:\n");
-    print_section(json["reading"]);
-  }
-  return 0;
-}
+};
 
-Action declare(Flags& flags) {
-  const auto values = std::make_shared<InspectFlags>();
-  values->photons.declare(flags);
-  flags.option("--par", values->par, "Take the source's position from this par file");
-  flags.flag("--json", values->json, "Print JSON");
-  return [values] { return run(*values); };
-}
-
-const Command kInspect(62, "inspect",
-                       "Say what a photon or spacecraft file holds, and how it will be read",
-                       declare);
+const Command<InspectCommand> kInspectCommand(
+    62, "inspect", "Say what a photon or spacecraft file holds, and how it will be read");
 
 }  // namespace
 }  // namespace spinseek::cli

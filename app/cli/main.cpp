@@ -3,7 +3,6 @@
 #include <new>
 
 #include "app/cli/command.h"
-#include "app/cli/command_line.h"
 #include "app/terminal/console.h"
 #include "base/error.h"
 #include "base/log.h"
@@ -29,9 +28,7 @@ int fail(const char* cause, int status) {
 int main(int argc, char** argv) {
   const spinseek::log::Scope messages(show);
   try {
-    const std::vector<std::string> arguments = spinseek::platform::prepare_process(argc, argv);
-    spinseek::cli::remember_command(arguments);
-    const int status = spinseek::cli::dispatch(arguments);
+    const int status = spinseek::cli::dispatch(spinseek::platform::prepare_process(argc, argv));
     if (std::fflush(stdout) != 0) return fail("cannot write to standard output", kMachineFailure);
     return status;
   } catch (const spinseek::Stopped& stop) {

@@ -171,20 +171,36 @@ double arcseconds_flag(const char* flag, const std::string& text) {
                                                             {"m", 60},
                                                             {"deg", 3600},
                                                             {"d", 3600}});
-  if (!arcseconds) {
-    throw InputError("{}: {} is not an angle such as 40, 40arcsec, 2arcmin or 0.1deg", flag,
-                     excerpt(text));
-  }
-  return *arcseconds;
+  return understood(flag, text, arcseconds, "an angle such as 40, 40arcsec, 2arcmin or 0.1deg");
 }
 
 double seconds_flag(const char* flag, const std::string& text) {
   const std::optional<double> seconds = with_unit(
       text, {{"", 1}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", kSecondsPerDay}});
-  if (!seconds || *seconds == 0) {
-    throw InputError("{}: {} is not a time such as 90s, 20min, 2h or 3d", flag, excerpt(text));
-  }
-  return *seconds;
+  return understood(flag, text, seconds == 0 ? std::nullopt : seconds,
+                    "a time such as 90s, 20min, 2h or 3d");
+}
+
+Interval cut_flag(const char* flag, const std::string& text) {
+  const std::size_t colon = text.find(':');
+  const auto end = [&](const std::string& part, double open) {
+    const std::optional<double> value = part.empty() ? open : parse_number(part);
+    return understood(flag, text, colon == std::string::npos ? std::nullopt : value, "LO:HI");
+  };
+  const Interval range{end(text.substr(0, colon), Interval{}.low),
+                       end(text.substr(colon + 1), Interval{}.high)};
+  if (range.low > range.high) throw InputError("{}: the range {} is empty", flag, excerpt(text));
+  return range;
+}
+
+Mjd origin_flag(const char* flag, const std::string& text) {
+  if (text == "fermi") return kFermiOrigin;
+  return understood(flag, text, parse_mjd(text), "an MJD or 'fermi'");
+}
+
+std::vector<std::string> words_flag(const char* /*flag*/, const std::string& text) {
+  const std::vector<std::string_view> words = split_words(text, ", ");
+  return {words.begin(), words.end()};
 }
 
 std::vector<double> numbers_flag(const char* flag, const std::string& text) {

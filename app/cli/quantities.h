@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "app/photons/read_photons.h"
 #include "app/request/box_request.h"
 
 namespace spinseek::cli {
@@ -35,6 +36,13 @@ double arcseconds_flag(const char* flag, const std::string& text);
 // In seconds, or with a unit.
 double seconds_flag(const char* flag, const std::string& text);
 
+// LO:HI, where either end may be left out.
+Interval cut_flag(const char* flag, const std::string& text);
+// An MJD, or "fermi" for that mission's time 0.
+Mjd origin_flag(const char* flag, const std::string& text);
+
+// Such as "f2,pm".
+std::vector<std::string> words_flag(const char* flag, const std::string& text);
 // Such as "0.5,1".
 std::vector<double> numbers_flag(const char* flag, const std::string& text);
 // Such as "1,2".

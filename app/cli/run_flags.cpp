@@ -3,7 +3,6 @@
 #include <span>
 
 #include "app/run/run_flag_table.h"
-#include "base/text.h"
 
 namespace spinseek::cli {
 namespace {
@@ -13,8 +12,7 @@ void declare_one(Flags& flags, const RunFlag& flag, auto& value) {
 }
 
 void declare_one(Flags& flags, const RunFlag& flag, std::string& value) {
-  const std::vector<std::string_view> choices = split_words(flag.choices, "|");
-  flags.choice(flag.name, value, {choices.begin(), choices.end()}, flag.help);
+  flags.choice(flag.name, value, flag.choices, flag.help);
 }
 
 void declare_first(std::size_t count, Flags& flags, RunOptions& run) {

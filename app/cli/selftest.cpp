@@ -1,8 +1,6 @@
 // spinseek selftest: a device against known answers.
 #include "app/api/cruncher/selftest.h"
 
-#include <memory>
-
 #include "app/cli/run_flags.h"
 #include "app/cli/terminal_observer.h"
 #include "base/error.h"
@@ -10,22 +8,23 @@
 namespace spinseek::cli {
 namespace {
 
-int run(const RunOptions& where) {
-  TerminalObserver terminal;
-  const api::SelfTest test = api::selftest(where, terminal);
-  if (!test.passed())
-    throw MachineError("{} gave wrong answers; do not search with it", test.device);
-  log::info("{} passed", test.device);
-  return 0;
-}
+struct SelfTestCommand {
+  RunOptions where;
 
-Action declare(Flags& flags) {
-  const auto where = std::make_shared<RunOptions>();
-  declare_run(flags, *where);
-  return [where] { return run(*where); };
-}
+  void declare(Flags& flags) { declare_run(flags, where); }
 
-const Command command(90, "selftest", "Check a device against known answers", declare);
+  int run() const {
+    TerminalObserver terminal;
+    const api::SelfTest test = api::selftest(where, terminal);
+    if (!test.passed())
+      throw MachineError("{} gave wrong answers; do not search with it", test.device);
+    log::info("{} passed", test.device);
+    return 0;
+  }
+};
+
+const Command<SelfTestCommand> kSelfTestCommand(90, "selftest",
+                                                "Check a device against known answers");
 
 }  // namespace
 }  // namespace spinseek::cli

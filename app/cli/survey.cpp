@@ -3,11 +3,9 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <memory>
 
-#include "app/cli/command_line.h"
-#include "app/cli/plan_flags.h"
 #include "app/cli/print_report.h"
+#include "app/cli/request_flags.h"
 #include "app/cli/run_flags.h"
 #include "app/cli/terminal_observer.h"
 #include "app/request/source_table.h"
@@ -22,23 +20,12 @@ namespace {
 namespace fs = std::filesystem;
 using Step = api::SurveyRequest::Step;
 
-struct SurveyFlags {
-  fs::path table;
-  fs::path out;
-  PlanFlags planning;
-  RunOptions run;
-  bool plan = false;
-  bool lazy = false;
-  bool merge = false;
-  std::optional<fs::path> results;
-  bool json = false;
-};
-
 // Each flag that may be a column, and whether it is a switch.
 std::map<std::string, bool> possible_columns() {
-  PlanFlags any;
+  PlanRequest any;
   std::map<std::string, bool> columns;
-  for (const FlagHelp& flag : describe_flags([&](Flags& flags) { any.declare_options(flags); }))
+  for (const FlagHelp& flag :
+       describe_flags([&](Flags& flags) { declare_plan_options(flags, any); }))
     columns[flag.name.substr(2)] = flag.value.empty();
   return columns;
 }
@@ -55,29 +42,27 @@ std::string switch_text(const std::string& column, const std::string& cell) {
   throw InputError("--{}: {} is not yes or no", column, excerpt(cell));
 }
 
-PlanRequest request_of(const SourceRow& row, const SurveyFlags& flags) {
+PlanRequest request_of(const SourceRow& row, const fs::path& table, PlanRequest request) {
   static const std::map<std::string, bool> is_switch = possible_columns();
   std::map<std::string, std::string> texts;
   for (const auto& [column, cell] : row.cells) {
     const bool is_file =
         is_one_of(column, "par spacecraft catalogue bank population") && cell != "none";
-    texts["--" + column] = is_file                ? beside(flags.table, cell)
+    texts["--" + column] = is_file                ? beside(table, cell)
                            : is_switch.at(column) ? switch_text(column, cell)
                                                   : cell;
   }
-  PlanFlags own = flags.planning;
-  set_flags([&](Flags& declared) { own.declare_options(declared); }, texts);
-  PlanRequest request = own.request({}, flags.run);
-  std::get<ReadOptions>(request.photons).files = {beside(flags.table, row.photons)};
-  if (!row.cells.contains("budget")) request.budget.reset();
-  request.lazy = flags.lazy;
+  request.budget.reset();  // The flag's budget is the whole survey's.
+  set_flags([&](Flags& flags) { declare_plan_options(flags, request); }, texts);
+  std::get<ReadOptions>(request.photons).files = {beside(table, row.photons)};
   return request;
 }
 
-std::vector<api::SurveySource> sources_of(const SurveyFlags& flags) {
+std::vector<api::SurveySource> sources_of(const fs::path& path, const PlanRequest& each,
+                                          Step step) {
   std::vector<std::string> columns;
   for (const auto& [column, is_switch] : possible_columns()) columns.push_back(column);
-  const std::string table = flags.table.string();
+  const std::string table = path.string();
   std::vector<api::SurveySource> sources;
   std::map<std::string, std::size_t> filled;
   for (const SourceRow& row : with_file_name(
@@ -86,7 +71,7 @@ std::vector<api::SurveySource> sources_of(const SurveyFlags& flags) {
     for (const auto& [column, cell] : row.cells) ++filled[column];
     try {
       if (!row.fault.empty()) throw InputError("{}", row.fault);
-      if (!flags.merge) source.request = request_of(row, flags);
+      if (step != Step::merge) source.request = request_of(row, path, each);
     } catch (const InputError& error) {
       source.fault = fmt::format("{}: {}", table, error.what());
     }
@@ -99,39 +84,47 @@ std::vector<api::SurveySource> sources_of(const SurveyFlags& flags) {
   return sources;
 }
 
-int run(const SurveyFlags& flags) {
-  if (flags.plan && flags.merge) throw InputError("give --plan or --merge, but not both");
-  if (flags.lazy && !flags.plan) throw InputError("--lazy: it goes with --plan");
-  const std::optional<Seconds> budget = flags.planning.request({}, flags.run).budget;
-  if (budget) check_positive("budget", *budget);
-  flags.run.check();
-  const Step step = flags.plan ? Step::plan : flags.merge ? Step::merge : Step::search;
-  TerminalObserver terminal;
-  api::SurveyRequest request{sources_of(flags), flags.out, step, budget, flags.table};
-  if (flags.results) request.results = {*flags.results};
-  request.command = command_line();
-  return print_report(api::survey(request, terminal), flags.json);
-}
+struct SurveyCommand {
+  fs::path table;
+  fs::path out;
+  PlanRequest each;  // what the flags say of every source
+  bool plan = false;
+  bool merge = false;
+  std::optional<fs::path> results;
+  bool json = false;
 
-Action declare(Flags& flags) {
-  const auto values = std::make_shared<SurveyFlags>();
-  flags.required(
-      "TABLE", values->table,
-      "A row for each source, with the columns name, photons, share of the --budget, and "
-      "any flag for photons, box or depth");
-  flags.required("--out", values->out, "The folder for the results; the same one resumes");
-  flags.flag("--json", values->json, "Print survey.json in place of the table");
-  flags.flag("--plan", values->plan, "Only write each source's work units, for other machines");
-  flags.flag("--lazy", values->lazy, "With --plan, write the plans but no units");
-  flags.flag("--merge", values->merge, "Only gather the results that those machines returned");
-  flags.option("--results", values->results,
-               "With --merge, a folder that has a folder of results for each search id");
-  values->planning.declare_options(flags);
-  declare_run(flags, values->run);
-  return [values] { return run(*values); };
-}
+  void declare(Flags& flags) {
+    flags.required(
+        "TABLE", table,
+        "A row for each source, with the columns name, photons, share of the --budget, and "
+        "any flag for photons, box or depth");
+    flags.required("--out", out, "The folder for the results; the same one resumes");
+    flags.flag("--json", json, "Print survey.json in place of the table");
+    flags.flag("--plan", plan, "Only write each source's work units, for other machines");
+    flags.flag("--lazy", each.lazy, "With --plan, write the plans but no units");
+    flags.flag("--merge", merge, "Only gather the results that those machines returned");
+    flags.option("--results", results,
+                 "With --merge, a folder that has a folder of results for each search id");
+    declare_plan_options(flags, each);
+    declare_run(flags, each.run);
+  }
 
-const Command kSurvey(15, "survey", "Search a table of sources, with one budget for all", declare);
+  int run() const {
+    if (plan && merge) throw InputError("give --plan or --merge, but not both");
+    if (each.lazy && !plan) throw InputError("--lazy: it goes with --plan");
+    if (each.budget) check_positive("budget", *each.budget);
+    each.run.check();
+    const Step step = plan ? Step::plan : merge ? Step::merge : Step::search;
+    TerminalObserver terminal;
+    api::SurveyRequest request{sources_of(table, each, step), out, step, each.budget, table};
+    if (results) request.results = {*results};
+    request.command = command_line();
+    return print_report(api::survey(request, terminal), json);
+  }
+};
+
+const Command<SurveyCommand> kSurveyCommand(15, "survey",
+                                            "Search a table of sources, with one budget for all");
 
 }  // namespace
 }  // namespace spinseek::cli

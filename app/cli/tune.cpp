@@ -1,8 +1,6 @@
 // spinseek tune: how many tasks a device should run at once, as an app_config.xml.
 #include "app/api/cruncher/tune.h"
 
-#include <memory>
-
 #include "app/cli/run_flags.h"
 #include "app/cli/terminal_observer.h"
 #include "app/cli/tune_workers.h"
@@ -10,13 +8,6 @@
 
 namespace spinseek::cli {
 namespace {
-
-struct Arguments {
-  api::TuneRequest request;
-  std::filesystem::path out = "app_config.xml";
-  bool waiting = false;
-  bool worker = false;
-};
 
 void print_table(const std::vector<WayOfWaiting>& ways) {
   fmt::print("| --sleepTimeFFT | --sleepTimeKern | Trials/s | Speed | CPU, % of a core |\n");
@@ -41,46 +32,49 @@ void print_table(const std::vector<Crowd>& crowds) {
   }
 }
 
-int run(Arguments& arguments) {
-  api::TuneRequest& request = arguments.request;
-  TerminalObserver terminal;
-  if (arguments.worker) {
-    serve_crowd(request.probe);
-  } else if (arguments.waiting) {
-    print_table(compare_waiting(request.probe, terminal));
-  } else {
-    request.out = arguments.out;
-    const api::Tuning tuning = api::tune(request, measure_crowd, terminal);
-    print_table(tuning.crowds);
-    log::info("wrote {} for {} at a time on {}", arguments.out.string(),
-              counted(tuning.best.tasks, "task"), tuning.best.device);
+struct TuneCommand {
+  api::TuneRequest request;
+  std::string out = "app_config.xml";
+  bool waiting = false;
+  bool worker = false;
+
+  void declare(Flags& flags) {
+    flags.option("--out", out, "The file to write; one that is there becomes FILE.old");
+    flags.option("--max-tasks", request.max_tasks, "Try from 1 to this many at once");
+    flags.option("--seconds", request.probe.seconds, "The length of each measurement");
+    flags.option("--reserve-core-every", request.reserve_core_every,
+                 "Reserve a core for a GPU's first task and another for every N further tasks; 0 "
+                 "for only what they were seen to use");
+    flags.option("--app-name", request.app_name, "What the project calls the application");
+    flags.option("--plan-class", request.plan_class,
+                 "The app version that the flags are for; default: by the device");
+    flags.option("--unit", request.probe.unit, "Time this work unit, not the reference task");
+    flags.flag("--waiting", waiting,
+               "Instead compare the ways of waiting for the GPU, and write no file");
+    declare_run(flags, request.probe.run);
+    flags.group("");  // which hides what follows
+    flags.flag("--worker", worker, "Be one of the tasks that another 'tune' is timing");
   }
-  return 0;
-}
 
-Action declare(Flags& flags) {
-  const auto arguments = std::make_shared<Arguments>();
-  api::TuneRequest& request = arguments->request;
-  flags.option("--out", arguments->out, "The file to write; one that is there becomes FILE.old");
-  flags.option("--max-tasks", request.max_tasks, "Try from 1 to this many at once");
-  flags.option("--seconds", request.probe.seconds, "The length of each measurement");
-  flags.option("--reserve-core-every", request.reserve_core_every,
-               "Reserve a core for a GPU's first task and another for every N further tasks; 0 "
-               "for only what they were seen to use");
-  flags.option("--app-name", request.app_name, "What the project calls the application");
-  flags.option("--plan-class", request.plan_class,
-               "The app version that the flags are for; default: by the device");
-  flags.option("--unit", request.probe.unit, "Time this work unit, not the reference task");
-  flags.flag("--waiting", arguments->waiting,
-             "Instead compare the ways of waiting for the GPU, and write no file");
-  declare_run(flags, request.probe.run);
-  flags.group("");  // which hides what follows
-  flags.flag("--worker", arguments->worker, "Be one of the tasks that another 'tune' is timing");
-  return [arguments] { return run(*arguments); };
-}
+  int run() {
+    TerminalObserver terminal;
+    if (worker) {
+      serve_crowd(request.probe);
+    } else if (waiting) {
+      print_table(compare_waiting(request.probe, terminal));
+    } else {
+      request.out = path_of(out);
+      const api::Tuning tuning = api::tune(request, measure_crowd, terminal);
+      print_table(tuning.crowds);
+      log::info("wrote {} for {} at a time on {}", out, counted(tuning.best.tasks, "task"),
+                tuning.best.device);
+    }
+    return 0;
+  }
+};
 
-const Command command(95, "tune", "Measure tasks side by side, and write an app_config.xml",
-                      declare);
+const Command<TuneCommand> kTuneCommand(95, "tune",
+                                        "Measure tasks side by side, and write an app_config.xml");
 
 }  // namespace
 }  // namespace spinseek::cli

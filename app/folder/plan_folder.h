@@ -9,6 +9,7 @@
 #include "app/folder/plan_summary.h"
 #include "app/run/observer.h"
 #include "app/unit/result.h"
+#include "base/error.h"
 
 namespace spinseek {
 

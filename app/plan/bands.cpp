@@ -250,7 +250,7 @@ BandTotals estimate_bands(const SearchRequest& request, const Depth& depth,
 // that refitting that does not move the cuts between a search's bands and units.
 double blended_cost(const TaskShape& shape, double templates, double trials) {
   constexpr std::array<DeviceSpeed, 2> kWeights{
-      {{"gpu", 0.00085, 0.002, 0.032, 0.2}, {"cpu", 1.2, 2, 18, 4}}};
+      {{"gpu", true, 0.00085, 0.002, 0.032, 0.2}, {"cpu", false, 1.2, 2, 18, 4}}};
   double cost = 0;
   for (const DeviceSpeed& some : kWeights)
     cost += shape.screen_seconds(some, templates, trials) / some.cell;

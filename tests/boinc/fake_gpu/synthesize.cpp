@@ -1,6 +1,5 @@
 // A command for the tests alone: a work unit whose trials cost next to nothing.
 #include <algorithm>
-#include <memory>
 
 #include "app/cli/command.h"
 #include "app/synthetic/synthetic_unit.h"
@@ -15,28 +14,27 @@ struct Arguments {
   int photons = 400;
   int list_length = 32;
   std::uint64_t seed = 1;
+
+  void declare(Flags& flags) {
+    flags.required("--out", out, "The work unit to write");
+    flags.option("--trials", trials, "Up to ten, or a multiple of ten");
+    flags.option("--photons", photons, "How many");
+    flags.option("--list", list_length, "The cells to list");
+    flags.option("--seed", seed, "For the photons");
+  }
+
+  int run() const {
+    const auto all = static_cast<u32>(trials);
+    const u32 f1_count = std::min(all, 10U);
+    WorkUnit unit =
+        synthetic_unit({10, static_cast<u32>(photons), 100, all / f1_count, f1_count, seed}).unit;
+    unit.workload.list_length = static_cast<u32>(list_length);
+    write_file(out, format_work_unit(unit));
+    return 0;
+  }
 };
 
-Action declare(Flags& flags) {
-  const auto arguments = std::make_shared<Arguments>();
-  flags.required("--out", arguments->out, "The work unit to write");
-  flags.option("--trials", arguments->trials, "Up to ten, or a multiple of ten");
-  flags.option("--photons", arguments->photons, "How many");
-  flags.option("--list", arguments->list_length, "The cells to list");
-  flags.option("--seed", arguments->seed, "For the photons");
-  return [arguments] {
-    const auto trials = static_cast<u32>(arguments->trials);
-    const auto photons = static_cast<u32>(arguments->photons);
-    const u32 f1_count = std::min(trials, 10U);
-    WorkUnit unit =
-        synthetic_unit({10, photons, 100, trials / f1_count, f1_count, arguments->seed}).unit;
-    unit.workload.list_length = static_cast<u32>(arguments->list_length);
-    write_file(arguments->out, format_work_unit(unit));
-    return 0;
-  };
-}
-
-const Command command(0, "synthesize", "Write a synthetic work unit", declare);
+const Command<Arguments> command(0, "synthesize", "Write a synthetic work unit");
 
 }  // namespace
 }  // namespace spinseek::cli
