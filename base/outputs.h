@@ -37,4 +37,8 @@ bool has_ending(const std::filesystem::path& path, std::string_view endings);
 void write_output(const std::filesystem::path& path, std::string_view bytes,
                   const std::filesystem::path& previous = {});
 
+// Works as write_file does. If the path holds other contents, they move to PATH.old, or PATH.old2
+// and so on, with a warning.
+void write_editable_file(const std::filesystem::path& path, std::string_view bytes);
+
 }  // namespace spinseek

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
-#include "app/run/run_flag_table.h"
+#include "app/run/run_options.h"
 #include "app/terminal/flag_names.h"
-#include "app/terminal/flag_number.h"
 #include "base/text.h"
 
 namespace spinseek::volunteer {

@@ -24,7 +24,7 @@ struct VolunteerFlags {
   std::vector<std::string> warnings;  // one for each thing that was ignored
 };
 
-// Reads the flags of app/run/run_flag_table.h, with the checks that the command line has.
+// Reads the flags of app/run/run_options.h, with the checks that the command line has.
 // Takes "--flag VALUE" and "--flag=VALUE", in any case and with one dash or two. The last wins.
 VolunteerFlags parse_flags(std::span<const std::string> arguments);
 

@@ -8,7 +8,7 @@
 
 #include <memory>
 
-#include "app/report/fit_json.h"
+#include "app/report/result_json.h"
 #include "app/report/wording.h"
 #include "app/request/box_request.h"
 #include "app/timing/par_file.h"

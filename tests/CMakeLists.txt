@@ -9,6 +9,9 @@ target_compile_definitions(spinseek_test_support
 add_library(spinseek_test_workloads STATIC support/workloads.cpp)
 target_link_libraries(spinseek_test_workloads PUBLIC spinseek_test_support spinseek_cpu)
 
+add_executable(many_results support/many_results.cpp)
+target_link_libraries(many_results PRIVATE spinseek_unit)
+
 # A test that exits with this status shows as skipped.
 set(skipped 77)
 

@@ -5,6 +5,3 @@ if(FFTWF_FOUND)
   target_link_libraries(cpu_baseline PRIVATE spinseek_cpu spinseek_synthetic spinseek_screen CLI11::CLI11
                                              PkgConfig::FFTWF)
 endif()
-
-add_executable(many_results many_results.cpp)
-target_link_libraries(many_results PRIVATE spinseek_unit)

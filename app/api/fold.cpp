@@ -7,6 +7,7 @@
 #include "app/photons/fits_output.h"
 #include "app/report/page.h"
 #include "app/table/unpack.h"
+#include "app/timing/par_file.h"
 #include "base/checks.h"
 #include "base/outputs.h"
 
@@ -51,7 +52,7 @@ std::string phases_text(const Fold& done, char separator) {
 Fold fold(const FoldRequest& request, Observer& observer) {
   const log::Scope messages = listen(observer);
   if (request.window) check_positive("window", *request.window);
-  const TimingModel model = load_solution(request.par);
+  const TimingModel model = read_solution(request.par);
   check_outputs({{request.phases, fmt::format(".csv .tsv .txt {}", kFitsEndings)},
                  {request.report, kPageEndings}},
                 input_files(request.photons, request.par));

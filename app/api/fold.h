@@ -6,13 +6,14 @@
 #include <vector>
 
 #include "app/photons/statistics.h"
-#include "app/request/known_solution.h"
+#include "app/request/photon_input.h"
+#include "app/timing/timing_model.h"
 
 namespace spinseek::api {
 
 struct FoldRequest {
   PhotonInput photons;
-  ParInput par;
+  std::filesystem::path par;
   std::optional<double> window;  // seconds; for S
 
   // A CSV file of each photon's row and phase; or, by its ending, a FITS copy with PULSE_PHASE.

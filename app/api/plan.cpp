@@ -3,7 +3,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "app/folder/disk_space.h"
+#include "app/folder/output_folder.h"
 #include "app/request/plan_search.h"
 #include "base/fingerprint.h"
 #include "base/text.h"

@@ -10,8 +10,7 @@
 #include "app/folder/plan_folder.h"
 #include "app/folder/report_files.h"
 #include "app/request/input_hash.h"
-#include "app/request/known_solution.h"
-#include "app/request/provenance.h"
+#include "app/request/source.h"
 #include "app/timing/par_file.h"
 #include "app/verdict/refine_findings.h"
 #include "base/checks.h"
@@ -70,7 +69,7 @@ struct Origin {
 };
 
 Origin from_par(const fs::path& path) {
-  const TimingModel model = load_solution(path);
+  const TimingModel model = read_solution(path);
   return {path.string(), read_file(path, kMaxParBytes), {model, model, {}}};
 }
 
@@ -198,10 +197,8 @@ void search_about(Origin& origin, const RefineRequest& request, const PhotonList
 Report refine(const RefineRequest& request, Observer& observer) {
   const log::Scope messages = listen(observer);
   check(request);
-  std::vector<fs::path> inputs = input_files(request.photons);
-  if (request.par) inputs.push_back(*request.par);
   std::optional<OutputFolder> out;
-  if (request.out) out.emplace(*request.out, inputs, observer);
+  if (request.out) out.emplace(*request.out, input_files(request.photons, request.par), observer);
   Origin origin = request.par ? from_par(*request.par)
                               : from_search(request, request.from.value_or(""), observer);
   apply_choices(request, origin.start.guess, origin.start.freedoms);

@@ -3,12 +3,11 @@
 #include "app/folder/report_files.h"
 #include "app/merge/regions.h"
 #include "app/report/wording.h"
-#include "app/request/budget.h"
+#include "app/request/describe_plan.h"
 #include "app/request/plan_search.h"
-#include "app/request/provenance.h"
+#include "app/request/source.h"
 #include "app/run/local_run.h"
-#include "app/run/opening_backend.h"
-#include "app/run/shared_progress.h"
+#include "app/run/observer.h"
 
 namespace spinseek::api {
 namespace {

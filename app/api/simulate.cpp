@@ -6,7 +6,6 @@
 #include "app/request/box_request.h"
 #include "app/timing/par_file.h"
 #include "base/checks.h"
-#include "base/editable_file.h"
 #include "base/outputs.h"
 #include "base/text.h"
 

@@ -14,7 +14,7 @@
 #include "app/report/result_json.h"
 #include "app/report/wording.h"
 #include "app/request/source_table.h"
-#include "app/run/shared_progress.h"
+#include "app/run/observer.h"
 #include "base/files.h"
 #include "base/text.h"
 

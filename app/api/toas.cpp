@@ -5,6 +5,7 @@
 #include "app/fit/pulse_offsets.h"
 #include "app/photons/statistics.h"
 #include "app/table/unpack.h"
+#include "app/timing/par_file.h"
 #include "base/error.h"
 #include "base/outputs.h"
 
@@ -82,7 +83,7 @@ void check(const ToasRequest& request) {
 
 Toas toas(const ToasRequest& request, Observer& observer) {
   const log::Scope messages = listen(observer);
-  const TimingModel model = load_solution(request.par);
+  const TimingModel model = read_solution(request.par);
   check(request);
   const PhotonList list = load_photons(request.photons, model.position);
   stop_if_cancelled(observer);

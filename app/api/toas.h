@@ -5,13 +5,14 @@
 #include <string>
 
 #include "app/fit/pulse_template.h"
-#include "app/request/known_solution.h"
+#include "app/request/photon_input.h"
+#include "app/timing/timing_model.h"
 
 namespace spinseek::api {
 
 struct ToasRequest {
   PhotonInput photons;
-  ParInput par;
+  std::filesystem::path par;
   std::optional<std::filesystem::path> out{};             // a tim file
   std::optional<u64> count{};                             // default: as many as are clear
   std::optional<std::filesystem::path> pulse_template{};  // default: fitted to the photons

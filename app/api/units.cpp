@@ -1,6 +1,5 @@
 #include "app/api/units.h"
 
-#include "app/folder/disk_space.h"
 #include "app/folder/output_folder.h"
 #include "app/folder/plan_folder.h"
 #include "app/unit/envelope.h"

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "app/run/run_flag_table.h"
+#include "app/run/run_options.h"
 #include "base/text.h"
 
 namespace spinseek {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "app/terminal/flag_number.h"
+#include "app/terminal/flag_names.h"
 #include "base/files.h"
 
 namespace CLI {

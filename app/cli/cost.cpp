@@ -20,7 +20,7 @@ struct CostCommand {
   int run() const {
     std::string text;
     for (const std::filesystem::path& path : units) {
-      const api::Cost cost = api::cost(path);
+      const api::Cost cost = api::cost(read_work_unit(path));
       if (json) {
         text += fmt::format(R"({}{{"search": "{:016x}", "number": {}, "trials": {}, )"
                             R"("flops": {:.6g}, "host_bytes": {}, "least_host_bytes": {}}})",

@@ -10,24 +10,22 @@ namespace spinseek::cli {
 namespace {
 
 struct CrunchCommand {
-  std::filesystem::path unit;
-  std::filesystem::path out;
-  RunOptions where;
+  api::CrunchRequest request;
 
   void declare(Flags& flags) {
-    flags.required("UNIT", unit, "A work unit from 'spinseek plan'");
-    flags.required("--out", out, "The result file; checkpoints are kept beside it");
-    declare_run(flags, where);
+    flags.required("UNIT", request.unit, "A work unit from 'spinseek plan'");
+    flags.required("--out", request.out, "The result file; checkpoints are kept beside it");
+    declare_run(flags, request.run);
   }
 
   int run() const {
-    if (where.backend != "cpu") platform::allow_restarts();
+    if (request.run.backend != "cpu") platform::allow_restarts();
     TerminalObserver terminal;
-    const api::Crunched done = api::crunch({unit, out, where}, terminal);
+    const api::Crunched done = api::crunch(request, terminal);
     if (done.already_done) {
-      log::info("{} already answers this unit; remove it to crunch again", out.string());
+      log::info("{} already answers this unit; remove it to crunch again", request.out.string());
     } else {
-      log::info("wrote {} after {}; the best S is {:.2f}", out.string(),
+      log::info("wrote {} after {}; the best S is {:.2f}", request.out.string(),
                 format_duration(done.usage.wall), done.result.listed.front().s);
     }
     return 0;

@@ -14,55 +14,11 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json json_of(const api::SpacecraftSummary& file) {
-  return {{"file", file.file},
-          {"format", "spacecraft positions (FT2 or orbit), for --spacecraft"},
-          {"telescope", file.telescope},
-          {"rows", file.rows},
-          {"first_mjd", file.mjds.low},
-          {"last_mjd", file.mjds.high}};
-}
-
-Json json_of(const api::EventSummary& file) {
-  Json json = {{"file", file.file}, {"format", file.format}};
-  if (!file.telescope.empty()) json["telescope"] = file.telescope;
-  json["rows"] = file.rows;
-  if (file.mjds) json.update({{"first_mjd", file.mjds->low}, {"last_mjd", file.mjds->high}});
-  json["frame"] = frame_name(file.frame);
-  json["time_system"] = file.time_system;
-  if (file.centre)
-    json.update({{"ra", file.centre->ra_degrees}, {"dec", file.centre->dec_degrees}});
-  json["columns"] = file.columns;
-  json["weight_columns"] = file.weight_columns;
-  return json;
-}
-
-Json json_of(const api::RefusedFile& file) {
-  const FileOutline& outline = file.outline;
-  Json json = {{"file", file.file}, {"format", outline.format}};
-  if (!outline.telescope.empty()) json["telescope"] = outline.telescope;
-  json["rows"] = outline.rows;
-  if (!outline.tables.empty())
-    json.update({{"columns", outline.columns}, {"tables", outline.tables}});
-  if (!outline.keywords.empty()) json["keywords"] = outline.keywords;
-  json["problem"] = in_flags(file.problem);
-  return json;
-}
-
-Json json_of(const api::Inspection& inspection) {
-  Json json = {{"files", Json::array()}};
-  for (const auto& file : inspection.files) {
-    json["files"].push_back(std::visit([](const auto& summary) { return json_of(summary); }, file));
+// These texts name the fields of a request.
+void name_flags(Json& section) {
+  for (const char* key : {"weights", "times", "problem"}) {
+    if (section.contains(key)) section[key] = in_flags(section[key].get<std::string>());
   }
-  if (const std::optional<api::Reading>& reading = inspection.reading) {
-    json["reading"] = {{"photons", reading->photons},
-                       {"weights", in_flags(reading->weighting)},
-                       {"times", in_flags(reading->timing)},
-                       {"sum_of_squared_weights", reading->squared_weights},
-                       {"pairs_at_window_524288", reading->pairs}};
-  }
-  if (inspection.problem) json["reading"] = {{"problem", in_flags(*inspection.problem)}};
-  return json;
 }
 
 std::string as_text(const Json& value) {
@@ -92,7 +48,9 @@ struct InspectCommand {
 
   int run() const {
     TerminalObserver terminal;
-    const Json json = json_of(api::inspect(request, terminal));
+    Json json = api::inspect(request, terminal);
+    std::ranges::for_each(json["files"], name_flags);
+    if (json.contains("reading")) name_flags(json["reading"]);
     if (as_json) {
       fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));
       return 0;

@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "app/report/region_wording.h"
+#include "app/report/coverage.h"
 #include "app/report/wording.h"
 #include "base/error.h"
 #include "base/log.h"

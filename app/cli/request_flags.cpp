@@ -172,7 +172,7 @@ void declare_plan_options(Flags& flags, PlanRequest& request) {
 
 void declare_fold(Flags& flags, api::FoldRequest& request) {
   declare_photons(flags, std::get<ReadOptions>(request.photons));
-  flags.required("--par", std::get<std::filesystem::path>(request.par), "The timing solution");
+  flags.required("--par", request.par, "The timing solution");
   flags.option("--phases", request.phases,
                "Write each photon's row and phase to this CSV file, or the events with PULSE_PHASE "
                "to this .fits file");

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "app/run/run_flag_table.h"
+#include "app/run/run_options.h"
 
 namespace spinseek::cli {
 namespace {

@@ -15,7 +15,7 @@ struct ToasCommand {
 
   void declare(Flags& flags) {
     declare_photons(flags, std::get<ReadOptions>(request.photons));
-    flags.required("--par", std::get<std::filesystem::path>(request.par), "The timing solution");
+    flags.required("--par", request.par, "The timing solution");
     flags.required("--out", request.out.emplace(),
                    "The file for the arrival times, in tempo2's format");
     flags.option("--count", request.count, "How many (default: as many as show the pulse clearly)");

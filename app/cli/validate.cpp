@@ -7,31 +7,26 @@
 namespace spinseek::cli {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr int kInvalid = 1;
 
 struct ValidateCommand {
-  fs::path result;
-  std::optional<fs::path> other;
-  std::optional<fs::path> unit;
-  std::optional<fs::path> shared;
+  api::ValidateRequest request;
 
   void declare(Flags& flags) {
-    flags.required("RESULT", result, "A result from 'spinseek crunch' or a volunteer");
-    flags.option("OTHER", other, "A second result, which must be the same");
-    flags.option("--unit", unit, "The work unit, to score the candidates again");
-    flags.option("--shared", shared, "The shared.wu of 'units --jobs', if --unit is a job");
+    flags.required("RESULT", request.result, "A result from 'spinseek crunch' or a volunteer");
+    flags.option("OTHER", request.other, "A second result, which must be the same");
+    flags.option("--unit", request.unit, "The work unit, to score the candidates again");
+    flags.option("--shared", request.shared, "The shared.wu of 'units --jobs', if --unit is a job");
   }
 
   int run() const {
-    const api::Validity validity = api::validate({result, other, unit, shared});
-    if (!validity.valid) {
-      log::info("invalid: {}", validity.fault);
+    if (const std::optional<std::string> fault = api::validate(request)) {
+      log::info("invalid: {}", *fault);
       return kInvalid;
     }
-    log::info("{} is well formed{}{}", result.string(), unit ? ", true to its work unit" : "",
-              other ? ", and equal to " + other->string() : "");
+    log::info("{} is well formed{}{}", request.result.string(),
+              request.unit ? ", true to its work unit" : "",
+              request.other ? ", and equal to " + request.other->string() : "");
     return 0;
   }
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "app/fit/binned_spectrum.h"
+#include "app/fit/prior_grid.h"
 #include "app/fit/unit_photons.h"
 
 namespace spinseek {

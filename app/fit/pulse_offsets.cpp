@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/statistics/roots.h"
+#include "app/statistics/distributions.h"
 
 namespace spinseek {
 namespace {

@@ -7,7 +7,7 @@
 #include <set>
 #include <vector>
 
-#include "app/folder/result_files.h"
+#include "app/folder/file_merger.h"
 #include "app/folder/search_folder.h"
 #include "app/merge/merger.h"
 #include "app/run/observer.h"

@@ -1,8 +1,11 @@
 #include "app/folder/output_folder.h"
 
+#include <algorithm>
+#include <cmath>
 #include "app/folder/plan_folder.h"
 #include "app/folder/report_files.h"
 #include "app/folder/survey_files.h"
+#include "base/error.h"
 #include "base/log.h"
 #include "base/outputs.h"
 #include "base/text.h"
@@ -66,6 +69,33 @@ void OutputFolder::claim_for(std::optional<u64> search_id) const {
   const std::optional<u64> held =
       stored.sources.empty() ? reported_search(path_) : stored.sources.front().id();
   if (held && held != search_id) throw OtherSearch(path_);
+}
+
+namespace fs = std::filesystem;
+
+std::string format_bytes(double bytes) {
+  for (const char* unit : {"kB", "MB", "GB", "TB"}) {
+    bytes /= 1000;
+    if (bytes < 999.5) return fmt::format("{:.3g} {}", bytes, unit);
+  }
+  return fmt::format("{:.3g} PB", bytes / 1000);
+}
+
+double bytes_on_disk(u64 files, double bytes_each) {
+  constexpr double kBlockBytes = 4096;
+  return static_cast<double>(files) * std::ceil(bytes_each / kBlockBytes) * kBlockBytes;
+}
+
+void check_space(const fs::path& folder, double bytes, const std::string& advice) {
+  std::error_code error;
+  fs::path place = fs::absolute(folder, error);
+  while (place.has_relative_path() && !fs::exists(place, error)) place = place.parent_path();
+  const fs::space_info space = fs::space(place, error);
+  // Some network file systems report no size at all.
+  if (error || space.capacity == 0 || bytes <= static_cast<double>(space.available)) return;
+  throw MachineError("{}: the work units need about {}, and the disk has {} free; {}",
+                     folder.string(), format_bytes(bytes),
+                     format_bytes(static_cast<double>(space.available)), advice);
 }
 
 }  // namespace spinseek

@@ -1,12 +1,13 @@
-// The lock and the guard of a folder that a command writes into.
+// The lock and the guard of a folder that a command writes into, and the room on its disk.
 #pragma once
 
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <vector>
-
 #include "app/folder/search_folder.h"
 #include "app/run/observer.h"
+#include "base/integers.h"
 #include "base/platform.h"
 
 namespace spinseek {
@@ -37,5 +38,14 @@ class OutputFolder {
   std::vector<std::filesystem::path> made_;  // the innermost first
   std::optional<platform::FileLock> lock_;
 };
+
+// Such as "2.4 MB".
+std::string format_bytes(double bytes);
+
+// What so many files of that size take, in whole blocks.
+double bytes_on_disk(u64 files, double bytes_each);
+
+// The folder need not exist yet. Throws MachineError, which ends with `advice`.
+void check_space(const std::filesystem::path& folder, double bytes, const std::string& advice);
 
 }  // namespace spinseek

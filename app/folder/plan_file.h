@@ -1,13 +1,27 @@
-// plan.bin: all that making a plan's units takes, so that neither the photon files nor the planner
-// are needed again.
+// A plan's two files; docs/formats.md has both. plan.json says what the plan is, for people,
+// scripts and resuming. plan.bin has all that making its units takes, so that neither the photon
+// files nor the planner are needed again.
 #pragma once
 
 #include <string>
 #include <string_view>
-
+#include "app/plan/plan.h"
 #include "app/plan/plan_units.h"
 
 namespace spinseek {
+
+struct PlanSummary {
+  u64 id = 0;
+  u32 scoring = 0;
+  u32 units = 0;
+  GivenDepth depth;  // A plan of an earlier scoring may lack some of the settings.
+  std::string json;  // the whole file
+};
+
+PlanSummary summary_of(const Plan& plan);
+
+// Throws InputError.
+PlanSummary parse_plan_summary(std::string_view json);
 
 struct PlanFile {
   // Jobs name this unit as their shared one, so its bytes are kept, whatever zlib is here.

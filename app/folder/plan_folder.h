@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "app/folder/plan_file.h"
-#include "app/folder/plan_summary.h"
 #include "app/run/observer.h"
 #include "app/unit/result.h"
 #include "base/error.h"

@@ -5,12 +5,11 @@
 
 #include "app/fit/solution.h"
 #include "app/folder/plan_folder.h"
-#include "app/report/fit_json.h"
 #include "app/report/result_json.h"
 #include "app/report/wording.h"
-#include "base/editable_file.h"
 #include "base/files.h"
 #include "base/log.h"
+#include "base/outputs.h"
 
 namespace spinseek {
 namespace {

@@ -5,12 +5,27 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
-
-#include "app/folder/plan_summary.h"
-#include "app/folder/regions_file.h"
+#include "app/folder/plan_file.h"
+#include "app/plan/population.h"
+#include "app/plan/request.h"
 
 namespace spinseek {
+
+// regions.json: how a search is cut into regions, each with a folder of its own beside it.
+struct RegionsFile {
+  u64 id = 0;                   // a hash of the inputs
+  double budget = 0;            // in seconds
+  std::vector<Region> regions;  // Those that are searched come first, in their order.
+  Population population;
+
+  u32 searched() const;
+};
+
+std::string format_regions(const RegionsFile& file);
+// Throws InputError.
+RegionsFile parse_regions(std::string_view text);
 
 struct StoredPlan {
   std::filesystem::path place;         // its folder, from that of the whole search

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "kernels/backend/units.h"
-#include "kernels/cpu/emission_times.h"
+#include "kernels/cpu/photon_table.h"
 
 namespace spinseek::follow {
 

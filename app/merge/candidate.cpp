@@ -63,7 +63,7 @@ bool is_sideband_of(const Candidate& steady, const Candidate& freed, const Searc
          is_duplicate({steady.spin, steady.signal.s}, {freed.spin, freed.signal.s}, search);
 }
 
-// Release 0.1 did not record it. Its tail is at most as heavy as a coherent power's.
+// Where a search does not record this, the tail of S is taken to be as heavy as a coherent power's.
 double highest_noise(const SearchSummary& search) {
   return search.highest_noise_s > 0 ? search.highest_noise_s
                                     : std::log(10 * std::max(search.cells, 1.0));

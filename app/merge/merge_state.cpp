@@ -1,4 +1,4 @@
-#include "app/merge/merge_state.h"
+#include "app/merge/merger.h"
 
 #include <algorithm>
 

@@ -5,10 +5,10 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
-
 #include "app/merge/candidate.h"
-#include "app/plan/region.h"
+#include "app/plan/request.h"
 #include "app/statistics/upper_limit.h"
 
 namespace spinseek {
@@ -87,5 +87,24 @@ class Merger {
   std::size_t thin_at_;
   double least_s_;  // below which a candidate that is not significant would be dropped
 };
+
+struct MergedFile {
+  u64 stamp = 0;  // a fingerprint of its path, size and time
+  u32 unit = 0;
+};
+
+// How far a merge has come, so that the next need read only the new files.
+struct MergeState {
+  std::string program;  // another version may rank candidates otherwise
+  std::vector<MergedFile> files;
+  MergeTally tally;
+};
+
+// For a tally of at least one result.
+std::string format_merge_state(const std::string& program, const std::vector<MergedFile>& files,
+                               const MergeTally& tally);
+
+// Throws InputError.
+MergeState parse_merge_state(std::string_view file);
 
 }  // namespace spinseek

@@ -1,9 +1,10 @@
 // A Fermi-LAT source catalogue, such as 3FGL or 4FGL, in any format that app/table reads.
 #pragma once
 
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
-
 #include "app/timing/sky.h"
 
 namespace spinseek {
@@ -30,5 +31,11 @@ struct NamedSource {
 // Rows with no position are left out. An InputError does not name the file.
 std::vector<CatalogueSource> read_catalogue(const std::string& path);
 std::vector<NamedSource> read_named_sources(const std::string& path);
+
+// Finds a source by a name as people type it.
+// Case, spaces and the kind of dash do not count, and a prefix such as 4FGL or PSR may be left out.
+// A source's own name comes before the other names of any. Throws InputError unless exactly one
+// source fits, and then suggests the nearest.
+NamedSource find_source(std::span<const NamedSource> catalogue, std::string_view typed);
 
 }  // namespace spinseek

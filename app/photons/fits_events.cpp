@@ -4,7 +4,7 @@
 
 #include "app/photons/events.h"
 #include "app/photons/spacecraft/spacecraft.h"
-#include "app/photons/weights/weight_columns.h"
+#include "app/photons/weights/weighting.h"
 #include "app/table/fits_file.h"
 #include "app/timing/numbers.h"
 #include "base/error.h"

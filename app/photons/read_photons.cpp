@@ -5,8 +5,7 @@
 #include <tuple>
 
 #include "app/photons/catalogue.h"
-#include "app/photons/lat_cuts.h"
-#include "app/photons/selection.h"
+#include "app/photons/cuts.h"
 #include "app/photons/spacecraft/observers.h"
 #include "app/photons/weights/weighting.h"
 #include "app/table/unpack.h"

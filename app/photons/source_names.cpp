@@ -1,4 +1,4 @@
-#include "app/photons/source_names.h"
+#include "app/photons/catalogue.h"
 
 #include <algorithm>
 #include <array>

@@ -4,8 +4,8 @@
 
 #include "app/photons/events.h"
 #include "app/table/table.h"
+#include "app/timing/mjd.h"
 #include "app/timing/numbers.h"
-#include "app/timing/time_scale.h"
 #include "base/error.h"
 #include "base/fingerprint.h"
 #include "base/text.h"

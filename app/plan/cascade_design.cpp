@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "app/plan/higher_order_loss.h"
+#include "app/plan/sensitivity.h"
 #include "app/statistics/distributions.h"
 
 namespace spinseek {

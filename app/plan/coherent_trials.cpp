@@ -1,4 +1,4 @@
-#include "app/plan/coherent_trials.h"
+#include "app/plan/sensitivity.h"
 
 #include <algorithm>
 #include <cmath>

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "app/statistics/roots.h"
+#include "app/statistics/distributions.h"
 #include "base/error.h"
 #include "kernels/backend/pairing.h"
 

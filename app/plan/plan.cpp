@@ -5,8 +5,6 @@
 #include <cmath>
 
 #include "app/plan/cascade_design.h"
-#include "app/plan/coherent_trials.h"
-#include "app/plan/higher_order_loss.h"
 #include "app/plan/sensitivity.h"
 #include "app/statistics/distributions.h"
 #include "base/error.h"

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "app/plan/higher_order_loss.h"
+#include "app/plan/sensitivity.h"
 #include "base/error.h"
 
 namespace spinseek {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "app/plan/prior_cells.h"
-#include "app/plan/region.h"
+#include "app/plan/request.h"
 #include "app/plan/tuning.h"
 
 namespace spinseek {

@@ -5,7 +5,7 @@
 
 #include "app/photons/pair_budget.h"
 #include "app/statistics/find_structure.h"
-#include "app/statistics/noise_tail.h"
+#include "app/statistics/significance.h"
 #include "app/timing/par_file.h"
 #include "app/timing/unsteady_terms.h"
 #include "base/error.h"

@@ -3,9 +3,12 @@
 // model.
 #pragma once
 
+#include <span>
 #include "app/photons/simulation.h"
 #include "app/plan/bands.h"
 #include "app/plan/pair_choice.h"
+#include "app/plan/request.h"
+#include "app/space/search_info.h"
 
 namespace spinseek {
 
@@ -37,5 +40,15 @@ class DetectionModel {
   double needed_h_;
   double squared_weights_ = 0;
 };
+
+// Returns what F2 and the eccentricity cost a statistic that has no steps in them, as the mismatch
+// at the edge of their ranges and at the top frequency. The window and the comb are those without a
+// taper that have the same spread of lags.
+double higher_order_mismatch(const SearchRequest& request, double span_seconds,
+                             double window_seconds, double comb_width);
+
+// Returns ln N, where N is the number of independent trials in a fully coherent search of the box.
+// The follow-up can try no more than that, whatever path it takes.
+double log_coherent_trials(std::span<const Photon> photons, const SearchInfo& search);
 
 }  // namespace spinseek

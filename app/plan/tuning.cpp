@@ -5,8 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include "app/plan/coherent_trials.h"
-#include "app/plan/higher_order_loss.h"
+#include "app/plan/sensitivity.h"
 #include "app/statistics/distributions.h"
 #include "base/error.h"
 #include "base/stop_point.h"

@@ -10,7 +10,7 @@
 #include "app/plan/depth.h"
 #include "app/plan/pair_model.h"
 #include "app/plan/plan.h"
-#include "app/plan/region.h"
+#include "app/plan/request.h"
 #include "app/plan/sensitivity.h"
 
 namespace spinseek {

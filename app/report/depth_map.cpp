@@ -1,4 +1,4 @@
-#include "app/report/depth_map.h"
+#include "app/report/plots.h"
 
 #include <fmt/core.h>
 

@@ -5,7 +5,6 @@
 #include "app/fit/solution.h"
 #include "app/report/plots.h"
 #include "app/report/result_json.h"
-#include "app/report/timing_plots.h"
 #include "app/report/wording.h"
 #include "app/timing/par_file.h"
 #include "base/error.h"
@@ -45,12 +44,13 @@ std::string figures_if_possible(Draw draw) {
 
 PageSection fitted_section(std::size_t index, const LastFit& fit,
                            const std::optional<UnitPhotons>& photons) {
-  PageSection section{fmt::format("Candidate {}", index + 1),
-                      "No last fit and no plots, for want of photons: give merge any work unit.",
-                      {},
-                      format_fitted_par(fit),
-                      fit.warnings,
-                      properties_of(fit.model)};
+  PageSection section{
+      fmt::format("Candidate {}", index + 1),
+      "No last fit and no plots, for want of photons: give merge any work unit, as its --unit.",
+      {},
+      format_fitted_par(fit),
+      fit.warnings,
+      properties_of(fit.model)};
   if (photons) {
     section.note = format_fit(fit);
     section.figures = figures_if_possible([&] {

@@ -1,4 +1,4 @@
-#include "app/report/timing_plots.h"
+#include "app/report/plots.h"
 
 #include <fmt/core.h>
 

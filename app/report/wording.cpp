@@ -6,8 +6,7 @@
 #include <cmath>
 
 #include "app/fit/solution.h"
-#include "app/report/prior_wording.h"
-#include "app/report/region_wording.h"
+#include "app/report/coverage.h"
 #include "app/timing/unsteady_terms.h"
 #include "base/text.h"
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "app/photons/source_names.h"
+#include "app/photons/catalogue.h"
 #include "base/checks.h"
 #include "base/log.h"
 

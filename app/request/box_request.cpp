@@ -1,14 +1,17 @@
 #include "app/request/box_request.h"
 
+#include <cmath>
 #include <set>
-
 #include "app/request/box_priors.h"
+#include "app/statistics/distributions.h"
 #include "base/checks.h"
 #include "base/log.h"
 #include "kernels/backend/workload.h"
 
 namespace spinseek {
 namespace {
+
+int with_spread(const auto&... priors) { return ((priors && priors->sigma > 0 ? 1 : 0) + ...); }
 
 constexpr Range kSpins{1e-6, 2e4};
 constexpr double kLargestSignalSpinDown = 7e-9;
@@ -87,6 +90,18 @@ void check_fineness(const BoxRequest& box) {
 }
 
 }  // namespace
+
+int Gaussians::in_orbit() const { return with_spread(a1, pb, tasc); }
+int Gaussians::outside_orbit() const { return with_spread(f0, f1, f2, ecc); }
+
+double share_within(double sigmas, int dimensions) {
+  return 1 - chi_square_tail(sigmas * sigmas, dimensions);
+}
+
+double sigmas_holding(double share, int dimensions) {
+  constexpr double kMargin = 5e-12;  // so that the share of exactly 1σ rounds one way everywhere
+  return std::ceil(1000 * (std::sqrt(chi_square_level(1 - share, dimensions)) + kMargin)) / 1000;
+}
 
 void BoxRequest::check() const {
   check_priors(*this);

@@ -1,5 +1,6 @@
 #include "app/request/describe_plan.h"
 
+#include <cmath>
 #include "app/report/wording.h"
 #include "base/log.h"
 #include "base/text.h"
@@ -48,6 +49,8 @@ void describe_method(const Plan& plan) {
   }
 }
 
+bool misses(double budget, double seconds) { return std::abs(seconds / budget - 1) > 0.25; }
+
 }  // namespace
 
 void describe_plan(const Plan& plan, const PlanRequest& request, const DeviceSpeed& here) {
@@ -78,6 +81,32 @@ void describe_plan(const Plan& plan, const PlanRequest& request, const DeviceSpe
   }
   log::info("sensitivity (the pulsed fraction found 9 times in 10): {}",
             format_limit(upper_limit(search)));
+}
+
+void check_planned_time(double budget, double spent, double planned) {
+  const double seconds = spent + planned;
+  if (!misses(budget, seconds)) return;
+  if (seconds > budget) {
+    log::warning(
+        "`budget`: this takes about {:.3g} s, of which starting and planning took {:.2g} s; "
+        "no quicker search is of use, or the other settings allow none",
+        seconds, spent);
+  } else {
+    log::warning(
+        "`budget`: this takes only about {:.3g} s; a longer search would find no fainter "
+        "pulsar, or the other settings allow none",
+        seconds);
+  }
+}
+
+void check_time_taken(double budget, double planned, double taken) {
+  if (misses(budget, planned) || !misses(budget, taken)) return;
+  log::warning(
+      "`budget`: the search took {:.3g} s, and not the {:.3g} s that was planned; {}", taken,
+      planned,
+      taken > planned
+          ? "a bright source, its last fit or other work on this machine may have slowed it"
+          : "the machine was slower while it was timed, so it could go deeper");
 }
 
 }  // namespace spinseek

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/photons/lat_cuts.h"
+#include "app/photons/cuts.h"
 #include "app/photons/spacecraft/observers.h"
 #include "app/request/input_hash.h"
 #include "base/checks.h"
@@ -143,10 +143,12 @@ const ReadOptions* files_behind(const PhotonInput& input) {
   return photons->read_with ? &*photons->read_with : nullptr;
 }
 
-std::vector<std::filesystem::path> input_files(const PhotonInput& input) {
+std::vector<std::filesystem::path> input_files(const PhotonInput& input,
+                                               const std::optional<std::filesystem::path>& par) {
   const ReadOptions* options = files_behind(input);
-  if (options == nullptr) return {};
   std::vector<std::filesystem::path> files;
+  if (par) files.push_back(*par);
+  if (options == nullptr) return files;
   for (const auto* names : {&options->files, &options->spacecraft}) {
     for (const std::string& name : *names) {
       if (name.starts_with('@')) files.emplace_back(name.substr(1));

@@ -38,8 +38,9 @@ Photons read(const PhotonArrays& arrays, const ReadOptions& options, Observer& o
 const ReadOptions* files_behind(const PhotonInput& input);
 
 // Every file that reading may open: the photons, the spacecraft files, the catalogue, each "@NAME"
-// list, and the files that it names.
-std::vector<std::filesystem::path> input_files(const PhotonInput& input);
+// list, and the files that it names. The par file goes with them.
+std::vector<std::filesystem::path> input_files(const PhotonInput& input,
+                                               const std::optional<std::filesystem::path>& par);
 
 // Files are read for the source at `position`, if there is one. Throws InputError.
 PhotonList load_photons(const PhotonInput& input, const std::optional<SkyPosition>& position);

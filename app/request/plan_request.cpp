@@ -14,8 +14,8 @@ std::optional<DeviceSpeed> PlanRequest::budget_model() const {
 }
 
 std::vector<std::filesystem::path> PlanRequest::inputs() const {
-  std::vector<std::filesystem::path> files = input_files(photons);
-  for (const auto& file : {box.par, box.catalogue, box.bank, box.population}) {
+  std::vector<std::filesystem::path> files = input_files(photons, box.par);
+  for (const auto& file : {box.catalogue, box.bank, box.population}) {
     if (file) files.push_back(*file);
   }
   return files;

@@ -3,11 +3,9 @@
 #include <algorithm>
 
 #include "app/plan/measure_speed.h"
-#include "app/report/region_wording.h"
+#include "app/report/coverage.h"
 #include "app/report/wording.h"
-#include "app/request/budget.h"
 #include "app/request/choose_plan.h"
-#include "app/request/choose_regions.h"
 #include "app/request/describe_plan.h"
 #include "app/request/search_id.h"
 #include "app/request/stored_plan.h"

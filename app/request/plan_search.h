@@ -6,7 +6,7 @@
 
 #include "app/folder/output_folder.h"
 #include "app/folder/plan_folder.h"
-#include "app/request/machine.h"
+#include "app/request/choose_plan.h"
 #include "app/request/source.h"
 
 namespace spinseek {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "app/folder/disk_space.h"
+#include "app/folder/output_folder.h"
 #include "app/plan/tuning.h"
 #include "app/request/search_id.h"
 #include "app/unit/envelope.h"
@@ -87,8 +87,11 @@ void check_same_search(const PlanFolder& plan, const PlanRequest& request, const
                        const Source& source) {
   const PlanSummary& summary = plan.summary;
   if (summary.scoring == kScoringVersion) {
-    const Depth depth = with_given(with_given(kPlainDepth, summary.depth), request.box.depth);
-    if (search_id(request, target, source.fingerprint, depth, summary.units) == summary.id) return;
+    const Depth stored = with_given(kPlainDepth, summary.depth);
+    const auto gives_id = [&](const Depth& depth) {
+      return search_id(request, target, source.fingerprint, depth, summary.units) == summary.id;
+    };
+    if (gives_id(stored) && gives_id(with_given(stored, request.box.depth))) return;
   } else if (const std::optional<WorkUnit> stored = what_is_stored(plan);
              stored && is_same_search(*stored, summary, request, target.request, source)) {
     log::info("{}: an earlier release began this search, so its photons and weights are kept",

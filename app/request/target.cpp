@@ -5,7 +5,7 @@
 #include <utility>
 #include "app/fit/fit_terms.h"
 #include "app/plan/template_space.h"
-#include "app/report/prior_wording.h"
+#include "app/report/coverage.h"
 #include "app/request/box_priors.h"
 #include "app/timing/par_file.h"
 #include "app/timing/unsteady_terms.h"

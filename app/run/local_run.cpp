@@ -1,7 +1,6 @@
 #include "app/run/local_run.h"
 
 #include <tuple>
-
 #include "app/unit/envelope.h"
 #include "base/error.h"
 #include "kernels/devices.h"
@@ -25,6 +24,26 @@ bool has_another_result(const fs::path& path, const WorkUnit& unit) {
 }
 
 }  // namespace
+
+OpeningBackend::OpeningBackend(const DeviceChoice& choice)
+    : backend_(std::async(
+          choice.backend == "cpu" ? std::launch::deferred : std::launch::async, [this, choice] {
+            const log::Scope kept([this](log::Severity severity, std::string_view text) {
+              messages_.emplace_back(severity, text);
+            });
+            return open_backend(choice);
+          })) {}
+
+bool OpeningBackend::under_way() const {
+  return backend_.valid() &&
+         backend_.wait_for(std::chrono::seconds(0)) == std::future_status::timeout;
+}
+
+std::unique_ptr<Backend> OpeningBackend::take() {
+  backend_.wait();
+  for (const auto& [severity, text] : messages_) log::send(severity, text);
+  return backend_.get();
+}
 
 LocalRun::LocalRun(const RunOptions& run, Observer& observer)
     : LocalRun(run, run.device_choice(), observer) {}

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <utility>
-
 #include "base/range.h"
 #include "kernels/backend/backend.h"
 
@@ -56,6 +55,27 @@ class PartScheduler : public Scheduler {
  private:
   Scheduler& whole_;
   Range part_;
+};
+
+// A scheduler with fixed sizes and no clock.
+struct PlainScheduler : Scheduler {
+  double job = 64;
+  double launch = 64;
+  unsigned depth = 2;
+
+  void submit(Backend& backend, Job sent, JobKind /*kind*/, double /*work*/) override {
+    backend.submit(std::move(sent));
+  }
+  JobResult collect(Backend& backend) override {
+    backend.wait();
+    return backend.take();
+  }
+  double job_size(JobKind kind) const override { return kind == JobKind::transform ? job : 1000; }
+  double launch_size(JobKind kind) const override {
+    return kind == JobKind::transform ? launch : 300;
+  }
+  unsigned queue_depth() const override { return depth; }
+  void reached(double /*fraction_done*/) override {}
 };
 
 }  // namespace spinseek

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/math/distributions/chi_squared.hpp>
 #include <boost/math/distributions/normal.hpp>
+#include <boost/math/tools/toms748_solve.hpp>
 #include <numbers>
 
 namespace spinseek {
@@ -28,6 +29,18 @@ double noise_level(double chance, double skewness) {
   const double sigmas = quantile(complement(boost::math::normal(), usable));
   const double spread = skewness / 6;
   return 2 / skewness * (std::pow(1 - spread * spread + sigmas * spread, 3) - 1);
+}
+
+double root_in(Range range, const std::function<double(double)>& rising) {
+  const double at_low = rising(range.low);
+  if (at_low >= 0) return range.low;
+  const double at_high = rising(range.high);
+  if (!(at_low < 0 && at_high > 0)) return range.high;
+  const boost::math::tools::eps_tolerance<double> ten_digits(34);
+  std::uintmax_t most_calls = 200;
+  return boost::math::tools::toms748_solve(rising, range.low, range.high, at_low, at_high,
+                                           ten_digits, most_calls)
+      .second;
 }
 
 }  // namespace spinseek

@@ -1,6 +1,9 @@
 // The normal and χ² distributions, and that of the semicoherent statistic S in noise.
 #pragma once
 
+#include <functional>
+#include "base/range.h"
+
 namespace spinseek {
 
 // Returns the chance that a standard normal variable exceeds `sigmas`.
@@ -15,5 +18,8 @@ double chi_square_level(double chance, int degrees);
 // if 1 + γS/2 = (1 − γ²/36 + γz/6)³. The first returns z, and the second the S of a given chance.
 double normal_sigmas(double s, double skewness);
 double noise_level(double chance, double skewness);
+
+// Returns where a rising function reaches 0 in `range`, or the nearer end if it does not cross 0.
+double root_in(Range range, const std::function<double(double)>& rising);
 
 }  // namespace spinseek

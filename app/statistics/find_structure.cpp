@@ -6,8 +6,7 @@
 #include <complex>
 #include <random>
 
-#include "app/statistics/flicker.h"
-#include "app/statistics/rate_blocks.h"
+#include "app/statistics/light_curve.h"
 #include "kernels/backend/units.h"
 #include "kernels/common/follow.h"
 

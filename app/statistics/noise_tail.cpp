@@ -1,6 +1,6 @@
 // Z² over m harmonics is split into the part along a narrow pulse, the shape that noise makes most
 // easily, and the rest. The first gets Chernoff's bound for the actual weights; the rest is a χ².
-#include "app/statistics/noise_tail.h"
+#include "app/statistics/significance.h"
 
 #include <algorithm>
 #include <array>

@@ -5,8 +5,6 @@
 #include <numbers>
 
 #include "app/statistics/distributions.h"
-#include "app/statistics/noise_tail.h"
-#include "app/statistics/roots.h"
 
 namespace spinseek {
 namespace {

@@ -2,12 +2,22 @@
 #pragma once
 
 #include <array>
-
+#include <span>
+#include <vector>
 #include "app/photons/simulation.h"
 #include "app/photons/statistics.h"
 #include "app/space/search_info.h"
 
 namespace spinseek {
+
+// With many photons, noise reaches an H in one trial with the chance exp(-0.398 H) (Kerr 2011).
+// With few, or where a few weights dominate, that is far greater: a handful of photons that happen
+// to share a phase lifts all twenty harmonics at once. Returns ln p at a series of H, as a table
+// that a search's results carry in place of the weights.
+std::vector<double> noise_tail(std::span<const double> weights);
+
+// Returns ln p for one trial. An empty table stands for very many photons.
+double log_chance_of(double h, std::span<const double> tail);
 
 inline constexpr double kSignificantProbability = 1e-3;
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "app/screen/plain_scheduler.h"
+#include "app/screen/scheduler.h"
 #include "app/unit/crunch.h"
 #include "app/unit/verify.h"
 #include "base/archive.h"

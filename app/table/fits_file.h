@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "app/timing/time_scale.h"
+#include "app/timing/mjd.h"
 
 namespace spinseek {
 

@@ -144,7 +144,13 @@ std::optional<Fields> as_headings(const TextRow& row, const TextRow& data) {
   return std::nullopt;
 }
 
-bool starts_data(const TextRow& row, std::span<const TextRow> before, const TableKind& kind) {
+bool could_be_header(const TextRow& row, const TableKind& kind) {
+  const auto words = split_words(row.text, " \t,;");
+  return kind.is_named_by(row.fields) || kind.is_named_by(with_units_joined(row.fields)) ||
+         (row.is_comment && kind.is_named_by(with_units_joined({words.begin(), words.end()})));
+}
+
+bool starts_data(const TextRow& row, const std::deque<TextRow>& before, const TableKind& kind) {
   if (row.is_comment || is_rule(row)) return false;
   const auto numbers = std::ranges::count_if(row.fields, is_number);
   if (!kind.by_place.empty()) {

@@ -93,13 +93,14 @@ class TextTable : public TableReader {
 
   // Returns the first row of data, or an empty row if none fits the header.
   TextRow read_preamble(const TableKind& kind) {
-    while (const TextRow* row = read_row()) {
-      if (starts_data(*row, preamble, kind)) return *row;
+    std::deque<TextRow> headers;  // the last rows that could be the header
+    for (std::size_t titles = 0; const TextRow* row = read_row();) {
+      if (starts_data(*row, headers, kind)) return *row;
+      if (could_be_header(*row, kind)) headers.push_back(*row);
+      if (headers.size() > kHeaderReach) headers.pop_front();
       preamble.push_back(*row);
-      if (preamble.size() <= kHeaderReach) continue;
-      if (kind.by_place.empty() && !preamble[0].is_comment && kind.is_named_by(preamble[0].fields))
-        break;
-      preamble.erase(preamble.begin());
+      if (kind.by_place.empty() && !row->is_comment && ++titles > kHeaderReach) break;
+      if (preamble.size() > 2 * kHeaderReach) preamble.erase(preamble.begin());
     }
     if (kind.by_place.empty()) return {};
     throw InputError("it is not a FITS file, and as text it has no row of numbers{}",

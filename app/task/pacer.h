@@ -9,13 +9,52 @@
 #include <deque>
 #include <functional>
 #include <string>
-
 #include "app/screen/scheduler.h"
-#include "app/task/job_timer.h"
-#include "app/task/pacing.h"
 #include "base/clock.h"
 
 namespace spinseek {
+
+// All that a sleeping host knows of how long a job ran.
+struct TimeBounds {
+  Seconds least = 0;
+  Seconds most = 0;
+};
+
+// Learns how long one kind of job takes, from a host that sees the device only now and then.
+class JobTimer {
+ public:
+  // `overslept`: the job was already done when the host first woke.
+  void record(double work, TimeBounds took, bool overslept);
+
+  bool timed() const { return seconds_per_work_ > 0; }
+  // Both are 0 until a job has been timed.
+  Seconds expected(double work) const { return seconds_per_work_ * work; }
+  // A time that the job will very likely need in full.
+  Seconds surely(double work) const;
+
+  // The work that takes about this long. It errs low, and needs a timed job.
+  double work_for(Seconds duration) const;
+
+ private:
+  double seconds_per_work_ = 0;
+  double measured_work_ = 0;  // the size of the job that the rate last came from
+  double largest_work_ = 0;
+  double doubt_ = 1;  // the fraction by which the next job may well be quicker
+};
+
+inline constexpr int kDefaultSleepMicroseconds = -100;
+inline constexpr int kMaxSleepMicroseconds = 1'000'000;  // either way
+inline constexpr int kMinDutyPercent = 1;
+
+// The settings of how the host waits for a GPU. None of them changes a result.
+struct PacingOptions {
+  // Over 0: sleep so long between looks at the GPU. Under 0: sleep until so long before the job is
+  // expected to end. 0: leave the waiting to the driver.
+  int sleep_fft_microseconds = kDefaultSleepMicroseconds;
+  int sleep_kernel_microseconds = kDefaultSleepMicroseconds;
+  // The share of the time that the GPU may be busy.
+  int duty_percent = 100;
+};
 
 class Pacer {
  public:

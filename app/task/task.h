@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "app/task/pacing.h"
+#include "app/task/pacer.h"
 #include "app/task/task_control.h"
 #include "app/task/thermostat.h"
 #include "app/unit/result.h"

@@ -1,17 +1,85 @@
 #include "app/task/thermostat.h"
 
+#include <algorithm>
+#include <array>
 #include <bit>
+#include <fstream>
 #include <utility>
-
+#include <vector>
 #include "base/log.h"
+#include "base/platform.h"
 
 namespace spinseek {
 namespace {
+
+namespace fs = std::filesystem;
+
+#ifdef _WIN32
+constexpr const char* kNvml = "nvml";
+#else
+constexpr const char* kNvml = "nvidia-ml";
+#endif
+
+// Every call of NVML returns 0 for success.
+template <class... Arguments>
+bool call_nvml(const char* name, Arguments... arguments) {
+  static void* const library = platform::open_library(platform::library_file(kNvml, 1));
+  const auto function =
+      reinterpret_cast<int (*)(Arguments...)>(platform::library_symbol(library, name));
+  return function != nullptr && function(arguments...) == 0;
+}
+
+void add_nvidia(std::vector<Thermometer>& found, const std::string& device) {
+  unsigned count = 0;
+  if (!call_nvml("nvmlInit_v2") || !call_nvml("nvmlDeviceGetCount_v2", &count)) return;
+  for (unsigned i = 0; i < count; ++i) {
+    void* card = nullptr;
+    std::array<char, 128> name{};
+    if (!call_nvml("nvmlDeviceGetHandleByIndex_v2", i, &card) ||
+        !call_nvml("nvmlDeviceGetName", card, name.data(), unsigned{name.size() - 1})) {
+      continue;
+    }
+    // The comma keeps a 3060 from passing for a 3060 Ti.
+    if ((device + ",").find(name.data() + std::string(",")) == std::string::npos) continue;
+    found.emplace_back([card]() -> std::optional<int> {
+      constexpr int kDieSensor = 0;
+      unsigned celsius = 0;
+      if (!call_nvml("nvmlDeviceGetTemperature", card, kDieSensor, &celsius)) return std::nullopt;
+      return static_cast<int>(celsius);
+    });
+  }
+}
+
+void add_amd(std::vector<Thermometer>& found, const std::string& device, const fs::path& sensors) {
+  const auto names = [&](const char* word) { return device.find(word) != std::string::npos; };
+  if (!names("AMD") && !names("Radeon") && !names("gfx")) return;
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(sensors, ignored)) {
+    std::string driver;
+    if (!(std::ifstream(entry.path() / "name") >> driver) || driver != "amdgpu") continue;
+    found.emplace_back([file = entry.path() / "temp1_input"]() -> std::optional<int> {
+      int millidegrees = 0;
+      if (!(std::ifstream(file) >> millidegrees)) return std::nullopt;
+      return millidegrees / 1000;
+    });
+  }
+}
 
 constexpr Seconds kBetweenReadings = 1;
 constexpr int kDegreesToCool = 3;
 
 }  // namespace
+
+Thermometer open_thermometer(const std::string& device, const fs::path& sensors) {
+  std::vector<Thermometer> found;
+  add_nvidia(found, device);
+  if (found.empty()) add_amd(found, device, sensors);
+  return [found] {
+    std::optional<int> hottest;
+    for (const Thermometer& each : found) hottest = std::max(hottest, each());
+    return hottest;
+  };
+}
 
 Thermostat::Thermostat(Clock& clock, Thermometer thermometer, int limit_celsius)
     : clock_(clock),

@@ -1,10 +1,22 @@
-// Says when a task should wait for its GPU to cool.
+// Says when a task should wait for its GPU to cool, where the driver reports a temperature.
 #pragma once
 
-#include "app/task/thermometer.h"
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
 #include "base/clock.h"
 
 namespace spinseek {
+
+// Degrees Celsius, or nothing if the driver does not say.
+using Thermometer = std::function<std::optional<int>()>;
+
+// For the device that a Backend describes thus: NVIDIA's management library, or else the sensors
+// that Linux lists for AMD's cards. Drivers number cards otherwise than CUDA and OpenCL do, so
+// among cards that cannot be told apart, the hottest counts.
+Thermometer open_thermometer(const std::string& device,
+                             const std::filesystem::path& sensors = "/sys/class/hwmon");
 
 inline constexpr int kLowestTemperatureLimit = 30;
 inline constexpr int kNoTemperatureLimit = 120;

@@ -249,4 +249,11 @@ TimingModel read_par(const std::filesystem::path& path) {
   return std::move(parsed.model);
 }
 
+TimingModel read_solution(const std::filesystem::path& path) {
+  TimingModel model = read_par(path);
+  if (model.spin.empty())
+    throw InputError("{}: it has no F0, so it gives no phases", path.string());
+  return model;
+}
+
 }  // namespace spinseek

@@ -30,6 +30,8 @@ ParValues par_uncertainties(std::string_view text);
 
 // Logs the warnings. They and any InputError name the file.
 TimingModel read_par(const std::filesystem::path& path);
+// The same, for a model that must have a spin.
+TimingModel read_solution(const std::filesystem::path& path);
 
 // Returns text that we read back as the same model. A search's id hashes it, so it cannot change.
 std::string format_par(const TimingModel& model);

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/timing/mjd.h"
 #include "app/timing/numbers.h"
-#include "app/timing/time_scale.h"
 #include "base/error.h"
 #include "base/text.h"
 

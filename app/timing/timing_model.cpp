@@ -1,5 +1,8 @@
 #include "app/timing/timing_model.h"
 
+#include <algorithm>
+#include <cmath>
+#include <numbers>
 #include "base/error.h"
 
 namespace spinseek {
@@ -19,6 +22,26 @@ double glitch_turns(const Glitch& glitch, Mjd emitted) {
 }
 
 }  // namespace
+
+double OffsetTable::at(Mjd time) const {
+  if (points.empty()) return 0;
+  if (interpolation == Interpolation::sinc) {
+    const double spacing = points[1].date - points[0].date;
+    double sum = 0;
+    for (const Point& point : points) {
+      const double x = std::numbers::pi * (time - point.date) / spacing;
+      sum += x == 0 ? point.seconds : point.seconds * std::sin(x) / x;
+    }
+    return sum;
+  }
+  const auto after = std::partition_point(points.begin(), points.end(),
+                                          [time](const Point& p) { return p.date <= time; });
+  if (after == points.begin()) return after->seconds;
+  const Point& before = after[-1];
+  if (after == points.end() || interpolation == Interpolation::steps) return before.seconds;
+  return std::lerp(before.seconds, after->seconds,
+                   (time - before.date) / (after->date - before.date));
+}
 
 Mjd TimingModel::emission(Mjd arrival) const {
   const Mjd left_orbit = orbit ? arrival - orbit->delay_seconds(arrival) : arrival;

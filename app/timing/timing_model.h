@@ -5,12 +5,27 @@
 #include <optional>
 #include <string>
 #include <vector>
-
-#include "app/timing/offset_table.h"
+#include "app/timing/mjd.h"
 #include "app/timing/orbit.h"
 #include "app/timing/sky.h"
 
 namespace spinseek {
+
+// Timing noise as a table of dates and offsets: tempo2's IFUNC terms.
+struct OffsetTable {
+  // The numbers are those of SIFUNC.
+  enum class Interpolation { steps = 0, sinc = 1, linear = 2 };
+  struct Point {
+    Mjd date;
+    double seconds = 0;
+  };
+
+  Interpolation interpolation = Interpolation::linear;
+  std::vector<Point> points;  // by date, no two alike; for sinc at least two, evenly spaced
+
+  // Steps and lines hold their first and last values beyond the table.
+  double at(Mjd time) const;
+};
 
 inline double fraction_of_turn(double turns) {
   const double fraction = turns - std::floor(turns);

@@ -5,9 +5,8 @@
 
 #include "app/photons/statistics.h"
 #include "app/plan/search_photons.h"
+#include "app/statistics/distributions.h"
 #include "app/statistics/find_structure.h"
-#include "app/statistics/noise_tail.h"
-#include "app/statistics/roots.h"
 #include "app/statistics/significance.h"
 #include "app/timing/par_file.h"
 #include "base/error.h"

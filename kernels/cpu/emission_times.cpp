@@ -1,4 +1,4 @@
-#include "kernels/cpu/emission_times.h"
+#include "kernels/cpu/photon_table.h"
 
 #include <algorithm>
 

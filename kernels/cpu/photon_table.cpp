@@ -1,7 +1,5 @@
 #include "kernels/cpu/photon_table.h"
 
-#include "kernels/cpu/emission_times.h"
-
 namespace spinseek::cpu {
 
 PhotonTable::PhotonTable(const Workload& workload, const Pairing& pairing, bool lists_pairs)

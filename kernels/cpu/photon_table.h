@@ -2,11 +2,16 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
-
 #include "kernels/backend/pairing.h"
+#include "kernels/common/emission.h"
 
 namespace spinseek::cpu {
+
+// This is emission_time of kernels/common for many photons, bit for bit, with the sines in vectors.
+// `emitted` has room for one time for each photon.
+void emission_times(std::span<const Photon> photons, const Template& where, Ticks* emitted);
 
 // The most 32-bit lanes of any instruction set. Columns are this much longer than the photon list.
 inline constexpr u32 kMaxLanes = 16;

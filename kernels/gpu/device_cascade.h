@@ -6,7 +6,7 @@
 #include <array>
 
 #include "kernels/backend/backend.h"
-#include "kernels/gpu/resident.h"
+#include "kernels/gpu/memory.h"
 
 namespace spinseek::gpu {
 

@@ -1,7 +1,7 @@
 // The buffers and launches that turn a sub-batch's templates into entries.
 #pragma once
 
-#include "kernels/gpu/resident.h"
+#include "kernels/gpu/memory.h"
 
 namespace spinseek::gpu {
 

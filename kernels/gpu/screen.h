@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "kernels/gpu/resident.h"
+#include "kernels/gpu/memory.h"
 #include "kernels/gpu/variant.h"
 
 namespace spinseek::gpu {

@@ -1,4 +1,4 @@
-#include "packaging/manual/completions.h"
+#include "packaging/manual/manual.h"
 
 #include <fmt/core.h>
 

@@ -4,8 +4,7 @@
 
 #include "base/files.h"
 #include "base/log.h"
-#include "packaging/manual/completions.h"
-#include "packaging/manual/man_pages.h"
+#include "packaging/manual/manual.h"
 
 namespace spinseek::manual {
 namespace {

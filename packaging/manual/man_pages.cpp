@@ -1,4 +1,4 @@
-#include "packaging/manual/man_pages.h"
+#include "packaging/manual/manual.h"
 
 #include <fmt/core.h>
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "app/request/budget.h"
+#include "app/request/describe_plan.h"
 #include "base/log.h"
 
 using namespace spinseek;

@@ -159,14 +159,16 @@ TEST_CASE("units that are planned in memory merge to what a search gives") {
   api::MergeRequest merging{{}, folder / "merged", std::nullopt, folder / "any.wu"};
   for (u32 number = 0; number < plan.summary.units; ++number) {
     const fs::path out = merging.results.emplace_back(folder / std::to_string(number));
-    const Result result = api::crunch({plan.unit(number), out, request.run}, deaf).result;
-    CHECK(api::validate({result, std::nullopt, plan.unit(0)}).valid == (number == 0));
+    write_file(folder / "unit.wu", format_work_unit(plan.unit(number)));
+    api::crunch({folder / "unit.wu", out, request.run}, deaf);
+    CHECK(api::validate({out, std::nullopt, folder / "any.wu"}).has_value() == (number > 0));
   }
   const auto merged = std::get<Report>(api::merge(merging, deaf));
   CHECK(merged.json == api::search(request, deaf).json);
 
   const LastFit& fit = merged.fits.at(0);
-  const api::Fold folded = api::fold({request.photons, fit.model, {}, {}, {}}, deaf);
+  const api::Fold folded =
+      api::fold({request.photons, folder / "merged/candidate-1.par", {}, {}, {}}, deaf);
   CHECK(folded.test.h == doctest::Approx(fit.h).epsilon(0.01));
 }
 

@@ -125,7 +125,7 @@ def test_damaged_units_and_results_get_one_line(damage, spinseek, unit, out, tmp
     damage(out)
     (line,) = spinseek("validate", out, status=1).stderr.splitlines()
     assert str(out) in line and "damaged" in line
-    assert "will be replaced" in spinseek("crunch", unit.path, "--out", out).stderr
+    assert "counts as missing" in spinseek("crunch", unit.path, "--out", out).stderr
     assert out.read_bytes() == unit.answer
 
 

@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "kernels/backend/canonical.h"
 #include "kernels/cpu/cpu_backend.h"
+#include "tests/support/canonical.h"
 #include "tests/support/workloads.h"
 
 namespace spinseek::testing {

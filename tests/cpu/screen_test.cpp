@@ -6,8 +6,8 @@
 #include <set>
 #include <tuple>
 
-#include "kernels/backend/canonical.h"
 #include "kernels/cpu/screener.h"
+#include "tests/support/canonical.h"
 #include "tests/support/workloads.h"
 
 namespace spinseek::testing {

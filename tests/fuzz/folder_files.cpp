@@ -2,7 +2,7 @@
 #include "app/api/plan.h"
 #include "app/folder/plan_file.h"
 #include "app/folder/survey_files.h"
-#include "app/merge/merge_state.h"
+#include "app/merge/merger.h"
 #include "app/unit/envelope.h"
 #include "app/unit/job_file.h"
 #include "app/unit/result.h"

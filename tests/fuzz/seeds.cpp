@@ -1,4 +1,4 @@
-#include "app/screen/plain_scheduler.h"
+#include "app/screen/scheduler.h"
 #include "app/unit/crunch.h"
 #include "app/unit/envelope.h"
 #include "kernels/backend/units.h"

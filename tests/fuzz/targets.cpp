@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "app/fit/pulse_template.h"
-#include "app/folder/regions_file.h"
+#include "app/folder/search_folder.h"
 #include "app/timing/par_file.h"
 #include "app/unit/checkpoint.h"
 #include "app/unit/envelope.h"

@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include "app/cli/quantities.h"
-#include "app/photons/source_names.h"
+#include "app/photons/catalogue.h"
 #include "tests/fuzz/targets.h"
 
 namespace spinseek::fuzz {

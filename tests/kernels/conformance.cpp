@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <random>
 
-#include "app/screen/plain_scheduler.h"
+#include "app/screen/scheduler.h"
 #include "app/screen/screening.h"
 #include "app/synthetic/reference_task.h"
 #include "base/error.h"

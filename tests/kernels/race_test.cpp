@@ -1,4 +1,4 @@
-#include "kernels/gpu/race.h"
+#include "kernels/gpu/variant_race.h"
 
 #include <doctest/doctest.h>
 

@@ -3,13 +3,13 @@
 #include <functional>
 #include <map>
 
-#include "app/screen/plain_scheduler.h"
+#include "app/screen/scheduler.h"
 #include "app/screen/screening.h"
 #include "app/screen/shortlist.h"
 #include "base/error.h"
-#include "kernels/backend/canonical.h"
 #include "kernels/cpu/cpu_backend.h"
 #include "kernels/team.h"
+#include "tests/support/canonical.h"
 #include "tests/support/same.h"
 #include "tests/support/testing.h"
 #include "tests/support/workloads.h"

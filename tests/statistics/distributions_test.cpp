@@ -5,8 +5,6 @@
 #include <cmath>
 #include <random>
 
-#include "app/statistics/roots.h"
-
 namespace spinseek {
 namespace {
 

@@ -1,4 +1,4 @@
-#include "app/statistics/noise_tail.h"
+#include "app/statistics/significance.h"
 
 #include <algorithm>
 #include <random>

@@ -1,7 +1,7 @@
 // Planned units, and their results on the CPU.
 #pragma once
 
-#include "app/screen/plain_scheduler.h"
+#include "app/screen/scheduler.h"
 #include "app/unit/crunch.h"
 #include "kernels/cpu/cpu_backend.h"
 #include "tests/support/cascade_scene.h"

@@ -2,7 +2,7 @@
 
 #include "app/task/task_store.h"
 
-#include "app/screen/plain_scheduler.h"
+#include "app/screen/scheduler.h"
 #include "app/synthetic/synthetic_unit.h"
 #include "app/unit/crunch.h"
 #include "base/files.h"

@@ -44,7 +44,7 @@ TEST_CASE("random kills, job sizes and threads change no byte") {
     INFO("seed ", seed);
     CascadeScene made(testing::kShapes[seed % 4], std::array{0.0, 0.6, 1.0}[seed % 3], seed);
     made.depth.cascade = 2.8;
-    made.request.log2_cells = 12;
+    made.depth.transform_size = 1 << 12;
     const WorkUnit unit = lenient_unit(made);
     const std::string expected = crunched(unit).file;
 

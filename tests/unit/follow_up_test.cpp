@@ -121,10 +121,10 @@ TEST_CASE("a bright pulsar with harmonics and sidebands is one candidate, and hi
 TEST_CASE("a ghost of zero frequency is in the result but is no candidate") {
   Scene scene;
   scene.request.harmonics = {1};
-  scene.request.log2_cells = 15;
+  scene.depth.transform_size = 1 << 15;
   scene.observation.photons = 8000;
   scene[kF0] = {0.02, 0.13};  // in a band 0.125 Hz wide
-  scene.request.band_fraction = 1;
+  scene.depth.band_fraction = 1;
   scene.request.oversample = 1;
   const Result result = crunched(scene.plan().unit(0));
   const Peak binning_alias = std::ranges::max(result.listed, {}, &Peak::binned_s);

@@ -4,7 +4,7 @@
 #include "app/synthetic/verify_device.h"
 #include "app/unit/verify.h"
 #include "base/error.h"
-#include "kernels/backend/canonical.h"
+#include "tests/support/canonical.h"
 #include "tests/support/testing.h"
 #include "tests/support/units.h"
 

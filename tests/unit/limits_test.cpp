@@ -5,8 +5,8 @@
 #include "app/synthetic/synthetic_unit.h"
 #include "app/unit/envelope.h"
 #include "app/unit/result.h"
-#include "kernels/backend/canonical.h"
 #include "kernels/backend/pairing.h"
+#include "tests/support/canonical.h"
 #include "tests/support/testing.h"
 
 namespace spinseek {

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "app/follow_up/statistic.h"
-#include "kernels/backend/canonical.h"
 #include "kernels/backend/units.h"
+#include "tests/support/canonical.h"
 #include "tests/support/photons.h"
 #include "tests/support/testing.h"
 #include "tests/support/units.h"

@@ -6,8 +6,7 @@
 
 namespace spinseek::api {
 
-Cost cost(const UnitInput& input) {
-  const WorkUnit unit = load_unit(input);
+Cost cost(const WorkUnit& unit) {
   const Workload& workload = unit.workload;
   // Room for a GPU's driver, and for the 16 threads that the CPU's plan class allows.
   constexpr u64 kBaseBytes = u64{512} << 20;

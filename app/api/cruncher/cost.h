@@ -1,7 +1,7 @@
 // What a work unit asks of a machine, for a BOINC server or a batch system.
 #pragma once
 
-#include "app/run/inputs.h"
+#include "app/unit/work_unit.h"
 
 namespace spinseek::api {
 
@@ -14,6 +14,6 @@ struct Cost {
   u64 least_host_bytes = 0;  // on a GPU, or with one thread
 };
 
-Cost cost(const UnitInput& input);
+Cost cost(const WorkUnit& unit);
 
 }  // namespace spinseek::api

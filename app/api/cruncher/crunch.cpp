@@ -51,16 +51,16 @@ std::optional<Result> answer_in(const fs::path& out, const WorkUnit& unit) {
 Crunched crunch(const CrunchRequest& request, Observer& observer) {
   const log::Scope messages = listen(observer);
   request.run.check();
-  const WorkUnit unit = load_unit(request.unit);
-  std::optional<Result> earlier = request.out ? answer_in(*request.out, unit) : std::nullopt;
+  const WorkUnit unit = read_work_unit(request.unit);
+  std::optional<Result> earlier = answer_in(request.out, unit);
   LocalRun local(request.run, observer);
   local.expect(1);
   if (earlier) {
-    local.skip(request.out.value());
+    local.skip(request.out);
     return {std::move(*earlier), local.usage(), true};
   }
-  if (request.out) prepare_output(*request.out);
-  Result result = request.out ? local.run(unit, *request.out) : local.run(unit).result;
+  prepare_output(request.out);
+  Result result = local.run(unit, request.out);
   return {std::move(result), local.usage(), false};
 }
 

@@ -4,16 +4,15 @@
 #include <filesystem>
 #include <optional>
 
-#include "app/run/inputs.h"
 #include "app/run/observer.h"
 #include "app/run/run_options.h"
 
 namespace spinseek::api {
 
 struct CrunchRequest {
-  UnitInput unit;
+  std::filesystem::path unit;
   // The result's file. Checkpoints are kept beside it, and the same request resumes from them.
-  std::optional<std::filesystem::path> out;
+  std::filesystem::path out;
   RunOptions run;
 };
 

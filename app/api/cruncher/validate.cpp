@@ -7,24 +7,21 @@
 namespace spinseek::api {
 namespace {
 
-Result checked(const ResultInput& input, const WorkUnit* unit) {
-  const auto check = [unit](const std::string& bytes) {
+Result checked(const std::filesystem::path& path, const WorkUnit* unit) {
+  return parse_file(path, [unit](const std::string& bytes) {
     Result result = parse_result(bytes);
     // A file in any other form would never equal an honest one.
     if (result.file != bytes) throw InputError("it is not written as spinseek writes");
     if (unit != nullptr) verify_result(result, *unit);
     return result;
-  };
-  if (const auto* path = std::get_if<std::filesystem::path>(&input))
-    return parse_file(*path, check);
-  return with_file_name(name_of(input), [&] { return check(std::get<Result>(input).file); });
+  });
 }
 
 std::optional<WorkUnit> unit_of(const ValidateRequest& request) {
-  if (!request.shared) return request.unit ? std::optional(load_unit(*request.unit)) : std::nullopt;
-  const auto* job = request.unit ? std::get_if<std::filesystem::path>(&*request.unit) : nullptr;
-  if (job == nullptr) throw InputError("`shared` needs `unit`, with a job's file");
-  return read_unit_or_job(*job, *request.shared);
+  if (request.shared && !request.unit) throw InputError("`shared` needs `unit`, with a job's file");
+  if (!request.unit) return std::nullopt;
+  return request.shared ? read_unit_or_job(*request.unit, *request.shared)
+                        : read_work_unit(*request.unit);
 }
 
 void judge(const ValidateRequest& request, const WorkUnit* unit) {
@@ -33,10 +30,10 @@ void judge(const ValidateRequest& request, const WorkUnit* unit) {
   const Result second = checked(*request.other, nullptr);
   if (first.scoring_version != second.scoring_version) {
     throw InputError("{} and {} come from different scorings, so neither confirms the other",
-                     name_of(request.result), name_of(*request.other));
+                     request.result.string(), request.other->string());
   }
   if (first.file != second.file) {
-    throw InputError("{} and {} {}", name_of(request.result), name_of(*request.other),
+    throw InputError("{} and {} {}", request.result.string(), request.other->string(),
                      first.unit_id == second.unit_id ? "answer the same work unit differently"
                                                      : "answer different work units");
   }
@@ -44,13 +41,13 @@ void judge(const ValidateRequest& request, const WorkUnit* unit) {
 
 }  // namespace
 
-Validity validate(const ValidateRequest& request) {
+std::optional<std::string> validate(const ValidateRequest& request) {
   const std::optional<WorkUnit> unit = unit_of(request);
   try {
     judge(request, unit ? &*unit : nullptr);
-    return {true, {}};
+    return std::nullopt;
   } catch (const InputError& error) {
-    return {false, error.what()};
+    return error.what();
   }
 }
 

@@ -1,27 +1,21 @@
 // Whether a result can be believed.
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
-
-#include "app/run/inputs.h"
 
 namespace spinseek::api {
 
 struct ValidateRequest {
-  ResultInput result;
-  std::optional<ResultInput> other;  // which must be the same
-  std::optional<UnitInput> unit;     // to score the candidates again
-  std::optional<std::filesystem::path>
-      shared{};  // the unit with the photons, if `unit` is a job's file
+  std::filesystem::path result;
+  std::optional<std::filesystem::path> other;     // which must be the same
+  std::optional<std::filesystem::path> unit;      // to score the candidates again
+  std::optional<std::filesystem::path> shared{};  // the unit with the photons, if `unit` is a job
 };
 
-struct Validity {
-  bool valid = false;
-  std::string fault;
-};
-
-// A bad unit is the caller's fault and no verdict on the result, so only that throws InputError.
-Validity validate(const ValidateRequest& request);
+// Returns the result's fault, if it has one. A bad unit is the caller's fault and no verdict on the
+// result, so only that throws InputError.
+std::optional<std::string> validate(const ValidateRequest& request);
 
 }  // namespace spinseek::api

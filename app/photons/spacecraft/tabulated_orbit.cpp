@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "app/photons/spacecraft/zenith_triangle.h"
+#include "app/photons/spacecraft/orbit_fit.h"
 #include "base/error.h"
 
 namespace spinseek {

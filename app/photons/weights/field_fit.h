@@ -10,4 +10,7 @@ namespace spinseek {
 // pulsar's spectrum where the photons say little. The sources stay in place.
 double fit_field(const Field& field, FieldModel& model);
 
+// Fits the model, and adds the sources that the photons show beyond it, brightest first.
+void fit_with_neighbours(const Field& field, FieldModel& model);
+
 }  // namespace spinseek

@@ -3,11 +3,16 @@
 
 #include <span>
 #include <string>
-
 #include "app/photons/catalogue.h"
 #include "app/photons/events.h"
+#include "app/photons/weights/field_model.h"
 
 namespace spinseek {
+
+// A bright field can correct the PSF, which depends on the event class, the Pass and the pointing.
+// This sets `model.tuning`, gives the field that PSF, and fits the model again. Faint sources move
+// it little.
+void tune_psf(Field& field, FieldModel& model);
 
 struct WeightFit {
   std::string obstacle;  // why no fit was possible; if there is one, the events are unchanged

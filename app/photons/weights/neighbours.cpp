@@ -1,10 +1,8 @@
-#include "app/photons/weights/neighbours.h"
+#include "app/photons/weights/field_fit.h"
 
 #include <algorithm>
 #include <cmath>
 #include <optional>
-
-#include "app/photons/weights/field_fit.h"
 
 namespace spinseek {
 namespace {

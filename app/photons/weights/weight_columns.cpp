@@ -1,4 +1,4 @@
-#include "app/photons/weights/weight_columns.h"
+#include "app/photons/weights/weighting.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "app/photons/weights/weighting.h"
 
-#include "app/photons/selection.h"
+#include "app/photons/cuts.h"
 #include "app/photons/weights/fitted_weights.h"
 #include "base/error.h"
 #include "base/log.h"

@@ -2,10 +2,14 @@
 #pragma once
 
 #include <span>
-
 #include "app/photons/events.h"
 
 namespace spinseek {
+
+// Finds the columns of an event table that could be weights.
+// Fills `file.weight_columns`, given its `columns` and `is_lat`. Throws InputError if the column
+// that was asked for is absent.
+void find_weight_columns(FitsFile& fits, const WeightChoice& choice, EventFile& file);
 
 // The width in degrees of the LAT's point-spread function (Bruel 2019, A&A 622, A108).
 double psf_sigma_degrees(double energy_mev);

@@ -1,11 +1,15 @@
-#include "kernels/backend/canonical.h"
+// The canonical score on the host, by the plainest loop: what every back end must reproduce.
+#pragma once
 
 #include <vector>
 
+#include "kernels/backend/pairing.h"
+#include "kernels/backend/workload.h"
+
 namespace spinseek {
 
-Score canonical_score(const Workload& workload, const Pairing& pairing, const Band& band,
-                      CellAddress address) {
+inline Score canonical_score(const Workload& workload, const Pairing& pairing, const Band& band,
+                             CellAddress address) {
   const Template where = band.templates[address.template_index];
   const i32 offset = cell_offset(address.cell, workload.log2_cells);
   std::vector<CellPhases> phases;

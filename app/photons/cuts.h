@@ -1,8 +1,8 @@
-// The cuts that the LAT's team recommends, and warnings about those that a file lacks.
+// Cuts on events: the user's, and the LAT's own. An InputError from here does not name the file.
 #pragma once
 
 #include <span>
-
+#include <string>
 #include "app/photons/events.h"
 #include "app/photons/spacecraft/spacecraft.h"
 
@@ -32,5 +32,21 @@ class MissingCuts {
   std::size_t near_limb_ = 0;
   std::size_t in_bad_times_ = 0;
 };
+
+double offset_degrees(const Event& event, Vec3 source);
+
+// Both throw InputError unless the file has what a flag needs.
+void require(bool condition, std::string_view flag, std::string_view need);
+Vec3 source_direction(const EventFile& file, const std::optional<SkyPosition>& source,
+                      std::string_view flag);
+
+// Applies every cut but `good_times`, which needs the spacecraft's files.
+void apply_cuts(EventFile& file, const PhotonCuts& cuts, const std::optional<SkyPosition>& source);
+
+// A fit of the weights must see the source's surroundings, and the photons of low weight. So it
+// comes between two sets of cuts.
+PhotonCuts cuts_before_fit(PhotonCuts cuts);
+void apply_cuts_after_fit(std::vector<Event>& events, const PhotonCuts& cuts,
+                          const SkyPosition& source);
 
 }  // namespace spinseek

@@ -1,12 +1,21 @@
-// The regions of a search, in words and a table.
+// What a search covered, in words and a table: its priors and its regions.
 #pragma once
 
 #include <string>
 #include <vector>
-
 #include "app/report/wording.h"
+#include "app/space/priors.h"
 
 namespace spinseek {
+
+// Each of these is empty if the priors say nothing of it.
+
+// Such as "an ellipse of 58 by 52 arcseconds in semi-axes, at 12 degrees east of north".
+std::string format_ellipse(const SearchPriors& priors);
+// A list of all that narrows the box, with the probability that is covered.
+std::string format_priors(const SearchPriors& priors);
+// A sentence or two to follow an upper limit, with a space before them.
+std::string caveat_of_limit(const SearchPriors& priors);
 
 // Such as "f0 4 to 16 Hz, f1 -1e-12 to 0 Hz/s".
 std::string format_region(const Region& region);

@@ -1,14 +1,16 @@
-// A device's memory, taken against a limit. Copies share the account.
+// A device's memory, taken against a limit, and a workload as it lies there.
 #pragma once
 
 #include <algorithm>
 #include <bit>
 #include <memory>
-
+#include "kernels/backend/pairing.h"
+#include "kernels/backend/workload.h"
 #include "kernels/gpu/device.h"
 
 namespace spinseek::gpu {
 
+// Copies share the account.
 class Allowance {
  public:
   Allowance(Device& on, u64 limit) : device(on), limit_(limit) {}
@@ -50,6 +52,30 @@ class Allowance {
 
   u64 limit_;
   std::shared_ptr<u64> used_ = std::make_shared<u64>(0);
+};
+
+// Kernels that take a thread a pair get no more at a launch: 0.35 ms on an H100.
+inline constexpr u32 kLaunchPairs = 1U << 22;
+
+class Resident : public Allowance {
+ public:
+  Resident(const Allowance& allowance, const Workload& loaded, const Pairing& paired,
+           u32 room_for_entries);
+
+  u32 photon_count() const { return static_cast<u32>(workload.photons.size()); }
+  u32 most_templates() const;  // of any band
+
+  const Workload& workload;
+  const Pairing& pairing;
+  const u32 entry_room;  // after the tally
+
+  Buffer<Photon> photons;
+  Buffer<PairIndex> pair_indices;
+  Buffer<PairTerms> pair_terms;  // only of listed pairs
+  // These are the templates of the present screen job.
+  Buffer<Template> templates;
+  Buffer<ScreenSettings> settings;
+  Buffer<Tally> tally;
 };
 
 }  // namespace spinseek::gpu

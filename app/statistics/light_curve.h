@@ -1,9 +1,9 @@
-// A light curve as blocks of steady rate, each as long as the photons allow.
+// How the photons' rate changes. A light curve is made of blocks of steady rate, each as long as
+// the photons allow. Flicker is any change that is too weak or quick for blocks.
 #pragma once
 
 #include <span>
 #include <vector>
-
 #include "kernels/backend/workload.h"
 
 namespace spinseek {
@@ -20,5 +20,9 @@ struct RateBlock {
 
 // The blocks follow each other without a gap. Nothing shorter than `bin_seconds` is resolved.
 std::vector<RateBlock> rate_blocks(std::span<const Photon> photons, double bin_seconds);
+
+// Returns TimeStructure::flicker up to this octave, for what the blocks do not already explain.
+std::vector<double> flicker_of(std::span<const Photon> photons, std::span<const RateBlock> blocks,
+                               double clock_step, int highest_octave);
 
 }  // namespace spinseek
