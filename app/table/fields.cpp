@@ -18,7 +18,7 @@ bool is_unit(std::string_view field) {
   const std::string upper = upper_case(field);
   const auto words = split_words(upper, " /^*:.-+\"0123456789");
   return field.starts_with('(') || field.starts_with('[') ||
-         (!words.empty() &&
+         (!words.empty() && !is_number(field) &&
           std::ranges::all_of(words, [&](auto word) { return is_one_of(word, kUnits); }));
 }
 
@@ -78,9 +78,9 @@ bool are_units(const Fields& fields) {
   const auto is_datum = [](const std::string& field) {  // such as a number or a file's name
     return field.find_first_of(".0123456789") != std::string::npos && !is_unit(field);
   };
+  const auto values = std::ssize(fields) - std::ranges::count_if(fields, is_missing);
   return std::ranges::none_of(fields, is_datum) &&
-         2 * std::ranges::count_if(fields, is_unit) >
-             std::ssize(fields) - std::ranges::count_if(fields, is_missing);
+         (2 * std::ranges::count_if(fields, is_unit) > values || values == 0);
 }
 
 bool Quantity::is_exactly(std::string_view heading) const {

@@ -109,8 +109,9 @@ def finished(search, tmp_path_factory):
 @pytest.fixture
 def half_done(finished, tmp_path):
     out = shutil.copytree(finished, tmp_path / "out")
-    for name in "unit-00001.result", "unit-00002.result", "unit-00002.wu", "result.json":
+    for name in "unit-00001.result", "unit-00002.result", "unit-00002.wu", "candidate-1.par":
         (out / name).unlink()
+    (out / "result.json").unlink()
     return out
 
 

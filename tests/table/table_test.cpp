@@ -37,6 +37,7 @@ TEST_CASE("an exact heading wins, and titles, units and rules are skipped") {
   const Spins expected{{29.5, -3e-10}, {205, 0}};
   for (const char* text : {
            "name,e_F0,F0,F1\nA,0.001,29.5,-3e-10\nB,0.001,205,\n",
+           "name,F0,F1\n,,-\nA,2.95E+01,-3e-10\nB,2.05E+02,0E0\n",
            "best F0,F0 (Hz),F1_err,spin F1\n1,29.5,1,-3e-10\n1,205,1,NA\n",
            "#;NAME;F0;F1;\n;;(Hz);(s^-2);\n1;A;29.5;-3e-10;\n2;B;205;*;\n",
            "-----\n#  NAME  F0  F1\n  (Hz) (s^-2)\n-----\n1 A 29.5 -3e-10\n2 B 205 *\n-----\n",
@@ -63,7 +64,7 @@ TEST_CASE("a table that could be misread is refused, with the cause") {
   refuses("F0,F1\nkHz,Hz/s\n1,0\n", "'F0 kHz' has another unit");
   refuses("F0,F1\n1\n2,0\n", "line 2: it has 1 field");
   refuses("# F0 F1\n1 0 0 0\n2 0\n", "line 2: it has 4 fields");
-  refuses("F0,F1\n29.5x,none yet\n2,0\n", "line 2: '29.5x' is not an f0");
+  refuses("F0,F1\n29.5x,NA\n2,0\n", "line 2: '29.5x' is not an f0");
   const std::string xml = votable({{1, 0}});
   refuses(xml.substr(0, xml.size() - 30), "damaged VOTable");
   refuses(

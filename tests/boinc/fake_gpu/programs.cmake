@@ -12,7 +12,7 @@ function(link_to_fake_gpu program)
   add_dependencies(fake_gpu_${program} ${program})
 endfunction()
 
-set(commands "/(command[a-z_]*|run_flags|terminal_observer|crunch|selftest|tune[a-z_]*)[.]cpp[.]o")
+set(commands "/(command|run_flags|terminal_observer|crunch|selftest|tune[a-z_]*|unity_tasks_cxx)[.]c")
 link_to_fake_gpu(spinseek ${CMAKE_CURRENT_LIST_DIR}/synthesize.cpp
                  "$<FILTER:$<TARGET_OBJECTS:spinseek_commands>,INCLUDE,${commands}>")
 if(TARGET spinseek_boinc)
