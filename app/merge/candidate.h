@@ -8,7 +8,7 @@
 
 namespace spinseek {
 
-// One pulsar, or one peak of noise, with all its echoes.
+// One pulsar, or one peak of noise, with all its duplicates.
 struct Candidate {
   Parameters spin{};
   Signal signal;            // its best cell in the screen
@@ -18,8 +18,9 @@ struct Candidate {
   u32 unit = 0;  // that gave `spin`
   // The others that hold it, in order. If it is significant, it is so in each.
   std::vector<u32> other_units{};
-  // 0 if `spin` alone holds its phase over all the data. Otherwise `spin` and `bends` together hold
-  // it, to a part of a turn, over stretches of this length. A fit must start from both.
+  // 0 if `spin` alone holds its phase over all the data. Otherwise `spin` and `higher_order`
+  // together hold it, to a part of a turn, over stretches of this length. A fit must start from
+  // both.
   double coherence_seconds = 0;
   HigherOrderTerms higher_order{};
   double power = 0;              // that its strongest harmonic would then have if it were coherent
@@ -39,7 +40,7 @@ bool stands_out(const Candidate& candidate, const SearchSummary& search);
 // The significant ones by H, then the others by S. Ties go to the earlier unit.
 void rank(std::vector<Candidate>& candidates);
 
-// Ranked. Each takes its echoes out of the list, and the best cell of any of them as its own.
+// Ranked. Each takes its duplicates out of the list, and the best cell of any of them as its own.
 std::vector<Candidate> leaders_of(std::vector<Candidate> all, const SearchSummary& search);
 
 }  // namespace spinseek

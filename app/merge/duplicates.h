@@ -1,4 +1,4 @@
-// Telling a pulsar's echoes from other signals. These rules are the merge's own, so they bear
+// Tells a pulsar's duplicates from other signals. These rules are the merge's own, so they bear
 // on no unit's result.
 #pragma once
 
@@ -22,7 +22,7 @@ inline Signal signal_of(const Peak& peak) { return {peak.at, peak.s}; }
 // the same signal seen through a neighbouring template.
 bool is_duplicate(const Signal& faint, const Signal& bright, const SearchSummary& search);
 
-// The places in `peaks` of the best, up to `most`, that are neither ghosts nor echoes of others.
+// The places in `peaks` of the best, up to `most`, that are neither binning aliases nor duplicates.
 std::vector<u32> unrelated_peaks(std::span<const Peak> peaks, const SearchInfo& search,
                                  std::size_t most);
 

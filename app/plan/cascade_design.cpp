@@ -10,16 +10,16 @@
 namespace spinseek {
 namespace {
 
-// How much longer than the screen's a rung's window is, or how much wider its comb.
+// How much longer than the screen's a stage's window is, or how much wider its comb.
 constexpr std::array kGrowths{1.0,  1.41, 2.0,  2.83,  4.0,   5.7,  8.0,
                               16.0, 32.0, 64.0, 128.0, 256.0, 512.0};
 constexpr double kLastGrowth = 16;   // unless there is still a comb
-constexpr double kEnoughGrowth = 6;  // for a pulsar to stand out among the finalists
+constexpr double kEnoughGrowth = 6;  // for a pulsar to stand out in the last stage
 constexpr double kMostHigherOrderMismatch = 3;
 constexpr double kTypicalShareOfF2 = 0.4;
 constexpr double kWidestComb = 0.55;
 constexpr double kLongestShareOfSpan = 0.25;
-// Of the sum of squared weights, that the photons on a rung have.
+// A stage takes the photons that hold this share of the sum of squared weights.
 constexpr double kPhotonShare = 0.9;
 
 Level to_level(double s) { return static_cast<Level>(std::lround(s * SS_LEVELS_PER_SIGMA)); }
@@ -32,7 +32,7 @@ double threshold_at(double growth, const Depth& depth) {
          std::min(octaves * (1.1 + 0.1 * octaves), 6.0);
 }
 
-// The share of the noise that a rung lets through.
+// The share of the noise that a stage lets through.
 double kept_at(double growth) { return 0.62 / std::sqrt(growth); }
 
 }  // namespace
@@ -80,7 +80,7 @@ CascadeDesign plan_cascade(const SearchRequest& request, const StagePhotonCuts& 
     const bool had_comb = !cascade.stages.empty() && cascade.stages.back().comb_width != 0;
     const StagePhotonCuts::Cut cut = photons.with_share(kPhotonShare);
     if (cut.photons < 2) break;
-    // Rungs do not free F2 or the eccentricity, so they end before those would lose a pulsar.
+    // Stages do not free F2 or the eccentricity, so they end before those would lose a pulsar.
     const auto loses_too_much = [&](const SearchRequest& some) {
       return higher_order_mismatch(some, span_seconds, window, comb ? width : 1) >
              kMostHigherOrderMismatch;

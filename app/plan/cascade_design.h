@@ -1,4 +1,4 @@
-// Chooses the rungs of a search's cascade, and their thresholds.
+// Chooses the stages of a search's cascade, and their thresholds.
 #pragma once
 
 #include "app/plan/pair_choice.h"
@@ -6,7 +6,7 @@
 
 namespace spinseek {
 
-// The photons that rungs take, by weight.
+// The photons that stages take, by weight.
 class StagePhotonCuts {
  public:
   explicit StagePhotonCuts(std::span<const Photon> photons);
@@ -24,15 +24,15 @@ class StagePhotonCuts {
 };
 
 struct CascadeDesign : PlannedCascade {
-  double growth = 1;             // of the last rung's window and comb over the screen's
+  double growth = 1;             // of the last stage's window and comb over the screen's
   double pass_share = 0;         // of the cells, in noise
-  double all_stage_photons = 0;  // on all the rungs
+  double all_stage_photons = 0;  // in all the stages
 };
 
 // False if an orbit of the box is so fast and wide that the cascade's phases would be wrong.
 bool cascade_can_follow(const SearchRequest& request);
 
-// `cells` are the whole search's. It has no rungs if the depth asks for no cascade, or if the
+// `cells` are the whole search's. It has no stages if the depth asks for no cascade, or if the
 // window is already a good part of the span.
 CascadeDesign plan_cascade(const SearchRequest& request, const StagePhotonCuts& photons,
                            double span_seconds, const Depth& depth, const PairSums& sums,

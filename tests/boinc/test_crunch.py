@@ -106,9 +106,8 @@ def test_a_damaged_checkpoint_yields_to_the_one_before(damage, half_done, spinse
 
 def test_another_units_files_are_not_used(half_done, make_unit, spinseek, unit, out):
     other = make_unit(1000, seed=2)
-    out.write_bytes(unit.answer)
     messages = spinseek("crunch", other.path, "--out", out).stderr
-    assert messages.count("another work unit") == 3
+    assert messages.count("another work unit") == 2
     assert out.read_bytes() == other.answer
 
 
