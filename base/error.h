@@ -26,6 +26,12 @@ class InputError : public Error {
   using Error::Error;
 };
 
+// A search is too fine for one of the program's limits, which a coarser one may keep.
+class PastLimit : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 // The machine failed us: a disk, a driver, a device.
 class MachineError : public Error {
  public:

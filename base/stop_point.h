@@ -6,7 +6,8 @@
 
 namespace spinseek {
 
-// While one lives, the stop points of the thread that made it ask `is_cancelled`.
+// While one lives, the stop points of the thread that made it ask `is_cancelled`. Scopes nest, and
+// any of them can cancel.
 class StopScope {
  public:
   explicit StopScope(std::function<bool()> is_cancelled);
@@ -15,11 +16,16 @@ class StopScope {
   StopScope& operator=(const StopScope&) = delete;
 
  private:
+  friend void stop_point();
   std::function<bool()> is_cancelled_;
-  const std::function<bool()>* outer_;
+  const StopScope* outer_;
 };
 
 // Throws Stopped if this thread's work is cancelled.
 void stop_point();
+
+// Runs the work, and gives it up at a stop point once it has taken so long. Time in which the
+// process waited for a core does not count, so a busy machine gives the same answer.
+void run_for_at_most(double seconds, const std::function<void()>& work);
 
 }  // namespace spinseek

@@ -124,18 +124,14 @@ void bind_results(nb::module_& module) {
   nb::class_<Report>(module, "Report")
       .def_prop_ro("json", [](const Report& r) { return text(r.json); })
       .def_prop_ro("page", [](const Report& r) { return text(r.page); })
-      .def_prop_ro("summary", [](const Report& r) { return text(verdict(r.findings)); })
       .def_prop_ro("table",
                    [](const Report& r) {
-                     return text(aligned_text(candidate_table(r.findings, kInsignificantRows)));
+                     return text(aligned_text(candidate_table(r, kInsignificantRows)));
                    })
-      .def("par",
-           [](const Report& r, std::size_t i) {
-             return text(i < r.fits.size() ? format_fitted_par(r.fits[i])
-                                           : format_portable_par(r.models.at(i)));
-           })
+      .def("par", [](const Report& r, std::size_t i) { return text(r.solutions.at(i).par()); })
       .def("fit", [](const Report& r, std::size_t i) {
-        return i < r.fits.size() ? std::optional(text(fit_json(r.fits[i]))) : std::nullopt;
+        const std::optional<LastFit>& fit = r.solutions.at(i).fit;
+        return fit ? std::optional(text(fit_json(*fit))) : std::nullopt;
       });
 
   using api::Fold;

@@ -3,16 +3,17 @@
 #include <algorithm>
 #include <ranges>
 
-#include "app/fit/refine_box.h"
 #include "app/fit/solution.h"
 #include "app/folder/gathered_results.h"
 #include "app/folder/output_folder.h"
 #include "app/folder/plan_folder.h"
 #include "app/folder/report_files.h"
+#include "app/photons/statistics.h"
 #include "app/request/input_hash.h"
 #include "app/request/source.h"
 #include "app/timing/par_file.h"
 #include "app/verdict/refine_findings.h"
+#include "app/verdict/refinement.h"
 #include "base/checks.h"
 #include "base/files.h"
 #include "base/outputs.h"
@@ -66,6 +67,7 @@ struct Origin {
   std::string par_text;
   FitStart start;
   std::optional<Findings> search{};  // with only that candidate
+  std::vector<Photon> photons{};     // that search's, if its folder has them
 };
 
 Origin from_par(const fs::path& path) {
@@ -102,12 +104,24 @@ const StoredSource& source_with(const GatheredResults& gathered, const PhotonInp
       (search.folder / (matches.empty() ? search.sources[0] : *matches[0]).place).string());
 }
 
+// The verdict may have ranked the candidates anew, so the number is that of the folder's
+// result.json, if it has one.
+const Candidate& candidate_numbered(u64 number, const Findings& merged, const fs::path& folder) {
+  const std::optional<double> hertz = reported_signal(folder, number - 1);
+  const auto found = std::ranges::find(merged.candidates, hertz,
+                                       [](const Candidate& some) { return some.signal.at[kF0]; });
+  return found != merged.candidates.end() ? *found : merged.candidates[number - 1];
+}
+
 Origin from_search(const RefineRequest& request, const fs::path& folder, Observer& observer) {
   GatheredResults gathered(load_search(folder));
   gathered.add(folder);
   std::optional<Findings> merged;
+  std::vector<Photon> photons;
   if (!gathered.search().sources.empty()) {
-    merged = gathered.merge(source_with(gathered, request.photons), {}, observer);
+    const StoredSource& source = source_with(gathered, request.photons);
+    merged = gathered.merge(source, {}, observer);
+    photons = gathered.photons(source, {});
   }
   if (!merged) throw InputError("{}: this folder has no whole *.result file", folder.string());
   const u64 number = request.candidate.value_or(1);
@@ -115,12 +129,12 @@ Origin from_search(const RefineRequest& request, const fs::path& folder, Observe
     throw InputError("`candidate`: {} is not from 1 to the {} of {}", number,
                      merged->candidates.size(), folder.string());
   }
-  const Candidate& candidate = merged->candidates[number - 1];
+  const Candidate& candidate = candidate_numbered(number, *merged, folder);
   Findings own{merged->search_of(candidate), {candidate}, merged->missing, merged->followed_up};
   own.search.unit_count = merged->search.unit_count;
   const FitStart start = fit_start(candidate, own.search);
   return {fmt::format("candidate {} of {}", number, folder.string()), format_par(start.guess),
-          start, own};
+          start, own, photons};
 }
 
 // As for a search, the budget does not count.
@@ -131,65 +145,53 @@ u64 refinement_id(const RefineRequest& request, const Origin& origin) {
   return hash.value();
 }
 
-// A candidate is known to about the cell that it was last scored in.
-std::map<Term, double> widths_of(const Origin& origin, const RefineRequest& request,
-                                 double span_seconds) {
-  std::map<Term, double> widths;
-  for (const std::string& name : request.free) widths[term_for("free", name)] = kFreedTurns;
-  if (!origin.search) return widths;
-  constexpr double kCellTurns = 0.08;
-  const Candidate& candidate = origin.search->candidates[0];
-  double window = candidate.h ? span_seconds : origin.search->search.summary.window_seconds;
-  if (candidate.coherence_seconds > 0) window = candidate.coherence_seconds;
-  const auto windows_in = [&](double seconds) {
-    return std::max(std::min(seconds, span_seconds) / window, 1.0);
-  };
-  for (const auto& [term, cells] : {std::pair(Term::f0, windows_in(span_seconds)),
-                                    {Term::f1, windows_in(span_seconds)},
-                                    {Term::position, windows_in(kSecondsPerYear / 2)},
-                                    {Term::a1, 1},
-                                    {Term::node, 1},
-                                    {Term::fb0, 1}}) {
-    if (origin.start.freedoms[term].mode == Freedom::free)
-      widths[term] = std::max(widths[term], kCellTurns * cells);
-  }
-  return widths;
+// Only a candidate that is significant in these same photons needs no search.
+bool is_proven(const Origin& origin, const UnitPhotons& photons) {
+  constexpr double kSameShare = 0.99;
+  if (!origin.search || !origin.search->detected() || origin.photons.empty()) return false;
+  const TimingModel& guess = origin.start.guess;
+  const Folded then = UnitPhotons(origin.photons, origin.search->search).fold(guess);
+  const Folded now = photons.fold(guess);
+  const double searched_h = h_test(then.phase_turns, then.weights).h;
+  return share_among(then.emitted_seconds, now.emitted_seconds, 1e-3) > kSameShare &&
+         h_test(now.phase_turns, now.weights).h > kSameShare * searched_h;
 }
 
-// Such a candidate needs only its fit.
-bool is_proven(const Origin& origin, const PhotonList& list) {
-  return origin.search && origin.search->detected() &&
-         origin.search->search.summary.photons ==
-             std::min<std::size_t>(list.photons.size(), SS_MAX_FOLLOW_PHOTONS);
+Refinement refine_origin(const Origin& origin, const RefineRequest& request,
+                         const UnitPhotons& photons) {
+  std::map<Term, double> widths;
+  for (const std::string& name : request.free) widths[term_for("free", name)] = kFreedTurns;
+  if (!origin.search) {
+    return refine_box({origin.par_text, photons, origin.start.freedoms, widths}, photons,
+                      request.budget);
+  }
+  return refine_candidate(origin.search->candidates[0], origin.search->search, origin.start,
+                          photons, widths, request.budget);
 }
 
 void search_about(Origin& origin, const RefineRequest& request, const PhotonList& list,
                   const UnitPhotons& photons) {
-  const RefineBox box(origin.par_text, photons, origin.start.freedoms,
-                      widths_of(origin, request, list.last() - list.first()));
+  const Refinement found = refine_origin(origin, request, photons);
+  const auto& [box, peak] = found;
   if (box.shifts().empty()) {
     log::warning(
         "{}: no term has an uncertainty that matters to these photons, so there is one trial; see "
         "`free`",
         origin.name);
-  }
-  const std::optional<CoherentPeak> peak =
-      coherent_search(photons.fold(box.middle()), box.shifts(), request.budget);
-  if (!peak) {
-    throw InputError(
-        "its box, of {}, is too large for a coherent search in {}; raise `budget`, `fix` a term, "
-        "or use 'search'",
-        listed(box.names()), format_duration(request.budget));
-  }
-  if (!box.shifts().empty()) {
+  } else {
     log::info("searched {} to {:.1f}σ: {:.3g} coherent trials, on a grid for {}",
-              listed(box.names()), peak->radius_sigmas, peak->trials,
-              counted(peak->harmonics, "harmonic"));
+              listed(box.names()), peak.radius_sigmas, peak.trials,
+              counted(peak.harmonics, "harmonic"));
   }
-  // A search chose its candidate by these photons, so its trials count too.
-  const double earlier = origin.search ? origin.search->search.summary.log_coherent_trials : 0;
-  origin.start = box.start_at(peak->sigmas);
-  origin.search = refine_findings(box, *peak, origin.start.guess, list, photons, earlier);
+  // A search chose its candidate, perhaps by these photons, so its trials count too.
+  const double earlier = origin.search ? origin.search->search.summary.log_coherent_trials
+                                       : log_trials_in(origin.par_text);
+  if (origin.search) {
+    origin.start.guess = found.best();
+  } else {
+    origin.start = box.start_at(peak.sigmas);
+  }
+  origin.search = refine_findings(box, peak, origin.start.guess, list, photons, earlier);
 }
 
 }  // namespace
@@ -214,12 +216,14 @@ Report refine(const RefineRequest& request, Observer& observer) {
   const UnitPhotons photons(list, position);
   const u64 id = refinement_id(request, origin);
   if (out) out->claim(id);
-  if (!is_proven(origin, list)) {
+  if (!is_proven(origin, photons)) {
     with_file_name(origin.name, [&] { search_about(origin, request, list, photons); });
   }
   stop_if_cancelled(observer);
   origin.search.value().search.id = id;
-  return conclude(std::move(*origin.search), {origin.start}, photons, request.out.value_or(""),
+  Outcome outcome = Judge(photons).judge_one(std::move(*origin.search), origin.start,
+                                             request.from ? request.budget : 0);
+  return conclude(std::move(outcome), photons, request.out.value_or(""),
                   provenance_of(request.photons, list, request.command));
 }
 

@@ -42,7 +42,8 @@ Findings crunch_plan(const PlanFolder& plan, LocalRun& local) {
 // The verdict so far is written after each region, since a search by regions is often stopped
 // early.
 Findings crunch_regions(const PlannedSearch& search, const std::filesystem::path& folder,
-                        const Provenance& provenance, LocalRun& local, SharedProgress& progress) {
+                        const Provenance& provenance, LocalRun& local, SharedProgress& progress,
+                        const std::function<Outcome(const Findings&)>& judge_so_far) {
   const std::vector<Region>& regions = search.regions.value().regions;
   std::vector<RegionPart> parts;
   for (const PlanFolder& plan : search.plans) parts.push_back({plan.summary.units});
@@ -56,11 +57,13 @@ Findings crunch_regions(const PlannedSearch& search, const std::filesystem::path
     // After a region that an earlier run finished, the folder's verdict may know more than this.
     if (i + 1 == parts.size() || local.units_already_done() == done_before + parts[i].units)
       continue;
+    const Outcome so_far = judge_so_far(whole);
     if (whole.detected() && !was_found) {
-      log::info("{} The search goes on; if it is stopped, 'merge' on its folder fits that.",
-                verdict(whole));
+      log::info(
+          "{} The search goes on; if it is stopped, 'merge' on its folder writes the par file.",
+          format_verdict(so_far));
     }
-    if (!folder.empty()) write_interim_report(whole, folder, provenance);
+    if (!folder.empty()) write_interim_report(so_far, folder, provenance);
   }
   return whole;
 }
@@ -77,6 +80,7 @@ std::vector<Photon> searched_photons(const PlanFolder& plan, const Source& sourc
 Report search(const PlanRequest& request, Observer& observer, const std::string& command) {
   const log::Scope messages = listen(observer);
   request.check();
+  catalogued_pulsars();  // A bad table is refused before any time is spent.
   std::optional<OutputFolder> out;
   if (request.out) out.emplace(*request.out, request.inputs(), observer);
   const std::filesystem::path folder = request.out.value_or("");
@@ -101,10 +105,17 @@ Report search(const PlanRequest& request, Observer& observer, const std::string&
   if (out) search.store(*out, observer);
 
   Provenance provenance = provenance_of(request.photons, source.origin, command);
+  const std::vector<Photon> photons = searched_photons(search.plans.front(), source);
+  std::optional<Judge> judge;
+  const auto judged = [&](const Findings& found, double seconds) {
+    if (!judge) judge = judge_for(photons, found.search);
+    return judge->judge(found, seconds);
+  };
   Findings findings;
   if (search.regions) {
     provenance.population = search.regions->population;
-    findings = crunch_regions(search, folder, provenance, local(), progress);
+    findings = crunch_regions(search, folder, provenance, local(), progress,
+                              [&](const Findings& found) { return judged(found, 0); });
   } else {
     progress.start_next(1);
     findings = crunch_plan(search.plans.front(), local());
@@ -114,8 +125,8 @@ Report search(const PlanRequest& request, Observer& observer, const std::string&
   }
   opened.reset();
 
-  Report report = conclude(std::move(findings), searched_photons(search.plans.front(), source),
-                           folder, provenance);
+  Outcome outcome = judged(findings, refining_seconds(request.budget.value_or(0)));
+  Report report = conclude(std::move(outcome), judge.value().photons(), folder, provenance);
   if (request.budget && search.planned_end) {
     check_time_taken(*request.budget, *search.planned_end, machine.spent());
   }

@@ -11,8 +11,6 @@
 #include "app/folder/output_folder.h"
 #include "app/folder/report_files.h"
 #include "app/folder/survey_files.h"
-#include "app/report/result_json.h"
-#include "app/report/wording.h"
 #include "app/request/source_table.h"
 #include "app/run/observer.h"
 #include "base/files.h"
@@ -23,7 +21,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using Step = SurveyRequest::Step;
-using Verdict = SourceOutcome::Verdict;
 
 bool has_begun(const fs::path& folder) {
   return is_there(folder / "plan.json") || is_there(folder / "regions.json") ||
@@ -174,7 +171,7 @@ class SurveyRun {
     SourceLog heard(progress_, folder(i), outcome);
     if (request_.step == Step::search) {
       const Report report = search(request_of(i, budget), heard, request_.command);
-      outcome.take(report.json, verdict(report.findings), report_.sources.size());
+      outcome.take(report.json, report_.sources.size());
     } else if (request_.step == Step::plan) {
       plan(request_of(i, budget), heard);
       merge(i, GatheredResults(load_survey(request_.out, {outcome.folder})), 0, heard);
@@ -194,7 +191,8 @@ class SurveyRun {
       if (old == earlier_.end()) {
         throw InputError("{}: it has no plan; 'survey --plan' would say why", folder(i).string());
       }
-      if (old->second.verdict == Verdict::failed) throw InputError("{}", old->second.summary);
+      if (old->second.verdict == SourceOutcome::Verdict::failed)
+        throw InputError("{}", old->second.summary);
       if (outcome.result.empty()) outcome.summary = "It is not planned yet.";
       return;
     }
@@ -205,13 +203,11 @@ class SurveyRun {
       if (outcome.result.empty()) outcome.summary = "It is planned, and has no result yet.";
       return;
     }
-    const std::string json = result_json(*findings);
-    const std::string summary = verdict(*findings);
-    if (!is_reported(json, findings->detected(), out.path())) {
+    if (!is_reported(*findings, out.path())) {
       conclude(std::move(*findings), gathered.photons(source, request_.out), out.path(),
                {.command = request_.command, .population = source.population()});
     }
-    outcome.take(json, summary, report_.sources.size());
+    outcome.take(read_result_json(out.path()).value(), report_.sources.size());
   }
 
   template <class Work>
@@ -234,9 +230,10 @@ class SurveyRun {
       outcome.fail(cause = error.what());
       report_.machine_failed = true;
     }
-    log::warning("{}: {}: {}", outcome.name,
-                 outcome.verdict == Verdict::failed ? "failed" : "it keeps its verdict, but",
-                 cause);
+    log::warning(
+        "{}: {}: {}", outcome.name,
+        outcome.verdict == SourceOutcome::Verdict::failed ? "failed" : "it keeps its verdict, but",
+        cause);
     return false;
   }
 

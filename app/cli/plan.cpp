@@ -26,8 +26,12 @@ struct PlanCommand {
 
   int run() {
     if (!request.out && !dry_run) throw InputError("--out is required, unless --dry-run is given");
-    if (dry_run) request.out.reset();
     TerminalObserver terminal;
+    if (dry_run && (request.out || request.lazy)) {
+      terminal.message(log::Severity::warning,
+                       "`dry_run` writes nothing, so `out` and `lazy` have no effect");
+    }
+    if (dry_run) request.out.reset();
     const api::PlanReport planned = api::plan(request, terminal);
     if (json) fmt::print("{}", planned.json);
     return 0;

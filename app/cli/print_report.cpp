@@ -11,12 +11,12 @@ namespace spinseek::cli {
 
 int print_report(const Report& report, bool as_json) {
   constexpr std::size_t kInsignificantRows = 8;
-  fmt::print("{}", as_json ? report.json
-                           : aligned_text(candidate_table(report.findings, kInsignificantRows)));
+  fmt::print("{}",
+             as_json ? report.json : aligned_text(candidate_table(report, kInsignificantRows)));
   if (!as_json && !report.findings.regions.empty() && !report.findings.detected())
     fmt::print("\n{}", aligned_text(region_table(report.findings)));
   std::fflush(stdout);
-  log::line(verdict(report.findings));
+  log::line(format_verdict(report));
   return 0;
 }
 

@@ -41,6 +41,60 @@ std::optional<double> with_unit(std::string_view text, std::initializer_list<Uni
   return std::nullopt;
 }
 
+// No MJD is near a Julian date of our time, so the number alone says which it is.
+std::optional<Mjd> parse_date(std::string_view text) {
+  constexpr double kJulianDayOfMjdZero = 2400000;  // and a half
+  constexpr Range kJulianDays{2400000, 2500000};
+  const std::optional<SplitNumber> days = parse_split_number(text);
+  if (!days || !kJulianDays.holds(days->whole)) return parse_mjd(text);
+  return Mjd{static_cast<int>(days->whole - kJulianDayOfMjdZero), 0} +
+         (days->fraction - 0.5) * kSecondsPerDay;
+}
+
+struct InUnit {
+  std::string_view number;
+  double per_day = 1;
+};
+
+InUnit split_time_unit(std::string_view text, double per_day_otherwise = 1) {
+  constexpr std::array<Unit, 10> kPerDay{{{"days", 1},
+                                          {"day", 1},
+                                          {"d", 1},
+                                          {"hours", 24},
+                                          {"hrs", 24},
+                                          {"hr", 24},
+                                          {"h", 24},
+                                          {"min", 1440},
+                                          {"m", 1440},
+                                          {"s", kSecondsPerDay}}};
+  for (const Unit& unit : kPerDay) {
+    if (text.ends_with(unit.name))
+      return {trim(text.substr(0, text.size() - unit.name.size())), unit.size};
+  }
+  return {text, per_day_otherwise};
+}
+
+// Returns a parser of periods, for a flag whose text may end in a unit.
+auto period_parser(const InUnit& whole) {
+  return [whole](std::string_view text) -> std::optional<double> {
+    const auto [digits, per_day] = split_time_unit(text, whole.per_day);
+    const std::optional<double> number = parse_number(digits);
+    return number ? std::optional(*number / per_day) : std::nullopt;
+  };
+}
+
+Interval interval_of(const char* flag, const std::string& text, auto parse) {
+  const std::size_t colon = text.find(':');
+  const auto end = [&](const std::string& part, double open) {
+    const std::optional<double> value = part.empty() ? open : parse(part);
+    return understood(flag, text, colon == std::string::npos ? std::nullopt : value, "LO:HI");
+  };
+  const Interval range{end(text.substr(0, colon), Interval{}.low),
+                       end(text.substr(colon + 1), Interval{}.high)};
+  if (range.low > range.high) throw InputError("{}: the range {} is empty", flag, excerpt(text));
+  return range;
+}
+
 struct ValueAndSigma {
   std::string value;
   std::optional<double> sigma;
@@ -99,7 +153,7 @@ void refuse_position_error(const char* flag, const std::string& text) {
 }  // namespace
 
 Mjd date_flag(const char* flag, const std::string& text) {
-  return understood(flag, text, parse_mjd(text), "an MJD");
+  return understood(flag, text, parse_date(text), "an MJD");
 }
 
 double ra_flag(const char* flag, const std::string& text) {
@@ -117,7 +171,7 @@ Range range_flag(const char* flag, const std::string& text) {
 }
 
 DateRange date_range_flag(const char* flag, const std::string& text) {
-  return range_of<DateRange>(flag, text, "an MJD", parse_mjd);
+  return range_of<DateRange>(flag, text, "an MJD", parse_date);
 }
 
 std::optional<Gaussian> gaussian_flag(const char* flag, const std::string& text) {
@@ -125,7 +179,23 @@ std::optional<Gaussian> gaussian_flag(const char* flag, const std::string& text)
 }
 
 std::optional<DateGaussian> date_gaussian_flag(const char* flag, const std::string& text) {
-  return gaussian_of<DateGaussian>(flag, text, parse_mjd);
+  return gaussian_of<DateGaussian>(flag, text, parse_date);
+}
+
+double period_flag(const char* flag, const std::string& text) {
+  return understood(flag, text, period_parser({})(trim(text)),
+                    "a period such as 0.2, 4.8h or 75min");
+}
+
+Range period_range_flag(const char* flag, const std::string& text) {
+  return range_of<Range>(flag, text, "a period", period_parser(split_time_unit(trim(text))));
+}
+
+std::optional<Gaussian> period_gaussian_flag(const char* flag, const std::string& text) {
+  const InUnit whole = split_time_unit(trim(text));
+  std::optional<Gaussian> prior = gaussian_of<Gaussian>(flag, whole.number, period_parser(whole));
+  if (prior) prior->sigma /= whole.per_day;
+  return prior;
 }
 
 std::pair<SkyEllipse, std::optional<double>> ellipse_flag(const char* flag,
@@ -182,20 +252,21 @@ double seconds_flag(const char* flag, const std::string& text) {
 }
 
 Interval cut_flag(const char* flag, const std::string& text) {
-  const std::size_t colon = text.find(':');
-  const auto end = [&](const std::string& part, double open) {
-    const std::optional<double> value = part.empty() ? open : parse_number(part);
-    return understood(flag, text, colon == std::string::npos ? std::nullopt : value, "LO:HI");
-  };
-  const Interval range{end(text.substr(0, colon), Interval{}.low),
-                       end(text.substr(colon + 1), Interval{}.high)};
-  if (range.low > range.high) throw InputError("{}: the range {} is empty", flag, excerpt(text));
-  return range;
+  return interval_of(flag, text, parse_number);
+}
+
+Interval date_cut_flag(const char* flag, const std::string& text) {
+  return interval_of(flag, text, [](std::string_view end) {
+    const std::optional<double> number = parse_number(end);
+    const std::optional<Mjd> date = parse_date(end);
+    const bool is_julian = number && date && *number > date->days() + 1;
+    return is_julian ? date->days() : number;
+  });
 }
 
 Mjd origin_flag(const char* flag, const std::string& text) {
   if (text == "fermi") return kFermiOrigin;
-  return understood(flag, text, parse_mjd(text), "an MJD or 'fermi'");
+  return understood(flag, text, parse_date(text), "an MJD or 'fermi'");
 }
 
 std::vector<std::string> words_flag(const char* /*flag*/, const std::string& text) {

@@ -11,6 +11,7 @@
 
 namespace spinseek::cli {
 
+// An MJD, or a Julian date.
 Mjd date_flag(const char* flag, const std::string& text);
 // In degrees, from those or from sexagesimal.
 double ra_flag(const char* flag, const std::string& text);
@@ -24,6 +25,10 @@ DateRange date_range_flag(const char* flag, const std::string& text);
 std::optional<Gaussian> gaussian_flag(const char* flag, const std::string& text);
 std::optional<DateGaussian> date_gaussian_flag(const char* flag, const std::string& text);
 
+// These give days. A unit at the end, as in 5.4:5.5h, serves a number before it that has none.
+double period_flag(const char* flag, const std::string& text);
+Range period_range_flag(const char* flag, const std::string& text);
+std::optional<Gaussian> period_gaussian_flag(const char* flag, const std::string& text);
 // MAJOR,MINOR,ANGLE, and perhaps a confidence.
 std::pair<SkyEllipse, std::optional<double>> ellipse_flag(const char* flag,
                                                           const std::string& text);
@@ -38,6 +43,7 @@ double seconds_flag(const char* flag, const std::string& text);
 
 // LO:HI, where either end may be left out.
 Interval cut_flag(const char* flag, const std::string& text);
+Interval date_cut_flag(const char* flag, const std::string& text);
 // An MJD, or "fermi" for that mission's time 0.
 Mjd origin_flag(const char* flag, const std::string& text);
 

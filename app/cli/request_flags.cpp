@@ -53,7 +53,7 @@ void declare_photon_options(Flags& flags, ReadOptions& options) {
                "a search's --source");
   flags.parsed("--energy", options.cuts.energy_mev, cut_flag,
                "Keep LO:HI, in MeV; either end may be left out");
-  flags.parsed("--time", options.cuts.time_mjd, cut_flag,
+  flags.parsed("--time", options.cuts.time_mjd, date_cut_flag,
                "Keep LO:HI, as MJDs; either end may be left out");
   flags.option("--radius", options.cuts.radius_degrees,
                "Keep photons within this many degrees of the source");
@@ -77,10 +77,9 @@ void declare_box(Flags& flags, BoxRequest& box) {
     declare_prior(flags, name, range, gaussian, range_flag, gaussian_flag, help);
   };
   flags.group("Box (a range is LO:HI or VALUE+-SIGMA, and one number fixes the value)");
-  prior("--f0", box.f0, box.gaussians.f0,
-        "Spin frequency in Hz (default: 0.5:800 by region, with a --budget)");
+  prior("--f0", box.f0, box.gaussians.f0, "Spin frequency in Hz (default: 0.5:800, by region)");
   prior("--f1", box.f1, box.gaussians.f1,
-        "Its derivative in Hz/s (default: 0, or by region all that pulsars have)");
+        "Its derivative in Hz/s (default: all that pulsars have; with --window, 0)");
   prior("--f2", box.f2, box.gaussians.f2,
         "Its second derivative in Hz/s^2 (default: only the follow-up frees it)");
   flags.parsed("--epoch", box.epoch, date_flag, "The MJD (TDB) of those (default: the middle day)");
@@ -89,13 +88,15 @@ void declare_box(Flags& flags, BoxRequest& box) {
   flags.parsed("--ra", box.ra, ra_flag, "Degrees, or hh:mm:ss (default: the file's centre)");
   flags.parsed("--dec", box.dec, dec_flag, "Degrees, or dd:mm:ss");
   flags.parsed("--sky-radius", box.sky_radius, arcseconds_flag,
-               "Arcseconds, or with a unit: 2arcmin, 0.1deg (default: 0)");
-  prior("--pb", box.pb, box.gaussians.pb, "Orbital period in days");
+               "Arcseconds, or with a unit: 2arcmin, 0.1deg (default: the LAT's error circle; with "
+               "--par or --window, 0)");
+  declare_prior(flags, "--pb", box.pb, box.gaussians.pb, period_range_flag, period_gaussian_flag,
+                "Orbital period in days, or with a unit: 5.4:5.5h, 75min");
   prior("--a1", box.a1, box.gaussians.a1, "Projected axis in light-seconds");
   prior("--ecc", box.ecc, box.gaussians.ecc,
         "Eccentricity, at any periastron (default: only the follow-up frees it)");
   declare_prior(flags, "--tasc", box.tasc, box.gaussians.tasc, date_range_flag, date_gaussian_flag,
-                "Ascending node as an MJD (default: any)");
+                "Ascending node as an MJD or a Julian date (default: any)");
   flags.option("--max-companion-mass", box.max_companion_mass,
                "Leave out orbits that need a heavier companion, in solar masses");
   flags.option("--bank", box.bank, "A file of orbits to search, with pb, a1 and tasc on each line");
@@ -154,7 +155,8 @@ void declare_plan_options(Flags& flags, PlanRequest& request) {
                "Take the position and error ellipse of this source in --catalogue");
   flags.group("Depth");
   flags.parsed("--budget", request.budget, seconds_flag,
-               "Choose the most sensitive search that takes this long, such as 2h");
+               "Choose the most sensitive search that takes this long, such as 2h (default: 20s of "
+               "a CPU core)");
   flags.option("--budget-device", request.budget_device,
                "The device that --budget is for: h100, cpu-core or this (default: this)");
   flags.flag("--by-region", request.box.by_region,
@@ -213,7 +215,8 @@ void declare_simulate(Flags& flags, api::SimulateRequest& request) {
   flags.option("--f0", request.f0, "Spin frequency in Hz");
   flags.option("--f1", request.f1, "Its derivative in Hz/s");
   flags.parsed("--epoch", request.epoch, date_flag, "The MJD of those (default: the middle day)");
-  flags.option("--pb", request.pb, "Orbital period in days (default: no orbit)");
+  flags.parsed("--pb", request.pb, period_flag,
+               "Orbital period in days, or with a unit (default: no orbit)");
   flags.option("--a1", request.a1, "Projected axis in light-seconds");
   flags.parsed("--tasc", request.tasc, date_flag, "Ascending node as an MJD (default: the epoch)");
   flags.choice("--profile", request.profile, "narrow|sinusoid|double", "The pulse's shape");

@@ -96,11 +96,17 @@ std::span<const Stretch> best_run(const Stretches& stretches, int harmonic, doub
 
 }  // namespace
 
-Coherence coherence_of(const Folded& folded) {
+Coherence coherence_of(const Folded& folded, double spin_hertz) {
   constexpr double kUnevenS = 4;
   const auto [first, last] = std::ranges::minmax(folded.emitted_seconds);
   const double span = std::max(last - first, 1e-3);
-  const std::vector<Stretches> levels = halvings(folded, first, span);
+  std::vector<Stretches> levels = halvings(folded, first, span);
+  // In a stretch of under a few turns, even noise has its phases bunched.
+  constexpr double kFewestTurns = 8;
+  while (levels.size() > 4 &&
+         span * spin_hertz < kFewestTurns * static_cast<double>(levels.back().size())) {
+    levels.pop_back();
+  }
 
   Coherence found;
   std::size_t best_level = 0;
@@ -143,29 +149,6 @@ Coherence coherence_of(const Folded& folded) {
   found.best_seconds = first + span * middle / static_cast<double>(stretches.size());
   found.is_better_later = 2 * best_place + length <= run.size();
   return found;
-}
-
-double likelier_spin_ratio(const std::vector<double>& turns, const std::vector<double>& weights) {
-  constexpr int kSixths = 36;  // harmonics of a sixth of the spin
-  std::array<std::complex<double>, kSixths> sums{};
-  for (std::size_t j = 0; j < turns.size(); ++j) {
-    const auto turn = std::polar(1.0, kRadiansPerTurn * fraction_of_turn(turns[j] / 6));
-    std::complex<double> term = weights[j];
-    for (std::complex<double>& sum : sums) sum += term *= turn;
-  }
-  const double squares = std::max(sum_of_squares(weights), 1e-300);
-  const auto chance = [&](std::initializer_list<int> sixths) {
-    double power = 0;
-    for (const int n : sixths) power += std::norm(sums[n - 1]) / squares;
-    return chi_square_tail(2 * power, 2 * static_cast<int>(sixths.size()));
-  };
-  constexpr double kSeen = 1e-5;
-  constexpr double kAbsent = 0.01;
-  if (chance({3, 9, 15}) < kSeen) return 1.0 / 2;
-  if (chance({2, 4, 8, 10}) < kSeen) return 1.0 / 3;
-  if (chance({12, 24}) < kSeen && chance({6, 18, 30}) > kAbsent) return 2;
-  if (chance({18, 36}) < kSeen && chance({6, 12, 24, 30}) > kAbsent) return 3;
-  return 1;
 }
 
 }  // namespace spinseek

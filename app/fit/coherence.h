@@ -14,10 +14,6 @@ struct Coherence {
   bool is_better_later = true;  // whether more of the signal lies after that than before
 };
 
-Coherence coherence_of(const Folded& folded);
-
-// Returns the factor by which F0 may be wrong, given the turns since the epoch: 1/2 or 1/3 if there
-// is a pulse at that fraction of it, 2 or 3 if only such harmonics have power, and otherwise 1.
-double likelier_spin_ratio(const std::vector<double>& turns, const std::vector<double>& weights);
+Coherence coherence_of(const Folded& folded, double spin_hertz);
 
 }  // namespace spinseek

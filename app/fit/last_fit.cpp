@@ -3,11 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 #include "app/fit/connection.h"
 #include "app/fit/phase_fit.h"
+#include "app/fit/spin_fraction.h"
 #include "app/photons/statistics.h"
 #include "base/error.h"
 
@@ -49,6 +52,20 @@ struct Solved {
   UnitPhotons photons;
 };
 
+// In a short exposure a fit can run off toward zero frequency, where all photons share one phase.
+bool stays_near(const TimingModel& guess, const TimingModel& fitted, const UnitPhotons& photons) {
+  constexpr double kTurns = 3;
+  constexpr double kShareOfTurns = 1e-3;  // No glitch or orbit changes a spin by more.
+  const UnitPhotons ends =
+      photons.only(std::array<std::size_t, 2>{0, photons.weights().size() - 1});
+  const auto turns_between = [&](const TimingModel& model) {
+    const std::vector<double> turns = ends.turns(model);
+    return turns[1] - turns[0];
+  };
+  const double guessed = turns_between(guess);
+  return std::abs(turns_between(fitted) - guessed) < kTurns + kShareOfTurns * std::abs(guessed);
+}
+
 Solved solve_connected(const FitStart& start, const UnitPhotons& photons,
                        const Connection& connection) {
   std::vector<std::size_t> indices(connection.end - connection.first);
@@ -69,21 +86,22 @@ Solved solve_connected(const FitStart& start, const UnitPhotons& photons,
 Solved solve(const FitStart& start, const UnitPhotons& photons) {
   constexpr double kHopelessH = 20;
   const Folded folded = photons.fold(start.guess);
-  const Coherence coherence = coherence_of(folded);
+  const Coherence coherence = coherence_of(folded, start.guess.spin[0]);
   std::optional<Solved> best;
   if (!coherence.is_steady) {
     const Connection connection = connect_phase(start, photons, folded, coherence);
     if (connection.end > 0 && connection.log_evidence > 0)
       best = solve_connected(start, photons, connection);
+    if (best && !stays_near(start.guess, best->fitted.fit.model, best->photons)) best.reset();
   }
   // A log likelihood is about H / 2, and a fit from the guess seldom gains a factor of 4.
   const double guess_h = h_of(folded).h;
   if (!best || (guess_h > kHopelessH && 2 * guess_h > best->fitted.log_evidence)) {
     PhaseFit direct = fit_phases(start, photons, {turns_gained(start, photons)});
     if (!best || direct.log_evidence + kConnectionPenalty > best->fitted.log_evidence) {
-      const bool is_confirmed = coherence.is_steady ||
-                                (best && best->fitted.fit.connected == Connected::throughout) ||
-                                coherence_of(photons.fold(direct.fit.model)).is_steady;
+      const bool is_confirmed =
+          coherence.is_steady || (best && best->fitted.fit.connected == Connected::throughout) ||
+          coherence_of(photons.fold(direct.fit.model), start.guess.spin[0]).is_steady;
       direct.fit.connected = is_confirmed ? Connected::throughout : Connected::unknown;
       best = {std::move(direct), photons};
     }
@@ -103,47 +121,76 @@ void add_warnings(LastFit& fit) {
         "The pulse is not the same throughout, and phase could not be connected; the solution may "
         "hold over only a part of the span.");
   }
-  if (const double ratio = fit.likelier_spin_ratio; ratio != 1) {
-    fit.warnings.push_back(fmt::format("The spin {} {:.7f} Hz: the pulse {}.",
-                                       ratio < 1 ? "is likelier" : "may be", ratio * model.spin[0],
-                                       ratio < 1
-                                           ? "differs from one turn of this solution to the next"
-                                           : "repeats within a turn of this solution"));
-  }
   if (model.orbit && model.orbit->model != OrbitModel::ell1 &&
       !is_written_by_period(*model.orbit)) {
     fit.warnings.emplace_back("tempo2 cannot read FBn in this model of the orbit; PINT can.");
   }
 }
 
-LastFit fitted(const FitStart& start, const UnitPhotons& photons) {
-  Solved solved = solve(start, photons.only(heaviest(photons.weights(), 0.999, kMostPhotons)));
-  LastFit fit = std::move(solved.fitted.fit);
-  if (!is_physical(fit.model) || !fit.is_fitted()) throw InputError("it gave no possible pulsar");
-  set_span(fit.model, fit.connected == Connected::in_part ? solved.photons : photons);
-  fit.h = h_of(photons.fold(fit.model)).h;
-
-  const Folded folded = solved.photons.fold(fit.model);
-  fit.pulse = fit_template(folded.phase_turns, folded.weights);
-  fit.log_likelihood = fit.pulse.log_likelihood(folded.phase_turns, folded.weights);
-  fit.likelier_spin_ratio = likelier_spin_ratio(solved.photons.turns(fit.model), folded.weights);
-  add_warnings(fit);
-  return fit;
+UnitPhotons heavy_photons(const UnitPhotons& photons) {
+  return photons.only(heaviest(photons.weights(), 0.999, kMostPhotons));
 }
 
-}  // namespace
-
-LastFit last_fit(const FitStart& start, const UnitPhotons& photons) {
-  LastFit unfitted{start.guess};
+// If `solve` fails, this gives the guess with a warning.
+LastFit fit_by(const std::function<Solved()>& solve, const TimingModel& guess,
+               const UnitPhotons& photons) {
+  LastFit unfitted{guess};
   try {
-    unfitted.h = h_of(photons.fold(start.guess)).h;
+    unfitted.h = h_of(photons.fold(guess)).h;
     set_span(unfitted.model, photons);
-    return fitted(start, photons);
+    Solved solved = solve();
+    LastFit fit = std::move(solved.fitted.fit);
+    if (!is_physical(fit.model) || !fit.is_fitted()) throw InputError("it gave no possible pulsar");
+    if (!stays_near(guess, fit.model, solved.photons)) throw InputError("it left that spin");
+    set_span(fit.model, fit.connected == Connected::in_part ? solved.photons : photons);
+    fit.h = h_of(photons.fold(fit.model)).h;
+    const Folded folded = solved.photons.fold(fit.model);
+    fit.pulse = fit_template(folded.phase_turns, folded.weights);
+    fit.log_likelihood = fit.pulse.log_likelihood(folded.phase_turns, folded.weights);
+    add_warnings(fit);
+    return fit;
   } catch (const InputError& error) {
     unfitted.warnings.push_back(fmt::format(
         "The last fit failed, so this is the search's own solution: {}.", error.what()));
   }
   return unfitted;
+}
+
+}  // namespace
+
+LastFit last_fit(const FitStart& start, const UnitPhotons& photons) {
+  return fit_by([&] { return solve(start, heavy_photons(photons)); }, start.guess, photons);
+}
+
+LastFit fit_at_other_spin(FitStart start, const LastFit& fit, const TimingModel& guess,
+                          const UnitPhotons& photons) {
+  const double ratio = guess.spin[0] / fit.model.spin[0];
+  start.model = at_spin_ratio(start.model, ratio);
+  start.guess = guess;
+  start.freedoms[Term::f1].sigma *= ratio;
+  const auto solve_again = [&] {
+    const UnitPhotons connected = connected_photons(fit, photons);
+    ConnectedPhases phases{turns_gained(start, connected)};
+    for (const Glitch& glitch : guess.glitches) {
+      if (std::ranges::count(start.model.glitches, glitch.epoch, &Glitch::epoch) == 0)
+        phases.glitches.push_back(glitch.epoch);
+    }
+    Solved solved{fit_phases(start, connected, phases), connected};
+    solved.fitted.fit.connected = fit.connected;
+    return solved;
+  };
+  return fit_by(solve_again, guess, photons);
+}
+
+UnitPhotons connected_photons(const LastFit& fit, const UnitPhotons& photons) {
+  UnitPhotons heavy = heavy_photons(photons);
+  if (fit.connected != Connected::in_part) return heavy;
+  std::vector<std::size_t> indices;
+  for (std::size_t j = 0; const Mjd arrival : heavy.arrivals(fit.model)) {
+    if (arrival >= fit.model.start && arrival <= fit.model.finish) indices.push_back(j);
+    ++j;
+  }
+  return heavy.only(indices);
 }
 
 std::string format_fitted_par(const LastFit& fit) {

@@ -38,10 +38,12 @@ struct LastFit {
 
   PulseTemplate pulse{};  // at the model's phases; without peaks if there was no fit
   double log_likelihood = 0;
+  // The fit chose among about e to this many solutions: it is ln L less the log evidence.
+  double log_trials = 0;
   std::optional<RedNoise> spin_noise{};
   std::optional<RedNoise> orbit_noise{};
   Connected connected = Connected::unknown;
-  double likelier_spin_ratio = 1;  // what F0 should perhaps be multiplied by
+  double likelier_spin_ratio = 1;  // what F0 might be multiplied by, if that is in doubt
   std::vector<std::string> warnings{};
 
   bool is_fitted() const { return !pulse.peaks().empty(); }
@@ -50,6 +52,12 @@ struct LastFit {
 // Connects the phase, and frees each tested term that the photons call for. If that fails it gives
 // the guess, with a warning.
 LastFit last_fit(const FitStart& start, const UnitPhotons& photons);
+
+// Fits again at a multiple or a fraction of a fit's spin. `guess` is that fit's model, scaled.
+LastFit fit_at_other_spin(FitStart start, const LastFit& fit, const TimingModel& guess,
+                          const UnitPhotons& photons);
+// Returns the photons that carry nearly all the weight, of those whose phase the fit connects.
+UnitPhotons connected_photons(const LastFit& fit, const UnitPhotons& photons);
 
 // Returns the par file with fit flags and uncertainties, under comments with H and any warnings.
 std::string format_fitted_par(const LastFit& fit);

@@ -55,7 +55,9 @@ class Fitter {
         break;
     }
     climb();
-    return {result(), log_likelihood() + evidence(design_, near_, priors_)};
+    LastFit fit = result();
+    fit.log_trials = -evidence(design_, near_, priors_);
+    return {fit, log_likelihood() - fit.log_trials};
   }
 
  private:

@@ -115,6 +115,7 @@ void RefineBox::add_widths(const std::map<Term, double>& widths) {
       shifts_.emplace_back(shift.begin(), shift.end());
     }
     freedoms_[group.term].mode = Freedom::free;
+    sigmas_[group.term] = widths.at(group.term) * design.unit(group.first);
   }
 }
 

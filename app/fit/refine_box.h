@@ -16,7 +16,7 @@ class RefineBox {
   // Returns what 1σ along each axis adds to each photon's phase.
   const std::vector<std::vector<double>>& shifts() const { return shifts_; }
   std::vector<std::string> names() const;
-  // Returns σ in the term's unit, or 0 if the par file gives none.
+  // Returns σ in the term's unit, or 0 if it is not searched.
   double sigma_of(Term term) const { return sigmas_.contains(term) ? sigmas_.at(term) : 0; }
 
   // Starts a fit so many σ along each axis. The terms that the box searched are free.

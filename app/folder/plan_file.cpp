@@ -11,6 +11,7 @@ namespace spinseek {
 namespace {
 
 constexpr u32 kPlanFormat = 1;
+constexpr u32 kSummaryFormat = 3;  // Earlier files do not give theirs.
 
 // The a1, fb and tasc of each row of a bank file.
 using Rows = std::vector<std::array<double, 3>>;
@@ -63,6 +64,7 @@ PlanSummary summary_of(const Plan& plan) {
   const SearchSummary& summary = search.summary;
   nlohmann::ordered_json json = {{"search_id", format_id(search.id)},
                                  {"scoring", kScoringVersion},
+                                 {"format", kSummaryFormat},
                                  {"units", search.unit_count},
                                  {"photons", summary.photons},
                                  {"screened_photons", summary.screened_photons},
@@ -85,6 +87,7 @@ PlanSummary parse_plan_summary(std::string_view text) {
     const auto json = nlohmann::ordered_json::parse(text);
     const auto count = [](double value) { return Range{1, 4e9}.holds(value) ? u32(value) : 0; };
     summary.id = std::stoull(json.at("search_id").get<std::string>(), nullptr, 16);
+    summary.has_likely_defaults = json.contains("format");
     summary.scoring = count(json.value("scoring", 1.0));
     for_each_setting(
         [&]<class T>(const char* name, std::optional<T>& setting) {

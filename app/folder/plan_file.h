@@ -14,8 +14,9 @@ struct PlanSummary {
   u64 id = 0;
   u32 scoring = 0;
   u32 units = 0;
-  GivenDepth depth;  // A plan of an earlier scoring may lack some of the settings.
-  std::string json;  // the whole file
+  GivenDepth depth;                 // A plan of an earlier scoring may lack some of the settings.
+  std::string json;                 // the whole file
+  bool has_likely_defaults = true;  // as every plan has from release 0.3 on
 };
 
 PlanSummary summary_of(const Plan& plan);

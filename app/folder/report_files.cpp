@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "app/fit/solution.h"
 #include "app/folder/plan_folder.h"
 #include "app/report/result_json.h"
 #include "app/report/wording.h"
+#include "app/screen/cost_model.h"
 #include "base/files.h"
+#include "base/fingerprint.h"
 #include "base/log.h"
 #include "base/outputs.h"
 
@@ -24,10 +25,10 @@ fs::path fit_path(const fs::path& folder, std::size_t index, const char* ending 
 }
 
 void write_fits(const Report& report, const fs::path& folder) {
-  for (std::size_t i = 0; i < report.fits.size(); ++i) {
-    const LastFit& fit = report.fits[i];
+  for (std::size_t i = 0; i < report.fit_notes.size(); ++i) {
+    const LastFit& fit = report.solutions[i].fit.value();
     const std::string par = fit_path(folder, i).string();
-    write_editable_file(fit_path(folder, i), format_fitted_par(fit));
+    write_editable_file(fit_path(folder, i), report.solutions[i].par());
     write_file(fit_path(folder, i, "json"), fit_json(fit));
     if (fit.is_fitted()) write_file(fit_path(folder, i, "template"), format_template(fit.pulse));
     log::info("{}: {}", par, report.fit_notes[i]);
@@ -35,7 +36,7 @@ void write_fits(const Report& report, const fs::path& folder) {
   }
   // Further results can show an earlier candidate to be a duplicate. Its par file stays, since it
   // may have been edited.
-  for (std::size_t i = report.fits.size(); is_there(fit_path(folder, i)); ++i) {
+  for (std::size_t i = report.fit_notes.size(); is_there(fit_path(folder, i)); ++i) {
     log::warning("{}: it is left from an earlier run, and is none of these candidates",
                  fit_path(folder, i).string());
   }
@@ -43,18 +44,20 @@ void write_fits(const Report& report, const fs::path& folder) {
 
 }  // namespace
 
-Report conclude(Findings findings, const std::vector<FitStart>& starts,
-                const std::optional<UnitPhotons>& photons, const fs::path& folder,
+Judge judge_for(std::span<const Photon> photons, const SearchInfo& search) {
+  return Judge(photons.empty() ? std::nullopt : std::optional(UnitPhotons(photons, search)));
+}
+
+Report conclude(Outcome outcome, const std::optional<UnitPhotons>& photons, const fs::path& folder,
                 const Provenance& provenance) {
+  const Findings& findings = outcome.findings;
   if (!findings.missing.empty()) {
     log::warning("missing {} of {} work units: {}", findings.missing_units(),
                  findings.search.unit_count, format_units(findings.missing));
   }
-  // The verdict is saved before the fits, which are long enough to be interrupted.
-  if (!folder.empty()) write_file(folder / kJsonFile, result_json(findings));
-  Report report =
-      make_report(fit_candidates(std::move(findings), starts, photons), photons, provenance);
+  Report report = make_report(std::move(outcome), photons, provenance);
   if (folder.empty()) return report;
+  write_file(folder / kJsonFile, report.json);
   write_fits(report, folder);
   write_file(folder / kPageFile, report.page);
   log::info("wrote {} and {}", (folder / kJsonFile).string(), (folder / kPageFile).string());
@@ -63,17 +66,15 @@ Report conclude(Findings findings, const std::vector<FitStart>& starts,
 
 Report conclude(Findings findings, std::span<const Photon> photons, const fs::path& folder,
                 const Provenance& provenance) {
-  const std::vector<FitStart> starts = fit_starts(findings);
-  std::optional<UnitPhotons> arrivals;
-  if (!photons.empty()) arrivals.emplace(photons, findings.search);
-  return conclude(std::move(findings), starts, arrivals, folder, provenance);
+  Judge judge = judge_for(photons, findings.search);
+  const double seconds = refining_seconds(1e-9 * kH100.cell * findings.search.summary.cells);
+  return conclude(judge.judge(std::move(findings), seconds), judge.photons(), folder, provenance);
 }
 
-void write_interim_report(const Findings& findings, const fs::path& folder,
+void write_interim_report(const Outcome& outcome, const fs::path& folder,
                           const Provenance& provenance) {
-  write_file(folder / kJsonFile, result_json(findings));
-  write_file(folder / kPageFile,
-             search_page(known_model(findings.search).name, findings, {}, provenance));
+  write_file(folder / kJsonFile, result_json(outcome));
+  write_file(folder / kPageFile, search_page(outcome, {}, provenance));
 }
 
 std::optional<std::string> read_result_json(const fs::path& folder) {
@@ -94,12 +95,27 @@ std::optional<u64> reported_search(const fs::path& folder) {
   }
 }
 
-bool is_reported(const std::string& json, bool has_pulsar, const fs::path& folder) {
+std::optional<double> reported_signal(const fs::path& folder, std::size_t index) {
+  try {
+    const auto json = nlohmann::json::parse(read_result_json(folder).value_or(""));
+    return json.at("candidates").at(index).at("signal_frequency").get<double>();
+  } catch (const nlohmann::json::exception&) {
+    return std::nullopt;
+  }
+}
+
+bool is_reported(const Findings& findings, const fs::path& folder) {
   std::error_code absent;
   const auto page_time = fs::last_write_time(folder / kPageFile, absent);
-  return !absent && (!has_pulsar || is_there(fit_path(folder, 0))) &&
-         page_time >= fs::last_write_time(folder / kJsonFile, absent) &&
-         read_result_json(folder) == json;
+  if (absent || page_time < fs::last_write_time(folder / kJsonFile, absent)) return false;
+  auto json = nlohmann::json::parse(read_result_json(folder).value_or(""), nullptr, false);
+  nlohmann::json missing = nlohmann::json::array();
+  for (const UnitRun& run : findings.missing) missing.push_back({run.first, run.last});
+  // Earlier releases wrote no box, and judged before they fitted.
+  return json.is_object() && json.contains("box") &&
+         json["search_id"] == format_id(findings.search.id) && json["missing_units"] == missing &&
+         ((json["verdict"] != "pulsar" && json["verdict"] != "neighbour") ||
+          is_there(fit_path(folder, 0)));
 }
 
 }  // namespace spinseek

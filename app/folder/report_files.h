@@ -10,19 +10,18 @@
 
 namespace spinseek {
 
-// Fits the significant candidates and makes the report. `starts` has a solution for each candidate.
-// Without photons, nothing is fitted and the page has no plots. With an empty `folder`, nothing is
-// written.
-Report conclude(Findings findings, const std::vector<FitStart>& starts,
-                const std::optional<UnitPhotons>& photons, const std::filesystem::path& folder,
-                const Provenance& provenance);
+// Returns a judge for the photons of any of a search's units. There may be none.
+Judge judge_for(std::span<const Photon> photons, const SearchInfo& search);
 
-// The same for a search, with the photons of any of its units.
+// Makes the report, and writes its files unless `folder` is empty. Without photons, the page has no
+// plots.
+Report conclude(Outcome outcome, const std::optional<UnitPhotons>& photons,
+                const std::filesystem::path& folder, const Provenance& provenance);
+// Judges merged results first. The time for refining is a share of what a GPU took for them.
 Report conclude(Findings findings, std::span<const Photon> photons,
                 const std::filesystem::path& folder, const Provenance& provenance);
-
-// Writes result.json and a page with no fits, for a search that goes on.
-void write_interim_report(const Findings& findings, const std::filesystem::path& folder,
+// Writes result.json and a page with no plots, for a search that goes on.
+void write_interim_report(const Outcome& outcome, const std::filesystem::path& folder,
                           const Provenance& provenance);
 
 // The text of the folder's result.json, if it has one.
@@ -31,7 +30,10 @@ std::optional<std::string> read_result_json(const std::filesystem::path& folder)
 // The id in it. Throws InputError if the file is not spinseek's.
 std::optional<u64> reported_search(const std::filesystem::path& folder);
 
-// Whether conclude() has already written this result.json there, and all that goes with it.
-bool is_reported(const std::string& json, bool has_pulsar, const std::filesystem::path& folder);
+// The `signal_frequency` of one of its candidates, counted from 0, if it has that.
+std::optional<double> reported_signal(const std::filesystem::path& folder, std::size_t index);
+// Whether conclude() has already written the verdict on these same units there, and all that goes
+// with it.
+bool is_reported(const Findings& findings, const std::filesystem::path& folder);
 
 }  // namespace spinseek

@@ -14,14 +14,16 @@ constexpr std::size_t kListed = 20;  // and any further significant ones
 // A steady solution stands for a pulsar if its H is this many times the power that short stretches
 // show. A steady sinusoid has 2, and any other pulse more.
 constexpr double kSteadyHPerPower = 1.6;
+// A detection at a longer window is promising if its −ln p exceeds ln(the screen's cells) by this.
+constexpr double kPromise = 3;
 
 double standing_of(const Candidate& candidate) {
-  return candidate.coherence_seconds > 0 ? kSteadyHPerPower * candidate.power
-                                         : candidate.h.value_or(0);
+  return candidate.is_semicoherent() ? kSteadyHPerPower * candidate.power : candidate.h.value_or(0);
 }
 
 bool ranks_before(const Candidate& a, const Candidate& b) {
   if (a.significant != b.significant) return a.significant;
+  if (!a.significant && a.is_semicoherent() != b.is_semicoherent()) return a.is_semicoherent();
   const double first = a.significant ? standing_of(a) : a.signal.s;
   const double second = b.significant ? standing_of(b) : b.signal.s;
   return first != second ? first > second : a.unit < b.unit;
@@ -57,7 +59,7 @@ bool explains(const Candidate& bright, const Candidate& faint, const SearchSumma
 // In an eccentric orbit, a circle may fit an orbital sideband better than it fits the spin.
 bool is_sideband_of(const Candidate& steady, const Candidate& freed, const SearchSummary& search) {
   constexpr double kMostShareOfH = 0.8;
-  return steady.coherence_seconds == 0 && freed.coherence_seconds > 0 && steady.significant &&
+  return !steady.is_semicoherent() && freed.is_semicoherent() && steady.significant &&
          steady.spin[kFb] > 0 && steady.h.value_or(0) < kMostShareOfH * freed.h.value_or(0) &&
          std::abs(steady.spin[kF0] - freed.spin[kF0]) > steady.spin[kFb] / 2 &&
          is_duplicate({steady.spin, steady.signal.s}, {freed.spin, freed.signal.s}, search);
@@ -67,6 +69,18 @@ bool is_sideband_of(const Candidate& steady, const Candidate& freed, const Searc
 double highest_noise(const SearchSummary& search) {
   return search.highest_noise_s > 0 ? search.highest_noise_s
                                     : std::log(10 * std::max(search.cells, 1.0));
+}
+
+// Whether its S is over this, beyond all that the photons' own time structure could give.
+bool exceeds(const Candidate& candidate, double s, const SearchSummary& search) {
+  const TimeStructure& structure = search.structure;
+  return std::ranges::all_of(hertz_among_photons(candidate.signal.at, search), [&](double hertz) {
+    const double sidelobes =
+        search.sidelobe_hertz / std::max(structure.offset_from_clock(hertz), 1e-30);
+    const double explained = structure.most_s(hertz, search.span_seconds / search.window_seconds);
+    return std::sqrt(std::max(candidate.signal.s - sidelobes, 0.0)) - std::sqrt(explained) >
+           std::sqrt(s);
+  });
 }
 
 // The listed cells, and those from the cascade that the follow-up made something of, by S.
@@ -111,20 +125,34 @@ std::vector<u32> Candidate::units() const {
   return all;
 }
 
+void Candidate::take_fit(double f0, double f1, double fitted_h) {
+  spin[kF0] = f0;
+  spin[kF1] = f1;
+  h = fitted_h;
+}
+
+void Candidate::judge_by_h(const SearchSummary& search) {
+  const double left = unexplained_h(h.value(), spin, search);
+  log10_false_alarm = spinseek::log10_false_alarm(left, search);
+  significant = is_significant(left, search);
+  coherence_seconds = 0;
+}
+
 std::vector<Candidate> candidates_of(const Result& result) {
   const SearchInfo& search = result.search;
   std::vector<Candidate> candidates;
   for (const FollowedCandidate& solution : result.solutions) {
-    const double h = unexplained_h(solution.score, solution.at, search.summary);
     candidates.push_back({with_positive_axis(solution.at), signal_of(result.peak(solution.peak)),
-                          solution.score, log10_false_alarm(h, search.summary),
-                          is_significant(h, search.summary), result.unit_number});
+                          solution.score, 0, false, result.unit_number});
+    candidates.back().judge_by_h(search.summary);
   }
   for (const BestDetection& seen : result.best_detections) {
     const double share =
         unexplained_share(seen.power, seen.spin, seen.window_seconds, search.summary);
     const double chance = log10_false_alarm(share * seen.minus_ln_p, seen.window_seconds, search);
-    if (chance >= std::log10(kSignificantProbability)) continue;
+    const bool significant = chance < std::log10(kSignificantProbability);
+    if (!significant && share * seen.minus_ln_p < std::log(search.summary.cells) + kPromise)
+      continue;
     HigherOrderTerms higher_order = seen.higher_order;
     if (seen.spin[kA1] < 0) {  // half an orbit turns the periastron too
       higher_order.eps1 = -higher_order.eps1;
@@ -134,7 +162,7 @@ std::vector<Candidate> candidates_of(const Result& result) {
                           signal_of(result.peak(seen.peak)),
                           seen.h,
                           chance,
-                          true,
+                          significant,
                           result.unit_number,
                           {},
                           seen.window_seconds,
@@ -161,14 +189,11 @@ std::vector<Candidate> candidates_of(const Result& result) {
 
 bool stands_out(const Candidate& candidate, const SearchSummary& search) {
   constexpr double kFarAboveNoise = 1.5;
-  const TimeStructure& structure = search.structure;
-  return std::ranges::all_of(hertz_among_photons(candidate.signal.at, search), [&](double hertz) {
-    const double sidelobes =
-        search.sidelobe_hertz / std::max(structure.offset_from_clock(hertz), 1e-30);
-    const double explained = structure.most_s(hertz, search.span_seconds / search.window_seconds);
-    return std::sqrt(std::max(candidate.signal.s - sidelobes, 0.0)) - std::sqrt(explained) >
-           std::sqrt(kFarAboveNoise * highest_noise(search) + 2);
-  });
+  return exceeds(candidate, kFarAboveNoise * highest_noise(search) + 2, search);
+}
+
+bool is_promising(const Candidate& candidate, const SearchSummary& search) {
+  return candidate.is_semicoherent() || exceeds(candidate, highest_noise(search), search);
 }
 
 void rank(std::vector<Candidate>& candidates) {

@@ -28,7 +28,12 @@ struct Candidate {
   // Its unit has so many peaks above noise that a faint pulsar there would not have been followed.
   bool is_in_crowd = false;
 
+  bool is_semicoherent() const { return coherence_seconds > 0; }
   std::vector<u32> units() const;
+  // Takes the spin and the H of a better solution.
+  void take_fit(double f0, double f1, double fitted_h);
+  // Sets its false-alarm probability from its H, as for a solution that holds its phase throughout.
+  void judge_by_h(const SearchSummary& search);
 };
 
 // A result's solutions, and its best peaks that were not followed.
@@ -37,7 +42,11 @@ std::vector<Candidate> candidates_of(const Result& result);
 // Whether its S is far above noise, and above what the photons' own time structure explains.
 bool stands_out(const Candidate& candidate, const SearchSummary& search);
 
-// The significant ones by H, then the others by S. Ties go to the earlier unit.
+// Whether it is worth refining, though it is not significant: noise seldom gives its S in the
+// screen, or the S that it reached at a longer window.
+bool is_promising(const Candidate& candidate, const SearchSummary& search);
+// The significant ones come first, by H. Those that were promising at a longer window follow, and
+// then the others, each by S. Ties go to the earlier unit.
 void rank(std::vector<Candidate>& candidates);
 
 // Ranked. Each takes its duplicates out of the list, and the best cell of any of them as its own.

@@ -107,7 +107,7 @@ bool Merger::add(const Result& result, const std::string& name, const NameOfUnit
   std::vector<Candidate>& held = tally_.candidates;
   tally_.followed_up = tally_.followed_up || !result.solutions.empty();
   for (Candidate& candidate : candidates_of(result)) {
-    if (candidate.significant || candidate.signal.s >= least_s_)
+    if (candidate.significant || candidate.is_semicoherent() || candidate.signal.s >= least_s_)
       held.push_back(std::move(candidate));
   }
   if (held.size() >= thin_at_) {

@@ -32,7 +32,7 @@ struct RegionFindings {
 
 struct Findings {
   SearchInfo search;
-  std::vector<Candidate> candidates;  // the significant ones by H, then the others by S
+  std::vector<Candidate> candidates;  // ranked
   std::vector<UnitRun> missing;
   bool followed_up = false;
   // If it has regions, `search` spans them all, with the grid of the best candidate's region.

@@ -20,27 +20,6 @@ const TableKind kCatalogue{{{"RAJ2000 in degrees", "RAJ2000 _RAJ2000", "", kNotD
 constexpr Quantity kSourceName{"Source_Name", "SOURCE_NAME NAME 4FGL 3FGL"};
 constexpr Quantity kFlux{"the flux", "FLUX1000 ENERGY_FLUX100 FLUX"};
 
-// Nothing if the row has no position. An angle is in degrees, or sexagesimal.
-std::optional<SkyPosition> position_in(TableReader& table,
-                                       const std::vector<std::size_t>& columns) {
-  if (lacks_number(table.cell(columns[0])) || lacks_number(table.cell(columns[1]))) return {};
-  const std::string ra_text = table.decimal(columns[0]);
-  const std::string dec_text = table.decimal(columns[1]);
-  const std::optional<double> plain = parse_number(ra_text);
-  if (plain && mentions(table.units[columns[0]], "H")) throw InputError("give RAJ2000 in degrees");
-  const std::optional<double> ra = plain && std::abs(*plain) <= 360 ? plain : parse_ra(ra_text);
-  const std::optional<double> dec = parse_dec(dec_text);
-  if (!ra || !dec) throw InputError("{} is no place in the sky", excerpt(ra_text + " " + dec_text));
-  return SkyPosition{.ra_degrees = *ra < 0 ? *ra + 360 : *ra, .dec_degrees = *dec};
-}
-
-std::string printable(std::string_view cell) {
-  std::string name(is_missing(cell) ? "" : cell);
-  std::ranges::replace_if(
-      name, [](char c) { return c < ' ' || c > '~'; }, '?');
-  return name;
-}
-
 // Other names are under headings such as ASSOC1, ASSOC_FGL, 2FGL_Name and Extended_Source_Name.
 bool holds_other_names(std::string_view heading) {
   const std::string name = upper_case(heading);
@@ -48,6 +27,26 @@ bool holds_other_names(std::string_view heading) {
 }
 
 }  // namespace
+
+std::optional<SkyPosition> position_in(TableReader& table, std::size_t ra_column,
+                                       std::size_t dec_column) {
+  if (lacks_number(table.cell(ra_column)) || lacks_number(table.cell(dec_column))) return {};
+  const std::string ra_text = table.decimal(ra_column);
+  const std::string dec_text = table.decimal(dec_column);
+  const std::optional<double> plain = parse_number(ra_text);
+  if (plain && mentions(table.units[ra_column], "H")) throw InputError("give RAJ2000 in degrees");
+  const std::optional<double> ra = plain && std::abs(*plain) <= 360 ? plain : parse_ra(ra_text);
+  const std::optional<double> dec = parse_dec(dec_text);
+  if (!ra || !dec) throw InputError("{} is no place in the sky", excerpt(ra_text + " " + dec_text));
+  return SkyPosition{.ra_degrees = *ra < 0 ? *ra + 360 : *ra, .dec_degrees = *dec};
+}
+
+std::string printable_name(std::string_view cell) {
+  std::string name(is_missing(cell) ? "" : cell);
+  std::ranges::replace_if(
+      name, [](char c) { return c < ' ' || c > '~'; }, '?');
+  return name;
+}
 
 bool NamedSource::has_ellipse() const {
   return major_degrees > 0 && minor_degrees > 0 &&
@@ -73,17 +72,17 @@ std::vector<NamedSource> read_named_sources(const std::string& path) {
 
   std::vector<NamedSource> sources;
   table->for_each_row([&] {
-    const std::optional<SkyPosition> position = position_in(*table, place);
+    const std::optional<SkyPosition> position = position_in(*table, place[0], place[1]);
     if (!position) return;
     NamedSource& source = sources.emplace_back();
-    source.name = printable(table->cell(*name));
+    source.name = printable_name(table->cell(*name));
     if (!source.name.starts_with(prefix)) source.name.insert(0, prefix);
     source.position = *position;
     source.major_degrees = degrees(major);
     source.minor_degrees = degrees(minor);
     source.angle_degrees = degrees(angle);
     for (const std::size_t c : others) {
-      const std::string other = printable(table->cell(c));
+      const std::string other = printable_name(table->cell(c));
       if (other.empty() || is_number(other)) continue;  // ASSOC_PROB_BAY, for one, is no name.
       source.is_extended |= upper_case(table->headings[c]) == "EXTENDED_SOURCE_NAME";
       source.other_names.push_back(other);
@@ -99,7 +98,8 @@ std::vector<CatalogueSource> read_catalogue(const std::string& path) {
   std::vector<CatalogueSource> sources;
   table->for_each_row([&] {
     const double flux = column ? table->number(*column, kAnyNumber, "a flux").value_or(0) : 1;
-    if (const auto at = position_in(*table, place)) sources.push_back({*at, std::max(flux, 0.0)});
+    if (const auto at = position_in(*table, place[0], place[1]))
+      sources.push_back({*at, std::max(flux, 0.0)});
   });
   return sources;
 }

@@ -1,6 +1,7 @@
 // A Fermi-LAT source catalogue, such as 3FGL or 4FGL, in any format that app/table reads.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -31,6 +32,14 @@ struct NamedSource {
 // Rows with no position are left out. An InputError does not name the file.
 std::vector<CatalogueSource> read_catalogue(const std::string& path);
 std::vector<NamedSource> read_named_sources(const std::string& path);
+
+class TableReader;
+// Returns the position in a table's row, if it has one. An angle is in degrees, or sexagesimal.
+std::optional<SkyPosition> position_in(TableReader& table, std::size_t ra_column,
+                                       std::size_t dec_column);
+std::string printable_name(std::string_view cell);
+// Reads the coordinates in a name such as 4FGL J0030.4+0451 or PSR J0030+0451.
+std::optional<SkyPosition> place_in_name(std::string_view name);
 
 // Finds a source by a name as people type it.
 // Case, spaces and the kind of dash do not count, and a prefix such as 4FGL or PSR may be left out.

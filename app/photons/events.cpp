@@ -7,7 +7,8 @@
 
 namespace spinseek {
 
-WeightChoice::WeightChoice(const std::optional<std::string>& flag) {
+WeightChoice::WeightChoice(const std::optional<std::string>& flag, std::optional<SkyPosition> at)
+    : source(at) {
   if (!flag) return;
   column = *flag;
   const std::string name = upper_case(column);
@@ -21,7 +22,12 @@ EventFile read_events(const std::string& path, const WeightChoice& weights,
                       const TextOptions& text) {
   if (!is_fits(path)) return parse_text_events(InputBytes::of_file(path), weights, text);
   FitsFile fits(path);
-  return read_fits_events(fits, weights);
+  EventFile file = read_fits_events(fits, weights);
+  if (text.seconds_from || text.frame != TextOptions{}.frame) {
+    file.warnings.emplace_back(
+        "its header says what its times are, so `seconds_from` and `text_frame` have no effect");
+  }
+  return file;
 }
 
 void check_date(Mjd time, std::uint64_t row) {

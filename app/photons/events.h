@@ -49,6 +49,7 @@ struct EventFile {
 
   // These columns could be weights. If there is just one, the events hold its values.
   std::vector<std::string> weight_columns;
+  bool has_source_columns = false;  // whether any such column was named for a place in the sky
   bool has_energy = false;
   bool has_direction = false;
   bool has_zenith = false;
@@ -65,9 +66,10 @@ struct WeightChoice {
   enum class Kind { automatic, column, fit, psf, none };
   Kind kind = Kind::automatic;
   std::string column;
+  std::optional<SkyPosition> source;  // It chooses among columns that are named for sources.
 
   WeightChoice() = default;
-  explicit WeightChoice(const std::optional<std::string>& flag);
+  explicit WeightChoice(const std::optional<std::string>& flag, std::optional<SkyPosition> at = {});
 };
 
 // Reads a file in any format. Throws InputError, which does not name the file.

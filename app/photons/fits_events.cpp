@@ -224,10 +224,14 @@ class EventColumns {
 };
 
 void want_lat_columns(const FitsFile& fits, EventFile& file, EventColumns& columns) {
+  // In Pass 6, EVENT_CLASS is a level and not flags. Such files may not say which pass they are,
+  // but only Pass 8 has EVENT_TYPE.
   const std::string pass = fits.text("PASS_VER");
+  const bool is_pass_8 =
+      pass.starts_with("P8") || (!pass.starts_with("P6") && !pass.starts_with("P7") &&
+                                 fits.flags_column("EVENT_TYPE") != nullptr);
   file.has_event_class =
-      !pass.starts_with("P6") && !pass.starts_with("P7") &&
-      columns.want(fits.flags_column("EVENT_CLASS"), [](Event& event, double value) {
+      is_pass_8 && columns.want(fits.flags_column("EVENT_CLASS"), [](Event& event, double value) {
         event.event_class = static_cast<std::uint16_t>(flags_of(value));
       });
   const bool has_type = columns.want(

@@ -31,6 +31,22 @@ std::vector<double> weights_of(const PhotonList& list) {
   return weights;
 }
 
+void check_in_field(const PhotonOrigin& list, const SkyPosition& position) {
+  constexpr double kMarginDegrees = 1;
+  if (!list.field) return;
+  const auto& [middle, radius] = *list.field;
+  const double degrees = separation_degrees(middle, position);
+  if (degrees <= radius + kMarginDegrees) return;
+  const bool is_in_hours =
+      separation_degrees(middle, {15 * position.ra_degrees, position.dec_degrees}) <= radius;
+  throw InputError(
+      "{}: it has no photons at RA {:.4f}, Dec {:.4f}; they lie within {:.1f} degrees of RA "
+      "{:.2f}, "
+      "Dec {:.2f}, which is {:.0f} degrees away{}",
+      list.name, position.ra_degrees, position.dec_degrees, radius, middle.ra_degrees,
+      middle.dec_degrees, degrees, is_in_hours ? "; give the RA in degrees, or as hh:mm:ss" : "");
+}
+
 void warn_if_outside_span(const PhotonList& list, const TimingModel& model) {
   const Mjd start = model.start.value_or(list.first());
   const Mjd finish = model.finish.value_or(list.last());

@@ -25,11 +25,20 @@ const char* frame_name(TimeFrame frame);
 // Weights from a column or a fit are taken for probabilities. Those from `psf` only rank photons.
 enum class WeightSource { none, column, psf, fit };
 
+// A circle of sky that holds every photon of a list, before any cuts.
+struct PhotonField {
+  SkyPosition middle;
+  double radius_degrees = 0;
+};
+
 // Where a list came from, and how it was read.
 struct PhotonOrigin {
   std::string name;                   // the first file's, for messages
   std::optional<SkyPosition> centre;  // the file's own
+  bool is_lat = false;
+  std::optional<PhotonField> field;  // if the photons have directions
   WeightSource weight_source = WeightSource::none;
+  bool has_source_columns = false;  // so that the choice of weights depends on the position
 
   // These tell a report where the weights came from, and how the times were treated.
   std::string weighting;
@@ -62,6 +71,9 @@ struct Folded {
   std::vector<double> phase_turns;
   std::vector<double> weights;
 };
+
+// Throws InputError if no photon came from near there.
+void check_in_field(const PhotonOrigin& list, const SkyPosition& position);
 
 // Warns if any photons are outside the model's START to FINISH.
 void warn_if_outside_span(const PhotonList& list, const TimingModel& model);

@@ -69,6 +69,8 @@ class Gathering {
       file.warnings.push_back(
           fmt::format("dropped {} whose time is NaN", counted(timeless, "row")));
     }
+    list_.has_source_columns |= file.has_source_columns;
+    widen_field(file);
     const Weighting weighting = assign_weights(file, options_, source());
     if (!file.events.empty() && list_.weighting.empty()) adopt(weighting);
     check_alike(file, weighting);
@@ -84,11 +86,14 @@ class Gathering {
   }
 
   PhotonList finish() {
+    if (options_.position) check_in_field(list_, *options_.position);
     drop_duplicates();
     check_some_left();
     read_spacecraft_if_needed();
     apply_quality();
     weigh_by_fit();
+    if (options_.psf_mu && list_.weight_source != WeightSource::psf)
+      log::warning("{}: it has {}, so `psf_mu` has no effect", list_.name, list_.weighting);
     for (const std::string& advice : missing_cuts_.advice())
       log::warning("{}: {}", list_.name, advice);
     if (std::all_of(events_.begin(), events_.end(), [](const Event& e) { return e.weight == 0; })) {
@@ -114,6 +119,7 @@ class Gathering {
   void adopt(const std::string& path, const EventFile& file) {
     list_.name = path;
     list_.centre = file.centre;
+    list_.is_lat = file.is_lat;
     list_.frame = file.frame;
     list_.corrected_for = file.corrected_for;
     telescope_ = file.telescope;
@@ -122,6 +128,28 @@ class Gathering {
   void adopt(const Weighting& weighting) {
     list_.weight_source = weighting.source;
     list_.weighting = weighting.words;
+  }
+
+  // The field is centred on the first file's photons.
+  void widen_field(const EventFile& file) {
+    if (!file.has_direction) return;
+    const auto for_each_direction = [&](auto visit) {
+      for (const Event& event : file.events) {
+        if (std::isfinite(event.ra_degrees + event.dec_degrees))
+          visit(direction_of(event.ra_degrees, event.dec_degrees));
+      }
+    };
+    if (!list_.field) {
+      Vec3 sum;
+      for_each_direction([&](Vec3 direction) { sum = sum + direction; });
+      if (!(length(sum) > 0)) return;
+      list_.field = {position_toward(normalised(sum))};
+    }
+    const Vec3 middle = sky_axes(list_.field->middle).toward;
+    double least_cosine = std::cos(list_.field->radius_degrees * kRadiansPerDegree);
+    for_each_direction(
+        [&](Vec3 direction) { least_cosine = std::min(least_cosine, dot(direction, middle)); });
+    list_.field->radius_degrees = std::acos(std::max(least_cosine, -1.0)) / kRadiansPerDegree;
   }
 
   void check_alike(const EventFile& file, const Weighting& weighting) const {
@@ -232,7 +260,7 @@ class Gathering {
                    list_.name, list_.weighting);
     }
     if (!awaits_fit() || !position) return;
-    adopt(finish_fit(events_, options_, *position, list_.name));
+    adopt(finish_fit(events_, options_, *position, list_));
     const std::size_t uncut = events_.size();
     apply_cuts_after_fit(events_, options_.cuts, *position);
     cut_ += uncut - events_.size();
@@ -310,7 +338,8 @@ PhotonList read_photons(const ReadOptions& options) {
   Gathering gathering(options);
   for (const std::string& path : expand_file_lists(options.files)) {
     with_file_name(path, [&] {
-      gathering.add(path, read_events(path, WeightChoice(options.weights), options.text));
+      gathering.add(
+          path, read_events(path, WeightChoice(options.weights, options.position), options.text));
     });
   }
   return gathering.finish();

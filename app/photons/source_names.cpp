@@ -103,6 +103,8 @@ std::string suggestion_for(std::span<const NamedSource> catalogue, const std::st
 
 }  // namespace
 
+std::optional<SkyPosition> place_in_name(std::string_view name) { return place_in(squeezed(name)); }
+
 NamedSource find_source(std::span<const NamedSource> catalogue, std::string_view typed) {
   const std::string wanted = squeezed(typed);
   if (wanted.empty()) throw InputError("`source`: {} is not a name", excerpt(typed));

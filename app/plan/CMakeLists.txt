@@ -1,2 +1,13 @@
 spinseek_module(plan spinseek_unit spinseek_statistics)
 target_link_libraries(spinseek_plan PRIVATE nlohmann_json::nlohmann_json)
+
+set(catalogue ${PROJECT_SOURCE_DIR}/../shared/data/catalogues/3pc.csv)
+if(NOT EXISTS ${catalogue})
+  set(catalogue "")
+endif()
+set(SPINSEEK_PULSAR_TABLE "${catalogue}" CACHE FILEPATH "A text table of known pulsars to build in")
+if(SPINSEEK_PULSAR_TABLE)
+  file(READ ${SPINSEEK_PULSAR_TABLE} pulsars)
+endif()
+file(CONFIGURE OUTPUT built_in_pulsars.inc CONTENT "R\"table(@pulsars@)table\"\n" @ONLY)
+target_include_directories(spinseek_plan PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

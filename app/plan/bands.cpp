@@ -60,6 +60,15 @@ class BandCutter {
     return 4.0 * overlap_ <= std::ldexp(depth_.band_fraction, static_cast<int>(log2_cells));
   }
 
+  // In a transform this large, the copies of the peak at zero frequency lie beyond all the bands,
+  // or cover only a hundredth of them.
+  u32 least_log2_cells() const {
+    const double hertz = std::min(100 * request_.zero_peak_hertz,
+                                  reaches_.back().high + request_.zero_peak_hertz * 2);
+    const double cells = std::clamp(hertz / to_hertz(step_), 1.0, 1.0 * (1 << kLog2CellsOnAnyGpu));
+    return std::max<u32>(std::bit_width(static_cast<u64>(cells) - 1), kMinLog2Cells);
+  }
+
   u64 cells() const {
     u64 sum = 0;
     for (const Run& run : runs_) sum += run.cells;
@@ -159,8 +168,8 @@ class BandCutter {
       }
     }
     if (best_steps > kMaxF1Steps) {
-      throw InputError("`f1`: it needs {:.1e} steps at this window, and the limit is {}",
-                       best_steps, kMaxF1Steps);
+      throw PastLimit("`f1`: it needs {:.1e} steps at this window, and the limit is {}", best_steps,
+                      kMaxF1Steps);
     }
     planned.band.f1_count = static_cast<u32>(best_steps);
     planned.band.f1_first = to_spin_down(f1.low + f1.width() / best_steps / 2);
@@ -181,7 +190,7 @@ u32 cheapest_transform(const BandCutter& cutter, double pairs, u64 units) {
   constexpr double kSavingWorthMoreMemory = 0.98;
   std::optional<u32> best;
   double least_cost = std::numeric_limits<double>::infinity();
-  for (u32 log2_cells = kMinLog2Cells; log2_cells <= kLog2CellsOnAnyGpu; ++log2_cells) {
+  for (u32 log2_cells = cutter.least_log2_cells(); log2_cells <= kLog2CellsOnAnyGpu; ++log2_cells) {
     if (!cutter.fits(log2_cells)) continue;
     const u64 band_cells = cutter.usable_cells(log2_cells);
     if (cutter.cells() / band_cells > kMaxBands / 16 && log2_cells < kLog2CellsOnAnyGpu) continue;
@@ -224,6 +233,7 @@ BandTotals estimate_bands(const SearchRequest& request, const Depth& depth,
     while (shape.log2_cells > kMinLog2Cells &&
            cutter.usable_cells(shape.log2_cells - 1) >= cutter.cells())
       --shape.log2_cells;
+    shape.log2_cells = std::max(shape.log2_cells, cutter.least_log2_cells());
     while (shape.log2_cells < kLog2CellsOnAnyGpu && !cutter.fits(shape.log2_cells))
       ++shape.log2_cells;
   }
@@ -277,8 +287,8 @@ BandLayout lay_out_bands(const SearchRequest& request, const Depth& depth,
   for (u64 band_cells = std::min(cutter.usable_cells(layout.shape.log2_cells), cutter.cells());;
        band_cells /= 2) {
     if (cutter.cells() / band_cells > kMaxBands) {
-      throw InputError("`f0`: it needs {} bands of 2^{} cells at this window, and the limit is {}",
-                       cutter.cells() / band_cells, layout.shape.log2_cells, kMaxBands);
+      throw PastLimit("`f0`: it needs {} bands of 2^{} cells at this window, and the limit is {}",
+                      cutter.cells() / band_cells, layout.shape.log2_cells, kMaxBands);
     }
     layout.bands.clear();
     layout.totals = {};

@@ -182,7 +182,8 @@ void Plan::size_lists() {
   const double unit_cells =
       cells / std::min<double>(search().unit_count, static_cast<double>(layout_.bands.size()));
   const double wanted =
-      std::min(kBucketHertz / to_hertz(layout_.step), unit_cells / (2 * workload.list_length));
+      std::min(std::max(kBucketHertz, request_.zero_peak_hertz) / to_hertz(layout_.step),
+               unit_cells / (2 * workload.list_length));
   const u32 least = workload.log2_cells - std::min(workload.log2_cells, kMaxLog2Buckets);
   workload.log2_bucket_cells = std::clamp(static_cast<u32>(std::log2(std::max(wanted, 1.0))), least,
                                           std::min(workload.log2_cells, kMaxLog2BucketCells));

@@ -28,6 +28,7 @@ class Plan {
 
   // Its `transform_size` is the one that was chosen.
   const Depth& depth() const { return depth_; }
+  u64 least_units() const { return request_.least_units; }
   const CascadeDesign& cascade() const { return cascade_; }
   // Whether its orbits are the rows of a bank file, and not a lattice.
   bool lists_orbits() const { return space_.tiling()->rows > 0; }

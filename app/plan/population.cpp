@@ -5,7 +5,7 @@
 #include <numbers>
 #include <span>
 
-#include "app/table/table.h"
+#include "base/error.h"
 #include "base/log.h"
 #include "base/text.h"
 
@@ -41,8 +41,6 @@ PulsarGroup group_of(std::span<const KnownPulsar> members, std::size_t all) {
 
 }  // namespace
 
-bool KnownPulsar::is_recycled() const { return f0 > 20 && -f1 < 1e-14 * f0; }
-
 KnownPulsar PulsarGroup::centre() const { return {std::pow(10, x), -std::pow(10, y)}; }
 
 double PulsarGroup::share_in(Range f0, Range f1) const {
@@ -73,20 +71,16 @@ Population lat_population() {
            {0.157, 2.332, -15.09, 0.161, 0.52, -0.14},
            {0.160, 2.536, -14.84, 0.087, 0.54, 0.02},
            {0.160, 2.685, -14.66, 0.103, 0.50, 0.28}},
-          {{29.7, -3.7e-10},     // the Crab
-           {11.2, -1.6e-11},     // Vela
-           {4.22, -2.0e-13},     // Geminga
-           {3.17, -3.6e-12},     // in CTA 1
-           {9.76, -8.9e-12},     // B1706-44
-           {5.07, -1.5e-13},     // B1055-52
-           {205.5, -4.3e-16},    // J0030+0451
-           {327.4, -1.7e-13},    // B1821-24
-           {622.1, -6.5e-15},    // B1957+20
-           {641.9, -4.3e-14}}};  // B1937+21
+          famous_pulsars()};
 }
 
 Population fit_population(std::vector<KnownPulsar> pulsars) {
   constexpr std::size_t kFewestInGroup = 15;
+  const std::size_t left_out =
+      std::erase_if(pulsars, [](const KnownPulsar& pulsar) { return pulsar.f1 >= 0; });
+  if (pulsars.empty()) throw InputError("none of its pulsars has an f0, and an f1 under 0");
+  if (left_out > 0)
+    log::info("left out of the population: {} with no spin-down", counted(left_out, "row"));
   std::ranges::sort(pulsars, {}, [](const KnownPulsar& pulsar) {
     return std::tuple(pulsar.is_recycled(), pulsar.f0, pulsar.f1);
   });
@@ -103,29 +97,6 @@ Population fit_population(std::vector<KnownPulsar> pulsars) {
   }
   population.pulsars = std::move(pulsars);
   return population;
-}
-
-std::vector<KnownPulsar> parse_pulsars(InputBytes bytes) {
-  constexpr std::string_view kNotHertz = "K M KHZ MHZ RAD D DAY YR";
-  const TableKind kind{{{"f0 in Hz", "F0", "F0", kNotHertz}, {"f1 in Hz/s", "F1", "F1", kNotHertz}},
-                       "its headings must name f0 and f1"};
-  const auto table = open_table(std::move(bytes), kind);
-  const std::vector<std::size_t> columns = table->find_needed(kind);
-  std::vector<KnownPulsar> pulsars;
-  std::size_t left_out = 0;
-  table->for_each_row([&] {
-    const KnownPulsar pulsar{table->number(columns[0], {1e-6, 2e4}, "an f0 in Hz").value_or(0),
-                             table->number(columns[1], {-1e-6, 1e-6}, "an f1 in Hz/s").value_or(0)};
-    if (pulsar.f0 > 0 && pulsar.f1 < 0) {
-      pulsars.push_back(pulsar);
-    } else {
-      ++left_out;
-    }
-  });
-  if (pulsars.empty()) throw InputError("none of its pulsars has an f0, and an f1 under 0");
-  if (left_out > 0)
-    log::info("left out of the population: {} with no spin-down", counted(left_out, "row"));
-  return pulsars;
 }
 
 }  // namespace spinseek

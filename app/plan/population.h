@@ -3,17 +3,10 @@
 
 #include <vector>
 
-#include "app/table/unpack.h"
+#include "app/plan/known_pulsars.h"
 #include "base/range.h"
 
 namespace spinseek {
-
-struct KnownPulsar {
-  double f0 = 0;
-  double f1 = 0;  // under 0
-
-  bool is_recycled() const;
-};
 
 // A Gaussian in x = log10(f0) and y = log10(-f1).
 struct PulsarGroup {
@@ -38,11 +31,8 @@ struct Population {
 Population lat_population();
 
 // Young and recycled pulsars are each split into up to three groups by spin. Known pulsars carry
-// the bias of past searches, so each group is made wider than its members.
+// the bias of past searches, so each group is made wider than its members. Those that do not spin
+// down are left out. Throws InputError if that leaves none.
 Population fit_population(std::vector<KnownPulsar> pulsars);
-
-// Reads a table whose headings name f0 and f1. Rows that do not spin down are left out. Throws
-// InputError, which does not name the file.
-std::vector<KnownPulsar> parse_pulsars(InputBytes bytes);
 
 }  // namespace spinseek

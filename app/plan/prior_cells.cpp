@@ -20,12 +20,6 @@ constexpr std::array kColumnEdges{0.125, 0.5,   2.0,   4.0,   8.0,   16.0,  32.0
 constexpr std::array kRowEdges{-1e-15, -3e-15, -1e-14, -3e-14, -1e-13, -3e-13,
                                -1e-12, -3e-12, -1e-11, -3e-11, -1e-10, -3e-10};
 
-// No pulsar is younger than 500 years, and none over 128 Hz is young.
-double steepest_of_pulsars(double hertz) {
-  constexpr double kYoungestSeconds = 1.6e10;
-  return hertz > 128 ? -1e-12 : std::max(-hertz / (2 * kYoungestSeconds), kPulsarSpinDowns.low);
-}
-
 Range overlap_of(Range a, Range b) { return {std::max(a.low, b.low), std::min(a.high, b.high)}; }
 
 std::vector<PriorCells::Column> columns_of(const SearchRequest& request, bool any_spin_down) {
@@ -50,7 +44,7 @@ std::vector<PriorCells::Column> columns_of(const SearchRequest& request, bool an
       if (column.harmonic == 0) column.harmonic = harmonic;
       column.steepest_f1 = std::min(column.steepest_f1, harmonic * box[kF1].low);
     }
-    if (any_spin_down) column.steepest_f1 = steepest_of_pulsars(column.hertz.high);
+    if (any_spin_down) column.steepest_f1 = steepest_of_pulsars(column.hertz);
     column.steepest_f1 =
         std::max(column.steepest_f1, request.priors.steepest_f1(column.hertz.high));
     if (column.harmonic > 0) columns.push_back(column);
@@ -90,6 +84,14 @@ double known_share(const SearchRequest& request, const Population& population, R
 }
 
 }  // namespace
+
+// No pulsar is younger than 500 years, and none over 128 Hz is young.
+double steepest_of_pulsars(Range hertz) {
+  constexpr double kYoungestSeconds = 1.6e10;
+  constexpr double kFastestYoung = 128;
+  if (hertz.low >= kFastestYoung) return -1e-12;
+  return std::max(-hertz.high / (2 * kYoungestSeconds), kPulsarSpinDowns.low);
+}
 
 PriorCells prior_cells(const SearchRequest& request, const Population& population,
                        bool any_spin_down) {

@@ -26,4 +26,7 @@ struct PriorCells {
 PriorCells prior_cells(const SearchRequest& request, const Population& population,
                        bool any_spin_down);
 
+// The lowest f1 that pulsars have at these frequencies.
+double steepest_of_pulsars(Range hertz);
+
 }  // namespace spinseek

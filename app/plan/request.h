@@ -32,6 +32,9 @@ struct SearchRequest {
   // pattern put power below the first.
   double lowest_hertz = 0.01;
   double highest_hertz = std::numeric_limits<double>::infinity();
+  // Exposures and bursts put a peak at zero frequency that stands above noise out to here. Lag
+  // binning copies it to every multiple of a transform's width, where it could hide a pulsar.
+  double zero_peak_hertz = 0;
   // If a limit holds for only these of the spins that were asked for.
   std::optional<Range> limit_spins{};
 
@@ -56,6 +59,9 @@ struct SearchRequest {
   }
   double eccentricity_to_free() const { return eccentricity.value_or(box[kA1].fixed() ? 0 : 0.02); }
 };
+
+// A search that is given no budget and no window takes one CPU core so long.
+inline constexpr double kDefaultCoreSeconds = 20;
 
 // What a search with no box covers, in Hz and Hz/s.
 inline constexpr Range kPulsarSpins{0.5, 800};

@@ -15,8 +15,6 @@ namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr Range kWindows{0x1p-4, 0x1p25};
-constexpr double kDefaultCoreSeconds = 20;
-constexpr double kLongestNeededWindow = 0x1p20;  // times the comb's width
 // The peak at zero frequency has sidelobes, which are faint only this many cells from it.
 constexpr double kFewestTurns = 1000;
 constexpr double kFewestOrbits = 8;  // in a comb's window
@@ -189,7 +187,7 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, const DeviceSpeed& spe
 std::pair<Tuner::Estimate, double> Tuner::meet(Settings settings, const Goal& goal) const {
   constexpr int kMostTries = 12;
   constexpr double kNearEnough = 0.06;
-  const double needed = std::max(goal.amplitude, faintest_useful_);
+  const double needed = faintest_useful_;
   // Over 0 if the window is too long.
   const auto excess = [&](const Estimate& tried) {
     const double in_time = goal.seconds > 0 ? std::log(tried.seconds / goal.seconds) : -kInfinity;
@@ -199,8 +197,6 @@ std::pair<Tuner::Estimate, double> Tuner::meet(Settings settings, const Goal& go
     return std::clamp(std::min(over, 3 * std::log(tried.pairs / kFewestPairs)), -30.0, 30.0);
   };
   Range range = windows(settings.comb);
-  if (goal.seconds == 0)
-    range.high = std::clamp(kLongestNeededWindow / settings.comb, range.low, range.high);
   const Range allowed = range;
   double& window = settings.window;
   window = std::clamp(window, range.low, range.high);
@@ -293,19 +289,52 @@ Depth Tuner::default_depth() const {
   if (given_.window && !given_.comb) whole.given_.comb = 1;
   if (!given_.mismatch) whole.given_.mismatch = kPlainDepth.mismatch;
   if (!given_.band_fraction) whole.given_.band_fraction = kPlainDepth.band_fraction;
-
-  Estimate chosen = whole.best_for({kCpuCore, kDefaultCoreSeconds});
-  const bool too_shallow =
-      chosen.amplitude > kTypicalAmplitude || chosen.seconds > 2 * kDefaultCoreSeconds;
-  if (given_.window || too_shallow) {
-    chosen = whole.best_for({kH100, 0, given_.window ? 0 : kTypicalAmplitude});
-  }
+  Estimate chosen =
+      whole.best_for(given_.window ? Goal{kH100} : Goal{kCpuCore, kDefaultCoreSeconds});
   chosen.depth.transform_size = given_.transform_size.value_or(0);
   return chosen.depth;
 }
 
+// An estimate samples only a few bands, so the window that it chose may pass a limit in another.
+Plan Tuner::plan_within_limits(Depth depth) const {
+  constexpr int kMostTries = 6;
+  constexpr double kShorter = 0.8;
+  for (int tries = 1;; ++tries) {
+    try {
+      return {source_, request_, depth};
+    } catch (const PastLimit&) {
+      if (given_.window || tries == kMostTries) throw;
+      depth.window = to_three_digits(std::pow(kShorter, tries) * depth.window);
+    }
+  }
+}
+
+// A unit takes only a few of its candidates to H. Where the screen is already as deep as H can
+// prove, a faint pulsar is lost there, so more units find more.
+Plan Tuner::with_more_units(Plan plan, const DeviceSpeed& speed, double seconds) const {
+  constexpr double kMostUnits = 64;
+  constexpr double kShareWorthKeeping = 0.75;
+  constexpr double kFewestCellsInUnit = 1e4;
+  const SearchInfo search = plan.search();
+  if (request_.followed == 0 || request_.least_units > 1 || request_.unit_seconds) return plan;
+  if (plan.seconds(speed) > kShareWorthKeeping * seconds) return plan;
+  const double each =
+      unit_overhead_seconds(search.summary.photons, request_, plan.layout().shape, speed);
+  double units = std::min({search.unit_count + (seconds - plan.seconds(speed)) / each, kMostUnits,
+                           search.summary.cells / kFewestCellsInUnit});
+  Depth depth = plan.depth();
+  depth.transform_size = given_.transform_size.value_or(0);
+  for (SearchRequest more = request_; units >= 2 * search.unit_count; units /= 2) {
+    stop_point();
+    more.least_units = static_cast<u64>(units);
+    Plan divided(source_, more, depth);
+    if (divided.seconds(speed) < 1.05 * seconds) return divided;
+  }
+  return plan;
+}
+
 Plan Tuner::plan(const Depth& depth) const {
-  Plan plan(source_, request_, depth);
+  Plan plan = plan_within_limits(depth);
   if (const u64 size = plan.depth().transform_size; given_.transform_size.value_or(size) != size) {
     throw InputError("`transform_size`: 2^{} cells are too few for this comb",
                      std::countr_zero(depth.transform_size));
@@ -325,6 +354,7 @@ Plan Tuner::fitted(Depth depth, const DeviceSpeed& speed, double seconds) const 
   for (int tries = 0; tries < kMostTries; ++tries) {
     stop_point();
     Plan plan = this->plan(depth);
+    if (plan.depth().window < depth.window) range.high = depth.window = plan.depth().window;
     const double share = plan.seconds(speed) / seconds;
     const bool deep_enough = share < 1 && (plan.least_amplitude() < 1.02 * faintest_useful_ ||
                                            plan.kept_by_cut() < 1.1 * kLeastKept ||

@@ -20,9 +20,8 @@ class Tuner {
   // The source must outlive it. Throws InputError if the box does not allow what is given.
   Tuner(const SearchPhotons& source, SearchRequest request, GivenDepth given);
 
-  // This follows from the photons and the box alone, so it is the same on every machine. It is the
-  // most sensitive that takes one CPU core some seconds, but no less than a typical pulsar in these
-  // photons needs.
+  // This follows from the photons and the box alone, so it is the same on every machine. Unless the
+  // window is given, it is the most sensitive that takes one CPU core kDefaultCoreSeconds.
   Depth default_depth() const;
 
   // The most sensitive that takes about so long, or the quickest that is of any use.
@@ -34,6 +33,10 @@ class Tuner {
   // The plan whose own time is nearest under that, with only the depth's window and entry changed.
   // `speed` may differ a little from the one that it was chosen for.
   Plan fitted(Depth depth, const DeviceSpeed& speed, double seconds) const;
+
+  // Spends what the plan leaves of so many seconds on following more candidates, unless the request
+  // says how to divide the work.
+  Plan with_more_units(Plan plan, const DeviceSpeed& speed, double seconds) const;
 
   // Only the spins change, and what it takes to be significant does not.
   void aim_at(const Region& region) { region.put(request_); }
@@ -63,13 +66,13 @@ class Tuner {
   template <class>
   using Unrounded = double;
   using Settings = DepthSettings<Unrounded>;
-  // Either a time that the search may take, or an amplitude that it must reach.
+  // The time that the search may take. With none, the settings balance time against depth.
   struct Goal {
     DeviceSpeed speed;
     double seconds = 0;
-    double amplitude = 0;
   };
 
+  Plan plan_within_limits(Depth depth) const;
   bool may_comb() const;
   double f2_mismatch(double window) const;
   Range windows(double comb_width) const;

@@ -1,11 +1,13 @@
 #include "app/report/coverage.h"
 
-#include <fmt/core.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
 #include <cmath>
 #include <optional>
 #include <vector>
+
+#include "app/fit/solution.h"
 #include "base/text.h"
 
 namespace spinseek {
@@ -83,6 +85,32 @@ std::string caveat_of_limit(const SearchPriors& priors) {
                         format_coverage(priors.coverage));
   }
   return text;
+}
+
+std::string format_box(const Findings& findings) {
+  const SearchInfo& search = findings.search;
+  const Box& box = search.box;
+  const auto values = [](Range range, int digits) {
+    return range.fixed() ? fmt::format("only {:.{}g}", range.low + 0.0, digits)
+                         : fmt::format("{:.{}g} to {:.{}g}", range.low, digits, range.high, digits);
+  };
+  std::string text =
+      fmt::format("spins of {} Hz and spin-downs of {} Hz/s{}", values(box[kF0], 9),
+                  values(box[kF1], 3), findings.regions.empty() ? "" : " within the regions");
+  if (known_model(search).position) {
+    text += box[kEast].fixed() ? ", at exactly"
+                               : fmt::format(", within {:.4g} arcseconds of",
+                                             box[kEast].high / kRadiansPerDegree * 3600);
+    text += fmt::format(" RA {:.5f}, Dec {:.5f}", search.ra_degrees, search.dec_degrees);
+  }
+  if (!(box[kFb].low > 0)) return text + ", for an isolated pulsar and no binary";
+  return text +
+         fmt::format(", for a binary with a period of {} days and an axis of {} light-seconds",
+                     values(periods_in_days(box), 9), values(box[kA1], 6));
+}
+
+Range periods_in_days(const Box& box) {
+  return Range{1 / box[kFb].high, 1 / box[kFb].low}.times(1 / kSecondsPerDay);
 }
 
 std::string format_region(const Region& region) {

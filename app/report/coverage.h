@@ -17,6 +17,10 @@ std::string format_priors(const SearchPriors& priors);
 // A sentence or two to follow an upper limit, with a space before them.
 std::string caveat_of_limit(const SearchPriors& priors);
 
+// The spins, spin-downs, positions and orbits that were searched, as a list in plain words.
+std::string format_box(const Findings& findings);
+Range periods_in_days(const Box& box);
+
 // Such as "f0 4 to 16 Hz, f1 -1e-12 to 0 Hz/s".
 std::string format_region(const Region& region);
 

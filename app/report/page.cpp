@@ -74,8 +74,7 @@ std::string facts_html(const Findings& findings, const Provenance& provenance) {
   }
   fact("priors", format_priors(search.priors));
   if (box[kFb].low > 0) {
-    fact("pb (d)",
-         format_range(Range{1 / box[kFb].high, 1 / box[kFb].low}.times(1 / kSecondsPerDay)));
+    fact("pb (d)", format_range(periods_in_days(box)));
     fact("a1 (lt-s)", format_range(box[kA1]));
     fact("tasc (MJD)",
          format_range({(epoch + box[kTasc].low).days(), (epoch + box[kTasc].high).days()}));
@@ -99,11 +98,13 @@ std::string facts_html(const Findings& findings, const Provenance& provenance) {
 
 }  // namespace
 
-std::string search_page(const std::string& name, const Findings& findings,
-                        const std::vector<PageSection>& sections, const Provenance& provenance) {
+std::string search_page(const Outcome& outcome, const std::vector<PageSection>& sections,
+                        const Provenance& provenance) {
   constexpr std::size_t kInsignificantRows = 5;
+  const Findings& findings = outcome.findings;
+  const std::string name = known_model(findings.search).name;
   std::string body =
-      "<h2>Candidates</h2>" + table_html(candidate_table(findings, kInsignificantRows));
+      "<h2>Candidates</h2>" + table_html(candidate_table(outcome, kInsignificantRows));
   for (const PageSection& section : sections) body += section_html(section);
   if (!findings.regions.empty()) {
     body += section_html({"Depth by region",
@@ -113,8 +114,9 @@ std::string search_page(const std::string& name, const Findings& findings,
                           {}}) +
             table_html(region_table(findings));
   }
-  return html_document(name.empty() ? "Pulsar search" : name, verdict(findings),
-                       findings.detected(), body + facts_html(findings, provenance));
+  return html_document(name.empty() ? "Pulsar search" : name, format_verdict(outcome),
+                       outcome.verdict() == Verdict::pulsar,
+                       body + facts_html(findings, provenance));
 }
 
 std::string fold_page(const TimingModel& model, const Folded& folded) {

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "app/fit/properties.h"
-#include "app/merge/merger.h"
 #include "app/photons/photon_list.h"
 #include "app/plan/population.h"
+#include "app/verdict/outcome.h"
 
 namespace spinseek {
 
@@ -30,8 +30,8 @@ struct Provenance {
   Population population{};  // that chose the regions
 };
 
-std::string search_page(const std::string& name, const Findings& findings,
-                        const std::vector<PageSection>& sections, const Provenance& provenance);
+std::string search_page(const Outcome& outcome, const std::vector<PageSection>& sections,
+                        const Provenance& provenance);
 
 std::string fold_page(const TimingModel& model, const Folded& folded);
 

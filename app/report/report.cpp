@@ -42,13 +42,14 @@ std::string figures_if_possible(Draw draw) {
   }
 }
 
-PageSection fitted_section(std::size_t index, const LastFit& fit,
+PageSection fitted_section(std::size_t index, const Solution& solution,
                            const std::optional<UnitPhotons>& photons) {
+  const LastFit& fit = solution.fit.value();
   PageSection section{
       fmt::format("Candidate {}", index + 1),
       "No last fit and no plots, for want of photons: give merge any work unit, as its --unit.",
       {},
-      format_fitted_par(fit),
+      solution.par(),
       fit.warnings,
       properties_of(fit.model)};
   if (photons) {
@@ -66,12 +67,13 @@ std::vector<PageSection> sections_of(const Outcome& outcome,
                                      const std::optional<UnitPhotons>& photons) {
   const Findings& findings = outcome.findings;
   std::vector<PageSection> sections;
-  for (const LastFit& fit : outcome.fits)
-    sections.push_back(fitted_section(sections.size(), fit, photons));
+  for (const Solution& solution : outcome.solutions) {
+    if (solution.fit) sections.push_back(fitted_section(sections.size(), solution, photons));
+  }
   if (!photons) return sections;
   for (std::size_t i = 0; i < findings.candidates.size() && sections.empty(); ++i) {
     if (!findings.candidates[i].h) continue;
-    const TimingModel& model = outcome.models[i];
+    const TimingModel& model = outcome.solutions[i].model;
     sections.push_back(
         {fmt::format("Candidate {}, which is not significant", i + 1),
          "The best of a search's noise looks much like a faint pulsar.",
@@ -94,10 +96,10 @@ std::vector<PageSection> sections_of(const Outcome& outcome,
 Report make_report(Outcome outcome, const std::optional<UnitPhotons>& photons,
                    const Provenance& provenance) {
   const std::vector<PageSection> sections = sections_of(outcome, photons);
-  const Findings& findings = outcome.findings;
-  std::string json = result_json(findings);
-  std::string page = search_page(known_model(findings.search).name, findings, sections, provenance);
-  std::vector<std::string> notes(outcome.fits.size());
+  std::string json = result_json(outcome);
+  std::string page = search_page(outcome, sections, provenance);
+  std::vector<std::string> notes(
+      std::ranges::count(outcome.findings.candidates, true, &Candidate::significant));
   for (std::size_t i = 0; i < notes.size(); ++i) notes[i] = sections[i].note;
   return {std::move(outcome), std::move(json), std::move(page), std::move(notes)};
 }

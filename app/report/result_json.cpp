@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 #include "app/fit/properties.h"
 #include "app/fit/solution.h"
+#include "app/report/coverage.h"
+#include "app/report/wording.h"
 #include "app/statistics/significance.h"
 #include "base/fingerprint.h"
 
@@ -34,17 +36,43 @@ Json priors_json(const SearchPriors& priors) {
           {"min_age", if_any(priors.least_age_years)}};
 }
 
-Json candidate_json(const Candidate& candidate, const SearchInfo& search,
-                    const TimingModel& known) {
-  const TimingModel model = model_of(candidate.spin, search, known);
+Json range_json(Range range) {
+  return {rounded(range.low, kFullDigits), rounded(range.high, kFullDigits)};
+}
+
+Json box_json(const SearchInfo& search) {
+  const Box& box = search.box;
+  const Mjd epoch = epoch_of(search);
+  const bool has_position = known_model(search).position.has_value();
+  const bool has_orbit = box[kFb].low > 0;
+  const auto if_position = [&](double value) {
+    return has_position ? Json(rounded(value, kFullDigits - 2)) : Json();
+  };
+  const auto if_orbit = [&](Range range) { return has_orbit ? range_json(range) : Json(); };
+  return {{"f0", range_json(box[kF0])},
+          {"f1", range_json(box[kF1])},
+          {"f2", range_json(search.f2)},
+          {"epoch", rounded(epoch.days(), kFullDigits)},
+          {"ra", if_position(search.ra_degrees)},
+          {"dec", if_position(search.dec_degrees)},
+          {"sky_radius", if_position(box[kEast].high / kRadiansPerDegree * 3600)},
+          {"pb", if_orbit(periods_in_days(box))},
+          {"a1", if_orbit(box[kA1])},
+          {"tasc", if_orbit({(epoch + box[kTasc].low).days(), (epoch + box[kTasc].high).days()})},
+          {"ecc", if_orbit({0, search.eccentricity})}};
+}
+
+Json candidate_json(const Candidate& candidate, const Solution& solution) {
+  const TimingModel& model = solution.model;
   Json json = {{"f0", model.spin[0]},
-               {"f1", rounded(model.spin[1], kFullDigits)},
+               {"f1", rounded(model.f1(), kFullDigits)},
                {"epoch", rounded(model.epoch.days(), kFullDigits)},
                {"ra", nullptr},
                {"dec", nullptr}};
   if (model.position) {
-    json["ra"] = rounded(model.position->ra_degrees, kFullDigits - 2);
-    json["dec"] = rounded(model.position->dec_degrees, kFullDigits - 2);
+    const SkyPosition position = at_epoch(*model.position, model.epoch);
+    json["ra"] = rounded(position.ra_degrees, kFullDigits - 2);
+    json["dec"] = rounded(position.dec_degrees, kFullDigits - 2);
   }
   if (model.orbit) {
     json["pb"] = rounded(model.orbit->period_days(), kFullDigits);
@@ -59,15 +87,14 @@ Json candidate_json(const Candidate& candidate, const SearchInfo& search,
     json["log10_false_alarm_probability"] = rounded(candidate.log10_false_alarm, 5);
   }
   json["significant"] = candidate.significant;
-  if (candidate.coherence_seconds > 0) {
-    const HigherOrderTerms& higher_order = candidate.higher_order;
-    json["coherence"] = rounded(candidate.coherence_seconds, 3);
-    json["f2"] = higher_order.f2 + (model.spin.size() > 2 ? model.spin[2] : 0);
-    if (model.orbit)
-      json["ecc"] = rounded(
-          std::sqrt(higher_order.eps1 * higher_order.eps1 + higher_order.eps2 * higher_order.eps2),
-          7);
-  }
+  json["known_pulsar"] = solution.known_pulsar.empty() ? Json() : Json(solution.known_pulsar);
+  json["neighbour"] = solution.neighbour_degrees.has_value();
+  const bool is_semicoherent = candidate.is_semicoherent();
+  if (is_semicoherent) json["coherence"] = rounded(candidate.coherence_seconds, 3);
+  if (is_semicoherent || model.spin.size() > 2)
+    json["f2"] = model.spin.size() > 2 ? model.spin[2] : 0;
+  if (model.orbit && (is_semicoherent || model.orbit->ellipticity() > 0))
+    json["ecc"] = rounded(model.orbit->ellipticity(), 7);
   json["unit"] = candidate.unit;
   json["units"] = candidate.units();
   return json;
@@ -86,9 +113,7 @@ Json with_fractions(Json json, const Sensitivity& limit) {
 Json limit_json(const UpperLimit& limit) {
   Json json = with_fractions({{"confidence", 0.9}}, limit.whole);
   if (const auto& part = limit.part) {
-    const Json spins = {rounded(part->spins.low, kFullDigits),
-                        rounded(part->spins.high, kFullDigits)};
-    json["part"] = with_fractions({{"f0", spins}}, part->fractions);
+    json["part"] = with_fractions({{"f0", range_json(part->spins)}}, part->fractions);
   }
   return json;
 }
@@ -114,8 +139,6 @@ Json region_json(const RegionFindings& part) {
   }
   return json;
 }
-
-using Json = nlohmann::ordered_json;
 
 Json or_null(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
 
@@ -146,22 +169,22 @@ const char* connected_name(Connected connected) {
 
 }  // namespace
 
-std::string result_json(const Findings& findings) {
+std::string result_json(const Outcome& outcome) {
+  const Findings& findings = outcome.findings;
   const SearchInfo& search = findings.search;
   const SearchSummary& summary = search.summary;
-  const TimingModel known = known_model(search);
   Json candidates = Json::array();
   for (const Candidate& candidate : findings.candidates) {
-    candidates.push_back(candidate_json(candidate, search, known));
+    candidates.push_back(candidate_json(candidate, outcome.solutions[candidates.size()]));
     if (!findings.regions.empty()) candidates.back()["region"] = findings.region_of(candidate) + 1;
   }
   Json missing = Json::array();
   for (const UnitRun& run : findings.missing) missing.push_back({run.first, run.last});
-  Json json = {{"verdict", findings.detected()                 ? "pulsar"
-                           : findings.unexplained() != nullptr ? "unexplained"
-                                                               : "nothing"},
+  Json json = {{"verdict", name_of(outcome.verdict())},
+               {"summary", format_verdict(outcome)},
                {"candidates", candidates},
                {"upper_limit", findings.gives_limit() ? limit_json(findings.limit()) : Json()},
+               {"box", box_json(search)},
                {"search_id", format_id(search.id)},
                {"units", search.unit_count},
                {"missing_units", missing},
@@ -175,7 +198,7 @@ std::string result_json(const Findings& findings) {
                {"significant_h", rounded(significant_h(summary), 4)}};
   for (const RegionFindings& part : findings.regions) json["regions"].push_back(region_json(part));
   if (search.priors != SearchPriors{}) json["priors"] = priors_json(search.priors);
-  return json.dump(2) + "\n";
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 std::string fit_json(const LastFit& fit) {

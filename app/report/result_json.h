@@ -3,12 +3,11 @@
 #pragma once
 
 #include <string>
-#include "app/fit/last_fit.h"
-#include "app/merge/merger.h"
+#include "app/verdict/outcome.h"
 
 namespace spinseek {
 
-std::string result_json(const Findings& findings);
+std::string result_json(const Outcome& outcome);
 
 std::string fit_json(const LastFit& fit);
 

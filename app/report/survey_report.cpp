@@ -19,9 +19,9 @@ namespace spinseek {
 namespace {
 
 using SourceRecord = nlohmann::ordered_json;
-using Verdict = SourceOutcome::Verdict;
+using SourceVerdict = SourceOutcome::Verdict;
 
-constexpr std::array kVerdictNames{"pulsar", "marginal", "unexplained",
+constexpr std::array kVerdictNames{"pulsar", "marginal", "unexplained", "neighbour",
                                    "failed", "waiting",  "nothing"};
 // In a summary, this comes between what the survey says and what the source's own verdict does.
 constexpr std::string_view kOwnSummary = "The search in its folder says: ";
@@ -33,8 +33,8 @@ double log10_chance_among(std::size_t sources, double log10_chance) {
 // Every source has the same keys, which are the table's columns.
 SourceRecord record_of(const SourceOutcome& source, std::size_t sources) {
   SourceRecord result = source.result.empty() ? SourceRecord() : SourceRecord::parse(source.result);
-  const bool has_peak = source.verdict <= Verdict::marginal;
   SourceRecord best = result["best"];
+  const bool has_peak = !best.is_null();
   SourceRecord record = {{"name", source.name}, {"verdict", name_of(source.verdict)}};
   for (const char* key : {"f0", "f1", "epoch", "ra", "dec", "pb", "a1", "tasc", "h"})
     record[key] = best[key];
@@ -49,6 +49,7 @@ SourceRecord record_of(const SourceOutcome& source, std::size_t sources) {
   record["folder"] = source.folder;
   record["summary"] = source.summary;
   record["warnings"] = source.warnings;
+  record["known_pulsar"] = best["known_pulsar"];
   return record;
 }
 
@@ -100,19 +101,23 @@ std::string source_html(const SourceOutcome& source, std::size_t sources) {
 
 }  // namespace
 
-void SourceOutcome::take(std::string_view result_json, const std::string& own_summary,
-                         std::size_t sources) {
+void SourceOutcome::take(std::string_view result_json, std::size_t sources,
+                         const std::string& said) {
   const SourceRecord all = SourceRecord::parse(result_json);
+  const std::string own_summary = all.value("summary", said);
   SourceRecord kept = {{"upper_limit", all.at("upper_limit")}, {"photons", all.at("photons")}};
-  Verdict found = verdict_named(all.at("verdict").get<std::string>());
-  if (found == Verdict::nothing && !all.at("missing_units").empty()) found = Verdict::waiting;
+  SourceVerdict found = verdict_named(all.at("verdict").get<std::string>());
+  if (found == SourceVerdict::nothing && !all.at("missing_units").empty())
+    found = SourceVerdict::waiting;
   summary = own_summary;
-  if (found == Verdict::pulsar) {
-    const SourceRecord& best = kept["best"] = all.at("candidates").at(0);
+  if (found == SourceVerdict::pulsar || found == SourceVerdict::neighbour)
+    kept["best"] = all.at("candidates").at(0);
+  if (found == SourceVerdict::pulsar) {
+    const SourceRecord& best = kept["best"];
     const double chance =
         std::pow(10, log10_chance_among(sources, best.at("log10_false_alarm_probability")));
     if (chance >= kSignificantProbability) {
-      found = Verdict::marginal;
+      found = SourceVerdict::marginal;
       summary = fmt::format(
           "Among {} sources, noise would give such a peak with a chance of up to {:.2g}, so "
           "confirm "
@@ -132,7 +137,7 @@ void SourceOutcome::recall(std::string_view result_json, const SourceOutcome* ea
     said.erase(0, at + kOwnSummary.size());
   }
   try {
-    take(result_json, said, sources);
+    take(result_json, sources, said);
   } catch (const std::exception&) {
     summary = "Its result.json is damaged.";  // The source's own step writes it again.
   }
@@ -140,7 +145,7 @@ void SourceOutcome::recall(std::string_view result_json, const SourceOutcome* ea
 
 void SourceOutcome::fail(const std::string& cause) {
   if (is_finished()) return warnings.push_back(cause);
-  verdict = Verdict::failed;
+  verdict = SourceVerdict::failed;
   summary = cause;
 }
 
@@ -153,16 +158,18 @@ void SourceOutcome::disown(const std::string& cause) {
   summary = fmt::format("This row was not searched: {}. {}{}", cause, kOwnSummary, summary);
 }
 
-const char* name_of(Verdict verdict) { return kVerdictNames.at(static_cast<std::size_t>(verdict)); }
+const char* name_of(SourceVerdict verdict) {
+  return kVerdictNames.at(static_cast<std::size_t>(verdict));
+}
 
-Verdict verdict_named(std::string_view name) {
+SourceVerdict verdict_named(std::string_view name) {
   const auto found = std::ranges::find(kVerdictNames, name);
   if (found == kVerdictNames.end()) throw InputError("{} is no verdict", excerpt(name));
-  return static_cast<Verdict>(found - kVerdictNames.begin());
+  return static_cast<SourceVerdict>(found - kVerdictNames.begin());
 }
 
 std::string survey_summary(const std::vector<SourceOutcome>& sources) {
-  std::map<Verdict, int> counts;
+  std::map<SourceVerdict, int> counts;
   for (const SourceOutcome& source : sources) ++counts[source.verdict];
   std::vector<std::string> parts;
   parts.reserve(counts.size());
@@ -213,7 +220,7 @@ std::string survey_page(const std::vector<SourceOutcome>& sources, const std::st
       "<h2>The command</h2><pre>{}</pre>\n",
       fmt::join(shown_headings(), "</th><th>"), rows, markup_escaped(command));
   return html_document("Pulsar survey", survey_summary(sources),
-                       sorted.front().verdict == Verdict::pulsar, body);
+                       sorted.front().verdict == SourceVerdict::pulsar, body);
 }
 
 }  // namespace spinseek

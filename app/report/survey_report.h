@@ -12,7 +12,7 @@ namespace spinseek {
 struct SourceOutcome {
   // From the most to the least worth a look. A marginal source has a pulsar by its own search's
   // trials, but not by the whole survey's.
-  enum class Verdict { pulsar, marginal, unexplained, failed, waiting, nothing };
+  enum class Verdict { pulsar, marginal, unexplained, neighbour, failed, waiting, nothing };
 
   std::string name;
   std::string folder;  // from the survey's
@@ -21,8 +21,9 @@ struct SourceOutcome {
   std::vector<std::string> warnings{};
   std::string result{};  // what the tables take from its result.json, if it has one
 
-  // Takes the source's own result.json and verdict. `sources` is how many the survey has.
-  void take(std::string_view result_json, const std::string& own_summary, std::size_t sources);
+  // Takes the source's own result.json. `sources` is how many the survey has. `said` stands in for
+  // the summary, which the files of release 0.2 lack.
+  void take(std::string_view result_json, std::size_t sources, const std::string& said = {});
   // The same for a result.json that an earlier run left, and what that run said of it, if anything.
   void recall(std::string_view result_json, const SourceOutcome* earlier, std::size_t sources);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "app/fit/solution.h"
@@ -30,15 +31,56 @@ std::string unexplained_verdict(const Candidate& peak, const SearchInfo& search)
       peak.signal.at[kF0], peak.signal.s, hertz * (1 - kDoppler), hertz * (1 + kDoppler), radius);
 }
 
+std::string pulsar_verdict(const Outcome& outcome) {
+  const std::vector<Candidate>& candidates = outcome.findings.candidates;
+  const Candidate& best = candidates.front();
+  const Solution& solution = outcome.solutions.front();
+  const LastFit& fit = solution.fit.value();
+  const auto others = std::ranges::count(candidates, true, &Candidate::significant) - 1;
+  std::string text = fmt::format(
+      "A {}pulsar at {:.7f} Hz, with H = {:.0f} and a false-alarm probability under {}{}.",
+      solution.neighbour_degrees ? "neighbour's " : "", best.spin[kF0], fit.h,
+      format_chance(best.log10_false_alarm),
+      others > 0 ? fmt::format(", and {} more", others) : "");
+  if (!solution.known_pulsar.empty())
+    text += fmt::format(" It is the known pulsar {}.", solution.known_pulsar);
+  if (solution.neighbour_degrees) {
+    text += fmt::format(
+        " It lies {:.2g} degrees away, outside this source's error region, so it is not this "
+        "source's. It may hide a fainter pulsar, so there is no upper limit.",
+        *solution.neighbour_degrees);
+  }
+  if (fit.likelier_spin_ratio != 1) {
+    text += fmt::format(" The photons cannot tell that spin from {:.7f} Hz.",
+                        fit.likelier_spin_ratio * best.spin[kF0]);
+  }
+  if (best.has_close_twins) {
+    text +=
+        " It also shows at frequencies close by, so it is probably a binary, and this may be a "
+        "sideband.";
+  }
+  if (best.is_semicoherent() && fit.connected != Connected::throughout) {
+    text += fmt::format(
+        " No solution holds its phase throughout, so that probability is for stretches of {:.0f} "
+        "days. A wrong position, an orbit or timing noise could do that.",
+        std::ceil(std::min(best.coherence_seconds, outcome.findings.search.summary.span_seconds) /
+                  kSecondsPerDay));
+  }
+  return text;
+}
+
 }  // namespace
 
-Table candidate_table(const Findings& findings, std::size_t most_insignificant) {
+Table candidate_table(const Outcome& outcome, std::size_t most_insignificant) {
+  const Findings& findings = outcome.findings;
   const SearchInfo& search = findings.search;
-  const TimingModel known = known_model(search);
+  const bool has_names = std::ranges::any_of(
+      outcome.solutions, [](const Solution& some) { return !some.known_pulsar.empty(); });
   Table table(1);
   for (const Candidate& candidate : findings.candidates) {
     if (!candidate.significant && most_insignificant-- == 0) break;
-    const TimingModel model = model_of(candidate.spin, search, known);
+    const Solution& solution = outcome.solutions[table.size() - 1];
+    const TimingModel& model = solution.model;
     std::vector<std::string> headings;
     std::vector<std::string> row;
     const auto column = [&](const char* heading, std::string value) {
@@ -62,6 +104,7 @@ Table candidate_table(const Findings& findings, std::size_t most_insignificant) 
     column("H", candidate.h ? fmt::format("{:.1f}", *candidate.h) : "-");
     column("false alarm", candidate.h ? format_chance(candidate.log10_false_alarm) : "-");
     column("significant", candidate.significant ? "yes" : "no");
+    if (has_names) column("known as", solution.known_pulsar.empty() ? "-" : solution.known_pulsar);
     table[0] = std::move(headings);
     table.push_back(std::move(row));
   }
@@ -115,37 +158,24 @@ std::string format_units(const std::vector<UnitRun>& runs) {
   return runs.size() > kMostRuns ? text + " and more, which result.json lists" : text;
 }
 
-std::string verdict(const Findings& findings) {
-  const auto& candidates = findings.candidates;
-  if (findings.detected()) {
-    const auto others = std::count_if(candidates.begin() + 1, candidates.end(),
-                                      [](const Candidate& some) { return some.significant; });
-    const Candidate& best = candidates.front();
-    const std::string chance = format_chance(best.log10_false_alarm);
-    const std::string more =
-        (others > 0 ? fmt::format(", and {} more", others) : "") +
-        (best.has_close_twins ? "; it also shows at frequencies close by, so it is probably a "
-                                "binary, and this may be a sideband"
-                              : "");
-    if (best.coherence_seconds > 0) {
-      return fmt::format(
-          "A pulsar at {:.7f} Hz, with a false-alarm probability under {}{}. No steady spin-down{} "
-          "holds its phase, so that counts stretches of {:.3g} days. A wrong position, an orbit or "
-          "timing noise could do that.",
-          best.spin[kF0], chance, more, best.spin[kA1] > 0 ? " in a steady circle" : "",
-          std::min(best.coherence_seconds, findings.search.summary.span_seconds) / kSecondsPerDay);
-    }
-    return fmt::format(
-        "A pulsar at {:.7f} Hz, with H = {:.0f} and a false-alarm probability under {}{}.",
-        best.spin[kF0], best.h.value_or(0), chance, more);
-  }
+const char* name_of(Verdict verdict) {
+  constexpr std::array kNames{"pulsar", "neighbour", "waiting", "unexplained", "nothing"};
+  return kNames.at(static_cast<std::size_t>(verdict));
+}
+
+std::string format_verdict(const Outcome& outcome) {
+  const Findings& findings = outcome.findings;
+  if (findings.detected()) return pulsar_verdict(outcome);
   if (!findings.followed_up) return "No peak was followed up, so none can be called significant.";
   if (const Candidate* peak = findings.unexplained())
     return unexplained_verdict(*peak, findings.search);
   const std::vector<std::string> terms = unsteady_terms(known_model(findings.search));
   const std::string assumed =
-      fmt::format("They assume {}, and that a weight is the chance that a photon is the source's.",
-                  terms.empty() ? "a steady spin-down" : "the par file's " + listed(terms)) +
+      fmt::format(
+          "They cover {}. They assume {}, and that a weight is the chance that a photon is the "
+          "source's.",
+          format_box(findings),
+          terms.empty() ? "a steady spin-down" : "the par file's " + listed(terms)) +
       caveat_of_limit(findings.search.priors);
   if (const std::string limits = format_region_limits(findings); !limits.empty()) {
     return fmt::format("No significant candidate{}. {} {}",
@@ -168,7 +198,7 @@ std::string verdict(const Findings& findings) {
     return "No significant candidate, but this search would miss even a fully pulsed source.";
   }
   return fmt::format(
-      "No significant candidate. Upper limits on the pulsed fraction in this box, at 90% "
+      "No significant candidate. Upper limits on the pulsed fraction, at 90% "
       "confidence: {}. {}",
       format_limit(limit), assumed);
 }

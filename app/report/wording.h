@@ -4,13 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "app/merge/merger.h"
+#include "app/verdict/outcome.h"
 
 namespace spinseek {
 
 // The headings, then a row for each candidate. Values that the search held fixed are left out.
 using Table = std::vector<std::vector<std::string>>;
-Table candidate_table(const Findings& findings, std::size_t most_insignificant);
+Table candidate_table(const Outcome& outcome, std::size_t most_insignificant);
 std::string aligned_text(const Table& table);
 
 // Such as "34%", or "over 100%".
@@ -22,7 +22,8 @@ std::string format_limit(const UpperLimit& limit);
 // Such as "3, 7-9", cut short if it is long.
 std::string format_units(const std::vector<UnitRun>& runs);
 
-// A sentence or two.
-std::string verdict(const Findings& findings);
+// The verdict as result.json spells it, and in a few sentences.
+const char* name_of(Verdict verdict);
+std::string format_verdict(const Outcome& outcome);
 
 }  // namespace spinseek

@@ -44,7 +44,7 @@ struct DateRange {
 // A new field also goes into app/request/search_id.cpp.
 struct BoxRequest {
   std::optional<Range> f0;   // Hz; default: all that pulsars have, searched by region
-  std::optional<Range> f1;   // Hz/s; default: 0, or by region all that pulsars have
+  std::optional<Range> f1;   // Hz/s; default: all that pulsars have, or 0 with a given window
   std::optional<Range> f2;   // Hz/s²; default: only the follow-up frees it
   std::optional<Mjd> epoch;  // default: the photons' middle day
 
@@ -55,7 +55,7 @@ struct BoxRequest {
   std::optional<std::string> source;
   std::optional<std::filesystem::path> catalogue;
   // At most one of these two; either replaces the catalogue's ellipse.
-  std::optional<double> sky_radius;  // arcseconds
+  std::optional<double> sky_radius;  // arcseconds; default: the LAT's error circle
   std::optional<SkyEllipse> sky_ellipse;
   // The probability that `sky_ellipse` holds, such as 0.95. It is then scaled to `coverage`.
   std::optional<double> sky_confidence;

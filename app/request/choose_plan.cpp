@@ -43,7 +43,7 @@ ChosenPlan spend_here(const PlanRequest& request, const SearchRequest& box,
                           std::clamp(budget / 60, kBriefTiming, 1.0));
     if (std::abs(std::log(speed.cell / assumed)) < std::log(kWorthChoosingAgain)) break;
   }
-  return {tuner.fitted(depth, speed, left()), speed};
+  return {tuner.with_more_units(tuner.fitted(depth, speed, left()), speed, left()), speed};
 }
 
 ChosenPlan choose_depth(const PlanRequest& request, const SearchRequest& box,
@@ -51,8 +51,14 @@ ChosenPlan choose_depth(const PlanRequest& request, const SearchRequest& box,
   const std::optional<DeviceSpeed> named = request.budget_model();
   if (request.budget && !named) return spend_here(request, box, photons, machine, observer);
   const Tuner tuner(photons, box, request.box.depth);
-  if (!request.budget || !named) return {tuner.plan(tuner.default_depth()), {}};
-  return {tuner.fitted(tuner.within(*named, *request.budget), *named, *request.budget), {}};
+  if (!request.budget || !named) {
+    const Seconds seconds = request.box.depth.window ? 0 : kDefaultCoreSeconds;
+    return {tuner.with_more_units(tuner.plan(tuner.default_depth()), kCpuCore, seconds), {}};
+  }
+  const Seconds budget = *request.budget;
+  return {tuner.with_more_units(tuner.fitted(tuner.within(*named, budget), *named, budget), *named,
+                                budget),
+          {}};
 }
 
 }  // namespace

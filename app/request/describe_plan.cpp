@@ -8,13 +8,19 @@
 namespace spinseek {
 namespace {
 
-void tell_how_to_repeat(const Plan& plan, const GivenDepth& asked) {
+void tell_how_to_repeat(const Plan& plan, const PlanRequest& request, const Target& target) {
   std::string flags;
   for_each_setting(
       [&](const char* name, const auto& given, auto chosen) {
         if (!given) flags += fmt::format(" `{}` {}", name, chosen);
       },
-      asked, plan.depth());
+      request.box.depth, plan.depth());
+  if (plan.least_units() > static_cast<u64>(request.units))
+    flags += fmt::format(" `units` {}", plan.least_units());
+  const Box& box = plan.search().box;
+  if (target.has_likely_f1) flags += fmt::format(" `f1`={}:0", box[kF1].low);
+  if (target.has_likely_sky)
+    flags += fmt::format(" `sky_radius` {:.0f}", box[kEast].high / kRadiansPerDegree * 3600);
   if (!flags.empty()) log::info("to repeat this choice, replace `budget` by:{}", flags);
 }
 
@@ -53,8 +59,9 @@ bool misses(double budget, double seconds) { return std::abs(seconds / budget - 
 
 }  // namespace
 
-void describe_plan(const Plan& plan, const PlanRequest& request, const DeviceSpeed& here) {
-  if (request.budget) tell_how_to_repeat(plan, request.box.depth);
+void describe_plan(const Plan& plan, const PlanRequest& request, const Target& target,
+                   const DeviceSpeed& here) {
+  if (request.budget) tell_how_to_repeat(plan, request, target);
   check_unit_time(plan, request, here);
   const SearchInfo& search = plan.search();
   const SearchSummary& summary = search.summary;
@@ -93,8 +100,8 @@ void check_planned_time(double budget, double spent, double planned) {
         seconds, spent);
   } else {
     log::warning(
-        "`budget`: this takes only about {:.3g} s; a longer search would find no fainter "
-        "pulsar, or the other settings allow none",
+        "`budget`: this takes only about {:.3g} s; neither a longer window nor more candidates "
+        "would find a fainter pulsar, or the other settings allow none",
         seconds);
   }
 }

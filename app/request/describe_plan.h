@@ -3,11 +3,13 @@
 
 #include "app/plan/plan.h"
 #include "app/request/plan_request.h"
+#include "app/request/target.h"
 
 namespace spinseek {
 
 // Logs the plan's size, time and sensitivity, and the flags that repeat what a budget chose.
-void describe_plan(const Plan& plan, const PlanRequest& request, const DeviceSpeed& here);
+void describe_plan(const Plan& plan, const PlanRequest& request, const Target& target,
+                   const DeviceSpeed& here);
 
 // Warns if the plans' time, with what starting and planning have already `spent`, is far from the
 // budget.

@@ -91,8 +91,8 @@ bool needs_reading_again(const Photons& photons, const std::optional<SkyPosition
   if (!photons.read_with || !photons.fingerprint) return false;
   const ReadOptions& options = *photons.read_with;
   const PhotonList& list = photons.list;
-  const bool weighed_here =
-      list.weight_source == WeightSource::fit || list.weight_source == WeightSource::psf;
+  const bool weighed_here = list.weight_source == WeightSource::fit ||
+                            list.weight_source == WeightSource::psf || list.has_source_columns;
   // Without a position, a LAT file gets no weights by default.
   const bool lacked_position = !options.position && !list.centre;
   if (!weighed_here && !lacked_position && !options.cuts.radius_degrees &&
@@ -109,6 +109,7 @@ bool needs_reading_again(const Photons& photons, const std::optional<SkyPosition
 
 // As reading does, this takes barycentred times of no known position to be the source's.
 PhotonList for_position(PhotonList list, const SkyPosition& position) {
+  check_in_field(list, position);
   warn_if_far(list, position);
   if (list.needs_position()) return list;
   list.corrected_for = position;

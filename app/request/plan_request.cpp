@@ -24,11 +24,6 @@ std::vector<std::filesystem::path> PlanRequest::inputs() const {
 void PlanRequest::check() const {
   box.check();
   if (budget) check_positive("budget", *budget);
-  if (box.has_regions() && !budget) {
-    throw InputError("{}", box.f0 || box.gaussians.f0
-                               ? "`by_region`: it needs a `budget`"
-                               : "give `f0`, or a `budget` to spend where pulsars are");
-  }
   if (box.has_regions() && box.depth.window)
     throw InputError("`window`: each region has its own; give `f0`, and no `by_region`");
   check_between("units", units, 1, 1'000'000'000);

@@ -20,7 +20,8 @@ std::optional<DeviceSpeed> model_named(std::string_view device);
 struct PlanRequest {
   PhotonInput photons;
   BoxRequest box;
-  // Choose the most sensitive search that takes this long on `budget_device`.
+  // Choose the most sensitive search that takes this long on `budget_device`. By default it is
+  // kDefaultCoreSeconds of a CPU core.
   std::optional<Seconds> budget;
   std::optional<std::string> budget_device;  // h100, cpu-core, or by default this
 
@@ -36,6 +37,7 @@ struct PlanRequest {
   // Finds what is wrong without opening a file.
   void check() const;
 
+  bool chooses_units() const { return units == 1 && !unit_time && (budget || !box.depth.window); }
   bool sizes_units_here() const { return unit_time && unit_device == kThisDevice; }
   // The speed of the device that the budget is for, unless that is this machine.
   std::optional<DeviceSpeed> budget_model() const;

@@ -24,6 +24,7 @@ struct Planner {
   PlannedSearch search{};
   // The time that the plans which were chosen here take on the budget's device.
   double promised = 0;
+  bool can_find = false;  // whether any of those plans could find a pulsar
 
   bool runs_at_once() const { return static_cast<bool>(machine.spent); }
 
@@ -39,8 +40,10 @@ struct Planner {
   void choose(const fs::path& folder, const PlanRequest& request, const Target& target,
               const Machine& clock) {
     auto [plan, here] = choose_plan(request, target.request, source.photons, clock, observer);
+    PlanRequest chosen = request;
+    chosen.units = static_cast<int>(plan.least_units());
     plan.set_id(
-        search_id(request, target, source.fingerprint, plan.depth(), plan.search().unit_count));
+        search_id(chosen, target, source.fingerprint, plan.depth(), plan.search().unit_count));
     const std::optional<DeviceSpeed> named = request.budget_model();
     if (request.budget) promised += plan.seconds(named ? *named : here.value());
     if (!search.regions && request.budget && promised > 4 * *request.budget) {
@@ -54,8 +57,10 @@ struct Planner {
                 format_region(search.regions->regions[search.plans.size()]), plan.depth().window,
                 format_fraction(upper_limit(plan.search()).whole.narrow));
     } else {
-      describe_plan(plan, request, here.value());
+      describe_plan(plan, request, target, here.value());
     }
+    const UpperLimit limit = upper_limit(plan.search());
+    can_find |= (limit.part ? limit.part->fractions : limit.whole).narrow <= 1;
     search.seconds_here.push_back(here ? plan.seconds(*here) : 0);
     search.plans.push_back({folder, summary_of(plan), plan.units()});
     if (!folder.empty() && !matches_its_files(search.plans.back())) throw OtherSearch(folder);
@@ -96,28 +101,67 @@ struct Planner {
   }
 };
 
+// Pulsars' spin-downs differ by factors of a million. So where the request leaves them out, and
+// they need many steps, each range of them gets a depth of its own.
+bool suits_regions(const Source& source) {
+  constexpr double kManyTurns = 100;
+  const Box& box = source.target.request.box;
+  return source.target.has_likely_f1 && !box[kF0].fixed() &&
+         box[kF1].width() * std::pow(source.photons.span_seconds(), 2) > kManyTurns;
+}
+
+PlanRequest by_region(PlanRequest request) {
+  request.box.by_region = true;
+  if (!request.budget) {
+    request.budget = kDefaultCoreSeconds;
+    request.budget_device = kCpuCore.name;
+  }
+  return request;
+}
+
+// Gives nothing if the search is one box.
+std::optional<RegionsFile> regions_of(const PlanRequest& request, const Source& source,
+                                      const StoredSource* stored, const Machine& machine) {
+  const bool is_asked = request.box.has_regions();
+  const bool has_regions =
+      stored ? stored->regions && source.target.has_likely_f1 : suits_regions(source);
+  if (!is_asked && !has_regions) return std::nullopt;
+  const PlanRequest regional = by_region(request);
+  const Population population = population_of(request.box);
+  const u64 id = regions_id(regional, source.target, source.fingerprint, population);
+  if (stored) return RegionsFile{id, 0, {}, {}};
+  try {
+    return RegionsFile{id, regional.budget.value(),
+                       choose_regions(regional, source, population, machine), population};
+  } catch (const InputError&) {
+    if (is_asked) throw;
+    return std::nullopt;  // The photons are too few, or the budget too small, to share out.
+  }
+}
+
 }  // namespace
 
 PlannedSearch plan_search(const PlanRequest& request, const Source& source,
                           const std::optional<OutputFolder>& out, const Machine& machine,
                           Observer& observer) {
+  if (!request.unit_time && request.unit_device != kH100.name)
+    log::warning("`unit_device`: it has no effect without `unit_time`");
   const fs::path folder = out ? out->path() : fs::path();
   const StoredSearch held = out ? load_search(folder) : StoredSearch{};
   const bool is_stored = !held.sources.empty();
   StoredSource stored = is_stored ? held.sources.front() : StoredSource{};
-  if (held.is_survey || (is_stored && stored.regions.has_value() != request.box.has_regions())) {
-    throw OtherSearch(folder);
-  }
+  if (held.is_survey) throw OtherSearch(folder);
+  const std::optional<RegionsFile> regions =
+      regions_of(request, source, is_stored ? &stored : nullptr, machine);
+  if (is_stored && stored.regions.has_value() != regions.has_value()) throw OtherSearch(folder);
 
   Planner planner{source, machine, observer};
   PlannedSearch& search = planner.search;
-  if (request.box.has_regions()) {
-    const Population population = population_of(request.box);
-    search.id = regions_id(request, source.target, source.fingerprint, population);
+  if (regions) {
+    search.id = regions->id;
     if (out) out->claim(search.id);
     if (!stored.regions) {
-      stored.regions = {search.id, request.budget.value(),
-                        choose_regions(request, source, population, machine), population};
+      stored.regions = regions;
       for (u32 i = 0; i < stored.regions->searched(); ++i) {
         stored.plans.push_back(
             {region_place(i), out ? read_plan_summary(folder / region_place(i)) : std::nullopt});
@@ -128,7 +172,7 @@ PlannedSearch plan_search(const PlanRequest& request, const Source& source,
               counted(stored.plans.size(), "region"));
     if (const std::string rest = format_left_out(stored.regions->regions); !rest.empty())
       log::line(rest);
-    planner.plan_regions(request, folder, stored.plans);
+    planner.plan_regions(by_region(request), folder, stored.plans);
   } else {
     if (is_stored) {
       planner.load(folder, stored.plans.front().summary.value(), request, source.target);
@@ -139,6 +183,11 @@ PlannedSearch plan_search(const PlanRequest& request, const Source& source,
     if (out) out->claim(search.id);
   }
 
+  if (!is_stored && !planner.can_find) {
+    log::warning(
+        "this search would miss even a fully pulsed source; it needs a smaller box, a longer "
+        "`budget` or more photons");
+  }
   if (is_stored) {
     log::info(
         "keeping the plan in {}{}", folder.string(),

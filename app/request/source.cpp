@@ -1,5 +1,7 @@
 #include "app/request/source.h"
 
+#include "app/folder/plan_folder.h"
+#include "app/folder/search_folder.h"
 #include "base/error.h"
 #include "base/log.h"
 
@@ -23,14 +25,37 @@ void keep_below_clock(SearchRequest& request, const TimeStructure& structure,
   spins.high = highest;
 }
 
+// The peak of a steady survey is too narrow to matter, and counts as none.
+double zero_peak_hertz(const TimeStructure& structure) {
+  constexpr double kAboveNoise = 10;
+  constexpr Range kWidths{0.03, 2000};
+  double widest = 0;
+  for (double hertz = kWidths.low; hertz < kWidths.high; hertz *= 2) {
+    if (structure.most_s(hertz, 1) > kAboveNoise) widest = 2 * hertz;
+  }
+  return widest;
+}
+
+// A folder goes on as it was begun, and releases before 0.3 took what was left out for zero.
+LeftOut left_out_of(const PlanRequest& request) {
+  if (request.box.depth.window) return LeftOut::zero;
+  if (!request.out) return LeftOut::likely;
+  for (const std::filesystem::path& folder : {*request.out, *request.out / region_place(0)}) {
+    const std::optional<PlanSummary> stored = read_plan_summary(folder);
+    if (stored && !stored->has_likely_defaults) return LeftOut::zero;
+  }
+  return LeftOut::likely;
+}
+
 }  // namespace
 
 Source read_source(const PlanRequest& request) {
   const TimingModel known = known_before(request.box);
   const PhotonList list = load_photons(request.photons, known.position);
-  Target target = target_of(request.box, known, list);
+  Target target = target_of(request.box, known, list, left_out_of(request));
   warn_if_outside_span(list, target.known);
   SearchPhotons photons(list, target.known, target.epoch);
+  target.request.zero_peak_hertz = zero_peak_hertz(photons.structure());
   keep_below_clock(target.request, photons.structure(), list.name);
   return {list, photon_fingerprint(request.photons), std::move(target), std::move(photons)};
 }

@@ -88,10 +88,16 @@ void check_same_search(const PlanFolder& plan, const PlanRequest& request, const
   const PlanSummary& summary = plan.summary;
   if (summary.scoring == kScoringVersion) {
     const Depth stored = with_given(kPlainDepth, summary.depth);
-    const auto gives_id = [&](const Depth& depth) {
-      return search_id(request, target, source.fingerprint, depth, summary.units) == summary.id;
+    const auto gives_id = [&](const PlanRequest& asked) {
+      return std::ranges::all_of(
+          std::array{stored, with_given(stored, request.box.depth)}, [&](const Depth& depth) {
+            return search_id(asked, target, source.fingerprint, depth, summary.units) == summary.id;
+          });
     };
-    if (gives_id(stored) && gives_id(with_given(stored, request.box.depth))) return;
+    // The planner may have chosen the number of units too.
+    PlanRequest divided = request;
+    if (request.chooses_units()) divided.units = static_cast<int>(summary.units);
+    if (gives_id(request) || gives_id(divided)) return;
   } else if (const std::optional<WorkUnit> stored = what_is_stored(plan);
              stored && is_same_search(*stored, summary, request, target.request, source)) {
     log::info("{}: an earlier release began this search, so its photons and weights are kept",

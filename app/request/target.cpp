@@ -4,6 +4,9 @@
 #include <cmath>
 #include <utility>
 #include "app/fit/fit_terms.h"
+#include "app/fit/unit_photons.h"
+#include "app/photons/weights/lat_psf.h"
+#include "app/plan/prior_cells.h"
 #include "app/plan/template_space.h"
 #include "app/report/coverage.h"
 #include "app/request/box_priors.h"
@@ -67,6 +70,34 @@ SearchRequest request_of(const BoxRequest& asked, Mjd epoch) {
   request.lowest_hertz = asked.veto_below;
   keep_old_enough(request);
   return request;
+}
+
+void put_likely_f1(const BoxRequest& asked, const PhotonList& list, Target& target) {
+  // Below this |f1| T², no spin-down moves a phase by over a hundredth of a turn.
+  constexpr double kUnseenTurns = 0.1;
+  if (asked.f1 || asked.has_regions()) return;
+  Box& box = target.request.box;
+  const double steepest = std::max(steepest_of_pulsars(box[kF0]), -asked.largest_f1());
+  if (-steepest * std::pow(list.last() - list.first(), 2) < kUnseenTurns) return;
+  box[kF1] = {steepest, 0};
+  target.has_likely_f1 = true;
+  log::info("searching the spin-downs that pulsars have, from {:.3g} Hz/s to 0; `f1` narrows that",
+            steepest);
+}
+
+void put_likely_sky(const BoxRequest& asked, const TimingModel& known, const PhotonList& list,
+                    Target& target) {
+  const bool is_stated =
+      asked.sky_radius || asked.sky_ellipse || asked.source || (asked.par && known.position);
+  if (is_stated || !list.is_lat || !list.needs_position()) return;
+  const double arcseconds = std::ceil(lat_error_arcseconds(sum_of_squares(weights_of(list))));
+  const double radius = arcseconds / 3600 * kRadiansPerDegree;
+  target.request.box[kEast] = target.request.box[kNorth] = {-radius, radius};
+  target.has_likely_sky = true;
+  log::info(
+      "searching the LAT's error circle, of {} arcseconds; if the position is better known, "
+      "`sky_radius` goes deeper",
+      arcseconds);
 }
 
 void put_orbit(const BoxRequest& asked, Mjd middle, Target& target) {
@@ -192,11 +223,12 @@ TimingModel known_before(const BoxRequest& asked) {
 }
 
 Target target_of(const BoxRequest& given, const TimingModel& known, const PhotonList& list,
-                 UnsteadyTerms unsteady) {
+                 LeftOut left_out, UnsteadyTerms unsteady) {
   const BoxRequest asked = with_ranges(given);
   const Mjd middle = list.first() + (list.last() - list.first()) / 2;
   const Mjd epoch = asked.epoch.value_or(Mjd{middle.day, 0});
   Target target{known, epoch, request_of(asked, epoch)};
+  if (left_out == LeftOut::likely) put_likely_f1(asked, list, target);
   take_spin_terms(asked, list, unsteady == UnsteadyTerms::applied, target);
   std::optional<SkyPosition>& position = target.known.position;
   if (!position)
@@ -205,6 +237,8 @@ Target target_of(const BoxRequest& given, const TimingModel& known, const Photon
   if (!position && (list.needs_position() || !box[kEast].fixed() || asked.ra || asked.dec)) {
     throw InputError("{}: it names no position; give `ra` and `dec`, or `par`", list.name);
   }
+  if (position) check_in_field(list, *position);
+  if (position && left_out == LeftOut::likely) put_likely_sky(asked, known, list, target);
   if (position && target.known.name.empty()) target.known.name = name_at(*position);
 
   put_orbit(asked, middle, target);

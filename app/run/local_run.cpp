@@ -23,6 +23,18 @@ bool has_another_result(const fs::path& path, const WorkUnit& unit) {
   return is_sealed(file) && parse_result(file).unit_id != unit.id;
 }
 
+void warn_of_idle_flags(const RunOptions& run, bool on_gpu) {
+  const RunOptions usual;
+  const auto warn_if = [&](bool is_given, const char* field) {
+    if (is_given) log::warning("`{}`: it has no effect on {}", field, on_gpu ? "a GPU" : "the CPU");
+  };
+  if (on_gpu) return warn_if(run.nthreads != usual.nthreads, "nthreads");
+  warn_if(run.gpu_memory != usual.gpu_memory, "gpu_memory");
+  warn_if(run.gpu_max_temp != usual.gpu_max_temp, "gpu_max_temp");
+  warn_if(run.sleep_time_fft != usual.sleep_time_fft, "sleep_time_fft");
+  warn_if(run.sleep_time_kern != usual.sleep_time_kern, "sleep_time_kern");
+}
+
 }  // namespace
 
 OpeningBackend::OpeningBackend(const DeviceChoice& choice)
@@ -55,7 +67,9 @@ LocalRun::LocalRun(const RunOptions& run, std::unique_ptr<Backend> backend, Obse
     : observer_(observer),
       options_(run.task_options()),
       backend_(std::move(backend)),
-      checkpoint_interval_(run.checkpoint_interval) {}
+      checkpoint_interval_(run.checkpoint_interval) {
+  warn_of_idle_flags(run, backend_->runs_unattended());
+}
 
 // Closing a hung device would wait for it.
 LocalRun::~LocalRun() {

@@ -60,7 +60,7 @@ Bank::Bank(std::shared_ptr<const Tiling> tiling, double hertz, double mismatch)
     Part part{&patch, patch.free(), patch.lattice(hertz, mismatch), {}, points_};
     if (!(part.lattice.size() >= 1 &&
           (static_cast<double>(points_) + part.lattice.size()) * rows <= kMaxSlots)) {
-      throw InputError(
+      throw PastLimit(
           "the box needs {:.1e} sky positions and orbits at {:.4g} Hz, and the limit is {:.1e}",
           uncut_slots(*tiling_, hertz, mismatch), hertz, kMaxSlots);
     }

@@ -1,29 +1,208 @@
 #include "app/verdict/outcome.h"
 
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
 #include "app/fit/solution.h"
+#include "app/photons/weights/lat_psf.h"
+#include "app/plan/request.h"
+#include "app/statistics/significance.h"
+#include "app/timing/numbers.h"
+#include "app/timing/par_file.h"
+#include "app/verdict/refinement.h"
+#include "app/verdict/spin_choice.h"
+#include "base/clock.h"
+#include "base/stop_point.h"
+#include "base/text.h"
 
 namespace spinseek {
+namespace {
 
-std::vector<FitStart> fit_starts(const Findings& findings) {
-  std::vector<FitStart> starts;
-  starts.reserve(findings.candidates.size());
-  for (const Candidate& candidate : findings.candidates) {
-    starts.push_back(fit_start(candidate, findings.search_of(candidate)));
-  }
-  return starts;
+constexpr std::string_view kTrialsComment = "# log10 of the trials that this was the best of: ";
+constexpr std::size_t kMostRefined = 3;
+// A peak that stands far above noise rules out a limit anyway, so it is worth this much time.
+constexpr double kSecondsForABrightPeak = 15;
+// The fit's evidence leaves out the choices of the pulse's shape and of the first stretch.
+constexpr double kUncountedLogTrials = 5;
+
+// The searched region is doubled, since an error region does not always hold its source.
+double error_region_degrees(const SearchInfo& search, const std::optional<UnitPhotons>& photons) {
+  constexpr double kLeastArcseconds = 180;
+  const double lat = photons ? lat_error_arcseconds(sum_of_squares(photons->weights())) : 0;
+  return std::max(std::max(2 * lat, kLeastArcseconds) / 3600,
+                  2 * search.box[kEast].high / kRadiansPerDegree);
 }
 
-Outcome fit_candidates(Findings findings, const std::vector<FitStart>& starts,
-                       const std::optional<UnitPhotons>& photons) {
-  Outcome outcome{std::move(findings), {}, {}};
-  for (std::size_t i = 0; i < starts.size(); ++i) {
-    const Candidate& candidate = outcome.findings.candidates[i];
-    outcome.models.push_back(starts[i].guess);
-    if (!candidate.significant) continue;
-    outcome.fits.push_back(photons ? last_fit(starts[i], *photons)
-                                   : LastFit{starts[i].guess, {}, candidate.h.value_or(0)});
+// Returns how far the pulsar is from the searched position, and the most that this may be out by.
+std::pair<double, double> offset_of(const LastFit& fit, const KnownPulsar* known,
+                                    const SkyPosition& searched) {
+  constexpr double kSigmas = 5;
+  const SkyPosition at = fit.model.position.value_or(searched);
+  const auto sigma = [&](const char* key) {
+    return fit.uncertainties.contains(key) ? fit.uncertainties.at(key) : 180 * 3600;
+  };
+  // RAJ is in seconds of time, and DECJ in seconds of arc.
+  const double error =
+      kSigmas / 3600 *
+      std::hypot(15 * sigma("RAJ") * std::cos(at.dec_degrees * kRadiansPerDegree), sigma("DECJ"));
+  if (known == nullptr) return {separation_degrees(at, searched), error};
+  return {separation_degrees(known->position.value(), searched), known->position_error_degrees};
+}
+
+}  // namespace
+
+std::string Solution::par() const {
+  return (fit ? format_fitted_par(*fit)
+              : "# This is not significant.\n" + format_portable_par(model)) +
+         fmt::format("{}{:.2f}\n", kTrialsComment, log_trials / std::numbers::ln10);
+}
+
+double log_trials_in(std::string_view par) {
+  const std::size_t at = par.find(kTrialsComment);
+  if (at == std::string_view::npos) return 0;
+  const std::string_view rest = par.substr(at + kTrialsComment.size());
+  const double log10_trials = parse_number(trim(rest.substr(0, rest.find('\n')))).value_or(0);
+  return std::clamp(log10_trials, 0.0, 1e4) * std::numbers::ln10;
+}
+
+Verdict Outcome::verdict() const {
+  if (findings.detected())
+    return solutions.front().neighbour_degrees ? Verdict::neighbour : Verdict::pulsar;
+  if (!findings.missing.empty()) return Verdict::waiting;
+  return findings.unexplained() != nullptr ? Verdict::unexplained : Verdict::nothing;
+}
+
+// Work is given up only at a stop point, so these are a little under a second and a tenth.
+double refining_seconds(double search_seconds) {
+  return std::clamp(0.08 * search_seconds, 0.8, 4 * kSecondsForABrightPeak);
+}
+
+Judge::Judge(std::optional<UnitPhotons> photons)
+    : photons_(std::move(photons)), known_(catalogued_pulsars()) {}
+
+LastFit Judge::fit_of(const Candidate& candidate, const FitStart& start) const {
+  return photons_ ? last_fit(start, *photons_) : LastFit{start.guess, {}, candidate.h.value_or(0)};
+}
+
+// Settles a significant candidate's spin and whose pulsar it is, and makes it agree with its fit.
+void Judge::solve(Candidate& candidate, const SearchInfo& search, const FitStart& start,
+                  LastFit fit) {
+  if (photons_ && fit.is_fitted()) fit = at_true_spin(start, fit, search, *photons_, known_);
+  Solution solution{fit.model, fit, search.summary.log_coherent_trials};
+  if (fit.model.position) {
+    const SkyPosition searched{search.ra_degrees, search.dec_degrees};
+    const KnownPulsar* known = find_pulsar(known_, fit.model.spin[0], *fit.model.position);
+    if (known != nullptr) solution.known_pulsar = known->name;
+    const auto [degrees, error] = offset_of(fit, known, searched);
+    if (degrees - error > error_region_degrees(search, photons_))
+      solution.neighbour_degrees = degrees;
   }
+  solved_.insert_or_assign(candidate.spin, solution);
+  candidate.take_fit(fit.model.spin[0], fit.model.f1(), fit.h);
+  solved_.insert_or_assign(candidate.spin, solution);
+}
+
+// The fit's own freedom counts as further trials.
+void Judge::try_fit(Candidate& candidate, const SearchInfo& search, const FitStart& start,
+                    double seconds) {
+  LastFit fit;
+  run_for_at_most(seconds, [&] { fit = fit_of(candidate, start); });
+  // Among gaps, a fit could take up the turns that an alias gains by an impossible spin-down.
+  const double steepest = std::max(2 * std::abs(start.guess.f1()), -kPulsarSpinDowns.low);
+  if (fit.connected == Connected::unknown || std::abs(fit.model.f1()) > steepest) return;
+  SearchInfo wider = search;
+  wider.summary.log_coherent_trials += std::max(fit.log_trials, 0.0) + kUncountedLogTrials;
+  Candidate fitted = candidate;
+  fitted.take_fit(fit.model.spin[0], fit.model.f1(), fit.h);
+  fitted.judge_by_h(wider.summary);
+  if (fitted.significant) solve(candidate = fitted, wider, start, std::move(fit));
+}
+
+// A candidate that does not become significant stays as the search left it.
+void Judge::refine(Candidate& candidate, SearchInfo search, double seconds) {
+  constexpr double kShareOfSearch = 0.25;
+  const Seconds end = system_clock().now() + seconds;
+  FitStart start = fit_start(candidate, search);
+  Candidate peak = candidate;
+  run_for_at_most(seconds, [&] {
+    const Refinement found =
+        refine_candidate(candidate, search, start, photons_.value(), {}, kShareOfSearch * seconds);
+    start.guess = found.best();
+    search.summary.log_coherent_trials += std::log(found.peak.trials);
+    peak.take_fit(start.guess.spin[0], start.guess.f1(), found.peak.h);
+    peak.judge_by_h(search.summary);
+  });
+  if (!peak.significant) return try_fit(candidate, search, start, end - system_clock().now());
+  solve(candidate = peak, search, start, fit_of(peak, start));
+}
+
+void Judge::refine_best(Findings& findings, double seconds) {
+  std::size_t refined = 0;
+  for (Candidate& candidate : findings.candidates) {
+    const SearchInfo& search = findings.search_of(candidate);
+    if (!is_promising(candidate, search.summary)) continue;
+    if (refined == 0 && stands_out(candidate, search.summary))
+      seconds = std::max(seconds, kSecondsForABrightPeak);
+    const Seconds start = system_clock().now();
+    try {
+      refine(candidate, search, seconds);
+    } catch (const InputError&) {
+      continue;  // It is too far from any possible pulsar to give phases.
+    }
+    seconds -= system_clock().now() - start;
+    if (candidate.significant || ++refined == kMostRefined || seconds <= 0) return;
+  }
+}
+
+Outcome Judge::judge(Findings findings, double refining_seconds) {
+  for (Candidate& candidate : findings.candidates) {
+    if (!candidate.significant) break;
+    if (const auto old = solved_.find(candidate.spin); old != solved_.end()) {
+      const LastFit& fit = old->second.fit.value();
+      candidate.take_fit(fit.model.spin[0], fit.model.f1(), fit.h);
+    } else {
+      const SearchInfo& search = findings.search_of(candidate);
+      const FitStart start = fit_start(candidate, search);
+      solve(candidate, search, start, fit_of(candidate, start));
+    }
+  }
+  // Beside a pulsar, the peaks that stand out are nearly all its own aliases.
+  if (photons_ && findings.followed_up && !findings.detected() && refining_seconds > 0)
+    refine_best(findings, refining_seconds);
+  if (std::ranges::any_of(findings.candidates, &Candidate::significant)) {
+    // The fits may have led two candidates to one pulsar.
+    findings.candidates = leaders_of(std::move(findings.candidates), findings.search.summary);
+    for (RegionFindings& part : findings.regions) part.gives_limit = false;
+  }
+  return outcome_of(std::move(findings));
+}
+
+Outcome Judge::judge_one(Findings findings, const FitStart& start, double fitting_seconds) {
+  Candidate& candidate = findings.candidates.front();
+  if (candidate.significant) {
+    solve(candidate, findings.search, start, fit_of(candidate, start));
+  } else if (fitting_seconds > 0) {
+    try_fit(candidate, findings.search, start, fitting_seconds);
+  }
+  Outcome outcome = outcome_of(std::move(findings));
+  if (!outcome.findings.detected()) outcome.solutions.front().model = start.guess;
   return outcome;
+}
+
+Outcome Judge::outcome_of(Findings findings) const {
+  std::ranges::stable_partition(findings.candidates, [&](const Candidate& candidate) {
+    return candidate.significant && !solved_.at(candidate.spin).neighbour_degrees;
+  });
+  std::vector<Solution> solutions;
+  for (const Candidate& candidate : findings.candidates) {
+    const SearchInfo& search = findings.search_of(candidate);
+    solutions.push_back(
+        candidate.significant
+            ? solved_.at(candidate.spin)
+            : Solution{fit_start(candidate, search).guess, {}, search.summary.log_coherent_trials});
+  }
+  return {std::move(findings), std::move(solutions)};
 }
 
 }  // namespace spinseek

@@ -1,25 +1,71 @@
-// A search's findings, with a timing solution for each candidate.
+// A search's last step before its report: it refines and fits the candidates, and then judges them.
 #pragma once
 
+#include <map>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "app/fit/last_fit.h"
 #include "app/merge/merger.h"
+#include "app/plan/known_pulsars.h"
 
 namespace spinseek {
 
-struct Outcome {
-  Findings findings;
-  std::vector<TimingModel> models;  // of each candidate, as the search left it
-  std::vector<LastFit> fits;        // of each significant one; those come first
+// A candidate's one timing solution, which every output shows.
+struct Solution {
+  TimingModel model;
+  std::optional<LastFit> fit{};  // Only a significant candidate has one, and its model is that.
+  double log_trials = 0;         // ln N, for the N trials that it was the best of
+  std::string known_pulsar{};
+  // How far it lies from the searched position, if that is outside the source's error region.
+  std::optional<double> neighbour_degrees{};
+
+  // The par file. A comment in it has the trials, for `refine` to count.
+  std::string par() const;
 };
 
-// Where the fit of each of a search's candidates starts.
-std::vector<FitStart> fit_starts(const Findings& findings);
+// Returns ln N from that comment, or 0 for any other par file.
+double log_trials_in(std::string_view par);
 
-// Gives each significant candidate its last fit. Without photons, it keeps the model of its start.
-Outcome fit_candidates(Findings findings, const std::vector<FitStart>& starts,
-                       const std::optional<UnitPhotons>& photons);
+enum class Verdict { pulsar, neighbour, waiting, unexplained, nothing };
+
+struct Outcome {
+  Findings findings;                // The source's own pulsars come before its neighbours.
+  std::vector<Solution> solutions;  // one for each candidate
+
+  Verdict verdict() const;
+};
+
+// The time that refining may take, out of a search's.
+double refining_seconds(double search_seconds);
+
+class Judge {
+ public:
+  // Without photons, nothing is refined or fitted. Throws InputError for a bad table of pulsars.
+  explicit Judge(std::optional<UnitPhotons> photons);
+
+  const std::optional<UnitPhotons>& photons() const { return photons_; }
+
+  // Fits each significant candidate, or if there is none, refines the promising ones for at most so
+  // long. A candidate that an earlier call fitted is not fitted again.
+  Outcome judge(Findings findings, double refining_seconds);
+  // Judges one candidate from this start. If it is not significant, the fit may try so long to make
+  // it so.
+  Outcome judge_one(Findings findings, const FitStart& start, double fitting_seconds);
+
+ private:
+  void solve(Candidate& candidate, const SearchInfo& search, const FitStart& start, LastFit fit);
+  void try_fit(Candidate& candidate, const SearchInfo& search, const FitStart& start,
+               double seconds);
+  void refine(Candidate& candidate, SearchInfo search, double seconds);
+  void refine_best(Findings& findings, double seconds);
+  LastFit fit_of(const Candidate& candidate, const FitStart& start) const;
+  Outcome outcome_of(Findings findings) const;
+
+  std::optional<UnitPhotons> photons_;
+  std::vector<KnownPulsar> known_;
+  std::map<Parameters, Solution> solved_;  // by a candidate's spin, before and after its fit
+};
 
 }  // namespace spinseek

@@ -93,9 +93,8 @@ Findings refine_findings(const RefineBox& box, const CoherentPeak& peak, const T
                                     search.summary.window_seconds, 1)
                            .s;
   candidate.h = peak.h;
-  const double unexplained = unexplained_h(peak.h, candidate.spin, search.summary);
-  candidate.log10_false_alarm = log10_false_alarm(unexplained, search.summary);
-  candidate.significant = is_significant(unexplained, search.summary);
+  candidate.judge_by_h(search.summary);
+
   Findings findings;
   findings.search = std::move(search);
   findings.candidates = {candidate};

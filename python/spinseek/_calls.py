@@ -11,7 +11,7 @@ from ._job import Job
 from ._keywords import in_keywords, with_keywords
 from ._photons import Files, Photons, Simulated, job_on, list_of
 from ._progress import Progress
-from ._results import UNPROVEN, Fold, Plan, Result
+from ._results import Fold, Plan, Result
 
 
 def _shown(value: object) -> str:
@@ -99,14 +99,9 @@ def refine(
 ) -> Result:
     """Searches about a known solution, in a box from its uncertainties, and fits.
 
-    `par` is a par file's path, or its text. The verdict counts only this call's trials, so for a
-    candidate that a search chose from the same photons, give that search's folder as `from_`.
+    `par` is a par file's path, or its text. If spinseek wrote it, the verdict also counts the
+    trials of the search that it came from.
     """
-    if str(keywords.get("par")).startswith(UNPROVEN):
-        warn(
-            "`par`: a search chose this candidate, and its trials do not count here; on the same "
-            "photons, noise would pass for a pulsar, so use `from_`"
-        )
     return _report("refine", _core.Call.refine, photons, keywords, progress)
 
 

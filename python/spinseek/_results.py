@@ -10,8 +10,6 @@ from numpy.typing import NDArray
 
 from . import _core
 
-UNPROVEN = "# The best of a search's trials, which is not significant.\n"
-
 
 def _framed(page: str) -> str:
     """A whole page for a notebook's cell, where its styles must not reach the notebook's own."""
@@ -68,7 +66,7 @@ class Fit(_Record):
 
 
 class Candidate(_Record):
-    """One candidate as the search left it, in its keywords' units. What it lacks is None."""
+    """One candidate, with its one solution, in its keywords' units. What it lacks is None."""
 
     f0: float
     f1: float
@@ -84,6 +82,10 @@ class Candidate(_Record):
     false_alarm_probability: float | None = None
     log10_false_alarm_probability: float | None = None
     significant: bool
+    known_pulsar: str | None
+    """The name of the catalogued pulsar that has its spin and place."""
+    neighbour: bool
+    """Whether it lies outside the source's error region."""
     coherence: float | None = None
     f2: float | None = None
     ecc: float | None = None
@@ -99,7 +101,7 @@ class Candidate(_Record):
 
     def __init__(self, values: dict[str, Any], par: str, fit: Fit | None) -> None:
         super().__init__(values)
-        self.par = par if self.significant else UNPROVEN + par
+        self.par = par
         self.fit = fit
 
     def __repr__(self) -> str:
@@ -135,11 +137,13 @@ class Region(_Record):
 class Result(_Record):
     """What `search` or `refine` found, as in result.json. A notebook shows its report."""
 
-    verdict: Literal["pulsar", "unexplained", "nothing"]
+    verdict: Literal["pulsar", "neighbour", "waiting", "unexplained", "nothing"]
     candidates: list[Candidate]
     """The best first."""
     upper_limit: dict[str, float | None] | None
     """Pulsed fractions by the pulse's shape, if the verdict is 'nothing'."""
+    box: dict[str, Any]
+    """Every range that was searched, defaults included."""
     search_id: str
     units: int
     missing_units: list[list[int]]
@@ -170,7 +174,7 @@ class Result(_Record):
             self.candidates.append(
                 Candidate(values, report.par(index), Fit(json.loads(fit)) if fit else None)
             )
-        self.summary, self.html, self._table = report.summary, report.page, report.table
+        self.html, self._table = report.page, report.table
 
     def to_numpy(self) -> NDArray[np.void]:
         """The candidates' numbers, as a structured array with NaN for what one lacks."""
@@ -224,7 +228,9 @@ class Plan(_Record):
             searched = sum(region.plan is not None for region in self.regions)
             depth = f"{searched} of {len(self.regions)} regions"
         else:
-            depth = f"window {self.window:.0f} s; pulsed fraction found: {formatted(self.sensitivity)}"
+            depth = (
+                f"window {self.window:.0f} s; pulsed fraction found: {formatted(self.sensitivity)}"
+            )
         return f"<Plan: {depth}; work units: {self.units}; seconds: {formatted(self.seconds)}>"
 
 

@@ -115,8 +115,8 @@ TEST_CASE("two searches run in one process, a third is cancelled, and nothing is
   CHECK(printed == "");
 
   REQUIRE(first.findings.detected());
-  CHECK(first.models.at(0).spin.at(0) == doctest::Approx(kSpin).epsilon(1e-8));
-  CHECK(first.fits.at(0).h > 100);
+  CHECK(first.solutions.at(0).model.spin.at(0) == doctest::Approx(kSpin).epsilon(1e-8));
+  CHECK(first.solutions.at(0).fit.value().h > 100);
   CHECK(second.json == first.json);
   CHECK(read_file(folder / "second/result.json", 1 << 20) == first.json);
   CHECK(read_file(folder / "second/report.html", 1 << 24) == first.page);
@@ -166,7 +166,7 @@ TEST_CASE("units that are planned in memory merge to what a search gives") {
   const auto merged = std::get<Report>(api::merge(merging, deaf));
   CHECK(merged.json == api::search(request, deaf).json);
 
-  const LastFit& fit = merged.fits.at(0);
+  const LastFit& fit = merged.solutions.at(0).fit.value();
   const api::Fold folded =
       api::fold({request.photons, folder / "merged/candidate-1.par", {}, {}, {}}, deaf);
   CHECK(folded.test.h == doctest::Approx(fit.h).epsilon(0.01));

@@ -16,7 +16,7 @@ SourceOutcome outcome_among(std::size_t sources, double log10_chance) {
   best.log10_false_alarm = log10_chance;
   best.significant = true;
   SourceOutcome outcome{"A", "sources/A"};
-  outcome.take(result_json(findings), "A pulsar.", sources);
+  outcome.take(result_json(Judge(std::nullopt).judge(findings, 0)), sources);
   return outcome;
 }
 

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "app/fit/spin_fraction.h"
 #include "app/photons/statistics.h"
 #include "app/timing/par_file.h"
 #include "tests/support/scene.h"
@@ -130,13 +131,28 @@ TEST_CASE("where phase is lost, START and FINISH say so") {
   CHECK(fit.warnings.size() == 1);
 }
 
-TEST_CASE("a multiple or a fraction of the spin is noticed") {
+TEST_CASE("only a fraction that is the true spin has power in its other harmonics") {
   const Scene scene;
   const PhotonList list = photons_of(scene, scene.model(kYoung));
-  for (const double ratio : {0.5, 1.0, 2.0, 3.0}) {
-    const LastFit fit = fitted(scene, list, {kYoung[kF0] * ratio, kYoung[kF1] * ratio});
-    CHECK(fit.likelier_spin_ratio == doctest::Approx(1 / ratio));
+  const UnitPhotons photons(list, scene.known().position);
+  for (const int n : {2, 3, 5}) {
+    CHECK(spin_fraction(scene.model(kYoung), n, photons).h < 20);
+    CHECK(spin_fraction(at_spin_ratio(scene.model(kYoung), n), n, photons).h > 100);
   }
+}
+
+TEST_CASE("a fit at twice the spin is halved across a glitch") {
+  const Scene scene;
+  TimingModel truth = scene.model(kYoung);
+  truth.glitches.push_back({Mjd{55650, 0}, {0.4, 3e-6}});
+  const PhotonList list = photons_of(scene, truth);
+  const UnitPhotons photons(list, scene.known().position);
+  Box box{};
+  box[kF1] = {4 * kYoung[kF1], 0};
+  const FitStart start = fit_start(at_spin_ratio(scene.model(kYoung), 2), {}, box);
+  const LastFit twice = last_fit(start, photons);
+  const TimingModel halved = spin_fraction(twice.model, 2, photons).model;
+  check_timed(fit_at_other_spin(start, twice, halved, photons), list, truth);
 }
 
 TEST_CASE("uncertainties match the scatter of the fits") {

@@ -107,7 +107,7 @@ def test_known_answers_and_released_files(other, tmp_path):
     other("selftest", "--backend=cpu")
     for sample in SAMPLES.glob("*.wu"):
         out = tmp_path / sample.stem
-        shutil.copy(sample.with_suffix(".checkpoint"), f"{out}.checkpoint")
+        shutil.copy(sample.with_suffix(".1.checkpoint"), f"{out}.checkpoint")
         assert "resuming from" in other("crunch", sample, "--out", out, "--backend=cpu")
         assert out.read_bytes() == sample.with_suffix(".result").read_bytes()
 

@@ -39,6 +39,14 @@ constexpr std::array<Shape, kPsfTypes> kShapes = {{
 
 }  // namespace
 
+// The constants are fitted to the offsets of known pulsars from their sources in 4FGL.
+double lat_error_arcseconds(double squared_weights) {
+  constexpr double kSystematic = 40;
+  constexpr double kOfOnePhoton = 4000;
+  constexpr double kLargest = 600;
+  return std::min(std::hypot(kSystematic, kOfOnePhoton / std::sqrt(squared_weights)), kLargest);
+}
+
 PsfType psf_type_of(std::uint32_t event_type) {
   for (int quartile = 0; quartile < 4; ++quartile) {
     if ((event_type & 4U << quartile) != 0) return static_cast<PsfType>(quartile);

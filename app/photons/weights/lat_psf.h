@@ -13,6 +13,10 @@ inline constexpr int kPsfTypes = 7;
 // Decodes the flags in an FT1 file's EVENT_TYPE.
 PsfType psf_type_of(std::uint32_t event_type);
 
+// Returns the radius of a circle about a catalogue's position that holds the source about nineteen
+// times in twenty, for photons with this Σw².
+double lat_error_arcseconds(double squared_weights);
+
 // These are the logarithms of factors on the SOURCE class's PSF.
 struct PsfTuning {
   double log_width = 0;      // scales the width that shrinks with energy

@@ -1,3 +1,4 @@
+#include "app/photons/catalogue.h"
 #include "app/photons/weights/weighting.h"
 
 #include <algorithm>
@@ -86,6 +87,45 @@ bool could_be_weights(FitsFile& fits, const FitsColumn& column, EventFile& file)
   return false;
 }
 
+// A name cuts its coordinates short, and one with a B gives them for 1950.
+double reach_of_name(const std::string& upper) {
+  constexpr double kErrorCircleDegrees = 0.2;
+  return kErrorCircleDegrees + (!has_any(upper, "J") ? 1.2 : has_any(upper, ".") ? 0.03 : 0.26);
+}
+
+// gtsrcprob writes a column for each source of its model. This keeps the one that is named for the
+// source's own place, and failing that, drops those of its neighbours.
+void keep_own_column(const SkyPosition& source, EventFile& file) {
+  std::map<double, std::string> own;
+  std::vector<std::string> unplaced;
+  std::vector<std::string> neighbours;
+  for (const std::string& name : file.weight_columns) {
+    const std::optional<SkyPosition> place = place_in_name(name);
+    if (!place) {
+      unplaced.push_back(name);
+    } else if (const double degrees = separation_degrees(*place, source);
+               degrees < reach_of_name(upper_case(name))) {
+      own.emplace(degrees, name);
+    } else {
+      neighbours.push_back(name);
+    }
+  }
+  // Several names for one place, as for two models of a source, leave the choice to the user.
+  if (!own.empty()) {
+    std::erase_if(file.weight_columns, [&](const std::string& name) {
+      const std::optional<SkyPosition> place = place_in_name(name);
+      return !place || separation_degrees(*place, source) != own.begin()->first;
+    });
+    return;
+  }
+  file.weight_columns = unplaced;
+  if (!unplaced.empty() || neighbours.empty()) return;
+  file.warnings.push_back(
+      fmt::format("its weights in {} are for {} elsewhere in the sky, so they are not used; "
+                  "`weights` can name a column",
+                  listed(neighbours), neighbours.size() > 1 ? "sources" : "a source"));
+}
+
 }  // namespace
 
 void find_weight_columns(FitsFile& fits, const WeightChoice& choice, EventFile& file) {
@@ -100,6 +140,11 @@ void find_weight_columns(FitsFile& fits, const WeightChoice& choice, EventFile& 
     for (const FitsColumn& column : fits.columns()) {
       if (could_be_weights(fits, column, file)) file.weight_columns.push_back(column.name);
     }
+    file.has_source_columns = std::ranges::any_of(file.weight_columns, [](const std::string& name) {
+      return place_in_name(name).has_value();
+    });
+    if (const auto source = choice.source ? choice.source : file.centre)
+      keep_own_column(*source, file);
   }
 }
 

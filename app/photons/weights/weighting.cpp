@@ -92,7 +92,8 @@ Weighting assign_weights(EventFile& file, const ReadOptions& options,
 }
 
 Weighting finish_fit(std::span<Event> events, const ReadOptions& options, const SkyPosition& source,
-                     const std::string& name) {
+                     const PhotonOrigin& origin) {
+  const std::string& name = origin.name;
   std::vector<CatalogueSource> catalogue;
   if (const auto& path = options.catalogue) {
     catalogue = with_file_name(*path, [&] { return read_catalogue(*path); });
@@ -108,6 +109,11 @@ Weighting finish_fit(std::span<Event> events, const ReadOptions& options, const 
     return set_psf_weights(events, sky_axes(source).toward, kDefaultPsfMu);
   }
   constexpr double kFaintSigmas = 3;
+  // A file with a neighbour's weights has often been cut by them, which the fit cannot model.
+  if (fit.sigmas < kFaintSigmas && origin.has_source_columns && !options.weights) {
+    for (Event& event : events) event.weight = 1;
+    return {WeightSource::none, "no weights, since a fit shows no clear source"};
+  }
   if (fit.sigmas < kFaintSigmas) {
     log::warning(
         "{}: its photons show no clear source at RA {:.4f}, Dec {:.4f}, so the weights are for a "

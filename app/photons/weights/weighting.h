@@ -26,9 +26,9 @@ struct Weighting {
 Weighting assign_weights(EventFile& file, const ReadOptions& options,
                          const std::optional<SkyPosition>& source);
 
-// Where no fit is possible and none was asked for, gives psf weights with a warning. Messages carry
-// `name`. Throws InputError.
+// Where no fit is possible and none was asked for, gives psf weights with a warning. Throws
+// InputError.
 Weighting finish_fit(std::span<Event> events, const ReadOptions& options, const SkyPosition& source,
-                     const std::string& name);
+                     const PhotonOrigin& origin);
 
 }  // namespace spinseek

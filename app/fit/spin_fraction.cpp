@@ -1,0 +1,66 @@
+#include "app/fit/spin_fraction.h"
+
+#include <Eigen/Cholesky>
+#include <cmath>
+#include <complex>
+
+#include "app/fit/matrices.h"
+#include "app/timing/unsteady_terms.h"
+#include "base/stop_point.h"
+
+namespace spinseek {
+namespace {
+
+// A bright narrow peak, dealt at random into n peaks, gives nearly the same noise to many
+// harmonics, and a plain H would count it many times. So the sums of sines and cosines are whitened
+// by their own covariance, in the order of their harmonics.
+double h_of_other_harmonics(const TimingModel& model, int n, const UnitPhotons& photons) {
+  constexpr Index kTestedHarmonics = 10;
+  stop_point();
+  const std::vector<double> turns = photons.turns(model);
+  MatrixXd terms(2 * kTestedHarmonics, std::ssize(turns));
+  for (Index j = 0; j < terms.cols(); ++j) {
+    const auto turn = std::polar(1.0, kRadiansPerTurn * fraction_of_turn(turns[j]));
+    std::complex<double> term = photons.weights()[j];
+    for (Index harmonic = 1, row = 0; row < terms.rows(); ++harmonic) {
+      term *= turn;
+      if (harmonic % n == 0) continue;
+      terms(row++, j) = term.real();
+      terms(row++, j) = term.imag();
+    }
+  }
+  MatrixXd covariance = terms * terms.transpose();
+  covariance.diagonal().array() += 1e-3 * covariance.diagonal().mean() + 1e-300;
+  const VectorXd whitened = covariance.llt().matrixL().solve(terms.rowwise().sum());
+  double h = 0;
+  for (Index m = 1; m <= kTestedHarmonics; ++m) {
+    h = std::max(h, whitened.head(2 * m).squaredNorm() - 4 * static_cast<double>(m - 1));
+  }
+  return h;
+}
+
+}  // namespace
+
+TimingModel at_spin_ratio(const TimingModel& model, double ratio) {
+  return with_spin(model, ratio * model.spin[0], ratio * model.f1());
+}
+
+// A glitch's step in phase is known only to whole turns of the faster spin, so each takes the best
+// of its n values, and those trials are paid for.
+SpinFraction spin_fraction(const TimingModel& model, int n, const UnitPhotons& photons) {
+  constexpr double kHPerNat = 2.5;
+  SpinFraction best{at_spin_ratio(model, 1.0 / n)};
+  best.h = h_of_other_harmonics(best.model, n, photons);
+  for (std::size_t g = 0; g < model.glitches.size(); ++g) {
+    TimingModel tried = best.model;
+    for (int step = 1; step < n; ++step) {
+      tried.glitches[g].steps[0] += 1.0 / n;
+      if (const double h = h_of_other_harmonics(tried, n, photons); h > best.h) best = {tried, h};
+    }
+  }
+  best.h =
+      std::max(best.h - kHPerNat * std::log(n) * static_cast<double>(model.glitches.size()), 0.0);
+  return best;
+}
+
+}  // namespace spinseek
