@@ -89,8 +89,7 @@ std::vector<Injections> inject(const InjectRequest& request, Observer& observer)
                                .visible_fraction = request.visible_fraction,
                                .pulsars = {}};
   const PhotonList noise = spinseek::simulate(observation);
-  const Target target =
-      target_of(request.box, known, noise, LeftOut::zero, UnsteadyTerms::left_out);
+  const Target target = target_of(request.box, known, noise, LeftOut{}, UnsteadyTerms::left_out);
   if (target.request.bank_file || target.request.max_companion_solar_masses) {
     throw InputError(
         "pulsars are injected all over a box, so `bank` and `max_companion_mass` do not apply");

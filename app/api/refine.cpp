@@ -165,8 +165,7 @@ Refinement refine_origin(const Origin& origin, const RefineRequest& request,
     return refine_box({origin.par_text, photons, origin.start.freedoms, widths}, photons,
                       request.budget);
   }
-  return refine_candidate(origin.search->candidates[0], origin.search->search, origin.start,
-                          photons, widths, request.budget);
+  return refine_candidate(origin.search->search, origin.start, photons, widths, request.budget);
 }
 
 void search_about(Origin& origin, const RefineRequest& request, const PhotonList& list,

@@ -54,7 +54,7 @@ struct Cell {
   VectorXd at;  // in σ along each axis
 };
 
-// Returns the best cell of each of the best rows, by a binned H = max over m of Z² − 4(m − 1).
+// Returns the best peaks along the rows, by a binned H = max over m of Z² − 4(m − 1).
 std::vector<Cell> scan(const ScanGrid& grid, const VectorXd& turns, const VectorXd& weights,
                        const MatrixXd& shapes) {
   constexpr int kTableBits = 10;
@@ -67,28 +67,33 @@ std::vector<Cell> scan(const ScanGrid& grid, const VectorXd& turns, const Vector
 
   BinnedSpectrum spectrum(shapes.col(0) * grid.steps[0], grid.bins);
   std::vector<float> sums(2 * grid.reach + 1);
+  std::vector<float> highest(sums.size());
   std::vector<Cell> best;
   for (Index row = 0; row < grid.rows.cols(); ++row) {
     stop_point();
     const std::vector<std::uint32_t> phases =
         wrapped(turns + shapes.rightCols(grid.rows.rows()) * grid.rows.col(row));
     std::ranges::fill(sums, 4);
-    float highest = 0;
-    int highest_step = 0;
     for (int harmonic = 1; harmonic <= grid.harmonics; ++harmonic) {
       spectrum.transform(
           [&](Index j) { return scaled[j] * table[(phases[j] * harmonic) >> (32 - kTableBits)]; });
       for (int step = -grid.reach; step <= grid.reach; ++step) {
         const float h = sums[step + grid.reach] += spectrum.power(step * harmonic) - 4;
-        if (h > highest) std::tie(highest, highest_step) = std::pair(h, step);
+        highest[step + grid.reach] = harmonic == 1 ? h : std::max(highest[step + grid.reach], h);
       }
     }
-    if (best.size() == kClimbed && highest <= best.back().h) continue;
-    Cell cell{highest, VectorXd(grid.steps.size())};
-    cell.at[0] = highest_step * grid.steps[0];
-    cell.at.tail(grid.rows.rows()) = grid.rows.col(row);
-    best.insert(std::ranges::upper_bound(best, cell.h, std::greater(), &Cell::h), cell);
-    if (best.size() > kClimbed) best.pop_back();
+    for (std::size_t i = 0; i < highest.size(); ++i) {
+      if (best.size() == kClimbed && highest[i] <= best.back().h) continue;
+      if ((i > 0 && highest[i - 1] > highest[i]) ||
+          (i + 1 < highest.size() && highest[i + 1] > highest[i])) {
+        continue;
+      }
+      Cell cell{highest[i], VectorXd(grid.steps.size())};
+      cell.at[0] = (static_cast<double>(i) - grid.reach) * grid.steps[0];
+      cell.at.tail(grid.rows.rows()) = grid.rows.col(row);
+      best.insert(std::ranges::upper_bound(best, cell.h, std::greater(), &Cell::h), cell);
+      if (best.size() > kClimbed) best.pop_back();
+    }
   }
   return best;
 }
@@ -112,7 +117,8 @@ double half_steps_in_ball(const ScanGrid& grid, Index axis, double room) {
   return count;
 }
 
-Cell climbed(Cell cell, const ScanGrid& grid, const Folded& folded, const MatrixXd& shapes) {
+Cell climbed(Cell cell, const ScanGrid& grid, const Folded& folded, const MatrixXd& shapes,
+             double share_of_step) {
   const auto h_at = [&](const VectorXd& at) {
     return h_test(span_of(vector_of(folded.phase_turns) + shapes * at), folded.weights).h;
   };
@@ -121,9 +127,9 @@ Cell climbed(Cell cell, const ScanGrid& grid, const Folded& folded, const Matrix
     stop_point();
     better = false;
     for (Index axis = 0; axis < cell.at.size(); ++axis) {
-      for (const double half_step : {0.5, -0.5}) {
+      for (const double move : {share_of_step, -share_of_step}) {
         Cell next = cell;
-        next.at[axis] += half_step * grid.steps[axis];
+        next.at[axis] += move * grid.steps[axis];
         if (!is_inside(grid, next.at)) continue;
         next.h = h_at(next.at);
         if (!(next.h > cell.h + 1e-6)) continue;
@@ -140,7 +146,7 @@ Cell climbed(Cell cell, const ScanGrid& grid, const Folded& folded, const Matrix
 
 std::optional<CoherentPeak> coherent_search(const Folded& folded,
                                             const std::vector<std::vector<double>>& shifts,
-                                            double seconds) {
+                                            double seconds, Climb climb) {
   const VectorXd weights = vector_of(folded.weights);
   const VectorXd shares = weights.cwiseAbs2() / weights.squaredNorm();
   MatrixXd slopes(weights.size(), shifts.size());
@@ -166,7 +172,9 @@ std::optional<CoherentPeak> coherent_search(const Folded& folded,
     Cell best{-1, {}};
     for (const Cell& cell : scan(*grid, turns(heavy), weights(heavy), shapes(heavy, Eigen::all))) {
       if (cell.h < best.h / 2) break;
-      Cell top = climbed(cell, *grid, folded, shapes);
+      Cell top = climbed(cell, *grid, folded, shapes, 0.5);
+      for (double share = 0.25; climb == Climb::to_the_top && share > 0.02; share /= 2)
+        top = climbed(top, *grid, folded, shapes, share);
       if (top.h > best.h) best = std::move(top);
     }
     const VectorXd sigmas = axes * best.at;

@@ -16,10 +16,14 @@ struct CoherentPeak {
   double radius_sigmas = 0;
 };
 
+// The best cells climb on a lattice whose points `trials` counts. To tell peaks of like height
+// apart, they can go on to their very tops, and that count then does not hold.
+enum class Climb { on_lattice, to_the_top };
+
 // shifts[i][j] is what 1σ of term i adds to photon j's phase. It takes as many harmonics as about
 // `seconds` of a core allow, and gives nothing if even one is too many.
 std::optional<CoherentPeak> coherent_search(const Folded& folded,
                                             const std::vector<std::vector<double>>& shifts,
-                                            double seconds);
+                                            double seconds, Climb climb = Climb::on_lattice);
 
 }  // namespace spinseek

@@ -11,7 +11,6 @@ namespace spinseek {
 namespace {
 
 constexpr u32 kPlanFormat = 1;
-constexpr u32 kSummaryFormat = 3;  // Earlier files do not give theirs.
 
 // The a1, fb and tasc of each row of a bank file.
 using Rows = std::vector<std::array<double, 3>>;
@@ -59,17 +58,18 @@ void check_bands(const PlanUnits& units) {
 
 }  // namespace
 
-PlanSummary summary_of(const Plan& plan) {
+PlanSummary summary_of(const Plan& plan, std::optional<double> default_sky_radius) {
   const SearchInfo& search = plan.search();
   const SearchSummary& summary = search.summary;
   nlohmann::ordered_json json = {{"search_id", format_id(search.id)},
                                  {"scoring", kScoringVersion},
-                                 {"format", kSummaryFormat},
                                  {"units", search.unit_count},
                                  {"photons", summary.photons},
                                  {"screened_photons", summary.screened_photons},
                                  {"pairs", static_cast<u64>(plan.layout().shape.pairs)}};
   for_each_setting([&](const char* name, auto value) { json[name] = value; }, plan.depth());
+  json["default_sky_radius"] = nullptr;
+  if (default_sky_radius) json["default_sky_radius"] = *default_sky_radius;
   json["bands"] = plan.layout().bands.size();
   json["trials"] = std::round(summary.trials);
   json["cells"] = std::round(summary.cells);
@@ -87,7 +87,10 @@ PlanSummary parse_plan_summary(std::string_view text) {
     const auto json = nlohmann::ordered_json::parse(text);
     const auto count = [](double value) { return Range{1, 4e9}.holds(value) ? u32(value) : 0; };
     summary.id = std::stoull(json.at("search_id").get<std::string>(), nullptr, 16);
-    summary.has_likely_defaults = json.contains("format");
+    summary.has_defaults = json.contains("default_sky_radius");
+    if (summary.has_defaults && !json["default_sky_radius"].is_null())
+      summary.default_sky_radius =
+          std::clamp(json["default_sky_radius"].get<double>(), 0.0, 3600.0);
     summary.scoring = count(json.value("scoring", 1.0));
     for_each_setting(
         [&]<class T>(const char* name, std::optional<T>& setting) {

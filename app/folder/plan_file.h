@@ -14,12 +14,13 @@ struct PlanSummary {
   u64 id = 0;
   u32 scoring = 0;
   u32 units = 0;
-  GivenDepth depth;                 // A plan of an earlier scoring may lack some of the settings.
-  std::string json;                 // the whole file
-  bool has_likely_defaults = true;  // as every plan has from release 0.3 on
+  GivenDepth depth;          // A plan of an earlier scoring may lack some of the settings.
+  std::string json;          // the whole file
+  bool has_defaults = true;  // Before release 0.3, what a box left out was zero.
+  std::optional<double> default_sky_radius{};  // in arcseconds, if the planner chose it
 };
 
-PlanSummary summary_of(const Plan& plan);
+PlanSummary summary_of(const Plan& plan, std::optional<double> default_sky_radius = {});
 
 // Throws InputError.
 PlanSummary parse_plan_summary(std::string_view json);

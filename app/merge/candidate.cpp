@@ -192,8 +192,8 @@ bool stands_out(const Candidate& candidate, const SearchSummary& search) {
   return exceeds(candidate, kFarAboveNoise * highest_noise(search) + 2, search);
 }
 
-bool is_promising(const Candidate& candidate, const SearchSummary& search) {
-  return candidate.is_semicoherent() || exceeds(candidate, highest_noise(search), search);
+bool is_promising(const Candidate& candidate, const SearchSummary& search, double share) {
+  return candidate.is_semicoherent() || exceeds(candidate, share * highest_noise(search), search);
 }
 
 void rank(std::vector<Candidate>& candidates) {

@@ -42,9 +42,9 @@ std::vector<Candidate> candidates_of(const Result& result);
 // Whether its S is far above noise, and above what the photons' own time structure explains.
 bool stands_out(const Candidate& candidate, const SearchSummary& search);
 
-// Whether it is worth refining, though it is not significant: noise seldom gives its S in the
-// screen, or the S that it reached at a longer window.
-bool is_promising(const Candidate& candidate, const SearchSummary& search);
+// Whether it is worth refining, though it is not significant: noise seldom gives the S that it
+// reached at a longer window, or its S in the screen is over this share of what noise seldom gives.
+bool is_promising(const Candidate& candidate, const SearchSummary& search, double share = 1);
 // The significant ones come first, by H. Those that were promising at a longer window follow, and
 // then the others, each by S. Ties go to the earlier unit.
 void rank(std::vector<Candidate>& candidates);

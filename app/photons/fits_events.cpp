@@ -224,14 +224,10 @@ class EventColumns {
 };
 
 void want_lat_columns(const FitsFile& fits, EventFile& file, EventColumns& columns) {
-  // In Pass 6, EVENT_CLASS is a level and not flags. Such files may not say which pass they are,
-  // but only Pass 8 has EVENT_TYPE.
   const std::string pass = fits.text("PASS_VER");
-  const bool is_pass_8 =
-      pass.starts_with("P8") || (!pass.starts_with("P6") && !pass.starts_with("P7") &&
-                                 fits.flags_column("EVENT_TYPE") != nullptr);
   file.has_event_class =
-      is_pass_8 && columns.want(fits.flags_column("EVENT_CLASS"), [](Event& event, double value) {
+      !pass.starts_with("P6") && !pass.starts_with("P7") &&
+      columns.want(fits.flags_column("EVENT_CLASS"), [](Event& event, double value) {
         event.event_class = static_cast<std::uint16_t>(flags_of(value));
       });
   const bool has_type = columns.want(
@@ -241,6 +237,14 @@ void want_lat_columns(const FitsFile& fits, EventFile& file, EventColumns& colum
   columns.want(fits.column("CONVERSION_TYPE"), [](Event& event, double value) {
     event.psf_type = value == 0 ? PsfType::front : value == 1 ? PsfType::back : PsfType::any;
   });
+}
+
+// In Pass 6, whose files may not name their pass, EVENT_CLASS is a small number and not flags.
+bool has_class_levels(const FitsFile& fits, const EventFile& file) {
+  constexpr std::uint16_t kHighestLevel = 10;
+  return !fits.text("PASS_VER").starts_with("P8") && fits.flags_column("EVENT_TYPE") == nullptr &&
+         std::ranges::all_of(file.events,
+                             [](const Event& event) { return event.event_class <= kHighestLevel; });
 }
 
 }  // namespace
@@ -294,6 +298,7 @@ EventFile read_fits_events(FitsFile& fits, const WeightChoice& weights) {
       like.add_detector(fingerprint(fits.text(keyword)));
   }
   file.events = columns.read(clock, like);
+  if (file.has_event_class && has_class_levels(fits, file)) file.has_event_class = false;
   warn_of_leap_seconds(clock, file);
   return file;
 }

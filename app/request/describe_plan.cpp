@@ -19,8 +19,7 @@ void tell_how_to_repeat(const Plan& plan, const PlanRequest& request, const Targ
     flags += fmt::format(" `units` {}", plan.least_units());
   const Box& box = plan.search().box;
   if (target.has_likely_f1) flags += fmt::format(" `f1`={}:0", box[kF1].low);
-  if (target.has_likely_sky)
-    flags += fmt::format(" `sky_radius` {:.0f}", box[kEast].high / kRadiansPerDegree * 3600);
+  if (target.likely_sky_radius) flags += fmt::format(" `sky_radius` {}", *target.likely_sky_radius);
   if (!flags.empty()) log::info("to repeat this choice, replace `budget` by:{}", flags);
 }
 

@@ -51,6 +51,14 @@ struct Planner {
                        promised);
     }
     if (!here && !(search.regions && runs_at_once())) here = measure_speed(machine.backend(), plan);
+    const bool has_default_time = !request.budget && !request.box.depth.window;
+    if (has_default_time && runs_at_once() &&
+        plan.seconds(here.value()) > 4 * kDefaultCoreSeconds) {
+      throw InputError(
+          "even the quickest useful search of this box takes {}, and the limit with no `budget` is "
+          "{}; give one, or narrow the box",
+          format_duration(plan.seconds(*here)), format_duration(4 * kDefaultCoreSeconds));
+    }
     if (search.regions) {
       log::info("region {} of {}: {}; window {:.3g} s; sensitivity {} for one narrow peak",
                 search.plans.size() + 1, search.regions->searched(),
@@ -60,9 +68,10 @@ struct Planner {
       describe_plan(plan, request, target, here.value());
     }
     const UpperLimit limit = upper_limit(plan.search());
-    can_find |= (limit.part ? limit.part->fractions : limit.whole).narrow <= 1;
+    can_find |= (limit.part ? limit.part->fractions : limit.whole).narrow <= 1 ||
+                !source.photons.weights_are_probabilities();
     search.seconds_here.push_back(here ? plan.seconds(*here) : 0);
-    search.plans.push_back({folder, summary_of(plan), plan.units()});
+    search.plans.push_back({folder, summary_of(plan, target.likely_sky_radius), plan.units()});
     if (!folder.empty() && !matches_its_files(search.plans.back())) throw OtherSearch(folder);
   }
 

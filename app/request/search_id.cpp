@@ -46,8 +46,7 @@ void add_box(InputHash& hash, const BoxRequest& box, const Target& target) {
   if (box.par) hash.add("par", par_fingerprint(*box.par, target.known));
   hash.add("ra", box.ra);
   hash.add("dec", box.dec);
-  hash.add("sky_radius", box.sky_radius.value_or(0));
-  if (target.has_likely_sky) hash.add("likely_sky");
+  hash.add("sky_radius", box.sky_radius.value_or(target.likely_sky_radius.value_or(0)));
   hash.add("pb", box.pb);
   hash.add("a1", box.a1);
   if (box.tasc) hash.add("tasc", box.tasc->first, box.tasc->last);
@@ -93,10 +92,10 @@ u64 search_id(const PlanRequest& request, const Target& target, u64 photons, con
   hash.add("photons", photons);
 
   BoxRequest box = request.box;
+  if (target.has_likely_f1) box.f1 = target.request.box[kF1];
   for_each_setting([](const char*, auto& given, auto chosen) { given = chosen; }, box.depth, depth);
   add_box(hash, box, target);
 
-  if (target.has_likely_f1 && !box.f1) hash.add("likely_f1");
   hash.add("units", request.sizes_units_here() ? units : static_cast<u32>(request.units));
   if (request.unit_time && !request.sizes_units_here()) {
     hash.add("unit_time", *request.unit_time, request.unit_device);

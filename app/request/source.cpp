@@ -38,13 +38,13 @@ double zero_peak_hertz(const TimeStructure& structure) {
 
 // A folder goes on as it was begun, and releases before 0.3 took what was left out for zero.
 LeftOut left_out_of(const PlanRequest& request) {
-  if (request.box.depth.window) return LeftOut::zero;
-  if (!request.out) return LeftOut::likely;
+  if (request.box.depth.window) return {};
+  if (!request.out) return {true};
   for (const std::filesystem::path& folder : {*request.out, *request.out / region_place(0)}) {
-    const std::optional<PlanSummary> stored = read_plan_summary(folder);
-    if (stored && !stored->has_likely_defaults) return LeftOut::zero;
+    if (const std::optional<PlanSummary> stored = read_plan_summary(folder))
+      return {stored->has_defaults, stored->default_sky_radius};
   }
-  return LeftOut::likely;
+  return {true};
 }
 
 }  // namespace

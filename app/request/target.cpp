@@ -86,14 +86,15 @@ void put_likely_f1(const BoxRequest& asked, const PhotonList& list, Target& targ
 }
 
 void put_likely_sky(const BoxRequest& asked, const TimingModel& known, const PhotonList& list,
-                    Target& target) {
+                    const LeftOut& left_out, Target& target) {
   const bool is_stated =
       asked.sky_radius || asked.sky_ellipse || asked.source || (asked.par && known.position);
   if (is_stated || !list.is_lat || !list.needs_position()) return;
-  const double arcseconds = std::ceil(lat_error_arcseconds(sum_of_squares(weights_of(list))));
+  const double arcseconds = left_out.sky_radius.value_or(
+      std::ceil(lat_error_arcseconds(sum_of_squares(weights_of(list)))));
   const double radius = arcseconds / 3600 * kRadiansPerDegree;
   target.request.box[kEast] = target.request.box[kNorth] = {-radius, radius};
-  target.has_likely_sky = true;
+  target.likely_sky_radius = arcseconds;
   log::info(
       "searching the LAT's error circle, of {} arcseconds; if the position is better known, "
       "`sky_radius` goes deeper",
@@ -223,12 +224,12 @@ TimingModel known_before(const BoxRequest& asked) {
 }
 
 Target target_of(const BoxRequest& given, const TimingModel& known, const PhotonList& list,
-                 LeftOut left_out, UnsteadyTerms unsteady) {
+                 const LeftOut& left_out, UnsteadyTerms unsteady) {
   const BoxRequest asked = with_ranges(given);
   const Mjd middle = list.first() + (list.last() - list.first()) / 2;
   const Mjd epoch = asked.epoch.value_or(Mjd{middle.day, 0});
   Target target{known, epoch, request_of(asked, epoch)};
-  if (left_out == LeftOut::likely) put_likely_f1(asked, list, target);
+  if (left_out.is_likely) put_likely_f1(asked, list, target);
   take_spin_terms(asked, list, unsteady == UnsteadyTerms::applied, target);
   std::optional<SkyPosition>& position = target.known.position;
   if (!position)
@@ -238,7 +239,7 @@ Target target_of(const BoxRequest& given, const TimingModel& known, const Photon
     throw InputError("{}: it names no position; give `ra` and `dec`, or `par`", list.name);
   }
   if (position) check_in_field(list, *position);
-  if (position && left_out == LeftOut::likely) put_likely_sky(asked, known, list, target);
+  if (position && left_out.is_likely) put_likely_sky(asked, known, list, left_out, target);
   if (position && target.known.name.empty()) target.known.name = name_at(*position);
 
   put_orbit(asked, middle, target);

@@ -11,9 +11,9 @@ struct Target {
   TimingModel known;
   Mjd epoch;
   SearchRequest request;
-  // Whether the spin-downs and the circle of sky are the likely ones, since the box gave none.
+  // These say which likely values stand in for what the box left out.
   bool has_likely_f1 = false;
-  bool has_likely_sky = false;
+  std::optional<double> likely_sky_radius{};  // arcseconds
 };
 
 // What is known without the photons: the par file, under `ra` and `dec` or `source`.
@@ -23,10 +23,13 @@ TimingModel known_before(const BoxRequest& asked);
 enum class UnsteadyTerms { applied, left_out };
 
 // What a box's f1 and error of position stand for, if it leaves them out.
-enum class LeftOut { likely, zero };
+struct LeftOut {
+  bool is_likely = false;              // or else zero
+  std::optional<double> sky_radius{};  // as an earlier run worked it out, in arcseconds
+};
 
 // `known` is from the above. Throws InputError.
 Target target_of(const BoxRequest& given, const TimingModel& known, const PhotonList& list,
-                 LeftOut left_out, UnsteadyTerms unsteady = UnsteadyTerms::applied);
+                 const LeftOut& left_out, UnsteadyTerms unsteady = UnsteadyTerms::applied);
 
 }  // namespace spinseek

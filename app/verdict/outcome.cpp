@@ -50,6 +50,12 @@ std::pair<double, double> offset_of(const LastFit& fit, const KnownPulsar* known
   return {separation_degrees(known->position.value(), searched), known->position_error_degrees};
 }
 
+FitStart start_of(const Candidate& candidate, const SearchInfo& search,
+                  const std::optional<UnitPhotons>& photons) {
+  const FitStart start = fit_start(candidate, search);
+  return photons ? plainest_start(start, search, *photons) : start;
+}
+
 }  // namespace
 
 std::string Solution::par() const {
@@ -127,21 +133,26 @@ void Judge::refine(Candidate& candidate, SearchInfo search, double seconds) {
   Candidate peak = candidate;
   run_for_at_most(seconds, [&] {
     const Refinement found =
-        refine_candidate(candidate, search, start, photons_.value(), {}, kShareOfSearch * seconds);
+        refine_candidate(search, start, photons_.value(), {}, kShareOfSearch * seconds);
     start.guess = found.best();
     search.summary.log_coherent_trials += std::log(found.peak.trials);
     peak.take_fit(start.guess.spin[0], start.guess.f1(), found.peak.h);
     peak.judge_by_h(search.summary);
   });
   if (!peak.significant) return try_fit(candidate, search, start, end - system_clock().now());
+  start = plainest_start(start, search, photons_.value());
   solve(candidate = peak, search, start, fit_of(peak, start));
 }
 
 void Judge::refine_best(Findings& findings, double seconds) {
+  // Noise gives most searches a peak of this share, so such a peak gets little of the time.
+  constexpr double kMarginalShareOfS = 0.75;
+  const double marginal_seconds = 0.15 * seconds;
   std::size_t refined = 0;
   for (Candidate& candidate : findings.candidates) {
     const SearchInfo& search = findings.search_of(candidate);
-    if (!is_promising(candidate, search.summary)) continue;
+    if (!is_promising(candidate, search.summary, kMarginalShareOfS)) continue;
+    if (!is_promising(candidate, search.summary)) seconds = std::min(seconds, marginal_seconds);
     if (refined == 0 && stands_out(candidate, search.summary))
       seconds = std::max(seconds, kSecondsForABrightPeak);
     const Seconds start = system_clock().now();
@@ -163,7 +174,7 @@ Outcome Judge::judge(Findings findings, double refining_seconds) {
       candidate.take_fit(fit.model.spin[0], fit.model.f1(), fit.h);
     } else {
       const SearchInfo& search = findings.search_of(candidate);
-      const FitStart start = fit_start(candidate, search);
+      const FitStart start = start_of(candidate, search, photons_);
       solve(candidate, search, start, fit_of(candidate, start));
     }
   }

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "app/fit/spin_fraction.h"
+#include "app/photons/statistics.h"
+#include "app/statistics/significance.h"
 #include "app/timing/par_file.h"
 #include "base/error.h"
 #include "base/stop_point.h"
@@ -29,23 +32,93 @@ std::map<Term, double> with_cell(std::map<Term, double> widths, const SearchInfo
                                     {Term::fb0, 1}}) {
     if (freedoms[term].mode == Freedom::free) widen(term, cells);
   }
-  // A millisecond pulsar's F2 moves no phase. A cubic has about F2 T³ / 300 turns rms.
-  const double f2_turns = search.f2.width() / 2 * std::pow(span, 3) / 300;
-  if (f2_turns > kCellTurns) widen(Term::f2, std::min(windows / 2, f2_turns / kCellTurns));
+  // A cubic has F2 T³ / 127 turns rms, which is nothing in a millisecond pulsar. Most of that is a
+  // slope, which F0 must be free to take back.
+  constexpr double kF2CellsPerWindow = 1.5;
+  const double f2_turns = search.f2.width() / 2 * std::pow(span, 3) / 127;
+  if (f2_turns > kCellTurns) {
+    const double cells = std::min(kF2CellsPerWindow * windows, f2_turns / kCellTurns);
+    widen(Term::f2, cells);
+    widen(Term::f0, cells);
+  }
   return widths;
+}
+
+struct Alias {
+  TimingModel model;
+  double h = 0;
+};
+
+Alias best_alias(const TimingModel& model, const SearchInfo& search, const UnitPhotons& photons) {
+  constexpr double kSeconds = 2;
+  const Folded folded = photons.fold(model);
+  const Alias same{model, h_test(folded.phase_turns, folded.weights).h};
+  const std::vector<double>& aliases = search.summary.structure.aliases;
+  if (search.box[kF0].fixed()) return same;
+  // The search goes out to 3σ.
+  const double sigma_hertz = std::max(aliases.empty() ? 0 : std::ranges::max(aliases) / 2,
+                                      1 / search.summary.span_seconds);
+  std::vector<double> shift = folded.emitted_seconds;
+  for (double& turns : shift) turns *= sigma_hertz;
+  const std::optional<CoherentPeak> peak =
+      coherent_search(folded, {shift}, kSeconds, Climb::to_the_top);
+  if (!peak || peak->h <= same.h || std::abs(peak->sigmas[0]) * sigma_hertz > 0.1 * model.spin[0])
+    return same;
+  Alias best{model, peak->h};
+  best.model.spin[0] += peak->sigmas[0] * sigma_hertz;
+  return best;
+}
+
+// At a wrong alias of a harmonic, the spin's other harmonics do not fold, and so cannot show.
+Alias best_alias_or_fraction(const TimingModel& model, const SearchInfo& search,
+                             const UnitPhotons& photons) {
+  constexpr double kClearlyBetter = 1.3;
+  Alias best = best_alias(model, search, photons);
+  if (search.summary.structure.aliases.empty() || search.box[kF0].fixed()) return best;
+  for (const int n : {2, 3, 5}) {
+    const Alias slower = best_alias(at_spin_ratio(model, 1.0 / n), search, photons);
+    const Parameters spin{slower.model.spin[0], slower.model.f1()};
+    if (unexplained_h(slower.h, spin, search.summary) > kClearlyBetter * best.h) best = slower;
+  }
+  return best;
 }
 
 }  // namespace
 
-Refinement refine_candidate(const Candidate& candidate, const SearchInfo& search,
-                            const FitStart& start, const UnitPhotons& photons,
-                            const std::map<Term, double>& widths, double seconds) {
+FitStart plainest_start(FitStart start, const SearchInfo& search, const UnitPhotons& photons) {
+  constexpr double kLongSeconds = 1e6;
+  constexpr double kNearlyAsGood = 0.95;
+  const bool is_short =
+      search.summary.span_seconds > 0 && search.summary.span_seconds < kLongSeconds;
+  if (!is_short && search.summary.structure.aliases.empty()) return start;
+  const Alias best = best_alias_or_fraction(start.guess, search, photons);
+  // The epoch may lie far outside the photons, where an F1 that they cannot measure spoils F0.
+  if (const Range f1 = search.box[kF1]; is_short && !f1.fixed() && f1.holds(0)) {
+    TimingModel steady = start.model;
+    const auto [first, last] = std::ranges::minmax(photons.arrivals(steady));
+    add_turns(steady, first + (last - first) / 2, {0, 0, -steady.f1()});
+    if (const Alias plain = best_alias_or_fraction(steady, search, photons);
+        plain.h > kNearlyAsGood * best.h) {
+      start.freedoms[Term::f1] = {Freedom::tested};
+      return {plain.model, plain.model, start.freedoms};
+    }
+  }
+  const double ratio = 1 / std::round(start.guess.spin[0] / best.model.spin[0]);
+  start.model = at_spin_ratio(start.model, ratio);
+  start.model.spin[0] += best.model.spin[0] - ratio * start.guess.spin[0];
+  start.guess = best.model;
+  return start;
+}
+
+Refinement refine_candidate(const SearchInfo& search, const FitStart& start,
+                            const UnitPhotons& photons, const std::map<Term, double>& widths,
+                            double seconds) {
   const std::string par = format_par(start.guess);
   const auto box_at = [&](double window) {
     return RefineBox(par, photons, start.freedoms,
                      with_cell(widths, search, start.freedoms, window));
   };
-  double window = std::max(search.summary.window_seconds, candidate.coherence_seconds);
+  double window = search.summary.window_seconds;
   for (; window < search.summary.span_seconds; window *= 2) {
     stop_point();
     const RefineBox box = box_at(window);

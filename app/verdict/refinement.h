@@ -5,7 +5,7 @@
 
 #include "app/fit/coherent_search.h"
 #include "app/fit/refine_box.h"
-#include "app/merge/candidate.h"
+#include "app/space/search_info.h"
 
 namespace spinseek {
 
@@ -16,12 +16,16 @@ struct Refinement {
   TimingModel best() const { return box.start_at(peak.sigmas).guess; }
 };
 
-// Searches a candidate's cell of the screen, with F2 if the search left that open. If that takes
-// over so many seconds, it searches as much of the cell as it can. `widths` has any further terms
-// to search, as RefineBox takes them. Throws InputError.
-Refinement refine_candidate(const Candidate& candidate, const SearchInfo& search,
-                            const FitStart& start, const UnitPhotons& photons,
-                            const std::map<Term, double>& widths, double seconds);
+// Searches the screen's cell about a start's guess, with F2 if the search left that open. If that
+// takes over so many seconds, it searches as much of the cell as it can. `widths` has any further
+// terms to search, as RefineBox takes them. Throws InputError.
+Refinement refine_candidate(const SearchInfo& search, const FitStart& start,
+                            const UnitPhotons& photons, const std::map<Term, double>& widths,
+                            double seconds);
+
+// Returns a better start for the fit of photons in exposures, where gaps let many pairs of F0 and
+// F1 fold nearly as well as the true one. It takes the best alias, and F1 = 0 if that does as well.
+FitStart plainest_start(FitStart start, const SearchInfo& search, const UnitPhotons& photons);
 
 // Throws InputError if the box is too large for so many seconds.
 Refinement refine_box(RefineBox box, const UnitPhotons& photons, double seconds);

@@ -206,6 +206,8 @@ class Plan(_Record):
     mismatch: float | None = None
     band_fraction: float | None = None
     transform_size: int | None = None
+    default_sky_radius: float | None = None
+    """The error circle in arcseconds, if the planner chose it."""
     bands: int | None = None
     trials: float | None = None
     cells: float | None = None

@@ -81,6 +81,11 @@ def test_the_units_that_hold_a_pulsar_are_named(spinseek, tmp_path):
         return json.loads(done.stdout)["candidates"][0], done.stderr
 
     best, messages = merged("all")
-    alone = [n for n in range(6) if merged(f"all/unit-{n:05}.result")[0]["significant"]]
+    # Away from its unit's photons, a result is not refined.
+    (tmp_path / "apart").mkdir()
+    results = [
+        shutil.copy(path, tmp_path / "apart") for path in sorted(tmp_path.glob("all/*.result"))
+    ]
+    alone = [n for n in range(6) if merged(results[n])[0]["significant"]]
     assert best["unit"] in best["units"] and best["units"] == alone != list(range(6))
     assert "candidate 1 is in unit" in messages

@@ -7,7 +7,7 @@ import re
 import pytest
 
 F0 = "300.2:300.4"
-SPIN = ["--f1=-1e-14:0", "--harmonics", "1", "--backend", "cpu"]
+SPIN = ["--f1=-1e-14:0", "--harmonics", "1", "--sky-radius=0", "--backend", "cpu"]
 ORBITS = "--pb 0.0999998:0.1000002 --a1 0:0.05 --tasc 55499.998:55500.002".split()
 NAMED = ["--budget-device", "cpu-core"]
 

@@ -19,8 +19,8 @@ CENTRE = (150 - 235 / 3600 / math.cos(math.radians(20)), 20 - 407 / 3600)
 SOURCES = [
     ("4FGL J0959.7+1953", *CENTRE, 0.12, 0.02, 30.0, "PSR J1000+2000", ""),
     ("4FGL J0959.8+1953c", *CENTRE, 0.12, 0.02, -30.0, "Twin", ""),
-    ("4FGL J1001.0-2000e", 150.25, -20.0, NAN, NAN, NAN, "Twin", "Big Shell"),
-    ("4FGL J1100.0+0500", 165.0, 5.0, NAN, NAN, NAN, "<b>\xe9", ""),
+    ("4FGL J1001.0-2000e", 150.25, 21.0, NAN, NAN, NAN, "Twin", "Big Shell"),
+    ("4FGL J1100.0+0500", 151.0, 19.0, NAN, NAN, NAN, "<b>\xe9", ""),
 ]
 COLUMNS = "Source_Name RAJ2000 DEJ2000 Conf_95_SemiMajor Conf_95_SemiMinor Conf_95_PosAng"
 

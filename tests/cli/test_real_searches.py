@@ -16,7 +16,7 @@ def test_j0030_in_32_hertz(spinseek, data, tmp_path):
     box = ["--ra", 7.614298, "--dec", 4.861030, "--f0", "192:224", *J0030]
     (found,) = significant(spinseek, tmp_path, data / "j0030/photons_geo.fits", *box)
     assert abs(found["f0"] - 205.5306991) < 1e-7
-    assert (found["ra"], found["dec"]) == (7.614298, 4.861030)
+    assert math.hypot(found["ra"] - 7.614280, found["dec"] - 4.861029) < 0.1 / 3600
 
 
 def test_j0030_in_a_circle_of_sky(spinseek, data, tmp_path):

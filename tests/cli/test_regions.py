@@ -51,6 +51,7 @@ def test_the_regions_share_the_chance_of_a_false_alarm(spinseek, folder):
     region = result["regions"][0]
     box = ["--f0", "{}:{}".format(*region["f0"]), "--f1={}:{}".format(*region["f1"])]
     box += ["--harmonics", region["harmonic"], "--window", region["window"]]
+    box += ["--sky-radius", result["box"]["sky_radius"]]
     spinseek("search", "noise.fits", *box, *BUDGET, "--out", "alone", cwd=folder)
     spinseek("merge", "limit/region-01", "--out", "part", cwd=folder)
     raised = (
@@ -90,8 +91,6 @@ def test_planned_regions_merge_from_anywhere(spinseek, folder):
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        ("--out new", "give --f0, or a --budget"),
-        ("--out new --f0 3:4 --by-region", "--by-region: it needs a --budget"),
         ("--out new --budget 3s --window 1e5", "--window: each region"),
         ("--out new --budget 3s --population noise.fits", "noise.fits: "),
         ("--out limit --budget 3s --f0 3:4", "another search"),

@@ -79,12 +79,13 @@ def test_merge_counts_a_duplicate_once_and_lists_missing_units(spinseek, searche
     assert result["upper_limit"] is None
 
 
-def test_merge_needs_no_photons_for_result_json(spinseek, searched, tmp_path):
+def test_merge_needs_no_photons_for_a_verdict(spinseek, searched, tmp_path):
     for result in searched.glob("*.result"):
         shutil.copy(result, tmp_path)
     assert "--unit" in spinseek("merge", tmp_path, "--out", tmp_path).stderr
-    assert (tmp_path / "result.json").read_bytes() == (searched / "result.json").read_bytes()
+    assert json.loads((tmp_path / "result.json").read_text())["verdict"] == "pulsar"
     spinseek("merge", tmp_path, "--out", tmp_path, "--unit", searched / "unit-00003.wu")
+    assert (tmp_path / "result.json").read_bytes() == (searched / "result.json").read_bytes()
     assert findings_in(tmp_path / "report.html") == findings_in(searched / "report.html")
 
 
@@ -139,9 +140,9 @@ def test_a_budget_prints_flags_that_repeat_its_choice(spinseek, pulsar):
 
 
 def test_a_search_with_a_budget_resumes_with_the_same_plan(spinseek, pulsar, tmp_path):
-    command = ["search", pulsar, "--f0", "20.24:20.26", "--budget", "20s", "--out", tmp_path]
+    command = ["search", pulsar, "--f0", "20.24:20.26", "--budget", "2s", "--out", tmp_path]
     spinseek(*command)
-    assert "1 of 1" in spinseek(*command).stderr
+    assert re.search(r"resumed: (\d+) of \1 ", spinseek(*command).stderr)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ import pytest
 
 # SPINSEEK_SURVEY_SOURCES=100 runs the large survey.
 SOURCES = int(os.environ.get("SPINSEEK_SURVEY_SOURCES", "8"))
-BOX = ["--f0", "30:30.05", "--backend", "cpu"]
+BOX = ["--f0", "30:30.05", "--f1=0", "--sky-radius=0", "--backend", "cpu"]
 QUICK = [*BOX, "--window", 262144]
 PHOTONS = ["--photons", 1000, "--days", 600, "--source-fraction", 0.6]
 

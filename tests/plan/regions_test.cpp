@@ -37,14 +37,14 @@ TEST_CASE("a table of pulsars is read however it was saved") {
                            "\xEF\xBB\xBF"
                            "F1 (Hz/s);F0 (Hz)\r\n-2,0e-13;4,5\r\n;300\r\n",
                            "# of 2026\n# f0 f1\n4.5 -2e-13\n300 *\n"}) {
-    const std::vector<KnownPulsar> pulsars = parse_pulsars(text);
+    const std::vector<KnownPulsar> pulsars = fit_population(parse_pulsars(text)).pulsars;
     REQUIRE(pulsars.size() == 1);
     CHECK(pulsars[0].f0 == 4.5);
     CHECK(pulsars[0].f1 == -2e-13);
   }
   for (const char* text :
        {"", "p0,p1\n0.2,1e-14\n", "f0,f1\n4.5\n", "f0,f1\n4.5,-20\n", "f0,f1\n4,0\n"})
-    CHECK_THROWS_AS(parse_pulsars(text), InputError);
+    CHECK_THROWS_AS(fit_population(parse_pulsars(text)), InputError);
 }
 
 TEST_CASE("every signal of a box is in one region, and the budget is shared out") {

@@ -82,8 +82,7 @@ def test_noise_gives_a_limit_and_nothing_is_written(tmp_path, monkeypatch):
     assert found.verdict == "nothing" and 0 < found.upper_limit["narrow"] < 1
     assert found.candidates[0].fit is None
     assert os.listdir() == []
-    with pytest.raises(sk.SpinseekWarning, match="its trials do not count"):
-        sk.refine(noise, par=found.candidates[0].par)
+    assert sk.refine(noise, par=found.candidates[0].par, free="f0").verdict == "nothing"
 
 
 def test_fold_gives_what_the_command_gives(spinseek, file, tmp_path):

@@ -36,13 +36,16 @@ def run(program: Program, seed: int, random: Random) -> Record | None:
     if kind == "lat":
         if not program.lat:
             return None
-        place = f"--ra {random.uniform(0, 360)} --dec {random.uniform(-70, 70)}"
+        ra, dec = (middle + random.uniform(-0.1, 0.1) for middle in program.lat_centre)
+        place = f"--ra {ra} --dec {dec}"
         photons = [str(program.lat), "--min-weight", str(log_uniform(random, 0.02, 0.5))]
         box = f"{place} {long_box(random, LAT_SPAN)}"
     else:
         seen = KINDS[kind](random)
         photons = seen.save(seen.times(random), program.folder / "photons.txt")
         box = long_box(random, seen.span) if kind == "survey" else short_box(random, seen)
+    if random.random() < 0.3:
+        box = " ".join(word for word in box.split() if not word.startswith("--f1="))
     result = program.search(photons, f"{box} {within(0.3)}")
     if "error" in result:
         return {"kind": kind, **result}

@@ -3,6 +3,7 @@
 import json
 import subprocess
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,6 +17,13 @@ class Program:
     flags: list[str]  # for every search
     folder: Path  # for photon files
     lat: Path | None = None
+
+    @cached_property
+    def lat_centre(self) -> tuple[float, float]:
+        command = [str(self.path), "inspect", str(self.lat), "--json"]
+        done = subprocess.run(command, capture_output=True, check=True)
+        (file,) = json.loads(done.stdout)["files"]
+        return file["ra"], file["dec"]
 
     def search(self, photons: list[str], flags: str) -> Record:
         """Returns the `flags` with result.json, or with the `error` if the search fails."""
