@@ -146,7 +146,7 @@ void bind_results(nb::module_& module) {
       .def("weights", [](const Fold& f) { return array_of(f.folded.weights); })
       .def("rows", [](const Fold& f) { return array_of(f.rows); })
       .def("page", [](const Fold& f) {
-        return text(without_gil([&] { return fold_page(f.model, f.folded); }));
+        return text(without_gil([&] { return fold_page(f.model, f.folded, f.log_trials); }));
       });
 
   nb::class_<Simulated>(module, "Simulated")

@@ -4,11 +4,13 @@
 #include <limits>
 #include <numeric>
 
+#include "app/folder/plan_folder.h"
 #include "app/photons/fits_output.h"
 #include "app/report/page.h"
 #include "app/table/unpack.h"
 #include "app/timing/par_file.h"
 #include "base/checks.h"
+#include "base/files.h"
 #include "base/outputs.h"
 
 namespace spinseek::api {
@@ -63,6 +65,7 @@ Fold fold(const FoldRequest& request, Observer& observer) {
 
   Fold done;
   done.model = model;
+  if (is_there(request.par)) done.log_trials = log_trials_in(read_file(request.par, kMaxParBytes));
   const Folded& folded = done.folded = spinseek::fold(list, model);
   for (const ObservedPhoton& photon : list.photons) done.rows.push_back(photon.row);
   done.test = h_test(folded.phase_turns, folded.weights);
@@ -77,7 +80,7 @@ Fold fold(const FoldRequest& request, Observer& observer) {
     write_output(*request.phases,
                  copies_fits ? phases_fits(done, original) : phases_text(done, separator));
   }
-  if (request.report) write_output(*request.report, fold_page(model, folded));
+  if (request.report) write_output(*request.report, fold_page(model, folded, done.log_trials));
   return done;
 }
 

@@ -26,6 +26,7 @@ struct Fold {
   Folded folded;
   std::vector<u32> rows;  // in the same order
   HTest test;
+  double log_trials = 0;  // of the search that wrote the par file, if it is one of ours
   std::vector<Semicoherent> semicoherent;  // at harmonics 1 and 2, if there is a window
 };
 

@@ -164,7 +164,8 @@ void declare_plan_options(Flags& flags, PlanRequest& request) {
   flags.option("--population", request.box.population,
                "Take those from this table of pulsars' f0 and f1 (default: the LAT's pulsars)");
   flags.group("Work units");
-  flags.option("--units", request.units, "Make at least so many");
+  flags.option("--units", request.units,
+               "Make at least so many (default: 1, or more with time to spare)");
   flags.parsed("--unit-time", request.unit_time, seconds_flag,
                "Make so many that each takes this long, such as 20min");
   flags.choice("--unit-device", request.unit_device,

@@ -311,16 +311,16 @@ Plan Tuner::plan_within_limits(Depth depth) const {
 
 // A unit takes only a few of its candidates to H. Where the screen is already as deep as H can
 // prove, a faint pulsar is lost there, so more units find more.
-Plan Tuner::with_more_units(Plan plan, const DeviceSpeed& speed, double seconds) const {
-  constexpr double kMostUnits = 64;
+Plan Tuner::with_more_units(Plan plan, const DeviceSpeed& speed, double seconds,
+                            double most_units) const {
+  constexpr double kFileSeconds = 0.008;  // to store a unit and its result
   constexpr double kShareWorthKeeping = 0.75;
   constexpr double kFewestCellsInUnit = 1e4;
   const SearchInfo search = plan.search();
-  if (request_.followed == 0 || request_.least_units > 1 || request_.unit_seconds) return plan;
-  if (plan.seconds(speed) > kShareWorthKeeping * seconds) return plan;
-  const double each =
-      unit_overhead_seconds(search.summary.photons, request_, plan.layout().shape, speed);
-  double units = std::min({search.unit_count + (seconds - plan.seconds(speed)) / each, kMostUnits,
+  if (request_.followed == 0 || plan.seconds(speed) > kShareWorthKeeping * seconds) return plan;
+  const double each = kFileSeconds + unit_overhead_seconds(search.summary.photons, request_,
+                                                           plan.layout().shape, speed);
+  double units = std::min({search.unit_count + (seconds - plan.seconds(speed)) / each, most_units,
                            search.summary.cells / kFewestCellsInUnit});
   Depth depth = plan.depth();
   depth.transform_size = given_.transform_size.value_or(0);

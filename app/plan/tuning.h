@@ -34,9 +34,9 @@ class Tuner {
   // `speed` may differ a little from the one that it was chosen for.
   Plan fitted(Depth depth, const DeviceSpeed& speed, double seconds) const;
 
-  // Spends what the plan leaves of so many seconds on following more candidates, unless the request
-  // says how to divide the work.
-  Plan with_more_units(Plan plan, const DeviceSpeed& speed, double seconds) const;
+  // Spends what the plan leaves of so many seconds on following more candidates.
+  Plan with_more_units(Plan plan, const DeviceSpeed& speed, double seconds,
+                       double most_units) const;
 
   // Only the spins change, and what it takes to be significant does not.
   void aim_at(const Region& region) { region.put(request_); }

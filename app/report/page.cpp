@@ -119,18 +119,21 @@ std::string search_page(const Outcome& outcome, const std::vector<PageSection>& 
                        body + facts_html(findings, provenance));
 }
 
-std::string fold_page(const TimingModel& model, const Folded& folded) {
+std::string fold_page(const TimingModel& model, const Folded& folded, double log_trials) {
   const HTest test = h_test(folded.phase_turns, folded.weights);
-  SearchSummary one_trial;
-  one_trial.noise_tail = noise_tail(folded.weights);
-  const bool found = is_significant(test.h, one_trial);
+  SearchSummary search;
+  search.log_coherent_trials = log_trials;
+  search.noise_tail = noise_tail(folded.weights);
+  const bool found = is_significant(test.h, search);
   const std::string summary = fmt::format("{} at {:.7f} Hz: H = {:.1f}, with harmonics up to {}.",
                                           found ? "Pulsed" : "No significant pulse",
                                           model.spin.at(0), test.h, test.harmonics);
   const std::string note = fmt::format(
-      "{} photons. The verdict is for one trial, so it holds only if the solution did not come "
-      "from a search of these photons.",
-      folded.weights.size());
+      "{} photons. {}", folded.weights.size(),
+      log_trials > 0
+          ? "The verdict counts the trials of the search that gave this solution."
+          : "The verdict is for one trial, so it holds only if the solution did not come "
+            "from a search of these photons.");
   return html_document(model.name.empty() ? "Folded photons" : model.name, summary, found,
                        section_html({"The fold",
                                      note,

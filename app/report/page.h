@@ -33,6 +33,7 @@ struct Provenance {
 std::string search_page(const Outcome& outcome, const std::vector<PageSection>& sections,
                         const Provenance& provenance);
 
-std::string fold_page(const TimingModel& model, const Folded& folded);
+// The verdict counts e^log_trials trials.
+std::string fold_page(const TimingModel& model, const Folded& folded, double log_trials);
 
 }  // namespace spinseek

@@ -12,6 +12,11 @@
 namespace spinseek {
 namespace {
 
+// Each unit leaves a file, so a search that was given no budget keeps to few.
+double most_units(const PlanRequest& request) {
+  return !request.chooses_units() ? 1 : request.budget ? 1024 : 64;
+}
+
 // This starts from the cost model's speed, and chooses again while a timing shows that it was far
 // off.
 ChosenPlan spend_here(const PlanRequest& request, const SearchRequest& box,
@@ -43,7 +48,8 @@ ChosenPlan spend_here(const PlanRequest& request, const SearchRequest& box,
                           std::clamp(budget / 60, kBriefTiming, 1.0));
     if (std::abs(std::log(speed.cell / assumed)) < std::log(kWorthChoosingAgain)) break;
   }
-  return {tuner.with_more_units(tuner.fitted(depth, speed, left()), speed, left()), speed};
+  Plan plan = tuner.fitted(depth, speed, left());
+  return {tuner.with_more_units(std::move(plan), speed, left(), most_units(request)), speed};
 }
 
 ChosenPlan choose_depth(const PlanRequest& request, const SearchRequest& box,
@@ -51,21 +57,18 @@ ChosenPlan choose_depth(const PlanRequest& request, const SearchRequest& box,
   const std::optional<DeviceSpeed> named = request.budget_model();
   if (request.budget && !named) return spend_here(request, box, photons, machine, observer);
   const Tuner tuner(photons, box, request.box.depth);
-  if (!request.budget || !named) {
-    const Seconds seconds = request.box.depth.window ? 0 : kDefaultCoreSeconds;
-    return {tuner.with_more_units(tuner.plan(tuner.default_depth()), kCpuCore, seconds), {}};
-  }
-  const Seconds budget = *request.budget;
-  return {tuner.with_more_units(tuner.fitted(tuner.within(*named, budget), *named, budget), *named,
-                                budget),
-          {}};
+  const DeviceSpeed speed = named.value_or(kCpuCore);
+  const Seconds budget = request.budget.value_or(kDefaultCoreSeconds);
+  Plan plan = request.budget ? tuner.fitted(tuner.within(speed, budget), speed, budget)
+                             : tuner.plan(tuner.default_depth());
+  return {tuner.with_more_units(std::move(plan), speed, budget, most_units(request)), {}};
 }
 
 }  // namespace
 
 ChosenPlan choose_plan(const PlanRequest& request, SearchRequest box, const SearchPhotons& photons,
                        const Machine& machine, Observer& observer) {
-  box.least_units = static_cast<u64>(request.units);
+  box.least_units = request.least_units();
   if (!request.sizes_units_here()) {
     box.unit_seconds = request.unit_time;
     box.unit_device = model_named(request.unit_device).value_or(kH100);
@@ -115,7 +118,7 @@ void narrow_to_region(const RegionsFile& regions, std::size_t index, PlanRequest
   request.box.f0 = region.f0;
   request.box.f1 = region.f1;
   request.box.harmonics = {region.harmonic};
-  request.units = static_cast<int>(std::ceil(request.units * region.share));
+  if (request.units) request.units = static_cast<int>(std::ceil(*request.units * region.share));
 
   SearchRequest& box = target.request;
   region.put(box);

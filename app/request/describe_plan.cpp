@@ -15,7 +15,7 @@ void tell_how_to_repeat(const Plan& plan, const PlanRequest& request, const Targ
         if (!given) flags += fmt::format(" `{}` {}", name, chosen);
       },
       request.box.depth, plan.depth());
-  if (plan.least_units() > static_cast<u64>(request.units))
+  if (plan.least_units() > request.least_units())
     flags += fmt::format(" `units` {}", plan.least_units());
   const Box& box = plan.search().box;
   if (target.has_likely_f1) flags += fmt::format(" `f1`={}:0", box[kF1].low);
@@ -25,7 +25,7 @@ void tell_how_to_repeat(const Plan& plan, const PlanRequest& request, const Targ
 
 void check_unit_time(const Plan& plan, const PlanRequest& request, const DeviceSpeed& here) {
   const u32 units = plan.search().unit_count;
-  if (!request.unit_time || units == static_cast<u32>(request.units)) return;
+  if (!request.unit_time || units == request.least_units()) return;
   const double each = plan.seconds(model_named(request.unit_device).value_or(here)) / units;
   if (each > 0.75 * *request.unit_time) return;
   log::warning("`unit_time`: each unit takes only about {}, because {}", format_duration(each),

@@ -26,7 +26,7 @@ void PlanRequest::check() const {
   if (budget) check_positive("budget", *budget);
   if (box.has_regions() && box.depth.window)
     throw InputError("`window`: each region has its own; give `f0`, and no `by_region`");
-  check_between("units", units, 1, 1'000'000'000);
+  check_between("units", units.value_or(1), 1, 1'000'000'000);
   if (unit_time) check_positive("unit_time", *unit_time);
   const std::string devices = fmt::format("{}|{}|{}", kH100.name, kCpuCore.name, kThisDevice);
   check_choice("unit_device", unit_device, devices);

@@ -25,8 +25,8 @@ struct PlanRequest {
   std::optional<Seconds> budget;
   std::optional<std::string> budget_device;  // h100, cpu-core, or by default this
 
-  int units = 1;                        // at least so many
-  std::optional<Seconds> unit_time;     // or so many that each takes this long on `unit_device`
+  std::optional<int> units;          // at least so many; by default 1, or more with time to spare
+  std::optional<Seconds> unit_time;  // or so many that each takes this long on `unit_device`
   std::string unit_device{kH100.name};  // or cpu-core, this
 
   // The search's folder. The same request resumes from it. Without one, nothing is written.
@@ -37,7 +37,8 @@ struct PlanRequest {
   // Finds what is wrong without opening a file.
   void check() const;
 
-  bool chooses_units() const { return units == 1 && !unit_time && (budget || !box.depth.window); }
+  bool chooses_units() const { return !units && !unit_time && (budget || !box.depth.window); }
+  u32 least_units() const { return static_cast<u32>(units.value_or(1)); }
   bool sizes_units_here() const { return unit_time && unit_device == kThisDevice; }
   // The speed of the device that the budget is for, unless that is this machine.
   std::optional<DeviceSpeed> budget_model() const;

@@ -124,6 +124,8 @@ PlanRequest by_region(PlanRequest request) {
   if (!request.budget) {
     request.budget = kDefaultCoreSeconds;
     request.budget_device = kCpuCore.name;
+    if (!request.unit_time)
+      request.units = request.least_units();  // The regions use all that time.
   }
   return request;
 }

@@ -80,7 +80,7 @@ u64 regions_id(const PlanRequest& request, const Target& target, u64 photons,
   if (request.box.population) {
     for (const KnownPulsar& pulsar : population.pulsars) hash.add("pulsar", pulsar.f0, pulsar.f1);
   }
-  hash.add("units", static_cast<u32>(request.units));
+  hash.add("units", request.least_units());
   if (request.unit_time) hash.add("unit_time", *request.unit_time, request.unit_device);
   return hash.value();
 }
@@ -96,7 +96,7 @@ u64 search_id(const PlanRequest& request, const Target& target, u64 photons, con
   for_each_setting([](const char*, auto& given, auto chosen) { given = chosen; }, box.depth, depth);
   add_box(hash, box, target);
 
-  hash.add("units", request.sizes_units_here() ? units : static_cast<u32>(request.units));
+  hash.add("units", request.sizes_units_here() ? units : request.least_units());
   if (request.unit_time && !request.sizes_units_here()) {
     hash.add("unit_time", *request.unit_time, request.unit_device);
   }

@@ -77,7 +77,7 @@ bool is_same_search(const WorkUnit& stored, const PlanSummary& summary, const Pl
          depth.mismatch == request.box.depth.mismatch.value_or(kPlainDepth.mismatch) &&
          request.box.depth.window.value_or(depth.window) == depth.window &&
          request.box.depth.comb.value_or(1) == 1 && request.box.depth.cascade.value_or(0) == 0 &&
-         static_cast<u32>(request.units) <= summary.units &&
+         request.least_units() <= summary.units &&
          (step == 0 ||
           (step == lag_axis(box, depth).frequency_step && stored.followed == box.followed)) &&
          has_same_photons(stored, source);

@@ -53,7 +53,9 @@ std::pair<double, double> offset_of(const LastFit& fit, const KnownPulsar* known
 FitStart start_of(const Candidate& candidate, const SearchInfo& search,
                   const std::optional<UnitPhotons>& photons) {
   const FitStart start = fit_start(candidate, search);
-  return photons ? plainest_start(start, search, *photons) : start;
+  if (!photons) return start;
+  return plainest_start(with_any_f2(start, candidate.h.value_or(0), search, *photons), search,
+                        *photons);
 }
 
 }  // namespace

@@ -13,11 +13,17 @@
 namespace spinseek {
 namespace {
 
+constexpr double kCellTurns = 0.08;
+
+// The rms phase of the largest F2 that the search allows. It is nothing in a millisecond pulsar.
+double turns_of_f2(const SearchInfo& search) {
+  return search.f2.width() / 2 * std::pow(search.summary.span_seconds, 3) / 127;
+}
+
 // A semicoherent cell is as many coherent cells wide as there are windows in the time that a term
 // takes to show. These widths are 1σ, in rms turns.
 std::map<Term, double> with_cell(std::map<Term, double> widths, const SearchInfo& search,
                                  const Freedoms& freedoms, double window_seconds) {
-  constexpr double kCellTurns = 0.08;
   const double span = search.summary.span_seconds;
   const double windows = std::max(span / window_seconds, 1.0);
   const double in_half_year = std::max(std::min(kSecondsPerYear / 2, span) / window_seconds, 1.0);
@@ -32,11 +38,9 @@ std::map<Term, double> with_cell(std::map<Term, double> widths, const SearchInfo
                                     {Term::fb0, 1}}) {
     if (freedoms[term].mode == Freedom::free) widen(term, cells);
   }
-  // A cubic has F2 T³ / 127 turns rms, which is nothing in a millisecond pulsar. Most of that is a
-  // slope, which F0 must be free to take back.
+  // Most of a cubic is a slope, which F0 must be free to take back.
   constexpr double kF2CellsPerWindow = 1.5;
-  const double f2_turns = search.f2.width() / 2 * std::pow(span, 3) / 127;
-  if (f2_turns > kCellTurns) {
+  if (const double f2_turns = turns_of_f2(search); f2_turns > kCellTurns) {
     const double cells = std::min(kF2CellsPerWindow * windows, f2_turns / kCellTurns);
     widen(Term::f2, cells);
     widen(Term::f0, cells);
@@ -126,6 +130,21 @@ Refinement refine_candidate(const SearchInfo& search, const FitStart& start,
       return {box, std::move(*peak)};
   }
   return refine_box(box_at(window), photons, seconds);
+}
+
+FitStart with_any_f2(FitStart start, double h, const SearchInfo& search,
+                     const UnitPhotons& photons) {
+  constexpr double kBrightH = 500;  // The fit can connect such a pulsar's phase by itself.
+  constexpr double kClearlyBetter = 1.2;
+  constexpr double kSeconds = 0.2;
+  if (h > kBrightH || turns_of_f2(search) < kCellTurns) return start;
+  try {
+    const Refinement found = refine_candidate(search, start, photons, {}, kSeconds);
+    if (found.peak.h > kClearlyBetter * h) start.guess = found.best();
+    return start;
+  } catch (const InputError&) {
+    return start;  // Even its coherent cell has too many terms to search.
+  }
 }
 
 Refinement refine_box(RefineBox box, const UnitPhotons& photons, double seconds) {

@@ -23,6 +23,11 @@ Refinement refine_candidate(const SearchInfo& search, const FitStart& start,
                             const UnitPhotons& photons, const std::map<Term, double>& widths,
                             double seconds);
 
+// A steady solution of this H may fold only a part of a faint pulsar's span. This returns the start
+// with a better guess, if one with F2 is.
+FitStart with_any_f2(FitStart start, double h, const SearchInfo& search,
+                     const UnitPhotons& photons);
+
 // Returns a better start for the fit of photons in exposures, where gaps let many pairs of F0 and
 // F1 fold nearly as well as the true one. It takes the best alias, and F1 = 0 if that does as well.
 FitStart plainest_start(FitStart start, const SearchInfo& search, const UnitPhotons& photons);

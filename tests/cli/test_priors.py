@@ -2,12 +2,8 @@
 
 import json
 import math
-import sys
-from pathlib import Path
 
 import pytest
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "photons"))
 from fits_writer import fits
 
 NAN = math.nan

@@ -23,12 +23,23 @@ void open_source_name(std::string_view text) {
 }
 
 std::vector<std::string> prior_seeds() {
-  return {"-1.5e-15+-2D-16", "55000.25 +/- 1e-4", "0.38197(8)e1", "2arcmin,90,-35deg,95%"};
+  return {"-1.5e-15+-2D-16",       "55000.25 +/- 1e-4", "0.38197(8)e1",
+          "2arcmin,90,-35deg,95%", "4.8h:290min",       "2456000.25:2456001"};
 }
 
 void open_prior(std::string_view text) {
   const std::string flag(text);
-  const std::optional<Gaussian> prior = cli::gaussian_flag("--f1", flag);
+  if (flag.find(':') != std::string::npos && flag.find(',') == std::string::npos) {
+    if (flag.starts_with('2')) {
+      cli::date_range_flag("--tasc", flag);
+    } else {
+      cli::period_range_flag("--pb", flag);
+    }
+    return;
+  }
+  const std::optional<Gaussian> prior = flag.ends_with('h')
+                                            ? cli::period_gaussian_flag("--pb", flag)
+                                            : cli::gaussian_flag("--f1", flag);
   if (!prior) {
     cli::ellipse_flag("--sky-ellipse", flag);
   } else if (!(prior->sigma >= 0) || !std::isfinite(prior->sigma) || !std::isfinite(prior->value)) {
