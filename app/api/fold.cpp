@@ -31,20 +31,24 @@ std::string file_to_copy(const PhotonInput& photons) {
 std::string phases_fits(const Fold& done, const std::string& original) {
   std::vector<double> phases(std::ranges::max(done.rows) + 1,
                              std::numeric_limits<double>::quiet_NaN());
-  for (std::size_t j = 0; j < done.rows.size(); ++j)
+  std::vector<double> weights(phases.size());
+  for (std::size_t j = 0; j < done.rows.size(); ++j) {
     phases[done.rows[j]] = done.folded.phase_turns[j];
-  return with_file_name(original, [&] { return with_phase_column(original, std::move(phases)); });
+    weights[done.rows[j]] = done.folded.weights[j];
+  }
+  return with_file_name(
+      original, [&] { return with_phase_column(original, std::move(phases), std::move(weights)); });
 }
 
 std::string phases_text(const Fold& done, char separator) {
   std::vector<u32> order(done.rows.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&done](u32 j) { return done.rows[j]; });
-  std::string text = fmt::format("row{}phase\n", separator);
+  std::string text = fmt::format("row{0}phase{0}weight\n", separator);
   for (const u32 j : order) {
     constexpr double kHighest = 0.999999999;  // so that none is printed as 1
-    text += fmt::format("{}{}{:.9f}\n", done.rows[j], separator,
-                        std::min(done.folded.phase_turns[j], kHighest));
+    text += fmt::format("{0}{1}{2:.9f}{1}{3:.7g}\n", done.rows[j], separator,
+                        std::min(done.folded.phase_turns[j], kHighest), done.folded.weights[j]);
   }
   return text;
 }
@@ -65,7 +69,8 @@ Fold fold(const FoldRequest& request, Observer& observer) {
 
   Fold done;
   done.model = model;
-  if (is_there(request.par)) done.log_trials = log_trials_in(read_file(request.par, kMaxParBytes));
+  if (is_there(request.par))
+    done.log_trials = log_trials_in(read_file(request.par, kMaxParBytes)).value_or(0);
   const Folded& folded = done.folded = spinseek::fold(list, model);
   for (const ObservedPhoton& photon : list.photons) done.rows.push_back(photon.row);
   done.test = h_test(folded.phase_turns, folded.weights);

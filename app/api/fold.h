@@ -16,7 +16,7 @@ struct FoldRequest {
   std::filesystem::path par;
   std::optional<double> window;  // seconds; for S
 
-  // A CSV file of each photon's row and phase; or, by its ending, a FITS copy with PULSE_PHASE.
+  // A CSV file of each photon's row, phase and weight; or, by its ending, a FITS copy with those.
   std::optional<std::filesystem::path> phases;
   std::optional<std::filesystem::path> report;  // a web page of the pulse profile
 };

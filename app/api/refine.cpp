@@ -162,8 +162,9 @@ Refinement refine_origin(const Origin& origin, const RefineRequest& request,
   std::map<Term, double> widths;
   for (const std::string& name : request.free) widths[term_for("free", name)] = kFreedTurns;
   if (!origin.search) {
-    return refine_box({origin.par_text, photons, origin.start.freedoms, widths}, photons,
-                      request.budget);
+    return refine_box({origin.par_text, photons, origin.start.freedoms, widths,
+                       log_trials_in(origin.par_text).has_value()},
+                      photons, request.budget);
   }
   return refine_candidate(origin.search->search, origin.start, photons, widths, request.budget);
 }
@@ -173,10 +174,13 @@ void search_about(Origin& origin, const RefineRequest& request, const PhotonList
   const Refinement found = refine_origin(origin, request, photons);
   const auto& [box, peak] = found;
   if (box.shifts().empty()) {
-    log::warning(
-        "{}: no term has an uncertainty that matters to these photons, so there is one trial; see "
-        "`free`",
-        origin.name);
+    // A good radio solution is often better than photons can tell.
+    log::send(
+        par_uncertainties(origin.par_text).empty() ? log::Severity::warning : log::Severity::info,
+        fmt::format("{}: no term has an uncertainty that matters to these photons, so there is one "
+                    "trial; see "
+                    "`free`",
+                    origin.name));
   } else {
     log::info("searched {} to {:.1f}σ: {:.3g} coherent trials, on a grid for {}",
               listed(box.names()), peak.radius_sigmas, peak.trials,
@@ -184,7 +188,7 @@ void search_about(Origin& origin, const RefineRequest& request, const PhotonList
   }
   // A search chose its candidate, perhaps by these photons, so its trials count too.
   const double earlier = origin.search ? origin.search->search.summary.log_coherent_trials
-                                       : log_trials_in(origin.par_text);
+                                       : log_trials_in(origin.par_text).value_or(0);
   if (origin.search) {
     origin.start.guess = found.best();
   } else {
@@ -222,8 +226,9 @@ Report refine(const RefineRequest& request, Observer& observer) {
   origin.search.value().search.id = id;
   Outcome outcome = Judge(photons).judge_one(std::move(*origin.search), origin.start,
                                              request.from ? request.budget : 0);
-  return conclude(std::move(outcome), photons, request.out.value_or(""),
-                  provenance_of(request.photons, list, request.command));
+  Provenance provenance = provenance_of(request.photons, list, request.command);
+  provenance.photons = &list;
+  return conclude(std::move(outcome), photons, request.out.value_or(""), provenance);
 }
 
 }  // namespace spinseek::api

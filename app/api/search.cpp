@@ -3,6 +3,7 @@
 #include "app/folder/report_files.h"
 #include "app/merge/regions.h"
 #include "app/report/wording.h"
+#include "app/request/box_priors.h"
 #include "app/request/describe_plan.h"
 #include "app/request/plan_search.h"
 #include "app/request/source.h"
@@ -105,6 +106,8 @@ Report search(const PlanRequest& request, Observer& observer, const std::string&
   if (out) search.store(*out, observer);
 
   Provenance provenance = provenance_of(request.photons, source.origin, command);
+  provenance.photons = &source.photons.list();
+  if (const auto named = named_source(request.box)) provenance.energy_flux = named->energy_flux;
   const std::vector<Photon> photons = searched_photons(search.plans.front(), source);
   std::optional<Judge> judge;
   const auto judged = [&](const Findings& found, double seconds) {

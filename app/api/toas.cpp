@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/fit/pulse_offsets.h"
+#include "app/fit/template_file.h"
 #include "app/photons/statistics.h"
 #include "app/table/unpack.h"
 #include "app/timing/par_file.h"
@@ -16,15 +17,17 @@ constexpr u64 kMostToas = 100'000;
 constexpr std::size_t kMostByDefault = 200;
 
 PulseTemplate pulse_for(const ToasRequest& request, const Folded& folded, const std::string& name) {
+  constexpr double kLeastH = 25;
+  std::optional<PulseTemplate> given;
   if (const auto& path = request.pulse_template) {
     const auto read = [&] { return parse_template(InputBytes::of_file(*path).piece()); };
-    return PulseTemplate(with_file_name(path->string(), read), std::ranges::max(folded.weights));
+    given.emplace(with_file_name(path->string(), read), std::ranges::max(folded.weights));
   }
-  constexpr double kLeastH = 25;
   if (const double h = h_test(folded.phase_turns, folded.weights).h; h < kLeastH) {
     throw InputError("{}: the solution gives H = {:.1f}, too faint a pulse to time; try 'refine'",
                      name, h);
   }
+  if (given) return *given;
   return fit_template(folded.phase_turns, folded.weights);
 }
 
@@ -106,8 +109,9 @@ Toas toas(const ToasRequest& request, Observer& observer) {
   if (done.toas.empty())
     throw InputError("{}: no stretch of it shows the pulse; lower `count`", list.name);
   if (const std::size_t asked = request.count.value_or(offsets.size()); done.toas.size() < asked) {
-    log::warning("{} of {} stretches do not show the pulse, and have no arrival time",
-                 asked - done.toas.size(), asked);
+    log::warning(
+        "{} of {} stretches do not show the pulse, or not on which peak, and have no arrival time",
+        asked - done.toas.size(), asked);
   }
   done.chi_square = chi_square_of(done.toas);
   done.tim = tim_text(done);

@@ -177,7 +177,8 @@ void declare_fold(Flags& flags, api::FoldRequest& request) {
   declare_photons(flags, std::get<ReadOptions>(request.photons));
   flags.required("--par", request.par, "The timing solution");
   flags.option("--phases", request.phases,
-               "Write each photon's row and phase to this CSV file, or the events with PULSE_PHASE "
+               "Write each photon's row, phase and weight to this CSV file, or the events with "
+               "PULSE_PHASE and SPINSEEK_WEIGHT "
                "to this .fits file");
   flags.option("--report", request.report, "Write the pulse profile as a web page to this file");
   flags.option("--window", request.window, "Also give S for this window, in seconds");

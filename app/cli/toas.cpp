@@ -19,8 +19,9 @@ struct ToasCommand {
     flags.required("--out", request.out.emplace(),
                    "The file for the arrival times, in tempo2's format");
     flags.option("--count", request.count, "How many (default: as many as show the pulse clearly)");
-    flags.option("--template", request.pulse_template,
-                 "A file of the pulse's Gaussian peaks (default: fitted to the photons)");
+    flags.option(
+        "--template", request.pulse_template,
+        "The pulse's shape, as pygaussfit.py or PINT writes it (default: fitted to the photons)");
     flags.option("--save-template", request.save_template, "Write the template to this file");
     flags.flag("--json", as_json, "Print JSON");
   }

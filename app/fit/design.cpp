@@ -63,8 +63,10 @@ Design::Design(const TimingModel& model, const TimingModel& near, const UnitPhot
   slopes_.resize(seconds_.size(), 0);
 
   // Terms are nearly independent about the middle of the data. But a change there also alters all
-  // lower terms at the epoch, so it counts from the epoch if one of those is fixed.
-  const auto is_fixed = [&](Term term) { return freedoms[term].mode == Freedom::fixed; };
+  // lower terms at the epoch, so it counts from the epoch if one of those is fixed or known there.
+  const auto is_fixed = [&](Term term) {
+    return freedoms[term].mode == Freedom::fixed || freedoms[term].is_known;
+  };
   const Mjd middle = model.epoch + span_.middle();
   spin_origin_ =
       is_fixed(Term::f0) || is_fixed(Term::f1) || is_fixed(Term::f2) ? model.epoch : middle;
@@ -99,6 +101,9 @@ int Design::add(Term term, MatrixXd columns, int needs) {
     slopes_.col(first + i) = columns.col(i) * unit(first + i);
   groups_.push_back(
       {term, first, columns.cols(), freedom.mode, freedom.sigma / unit(first), needs});
+  groups_.back().is_known = freedom.is_known && freedom.mode == Freedom::free;
+  if (freedom.mode == Freedom::free && freedom.second_sigma > 0)
+    groups_.back().second_share = freedom.second_sigma / freedom.sigma;
   return static_cast<int>(groups_.size()) - 1;
 }
 

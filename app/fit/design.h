@@ -18,6 +18,8 @@ struct TermGroup {
   int needs = -1;    // the group without which this one makes no sense
   int glitch = -1;   // its index among the glitches that the fit adds
   double decay_seconds = 0;
+  double second_share = 1;  // of the width, that its second column has
+  bool is_known = false;    // as in a Freedom
 
   bool is_noise() const { return term == Term::spin_noise || term == Term::orbit_noise; }
 };

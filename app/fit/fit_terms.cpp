@@ -44,11 +44,11 @@ void advance(Orbit& orbit, double orbits) {
   }
   orbit.epoch = orbit.epoch + seconds;
   orbit.frequency = moved(orbit.frequency, seconds);
-  orbit.a1_light_seconds += orbit.a1_dot * seconds;
+  orbit.a1_light_seconds += (orbit.a1_dot + orbit.a1_dot_by_motion) * seconds;
   orbit.eps1 += orbit.eps1_dot * seconds;
   orbit.eps2 += orbit.eps2_dot * seconds;
   orbit.eccentricity += orbit.eccentricity_dot * seconds;
-  orbit.omega_radians += orbit.omega_dot * seconds;
+  orbit.omega_radians += (orbit.omega_dot + orbit.omega_dot_by_motion) * seconds;
 }
 
 }  // namespace
@@ -102,7 +102,7 @@ Orbit portable_orbit(const Orbit& orbit, double spin_hertz) {
   constexpr double kUnseenTurns = 0.003;
   const double second_order =
       std::pow(orbit.ellipticity(), 2) * orbit.a1_light_seconds * spin_hertz;
-  if (orbit.model != OrbitModel::ell1 || second_order < kUnseenTurns ||
+  if (orbit.model != OrbitModel::ell1 || second_order < kUnseenTurns || !orbit.variant.empty() ||
       orbit.frequency.size() > 2 || orbit.eps1_dot != 0 || orbit.eps2_dot != 0) {
     return orbit;
   }

@@ -41,7 +41,11 @@ const char* par_keys(Term term);
 struct Freedom {
   // A tested term is freed only if the photons call for it.
   enum Mode { tested, free, fixed } mode = tested;
-  double sigma = 0;  // the width of a free term's prior, in the unit above; 0 if unknown
+  double sigma = 0;         // the width of a free term's prior, in the unit above; 0 if unknown
+  double second_sigma = 0;  // that of its second part, such as north, if it differs
+  // A par file gives its uncertainty, at that file's epoch. If it is free, that is its prior unless
+  // the photons call for a wider one.
+  bool is_known = false;
 };
 
 class Freedoms {

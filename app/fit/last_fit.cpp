@@ -121,8 +121,7 @@ void add_warnings(LastFit& fit) {
         "The pulse is not the same throughout, and phase could not be connected; the solution may "
         "hold over only a part of the span.");
   }
-  if (model.orbit && model.orbit->model != OrbitModel::ell1 &&
-      !is_written_by_period(*model.orbit)) {
+  if (model.orbit && model.orbit->model != OrbitModel::ell1 && !is_written_by_period(model)) {
     fit.warnings.emplace_back("tempo2 cannot read FBn in this model of the orbit; PINT can.");
   }
 }
@@ -142,6 +141,7 @@ LastFit fit_by(const std::function<Solved()>& solve, const TimingModel& guess,
     LastFit fit = std::move(solved.fitted.fit);
     if (!is_physical(fit.model) || !fit.is_fitted()) throw InputError("it gave no possible pulsar");
     if (!stays_near(guess, fit.model, solved.photons)) throw InputError("it left that spin");
+    fit.model.place_zero_phase();
     set_span(fit.model, fit.connected == Connected::in_part ? solved.photons : photons);
     fit.h = h_of(photons.fold(fit.model)).h;
     const Folded folded = solved.photons.fold(fit.model);

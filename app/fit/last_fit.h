@@ -45,6 +45,7 @@ struct LastFit {
   Connected connected = Connected::unknown;
   double likelier_spin_ratio = 1;  // what F0 might be multiplied by, if that is in doubt
   std::vector<std::string> warnings{};
+  std::vector<std::vector<double>> covariance{};  // of the `uncertainties`, in their order
 
   bool is_fitted() const { return !pulse.peaks().empty(); }
 };

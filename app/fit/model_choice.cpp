@@ -58,6 +58,11 @@ double widest(const Design& design, const TermGroup& group) {
                                            : kSigmas.high;
 }
 
+// Timing noise can take a pulsar far beyond the uncertainties of its par file.
+bool is_widened(const TermGroup& group, const GroupPrior& prior) {
+  return group.is_known && prior.sigma > group.sigma;
+}
+
 struct Choice {
   Priors priors;
   double evidence = 0;
@@ -116,6 +121,18 @@ class Chooser {
     return best;
   }
 
+  // Gives a known term the best of its par file's width and some far wider ones.
+  Choice widened(const Choice& choice, std::size_t g) const {
+    Choice best{choice.priors, -1e300};
+    Priors priors = choice.priors;
+    const double top = widest(design_, groups_[g]);
+    for (priors[g].sigma = std::min(groups_[g].sigma, top); priors[g].sigma <= top;
+         priors[g].sigma *= 10) {
+      if (Choice tried = judged(priors); tried.evidence > best.evidence) best = std::move(tried);
+    }
+    return best;
+  }
+
   // Makes the best single change, again and again, until none raises the evidence.
   Choice climbed(Priors priors, bool may_add_noise) const {
     constexpr int kMostChanges = 60;
@@ -124,9 +141,11 @@ class Chooser {
       tune(choice, false);
       Choice best = choice;
       for (std::size_t g = 0; g < groups_.size(); ++g) {
-        if (groups_[g].mode != Freedom::tested || (groups_[g].is_noise() && !may_add_noise))
-          continue;
-        Choice tried = toggled(choice, g);
+        const TermGroup& group = groups_[g];
+        const bool is_tested =
+            group.mode == Freedom::tested && (!group.is_noise() || may_add_noise);
+        if (!is_tested && !group.is_known) continue;
+        Choice tried = is_tested ? toggled(choice, g) : widened(choice, g);
         if (tried.evidence > best.evidence) best = std::move(tried);
       }
       if (!(best.evidence > choice.evidence + 0.05)) break;
@@ -189,6 +208,8 @@ VectorXd prior_sigmas(const Design& design, const Priors& priors) {
       const Index harmonic = i / 2 + 1;
       sigmas[group.first + i] *= std::pow(harmonic, -priors[g].index / 2);
     }
+    if (group.count == 2 && !is_widened(group, priors[g]))
+      sigmas[group.first + 1] *= group.second_share;
     if (group.term == Term::glitch) sigmas[group.first] = std::min(priors[g].sigma, 3.0);
   }
   return sigmas;
@@ -200,6 +221,7 @@ double evidence(const Design& design, const Quadratic& near, const Priors& prior
   double value = posterior.log_evidence;
   for (std::size_t g = 0; g < groups.size(); ++g) {
     const TermGroup& group = groups[g];
+    if (is_widened(group, priors[g])) value -= kTermPenalty;
     if (priors[g].sigma == 0 || group.mode != Freedom::tested) continue;
     value -= group.term == Term::glitch ? kGlitchPenalty : kTermPenalty;
     if (group.term == Term::proper_motion) {
@@ -236,7 +258,8 @@ VectorXd final_sigmas(const Design& design, const Quadratic& near, const Priors&
       own = (own.array().square() * near.curvature(0, 0) < kUnseenChiSquare).select(0, own);
     } else if (group.term == Term::proper_motion) {
       if (own[0] > 0 && group.mode == Freedom::tested) own.setConstant(widest(design, group));
-    } else if (!group.is_noise() && group.mode == Freedom::tested) {
+    } else if (!group.is_noise() && (group.mode == Freedom::tested ||
+                                     is_widened(group, priors[&group - design.groups().data()]))) {
       own *= kWidening;
     }
   }

@@ -227,9 +227,10 @@ class Fitter {
     return keys;
   }
 
-  // Returns σ² = Jᵀ C J for each free term of the par file, where C is the columns' covariance and
-  // J holds the term's numerical derivatives by the columns.
-  ParValues uncertainties(const TimingModel& model) const {
+  // The free terms of the par file have the covariance Jᵀ C J, where C is the columns' covariance
+  // and J holds the term's numerical derivatives by the columns.
+  void put_uncertainties(LastFit& fit) const {
+    const TimingModel& model = fit.model;
     constexpr double kStepTurns = 0.01;
     const MatrixXd covariance = posterior_covariance(near_, final_sigmas(design_, near_, priors_));
     const std::vector<ParLine> lines = portable_par_lines(model);
@@ -245,12 +246,16 @@ class Fitter {
         jacobian(i, line - lines.begin()) = moved.change_from(*line) / step;
       }
     }
-    ParValues sigmas;
+    std::map<std::string, Index> places;
     for (Index n = 0; n < jacobian.cols(); ++n) {
-      if (!keys.contains(lines[n].key)) continue;
-      sigmas[lines[n].key] = std::sqrt(std::abs(jacobian.col(n).dot(covariance * jacobian.col(n))));
+      if (keys.contains(lines[n].key)) places[lines[n].key] = n;
     }
-    return sigmas;
+    for (const auto& [key, n] : places) {
+      const VectorXd product = covariance * jacobian.col(n);
+      fit.uncertainties[key] = std::sqrt(std::abs(jacobian.col(n).dot(product)));
+      std::vector<double>& row = fit.covariance.emplace_back();
+      for (const auto& other : places) row.push_back(jacobian.col(other.second).dot(product));
+    }
   }
 
   // Measures the part of the fitted waves that the model's other terms cannot absorb.
@@ -271,7 +276,7 @@ class Fitter {
 
   LastFit result() const {
     LastFit fit{portable_model(near_.at)};
-    fit.uncertainties = uncertainties(fit.model);
+    put_uncertainties(fit);
     for (Glitch& glitch : fit.model.glitches) glitch.steps[0] = std::remainder(glitch.steps[0], 1);
     fit.pulse = pulse_;
     fit.spin_noise = noise_of(Term::spin_noise);

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "app/fit/offset_track.h"
 #include "app/statistics/distributions.h"
+#include "base/stop_point.h"
 
 namespace spinseek {
 namespace {
@@ -25,24 +27,30 @@ std::size_t middle_of(const Folded& folded, const PulseTemplate& pulse, const Pu
   return middle;
 }
 
-void measure(PulseOffset& offset, const Folded& folded, const PulseTemplate& pulse) {
-  std::vector<double> turns(offset.end - offset.first);
-  const auto height_at = [&](double shift) {
-    for (std::size_t j = 0; j < turns.size(); ++j)
-      turns[j] = folded.phase_turns[offset.first + j] - shift;
-    return pulse.log_likelihood(turns,
-                                std::span(folded.weights).subspan(offset.first, turns.size()));
-  };
-  double step = 0.05;
-  for (const PulsePeak& peak : pulse.peaks()) step = std::min(step, peak.sigma_turns);
-  offset.log_likelihood = height_at(0);
+double height_of(const PulseOffset& offset, const Folded& folded, const PulseTemplate& pulse,
+                 double shift) {
+  const std::size_t count = offset.end - offset.first;
+  return pulse.log_likelihood(std::span(folded.phase_turns).subspan(offset.first, count),
+                              std::span(folded.weights).subspan(offset.first, count), shift);
+}
+
+// Climbs the stretch's own likelihood, from where the track has the pulse.
+void measure(PulseOffset& offset, const Folded& folded, const PulseTemplate& pulse,
+             const std::vector<float>& posterior) {
+  const auto height_at = [&](double shift) { return height_of(offset, folded, pulse, shift); };
+  const double grid_step = 1 / static_cast<double>(posterior.size());
+  offset.turns =
+      grid_step * static_cast<double>(std::ranges::max_element(posterior) - posterior.begin());
+  offset.log_likelihood = height_at(offset.turns);
   const auto consider = [&](double shift) {
     const double height = height_at(shift);
-    if (height <= offset.log_likelihood) return;
+    if (height <= offset.log_likelihood) return false;
     offset.log_likelihood = height;
     offset.turns = shift;
+    return true;
   };
-  for (int i = 0; i * step < 1; ++i) consider(i * step - 0.5);
+  double step = grid_step;
+  while (consider(offset.turns + step) || consider(offset.turns - step)) continue;
   for (int halving = 0; halving < 10; ++halving) {
     const double from = offset.turns;
     step /= 2;
@@ -57,6 +65,11 @@ void measure(PulseOffset& offset, const Folded& folded, const PulseTemplate& pul
     double reach = step;
     while (reach < 0.5 && beyond(reach) <= 0) reach *= 2;
     offset.sigma_turns += root_in({reach / 2, reach}, beyond) / 4;
+  }
+  offset.turns = std::remainder(offset.turns, 1);
+  for (std::size_t i = 0; i < posterior.size(); ++i) {
+    const double apart = std::remainder(grid_step * static_cast<double>(i) - offset.turns, 1);
+    if (std::abs(apart) < 4 * offset.sigma_turns + grid_step) offset.confidence += posterior[i];
   }
 }
 
@@ -80,9 +93,22 @@ std::vector<PulseOffset> pulse_offsets(const Folded& folded, const PulseTemplate
     offsets.back().end = j + 1;
     sum += pulse.gain(folded.weights[j]);
   }
-  for (PulseOffset& offset : offsets) {
-    offset.middle = middle_of(folded, pulse, offset);
-    measure(offset, folded, pulse);
+  double narrowest = 0.03;
+  for (const PulsePeak& peak : pulse.peaks()) narrowest = std::min(narrowest, peak.sigma_turns);
+  const auto points = static_cast<std::size_t>(std::min(2 / narrowest, 400.0));
+  OffsetGrid heights;
+  for (const PulseOffset& offset : offsets) {
+    stop_point();
+    std::vector<float>& row = heights.emplace_back(points);
+    for (std::size_t i = 0; i < points; ++i) {
+      row[i] = static_cast<float>(
+          height_of(offset, folded, pulse, static_cast<double>(i) / static_cast<double>(points)));
+    }
+  }
+  const OffsetGrid posteriors = track_offsets(std::move(heights));
+  for (std::size_t n = 0; n < offsets.size(); ++n) {
+    offsets[n].middle = middle_of(folded, pulse, offsets[n]);
+    measure(offsets[n], folded, pulse, posteriors[n]);
   }
   return offsets;
 }

@@ -14,8 +14,10 @@ struct PulseOffset {
   double sigma_turns = 0;
   double log_likelihood = 0;  // at that offset, against unpulsed photons
 
-  // Below this, noise often puts a higher peak at another phase.
-  bool is_detected() const { return log_likelihood >= 4; }
+  double confidence = 0;  // the chance that the pulse is within 4σ of it, given all stretches
+
+  // It is neither noise nor on another peak.
+  bool is_detected() const { return log_likelihood >= 4 && confidence > 0.999; }
 };
 
 // Returns how many stretches would each show the pulse clearly: at least 1, and at most `most`.

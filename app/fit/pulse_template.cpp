@@ -1,18 +1,13 @@
 #include "app/fit/pulse_template.h"
 
 #include <algorithm>
-#include <map>
 
-#include "app/timing/numbers.h"
 #include "app/timing/timing_model.h"
-#include "base/error.h"
-#include "base/text.h"
 
 namespace spinseek {
 namespace {
 
 constexpr double kLeastDensity = 0.02;
-constexpr double kFullWidthPerSigma = 2.354820045;
 
 }  // namespace
 
@@ -79,63 +74,18 @@ double PulseTemplate::by_weight(const WeightTable& table, double weight) const {
   return weight * weight * (table[below] + (place - below) * (table[below + 1] - table[below]));
 }
 
-double PulseTemplate::log_likelihood(std::span<const double> turns,
-                                     std::span<const double> weights) const {
+double PulseTemplate::log_likelihood(std::span<const double> turns, std::span<const double> weights,
+                                     double shift) const {
   constexpr std::size_t kFactors = 32;  // one logarithm serves a product of this many
   double sum = 0;
   for (std::size_t first = 0; first < turns.size(); first += kFactors) {
     double product = 1;
     for (std::size_t j = first; j < std::min(first + kFactors, turns.size()); ++j) {
-      product *= density(turns[j], weights[j]);
+      product *= density(turns[j] - shift, weights[j]);
     }
     sum += std::log(product);
   }
   return sum;
-}
-
-std::string format_template(const PulseTemplate& pulse) {
-  double unpulsed = 1;
-  for (const PulsePeak& peak : pulse.peaks()) unpulsed -= peak.share;
-  std::string text = fmt::format("# gauss\n{:-<25}\nconst = {:.6f} +/- 0\n", "", unpulsed);
-  for (std::size_t n = 1; const PulsePeak& peak : pulse.peaks()) {
-    text += fmt::format(
-        "phas{0} = {1:.6f} +/- 0\nfwhm{0} = {2:.6f} +/- 0\nampl{0} = {3:.6f} +/- 0\n", n++,
-        fraction_of_turn(peak.phase_turns), peak.sigma_turns * kFullWidthPerSigma, peak.share);
-  }
-  return text + fmt::format("{:-<25}\n", "");
-}
-
-std::vector<PulsePeak> parse_template(std::string_view text) {
-  constexpr std::size_t kMostPeaks = 50;
-  std::map<std::string, std::map<std::string, double>> by_number;
-  Lines lines(text);
-  while (const auto line = lines.next()) {
-    const auto words = split_words(line->substr(0, line->find('#')), " \t=");
-    if (words.empty() || words[0].starts_with('-') || words[0] == "const") continue;
-    const std::string kind(words[0].substr(0, 4));
-    const std::optional<double> value = words.size() > 1 ? parse_number(words[1]) : std::nullopt;
-    if (!is_one_of(kind, "phas fwhm ampl") || !value || std::abs(*value) > 1e6) {
-      throw InputError("line {}: {} is not phasN, fwhmN or amplN with a number", lines.number(),
-                       excerpt(*line));
-    }
-    if (!by_number[std::string(words[0].substr(4))].emplace(kind, *value).second) {
-      throw InputError("line {}: {} is given again", lines.number(), excerpt(words[0]));
-    }
-  }
-  if (by_number.empty() || by_number.size() > kMostPeaks) {
-    throw InputError("it has {} peaks, and a template has 1 to {}", by_number.size(), kMostPeaks);
-  }
-  std::vector<PulsePeak> peaks;
-  for (auto& [number, values] : by_number) {
-    if (values.size() < 3) throw InputError("peak {} lacks phas, fwhm or ampl", excerpt(number));
-    const double sigma = values["fwhm"] / kFullWidthPerSigma;
-    if (sigma < 0.99 * PulseTemplate::kNarrowestTurns || sigma > 1 || values["ampl"] < 0) {
-      throw InputError("peak {} needs a fwhm of 0.005 to 2 turns, and an ampl of at least 0",
-                       excerpt(number));
-    }
-    peaks.push_back({values["ampl"], fraction_of_turn(values["phas"]), sigma});
-  }
-  return peaks;
 }
 
 }  // namespace spinseek

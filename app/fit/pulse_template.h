@@ -40,8 +40,9 @@ class PulseTemplate {
   double information(double weight) const { return by_weight(information_, weight); }
   double gain(double weight) const { return by_weight(gain_, weight); }
 
-  // Returns Σ ln(density), which is 0 for unpulsed photons.
-  double log_likelihood(std::span<const double> turns, std::span<const double> weights) const;
+  // Returns Σ ln(density), which is 0 for unpulsed photons, with the pulse moved later by `shift`.
+  double log_likelihood(std::span<const double> turns, std::span<const double> weights,
+                        double shift = 0) const;
 
  private:
   static constexpr int kWeightSteps = 16;
@@ -69,9 +70,5 @@ std::array<double, 3> peak_at(const PulsePeak& peak, double turns);
 // Fits by maximum likelihood, from `start`, and adds as many peaks as the photons call for.
 PulseTemplate fit_template(std::span<const double> turns, std::span<const double> weights,
                            const PulseTemplate& start = PulseTemplate());
-
-// The format is that of PRESTO's pygaussfit, which PINT reads too. Parsing throws InputError.
-std::string format_template(const PulseTemplate& pulse);
-std::vector<PulsePeak> parse_template(std::string_view text);
 
 }  // namespace spinseek

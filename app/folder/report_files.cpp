@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "app/fit/template_file.h"
 #include "app/folder/plan_folder.h"
 #include "app/report/result_json.h"
 #include "app/report/wording.h"

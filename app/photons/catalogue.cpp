@@ -66,6 +66,7 @@ std::vector<NamedSource> read_named_sources(const std::string& path) {
   const auto minor =
       table->find({"Conf_95_SemiMinor in degrees", "CONF_95_SEMIMINOR", "", kNotDegrees});
   const auto angle = table->find({"Conf_95_PosAng in degrees", "CONF_95_POSANG", "", kNotDegrees});
+  const auto flux = table->find({"Energy_Flux100", "ENERGY_FLUX100 EF100 FG100"});
   const auto degrees = [&](std::optional<std::size_t> column) {
     return column ? table->number(*column, kAnyNumber, "an angle in degrees").value_or(NAN) : NAN;
   };
@@ -81,6 +82,7 @@ std::vector<NamedSource> read_named_sources(const std::string& path) {
     source.major_degrees = degrees(major);
     source.minor_degrees = degrees(minor);
     source.angle_degrees = degrees(angle);
+    if (flux) source.energy_flux = table->number(*flux, kAnyNumber, "a flux").value_or(0);
     for (const std::size_t c : others) {
       const std::string other = printable_name(table->cell(c));
       if (other.empty() || is_number(other)) continue;  // ASSOC_PROB_BAY, for one, is no name.

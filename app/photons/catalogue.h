@@ -26,6 +26,8 @@ struct NamedSource {
   double minor_degrees = 0;
   double angle_degrees = 0;
 
+  double energy_flux = 0;  // in erg/cm²/s above 100 MeV; 0 if unknown
+
   bool has_ellipse() const;
 };
 

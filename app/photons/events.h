@@ -17,6 +17,9 @@ namespace spinseek {
 inline constexpr std::uint64_t kMaxEvents = 50'000'000;
 inline constexpr float kUnknown = std::numeric_limits<float>::quiet_NaN();
 
+// `fold` writes the weights that it used in this column, which is read only if there is no other.
+inline constexpr const char* kOwnWeightColumn = "SPINSEEK_WEIGHT";
+
 struct Event {
   Mjd time;  // TT, or TDB if barycentred
   std::uint32_t row = 0;
@@ -45,6 +48,7 @@ struct EventFile {
   std::vector<std::string> columns;
   TimeFrame frame = TimeFrame::barycentre;
   std::optional<SkyPosition> centre;
+  std::optional<Ephemeris> ephemeris;        // that a barycentred file names
   std::optional<SkyPosition> corrected_for;  // only where the header says so for certain
 
   // These columns could be weights. If there is just one, the events hold its values.

@@ -128,6 +128,17 @@ void read_positions(const FitsFile& fits, EventFile& file) {
   if (file.corrected_for) file.centre = file.corrected_for;
 }
 
+void read_ephemeris(const FitsFile& fits, EventFile& file) {
+  const std::string name = fits.text("PLEPHEM");
+  if (file.frame != TimeFrame::barycentre || name.empty()) return;
+  const NamedEphemeris found = ephemeris_named(name);
+  file.ephemeris = found.nearest;
+  if (file.centre) file.centre->ephemeris = found.nearest;
+  if (found.is_exact) return;
+  file.warnings.push_back(fmt::format("its PLEPHEM, {}, is taken as {}, the nearest that we have",
+                                      excerpt(name), ephemeris_name(found.nearest)));
+}
+
 // A time marks the fraction TIMEPIXR of a frame of length TIMEDEL. The photon's own time is
 // unknown, so the frame's middle is the best guess.
 double seconds_to_middle(const FitsFile& fits) {
@@ -273,6 +284,7 @@ EventFile read_fits_events(FitsFile& fits, const WeightChoice& weights) {
   }
   for (const FitsColumn& column : fits.columns()) file.columns.push_back(column.name);
   read_positions(fits, file);
+  read_ephemeris(fits, file);
   find_weight_columns(fits, weights, file);
 
   EventColumns columns(fits);

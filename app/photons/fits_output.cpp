@@ -93,8 +93,7 @@ void write_table(fitsfile* file, std::span<const Event> events, const SkyPositio
   }
 }
 
-void put_column(fitsfile* file, std::vector<double>& phases, int* status) {
-  std::string name = "PULSE_PHASE";
+void put_column(fitsfile* file, std::string name, std::vector<double>& values, int* status) {
   std::string form = "D";
   int column = 0;
   int absent = 0;
@@ -103,9 +102,7 @@ void put_column(fitsfile* file, std::vector<double>& phases, int* status) {
   }
   fits_get_num_cols(file, &column, status);
   fits_insert_col(file, ++column, name.data(), form.data(), status);
-  fits_write_col_dbl(file, column, 1, 1, std::ssize(phases), phases.data(), status);
-  fits_write_history(file, "PULSE_PHASE by spinseek fold; NaN in rows that it left out", status);
-  fits_write_chksum(file, status);
+  fits_write_col_dbl(file, column, 1, 1, std::ssize(values), values.data(), status);
 }
 
 }  // namespace
@@ -115,16 +112,22 @@ std::string geocentred_ft1(std::span<const Event> events, const SkyPosition& sou
                 [&](fitsfile* file, int* status) { write_table(file, events, source, status); });
 }
 
-std::string with_phase_column(const std::string& path, std::vector<double> phases) {
+std::string with_phase_column(const std::string& path, std::vector<double> phases,
+                              std::vector<double> weights) {
   FitsFile original(path);
   if (!find_event_table(original) &&
       !original.find_table([&] { return original.column("TIME") != nullptr; })) {
     throw InputError("it has no table of photons");
   }
   phases.resize(original.rows(), kUnknown);
+  weights.resize(original.rows(), 0);
   return edited(unpack(path), [&](fitsfile* file, int* status) {
     fits_movabs_hdu(file, original.table_number(), nullptr, status);
-    put_column(file, phases, status);
+    put_column(file, "PULSE_PHASE", phases, status);
+    put_column(file, kOwnWeightColumn, weights, status);
+    fits_write_history(file, "spinseek fold: rows that it left out have phase NaN and weight 0",
+                       status);
+    fits_write_chksum(file, status);
   });
 }
 

@@ -69,7 +69,16 @@ Folded fold(const PhotonList& list, const TimingModel& model) {
     throw InputError("{}: neither it nor the par file gives the source's position", list.name);
   }
   warn_if_outside_span(list, model);
-  return fold_arrivals(barycentre(list, position.value_or(SkyPosition{})), weights_of(list), model);
+  Folded folded =
+      fold_arrivals(barycentre(list, position.value_or(SkyPosition{})), weights_of(list), model);
+  folded.energies_mev = energies_of(list);
+  return folded;
+}
+
+std::vector<float> energies_of(const PhotonList& list) {
+  std::vector<float> energies(list.photons.size());
+  std::ranges::transform(list.photons, energies.begin(), &ObservedPhoton::energy_mev);
+  return energies;
 }
 
 Folded fold_arrivals(const std::vector<Mjd>& arrivals, std::vector<double> weights,

@@ -15,6 +15,7 @@ struct ObservedPhoton {
   Detection detection;
   float weight = 1;       // from 0 to 1
   std::uint32_t row = 0;  // in the file, from 0; rows count on through further files
+  float energy_mev = 0;   // not above 0 if it is not known
 };
 
 // A file's times were measured at, or corrected to, one of these places.
@@ -49,6 +50,8 @@ struct PhotonOrigin {
   // `corrected_for` is empty, and the times are taken as they are for every position.
   TimeFrame frame = TimeFrame::geocentre;
   std::optional<SkyPosition> corrected_for;
+  // A file that names no ephemeris is taken to have used the source's.
+  std::optional<Ephemeris> ephemeris;
 
   bool needs_position() const { return frame != TimeFrame::barycentre || corrected_for; }
 };
@@ -64,12 +67,14 @@ struct PhotonList : PhotonOrigin {
 std::vector<Mjd> barycentre(const PhotonList& list, const SkyPosition& position);
 
 std::vector<double> weights_of(const PhotonList& list);
+std::vector<float> energies_of(const PhotonList& list);
 
 // Photons under a timing model, in the list's order.
 struct Folded {
   std::vector<double> emitted_seconds;  // from the model's epoch
   std::vector<double> phase_turns;
   std::vector<double> weights;
+  std::vector<float> energies_mev{};  // only from a PhotonList
 };
 
 // Throws InputError if no photon came from near there.

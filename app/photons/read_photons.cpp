@@ -122,6 +122,7 @@ class Gathering {
     list_.is_lat = file.is_lat;
     list_.frame = file.frame;
     list_.corrected_for = file.corrected_for;
+    list_.ephemeris = file.ephemeris;
     telescope_ = file.telescope;
   }
 
@@ -167,6 +168,8 @@ class Gathering {
         (theirs && ours ? separation_degrees(*theirs, *ours) > kSameDegrees : theirs || ours)) {
       throw InputError("it was barycentred for another position than {}", list_.name);
     }
+    if (file.ephemeris != list_.ephemeris)
+      throw InputError("it was barycentred with another ephemeris than {}", list_.name);
     if (!file.events.empty() && weighting.source != list_.weight_source) {
       throw InputError("it has {}, but {} has {}; choose with `weights`", weighting.words,
                        list_.name, list_.weighting);

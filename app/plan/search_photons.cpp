@@ -50,8 +50,7 @@ SearchInfo search_about(const TimingModel& known, Mjd epoch) {
   search.ra_degrees = centre.ra_degrees;
   search.dec_degrees = centre.dec_degrees;
   if (known.position || known.orbit || !known.spin.empty()) {
-    search.summary.known_par = format_par(known);
-    for (const std::string& line : known.radio_lines) search.summary.known_par += line + '\n';
+    search.summary.known_par = known.source ? format_portable_par(known) : format_par(known);
   }
   return search;
 }

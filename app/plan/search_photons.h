@@ -27,6 +27,7 @@ class SearchPhotons {
   const SearchInfo& search() const { return search_; }
   // By arrival. These are the best, if there are more than a follow-up takes.
   const std::vector<Photon>& photons() const { return by_arrival_; }
+  const PhotonList& list() const { return list_; }
   double span_seconds() const;
   const TimeStructure& structure() const { return structure_; }
   bool weights_are_probabilities() const { return list_.weight_source != WeightSource::psf; }

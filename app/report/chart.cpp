@@ -32,6 +32,33 @@ std::vector<double> ticks_in(Range range) {
   return ticks;
 }
 
+// Drawing programs know no variables in a style, so the file has the light page's colours in place.
+std::string file_link(std::string_view title, const std::string& drawing) {
+  std::string style = fmt::format("{}text {{ font-family: sans-serif; }}", kChartStyle);
+  for (const auto& [name, colour] :
+       {std::pair<std::string_view, const char*>("var(--ink)", "#1b2430"),
+        {"var(--faint)", "#667085"},
+        {"var(--mark)", "#17508f"},
+        {"var(--found)", "#1a7f4b"}}) {
+    for (std::size_t at = 0; (at = style.find(name, at)) != std::string::npos;)
+      style.replace(at, name.size(), colour);
+  }
+  std::string link = "data:image/svg+xml;charset=utf-8,";
+  for (
+      const char c : fmt::format(
+          R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {} {}"><title>{}</title><style>{}</style>{}</svg>)",
+          kWidth, kHeight, title, style, drawing)) {
+    if (c == '"') {
+      link += '\'';
+    } else if (std::string_view("%#&<>\n").find(c) != std::string_view::npos) {
+      link += fmt::format("%{:02X}", c);
+    } else {
+      link += c;
+    }
+  }
+  return link;
+}
+
 }  // namespace
 
 Chart::Chart(Axis x, Axis y) : x_(with_some_width(x)), y_(with_some_width(y)) {}
@@ -82,10 +109,20 @@ void Chart::shade(Range x, Range y, double depth) {
 }
 
 std::string Chart::figure(std::string_view caption) const {
+  const std::string drawn = drawing();
+  std::string name(caption.substr(0, caption.find_first_of(",;:")));
+  std::ranges::replace(name, ' ', '-');
+  return fmt::format(
+      R"(<figure><figcaption>{0}<a download="{1}.svg" href="{2}">Save SVG</a></figcaption>)"
+      R"(<svg viewBox="0 0 {3} {4}" role="img" aria-label="{0}">{5}</svg></figure>)"
+      "\n",
+      caption, name, file_link(caption, drawn), kWidth, kHeight, drawn);
+}
+
+std::string Chart::drawing() const {
   std::string svg = fmt::format(
-      R"(<figure><figcaption>{0}</figcaption><svg viewBox="0 0 {1} {2}" role="img" aria-label="{0}">)"
-      R"(<g class="marks">{3}</g><rect class="frame" x="{4}" y="{5}" width="{6}" height="{7}"/>)",
-      caption, kWidth, kHeight, marks_, kAcross.low, kDown.low, kAcross.width(), kDown.width());
+      R"(<g class="marks">{}</g><rect class="frame" x="{}" y="{}" width="{}" height="{}"/>)",
+      marks_, kAcross.low, kDown.low, kAcross.width(), kDown.width());
   for (const double tick : ticks_in(x_.range)) {
     svg += fmt::format(R"(<path class="frame" d="M{0:.1f} {1}v4"/>)"
                        R"(<text x="{0:.1f}" y="{2}" text-anchor="middle">{3:.10g}</text>)",
@@ -99,8 +136,7 @@ std::string Chart::figure(std::string_view caption) const {
   return svg +
          fmt::format(
              R"(<text x="{}" y="{}" text-anchor="middle">{}</text>)"
-             R"svg(<text transform="translate(13 {}) rotate(-90)" text-anchor="middle">{}</text>)svg"
-             "</svg></figure>\n",
+             R"svg(<text transform="translate(13 {}) rotate(-90)" text-anchor="middle">{}</text>)svg",
              kAcross.middle(), kHeight - 6, x_.label, kDown.middle(), y_.label);
 }
 

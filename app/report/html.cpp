@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/report/chart.h"
 #include "base/text.h"
 
 namespace spinseek {
@@ -33,14 +34,9 @@ th, figcaption { color: var(--faint); font-weight: 600; }
 .figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(400px, 100%), 1fr));
   gap: 8px 24px; margin-top: 12px; }
 figure { margin: 0; max-width: 560px; }
-svg text { fill: var(--ink); font-size: 12px; }
-.marks { fill: var(--mark); }
-.marks path { shape-rendering: crispEdges; }
-.curve { fill: none; stroke: var(--mark); stroke-width: 1.5; }
-.model { fill: none; stroke: var(--faint); stroke-width: 1.5; stroke-dasharray: 5 4; }
-.ring { fill: none; stroke: var(--found); stroke-width: 2.5; }
+figcaption a { font-weight: 400; margin-left: 8px; white-space: nowrap; }
+@media (max-width: 500px) { figure svg text { font-size: 15px; } th, td { padding: 3px 6px; } }
 .warning { border-left: 5px solid #d98a00; background: var(--panel); padding: 6px 14px; }
-.frame { fill: none; stroke: var(--faint); }
 pre { background: var(--panel); padding: 10px 14px; font-size: 13px; max-height: 32em; }
 )";
 
@@ -51,13 +47,13 @@ std::string html_document(const std::string& name, const std::string& verdict_te
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>spinseek: {0}</title><style>{1}</style></head>
+<title>spinseek: {0}</title><style>{1}{5}</style></head>
 <body><h1>{0}</h1>
 <p class="verdict{2}">{3}</p>
 {4}</body></html>
 )",
                      markup_escaped(name), kStyle, found ? " found" : "",
-                     markup_escaped(verdict_text), body);
+                     markup_escaped(verdict_text), body, kChartStyle);
 }
 
 std::string table_html(const Table& table) {

@@ -50,6 +50,27 @@ std::string format_range(Range range) {
                        : fmt::format("{:.12g} to {:.12g}", range.low, range.high);
 }
 
+std::string flux_html(const Outcome& outcome, double energy_flux) {
+  const Findings& findings = outcome.findings;
+  std::string text;
+  if (outcome.verdict() == Verdict::pulsar) {
+    const PulseTemplate& pulse = outcome.solutions.front().fit.value().pulse;
+    const double share = std::min(-std::ranges::min(pulse.excess_table()), 1.0);
+    if (share > 0) {
+      text = fmt::format("The pulse holds {} of that above its lowest level, or {:.2g} erg/cm²/s.",
+                         format_fraction(share), share * energy_flux);
+    }
+  } else if (findings.gives_limit() && findings.limit().whole.narrow <= 1) {
+    text = fmt::format("At 90% confidence, one narrow peak holds under {:.2g} erg/cm²/s of that.",
+                       findings.limit().whole.narrow * energy_flux);
+  }
+  if (text.empty() || !(energy_flux > 0)) return "";
+  return fmt::format(
+      "<h2>Pulsed flux</h2><p>The catalogue gives the source {:.3g} erg/cm²/s above 100 MeV. "
+      "{}</p>\n",
+      energy_flux, text);
+}
+
 std::string facts_html(const Findings& findings, const Provenance& provenance) {
   const SearchInfo& search = findings.search;
   const SearchSummary& summary = search.summary;
@@ -114,9 +135,10 @@ std::string search_page(const Outcome& outcome, const std::vector<PageSection>& 
                           {}}) +
             table_html(region_table(findings));
   }
-  return html_document(name.empty() ? "Pulsar search" : name, format_verdict(outcome),
-                       outcome.verdict() == Verdict::pulsar,
-                       body + facts_html(findings, provenance));
+  return html_document(
+      name.empty() ? "Pulsar search" : name, format_verdict(outcome),
+      outcome.verdict() == Verdict::pulsar,
+      body + flux_html(outcome, provenance.energy_flux) + facts_html(findings, provenance));
 }
 
 std::string fold_page(const TimingModel& model, const Folded& folded, double log_trials) {
@@ -137,7 +159,7 @@ std::string fold_page(const TimingModel& model, const Folded& folded, double log
   return html_document(model.name.empty() ? "Folded photons" : model.name, summary, found,
                        section_html({"The fold",
                                      note,
-                                     pulsar_figures(model, folded),
+                                     pulsar_figures(model, folded) + energy_figures(folded),
                                      format_portable_par(model),
                                      {},
                                      properties_of(model)}));

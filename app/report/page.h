@@ -27,7 +27,9 @@ struct Provenance {
   std::string weighting{};
   std::string timing{};
   std::string command{};
-  Population population{};  // that chose the regions
+  const PhotonList* photons = nullptr;  // as they were read; work units lack their energies
+  double energy_flux = 0;               // the source's, from a catalogue, in erg/cm²/s
+  Population population{};              // that chose the regions
 };
 
 std::string search_page(const Outcome& outcome, const std::vector<PageSection>& sections,

@@ -1,7 +1,11 @@
 #include "app/report/plots.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numeric>
 
 #include "app/photons/statistics.h"
 #include "app/report/chart.h"
@@ -27,7 +31,9 @@ Range range_of(const std::vector<double>& values) {
   return {low, std::max(high, low + 1e-3)};
 }
 
-std::string profile_figure(const Folded& folded, std::size_t bins) {
+// If weights are the chances that photons are the source's, the background has Σw − Σw² of them
+// (Abdo et al. 2013).
+std::string profile_figure(const Folded& folded, std::size_t bins, std::string caption) {
   std::vector<double> sums(bins);
   std::vector<double> squares(bins);
   for (std::size_t j = 0; j < folded.weights.size(); ++j) {
@@ -36,6 +42,11 @@ std::string profile_figure(const Folded& folded, std::size_t bins) {
     squares[bin] += folded.weights[j] * folded.weights[j];
   }
   Range extent{sums[0], sums[0]};
+  const double background =
+      (std::reduce(sums.begin(), sums.end()) - std::reduce(squares.begin(), squares.end())) /
+      static_cast<double>(bins);
+  const bool has_background = background > 1e-3 * std::ranges::max(sums);
+  if (has_background) extent = hull(extent, {background, background});
   for (std::size_t bin = 0; bin < bins; ++bin) {
     const double sigma = std::sqrt(squares[bin]);
     extent = hull(extent, {sums[bin] - sigma, sums[bin] + sigma});
@@ -52,7 +63,11 @@ std::string profile_figure(const Folded& folded, std::size_t bins) {
     steps.insert(steps.end(), {{phases.low, sum}, {phases.high, sum}});
   }
   chart.line(steps, "curve");
-  return chart.figure("Pulse profile");
+  if (has_background) {
+    chart.line({{0, background}, {2, background}}, "model");
+    caption += "; the background is dashed";
+  }
+  return chart.figure(caption);
 }
 
 // Each row is scaled by its own noise, so that uneven exposure does not show.
@@ -104,6 +119,33 @@ std::string h_figure(const Folded& folded, const std::vector<double>& days) {
 
 }  // namespace
 
+std::string energy_figures(const Folded& folded) {
+  constexpr std::array<std::pair<float, std::string_view>, 4> kBands{
+      {{0, "under 300 MeV"}, {300, "0.3 to 1 GeV"}, {1000, "1 to 3 GeV"}, {3000, "over 3 GeV"}}};
+  constexpr double kLeastSquaredWeights = 5;
+  std::array<Folded, kBands.size()> parts;
+  for (std::size_t j = 0; j < folded.energies_mev.size(); ++j) {
+    const auto above = std::ranges::count_if(
+        kBands, [&](const auto& band) { return folded.energies_mev[j] > band.first; });
+    if (above == 0) continue;
+    parts[above - 1].phase_turns.push_back(folded.phase_turns[j]);
+    parts[above - 1].weights.push_back(folded.weights[j]);
+  }
+  std::string figures;
+  int drawn = 0;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (sum_of_squares(parts[i].weights) < kLeastSquaredWeights) continue;
+    const double h = h_test(parts[i].phase_turns, parts[i].weights).h;
+    figures += profile_figure(parts[i],
+                              h < 200    ? 20
+                              : h < 2000 ? 50
+                                         : 100,
+                              fmt::format("Pulse {}, with H = {:.0f}", kBands[i].second, h));
+    ++drawn;
+  }
+  return drawn > 1 ? figures : "";
+}
+
 std::string pulsar_figures(const TimingModel& model, const Folded& folded) {
   // A faint pulse shows only in coarse bins.
   const double h = h_test(folded.phase_turns, folded.weights).h;
@@ -111,7 +153,7 @@ std::string pulsar_figures(const TimingModel& model, const Folded& folded) {
   std::vector<double> days = folded.emitted_seconds;
   for (double& time : days) time = model.epoch.days() + time / kSecondsPerDay;
   std::string figures =
-      profile_figure(folded, h < 200 ? bins : 2 * bins) + h_figure(folded, days) +
+      profile_figure(folded, h < 200 ? bins : 2 * bins, "Pulse profile") + h_figure(folded, days) +
       phase_map(folded, bins, days, {"MJD", range_of(days)}, "Phase against time");
   if (const std::optional<Orbit>& orbit = model.orbit) {
     const double since_node = model.epoch - orbit->ascending_node();

@@ -12,6 +12,8 @@ namespace spinseek {
 // Draws the profile, and phase and H against time; for a binary, also phase against the orbit.
 std::string pulsar_figures(const TimingModel& model, const Folded& folded);
 
+// Draws the profile in each band of energy that has enough of the weight, if there are several.
+std::string energy_figures(const Folded& folded);
 // Draws the timing residuals and any timing noise that the solution has.
 std::string timing_figures(const LastFit& fit, const Folded& folded);
 

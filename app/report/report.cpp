@@ -43,7 +43,7 @@ std::string figures_if_possible(Draw draw) {
 }
 
 PageSection fitted_section(std::size_t index, const Solution& solution,
-                           const std::optional<UnitPhotons>& photons) {
+                           const std::optional<UnitPhotons>& photons, const PhotonList* list) {
   const LastFit& fit = solution.fit.value();
   PageSection section{
       fmt::format("Candidate {}", index + 1),
@@ -56,7 +56,9 @@ PageSection fitted_section(std::size_t index, const Solution& solution,
     section.note = format_fit(fit);
     section.figures = figures_if_possible([&] {
       const Folded folded = photons->fold(fit.model);
-      return pulsar_figures(fit.model, folded) + timing_figures(fit, folded);
+      const log::Scope quiet([](log::Severity, std::string_view) {});  // The fit told of its span.
+      return pulsar_figures(fit.model, folded) + timing_figures(fit, folded) +
+             (list != nullptr ? energy_figures(fold(*list, fit.model)) : "");
     });
   }
   return section;
@@ -64,11 +66,12 @@ PageSection fitted_section(std::size_t index, const Solution& solution,
 
 // The sections of the fits come first, in their order.
 std::vector<PageSection> sections_of(const Outcome& outcome,
-                                     const std::optional<UnitPhotons>& photons) {
+                                     const std::optional<UnitPhotons>& photons,
+                                     const PhotonList* list) {
   const Findings& findings = outcome.findings;
   std::vector<PageSection> sections;
   for (const Solution& solution : outcome.solutions) {
-    if (solution.fit) sections.push_back(fitted_section(sections.size(), solution, photons));
+    if (solution.fit) sections.push_back(fitted_section(sections.size(), solution, photons, list));
   }
   if (!photons) return sections;
   for (std::size_t i = 0; i < findings.candidates.size() && sections.empty(); ++i) {
@@ -95,7 +98,7 @@ std::vector<PageSection> sections_of(const Outcome& outcome,
 
 Report make_report(Outcome outcome, const std::optional<UnitPhotons>& photons,
                    const Provenance& provenance) {
-  const std::vector<PageSection> sections = sections_of(outcome, photons);
+  const std::vector<PageSection> sections = sections_of(outcome, photons, provenance.photons);
   std::string json = result_json(outcome);
   std::string page = search_page(outcome, sections, provenance);
   std::vector<std::string> notes(

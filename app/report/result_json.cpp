@@ -204,6 +204,8 @@ std::string result_json(const Outcome& outcome) {
 std::string fit_json(const LastFit& fit) {
   const TimingModel& model = fit.model;
   const PulsarProperties star = properties_of(model);
+  Json free_terms = Json::array();
+  for (const auto& [key, sigma] : fit.uncertainties) free_terms.push_back(key);
   Json peaks = Json::array();
   for (const PulsePeak& peak : fit.pulse.peaks()) {
     peaks.push_back({{"share", peak.share},
@@ -222,6 +224,7 @@ std::string fit_json(const LastFit& fit) {
                      {"ra", model.position ? Json(model.position->ra_degrees) : Json()},
                      {"dec", model.position ? Json(model.position->dec_degrees) : Json()},
                      {"terms", terms_json(fit)},
+                     {"covariance", {{"terms", free_terms}, {"matrix", fit.covariance}}},
                      {"glitches", model.glitches.size()},
                      {"spin_noise", noise_json(fit.spin_noise)},
                      {"orbit_noise", noise_json(fit.orbit_noise)},

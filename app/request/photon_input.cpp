@@ -104,7 +104,10 @@ bool needs_reading_again(const Photons& photons, const std::optional<SkyPosition
     add_position(hash, "position", at);
     return hash.value();
   };
-  return hash_of(position) != hash_of(options.position);
+  const auto ephemeris_of = [](const auto& at) { return at.value_or(SkyPosition{}).ephemeris; };
+  return hash_of(position) != hash_of(options.position) ||
+         (list.frame == TimeFrame::barycentre &&
+          ephemeris_of(position) != ephemeris_of(options.position));
 }
 
 // As reading does, this takes barycentred times of no known position to be the source's.
@@ -113,7 +116,8 @@ PhotonList for_position(PhotonList list, const SkyPosition& position) {
   warn_if_far(list, position);
   if (list.needs_position()) return list;
   list.corrected_for = position;
-  const Barycentring barycentring(position);
+  list.corrected_for->ephemeris = list.ephemeris.value_or(position.ephemeris);
+  const Barycentring barycentring(*list.corrected_for);
   for (ObservedPhoton& photon : list.photons)
     photon.detection = barycentring.undo(photon.detection.time);
   std::ranges::stable_sort(list.photons, {}, detection_time);

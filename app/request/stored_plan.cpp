@@ -162,17 +162,19 @@ Plan plan_as_deep(const Sensitivity& stated, PlanSummary summary, const SearchRe
 void restore_units(PlanFolder& plan, const SearchRequest& box, const Source& source) {
   const std::optional<WorkUnit> stored = what_is_stored(plan);
   const bool has_photons = stored && !stored->workload.photons.empty();
-  PlanUnits& whole = plan.units.emplace(plan_again(plan.summary, box, source.photons).units());
-  continue_search(whole, plan.summary, stored);
-  if (has_photons) {
-    whole.blank.workload.photons = stored->workload.photons;
-    whole.blank.faint_photons = stored->faint_photons;
-  }
-  if (!stored || matches_its_files(plan)) return;
-
-  plan.units.reset();
   const SearchPhotons photons =
       has_photons ? SearchPhotons(stored->search, all_photons(*stored)) : source.photons;
+  // The stored photons come first, since this release may barycentre or weigh them otherwise.
+  for (const SearchPhotons* planned : {&photons, &source.photons}) {
+    PlanUnits& whole = plan.units.emplace(plan_again(plan.summary, box, *planned).units());
+    continue_search(whole, plan.summary, stored);
+    if (has_photons) {
+      whole.blank.workload.photons = stored->workload.photons;
+      whole.blank.faint_photons = stored->faint_photons;
+    }
+    if (!stored || matches_its_files(plan)) return;
+  }
+  plan.units.reset();
   u64 count = 0;
   for (const auto& [numbers, hertz] : gaps_in(plan)) {
     SearchRequest rest = box;

@@ -185,6 +185,7 @@ void announce_terms(const BoxRequest& asked, const PhotonList& list, Target& tar
 void take_spin_terms(const BoxRequest& asked, const PhotonList& list, bool apply, Target& target) {
   TimingModel& known = target.known;
   known.zero_phase_arrival.reset();
+  known.radio_reference.reset();
   std::vector<double> turns = std::exchange(known.spin, {});
   turns.insert(turns.begin(), 0);
   add_turns(known, std::exchange(known.epoch, target.epoch), turns);
@@ -207,8 +208,8 @@ void take_spin_terms(const BoxRequest& asked, const PhotonList& list, bool apply
   }
   known = without_unsteady_terms(std::move(known));
   if (!known.orbit) known.start = known.finish = std::nullopt;
-  // Radio terms alone would make no par file.
-  if (known.position || known.radio_lines.empty() || !in_box) known.spin.clear();
+  // The file's other lines alone would make no par file.
+  if (known.position || !known.source || !in_box) known.spin.clear();
 }
 
 }  // namespace

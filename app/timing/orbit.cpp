@@ -18,6 +18,21 @@ double eccentric_anomaly(double mean, double e) {
   return anomaly;
 }
 
+// This is −2 (H3/ς³) ln(1 + ς² − 2ς sin Φ) at the angle Φ from the node, whose harmonic k is
+// 4 H3 ς^(k−3) cos(k (Φ − π/2)) / k.
+double orthometric_shapiro(const Orbit& orbit, double angle) {
+  const double ratio = orbit.stigma;
+  if (orbit.h3_seconds == 0) return 0;
+  if (orbit.shapiro_harmonics == 0) {
+    return -2 * orbit.h3_seconds / std::pow(ratio, 3) *
+           std::log(std::max(1 + ratio * ratio - 2 * ratio * std::sin(angle), 1e-12));
+  }
+  double sum = 0;
+  for (int k = 3; k <= orbit.shapiro_harmonics; ++k)
+    sum += std::pow(ratio, k - 3) * std::cos(k * (angle - std::numbers::pi / 2)) / k;
+  return 4 * orbit.h3_seconds * sum;
+}
+
 struct Delay {
   double seconds = 0;
   double rate = 0;  // the Roemer delay's derivative by time
@@ -27,11 +42,11 @@ struct Delay {
 // γ sin E − 2 T☉ m₂ ln(1 − e cos E − d sin i), where d = sin ω (cos E − e) + √(1 − e²) cos ω sin E.
 Delay delay_at(const Orbit& orbit, Mjd time) {
   const double since = time - orbit.epoch;
-  const double a1 = orbit.a1_light_seconds + orbit.a1_dot * since;
+  const double a1 = orbit.a1_light_seconds + (orbit.a1_dot + orbit.a1_dot_by_motion) * since;
   const double motion = kRadiansPerTurn * orbit.frequency.front();
   double orbits = cycles_after(since, orbit.frequency) + orbit.phase_waves.at(time);
   double e = orbit.eccentricity + orbit.eccentricity_dot * since;
-  double omega = orbit.omega_radians;
+  double omega = orbit.omega_radians + orbit.omega_dot_by_motion * since;
   double offset = 0;
   if (orbit.model == OrbitModel::ell1) {
     // ELL1 is the same ellipse, timed from the node and without its constant term.
@@ -39,8 +54,8 @@ Delay delay_at(const Orbit& orbit, Mjd time) {
     const double eps2 = orbit.eps2 + orbit.eps2_dot * since;
     e = std::hypot(eps1, eps2);
     omega = std::atan2(eps1, eps2);
+    offset = 1.5 * a1 * eps1 + orthometric_shapiro(orbit, kRadiansPerTurn * orbits);
     orbits -= omega / kRadiansPerTurn;
-    offset = 1.5 * a1 * eps1;
   }
   e = std::clamp(e, 0.0, 0.999999);
 

@@ -1,6 +1,7 @@
 // A pulsar's orbit, in the terms of the ELL1, BT and DD timing models.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "app/timing/mjd.h"
@@ -57,6 +58,18 @@ struct Orbit {
   // The companion's Shapiro delay, in ELL1 and DD.
   double companion_solar_masses = 0;
   double sin_inclination = 0;
+  // ELL1H gives that delay by H3 and the ratio ς of its harmonics (Freire and Wex 2010): whole, or
+  // from the third harmonic up to `shapiro_harmonics` if that is over 0.
+  double h3_seconds = 0;
+  double stigma = 0;
+  int shapiro_harmonics = 0;
+  // In DDK, proper motion turns the orbit as we see it (Kopeikin 1996).
+  double a1_dot_by_motion = 0;
+  double omega_dot_by_motion = 0;
+
+  // For ELL1H, DDH, DDS and DDK: that name, and the par file's terms that the above came from.
+  std::string variant;
+  std::vector<std::pair<std::string, double>> variant_terms;
 
   double period_days() const { return 1 / (frequency.front() * kSecondsPerDay); }
   // These give TASC and the eccentricity in any model.

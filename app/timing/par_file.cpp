@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/timing/par_parts.h"
+#include "app/timing/par_source.h"
 #include "base/error.h"
 #include "base/files.h"
 #include "base/log.h"
@@ -166,28 +167,14 @@ std::optional<Mjd> read_limit(ParTerms& terms, const std::string& name) {
   return terms.number(name).value_or(0) > 0 ? terms.date(name) : std::nullopt;
 }
 
-// Returns the lines on radio waves, such as DM, with their fit flags off: photons cannot fit them.
-std::vector<std::string> radio_lines_of(std::string_view text) {
-  std::vector<std::string> kept;
-  Lines lines(text);
-  while (const auto line = lines.next()) {
-    auto words = split_words(line->substr(0, line->find('#')), " \t=");
-    if (words.size() < 2) continue;
-    const std::string name = upper_case(words[0]);
-    const std::string stem = name.substr(0, name.find_first_of("0123456789"));
-    const bool by_flag = words[1].starts_with('-') &&
-                         is_one_of(name, "JUMP DMJUMP EFAC EQUAD ECORR T2EFAC T2EQUAD TNEF TNEQ");
-    if (!by_flag &&
-        !is_one_of(stem, "DM DMEPOCH DM_SERIES DMX DMX_ DMXR DMXF DMXEP_ FD RM NE_SW SOLARN")) {
-      continue;
-    }
-    if (const std::size_t flag = by_flag ? 4 : 2; flag < words.size() && words[flag] == "1") {
-      words[flag] = "0";
-    }
-    kept.push_back(fmt::format("{:<13}", name));
-    for (std::size_t i = 1; i < words.size(); ++i) kept.back() += fmt::format(" {}", words[i]);
+Ephemeris read_ephemeris(ParTerms& terms, std::vector<std::string>& warnings) {
+  const std::string_view name = terms.word("EPHEM").value_or("DE421");
+  const NamedEphemeris found = ephemeris_named(name);
+  if (!found.is_exact) {
+    warnings.push_back(fmt::format("EPHEM {} is taken as {}, the nearest that we have",
+                                   excerpt(name), ephemeris_name(found.nearest)));
   }
-  return kept;
+  return found.nearest;
 }
 
 std::string units_warning(const std::string& guess, const TimingModel& model) {
@@ -201,7 +188,11 @@ std::string units_warning(const std::string& guess, const TimingModel& model) {
 
 }  // namespace
 
-ParValues par_uncertainties(std::string_view text) { return ParTerms(text).uncertainties(); }
+ParValues par_uncertainties(std::string_view text) {
+  ParValues sigmas = ParTerms(text).uncertainties();
+  std::erase_if(sigmas, [](const auto& term) { return !is_modelled(term.first); });
+  return sigmas;
+}
 
 ParsedPar parse_par(std::string_view text, const ParValues& changes) {
   ParTerms terms(text, changes);
@@ -209,8 +200,9 @@ ParsedPar parse_par(std::string_view text, const ParValues& changes) {
   TimingModel& model = parsed.model;
   model.name = terms.word("PSR").value_or("");
   model.position = read_position(terms);
+  if (model.position) model.position->ephemeris = read_ephemeris(terms, parsed.warnings);
   model.spin = read_spin(terms, parsed.warnings);
-  model.orbit = read_orbit(terms, parsed.warnings);
+  model.orbit = read_orbit(terms, model.position, parsed.warnings);
   if (!model.position && model.spin.empty() && !model.orbit) {
     throw InputError("it is not a par file: it has no RAJ, ELONG, F0 or A1");
   }
@@ -223,17 +215,13 @@ ParsedPar parse_par(std::string_view text, const ParValues& changes) {
   model.phase_waves = read_phase_waves(terms);
   model.delay_waves = read_delay_waves(terms);
   model.phase_table = read_phase_table(terms);
-  model.radio_lines = radio_lines_of(text);
   model.start = read_limit(terms, "START");
   model.finish = read_limit(terms, "FINISH");
-  model.zero_phase_arrival = read_zero_phase(terms, model, parsed.warnings);
+  read_zero_phase(terms, model, parsed.warnings);
+  model.source = source_of(terms, model);
 
   if (!terms.guessed_units().empty()) {
     parsed.warnings.push_back(units_warning(terms.guessed_units(), model));
-  }
-  if (terms.has("EPHEM") && upper_case(terms.word("EPHEM").value_or("")).starts_with("DE2")) {
-    parsed.warnings.emplace_back(
-        "EPHEM names an ephemeris from before the ICRS; ours differs by tens of µs or more");
   }
   if (const auto names = terms.unmodelled(); !names.empty()) {
     parsed.warnings.push_back("these terms are not modelled, and may change the phases: " +

@@ -26,6 +26,7 @@ struct ParsedPar {
 // Throws InputError.
 ParsedPar parse_par(std::string_view text, const ParValues& changes = {});
 
+// Returns those of the terms that bear on a photon's phase.
 ParValues par_uncertainties(std::string_view text);
 
 // Logs the warnings. They and any InputError name the file.
@@ -48,14 +49,16 @@ struct ParLine {
   std::optional<double> sigma{};  // only a fitted term has one
 
   std::string value_text() const;
+  std::string text() const;
   // Returns this value less that of the same term in another model, in the unit of `sigma`.
   double change_from(const ParLine& other) const;
 };
 
-// These are for users: tempo2 and PINT read them too. The text ends with the model's radio lines.
+// These are for users: tempo2 and PINT read them too. The text keeps every line of the model's own
+// par file that still holds, and its uncertainty.
 std::vector<ParLine> portable_par_lines(const TimingModel& model, const ParValues& sigmas = {});
 std::string format_portable_par(const TimingModel& model, const ParValues& sigmas = {});
 // Says whether they give PB and PBDOT instead of FBn, which tempo2 takes only in ELL1.
-bool is_written_by_period(const Orbit& orbit);
+bool is_written_by_period(const TimingModel& model);
 
 }  // namespace spinseek

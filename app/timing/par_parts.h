@@ -7,11 +7,11 @@
 namespace spinseek {
 
 // Returns nothing for an isolated pulsar.
-std::optional<Orbit> read_orbit(ParTerms& terms, std::vector<std::string>& warnings);
+std::optional<Orbit> read_orbit(ParTerms& terms, const std::optional<SkyPosition>& position,
+                                std::vector<std::string>& warnings);
 
-// TZRMJD, TZRSITE and TZRFRQ give the arrival of a radio pulse at phase 0. Returns when a photon
+// TZRMJD, TZRSITE and TZRFRQ give the arrival of a radio pulse at phase 0. This sets when a photon
 // that left with it reaches the barycentre. The model needs only its position, spin and epoch.
-std::optional<Mjd> read_zero_phase(ParTerms& terms, const TimingModel& model,
-                                   std::vector<std::string>& warnings);
+void read_zero_phase(ParTerms& terms, TimingModel& model, std::vector<std::string>& warnings);
 
 }  // namespace spinseek

@@ -12,6 +12,12 @@
 
 namespace spinseek {
 
+// A line as it can be written again: with its fit flag off, and any uncertainty as a plain number.
+struct ParTextLine {
+  std::string key;
+  std::string text;
+};
+
 // Every getter marks its term as used, and throws InputError for a bad or ambiguous value.
 class ParTerms {
  public:
@@ -23,6 +29,9 @@ class ParTerms {
   }
   // A term's uncertainty follows its value, or its fit flag if it has one.
   std::map<std::string, double> uncertainties() const;
+  bool is_fitted(const std::string& name) const;
+  const std::vector<ParTextLine>& lines() const { return lines_; }
+  bool is_in_tcb() const { return in_tcb_; }
 
   bool has(const std::string& name) const { return terms_.contains(name); }
   std::optional<std::string_view> word(const std::string& name, std::size_t place = 0);
@@ -56,11 +65,16 @@ class ParTerms {
   };
 
   void choose_units();
+  void choose_form_of_errors();
+  double sigma_of(std::string_view name, const std::vector<std::string_view>& values) const;
+  std::string text_of(std::string_view name, std::vector<std::string_view> words) const;
 
   std::map<std::string, Term> terms_;
   std::map<std::string, double> changes_;
   std::string guessed_units_;
+  std::vector<ParTextLine> lines_;
   bool in_tcb_ = false;
+  bool counts_last_digits_ = false;
 };
 
 // Returns the value of a term that another term, `by`, cannot do without.

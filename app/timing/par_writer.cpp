@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "app/timing/par_file.h"
+#include "app/timing/par_source.h"
 
 namespace spinseek {
 namespace {
@@ -32,13 +33,13 @@ void add_position(ParList& par, const SkyPosition& position) {
 // All readers take a rate over 1e-7 to be in units of 1e-12.
 double as_small_rate(double rate) { return std::abs(rate) > 1e-7 ? rate * 1e12 : rate; }
 
-void add_orbit(ParList& par, const Orbit& orbit, bool portable) {
-  par.add("BINARY", model_name(orbit.model));
+void add_orbit(ParList& par, const Orbit& orbit, bool by_period) {
+  par.add("BINARY", orbit.variant.empty() ? model_name(orbit.model) : orbit.variant);
   par.add("A1", orbit.a1_light_seconds);
   par.add_unless_zero("A1DOT", orbit.a1_dot);
   if (orbit.frequency.size() == 1) {
     par.add("PB", orbit.period_days());
-  } else if (portable && is_written_by_period(orbit)) {
+  } else if (by_period) {
     par.add("PB", orbit.period_days());
     par.add("PBDOT", as_small_rate(-orbit.frequency[1] / std::pow(orbit.frequency[0], 2)));
   } else {
@@ -62,7 +63,8 @@ void add_orbit(ParList& par, const Orbit& orbit, bool portable) {
     par.add_unless_zero("OMDOT", orbit.omega_dot * kSecondsPerYear / kRadiansPerDegree);
     par.add_unless_zero("GAMMA", orbit.gamma_seconds);
   }
-  if (orbit.companion_solar_masses != 0) {
+  for (const auto& [key, value] : orbit.variant_terms) par.add(key, value);
+  if (orbit.variant.empty() && orbit.companion_solar_masses != 0) {
     par.add("M2", orbit.companion_solar_masses);
     par.add("SINI", orbit.sin_inclination);
   }
@@ -125,12 +127,12 @@ std::vector<ParLine> par_lines(const TimingModel& model, bool portable) {
   ParList par;
   par.add("PSR", one_word(model.name));
   par.add("UNITS", "TDB");
-  par.add("EPHEM", "DE421");
+  par.add("EPHEM", ephemeris_name(model.position.value_or(SkyPosition{}).ephemeris));
   if (portable) par.add("CLK", "TT(TAI)");
   if (model.position) add_position(par, *model.position);
   for (std::size_t n = 0; n < model.spin.size(); ++n) par.add(fmt::format("F{}", n), model.spin[n]);
   par.add("PEPOCH", model.epoch);
-  if (model.orbit) add_orbit(par, *model.orbit, portable);
+  if (model.orbit) add_orbit(par, *model.orbit, portable && is_written_by_period(model));
   for (std::size_t n = 0; n < model.glitches.size(); ++n) add_glitch(par, model.glitches[n], n + 1);
   add_waves(par, model);
   add_table(par, model.phase_table);
@@ -146,10 +148,7 @@ std::vector<ParLine> par_lines(const TimingModel& model, bool portable) {
 
 std::string text_of(const std::vector<ParLine>& lines) {
   std::string text;
-  for (const ParLine& line : lines) {
-    text += fmt::format("{:<13} {}{}{}\n", line.key, line.value_text(), line.further_values,
-                        line.sigma ? fmt::format(" 1 {:.2g}", *line.sigma) : "");
-  }
+  for (const ParLine& line : lines) text += line.text() + '\n';
   return text;
 }
 
@@ -161,6 +160,11 @@ std::string ParLine::value_text() const {
   if (const auto* word = std::get_if<std::string>(&value)) return *word;
   const auto [degrees, in_hours] = std::get<Angle>(value);
   return in_hours ? format_ra(degrees) : format_dec(degrees);
+}
+
+std::string ParLine::text() const {
+  return fmt::format("{:<13} {}{}{}", key, value_text(), further_values,
+                     sigma ? fmt::format(" 1 {:.2g}", *sigma) : "");
 }
 
 // A date's uncertainty is in days, and an angle's in seconds of time or of arc.
@@ -185,13 +189,15 @@ std::vector<ParLine> portable_par_lines(const TimingModel& model, const ParValue
 }
 
 std::string format_portable_par(const TimingModel& model, const ParValues& sigmas) {
-  std::string text = text_of(portable_par_lines(model, sigmas));
-  for (const std::string& line : model.radio_lines) text += line + '\n';
-  return text;
+  const std::vector<ParLine> lines = portable_par_lines(model, sigmas);
+  return model.source ? edited_par(model, lines) : text_of(lines);
 }
 
-bool is_written_by_period(const Orbit& orbit) {
-  return orbit.frequency.size() <= (orbit.model == OrbitModel::ell1 ? 1 : 2);
+bool is_written_by_period(const TimingModel& model) {
+  const Orbit& orbit = model.orbit.value();
+  const bool takes_pbdot =
+      orbit.model != OrbitModel::ell1 || (model.source && model.source->find("PB") != nullptr);
+  return orbit.frequency.size() <= (takes_pbdot ? 2 : 1);
 }
 
 }  // namespace spinseek

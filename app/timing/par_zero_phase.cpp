@@ -1,4 +1,5 @@
 #include "app/timing/numbers.h"
+#include "app/timing/observatories.h"
 #include "app/timing/par_parts.h"
 #include "app/timing/solar_system.h"
 #include "base/text.h"
@@ -57,17 +58,14 @@ void warn_of_other_dispersion(const ParTerms& terms, const TimingModel& model, d
   }
 }
 
-// ERFA's Earth follows DE405. From DE440 on, the Kuiper belt's mass moves the barycentre: by 108 to
-// 123 km during Fermi's flight.
-void warn_of_other_barycentre(ParTerms& terms, const TimingModel& model,
-                              std::vector<std::string>& warnings) {
-  constexpr double kLargestShiftSeconds = 4.2e-4;
-  const std::string name = upper_case(terms.word("EPHEM").value_or("DE405"));
-  if (name.starts_with("DE") && name < "DE44") return;
-  warnings.push_back(fmt::format(
-      "EPHEM {} is not modelled; its barycentre may be 125 km from ours, so all phases may shift "
-      "alike by up to {}",
-      excerpt(name), format_shift(kLargestShiftSeconds, model)));
+// The solar wind has NE_SW electrons in a cm³ at 1 AU, and thins as the square of the distance.
+double solar_wind_measure(ParTerms& terms, const Detection& seen, const SkyPosition& position) {
+  constexpr double kAuSeconds = 499.00478;
+  constexpr double kParsecsPerAu = 4.848137e-6;
+  const double density = terms.number(terms.has("NE_SW") ? "NE_SW" : "SOLARN0").value_or(0);
+  const Vec3 from_sun = seen.observer - Vec3{seen.sun[0], seen.sun[1], seen.sun[2]};
+  const double angle = std::clamp(angle_radians(from_sun, sky_axes(position).toward), 1e-6, 3.137);
+  return density * kParsecsPerAu * kAuSeconds / length(from_sun) * angle / std::sin(angle);
 }
 
 void warn_if_in_tcb(double tcb_minus_tdb, const TimingModel& model,
@@ -81,38 +79,46 @@ void warn_if_in_tcb(double tcb_minus_tdb, const TimingModel& model,
 
 }  // namespace
 
-// We can place TZRMJD only at the barycentre or the geocentre: we have no list of observatories.
-std::optional<Mjd> read_zero_phase(ParTerms& terms, const TimingModel& model,
-                                   std::vector<std::string>& warnings) {
+void read_zero_phase(ParTerms& terms, TimingModel& model, std::vector<std::string>& warnings) {
   const auto text = terms.word("TZRMJD");
-  if (!text || parse_number(*text) == 0.0) return std::nullopt;
+  if (!text || parse_number(*text) == 0.0) return;
   const Mjd date = terms.date("TZRMJD").value_or(Mjd{});
-  Mjd arrival = date;
+  const Mjd as_written = parse_mjd(*text).value_or(date);
   const std::string frequency = upper_case(terms.word("TZRFRQ").value_or("0"));
-  double megahertz = frequency.starts_with("INF") ? 0 : terms.number("TZRFRQ").value_or(0);
+  const double megahertz = frequency.starts_with("INF") ? 0 : terms.number("TZRFRQ").value_or(0);
+  // The plasma sees the wave without the site's Doppler shift.
+  const auto radio_delay = [&](double doppler, double solar_wind) {
+    if (megahertz <= 1) return 0.0;
+    warn_of_other_dispersion(terms, model, megahertz, warnings);
+    const double measure = dispersion_measure(terms, model, date) + solar_wind;
+    return kDispersionSeconds * measure * std::pow(doppler / megahertz, 2) +
+           profile_delay_seconds(terms, megahertz / doppler);
+  };
 
   const std::string site = upper_case(terms.word("TZRSITE").value_or("@"));
-  if (is_one_of(site, "COE 0 GEOCENTER") && model.position) {
-    const Barycentring barycentring(*model.position);
-    const Mjd tt = tt_from_utc(parse_mjd(*text).value_or(Mjd{}));
-    arrival = barycentring.arrival(detect(tt));
-    // The plasma sees the wave without the Earth's Doppler shift.
-    megahertz /= barycentring.arrival(detect(tt + 1)) - arrival;
-  } else if (is_one_of(site, "@ SSB BAT BARYCENTER")) {
-    warn_of_other_barycentre(terms, model, warnings);
-    warn_if_in_tcb(parse_mjd(*text).value_or(date) - date, model, warnings);
-  } else {
-    warnings.push_back(fmt::format(
-        "TZRSITE {} is not modelled, so TZRMJD is not phase 0; all phases shift alike, by any part "
-        "of a turn",
-        excerpt(site)));
-    return std::nullopt;
+  if (is_one_of(site, "@ SSB BAT BARYCENTER")) {
+    warn_if_in_tcb(as_written - date, model, warnings);
+    model.zero_phase_arrival = date - radio_delay(1, 0);
+    return;
   }
-  if (megahertz <= 1) return arrival;
-  warn_of_other_dispersion(terms, model, megahertz, warnings);
-  return arrival -
-         (kDispersionSeconds * dispersion_measure(terms, model, date) / (megahertz * megahertz) +
-          profile_delay_seconds(terms, megahertz));
+  RadioReference& reference = model.radio_reference.emplace();
+  for (const ParTextLine& line : terms.lines()) {
+    if (line.key.starts_with("TZR")) reference.lines.push_back(line.text);
+  }
+  const std::optional<Vec3> place = observatory_named(site);
+  if (!place || !model.position) {
+    warnings.push_back(fmt::format(
+        "TZRSITE {} {}, so TZRMJD is not phase 0; all phases shift alike, by any part of a turn",
+        excerpt(site), place ? "needs a position" : "is no observatory that we know"));
+    return;
+  }
+  const Barycentring barycentring(*model.position);
+  const Detection seen = detect_on_ground(as_written, *place);
+  const double doppler =
+      barycentring.arrival(detect_on_ground(as_written + 1, *place)) - barycentring.arrival(seen);
+  reference.detection = seen;
+  reference.delay_seconds = radio_delay(doppler, solar_wind_measure(terms, seen, *model.position));
+  model.place_zero_phase();
 }
 
 }  // namespace spinseek

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "app/timing/ephemeris.h"
 #include "app/timing/mjd.h"
 #include "app/timing/vector.h"
 
@@ -16,7 +17,8 @@ struct SkyPosition {
   double pm_ra_mas_per_year = 0;  // times cos(dec), as in par files
   double pm_dec_mas_per_year = 0;
   double parallax_mas = 0;
-  Mjd epoch{51544, 43200};  // when it was at ra and dec
+  Mjd epoch{51544, 43200};                 // when it was at ra and dec
+  Ephemeris ephemeris = Ephemeris::de421;  // It places the barycentre that the source is timed at.
 
   bool moves() const { return pm_ra_mas_per_year != 0 || pm_dec_mas_per_year != 0; }
 };

@@ -75,7 +75,8 @@ Mjd tt_from_utc(Mjd utc) {
 }
 
 Barycentring::Barycentring(const SkyPosition& position)
-    : epoch_(position.epoch),
+    : ephemeris_(position.ephemeris),
+      epoch_(position.epoch),
       toward_(sky_axes(position).toward),
       motion_(motion_per_second(position)),
       inverse_distance_(position.parallax_mas * kRadiansPerMas / ERFA_AULT) {}
@@ -93,7 +94,7 @@ double Barycentring::correction_seconds(const Detection& detection) const {
   const Vec3 from_sun = observer - Vec3{detection.sun[0], detection.sun[1], detection.sun[2]};
   const double clearance = (length(from_sun) + dot(from_sun, toward)) / ERFA_AULT;
   const double shapiro = -2 * kSolarMassSeconds * std::log(std::max(clearance, kGrazing));
-  return roemer - parallax - shapiro;
+  return roemer + dot(earth_offset(ephemeris_, detection.time), toward) - parallax - shapiro;
 }
 
 Detection Barycentring::undo(Mjd arrival) const {

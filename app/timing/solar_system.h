@@ -18,7 +18,7 @@ inline constexpr int kLastEphemerisDay = 88068;
 // When and where a photon was detected: all that barycentring needs, whatever the sky position.
 struct Detection {
   Mjd time;                    // TDB, at the observer
-  Vec3 observer;               // from the barycentre, in light-seconds
+  Vec3 observer;               // from ERFA's barycentre, in light-seconds
   std::array<float, 3> sun{};  // likewise
 };
 
@@ -44,6 +44,7 @@ class Barycentring {
   Detection undo(Mjd arrival) const;
 
  private:
+  Ephemeris ephemeris_;
   Mjd epoch_;
   Vec3 toward_;
   Vec3 motion_;              // radians per second

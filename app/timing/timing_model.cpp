@@ -43,6 +43,12 @@ double OffsetTable::at(Mjd time) const {
                    (time - before.date) / (after->date - before.date));
 }
 
+void TimingModel::place_zero_phase() {
+  if (!position || !radio_reference || !radio_reference->detection) return;
+  zero_phase_arrival =
+      Barycentring(*position).arrival(*radio_reference->detection) - radio_reference->delay_seconds;
+}
+
 Mjd TimingModel::emission(Mjd arrival) const {
   const Mjd left_orbit = orbit ? arrival - orbit->delay_seconds(arrival) : arrival;
   return left_orbit - delay_waves.at(left_orbit);

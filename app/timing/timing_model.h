@@ -2,12 +2,14 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 #include "app/timing/mjd.h"
 #include "app/timing/orbit.h"
 #include "app/timing/sky.h"
+#include "app/timing/solar_system.h"
 
 namespace spinseek {
 
@@ -39,6 +41,16 @@ struct Glitch {
   double decay_seconds = 0;
 };
 
+// Phase 0 as a radio pulse's arrival at an observatory. The time at which that reaches the
+// barycentre depends on the position.
+struct RadioReference {
+  std::vector<std::string> lines;      // TZRMJD, TZRSITE and TZRFRQ, as the par file has them
+  std::optional<Detection> detection;  // unless we do not know the site
+  double delay_seconds = 0;            // of the radio pulse behind the photons
+};
+
+struct ParSource;
+
 struct TimingModel {
   std::string name;
   std::optional<SkyPosition> position;
@@ -57,10 +69,13 @@ struct TimingModel {
   // This arrival has phase 0. Without one, phase 0 is an emission at `epoch`.
   std::optional<Mjd> zero_phase_arrival;
 
-  // A par file's lines on radio waves, such as DM. They change no photon's phase.
-  std::vector<std::string> radio_lines{};
+  std::optional<RadioReference> radio_reference{};
+  // The par file that it was read from, whose lines are kept wherever the model has not changed.
+  std::shared_ptr<const ParSource> source{};
 
   double f1() const { return spin.size() > 1 ? spin[1] : 0; }
+  // Sets `zero_phase_arrival` from any radio reference, for the present position.
+  void place_zero_phase();
   Mjd emission(Mjd arrival) const;
   // Returns a phase in [0, 1), good to about 0.1 µs. The model must have a spin.
   double phase_turns(Mjd arrival) const;

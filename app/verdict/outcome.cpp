@@ -66,9 +66,9 @@ std::string Solution::par() const {
          fmt::format("{}{:.2f}\n", kTrialsComment, log_trials / std::numbers::ln10);
 }
 
-double log_trials_in(std::string_view par) {
+std::optional<double> log_trials_in(std::string_view par) {
   const std::size_t at = par.find(kTrialsComment);
-  if (at == std::string_view::npos) return 0;
+  if (at == std::string_view::npos) return std::nullopt;
   const std::string_view rest = par.substr(at + kTrialsComment.size());
   const double log10_trials = parse_number(trim(rest.substr(0, rest.find('\n')))).value_or(0);
   return std::clamp(log10_trials, 0.0, 1e4) * std::numbers::ln10;

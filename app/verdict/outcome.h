@@ -25,8 +25,8 @@ struct Solution {
   std::string par() const;
 };
 
-// Returns ln N from that comment, or 0 for any other par file.
-double log_trials_in(std::string_view par);
+// Returns ln N from that comment, or nothing for any other par file.
+std::optional<double> log_trials_in(std::string_view par);
 
 enum class Verdict { pulsar, neighbour, waiting, unexplained, nothing };
 

@@ -48,6 +48,8 @@ class Fit(_Record):
     dec: float | None
     terms: dict[str, dict[str, Any]]
     """By the par file's names: each one's 'value', and its 'sigma' if it was free."""
+    covariance: dict[str, list[Any]]
+    """The free 'terms', and their 'matrix' in that order."""
     glitches: int
     spin_noise: dict[str, float] | None
     orbit_noise: dict[str, float] | None

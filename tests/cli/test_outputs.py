@@ -70,8 +70,8 @@ def test_a_device_may_take_two_outputs(run):
     [
         ([*FOLD, "--phases"], "x.fits", b"SIMPLE  ="),
         ([*FOLD, "--phases"], "x.FT1", b"SIMPLE  ="),
-        ([*FOLD, "--phases"], "x.csv", b"row,phase\n"),
-        ([*FOLD, "--phases"], "x.tsv", b"row\tphase\n"),
+        ([*FOLD, "--phases"], "x.csv", b"row,phase,weight\n"),
+        ([*FOLD, "--phases"], "x.tsv", b"row\tphase\tweight\n"),
         ([*FOLD, "--report"], "x.html", b"<!"),
         ([*TOAS, "--out"], "x.tim", b"FORMAT 1"),
         (["simulate", *PHOTONS, "--out"], "x.evt", b"SIMPLE  ="),

@@ -43,8 +43,10 @@ def test_the_pulsar_is_the_one_significant_candidate(spinseek, pulsar, searched)
 
 
 def findings_in(path):
-    """A file's bytes, less a page's rows on the command and its input, which a merge lacks."""
-    return re.sub(rb"<tr><th>(command|input|weights|times)</th><td>.*\n", b"", path.read_bytes())
+    """A file's bytes, less what a page has from the command and its input, which a merge lacks."""
+    rows = rb"<tr><th>(command|input|weights|times)</th><td>.*\n"
+    by_energy = rb"<figure><figcaption>Pulse [^<]*eV, with H.*\n"
+    return re.sub(rows + b"|" + by_energy, b"", path.read_bytes())
 
 
 def test_search_gives_the_bytes_of_plan_crunch_and_merge(spinseek, pulsar, searched, tmp_path):
@@ -113,8 +115,8 @@ def test_the_page_stands_alone_and_a_name_stays_text(spinseek, pulsar, tmp_path)
     (tmp_path / "odd.par").write_text("PSR <script>a&b</script>\nRAJ 10:00:00\nDECJ 20:00:00\n")
     spinseek("search", pulsar, *BOX, "--par", tmp_path / "odd.par", "--out", tmp_path)
     page = (tmp_path / "report.html").read_text()
-    assert page.count("<svg") == 5
-    assert not re.search(r"<script|src=|href=|\b(nan|inf)\b", page)
+    assert page.count("<svg") == 9
+    assert not re.search(r"<script|src=|href=(?!.data:)|\b(nan|inf)\b", page)
     assert "&#60;script&#62;a&#38;b" in page
 
 

@@ -133,8 +133,8 @@ def test_a_fits_copy_has_each_rows_phase(run, folder):
     raw = (folder / "twice.fits").read_bytes()
     assert raw.count(b"'PULSE_PHASE'") == 1
     start = (raw.rindex(b"END" + b" " * 77) // 2880 + 1) * 2880
-    phases = np.array([row[5] for row in struct.iter_unpack(">d4fd", raw[start:][: 1500 * 32])])
-    rows, expected = np.loadtxt(folder / "phases.csv", delimiter=",", skiprows=1).T
+    phases = np.array([row[5] for row in struct.iter_unpack(">d4f2d", raw[start:][: 1500 * 40])])
+    rows, expected, _ = np.loadtxt(folder / "phases.csv", delimiter=",", skiprows=1).T
     assert phases[rows.astype(int)] == pytest.approx(expected, abs=2e-9)
     assert np.isnan(phases).sum() == 1500 - len(rows) > 0
 

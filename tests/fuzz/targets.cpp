@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "app/fit/pulse_template.h"
+#include "app/fit/template_file.h"
 #include "app/folder/search_folder.h"
 #include "app/timing/par_file.h"
 #include "app/unit/checkpoint.h"
@@ -61,7 +62,8 @@ bool pulse_template(std::string_view bytes) {
 }
 
 std::vector<std::string> template_seeds() {
-  return {format_template(PulseTemplate({{0.3, 0.1, 0.02}, {0.4, 0.55, 0.1}}))};
+  return {format_template(PulseTemplate({{0.3, 0.1, 0.02}, {0.4, 0.55, 0.1}})),
+          "# fourier\n0.1 0.3\n-0.2 0.05\n", "# kernel\n0 1\n0.25 3\n0.5 1\n0.75 0.5\n1 1\n"};
 }
 
 bool regions(std::string_view bytes) {

@@ -99,7 +99,7 @@ TEST_CASE("J0030, geocentred, has PINT's phases") {
   NEEDS_DATA();
   const PhotonList list = read("j0030/photons_geo.fits");
   const TimingModel model = read_par(data("j0030/solution.par"));
-  CHECK(rms_microseconds(list, model, from_pint("j0030/phases.csv")) < 15);
+  CHECK(rms_microseconds(list, model, from_pint("j0030/phases.csv")) < 0.3);
   const Folded folded = fold(list, model);
   CHECK(h_of(folded) > 8100);
   check_s(folded, 0x1p19, 62295, {37.16, 27.63});
@@ -111,9 +111,10 @@ TEST_CASE("B1957, geocentred or raw, has PINT's phases") {
   const TimingModel model = read_par(data("b1957/solution.par"));
   for (const char* name : {"b1957/photons_geo.fits", "b1957/photons_raw.fits"}) {
     const PhotonList list = read(name);
-    CHECK(rms_microseconds(list, model, from_pint("b1957/phases.csv")) < 15);
+    CHECK(rms_microseconds(list, model, from_pint("b1957/phases.csv")) <
+          (list.frame == TimeFrame::geocentre ? 0.3 : 15));
     const Folded folded = fold(list, model);
-    CHECK(h_of(folded) > 775);
+    CHECK(std::abs(h_of(folded) / 786.98 - 1) < 0.003);
     check_s(folded, 0x1p19, 203482, {0.32, 14.02});
     check_s(folded, 0x1p21, 785359, {1.35, 25.93});
   }
@@ -121,11 +122,12 @@ TEST_CASE("B1957, geocentred or raw, has PINT's phases") {
 
 TEST_CASE("raw photons with their FT2 file arrive when gtbary says") {
   NEEDS_DATA();
-  const SkyPosition source{.ra_degrees = 85.0482, .dec_degrees = -69.3319};
+  const SkyPosition source{
+      .ra_degrees = 85.0482, .dec_degrees = -69.3319, .ephemeris = Ephemeris::de405};
   const std::vector<Answer> answers = from_gtbary("gtbary/bary.fits");
   CHECK(worst_microseconds(read("gtbary/raw.fits", "gtbary/spacecraft.fits"), source, answers) <
         35);
-  CHECK(worst_microseconds(read("gtbary/geo.fits"), source, answers) < 35);
+  CHECK(worst_microseconds(read("gtbary/geo.fits"), source, answers) < 3);
   CHECK(worst_microseconds(read("gtbary/bary.fits"), source, answers) < 0.001);
 }
 

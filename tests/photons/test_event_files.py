@@ -49,7 +49,7 @@ def fold(spinseek, tmp_path):
         done = spinseek("fold", *(arguments or files), *flags, status=status, cwd=tmp_path)
         if status == 0:
             rows = [line.split(",") for line in (tmp_path / "phases.csv").read_text().split()[1:]]
-            done.phases = {int(row): float(phase) for row, phase in rows}
+            done.phases = {int(row): float(phase) for row, phase, _ in rows}
             done.result = json.loads(done.stdout)
         else:
             assert done.stderr.count("\n") == 1

@@ -92,7 +92,7 @@ def test_fold_gives_what_the_command_gives(spinseek, file, tmp_path):
     del wanted["window"]
     folded = sk.fold(sk.read(file), par=par.read_text(), window=1e5, phases=tmp_path / "p.fits")
     assert {key: getattr(folded, key) for key in wanted} == wanted
-    rows, turns = np.loadtxt(phases, delimiter=",", skiprows=1, unpack=True)
+    rows, turns, _ = np.loadtxt(phases, delimiter=",", skiprows=1, unpack=True)
     assert (folded.rows == rows).all() and np.allclose(folded.phases, turns, rtol=0, atol=1e-9)
     assert b"PULSE_PHASE" in (tmp_path / "p.fits").read_bytes()
     assert "&lt;svg" in pickle.loads(pickle.dumps(folded))._repr_html_()

@@ -26,7 +26,10 @@ void check_phases(const std::string& text, std::array<double, 4> pint, bool at_g
     const Barycentring barycentring(model.position.value_or(SkyPosition{}));
     const auto phase = [&](double day) {
       const Mjd time = mjd_from_days(day);
-      return model.phase_turns(at_geocentre ? barycentring.arrival(detect(time)) : time);
+      const double beyond_built_in = dot(earth_offset(Ephemeris::de421, time),
+                                         sky_axes(model.position.value_or(SkyPosition{})).toward);
+      return model.phase_turns(at_geocentre ? barycentring.arrival(detect(time)) - beyond_built_in
+                                            : time);
     };
     for (std::size_t n = 0; n < pint.size(); ++n) {
       const double turns = std::remainder(phase(kDays[n + 1]) - phase(kDays[0]) - pint[n], 1.0);
@@ -133,8 +136,8 @@ TEST_CASE("what was guessed or left out gets a warning that says by how much") {
     return warnings.size() == 1 && warnings[0].find(words) != std::string::npos;
   };
   const std::string zero = kSpin + "TZRMJD 55400\nTZRSITE @\n";
-  CHECK(warns(zero + "EPHEM DE440", "up to 420 µs (0.13 turns)"));
-  CHECK(parse_par(zero + "EPHEM DE436").warnings.empty());
+  CHECK(warns(zero + kPosition + "EPHEM DE436", "taken as DE421"));
+  CHECK(parse_par(zero + kPosition + "EPHEM DE440").warnings.empty());
   CHECK(warns(zero + "TZRFRQ 200\nDMWXSIN_0001 1e-3", "by 104 µs"));
   CHECK(warns(zero + "UNITS TCB", "16.4 s later"));
   CHECK(warns(kSpin + "TIMEEPH IF99", "read as TCB"));
@@ -166,10 +169,9 @@ TEST_CASE("a term that is not modelled is named, unless it is zero or cannot mat
   CHECK(
       parse_par(kSpin + "DM 5\nDMX_0001 1\nJUMP -fe a 1\nJUMP -fe b 2\nDTH 0\n").warnings.empty());
   const auto warnings =
-      parse_par(kSpin + kEllipse + "BINARY DDK\nKOM 20\nIFUNC1 55000 1\nJUMP MJD 1 2 3\n").warnings;
-  REQUIRE(warnings.size() == 2);
-  CHECK(warnings[0].starts_with("BINARY 'DDK'"));
-  CHECK(warnings[1].ends_with(": IFUNC1, JUMP MJD, KOM"));
+      parse_par(kSpin + kEllipse + "BINARY DD\nKOM 20\nIFUNC1 55000 1\nJUMP MJD 1 2 3\n").warnings;
+  REQUIRE(warnings.size() == 1);
+  CHECK(warnings[0].ends_with(": IFUNC1, JUMP MJD, KOM"));
 }
 
 TEST_CASE("a bad par file is refused with the line and the cause") {

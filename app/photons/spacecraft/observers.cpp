@@ -15,7 +15,7 @@ template <class Detect>
 void fill(std::span<const Event> events, PhotonList& list, Detect detection_of) {
   list.photons.reserve(events.size());
   for (const Event& event : events)
-    list.photons.push_back({detection_of(event), event.weight, event.row});
+    list.photons.push_back({detection_of(event), event.weight, event.row, event.energy_mev});
 }
 
 Detection detect_in_orbit(const Event& event, Vec3 metres) {
@@ -63,6 +63,8 @@ void locate_corrected(std::span<const Event> events, const std::optional<SkyPosi
   }
   if (list.frame != TimeFrame::barycentre) return;
   if (list.corrected_for) {
+    list.corrected_for->ephemeris =
+        list.ephemeris.value_or(source.value_or(*list.corrected_for).ephemeris);
     const Barycentring barycentring(*list.corrected_for);
     fill(events, list, [&](const Event& event) { return barycentring.undo(event.time); });
   } else {

@@ -140,6 +140,7 @@ void find_weight_columns(FitsFile& fits, const WeightChoice& choice, EventFile& 
     for (const FitsColumn& column : fits.columns()) {
       if (could_be_weights(fits, column, file)) file.weight_columns.push_back(column.name);
     }
+    if (file.weight_columns.size() > 1) std::erase(file.weight_columns, kOwnWeightColumn);
     file.has_source_columns = std::ranges::any_of(file.weight_columns, [](const std::string& name) {
       return place_in_name(name).has_value();
     });
