@@ -17,15 +17,11 @@ constexpr double kSteadyHPerPower = 1.6;
 // A detection at a longer window is promising if its −ln p exceeds ln(the screen's cells) by this.
 constexpr double kPromise = 3;
 
-double standing_of(const Candidate& candidate) {
-  return candidate.is_semicoherent() ? kSteadyHPerPower * candidate.power : candidate.h.value_or(0);
-}
-
 bool ranks_before(const Candidate& a, const Candidate& b) {
   if (a.significant != b.significant) return a.significant;
   if (!a.significant && a.is_semicoherent() != b.is_semicoherent()) return a.is_semicoherent();
-  const double first = a.significant ? standing_of(a) : a.signal.s;
-  const double second = b.significant ? standing_of(b) : b.signal.s;
+  const double first = a.significant ? a.standing() : a.signal.s;
+  const double second = b.significant ? b.standing() : b.signal.s;
   return first != second ? first > second : a.unit < b.unit;
 }
 
@@ -37,7 +33,7 @@ bool is_twin(const Candidate& bright, const Candidate& faint, const SearchSummar
   const double apart = std::abs(faint.spin[kF0] - bright.spin[kF0]);
   return bright.significant && faint.significant && bright.spin[kA1] == 0 &&
          Range{kNearestHertz, kFastestOrbit * bright.spin[kF0]}.holds(apart) &&
-         standing_of(faint) > standing_of(bright) / 2 && search.structure.aliases.empty() &&
+         faint.standing() > bright.standing() / 2 && search.structure.aliases.empty() &&
          search.span_seconds > kSecondsOfManyOrbits;
 }
 
@@ -52,7 +48,7 @@ bool explains(const Candidate& bright, const Candidate& faint, const SearchSumma
     leak = std::max(
         leak, search.structure.leak(std::abs(std::remainder(harmonic * faint.spin[kF0], spin))));
   }
-  const double left = std::sqrt(standing_of(faint)) - leak * std::sqrt(standing_of(bright));
+  const double left = std::sqrt(faint.standing()) - leak * std::sqrt(bright.standing());
   return leak > 0.01 && !is_significant(std::pow(std::max(left, 0.0), 2), search);
 }
 
@@ -123,6 +119,10 @@ std::vector<u32> Candidate::units() const {
   std::vector<u32> all = other_units;
   all.insert(std::lower_bound(all.begin(), all.end(), unit), unit);
   return all;
+}
+
+double Candidate::standing() const {
+  return is_semicoherent() ? kSteadyHPerPower * power : h.value_or(0);
 }
 
 void Candidate::take_fit(double f0, double f1, double fitted_h) {

@@ -29,6 +29,8 @@ struct Candidate {
   bool is_in_crowd = false;
 
   bool is_semicoherent() const { return coherence_seconds > 0; }
+  // Its H; or, if it is semicoherent, the least H that a solution that held its phase would have.
+  double standing() const;
   std::vector<u32> units() const;
   // Takes the spin and the H of a better solution.
   void take_fit(double f0, double f1, double fitted_h);

@@ -9,7 +9,7 @@ namespace {
 
 constexpr double kWidth = 480;
 constexpr double kHeight = 300;
-constexpr Range kAcross{66, 468};
+constexpr Range kAcross{74, 462};
 constexpr Range kDown{10, 256};
 
 Axis with_some_width(Axis axis) {

@@ -54,8 +54,9 @@ FitStart start_of(const Candidate& candidate, const SearchInfo& search,
                   const std::optional<UnitPhotons>& photons) {
   const FitStart start = fit_start(candidate, search);
   if (!photons) return start;
-  return plainest_start(with_any_f2(start, candidate.h.value_or(0), search, *photons), search,
-                        *photons);
+  return plainest_start(
+      with_any_f2(start, std::max(candidate.h.value_or(0), candidate.standing()), search, *photons),
+      search, *photons);
 }
 
 }  // namespace
@@ -136,6 +137,8 @@ void Judge::refine(Candidate& candidate, SearchInfo search, double seconds) {
   run_for_at_most(seconds, [&] {
     const Refinement found =
         refine_candidate(search, start, photons_.value(), {}, kShareOfSearch * seconds);
+    // A peak that folds less than the candidate's stretches do would only mislead the fit.
+    if (found.peak.h < candidate.standing()) return;
     start.guess = found.best();
     search.summary.log_coherent_trials += std::log(found.peak.trials);
     peak.take_fit(start.guess.spin[0], start.guess.f1(), found.peak.h);

@@ -16,7 +16,7 @@ namespace {
 constexpr double kHintH = 9;     // 3%
 constexpr double kDoubtH = 15;   // 0.25%
 constexpr double kLikelyH = 20;  // 0.03%
-constexpr double kSureH = 29;    // 0.001%
+constexpr double kSureH = 25;    // 0.005%
 constexpr double kFastestSpin = 1000;
 constexpr int kMostChanges = 3;
 
