@@ -84,6 +84,7 @@ VolunteerFlags parse_flags(std::span<const std::string> arguments) {
 
 std::string in_flags(std::string_view text) {
   std::vector<std::string> names;
+  names.reserve(kRunFlags.size());
   for (const RunFlag& flag : kRunFlags) names.emplace_back(flag.name);
   return fields_as_flags(text, names);
 }

@@ -1,7 +1,6 @@
 #include "app/api/refine.h"
 
 #include <algorithm>
-#include <ranges>
 
 #include "app/fit/solution.h"
 #include "app/folder/gathered_results.h"
@@ -84,7 +83,7 @@ const StoredSource& source_with(const GatheredResults& gathered, const PhotonInp
   const PhotonList list = load_photons(photons, std::nullopt);
   std::vector<const StoredSource*> matches;
   for (const StoredSource& source : search.sources) {
-    for (const StoredPlan& plan : source.plans | std::views::take(1)) {
+    for (const StoredPlan& plan : std::span(source.plans).first(source.plans.empty() ? 0 : 1)) {
       const auto unit =
           plan.summary ? any_unit_in(search.folder / plan.place, plan.summary->id) : std::nullopt;
       if (!unit) continue;

@@ -1,6 +1,7 @@
 #include "app/fit/offset_track.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -86,7 +87,7 @@ OffsetGrid track_offsets(OffsetGrid log_likelihoods) {
     for (float& value : row) value = std::exp(std::max(value - top, -kDeepest));
   }
   const double step =
-      std::ranges::max({1e-4, 0.001, 0.003, 0.01, 0.03, 0.1}, {}, [&](double turns) {
+      std::ranges::max(std::array{1e-4, 0.001, 0.003, 0.01, 0.03, 0.1}, {}, [&](double turns) {
         return sweep(likelihoods, turns, false, [](std::size_t, const Row&) {});
       });
 

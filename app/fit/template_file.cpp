@@ -133,18 +133,18 @@ std::vector<PulsePeak> gaussian_peaks(std::string_view text) {
 
 std::string format_template(const PulseTemplate& pulse) {
   constexpr double kMostPulsed = 0.9999;
-  constexpr Range kSigmas{0.00501, 0.499};
+  constexpr Range kWidthsInPint{0.00501, 0.499};
   double pulsed = 0;
   for (const PulsePeak& peak : pulse.peaks()) pulsed += peak.share;
   const double scale = std::min(kMostPulsed / pulsed, 1.0);
   std::string text =
       fmt::format("# gauss\n{:-<25}\nconst = {:.6f} +/- 0\n", "", 1 - scale * pulsed);
   for (std::size_t n = 1; const PulsePeak& peak : pulse.peaks()) {
-    text +=
-        fmt::format("phas{0} = {1:.6f} +/- 0\nfwhm{0} = {2:.6f} +/- 0\nampl{0} = {3:.6f} +/- 0\n",
-                    n++, fraction_of_turn(peak.phase_turns),
-                    std::clamp(peak.sigma_turns, kSigmas.low, kSigmas.high) * kFullWidthPerSigma,
-                    scale * peak.share);
+    text += fmt::format(
+        "phas{0} = {1:.6f} +/- 0\nfwhm{0} = {2:.6f} +/- 0\nampl{0} = {3:.6f} +/- 0\n", n++,
+        fraction_of_turn(peak.phase_turns),
+        std::clamp(peak.sigma_turns, kWidthsInPint.low, kWidthsInPint.high) * kFullWidthPerSigma,
+        scale * peak.share);
   }
   return text + fmt::format("{:-<25}\n", "");
 }

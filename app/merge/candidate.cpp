@@ -171,6 +171,7 @@ std::vector<Candidate> candidates_of(const Result& result) {
   }
   const std::vector<u32> numbers = notable_peaks(result);
   std::vector<Peak> peaks;
+  peaks.reserve(numbers.size());
   for (const u32 number : numbers) peaks.push_back(result.peak(number));
   for (const u32 place : unrelated_peaks(peaks, search, kListed)) {
     const u32 peak = numbers[place];

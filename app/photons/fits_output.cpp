@@ -21,7 +21,7 @@ std::string edited(std::string bytes, const std::function<void(fitsfile*, int*)>
   void* block = std::malloc(size + 1);
   if (block == nullptr) throw std::bad_alloc();
   const std::unique_ptr<void*, void (*)(void**)> owner(&block, [](void** at) { std::free(*at); });
-  std::memcpy(block, bytes.data(), size);
+  bytes.copy(static_cast<char*>(block), size);
   std::string().swap(bytes);
   fitsfile* file = nullptr;
   int status = 0;

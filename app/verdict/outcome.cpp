@@ -52,7 +52,7 @@ std::pair<double, double> offset_of(const LastFit& fit, const KnownPulsar* known
 
 FitStart start_of(const Candidate& candidate, const SearchInfo& search,
                   const std::optional<UnitPhotons>& photons) {
-  const FitStart start = fit_start(candidate, search);
+  FitStart start = fit_start(candidate, search);
   if (!photons) return start;
   return plainest_start(
       with_any_f2(start, std::max(candidate.h.value_or(0), candidate.standing()), search, *photons),
@@ -207,9 +207,10 @@ Outcome Judge::judge_one(Findings findings, const FitStart& start, double fittin
 }
 
 Outcome Judge::outcome_of(Findings findings) const {
-  std::ranges::stable_partition(findings.candidates, [&](const Candidate& candidate) {
-    return candidate.significant && !solved_.at(candidate.spin).neighbour_degrees;
-  });
+  std::stable_partition(
+      findings.candidates.begin(), findings.candidates.end(), [&](const Candidate& candidate) {
+        return candidate.significant && !solved_.at(candidate.spin).neighbour_degrees;
+      });
   std::vector<Solution> solutions;
   for (const Candidate& candidate : findings.candidates) {
     const SearchInfo& search = findings.search_of(candidate);

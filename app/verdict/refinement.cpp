@@ -56,7 +56,7 @@ struct Alias {
 Alias best_alias(const TimingModel& model, const SearchInfo& search, const UnitPhotons& photons) {
   constexpr double kSeconds = 2;
   const Folded folded = photons.fold(model);
-  const Alias same{model, h_test(folded.phase_turns, folded.weights).h};
+  Alias same{model, h_test(folded.phase_turns, folded.weights).h};
   const std::vector<double>& aliases = search.summary.structure.aliases;
   if (search.box[kF0].fixed()) return same;
   // The search goes out to 3σ.

@@ -30,7 +30,9 @@ def project(tmp_path, build):
 
 
 def move_to_new_application(project):
-    project.run("generator", "add", project.folder / "spinseek_searches" / SEARCH, "--app=spinseek3")
+    project.run(
+        "generator", "add", project.folder / "spinseek_searches" / SEARCH, "--app=spinseek3"
+    )
     project.run("generator", "run", "--once")
 
 

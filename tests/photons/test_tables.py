@@ -116,4 +116,7 @@ def test_surveys(run):
     flags = [*SPIN, "--backend", "cpu", "--plan", "--lazy", "--json"]
     for n, table in enumerate([titled, *formats(columns)]):
         sources = json.loads(run(table, "survey", "table", *flags, "--out", n).stdout)["sources"]
-        assert [(s["name"], s["verdict"]) for s in sources] == [("A 1", "waiting"), ("B", "waiting")]
+        assert [(s["name"], s["verdict"]) for s in sources] == [
+            ("A 1", "waiting"),
+            ("B", "waiting"),
+        ]

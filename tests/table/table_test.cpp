@@ -41,8 +41,7 @@ TEST_CASE("an exact heading wins, and titles, units and rules are skipped") {
            "best F0,F0 (Hz),F1_err,spin F1\n1,29.5,1,-3e-10\n1,205,1,NA\n",
            "#;NAME;F0;F1;\n;;(Hz);(s^-2);\n1;A;29.5;-3e-10;\n2;B;205;*;\n",
            "-----\n#  NAME  F0  F1\n  (Hz) (s^-2)\n-----\n1 A 29.5 -3e-10\n2 B 205 *\n-----\n",
-           "#Title: F0, F1\n\nPSR\tF0\tF1\n \tHz\tHz/s\n---\t--\t--\nA a\t29.5\t-3e-10\nB\t205\t "
-           "\n",
+           "#T: F0, F1\n\nPSR\tF0\tF1\n \tHz\tHz/s\n---\t--\t--\nA a\t29.5\t-3e-10\nB\t205\t \n",
            "Table 3 of F0 and F1\nfrom 2024\nF0 F1\n29.5 -3e-10\nF0 F1\n205 nan\n",
            "Pulsars;;\n;;\nname;f0;f1\n;Hz;Hz/s\nA;29,5;-3,0E-10\nB;205;#N/A\n",
            "| F0 | F1 |\n|---|---|\n| 29.5 | -3e-10 |\n| 205 | - |\n",

@@ -1,7 +1,15 @@
 """Units give the bytes that their release gave, on the CPU and on OpenCL."""
 
 import pytest
-from pinned import OLD_UNITS, UNITS, check_bytes, check_old_unit, each_old_unit, each_start, require_device
+from pinned import (
+    OLD_UNITS,
+    UNITS,
+    check_bytes,
+    check_old_unit,
+    each_old_unit,
+    each_start,
+    require_device,
+)
 
 
 @pytest.fixture(scope="module", params=["cpu", "opencl"])
