@@ -45,6 +45,9 @@ class FileLock {
 double process_cpu_seconds();
 std::uint64_t peak_resident_bytes();
 
+// The cores that this process was given, by its affinity, its container or its scheduler.
+unsigned usable_cores();
+
 // This is a hint, and works only on memory that has not been touched yet.
 void prefer_large_pages(void* start, std::size_t bytes);
 
@@ -83,6 +86,11 @@ void allow_restarts();
 
 // Replaces this process, from any thread, by a new run of the same command. Returns if it cannot.
 std::error_code restart_process();
+
+// These two serve the commands that Windows does not have.
+std::filesystem::path own_program();
+// Runs a shell script to its end, and returns whether it succeeded. Throws MachineError.
+bool run_script(const std::filesystem::path& script);
 
 // Another run of this program, whose standard input and output lead to this one.
 class Child {

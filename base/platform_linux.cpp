@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <spawn.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
@@ -17,6 +18,7 @@
 #include <atomic>
 #include <cerrno>
 #include <chrono>
+#include <cmath>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -190,6 +192,24 @@ std::uint64_t peak_resident_bytes() {
   return static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
 }
 
+unsigned usable_cores() {
+  cpu_set_t allowed;
+  double cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                     ? CPU_COUNT(&allowed)
+                     : static_cast<int>(std::thread::hardware_concurrency());
+  // A container has a quota of time, and Slurm need not bind a job to its cores.
+  double quota = 0;
+  double period = 0;
+  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0) {
+    cores = std::min(cores, std::ceil(quota / period));
+  }
+  if (const char* given = std::getenv("SLURM_CPUS_ON_NODE")) {
+    if (const double count = std::strtod(given, nullptr); count >= 1)
+      cores = std::min(cores, count);
+  }
+  return static_cast<unsigned>(std::max(cores, 1.0));
+}
+
 void prefer_large_pages(void* start, std::size_t bytes) {
   constexpr std::size_t kLargePage = 2 << 20;
   if (std::align(kLargePage, kLargePage, start, bytes) != nullptr) {
@@ -264,6 +284,20 @@ std::error_code restart_process() {
 #endif
   execv(own_executable().c_str(), argument_pointers(arguments).data());
   return last_error();
+}
+
+fs::path own_program() { return own_executable(); }
+
+bool run_script(const fs::path& script) {
+  std::vector<std::string> command{"/bin/sh", fs::absolute(script).string()};
+  pid_t process = -1;
+  if (const int failure = posix_spawn(&process, command[0].c_str(), nullptr, nullptr,
+                                      argument_pointers(command).data(), environ)) {
+    throw MachineError("cannot start a process: {}", std::generic_category().message(failure));
+  }
+  int status = -1;
+  uninterrupted([&] { return waitpid(process, &status, 0); });
+  return status == 0;
 }
 
 Child::Child(const std::vector<std::string>& arguments) {

@@ -6,11 +6,14 @@
 #include <shellapi.h>
 // clang-format on
 
+#include <algorithm>
 #include <array>
 #include <atomic>
+#include <bit>
 #include <cmath>
 #include <cstdlib>
 #include <memory>
+#include <thread>
 
 #include "base/error.h"
 #include "base/files.h"
@@ -185,6 +188,14 @@ std::uint64_t peak_resident_bytes() {
   PROCESS_MEMORY_COUNTERS counters{};
   GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters);
   return counters.PeakWorkingSetSize;
+}
+
+unsigned usable_cores() {
+  DWORD_PTR allowed = 0;
+  DWORD_PTR all = 0;
+  const bool is_bound =
+      GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all) != 0 && allowed != all;
+  return is_bound ? std::popcount(allowed) : std::max(1U, std::thread::hardware_concurrency());
 }
 
 // Windows gives large pages only to a user who may lock memory.

@@ -27,6 +27,8 @@ std::string format_duration(double seconds);
 bool is_one_of(std::string_view word, std::string_view words);
 // Escapes text for HTML or XML, so that it is safe inside an attribute too.
 std::string markup_escaped(std::string_view text);
+// Quotes text, if it needs that, so that a POSIX shell takes it as one word.
+std::string shell_word(std::string_view text);
 
 // Walks through UTF-8 text with any kind of line end.
 class Lines {

@@ -1,2 +1,2 @@
-spinseek_module(api spinseek_api_cruncher spinseek_request)
+spinseek_module(api spinseek_api_cruncher spinseek_request spinseek_cluster)
 target_link_libraries(spinseek_api PRIVATE nlohmann_json::nlohmann_json)

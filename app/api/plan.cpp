@@ -74,8 +74,10 @@ Json json_of(const PlannedSearch& search) {
                     {"prior", region.prior},
                     {"plan", plan}});
   }
-  log::info("cost: {}; about {} on this machine", counted(units_in(search), "work unit"),
-            format_duration(seconds[std::string(kThisDevice)]));
+  log::info(
+      "cost: {}; about {} on this machine, {}", counted(units_in(search), "work unit"),
+      format_duration(seconds[std::string(kThisDevice)]),
+      format_seconds({seconds[std::string(kH100.name)], seconds[std::string(kCpuCore.name)]}));
   return {{"search_id", format_id(search.id)},
           {"scoring", search.plans.front().summary.scoring},
           {"units", units_in(search)},

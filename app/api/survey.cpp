@@ -11,6 +11,7 @@
 #include "app/folder/output_folder.h"
 #include "app/folder/report_files.h"
 #include "app/folder/survey_files.h"
+#include "app/folder/work_list.h"
 #include "app/request/source_table.h"
 #include "app/run/observer.h"
 #include "base/files.h"
@@ -94,6 +95,11 @@ class SurveyRun {
       shares_ -= share_of(i);
     }
     write_tables();
+    if (request_.step == Step::plan) {
+      const WorkList work(load_search(request_.out));
+      log::info("cost: {}; about {}", counted(work.units(), "work unit"),
+                format_seconds(work.seconds()));
+    }
     return std::move(report_);
   }
 

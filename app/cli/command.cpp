@@ -27,17 +27,6 @@ std::map<std::pair<int, std::string>, Listed>& commands() {
 std::vector<std::string> all_flag_names;
 std::string typed_command;
 
-std::string quoted_word(const std::string& word) {
-  const auto is_plain = [](char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
-           std::string_view("+,-./:=@_").find(c) != std::string_view::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
-  std::string text = "'";
-  for (const char c : word) text += c == '\'' ? "'\\''" : std::string(1, c);
-  return text + "'";
-}
-
 // The variables that the flags are bound to live as long as the actions.
 std::vector<std::pair<CLI::App*, Action>> add_commands(CLI::App& program) {
   std::vector<std::pair<CLI::App*, Action>> actions;
@@ -114,7 +103,7 @@ int dispatch(const std::vector<std::string>& arguments) {
   std::vector<std::string> words;
   typed_command = "spinseek";
   for (const std::string& word : arguments) {
-    typed_command += ' ' + quoted_word(word);
+    typed_command += ' ' + shell_word(word);
     const bool bracketed = word.starts_with('[') && word.ends_with(']');
     words.push_back(bracketed && std::filesystem::exists(path_of(word)) ? "./" + word : word);
   }

@@ -6,6 +6,7 @@
 #include "app/unit/codec.h"
 #include "app/unit/envelope.h"
 #include "base/error.h"
+#include "base/text.h"
 
 namespace spinseek {
 namespace {
@@ -58,6 +59,11 @@ void check_bands(const PlanUnits& units) {
 
 }  // namespace
 
+std::string format_seconds(const ModelSeconds& seconds) {
+  return fmt::format("{} on an H100, or {} on one CPU core", format_duration(seconds.h100),
+                     format_duration(seconds.cpu_core));
+}
+
 PlanSummary summary_of(const Plan& plan, std::optional<double> default_sky_radius) {
   const SearchInfo& search = plan.search();
   const SearchSummary& summary = search.summary;
@@ -98,6 +104,12 @@ PlanSummary parse_plan_summary(std::string_view text) {
         },
         summary.depth);
     if (summary.scoring <= kScoringVersion) check_depth(summary.depth);
+    const auto size = [&](const char* key) {
+      return std::clamp(json.value(nlohmann::ordered_json::json_pointer(key), 0.0), 1e-3, 1e15);
+    };
+    summary.seconds = {size("/seconds/h100"), size("/seconds/cpu-core")};
+    summary.photons = static_cast<u64>(size("/photons"));
+    summary.pairs = static_cast<u64>(size("/pairs"));
     summary.units = count(json.at("units"));
   } catch (const std::exception&) {
     summary.units = 0;

@@ -10,6 +10,20 @@
 
 namespace spinseek {
 
+// The cost model's time on each of its devices.
+struct ModelSeconds {
+  double h100 = 0;
+  double cpu_core = 0;
+
+  void add(const ModelSeconds& more, double share = 1) {
+    h100 += share * more.h100;
+    cpu_core += share * more.cpu_core;
+  }
+};
+
+// Such as "2 min on an H100, or 9.1 h on one CPU core".
+std::string format_seconds(const ModelSeconds& seconds);
+
 struct PlanSummary {
   u64 id = 0;
   u32 scoring = 0;
@@ -18,6 +32,9 @@ struct PlanSummary {
   std::string json;          // the whole file
   bool has_defaults = true;  // Before release 0.3, what a box left out was zero.
   std::optional<double> default_sky_radius{};  // in arcseconds, if the planner chose it
+  ModelSeconds seconds{};
+  u64 photons = 0;
+  u64 pairs = 0;
 };
 
 PlanSummary summary_of(const Plan& plan, std::optional<double> default_sky_radius = {});

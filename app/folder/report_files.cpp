@@ -25,6 +25,10 @@ fs::path fit_path(const fs::path& folder, std::size_t index, const char* ending 
   return folder / fmt::format("candidate-{}.{}", index + 1, ending);
 }
 
+double refining_after_merge(const Findings& findings) {
+  return refining_seconds(1e-9 * kH100.cell * findings.search.summary.cells);
+}
+
 void write_fits(const Report& report, const fs::path& folder) {
   for (std::size_t i = 0; i < report.fit_notes.size(); ++i) {
     const LastFit& fit = report.solutions[i].fit.value();
@@ -68,8 +72,14 @@ Report conclude(Outcome outcome, const std::optional<UnitPhotons>& photons, cons
 Report conclude(Findings findings, std::span<const Photon> photons, const fs::path& folder,
                 const Provenance& provenance) {
   Judge judge = judge_for(photons, findings.search);
-  const double seconds = refining_seconds(1e-9 * kH100.cell * findings.search.summary.cells);
+  const double seconds = refining_after_merge(findings);
   return conclude(judge.judge(std::move(findings), seconds), judge.photons(), folder, provenance);
+}
+
+Outcome judge_merged(Findings findings, std::span<const Photon> photons) {
+  Judge judge = judge_for(photons, findings.search);
+  const double seconds = findings.missing.empty() ? refining_after_merge(findings) : 0;
+  return judge.judge(std::move(findings), seconds);
 }
 
 void write_interim_report(const Outcome& outcome, const fs::path& folder,

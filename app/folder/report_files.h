@@ -20,6 +20,8 @@ Report conclude(Outcome outcome, const std::optional<UnitPhotons>& photons,
 // Judges merged results first. The time for refining is a share of what a GPU took for them.
 Report conclude(Findings findings, std::span<const Photon> photons,
                 const std::filesystem::path& folder, const Provenance& provenance);
+// The same verdict with no files, except that nothing is refined while units are missing.
+Outcome judge_merged(Findings findings, std::span<const Photon> photons);
 // Writes result.json and a page with no plots, for a search that goes on.
 void write_interim_report(const Outcome& outcome, const std::filesystem::path& folder,
                           const Provenance& provenance);

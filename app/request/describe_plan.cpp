@@ -1,6 +1,7 @@
 #include "app/request/describe_plan.h"
 
 #include <cmath>
+#include "app/folder/plan_file.h"
 #include "app/report/wording.h"
 #include "base/log.h"
 #include "base/text.h"
@@ -76,8 +77,9 @@ void describe_plan(const Plan& plan, const PlanRequest& request, const Target& t
   }
   log::info("bands: {} of 2^{} cells; in each, f1 steps: up to {}; templates: up to {:.0f}",
             layout.bands.size(), layout.shape.log2_cells, f1_steps, templates);
-  log::info("cost: {:.3g} cells in {:.0f} trial{}; about {} on this machine", summary.cells,
-            summary.trials, summary.trials < 1.5 ? "" : "s", format_duration(plan.seconds(here)));
+  log::info("cost: {:.3g} cells in {:.0f} trial{}; about {} on this machine, {}", summary.cells,
+            summary.trials, summary.trials < 1.5 ? "" : "s", format_duration(plan.seconds(here)),
+            format_seconds({plan.seconds(kH100), plan.seconds(kCpuCore)}));
   if (search.unit_count > 1) {
     const auto each = [&](const DeviceSpeed& speed) {
       return format_duration(plan.seconds(speed) / search.unit_count);

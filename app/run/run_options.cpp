@@ -24,7 +24,7 @@ DeviceChoice RunOptions::device_choice() const {
   choice.backend = backend;
   choice.number = device;
   choice.fft = fft == "library" ? FftPath::library : FftPath::fused;
-  choice.threads = static_cast<unsigned>(nthreads);
+  choice.threads = nthreads > 0 ? static_cast<unsigned>(nthreads) : platform::usable_cores();
   choice.memory_limit = static_cast<u64>(gpu_memory) << 20;
   choice.cache_folder = platform::cache_folder();
   return choice;

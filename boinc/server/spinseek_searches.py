@@ -1,135 +1,146 @@
-"""The plans that the generator works from, each in a folder of spinseek_searches/."""
+"""The searches that an administrator has added, each a named list of plans.
+
+spinseek_searches/named/NAME/ has the list, and a copy of the search's folder for merging. A plan
+that no list names, as earlier releases left them, is a search whose name is its id.
+"""
 
 from __future__ import annotations
 
-import hashlib
 import json
-import subprocess
-import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from spinseek_project import PROJECT, SPINSEEK, Job, download_path, write_whole
+from spinseek_plans import SEARCHES, Plan, find_plan, plan_ids, run_spinseek
+from spinseek_project import RESULTS, write_whole
 
-SEARCHES = PROJECT / "spinseek_searches"
+NAMED = SEARCHES / "named"
 # It is written last, so a folder without it is no search yet.
-TERMS = "terms.json"
-# The scoring of the units that bin/spinseek makes, as its --version gives it.
-SCORING = 2
+LIST = "search.json"
+NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._+-]{0,63}")
 
 
-def write_units(plan: Path, first: int, last: int, out: Path, *flags: str) -> None:
-    command = [SPINSEEK, "units", str(plan.absolute()), f"--range={first}:{last}", f"--out={out}"]
-    done = subprocess.run([*command, *flags], stderr=subprocess.PIPE, text=True, check=False)
-    if done.returncode != 0:
-        raise ValueError(done.stderr.strip() or f"spinseek ended with status {done.returncode}")
+class Source(NamedTuple):
+    name: str
+    folder: str  # from the search's; empty unless that is a survey
+    search_id: str | None  # none if it could not be planned
 
 
-def runs_of(numbers: Iterable[int]) -> Iterator[tuple[int, int]]:
-    known = set(numbers)
-    firsts = sorted(number for number in known if number - 1 not in known)
-    lasts = sorted(number for number in known if number + 1 not in known)
-    return ((first, lasts[i]) for i, first in enumerate(firsts))
+class Part(NamedTuple):
+    """Where one plan lies in its search."""
 
-
-def stage(name: str, contents: bytes) -> Path:
-    path = download_path(name)
-    if not path.exists() or path.read_bytes() != contents:
-        write_whole(path, contents)
-    return path
+    plan_id: str
+    folder: str
+    source: str
+    first_unit: int  # as its source's result.json numbers the units
 
 
 @dataclass(frozen=True)
 class Search:
-    id: str
-    units: int
-    scoring: int  # that it was planned for
-    terms: dict[str, str]  # create_work's flags, and the scoring that they were set for
+    name: str
+    folder: Path
+    sources: list[Source]
+    parts: list[Part]  # the likeliest first
 
     @property
-    def shares_photons(self) -> bool:
-        """A plan of an earlier scoring gives only whole units."""
-        return self.scoring == SCORING
+    def id(self) -> str | None:
+        """A survey has none, since sources may be added to it."""
+        return None if self.sources[0].folder else self.sources[0].search_id
 
     @property
-    def is_held(self) -> bool:
-        """Its application's hosts may be unable to read the units that would be made now."""
-        return int(self.terms.get("scoring", self.scoring)) != SCORING
+    def found(self) -> Path:
+        """The folder that its results are merged into."""
+        return RESULTS / (self.id or f"survey-{self.name}") / "found"
 
     @property
-    def folder(self) -> Path:
-        return SEARCHES / self.id
+    def state(self) -> str:
+        path = self.folder / "state.txt"
+        state = path.read_text(errors="replace").strip() if path.exists() else "running"
+        if state not in ("running", "paused", "removed"):
+            raise ValueError(f"{path}: it is damaged; resume or pause the search again")
+        return state
 
-    @property
-    def issued(self) -> int:
-        """Every unit below this has had a job."""
-        path = self.folder / "issued.txt"
-        text = path.read_text(errors="replace").strip() if path.exists() else "0"
-        if not (text.isascii() and text.isdigit() and int(text) <= self.units):
-            raise ValueError(f"{path}: it is not a number of units; remove it")
-        return int(text)
+    def set_state(self, state: str) -> None:
+        write_whole(self.folder / "state.txt", f"{state}\n".encode())
 
-    def record_issued(self, count: int) -> None:
-        write_whole(self.folder / "issued.txt", f"{count}\n".encode())
+    def plans(self) -> list[Plan]:
+        return [plan for part in self.parts if (plan := find_plan(part.plan_id))]
 
-    @property
-    def template(self) -> str:
-        return (
-            f"templates/spinseek_{self.id}_in" if self.shares_photons else "templates/spinseek_in"
-        )
-
-    def input_name(self, job: Job) -> str:
-        return f"{job.name}.job" if self.shares_photons else f"{job.name}.wu"
-
-    def stage_inputs(self, jobs: Sequence[Job]) -> None:
-        """Makes whichever of their files are missing or damaged."""
-        flags, suffix = (["--jobs"], "job") if self.shares_photons else ([], "wu")
-        with tempfile.TemporaryDirectory(prefix="spinseek") as name:
-            scratch = Path(name)
-            for first, last in runs_of(job.number for job in jobs):
-                write_units(self.folder, first, last, scratch, *flags)
-            for job in jobs:
-                made = scratch / f"unit-{job.number:05}.{suffix}"
-                stage(self.input_name(job), made.read_bytes())
-            if self.shares_photons and jobs:
-                self.stage_shared(jobs[0].shared_name, (scratch / "shared.wu").read_bytes())
-
-    def stage_shared(self, name: str, contents: bytes) -> None:
-        """The template names this file, so create_work reads its sum and does not hash it."""
-        path = stage(name, contents)
-        digest = hashlib.md5(contents, usedforsecurity=False).hexdigest()
-        write_whole(path.with_name(f"{path.name}.md5"), f"{digest} {len(contents)}\n".encode())
-        template = (PROJECT / "templates/spinseek_job_in").read_text()
-        write_whole(PROJECT / self.template, template.replace("@SHARED@", path.name).encode())
+    def copy_as(self, name: str) -> Search:
+        """Its plans must already be in the project."""
+        copy = Search(name, NAMED / name, self.sources, self.parts)
+        lists = ["survey.json", *(Path(each.folder, "regions.json") for each in self.sources)]
+        for file in (*lists, *(Path(part.folder, "plan.json") for part in self.parts)):
+            if (self.folder / file).exists():
+                write_whole(copy.folder / file, (self.folder / file).read_bytes())
+        for part in self.parts:
+            link = copy.folder / part.folder / "plan.bin"
+            link.unlink(missing_ok=True)
+            link.symlink_to(os.path.relpath(SEARCHES / part.plan_id / "plan.bin", link.parent))
+        record = {"sources": self.sources, "parts": self.parts}
+        write_whole(copy.folder / LIST, json.dumps(record).encode())
+        return copy
 
 
-def read_plan(plan: Path) -> Search:
-    """Without terms."""
-    path = plan / "plan.json"
+def read_folder(folder: Path) -> Search:
+    """The search that 'spinseek plan' or 'spinseek survey' wrote there, under the folder's name."""
+    folder = folder.resolve()
+    status: dict[str, Any] = json.loads(run_spinseek("status", str(folder), "--json"))
+    if not status["plans"]:
+        raise ValueError(f"{folder}: none of its sources is planned")
+    sources = [Source(row["name"], row["folder"], row["search_id"]) for row in status["sources"]]
+    keys = "search_id", "folder", "source", "first_unit"
+    parts = [Part(*(row[key] for key in keys)) for row in status["plans"]]
+    return Search(folder.name, folder, sources, parts)
+
+
+def lone_plan(plan_id: str) -> Search:
+    sources, parts = [Source("", "", plan_id)], [Part(plan_id, "", "", 0)]
+    return Search(plan_id, SEARCHES / plan_id, sources, parts)
+
+
+def read_named(path: Path) -> Search:
     try:
-        facts = json.loads(path.read_text())
-        search = f"{int(facts['search_id'], 16):016x}"
-        return Search(search, int(facts["units"]), int(facts.get("scoring", 1)), {})
+        record = json.loads(path.read_text())
+        sources = [Source(*row) for row in record["sources"]]
+        parts = [Part(*row) for row in record["parts"]]
     except (ValueError, KeyError, TypeError) as error:
-        raise ValueError(f"{path}: it is damaged, or not spinseek's") from error
+        raise ValueError(f"{path}: it is damaged; remove it, and add the search again") from error
+    return Search(path.parent.name, path.parent, sources, parts)
 
 
-def find_search(search: str) -> Search | None:
-    path = SEARCHES / search / TERMS
-    if not path.exists():
-        return None
-    found = read_plan(path.parent)
-    try:
-        found.terms.update(
-            {name: str(value) for name, value in json.loads(path.read_text()).items()}
-        )
-    except (ValueError, AttributeError) as error:
-        raise ValueError(f"{path}: it is damaged; add the plan again") from error
-    if "appname" not in found.terms:
-        raise ValueError(f"{path}: it names no application; add the plan again")
-    return found
+def all_searches() -> list[Search]:
+    named = [read_named(path) for path in sorted(NAMED.glob(f"*/{LIST}"))]
+    listed = {part.plan_id for search in named for part in search.parts}
+    return named + [lone_plan(plan_id) for plan_id in plan_ids() if plan_id not in listed]
 
 
-def search_ids() -> list[str]:
-    return sorted(path.parent.name for path in SEARCHES.glob(f"*/{TERMS}"))
+def find_search(name: str, searches: list[Search]) -> Search:
+    """By its name or its id."""
+    for search in searches:
+        if name in (search.name, search.id):
+            return search
+    raise ValueError(f"{name}: the project has no such search")
+
+
+def name_for(new: Search, asked: str | None) -> str:
+    """A search that is added again keeps its name, and no plan belongs to two."""
+    ids = {part.plan_id for part in new.parts}
+    named = [search for search in all_searches() if search.folder.parent == NAMED]
+    for search in named:
+        own = {part.plan_id for part in search.parts}
+        if own & ids:
+            if asked in (None, search.name) and own <= ids and search.id == new.id:
+                return search.name
+            raise ValueError(f"{new.folder}: its plans are in the project, in '{search.name}'")
+    taken = {search.name for search in named}
+    if asked is None:
+        is_free = NAME.fullmatch(new.name) and new.name not in taken
+        return new.name if is_free else new.id or new.parts[0].plan_id
+    if not NAME.fullmatch(asked):
+        raise ValueError(f"--name: {asked!r} must be up to 64 letters, digits and ._+-")
+    if asked in taken:
+        raise ValueError(f"--name: the project has another search called '{asked}'")
+    return asked

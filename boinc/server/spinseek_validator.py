@@ -57,12 +57,12 @@ def score(output: Path, job: Job) -> int:
 
 
 def make_inputs_again(job: Job) -> None:
-    from spinseek_searches import find_search  # seldom needed, and slow to import
+    from spinseek_plans import find_plan  # seldom needed, and slow to import
 
     # A job of an earlier scoring may have had another unit than would be made now, and its
     # honest results would then fail.
-    if (search := find_search(job.search)) and search.shares_photons:
-        search.stage_inputs([job])
+    if (plan := find_plan(job.search)) and plan.shares_photons:
+        plan.stage_inputs([job])
 
 
 def holds(path: Path, contents: bytes) -> bool:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 import subprocess
 
 import pytest
@@ -50,7 +51,7 @@ def crunch(project, volunteer, job):
     slot.mkdir()
     staged = project.staged()
     (slot / "unit.wu").symlink_to(staged[job["input"]])
-    for shared in project.download.glob("*/*_shared.wu"):
+    for shared in project.download.glob(f"*/*_{job['wu_name'].split('_')[1]}_shared.wu"):
         (slot / "shared.wu").symlink_to(shared)
     subprocess.run([volunteer, "--backend=cpu"], cwd=slot, check=True)
     return project.receive(job, (slot / "result").read_bytes())
@@ -158,8 +159,71 @@ def test_the_status_names_who_found_the_pulsar(project, volunteer):
     assert list(project.folder.glob("spinseek_results/*/found/candidate-1.par"))
 
 
+def test_a_search_is_paused_resumed_and_removed_by_name(project, search, lazy_plan):
+    other = lazy_plan("--follow-up=2")
+    assert (
+        "another search"
+        in project.run("generator", "add", other, "--name", search.name, status=1).stderr
+    )
+    assert "letters" in project.run("generator", "add", other, "--name=../x", status=1).stderr
+    assert "in the project" in project.run("generator", "add", search, "--name=x", status=1).stderr
+    project.run("generator", "pause", search.name)
+    assert top_up(project) == []
+    project.run("generator", "resume", search.name)
+    assert top_up(project, "--cushion=2") == ["0", "1"]
+    project.run("generator", "remove", search.name)
+    project.run("assimilator", "--error", 2, project.jobs()[-1]["wu_name"], 1, 0)
+    assert top_up(project) == []
+    assert project.run("status").stdout == ""
+    project.run("generator", "add", search)
+    assert top_up(project) == ["1_try2", "2", "3", "4", "5"]
+
+
+def test_a_survey_by_regions_goes_from_add_to_its_page(tmp_path, build, spinseek, volunteer):
+    source = ["--photons=1500", "--days=400", "--source-fraction=0.6", "--ra=150.3", "--dec=-20.51"]
+    for seed, name in enumerate(["p.fits", "q.fits"]):
+        spinseek(
+            "simulate",
+            "--out",
+            tmp_path / name,
+            *source,
+            "--f0=30.3",
+            "--f1=-1e-13",
+            "--seed",
+            seed,
+        )
+    spinseek("simulate", "--out", tmp_path / "noise.fits", *source, "--no-pulsar")
+    (tmp_path / "t.csv").write_text("name,photons\nquiet,noise.fits\n<i>one,p.fits\ntwin,q.fits\n")
+    flags = ["--f0=30:31", "--by-region", "--budget=3s", "--budget-device=cpu-core", "--units=3"]
+    farm = tmp_path / "farm"
+    spinseek(
+        "survey", tmp_path / "t.csv", *flags, "--backend=cpu", "--plan", "--lazy", "--out", farm
+    )
+    plans = json.loads(spinseek("status", farm, "--json").stdout)["plans"]
+    assert len(plans) > 3
+    project = Project(tmp_path / "project").install(build / "spinseek")
+    project.run("generator", "add", farm, "--name=autumn")
+    shutil.rmtree(farm)
+    top_up(project)
+    jobs = project.jobs()
+    order = [plan["search_id"] for plan in plans for _ in range(plan["units"])]
+    assert [job["wu_name"].split("_")[1] for job in jobs] == order
+
+    project.sql("INSERT INTO user VALUES (7, '<script>Zoë')")
+    for number, job in enumerate(jobs, 1):
+        project.sql("INSERT INTO result VALUES (?, 1, 5, 1, 7, 107, 20)", number)
+        project.run("assimilator", number, crunch(project, volunteer, job))
+    (status,) = json.loads(project.run("status", "--json", "--page", tmp_path / "p.html").stdout)
+    assert (status["name"], status["done"], status["units"]) == ("autumn", len(jobs), len(jobs))
+    assert [each["verdict"] for each in status["sources"]] == ["nothing", "pulsar", "pulsar"]
+    page = (tmp_path / "p.html").read_text()
+    assert page.count("J1001-20") == 1 and "33.0033 ms" in page
+    assert "&lt;script&gt;Zoë" in page and "<script>" not in page and "<i>" not in page
+    assert project.run("status").stdout.count("pulsar J1001-20") == 1
+
+
 def test_bad_requests_name_their_cause(project, search, tmp_path):
-    assert "plan.json" in project.run("generator", "add", tmp_path, status=1).stderr
+    assert "no search" in project.run("generator", "add", tmp_path, status=1).stderr
     assert (
         "no application 'x'" in project.run("generator", "add", search, "--app=x", status=1).stderr
     )

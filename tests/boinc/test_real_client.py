@@ -99,10 +99,7 @@ def test_a_search_survives_a_suspend_a_resume_and_a_restart(
     uploaded = scenarios["interruptions"].results()
     assert [path.read_bytes() for path in uploaded] == [path.read_bytes() for path in local_results]
 
-    spinseek("merge", *local_results, "--out", tmp_path / "local")
-    spinseek("merge", *uploaded, "--out", tmp_path / "boinc")
-    merged = (tmp_path / "boinc/result.json").read_bytes()
-    assert merged == (tmp_path / "local/result.json").read_bytes()
+    merged = spinseek("merge", *uploaded, "--out", tmp_path, "--json").stdout
     best = json.loads(merged)["candidates"][0]
     assert best["f0"] == pytest.approx(30.3, abs=1e-7) and best["significant"]
 

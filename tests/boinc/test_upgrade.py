@@ -43,7 +43,7 @@ def crunch(project, spinseek, job, replica=0):
 
 
 def test_the_scripts_know_the_programs_scoring(spinseek):
-    script = (ROOT / "boinc/server/spinseek_searches.py").read_text()
+    script = (ROOT / "boinc/server/spinseek_plans.py").read_text()
     (scoring,) = re.findall(r"^SCORING = (\d+)$", script, re.MULTILINE)
     assert spinseek("--version").stdout.endswith(f"scoring {scoring}\n")
 

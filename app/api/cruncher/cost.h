@@ -16,4 +16,7 @@ struct Cost {
 
 Cost cost(const WorkUnit& unit);
 
+// The memory for a unit with so many pairs and photons. A GPU counts as one thread.
+u64 host_bytes(u64 pairs, u64 photons, unsigned threads);
+
 }  // namespace spinseek::api

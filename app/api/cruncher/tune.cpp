@@ -17,10 +17,7 @@ constexpr double kWorthwhileGain = 1.02;
 constexpr double kLeastCpuShare = 0.05;
 
 // Tasks on the CPU divide the cores between them.
-int cores(const RunOptions& run) {
-  return run.nthreads > 0 ? run.nthreads
-                          : std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
-}
+int cores(const RunOptions& run) { return static_cast<int>(run.device_choice().threads); }
 int threads_each(const RunOptions& run, int tasks) { return std::max(1, cores(run) / tasks); }
 
 std::vector<Crowd> measure_crowds(const TuneRequest& request, const CrowdMeasurer& measure,

@@ -1,0 +1,1 @@
+spinseek_module(cluster spinseek_base)
