@@ -31,9 +31,11 @@ class Encoder {
   template <class T>
   void put(const T& value) {
     if constexpr (std::is_integral_v<T>) {
+      std::array<char, sizeof(T)> bytes{};
       for (std::size_t i = 0; i < sizeof(T); ++i) {
-        bytes_ += static_cast<char>(static_cast<u64>(value) >> (8 * i));
+        bytes[i] = static_cast<char>(static_cast<u64>(value) >> (8 * i));
       }
+      bytes_.append(bytes.data(), bytes.size());
     } else {
       fields(*this, const_cast<T&>(value));  // an Encoder never changes the value
     }

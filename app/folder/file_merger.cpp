@@ -25,8 +25,6 @@ u64 stamp_of(const fs::path& path) {
   return error ? 0 : fingerprint(path.string() + encode(size) + encode(time));
 }
 
-namespace fs = std::filesystem;
-
 constexpr const char* kStateFile = "merge.state";
 constexpr std::size_t kFilesWorthSaving = 100;
 constexpr Seconds kBetweenSaves = 60;

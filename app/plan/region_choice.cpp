@@ -18,6 +18,8 @@ constexpr double kRegionSeconds = 0.3;
 constexpr double kRegionShare = 0.004;
 // To search all of the box is worth this part of the pulsars.
 constexpr double kWorthOfCovering = 0.05;
+// And to be rid of one job that is far shorter than the user asked for is worth this part.
+constexpr double kWorthOfAShortJob = 5e-5;
 
 // The share of pulsars whose strongest harmonic has at least this amplitude. The LAT's have a
 // median of 0.5; those still to be found are taken to be weaker and more varied.
@@ -148,12 +150,18 @@ RegionChoice::Cut RegionChoice::Cut::operator+(const Cut& other) const {
 
 RegionChoice::Cut RegionChoice::best_use(const Block& block, const Market& market) {
   // Leaving a block out has a small price, so that neighbours are left out as one.
-  Cut best{market.covers_all ? kWorthless : -1e-3 * market.price * market.overhead};
+  // It counts as a short job too, or short regions would be dropped and not joined.
+  const auto if_short = [&](double seconds) {
+    return seconds < market.unit_seconds ? kWorthOfAShortJob * (1 - seconds / market.unit_seconds)
+                                         : 0;
+  };
+  Cut best{market.covers_all ? kWorthless : -1e-3 * market.price * market.overhead - if_short(0)};
   const Option* chosen = nullptr;
   for (const Option& option : block.options) {
     if (market.covers_all && option.amplitude > 1) continue;
     const double seconds = market.slowness * option.seconds + option.overhead + market.overhead;
-    const double worth = option.found - market.price * seconds;
+    const double worth =
+        option.found - market.price * seconds - if_short(seconds - market.overhead);
     if (worth <= best.worth) continue;
     best = {worth, option.found, seconds};
     chosen = &option;
@@ -194,8 +202,9 @@ RegionChoice::Cut RegionChoice::cut_within(Market market, double seconds) const 
   return under.seconds > 0 ? under : over;
 }
 
-std::vector<Region> RegionChoice::within(double seconds, double slowness) const {
-  Market market{0, slowness, kRegionSeconds + kRegionShare * seconds};
+std::vector<Region> RegionChoice::within(double seconds, double unit_seconds,
+                                         double slowness) const {
+  Market market{0, slowness, kRegionSeconds + kRegionShare * seconds, unit_seconds};
   Cut cut = cut_within(market, seconds);
   if (cut.seconds == 0)
     throw InputError("no search of this box could find a pulsar in these photons");

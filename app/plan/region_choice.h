@@ -21,7 +21,8 @@ class RegionChoice {
   // Those that find the most in a second come first, and those that are not searched last.
   // `slowness` is the device's time over that of `speed`. Throws InputError if the budget is far
   // too small for any.
-  std::vector<Region> within(double seconds, double slowness = 1) const;
+  // Regions that would take less than `unit_seconds` are joined, where that loses little.
+  std::vector<Region> within(double seconds, double unit_seconds = 0, double slowness = 1) const;
 
  private:
   // What one window would do in one column.
@@ -46,6 +47,7 @@ class RegionChoice {
     double price = 0;
     double slowness = 1;
     double overhead = 0;
+    double unit_seconds = 0;
     bool covers_all = false;
   };
   struct Cut {

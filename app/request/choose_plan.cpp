@@ -99,7 +99,9 @@ std::vector<Region> choose_regions(const PlanRequest& request, const Source& sou
   const bool any_spin_down = !request.box.f1 && !request.box.gaussians.f1;
   const RegionChoice choice(source.photons, box, request.box.depth,
                             prior_cells(box, population, any_spin_down), model, budget);
-  std::vector<Region> regions = choice.within(budget);
+  const double unit_seconds = request.unit_time.value_or(0) * model.cell /
+                              model_named(request.unit_device).value_or(model).cell;
+  std::vector<Region> regions = choice.within(budget, unit_seconds);
   if (named) return regions;
 
   // This machine is timed on the region that has the largest share of the budget.
@@ -108,7 +110,8 @@ std::vector<Region> choose_regions(const PlanRequest& request, const Source& sou
   const Tuner tuner(source.photons, box, request.box.depth);
   const Plan plan = tuner.plan(tuner.within(model, largest.share * budget));
   const double slowness = measure_speed(machine.backend(), plan).cell / model.cell;
-  return choice.within(std::max(budget - machine.seconds_spent(), budget / 2), slowness);
+  return choice.within(std::max(budget - machine.seconds_spent(), budget / 2),
+                       unit_seconds * slowness, slowness);
 }
 
 void narrow_to_region(const RegionsFile& regions, std::size_t index, PlanRequest& request,

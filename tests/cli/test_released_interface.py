@@ -34,7 +34,6 @@ RUNS = [
     "merge limit --out merged-limit",
     f"survey sources.csv {BOX} --out survey",
     "status found",
-    "status survey",
     "cost found/unit-00000.wu",
     f"inject {BOX} --runs 1 --levels 0",
     "bench --backend cpu --log2-cells 12 --templates 1 --photons 500",

@@ -125,6 +125,29 @@ def test_a_million_units_fit_slurms_default_limits(spinseek, made, tmp_path):
     assert "--array=0-999\n" in jobs and "--gres=gpu:1" in jobs and "--mem=" in jobs
 
 
+def test_threads_default_to_the_cores_that_were_given(spinseek, farm):
+    core = {min(os.sched_getaffinity(0))}
+    bound = spinseek(
+        "crunch", farm, "--worker=0/99", CPU, preexec_fn=lambda: os.sched_setaffinity(0, core)
+    )
+    assert ", 1 thread\n" in bound.stderr
+    env = os.environ | {"SLURM_CPUS_ON_NODE": "1"}
+    assert ", 1 thread\n" in spinseek("crunch", farm, "--worker=1/99", CPU, env=env).stderr
+
+
+def test_a_long_plan_states_its_cost_and_joins_its_short_regions(spinseek, made):
+    def plan(*flags):
+        budget = ["--f0=2:64", "--by-region", "--budget=10h", "--budget-device=h100", CPU]
+        done = spinseek("plan", made / "noise.fits", *budget, *flags, "--dry-run", "--json")
+        assert "on an H100" in done.stderr.split("cost: ")[-1]
+        return [region for region in json.loads(done.stdout)["regions"] if region["plan"]]
+
+    joined, apart = plan("--unit-time=10min"), plan()
+    assert len(joined) < len(apart)
+    covered = [sum(region["prior"] for region in regions) for regions in (joined, apart)]
+    assert covered[0] == pytest.approx(covered[1], abs=1e-3)
+
+
 def test_bad_requests_leave_nothing(spinseek, farm, tmp_path):
     before = sorted(farm.rglob("*"))
     for arguments, cause in [

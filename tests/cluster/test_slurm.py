@@ -53,7 +53,10 @@ def test_a_survey_outlives_a_pre_emption_a_kill_and_a_time_limit(data, slurm, tm
     slurm(PLAN, home)
     slurm(SUBMIT, home)
     slurm(f"kill -KILL {worker(0)}")
-    worker(2)
+    for index in 1, 2:
+        slurm(
+            f"kill -STOP {worker(index)}"
+        )  # so that it cannot finish; Slurm continues it to end it
     slurm("scancel --batch --signal=USR1 1_2")  # as Slurm does when a job's time is nearly up
     slurm("sbatch --partition=urgent --cpus-per-task=2 --output=/dev/null --wrap true")
     wait_until(lambda: not slurm("squeue --noheader"), "the first jobs")
