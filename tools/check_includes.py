@@ -30,7 +30,7 @@ LEVELS = [
     ["app/fit"],
     ["app/verdict"],
     ["app/report"],
-    ["app/version"],
+    ["app/cluster", "app/version"],
     ["app/folder"],
     ["app/request"],
     ["app/api/cruncher"],
