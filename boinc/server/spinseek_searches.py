@@ -71,7 +71,7 @@ class Search:
     def copy_as(self, name: str) -> Search:
         """Its plans must already be in the project."""
         copy = Search(name, NAMED / name, self.sources, self.parts)
-        lists = ["survey.json", *(Path(each.folder, "regions.json") for each in self.sources)]
+        lists = [Path("survey.json"), *(Path(each.folder, "regions.json") for each in self.sources)]
         for file in (*lists, *(Path(part.folder, "plan.json") for part in self.parts)):
             if (self.folder / file).exists():
                 write_whole(copy.folder / file, (self.folder / file).read_bytes())
