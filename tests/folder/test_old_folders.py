@@ -125,3 +125,13 @@ def test_a_lazy_plan_makes_the_same_unit_and_job(spinseek, tmp_path):
     made = {path.name: path.read_bytes() for path in (lazy / "made").iterdir()}
     assert len(made) == 3
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == made
+
+
+@pytest.mark.parametrize("name", ["0.2.0/last-region", "0.2.0/lazy", "0.2.0/lazy-scoring-1"])
+def test_a_worker_finishes_a_stored_plan(spinseek, out, name):
+    shutil.copytree(SAMPLES / name, out.parent)
+    kept = files(out, "*.result")
+    spinseek("crunch", out, "--backend=cpu")
+    status = json.loads(spinseek("status", out, "--json").stdout)
+    assert (status["done"], status["verdict"]) == (status["units"], "pulsar")
+    assert kept.items() <= files(out, "*.result").items()
