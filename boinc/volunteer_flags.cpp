@@ -78,6 +78,7 @@ VolunteerFlags parse_flags(std::span<const std::string> arguments) {
   }
   flags.task = run.task_options();
   flags.device = run.device_choice();
+  if (run.nthreads == 0) flags.device.threads = 0;  // The client says how many cores a task has.
   flags.device.cache_folder.clear();  // a task writes only to its slot and its project's folder
   return flags;
 }

@@ -91,7 +91,7 @@ TEST_CASE("no flag takes a GPU that the client did not assign") {
 }
 
 TEST_CASE("threads are the assigned cores, and at least one, unless a flag says") {
-  CHECK(assigned_choices({"", -1, 4}, {}).front().threads == 4);
+  CHECK(assigned_choices({"", -1, 5}, parse("").device).front().threads == 5);
   CHECK(assigned_choices({"", -1, 0.05}, {}).front().threads == 1);
   CHECK(assigned_choices({"", -1, 4}, parse("--nthreads 2").device).front().threads == 2);
 }

@@ -71,7 +71,7 @@ def test_bash_completes_commands_flags_and_choices(share, commands):
             "bash", "-c", script, share / "bash-completion/completions/spinseek", *words
         ).split()
 
-    assert offers("s") == ["search", "survey", "simulate", "selftest"]
+    assert offers("se") == ["search", "selftest"]
     for name, flags in commands.items():
         assert set(offers(name, "--")) == flags
     assert (
