@@ -109,7 +109,7 @@ void work(const WorkRequest& request, Observer& observer) {
 
   Worker worker(request, list, observer);
   worker.run(std::move(units));
-  log::info("crunched {} in {}, of which {:.2f} s were between units",
+  log::info("crunched {} in {}, with {:.2f} s for starting up and between units",
             counted(worker.crunched(), "work unit"), format_duration(system_clock().now() - start),
             system_clock().now() - start - worker.busy());
   if (const std::size_t faults = list.faults().size() + worker.failed_plans(); faults > 0) {

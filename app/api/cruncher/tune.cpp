@@ -1,7 +1,6 @@
 #include "app/api/cruncher/tune.h"
 
 #include <algorithm>
-#include <thread>
 
 #include "app/bench/app_config.h"
 #include "app/unit/result.h"
