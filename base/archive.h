@@ -17,6 +17,9 @@
 
 namespace spinseek {
 
+// An archive's `version` is for the lists of fields, which may set it and leave out later fields.
+inline constexpr u32 kLatestLayout = ~0U;
+
 template <class Format = void>
 class Encoder {
  public:
@@ -26,6 +29,8 @@ class Encoder {
   }
 
   const std::string& bytes() const { return bytes_; }
+
+  u32 version = kLatestLayout;
 
  private:
   template <class T>
@@ -72,6 +77,8 @@ class Decoder {
   void finish() const {
     if (!rest_.empty()) throw InputError("its contents go on past their end");
   }
+
+  u32 version = kLatestLayout;
 
  private:
   std::string_view next(std::size_t count) {

@@ -45,7 +45,6 @@ void join(ScreenResult& all, const ScreenResult& more) {
   all.passed_cells.insert(all.passed_cells.end(), more.passed_cells.begin(),
                           more.passed_cells.end());
   all.entered += more.entered;
-  all.steps += more.steps;
   all.overflowed |= more.overflowed;
   std::transform(all.thresholds.begin(), all.thresholds.end(), more.thresholds.begin(),
                  all.thresholds.begin(), [](Level a, Level b) { return std::max(a, b); });
@@ -70,6 +69,8 @@ class Team : public Backend {
   }
 
   bool runs_unattended() const override { return members_.front()->runs_unattended(); }
+
+  u32 most_log2_cells() const override { return members_.front()->most_log2_cells(); }
 
   void load(const Workload& workload, const Pairing& pairing) override {
     jobs_.clear();

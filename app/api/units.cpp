@@ -4,6 +4,7 @@
 #include "app/folder/plan_folder.h"
 #include "app/unit/envelope.h"
 #include "app/unit/job_file.h"
+#include "app/unit/old_format.h"
 #include "base/files.h"
 #include "base/text.h"
 
@@ -40,8 +41,8 @@ std::vector<PlanRange> plans_in_range(const UnitsRequest& request, const StoredS
         throw InputError("{}: it has no plan.bin; repeat the command that began it",
                          folder.string());
       }
-      if (request.jobs && file->first_unit.scoring_version != kScoringVersion) {
-        throw InputError("`jobs`: {} is of an earlier scoring, so it gives only whole units",
+      if (request.jobs && file->first_unit.scoring_version < kOldestCodecFormat) {
+        throw InputError("`jobs`: {} is of scoring 1, so it gives only whole units",
                          folder.string());
       }
       PlanFolder plan{folder, *summary};

@@ -59,7 +59,7 @@ class Probe {
 
 WorkUnit default_search_unit(const ReferenceShape& shape) {
   const SearchRequest defaults;
-  return planned_reference_unit(shape, defaults.oversample, kPlainDepth.band_fraction,
+  return planned_reference_unit(shape, kPlainDepth.oversample, kPlainDepth.band_fraction,
                                 defaults.followed);
 }
 

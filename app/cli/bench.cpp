@@ -28,6 +28,18 @@ nlohmann::json to_json(const Timing& timing) {
           {"gpu_memory_bytes", timing.memory_bytes}};
 }
 
+nlohmann::json to_json(const std::vector<api::SearchTiming>& searches) {
+  nlohmann::json all;
+  for (const auto& [kind, whole, stages] : searches) {
+    nlohmann::json& one = all[kind] = to_json(whole);
+    for (const auto& stage : stages) {
+      one["stages"][stage.name] = {{"share", stage.seconds / whole.usage.wall},
+                                   {"floor", stage.floor_seconds / whole.usage.wall}};
+    }
+  }
+  return all;
+}
+
 void print_timing(const Timing& timing, u64 all) {
   fmt::print("{}\n  {} of {} trials in {:.3f} s: {:.2f} us a trial, {:.1f}% of a core",
              console::printable(timing.device), timing.trials, all, timing.usage.wall,
@@ -48,6 +60,7 @@ void print_times_json(const api::Benchmark& times) {
       {"pairs", times.pairs},
       {"fused", to_json(times.fused)},
       {"defaults", times.defaults ? to_json(*times.defaults) : none},
+      {"searches", to_json(times.searches)},
       {"library", library ? to_json(*library) : none}};
   fmt::print("{}\n", all.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
 }
@@ -64,6 +77,15 @@ void print_times(const api::Benchmark& times) {
         "up:\n",
         100 * times.default_band_covered, times.default_followed);
     print_timing(*times.defaults, times.task_trials);
+  }
+  for (const auto& [kind, whole, stages] : times.searches) {
+    fmt::print("A whole deep search, {}:\n", kind);
+    print_timing(whole, times.task_trials);
+    for (const auto& stage : stages) {
+      fmt::print("  {:<10}{:>4.0f}% of that time, over a floor of {:.0f}%\n", stage.name,
+                 100 * stage.seconds / whole.usage.wall,
+                 100 * stage.floor_seconds / whole.usage.wall);
+    }
   }
 }
 
@@ -83,6 +105,8 @@ std::string bench_report(const api::BenchRequest& request, const api::Benchmark&
   const std::string& chosen = times.fused.variant;
   text += report_row(chosen.empty() ? "whole task" : "chosen: " + chosen, times.fused);
   for (const api::Timing& timing : times.variants) text += report_row(timing.variant, timing);
+  for (const api::SearchTiming& search : times.searches)
+    text += report_row(search.kind + " search", search.whole);
   if (times.library) text += report_row("library recipe", *times.library);
 
   if (times.selftest) {
@@ -113,6 +137,8 @@ struct BenchCommand {
                  "Also time each variant and run selftest, and write a summary that can be posted");
     flags.flag("--skip-defaults", request.skip_defaults,
                "Do not also time the task with a search's default settings");
+    flags.flag("--skip-searches", request.skip_searches,
+               "Do not also time a whole isolated search and a whole binary one");
     flags.flag("--all-gpus", request.all_gpus, "Use all GPUs together, as a search does");
     flags.flag("--json", json, "Print the figures as JSON");
     flags.group("The task's shape");
@@ -138,8 +164,8 @@ struct BenchCommand {
   }
 };
 
-const Command<BenchCommand> kBenchCommand(70, "bench",
-                                          "Time the reference task beside the library recipe");
+const Command<BenchCommand> kBenchCommand(
+    70, "bench", "Time the reference task beside the library recipe, and whole searches");
 
 }  // namespace
 }  // namespace spinseek::cli

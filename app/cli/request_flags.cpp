@@ -133,9 +133,12 @@ void declare_box(Flags& flags, BoxRequest& box) {
   flags.option("--mismatch", box.depth.mismatch,
                "The most of S that is lost between f1 steps, sky positions and orbits (default: "
                "0.7, or from the budget)");
-  flags.option("--oversample", box.oversample, "Frequency cells in each 1/T");
+  flags.option("--oversample", box.depth.oversample,
+               "Frequency cells in each 1/T (default: 1.5, or from the budget)");
   flags.option("--band-fraction", box.depth.band_fraction,
                "The part of each transform that is used (default: 0.8, or from the budget)");
+  flags.option("--taps", box.depth.taps,
+               "Lag bins that share each pair, 1 or 2 (default: the more sensitive for the time)");
   flags.option("--follow-up", box.follow_up, "Peaks to follow up in each work unit");
   flags.option("--transform-size", box.depth.transform_size,
                "Cells, as a power of two (default: the cheapest)");

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include "app/unit/codec.h"
 #include "app/unit/envelope.h"
+#include "app/unit/old_format.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -72,7 +73,7 @@ PlanSummary summary_of(const Plan& plan, std::optional<double> default_sky_radiu
                                  {"units", search.unit_count},
                                  {"photons", summary.photons},
                                  {"screened_photons", summary.screened_photons},
-                                 {"pairs", static_cast<u64>(plan.layout().shape.pairs)}};
+                                 {"pairs", static_cast<u64>(plan.pairs())}};
   for_each_setting([&](const char* name, auto value) { json[name] = value; }, plan.depth());
   json["default_sky_radius"] = nullptr;
   if (default_sky_radius) json["default_sky_radius"] = *default_sky_radius;
@@ -103,13 +104,14 @@ PlanSummary parse_plan_summary(std::string_view text) {
           if (json.contains(name)) setting = T(std::clamp(json[name].get<double>(), 0.0, 1e18));
         },
         summary.depth);
+    summary.depth.taps = summary.depth.taps.value_or(1);
     if (summary.scoring <= kScoringVersion) check_depth(summary.depth);
     const auto size = [&](const char* key) {
       return std::clamp(json.value(nlohmann::ordered_json::json_pointer(key), 0.0), 1e-3, 1e15);
     };
     summary.seconds = {size("/seconds/h100"), size("/seconds/cpu-core")};
     summary.photons = static_cast<u64>(size("/photons"));
-    summary.pairs = static_cast<u64>(size("/pairs"));
+    summary.pairs = static_cast<u64>(size("/pairs")) * *summary.depth.taps;
     summary.units = count(json.at("units"));
   } catch (const std::exception&) {
     summary.units = 0;
@@ -134,6 +136,7 @@ std::string format_plan_file(const PlanUnits& units) {
     slots.push_back(band.slots);
   }
   UnitEncoder encoder;
+  encoder.version = units.blank.scoring_version;
   encoder(format_work_unit(units.unit(0)), method, slots, rows_of(*units.tiling),
           units.cost_before);
   return seal(FileKind::plan, kPlanFormat, encoder.bytes());
@@ -147,7 +150,10 @@ PlanFile parse_plan_file(std::string_view file) {
   std::vector<u64> slots;
   Rows rows;
   UnitDecoder decoder(opened.contents);
-  decoder(plan.first_unit_file, method, slots, rows, units.cost_before);
+  decoder(plan.first_unit_file);
+  units.blank = plan.first_unit = parse_work_unit(plan.first_unit_file);
+  decoder.version = plan.first_unit.scoring_version;
+  decoder(method, slots, rows, units.cost_before);
   decoder.finish();
   if (slots.size() != method.bands.size()) throw InputError("its bands are out of range");
   for (const SlotBand& band : method.bands) {
@@ -156,8 +162,7 @@ PlanFile parse_plan_file(std::string_view file) {
   check_bands(units);
   units.tiling = with_rows(std::move(method.tiling), std::move(rows));
 
-  units.blank = plan.first_unit = parse_work_unit(plan.first_unit_file);
-  units.blank.scoring_version = kScoringVersion;
+  units.blank.scoring_version = std::max(units.blank.scoring_version, kOldestCodecFormat);
   units.blank.workload.bands.clear();
   units.blank.method = {{}, {}, plan.first_unit.method.cascade};
   return plan;

@@ -1,4 +1,5 @@
-// The cascade's frame and units, which give a candidate's offsets their meaning in Parameters.
+// The axes along which the cascade moves a candidate: the columns of its design matrix, and what
+// its offsets mean in Parameters.
 #pragma once
 
 #include <array>
@@ -12,7 +13,18 @@ namespace spinseek::follow {
 
 inline constexpr double kTwoPi = 2 * std::numbers::pi;
 
-using AxisValues = std::array<double, SS_AXES>;
+enum Axis : std::uint8_t {
+  kAlongFrequency,  // at the middle of the photons' span
+  kAlongF1,
+  kAlongEast,
+  kAlongNorth,
+  kAlongSideband,  // whole orbital frequencies, which a comb hardly tells apart
+  kAlongSine,      // of the template's orbital phase
+  kAlongCosine,
+  kAlongDrift,  // that cosine, times a photon's place in time
+};
+
+using AxisValues = std::array<double, SS_MAX_AXES>;
 
 // The spin-downs of all the harmonics that are searched.
 Range f1_of_signals(const SearchInfo& search);
@@ -23,28 +35,25 @@ class Axes {
   // `photons` are the screened and the faint ones, by arrival.
   Axes(const SearchInfo& search, const Workload& screen, std::span<const Photon> photons);
 
-  const CascadeFrame& frame() const { return frame_; }
+  const StageDesign& design() const { return design_; }
   // Gives the box's width along each axis, in its units, or 0 where a candidate may not move.
   const AxisValues& widths() const { return widths_; }
 
-  // The caller sets the weight.
-  StagePhoton stage_photon(const Photon& photon) const;
-  // The turns of phase that a unit along each smooth axis adds.
-  AxisValues slopes(const Photon& photon) const;
-  // A photon's place in time, over 2^11.
-  double place(const Photon& photon) const;
-  // Its phase on a typical orbit.
-  Turns orbit_phase(const Photon& photon) const;
+  // Gives the turns of phase that a unit along each axis adds, before its wave.
+  AxisValues tables(const Photon& photon) const;
 
   // Returns the parameters that a candidate has reached from its cell.
   Parameters moved(Parameters cell, const CascadeCandidate& candidate) const;
 
  private:
-  double place_seconds() const;
   void move_orbit(Parameters& at, const CascadeCandidate& candidate, double hertz) const;
 
-  CascadeFrame frame_{};
+  StageDesign design_{};
   AxisValues widths_{};
+  Ticks middle_;
+  double half_span_;  // in seconds
+  double frequency_unit_;
+  double f1_unit_;
   Frequency spacing_;
   Range fb_;
 };

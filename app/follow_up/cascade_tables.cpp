@@ -1,219 +1,283 @@
 #include "app/follow_up/cascade_tables.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numbers>
 
-#include "app/follow_up/walk.h"
-#include "app/space/matrix.h"
+#include "app/follow_up/segment_moments.h"
+#include "kernels/backend/units.h"
 
 namespace spinseek::follow {
 namespace {
 
 constexpr double kPi = std::numbers::pi;
-// These are the greatest length and the mean squared length of a phasor made of two quick sines.
-constexpr double kLongestPhasor = 17400;
-constexpr double kMeanSquaredPhasor = 0x1p28 * 16 / 15;
 constexpr double kLargestSum = 2.0e9;
-constexpr double kLargestSlope = 255;
+constexpr double kLargestTable = 0x1p29;
+// With no more than this root of its squared weights, a segment's packed sum wraps only if its
+// power is over 60.
+constexpr double kHeaviestSegment = 256;
+constexpr double kHeaviestPhoton = 255;
+// Each leg after the first breaks a link.
+constexpr std::size_t kFewestSegmentsInLeg = 8;
+// A segment that spans over this share of an orbit does not act as one photon.
+constexpr double kLongestUntilted = 0.2;
 // An axis moves little if the box is much narrower than a peak: this much mismatch is added across
 // its width.
 constexpr double kStageDamping = 0.1;
+// A candidate moves so far for each unit of its slope over its height. A half would reach the top
+// of a parabola, but links show only part of the slope.
+constexpr double kStride = 0.75;
 
 i32 to_word(double value, double bound) {
   return std::isnan(value) ? 0 : static_cast<i32>(std::llround(std::clamp(value, -bound, bound)));
 }
 
-// What a segment's photons add up to. Means go by squared weight.
-struct Moments {
+double mean_squared_phasor() {
+  double sum = 0;
+  for (const Packed phasor : phasor_table()) {
+    const i32 real = unpacked(phasor, 0).real;
+    sum += 2 * real * real;
+  }
+  return sum / SS_PHASORS;
+}
+
+// The photons that any stage takes, and what all stages need of them.
+struct TakenPhotons {
+  TakenPhotons(const PreparedUnit& unit, u32 least_weight) {
+    const StageDesign& design = unit.axes.design();
+    const Range fb = unit.search.box[kFb];
+    const double spread = fb.width() / std::sqrt(12.0);
+    orbits = {fb.middle() - spread};
+    if (spread > 0) orbits.push_back(fb.middle() + spread);
+    gradients.resize(orbits.size());
+    for (const Photon& photon : unit.photons) {
+      if (photon.weight < least_weight) continue;
+      photons.push_back(photon);
+      tables.push_back(unit.axes.tables(photon));
+      for (std::size_t i = 0; i < orbits.size(); ++i) {
+        gradients[i].push_back(gradient_at(design, tables.back(), orbits[i], photon.arrival));
+      }
+    }
+  }
+
+  std::vector<Photon> photons;
+  std::vector<AxisValues> tables;
+  // The metric is the mean over these frequencies, which have the spread of the box's.
+  std::vector<double> orbits;
+  std::vector<std::vector<Gradient>> gradients;
+};
+
+// What a segment's photons add up to, and the one photon that stands for them in links.
+struct Segment {
   double weights = 0;
   double squares = 0;
   double fourths = 0;
-  AxisValues slopes{};
-  double place = 0;
-  double cosine = 0;  // of the orbit's phase
-  double sine = 0;
+  Ticks time = 0;
+  AxisValues tables{};
 };
 
 class StageMaker {
  public:
-  StageMaker(std::vector<Photon> photons, const PlannedStage& planned, Frequency spacing,
-             const Axes& axes)
-      : photons_(std::move(photons)), axes_(axes), walk_(lay_walk(photons_, planned, spacing)) {
+  StageMaker(const PreparedUnit& unit, const TakenPhotons& taken, const PlannedStage& planned,
+             u32 crossings)
+      : unit_(unit),
+        design_(unit.axes.design()),
+        taken_(taken),
+        spacing_(planned.comb_width != 0 ? unit.workload.comb.spacing : 0),
+        photons_(taken.photons),
+        walk_(lay_walk(photons_, planned, spacing_, crossings)) {
     stage_.threshold = planned.threshold;
+    if (spacing_ == 0 &&
+        to_seconds(segment_length(planned)) * unit.search.box[kFb].high > kLongestUntilted) {
+      for (u32 a = 0; a < design_.axes; ++a)
+        stage_.tilted |= design_.waves[a].multiple != 0 ? 1U << a : 0;
+    }
     round_weights();
+    for (const WalkSegment& segment : walk_.segments) segments_.push_back(summed(segment));
     cut_legs();
-    for (const WalkSegment& segment : walk_.segments) moments_.push_back(moments_of(segment));
     choose_shift();
     scale_slopes();
-    weigh_pairs(planned);
+    weigh_pairs();
   }
 
   void add_to(Cascade& cascade) {
     stage_.first_photon = static_cast<u32>(cascade.stage_photons.size());
-    for (u32 leg = 0; leg < SS_LEGS; ++leg) {
-      stage_.first_links[leg] = static_cast<u32>(cascade.links.size());
+    for (u32 leg = 0; leg < stage_.legs; ++leg) {
       for (std::size_t s = leg_starts_[leg]; s < leg_starts_[leg + 1]; ++s) {
         for (const u32 j : walk_.segments[s].photons) {
-          cascade.stage_photons.push_back(axes_.stage_photon(photons_[j]));
-          cascade.stage_photons.back().weight = static_cast<short>(photons_[j].weight);
+          cascade.stage_photons.push_back({j, photons_[j].weight, SS_SEGMENT_GOES_ON, 0});
         }
-        cascade.stage_photons.back().closes = 1;
+        StagePhoton& last = cascade.stage_photons.back();
+        last.next =
+            s + 1 < segments_.size() && joined(s + 1) ? SS_NEIGHBOUR_NEXT : SS_STRANGER_NEXT;
+        last.link = static_cast<u32>(cascade.links.size());
         cascade.links.push_back(link_to(s));
       }
-      cascade.stage_photons.resize(stage_.first_photon + (leg + 1) * stage_.leg_photons);
+      cascade.stage_photons.resize(stage_.first_photon +
+                                   (leg + 1) * (stage_.photons / stage_.legs));
     }
     cascade.stages.push_back(stage_);
   }
 
  private:
-  // Rounds the weights to at most 255, and to less if a segment's sum would overflow.
+  bool joined(std::size_t s) const { return walk_.segments[s].joined; }
+  bool tilted(u32 axis) const { return (stage_.tilted >> axis & 1U) != 0; }
+
   void round_weights() {
-    double most = 0;
-    for (const WalkSegment& segment : walk_.segments) {
-      double sum = 0;
-      for (const u32 j : segment.photons) sum += photons_[j].weight;
-      most = std::max(most, sum);
-    }
-    const double room = kLargestSum / kLongestPhasor - kMaxStagePhotons / 2.0;
-    const double scale = std::min(255.0 / SS_MAX_WEIGHT, room / std::max(most, 1.0));
-    for (Photon& photon : photons_) photon.weight = to_word(photon.weight * scale, 255);
+    double most = 1;
+    for (const WalkSegment& segment : walk_.segments)
+      most = std::max(most, summed(segment).squares);
+    const double heaviest = std::ranges::max(photons_, {}, &Photon::weight).weight;
+    const double scale =
+        std::min(kHeaviestSegment / std::sqrt(most), kHeaviestPhoton / std::max(heaviest, 1.0));
+    for (Photon& photon : photons_) photon.weight = to_word(photon.weight * scale, kHeaviestPhoton);
     walk_.paired_twice *= scale * scale * scale * scale;
+  }
+
+  // Means go by squared weight. In a comb, the time also has the mean orbital phase.
+  Segment summed(const WalkSegment& segment) const {
+    Segment sums{.time = photons_[segment.photons.front()].arrival};
+    double seconds = 0;
+    for (const u32 j : segment.photons) {
+      const double square = static_cast<double>(photons_[j].weight) * photons_[j].weight;
+      sums.weights += photons_[j].weight;
+      sums.squares += square;
+      sums.fourths += square * square;
+      seconds += square * to_seconds(photons_[j].arrival - sums.time);
+      for (u32 a = 0; a < design_.axes; ++a) sums.tables[a] += square * taken_.tables[j][a];
+    }
+    if (!(sums.squares > 0)) return sums;
+    for (double& table : sums.tables) table /= sums.squares;
+    sums.time += to_ticks(seconds / sums.squares);
+    if (spacing_ != 0) {
+      const Turns early =
+          to_turns(sums.tables[kAlongSideband]) - frequency_phase(spacing_, sums.time);
+      sums.time += to_ticks(signed_turns(early) / to_hertz(spacing_));
+    }
+    return sums;
   }
 
   void cut_legs() {
     std::size_t all = 0;
-    for (const WalkSegment& segment : walk_.segments) all += segment.photons.size();
+    for (std::size_t s = 0; s < segments_.size(); ++s) {
+      all += walk_.segments[s].photons.size();
+      walk_.segments[s].joined =
+          joined(s) && segments_[s].squares > 0 && segments_[s - 1].squares > 0;
+    }
+    stage_.legs = std::bit_floor(static_cast<u32>(
+        std::clamp<std::size_t>(segments_.size() / kFewestSegmentsInLeg, 1, SS_MAX_LEGS)));
     std::size_t s = 0;
     std::size_t passed = 0;
-    for (u32 leg = 0; leg < SS_LEGS; ++leg) {
+    for (u32 leg = 0; leg < stage_.legs; ++leg) {
       const std::size_t start = passed;
-      if (s < walk_.segments.size()) walk_.segments[s].joined = false;
-      while (passed < all * (leg + 1) / SS_LEGS) passed += walk_.segments[s++].photons.size();
+      if (s < segments_.size()) walk_.segments[s].joined = false;
+      while (passed < all * (leg + 1) / stage_.legs) passed += walk_.segments[s++].photons.size();
       leg_starts_[leg + 1] = s;
-      const auto tiles = static_cast<u32>((passed - start + SS_TILE_PHOTONS - 1) / SS_TILE_PHOTONS);
-      stage_.leg_photons = std::max(stage_.leg_photons, tiles * SS_TILE_PHOTONS);
+      const auto tiles = static_cast<u32>(((passed - start) * stage_.legs + SS_TILE_PHOTONS - 1) /
+                                          SS_TILE_PHOTONS);
+      stage_.photons = std::max(stage_.photons, tiles * SS_TILE_PHOTONS);
     }
-  }
-
-  Moments moments_of(const WalkSegment& segment) const {
-    Moments sums;
-    for (const u32 j : segment.photons) {
-      const Photon& photon = photons_[j];
-      const double square = photon.weight * photon.weight;
-      const AxisValues slopes = axes_.slopes(photon);
-      const Turns orbit = axes_.orbit_phase(photon);
-      sums.weights += photon.weight;
-      sums.squares += square;
-      sums.fourths += square * square;
-      for (std::size_t a = 0; a < SS_SMOOTH_AXES; ++a) sums.slopes[a] += square * slopes[a];
-      sums.place += square * axes_.place(photon);
-      sums.cosine += square * fixed_cosine(orbit, 30) * 0x1p-30;
-      sums.sine += square * fixed_sine(orbit, 30) * 0x1p-30;
-    }
-    const double each = sums.squares > 0 ? 1 / sums.squares : 0;
-    for (double& slope : sums.slopes) slope *= each;
-    for (double* mean : {&sums.place, &sums.cosine, &sums.sine}) *mean *= each;
-    return sums;
-  }
-
-  bool joined(std::size_t s) const {
-    return walk_.segments[s].joined && moments_[s].squares > 0 && moments_[s - 1].squares > 0;
   }
 
   // Chooses the least shift at which no total overflows, even if all photons are in phase.
   void choose_shift() {
-    const auto largest_score = [&] {
-      const auto length = [&](std::size_t s) {
-        return std::ldexp(moments_[s].weights * kLongestPhasor, -static_cast<int>(stage_.shift)) +
-               16;
-      };
+    const auto length = [&](std::size_t s) {
+      const double longest = segments_[s].weights * (SS_PHASOR_LENGTH + 1);
+      return std::ldexp(std::min(longest, 0x1p15 * std::numbers::sqrt2),
+                        -static_cast<int>(stage_.shift)) +
+             2;
+    };
+    for (;; ++stage_.shift) {
       double sum = 0;
-      for (std::size_t s = 0; s < moments_.size(); ++s) {
+      for (std::size_t s = 0; s < segments_.size(); ++s) {
         sum += length(s) * (length(s) + (joined(s) ? 2 * length(s - 1) : 0));
       }
-      return sum;
-    };
-    stage_.shift = 8;
-    while (largest_score() > kLargestSum) ++stage_.shift;
+      if (sum < kLargestSum) return;
+    }
   }
 
-  double slope_to(std::size_t s, std::size_t axis) const {
-    return joined(s) ? moments_[s].slopes[axis] - moments_[s - 1].slopes[axis] : 0;
-  }
-
+  // Scales each axis so that the steepest link has the largest slope. A wave's may be steeper at
+  // the edge of the box, and is then clipped.
   void scale_slopes() {
-    turns_per_count_.fill(0x1p-8);
-    for (std::size_t a = 0; a < SS_SMOOTH_AXES; ++a) {
-      double largest = 0;
-      for (std::size_t s = 0; s < moments_.size(); ++s) {
-        largest = std::max(largest, std::abs(slope_to(s, a)));
+    AxisValues squared{};
+    for (std::size_t s = 0; s < segments_.size(); ++s) {
+      if (!joined(s)) continue;
+      for (const double hertz : taken_.orbits) {
+        const auto gradient = [&](const Segment& segment) {
+          return gradient_at(design_, segment.tables, hertz, segment.time);
+        };
+        const Gradient own = gradient(segments_[s]);
+        const Gradient before = gradient(segments_[s - 1]);
+        for (u32 a = 0; a < design_.axes; ++a) {
+          const double real = own.real[a] - before.real[a];
+          const double imaginary = own.imaginary[a] - before.imaginary[a];
+          squared[a] = std::max(squared[a], real * real + imaginary * imaginary);
+        }
       }
-      turns_per_count_[a] = 256 * largest / kLargestSlope;
+    }
+    // A wave's tables are within 2^-8 turns, and a Link must hold them.
+    constexpr double kFinestWave = 0x1p-8 * 0x1p16 / kLargestTable;
+    for (u32 a = 0; a < design_.axes; ++a) {
+      turns_per_count_[a] = tilted(a) ? 0x1p-8 : 256 * std::sqrt(squared[a]) / SS_LARGEST_SLOPE;
+      if (design_.waves[a].multiple != 0)
+        turns_per_count_[a] = std::max(turns_per_count_[a], kFinestWave);
     }
   }
 
   Link link_to(std::size_t s) const {
     Link link{};
-    for (std::size_t a = 0; a < SS_SMOOTH_AXES; ++a) {
-      if (turns_per_count_[a] > 0) {
-        link.slopes[a] = to_word(256 * slope_to(s, a) / turns_per_count_[a], kLargestSlope);
-      }
+    if (!joined(s)) return link;
+    const Segment& own = segments_[s];
+    const Segment& before = segments_[s - 1];
+    link.time = own.time;
+    link.time_before = before.time;
+    for (u32 a = 0; a < design_.axes; ++a) {
+      if (tilted(a) || !(turns_per_count_[a] > 0)) continue;
+      const double origin = design_.waves[a].multiple == 0 ? before.tables[a] : 0;
+      const double scale = 0x1p16 / turns_per_count_[a];
+      link.tables[a] = to_word(scale * (own.tables[a] - origin), kLargestTable);
+      link.tables_before[a] = to_word(scale * (before.tables[a] - origin), kLargestTable);
     }
-    link.place = to_word(128 * moments_[s].place, 128);
-    link.place_before = joined(s) ? to_word(128 * moments_[s - 1].place, 128) : 0;
-    link.joined = joined(s) ? -1 : 0;
     return link;
   }
 
-  // The mean over orbital phase, for the pairs between two segments, which have this weight.
-  static void add_orbit(Matrix& sums, const Moments& a, const Moments& b, double weight) {
-    const double alike = a.cosine * b.cosine + a.sine * b.sine;
-    weight *= 0x1p-16;
-    sums(SS_AXIS_SINE, SS_AXIS_SINE) += weight * (1 - alike);
-    sums(SS_AXIS_COSINE, SS_AXIS_COSINE) += weight * (1 - alike);
-    sums(SS_AXIS_DRIFT, SS_AXIS_COSINE) += weight * (1 - alike) * (a.place + b.place) / 2;
-    sums(SS_AXIS_COSINE, SS_AXIS_DRIFT) = sums(SS_AXIS_DRIFT, SS_AXIS_COSINE);
-    sums(SS_AXIS_DRIFT, SS_AXIS_DRIFT) +=
-        weight * ((a.place * a.place + b.place * b.place) / 2 - a.place * b.place * alike);
-  }
-
   // Finds the score's mean and spread in noise, and the metric.
-  void weigh_pairs(const PlannedStage& planned) {
+  void weigh_pairs() {
     double squares = 0;
     double pairs = 0;  // the sum of (w_j w_k)² over ordered pairs
-    Matrix sums(SS_AXES);
-    for (std::size_t s = 0; s < moments_.size(); ++s) {
-      const Moments& own = moments_[s];
+    for (std::size_t s = 0; s < segments_.size(); ++s) {
+      const Segment& own = segments_[s];
       squares += own.squares;
-      pairs += own.squares * own.squares - own.fourths;
-      add_orbit(sums, own, own, own.squares * own.squares);
-      if (!joined(s)) continue;
-      const double weight = 2 * own.squares * moments_[s - 1].squares;
-      pairs += weight;
-      add_orbit(sums, own, moments_[s - 1], weight);
-      for (std::size_t a = 0; a < SS_SMOOTH_AXES; ++a) {
-        for (std::size_t b = 0; b < SS_SMOOTH_AXES; ++b) {
-          sums(a, b) += weight * slope_to(s, a) * slope_to(s, b);
-        }
-      }
+      pairs += own.squares * (own.squares + (joined(s) ? 2 * segments_[s - 1].squares : 0)) -
+               own.fourths;
     }
     if (!(pairs > 0)) return;  // every score is then 0
-    const double per_square = std::ldexp(kMeanSquaredPhasor, -2 * static_cast<int>(stage_.shift));
+    const double per_square =
+        std::ldexp(mean_squared_phasor(), -2 * static_cast<int>(stage_.shift));
     const double levels_per_count =
         SS_LEVELS_PER_SIGMA / (per_square * std::sqrt(pairs + 2 * walk_.paired_twice));
     // Rounding a segment's two sums adds 1/12 to the square of each.
     stage_.noise_mean =
-        to_word(per_square * squares + static_cast<double>(moments_.size()) / 6, kLargestSum);
+        to_word(per_square * squares + static_cast<double>(segments_.size()) / 6, kLargestSum);
     stage_.levels = to_word(0x1p32 * levels_per_count, 0x1p30);
-    invert(sums.times(2 * kPi * kPi / pairs), levels_per_count, planned.comb_width != 0);
+
+    Matrix metric(design_.axes);
+    const double scale = 2 * kPi * kPi / pairs / static_cast<double>(taken_.orbits.size());
+    for (const std::vector<Gradient>& gradients : taken_.gradients) {
+      const Matrix sums = sum_over_pairs(design_, walk_, photons_, gradients);
+      for (u32 a = 0; a < design_.axes; ++a) {
+        for (u32 b = 0; b < design_.axes; ++b) metric(a, b) += scale * sums(a, b);
+      }
+    }
+    invert(std::move(metric), levels_per_count);
   }
 
-  void invert(Matrix metric, double levels_per_count, bool has_comb) {
+  void invert(Matrix metric, double levels_per_count) {
     std::vector<std::size_t> free;
-    for (std::size_t a = 0; a < SS_AXES; ++a) {
-      const double width = axes_.widths()[a];
-      if (!(width > 0 && metric(a, a) > 0) || (a == SS_AXIS_SIDEBAND && !has_comb)) continue;
+    for (u32 a = 0; a < design_.axes; ++a) {
+      const double width = unit_.axes.widths()[a];
+      if (!(width > 0 && metric(a, a) > 0) || (a == kAlongSideband && spacing_ == 0)) continue;
       free.push_back(a);
       metric(a, a) += kStageDamping / (width * width) + 1e-4 * metric(a, a);
     }
@@ -223,18 +287,21 @@ class StageMaker {
       const std::size_t a = free[row];
       const double per_count = 4 * kPi * turns_per_count_[a] * levels_per_count;
       for (std::size_t column = 0; column <= row; ++column) {
-        stage_.moves[a][column] = to_word(0x1p8 * steps(row, column), 0x1p30);
+        stage_.moves[a][column] = to_word(0x1p8 * kStride * steps(row, column), 0x1p30);
         stage_.whiten[column][a] = to_word(0x1p24 * steps(row, column) * per_count, 0x1p28);
       }
     }
   }
 
-  std::vector<Photon> photons_;
-  const Axes& axes_;
+  const PreparedUnit& unit_;
+  const StageDesign& design_;
+  const TakenPhotons& taken_;
+  Frequency spacing_;            // of the comb, if the stage has one
+  std::vector<Photon> photons_;  // with the stage's weights
   Walk walk_;
   Stage stage_{};
-  std::array<std::size_t, SS_LEGS + 1> leg_starts_{};  // in segments
-  std::vector<Moments> moments_;
+  std::array<std::size_t, SS_MAX_LEGS + 1> leg_starts_{};  // in segments
+  std::vector<Segment> segments_;
   AxisValues turns_per_count_{};  // of each axis's gradient
 };
 
@@ -243,20 +310,23 @@ class StageMaker {
 std::shared_ptr<const Cascade> make_cascade(const PreparedUnit& unit) {
   const PlannedCascade& planned = unit.planned;
   if (planned.stages.empty()) return nullptr;
+  const TakenPhotons taken(
+      unit, std::ranges::min(planned.stages, {}, &PlannedStage::least_weight).least_weight);
   auto cascade = std::make_shared<Cascade>();
-  cascade->frame = unit.axes.frame();
-  cascade->orbits = unit.search.box[kFb].high > 0;
   cascade->entry = planned.entry;
   cascade->bright = planned.bright;
   cascade->photons_per_cell = planned.photons_per_cell;
   cascade->kept = unit.followed;
-  for (const PlannedStage& stage : planned.stages) {
-    std::vector<Photon> taken;
-    std::ranges::copy_if(unit.photons, std::back_inserter(taken),
-                         [&](const Photon& photon) { return photon.weight >= stage.least_weight; });
-    StageMaker(std::move(taken), stage, unit.workload.comb.spacing, unit.axes).add_to(*cascade);
+  cascade->design = unit.axes.design();
+  cascade->photons = taken.photons;
+  for (const AxisValues& tables : taken.tables) {
+    for (u32 a = 0; a < cascade->design.axes; ++a) {
+      cascade->tables.push_back(static_cast<i32>(to_turns(tables[a])));
+    }
   }
-  cascade->links.resize(cascade->links.size() + SS_TILE_PHOTONS);
+  for (const PlannedStage& stage : planned.stages) {
+    StageMaker(unit, taken, stage, stage_crossings(stage, cascade->stages.size())).add_to(*cascade);
+  }
   return cascade;
 }
 

@@ -29,10 +29,10 @@ PreparedUnit::Run PreparedUnit::run_cascade(const ListedCell& cell) const {
   Run run{new_candidate(cell.address), workload.cascade != nullptr};
   if (!workload.cascade) return run;
   const Band& band = workload.bands.at(cell.band);
-  const Template where = band.templates[cell.address.template_index];
+  const DesignMatrix matrix(*workload.cascade, workload.grid(band), workload.log2_cells,
+                            band.templates[cell.address.template_index]);
   for (const Stage& stage : workload.cascade->stages) {
-    run.candidate = run_stage(*workload.cascade, stage, workload.grid(band), workload.log2_cells,
-                              where, run.candidate);
+    run.candidate = matrix.run_stage(stage, run.candidate);
     run.passed &= run.candidate.score >= stage.threshold;
   }
   return run;

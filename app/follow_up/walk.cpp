@@ -7,8 +7,6 @@
 namespace spinseek::follow {
 namespace {
 
-constexpr Ticks kWalkSegments = 3;
-
 struct Step {
   u64 strip = 0;
   u64 along = 0;
@@ -46,12 +44,14 @@ double paired_twice(std::span<const Photon> photons, std::vector<Step> cells) {
 
 }  // namespace
 
-Walk lay_walk(std::span<const Photon> photons, const PlannedStage& stage, Frequency spacing) {
-  const u64 length = stage.window / kWalkSegments;
+Walk lay_walk(std::span<const Photon> photons, const PlannedStage& stage, Frequency spacing,
+              u32 crossings) {
+  const u64 length = segment_length(stage);
   const u64 phase_cells =
       stage.comb_width == 0 ? 1 : 2 * std::llround(0.5 * kWalkSegments * 0x1p32 / stage.comb_width);
   std::vector<Step> cells;  // by orbital phase, then time
   for (u32 j = 0; j < photons.size(); ++j) {
+    if (photons[j].weight < stage.least_weight) continue;
     const u64 since_first = static_cast<u64>(photons[j].arrival) - photons.front().arrival;
     cells.push_back({frequency_phase(spacing, photons[j].arrival) * phase_cells >> 32,
                      since_first / length, j});
@@ -67,8 +67,9 @@ Walk lay_walk(std::span<const Photon> photons, const PlannedStage& stage, Freque
     along_time.push_back({cell.strip / 2, cell.along, cell.photon});
     along_phase.push_back({cell.along / 2, cell.strip, cell.photon});
   }
-  add_crossing(walk, std::move(along_time));
   add_crossing(walk, std::move(along_phase));
+  if (crossings == 1) return walk;
+  add_crossing(walk, std::move(along_time));
   walk.paired_twice = paired_twice(photons, std::move(cells));
   return walk;
 }

@@ -2,8 +2,8 @@
 // in.
 //
 // Without a comb, segments are a third of the window long, and each pairs with its neighbours. With
-// one, photons lie on a grid of time by orbital phase. The walk then crosses that grid twice, in
-// strips two cells wide: once along orbital phase, and once along time.
+// one, photons lie on a grid of time by orbital phase. The walk crosses that grid along orbital
+// phase, in strips two cells wide, and may then cross it again along time.
 #pragma once
 
 #include <span>
@@ -12,6 +12,8 @@
 #include "app/space/method.h"
 
 namespace spinseek::follow {
+
+inline constexpr Ticks kWalkSegments = 3;
 
 struct WalkSegment {
   std::vector<u32> photons;
@@ -24,6 +26,10 @@ struct Walk {
   double paired_twice = 0;
 };
 
-Walk lay_walk(std::span<const Photon> photons, const PlannedStage& stage, Frequency spacing);
+inline Ticks segment_length(const PlannedStage& stage) { return stage.window / kWalkSegments; }
+
+// It leaves out the photons that are too light for the stage.
+Walk lay_walk(std::span<const Photon> photons, const PlannedStage& stage, Frequency spacing,
+              u32 crossings);
 
 }  // namespace spinseek::follow

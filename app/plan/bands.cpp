@@ -246,7 +246,7 @@ BandTotals estimate_bands(const SearchRequest& request, const Depth& depth,
   cutter.cut(shape, band_cells, kBandsSampled, [&](PlannedBand band, double weight) {
     const Patch& patch = tiling.patches.front();
     const Lattice lattice = patch.lattice(band.top_hertz, band.bank_mismatch);
-    band.mean_mismatch += lattice.mean_mismatch();
+    band.mean_mismatch += patch.tightness() * lattice.mean_mismatch();
     // A cut leaves a circle of the sky's square, and its rim.
     const double round = tiling.sky_radius > 0 ? std::numbers::pi / 4 : 1;
     band.filled = std::min(round + 2 / std::sqrt(static_cast<double>(band.slots)), 1.0);

@@ -9,8 +9,6 @@
 
 namespace spinseek {
 
-inline constexpr u32 kLog2CellsOnAnyGpu = 24;  // larger transforms are only for those who ask
-
 struct PlannedBand {
   Band band;  // without its templates
   // Its Bank is for this frequency and mismatch.

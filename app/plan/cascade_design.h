@@ -29,9 +29,6 @@ struct CascadeDesign : PlannedCascade {
   double all_stage_photons = 0;  // in all the stages
 };
 
-// False if an orbit of the box is so fast and wide that the cascade's phases would be wrong.
-bool cascade_can_follow(const SearchRequest& request);
-
 // `cells` are the whole search's. It has no stages if the depth asks for no cascade, or if the
 // window is already a good part of the span.
 CascadeDesign plan_cascade(const SearchRequest& request, const StagePhotonCuts& photons,

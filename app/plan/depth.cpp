@@ -25,7 +25,9 @@ void check_depth(const GivenDepth& given) {
                      kCombWidths.high);
   }
   if (depth.cascade != 0) check_between("cascade", depth.cascade, 2, 100);
+  check_between("oversample", depth.oversample, 1, 16);
   check_between("band_fraction", depth.band_fraction, 0.1, 1);
+  check_between("taps", depth.taps, 1, 2);
   const u64 size = depth.transform_size;
   if (given.transform_size &&
       (!std::has_single_bit(size) || size < 1U << kMinLog2Cells || size > 1U << kMaxLog2Cells)) {

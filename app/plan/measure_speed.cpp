@@ -66,8 +66,14 @@ double screen_slowness(Backend& backend, const Plan& plan, const Workload& workl
 
 }  // namespace
 
-DeviceSpeed measure_speed(Backend& backend, const Plan& plan, double seconds) {
+DeviceSpeed model_for(const Backend& backend) {
   DeviceSpeed speed = backend.runs_unattended() ? kH100 : kCpuCore;
+  speed.most_log2_cells = std::min(speed.most_log2_cells, backend.most_log2_cells());
+  return speed;
+}
+
+DeviceSpeed measure_speed(Backend& backend, const Plan& plan, double seconds) {
+  DeviceSpeed speed = model_for(backend);
   speed.name = "this";
   const Workload workload = plan.sample(static_cast<u32>(kMostTrialsPerSecond * seconds));
   const Pairing pairing(workload);

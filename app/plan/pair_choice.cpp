@@ -78,7 +78,7 @@ std::pair<PairSample, PairSums> weigh_pairs(const Workload& blank, double larges
 }
 
 u64 most_kept_pairs(const Depth& depth) {
-  return std::min(depth.max_pairs, kMaxTaperedPairs / 4 * 3);
+  return std::min(depth.max_pairs, kMaxTaperedPairs / 4 * 3 / depth.taps);
 }
 
 }  // namespace
@@ -111,6 +111,7 @@ PairChoice choose_pairs(const SearchPhotons& source, const SearchRequest& reques
   const PairSums plain = untapered_sums(source.photons(), blank.window, largest_weight);
   sums.skewness = tapered_skewness(plain.skewness, sums.width, depth.comb);
   sums.kept = std::min(sums.strength / (plain.strength * std::sqrt(depth.comb)), 1.0);
+  blank.taps = depth.taps;
   return {std::move(blank), std::move(faint), std::move(sample), sums};
 }
 
@@ -130,19 +131,9 @@ double most_pairs_in_window(const Depth& depth, double lowest_hertz) {
   return pairs / (least_reach * depth.comb);
 }
 
-// With a comb, each orbit's lags are packed into a stretch that is `oversample` widths long.
 Workload lag_axis(const SearchRequest& request, const Depth& depth) {
   Workload blank;
-  blank.window = to_ticks(depth.window);
-  const double packed = std::min(request.oversample * depth.comb, 1.0);
-  blank.frequency_step = std::max<Frequency>(
-      static_cast<Frequency>(0x1p32 / (depth.window * request.oversample * packed)), 1);
-  if (depth.comb < 1) {
-    blank.comb.spacing = to_frequency(request.box[kFb].middle());
-    blank.comb.width = static_cast<Turns>(depth.comb * 0x1p32);
-    blank.comb.gap = to_turns((1 - packed) * static_cast<double>(blank.frequency_step) /
-                              static_cast<double>(blank.comb.spacing));
-  }
+  blank.set_lag_axis(depth.window, depth.oversample, depth.comb, request.box[kFb].middle());
   return blank;
 }
 

@@ -30,10 +30,6 @@ double unit_overhead_seconds(std::size_t photons, const SearchRequest& request,
          host_follow_up_seconds(photons, request.followed, request.box[kFb].high > 0);
 }
 
-double comb_oversample(const SearchRequest& request, const Depth& depth) {
-  return request.oversample * depth.comb < 1 ? request.oversample : 0;
-}
-
 Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Depth& depth)
     : Plan(source, request, depth, choose_pairs(source, request, depth)) {}
 
@@ -53,13 +49,14 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
   // The cells that pass the cascade are what is followed up, unless there is no cascade.
   const u32 from_list = depth.cascade > 0 ? 0 : request.followed;
   workload.list_length = std::clamp(kListedPerFollowed * from_list, kShortestList, kMaxListLength);
-  layout_ = lay_out_bands(request, depth, space_, workload, pairs.sums.count, request.least_units);
+  layout_ = lay_out_bands(request, depth, space_, workload, pairs.sums.count * depth.taps,
+                          request.least_units);
   cascade_ = plan_cascade(request, StagePhotonCuts(source.photons()), source.span_seconds(), depth,
                           pairs.sums, layout_.totals.cells);
   blank_.method.cascade = cascade_;
   const u64 units = units_needed();
   if (units > request.least_units) {
-    layout_ = lay_out_bands(request, depth, space_, workload, pairs.sums.count, units);
+    layout_ = lay_out_bands(request, depth, space_, workload, pairs.sums.count * depth.taps, units);
   }
   search.unit_count = static_cast<u32>(units);
   workload.log2_cells = layout_.shape.log2_cells;
@@ -87,8 +84,7 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
   const Prospects prospects{
       pairs.sums,
       layout_.totals,
-      request.oversample,
-      comb_oversample(request, depth),
+      depth,
       static_cast<double>(units) * request.followed,
       cascade_.stages.empty() ? 0 : depth.cascade,
       cascade_.growth,

@@ -15,9 +15,6 @@ namespace spinseek {
 double unit_overhead_seconds(std::size_t photons, const SearchRequest& request,
                              const TaskShape& shape, const DeviceSpeed& speed);
 
-// The steps of the comb's cells across its width; 0 if there is none.
-double comb_oversample(const SearchRequest& request, const Depth& depth);
-
 class Plan {
  public:
   // Throws InputError if the search is past a limit.
@@ -37,6 +34,7 @@ class Plan {
   double least_amplitude() const { return least_amplitude_; }
   const SearchInfo& search() const { return blank_.search; }
   const BandLayout& layout() const { return layout_; }
+  double pairs() const { return layout_.shape.pairs / depth_.taps; }
   std::vector<Photon> photons() const { return all_photons(blank_); }
   // The part of a pulsar's S that the photon cut leaves.
   double kept_by_cut() const { return kept_by_cut_; }

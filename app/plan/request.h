@@ -26,7 +26,6 @@ struct SearchRequest {
   std::shared_ptr<const BankFile> bank_file;  // in place of the box's orbits, which hold it
 
   std::size_t max_photons = SIZE_MAX;  // to screen
-  double oversample = 1.5;             // cells in each 1/T of frequency
   u32 followed = 32;                   // in each unit
   // Only the signal frequencies between these two are screened. The spacecraft's orbit and survey
   // pattern put power below the first.

@@ -14,15 +14,21 @@ constexpr double kAimedChance = 0.96;
 // Only the best of the peaks that are followed up go on to the longer windows.
 constexpr double kUsefulShareOfFollowed = 0.25;
 // With a cascade, any of a pulsar's cells may enter, and not only the nearest. So if the nearest
-// keeps the share x of S, the pulsar acts as if it kept x to this power, as fitted to injections.
-constexpr double kShareOfLoss = 0.7;
-constexpr double kShareOfLossInComb = 0.5;
-constexpr double kAimedChanceWithCascade = 0.945;
+// frequency keeps the share x of S, the pulsar acts as if it kept x to this power, as fitted to
+// injections. What the other templates add, the stages lose again.
+constexpr double kShareOfLoss = 0.48;
+constexpr double kAimedChanceWithCascade = 0.905;
 constexpr int kPlacesInCell = 64;
 constexpr Range kFractions{0, 100};
 
 double sinc(double x) {
   return x == 0 ? 1 : std::sin(std::numbers::pi * x) / (std::numbers::pi * x);
+}
+
+// The share of S that is left x transforms from a band's centre.
+double kept_by_binning(double x, u32 taps) {
+  if (taps == 1) return sinc(x);
+  return sinc(x) * sinc(x) / std::sqrt((2 + std::cos(2 * std::numbers::pi * x)) / 3);
 }
 
 // Models the chance that one harmonic passes the screen and gets to the follow-up.
@@ -38,19 +44,19 @@ class Listing {
     if (cascades) level_ = by_cascade;
     aimed_chance_ = cascades ? kAimedChanceWithCascade : kAimedChance;
 
-    const double cell_width = sums_.width / prospects.oversample;
-    const double sideband_width =
-        prospects.comb_oversample > 0 ? sums_.width / prospects.comb_oversample : 0;
-    const double share = sideband_width > 0 ? kShareOfLossInComb : kShareOfLoss;
+    const Depth& depth = prospects.depth;
+    const double cell_width = sums_.width / depth.oversample;
+    const double sideband_width = depth.oversample * depth.comb < 1 ? cell_width : 0;
     for (int i = 0; i < kPlacesInCell; ++i) {
       const auto spread = [i](double irrational) { return std::fmod((i + 0.5) * irrational, 1); };
-      efficiencies_.push_back(sinc(cell_width * spread(1.0 / kPlacesInCell) / 2) *
-                              sinc(sideband_width * spread(std::numbers::sqrt3) / 2) *
-                              sinc(totals.band_fraction * spread(std::numbers::phi) / 2) /
-                              (1 + 2 * totals.mean_mismatch * spread(std::numbers::sqrt2)));
-      if (cascades) efficiencies_.back() = std::pow(efficiencies_.back(), share);
-      efficiencies_.back() /=
-          std::sqrt(1 + 2 * prospects.higher_order_mismatch * std::pow(spread(std::numbers::e), 2));
+      const double in_cell =
+          sinc(cell_width * spread(1.0 / kPlacesInCell) / 2) *
+          sinc(sideband_width * spread(std::numbers::sqrt3) / 2) *
+          kept_by_binning(totals.band_fraction * spread(std::numbers::phi) / 2, depth.taps);
+      efficiencies_.push_back(std::pow(in_cell, cascades ? kShareOfLoss : 1) /
+                              (1 + 2 * totals.mean_mismatch * spread(std::numbers::sqrt2)) /
+                              std::sqrt(1 + 2 * prospects.higher_order_mismatch *
+                                                std::pow(spread(std::numbers::e), 2)));
     }
   }
 

@@ -16,8 +16,7 @@ namespace spinseek {
 struct Prospects {
   PairSums sums;
   BandTotals totals;
-  double oversample = 1;
-  double comb_oversample = 0;        // 0 without a comb
+  Depth depth;
   double followed = 0;               // peaks that are followed up, in all its units together
   double entry = 0;                  // the S that enters the cascade; 0 without one
   double growth = 1;                 // the window of the cascade's last stage, over the screen's

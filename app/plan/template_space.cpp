@@ -38,6 +38,18 @@ Box with_one_period(Box box) {
   return box;
 }
 
+// Narrow orbits need few templates, so a finer lattice there finds more pulsars at little cost. The
+// mean mismatch is least if it goes as about the cube root of the templates' density.
+void refine_cheap_patches(std::vector<Patch>& patches, double hertz, double mismatch) {
+  constexpr double kFinest = 4;
+  const auto density = [&](const Patch& patch) {
+    return patch.lattice(hertz, mismatch).size() / patch.volume();
+  };
+  const double most = density(std::ranges::max(patches, {}, density));
+  for (Patch& patch : patches)
+    patch.fineness = std::clamp(std::cbrt(most / density(patch)), 1.0, kFinest);
+}
+
 }  // namespace
 
 Matrix bounding_metric(const Box& box, const PairSample& sample) {
@@ -101,6 +113,7 @@ TemplateSpace::TemplateSpace(const SearchRequest& request, const Depth& depth,
   }
   whole_ = patch_over(box, sample);
   tiling.patches = split(sample, top_hertz, depth.mismatch, most_patches);
+  refine_cheap_patches(tiling.patches, top_hertz, depth.mismatch);
   tiling.sky_cosine = std::cos(sky_angle_);
   tiling.sky_sine = std::sin(sky_angle_);
   tiling.sky_radius = request.box[kEast].high;
@@ -127,7 +140,7 @@ Matrix TemplateSpace::turned(const Matrix& metric) const {
 }
 
 Patch TemplateSpace::patch_over(const Box& box, const PairSample& sample) const {
-  Patch patch{with_one_period(box), Matrix()};
+  Patch patch{with_one_period(box), Matrix(), true};
   if (max_companion_) {
     Range& axis = patch.box[kA1];
     axis.high = std::clamp(largest_axis(*max_companion_, box[kFb].low), axis.low, axis.high);

@@ -28,13 +28,14 @@ constexpr double kMostF2Mismatch = 1.5;
 // Planning lists a plan's pairs several times, and each unit does so again.
 constexpr double kPlannedPairSeconds = 8e-7;
 constexpr Range kEntryShares{1e-7, 1e-3};
-constexpr Range kUsefulMismatches{0.2, 0.7};
-constexpr Range kUsefulBandFractions{0.39, 0.81};
+constexpr Range kUsefulMismatches{0.2, 2};
+constexpr Range kUsefulOversampling{1.05, 1.8};
+constexpr Range kUsefulBandFractions{0.39, 0.9};
 // A cell that passes the cascade goes through the host, and many of them make jobs short.
 constexpr double kPassedCellSeconds = 1e-6;
 constexpr double kShareNotWorthSaving = 0.2;  // of a budget
 constexpr double kGridStep = 1.19;
-constexpr std::size_t kSettingAxes = 6;
+constexpr std::size_t kSettingAxes = 7;
 // About how the least amplitude falls as the time grows.
 constexpr double kAmplitudePerTime = 1.0 / 16;
 
@@ -49,12 +50,9 @@ Tuner::Tuner(const SearchPhotons& source, SearchRequest request, GivenDepth give
       given_(given),
       pairs_(source, request_.max_photons, request_.lowest_signal()),
       stage_photons_(source.photons()) {
-  const bool may_cascade = request_.followed > 0 && cascade_can_follow(request_);
+  const bool may_cascade = request_.followed > 0;
   if (given_.cascade > 0.0 && !may_cascade) {
-    throw InputError(
-        "{}", request_.followed == 0
-                  ? "`cascade`: it needs a `follow_up` of at least 1"
-                  : "`cascade`: it cannot follow orbits so wide and fast at these frequencies");
+    throw InputError("`cascade`: it needs a `follow_up` of at least 1");
   }
   if (!may_cascade || stage_photons_.with_share(1).photons < 2) given_.cascade = 0;
   if (given_.comb.value_or(1) < 1 && !may_comb()) {
@@ -96,12 +94,15 @@ Tuner::Settings Tuner::first_settings(const DeviceSpeed& speed) const {
           .cascade = on_gpu ? 1e-5 : 1e-4,
           .max_pairs = std::min<double>(1e5, plain.max_pairs),
           .mismatch = plain.mismatch,
+          .oversample = plain.oversample,
           .band_fraction = plain.band_fraction,
-          .transform_size =
-              static_cast<double>(given_.transform_size.value_or(on_gpu ? 1 << 24 : 1 << 21))};
+          .taps = static_cast<double>(plain.taps),
+          .transform_size = static_cast<double>(
+              given_.transform_size.value_or(1U << (on_gpu ? speed.most_log2_cells : 21)))};
 }
 
-std::vector<Tuner::Settings> Tuner::neighbours(const Settings& settings, std::size_t axis) const {
+std::vector<Tuner::Settings> Tuner::neighbours(const Settings& settings, std::size_t axis,
+                                               const DeviceSpeed& speed) const {
   std::vector<Settings> found;
   const auto add = [&](double Settings::*member, double value, Range range) {
     if (range.holds(value)) found.emplace_back(settings).*member = value;
@@ -120,10 +121,13 @@ std::vector<Tuner::Settings> Tuner::neighbours(const Settings& settings, std::si
       add(&Settings::mismatch, settings.mismatch * std::pow(kGridStep, way), kUsefulMismatches);
     } else if (axis == 4 && !given_.transform_size) {
       add(&Settings::transform_size, settings.transform_size * std::pow(2, way),
-          {1 << kMinLog2Cells, 1 << kLog2CellsOnAnyGpu});
+          {1 << kMinLog2Cells, std::exp2(speed.most_log2_cells)});
     } else if (axis == 5 && !given_.band_fraction) {
       add(&Settings::band_fraction, settings.band_fraction * std::pow(kGridStep, way),
           kUsefulBandFractions);
+    } else if (axis == 6 && !given_.oversample) {
+      add(&Settings::oversample, settings.oversample * std::pow(kGridStep, way / 1.5),
+          kUsefulOversampling);
     }
   }
   return found;
@@ -134,7 +138,9 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, const DeviceSpeed& spe
                             .comb = to_three_digits(settings.comb),
                             .max_pairs = static_cast<u64>(to_three_digits(settings.max_pairs)),
                             .mismatch = to_three_digits(settings.mismatch),
-                            .band_fraction = to_three_digits(settings.band_fraction)},
+                            .oversample = to_three_digits(settings.oversample),
+                            .band_fraction = to_three_digits(settings.band_fraction),
+                            .taps = static_cast<u32>(settings.taps)},
                            given_);
   const PairSums sums = pairs_.sums(depth);
   if (sums.strength == 0) return {depth, 0, kInfinity};
@@ -145,7 +151,7 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, const DeviceSpeed& spe
   const Workload axis = lag_axis(request, depth);
   const PairSample sample = pairs_.sample(axis, sums);
   if (sample.squared_weight() == 0) return {depth, 0, kInfinity};
-  TaskShape shape{static_cast<u32>(std::ilogb(settings.transform_size)), sums.count};
+  TaskShape shape{static_cast<u32>(std::ilogb(settings.transform_size)), sums.count * depth.taps};
   try {
     const TemplateSpace space(request, depth, sample, 1);
     // A comb saves none of the orbits that a file lists.
@@ -168,8 +174,7 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, const DeviceSpeed& spe
     const Prospects prospects{
         sums,
         totals,
-        request.oversample,
-        comb_oversample(request, depth),
+        depth,
         units * request.followed,
         cascade.stages.empty() ? 0 : depth.cascade,
         cascade.growth,
@@ -235,7 +240,7 @@ std::pair<Tuner::Estimate, double> Tuner::descend(Settings settings, const Goal&
     const Settings from = settings;
     const double area = best.depth.window * from.comb;
     bool changed = false;
-    for (Settings next : neighbours(from, axis)) {
+    for (Settings next : neighbours(from, axis, goal.speed)) {
       next.window = area / next.comb;
       const auto [tried, loss] = meet(next, goal);
       if (!(loss < least_loss - kWorthAChange)) continue;
@@ -248,14 +253,18 @@ std::pair<Tuner::Estimate, double> Tuner::descend(Settings settings, const Goal&
   return {best, least_loss};
 }
 
-// Grids have whole numbers of steps, so a walk can end in a dip. The second starts with narrower
-// bands, and so with a shorter window.
+// Grids have whole numbers of steps, so a walk can end in a dip. There is one walk for each number
+// of taps. With one tap the edges of a band are weak, so that walk starts with narrower bands.
 Tuner::Estimate Tuner::best_for(const Goal& goal) const {
-  Settings settings = first_settings(goal.speed);
-  const auto [first, first_loss] = descend(settings, goal);
-  if (given_.band_fraction) return first;
-  settings.band_fraction /= std::pow(kGridStep, 2);
-  const auto [second, second_loss] = descend(settings, goal);
+  const auto walk = [&](u32 taps, double band_fraction) {
+    Settings settings = first_settings(goal.speed);
+    settings.taps = given_.taps.value_or(taps);
+    settings.band_fraction = given_.band_fraction.value_or(band_fraction);
+    return descend(settings, goal);
+  };
+  const auto [first, first_loss] = walk(1, 0.565);
+  if (given_.taps && given_.band_fraction) return first;
+  const auto [second, second_loss] = walk(2, 0.85);
   return second_loss < first_loss ? second : first;
 }
 
@@ -270,6 +279,8 @@ Tuner::Outlook Tuner::outlook(const Depth& like, double window, const DeviceSpee
   settings.max_pairs = std::max(settings.max_pairs, static_cast<double>(like.max_pairs));
   settings.mismatch = like.mismatch;
   settings.band_fraction = like.band_fraction;
+  settings.taps = like.taps;
+  settings.oversample = like.oversample;
   settings.window = window;
   const Estimate tried = estimate(settings, speed);
   if (!std::isfinite(tried.seconds) || tried.pairs < kFewestPairs ||
@@ -288,9 +299,12 @@ Depth Tuner::default_depth() const {
   // Unless the time is given, a window means what it says only without a comb.
   if (given_.window && !given_.comb) whole.given_.comb = 1;
   if (!given_.mismatch) whole.given_.mismatch = kPlainDepth.mismatch;
+  if (!given_.oversample) whole.given_.oversample = kPlainDepth.oversample;
   if (!given_.band_fraction) whole.given_.band_fraction = kPlainDepth.band_fraction;
+  DeviceSpeed any_gpu = kH100;
+  any_gpu.most_log2_cells = kLog2CellsOnAnyGpu;
   Estimate chosen =
-      whole.best_for(given_.window ? Goal{kH100} : Goal{kCpuCore, kDefaultCoreSeconds});
+      whole.best_for(given_.window ? Goal{any_gpu} : Goal{kCpuCore, kDefaultCoreSeconds});
   chosen.depth.transform_size = given_.transform_size.value_or(0);
   return chosen.depth;
 }
@@ -343,15 +357,17 @@ Plan Tuner::plan(const Depth& depth) const {
 }
 
 Plan Tuner::fitted(Depth depth, const DeviceSpeed& speed, double seconds) const {
-  constexpr int kMostTries = 4;
-  constexpr Range kGoodShare{0.9, 1.05};
+  // Each try takes about a twentieth of a second, which a short search cannot spare.
+  const bool is_long = seconds > 20 && request_.regions == 1;
+  const int most_tries = is_long ? 6 : 4;
+  const Range good_share = is_long ? Range{0.97, 1.03} : Range{0.9, 1.05};
   std::optional<Plan> best;
   const auto miss = [&](const Plan& plan) {
     const double over = std::log(plan.seconds(speed) / seconds);
     return over > 0 ? 3 * over : -over;
   };
   Range range = windows(depth.comb);
-  for (int tries = 0; tries < kMostTries; ++tries) {
+  for (int tries = 0; tries < most_tries; ++tries) {
     stop_point();
     Plan plan = this->plan(depth);
     if (plan.depth().window < depth.window) range.high = depth.window = plan.depth().window;
@@ -359,11 +375,11 @@ Plan Tuner::fitted(Depth depth, const DeviceSpeed& speed, double seconds) const 
     const bool deep_enough = share < 1 && (plan.least_amplitude() < 1.02 * faintest_useful_ ||
                                            plan.kept_by_cut() < 1.1 * kLeastKept ||
                                            f2_mismatch(depth.window) > 0.8 * kMostF2Mismatch);
-    const bool too_few = share > 1 && plan.layout().shape.pairs < 2 * kFewestPairs;
+    const bool too_few = share > 1 && plan.pairs() < 2 * kFewestPairs;
     if (!best || miss(plan) < miss(*best)) best.emplace(std::move(plan));
     (share > 1 ? range.high : range.low) = depth.window;
-    if (kGoodShare.holds(share) || deep_enough || too_few || range.high < 1.01 * range.low) break;
-    const double next = depth.window * std::pow(0.98 / share, 1.0 / 3.5);
+    if (good_share.holds(share) || deep_enough || too_few || range.high < 1.01 * range.low) break;
+    const double next = depth.window * std::pow(good_share.middle() / share, 1.0 / 3.5);
     depth.window = to_three_digits(range.holds(next) ? next : std::sqrt(range.low * range.high));
   }
   return std::move(*best);

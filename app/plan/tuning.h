@@ -77,7 +77,8 @@ class Tuner {
   double f2_mismatch(double window) const;
   Range windows(double comb_width) const;
   Settings first_settings(const DeviceSpeed& speed) const;
-  std::vector<Settings> neighbours(const Settings& settings, std::size_t axis) const;
+  std::vector<Settings> neighbours(const Settings& settings, std::size_t axis,
+                                   const DeviceSpeed& speed) const;
   Estimate estimate(const Settings& settings, const DeviceSpeed& speed) const;
   // These also give a loss, by which settings are compared.
   std::pair<Estimate, double> meet(Settings settings, const Goal& goal) const;

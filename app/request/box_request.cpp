@@ -85,7 +85,6 @@ void check_fineness(const BoxRequest& box) {
   check_depth(box.depth);
   if (box.max_photons && *box.max_photons < 2)
     throw InputError("`max_photons`: it must be at least 2");
-  check_between("oversample", box.oversample, 1, 16);
   check_between("follow_up", box.follow_up, 0, 1024);
 }
 

@@ -81,7 +81,6 @@ struct BoxRequest {
 
   GivenDepth depth;
   std::optional<u64> max_photons;  // to screen
-  double oversample = SearchRequest{}.oversample;
   int follow_up = static_cast<int>(SearchRequest{}.followed);
 
   // Finds what is wrong without opening a file.

@@ -33,12 +33,13 @@ ChosenPlan spend_here(const PlanRequest& request, const SearchRequest& box,
   const double left_at_first = left();
   std::optional<Depth> ready;
   if (machine.is_opening && machine.is_opening()) ready = tuner.within(kH100, left_at_first);
-  const bool on_gpu = machine.backend().runs_unattended();
-  if (!on_gpu || left() < left_at_first / kWorthChoosingAgain) ready.reset();
+  DeviceSpeed speed = model_for(machine.backend());
+  if (speed.most_log2_cells != kH100.most_log2_cells ||
+      left() < left_at_first / kWorthChoosingAgain)
+    ready.reset();
 
   SearchRequest untimed = box;
   untimed.unit_seconds.reset();
-  DeviceSpeed speed = on_gpu ? kH100 : kCpuCore;
   Depth depth;
   for (int timing = 0; timing < kMostTimings; ++timing) {
     stop_if_cancelled(observer);
@@ -94,7 +95,7 @@ std::vector<Region> choose_regions(const PlanRequest& request, const Source& sou
                                    const Population& population, const Machine& machine) {
   const double budget = request.budget.value();
   const std::optional<DeviceSpeed> named = request.budget_model();
-  const DeviceSpeed model = named ? *named : machine.backend().runs_unattended() ? kH100 : kCpuCore;
+  const DeviceSpeed model = named ? *named : model_for(machine.backend());
   SearchRequest box = source.target.request;
   const bool any_spin_down = !request.box.f1 && !request.box.gaussians.f1;
   const RegionChoice choice(source.photons, box, request.box.depth,

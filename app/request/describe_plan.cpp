@@ -67,7 +67,7 @@ void describe_plan(const Plan& plan, const PlanRequest& request, const Target& t
   const SearchSummary& summary = search.summary;
   const BandLayout& layout = plan.layout();
   log::info("window {} s, epoch MJD {}, {:.0f} pairs of {} photons", summary.window_seconds,
-            format_mjd(epoch_of(search)), layout.shape.pairs, summary.screened_photons);
+            format_mjd(epoch_of(search)), plan.pairs(), summary.screened_photons);
   describe_method(plan);
   double templates = 0;
   u32 f1_steps = 0;

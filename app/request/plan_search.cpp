@@ -33,7 +33,7 @@ struct Planner {
     search.plans.push_back(load_plan(folder, summary, request, target, source));
     double& seconds = search.seconds_here.emplace_back();
     if (runs_at_once()) return;
-    const Plan alike = plan_again(summary, target.request, source.photons);
+    const Plan alike = plan_again(search.plans.back().summary, target.request, source.photons);
     seconds = alike.seconds(measure_speed(machine.backend(), alike));
   }
 
@@ -42,8 +42,8 @@ struct Planner {
     auto [plan, here] = choose_plan(request, target.request, source.photons, clock, observer);
     PlanRequest chosen = request;
     chosen.units = static_cast<int>(plan.least_units());
-    plan.set_id(
-        search_id(chosen, target, source.fingerprint, plan.depth(), plan.search().unit_count));
+    plan.set_id(search_id(chosen, target, source.fingerprint, plan.depth(),
+                          plan.search().unit_count, kScoringVersion));
     const std::optional<DeviceSpeed> named = request.budget_model();
     if (request.budget) promised += plan.seconds(named ? *named : here.value());
     if (!search.regions && request.budget && promised > 4 * *request.budget) {

@@ -58,7 +58,7 @@ void add_box(InputHash& hash, const BoxRequest& box, const Target& target) {
   hash.add("max_photons", box.max_photons);
   hash.add("max_pairs", box.depth.max_pairs.value_or(kPlainDepth.max_pairs));
   hash.add("mismatch", box.depth.mismatch.value_or(kPlainDepth.mismatch));
-  hash.add("oversample", box.oversample);
+  hash.add("oversample", box.depth.oversample.value_or(kPlainDepth.oversample));
   hash.add("band_fraction", box.depth.band_fraction.value_or(kPlainDepth.band_fraction));
   hash.add("follow_up", box.follow_up);
   hash.add("transform_size", box.depth.transform_size);
@@ -66,6 +66,7 @@ void add_box(InputHash& hash, const BoxRequest& box, const Target& target) {
   hash.add("ecc", box.ecc);
   hash.add("comb", box.depth.comb);
   hash.add("cascade", box.depth.cascade);
+  if (box.depth.taps > 1U) hash.add("taps", *box.depth.taps);
   add_priors(hash, box.gaussians, target);
 }
 
@@ -86,9 +87,9 @@ u64 regions_id(const PlanRequest& request, const Target& target, u64 photons,
 }
 
 u64 search_id(const PlanRequest& request, const Target& target, u64 photons, const Depth& depth,
-              u32 units) {
+              u32 units, u32 scoring) {
   InputHash hash;
-  hash.add("scoring", kScoringVersion);
+  hash.add("scoring", scoring);
   hash.add("photons", photons);
 
   BoxRequest box = request.box;

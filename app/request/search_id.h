@@ -11,7 +11,7 @@ namespace spinseek {
 // asked for it, so a budget and the settings that it chose give one id. The number of `units`
 // counts only if this machine's speed chose it.
 u64 search_id(const PlanRequest& request, const Target& target, u64 photons, const Depth& depth,
-              u32 units);
+              u32 units, u32 scoring);
 
 // The id of a search by regions, whatever its budget.
 u64 regions_id(const PlanRequest& request, const Target& target, u64 photons,

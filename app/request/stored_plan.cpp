@@ -56,7 +56,7 @@ bool has_same_photons(const WorkUnit& stored, const Source& source) {
          (is_fitted || std::abs(mean_weight(theirs) - mean_weight(ours)) < 1e-4);
 }
 
-// The id of a plan of an earlier scoring cannot be derived from the request, so the request is
+// The id of a plan of scoring 1 cannot be derived from the request, so the request is
 // compared with what the plan's units and results say.
 bool is_same_search(const WorkUnit& stored, const PlanSummary& summary, const PlanRequest& request,
                     const SearchRequest& box, const Source& source) {
@@ -86,13 +86,14 @@ bool is_same_search(const WorkUnit& stored, const PlanSummary& summary, const Pl
 void check_same_search(const PlanFolder& plan, const PlanRequest& request, const Target& target,
                        const Source& source) {
   const PlanSummary& summary = plan.summary;
-  if (summary.scoring == kScoringVersion) {
+  if (summary.scoring > 1) {
     const Depth stored = with_given(kPlainDepth, summary.depth);
     const auto gives_id = [&](const PlanRequest& asked) {
-      return std::ranges::all_of(
-          std::array{stored, with_given(stored, request.box.depth)}, [&](const Depth& depth) {
-            return search_id(asked, target, source.fingerprint, depth, summary.units) == summary.id;
-          });
+      return std::ranges::all_of(std::array{stored, with_given(stored, request.box.depth)},
+                                 [&](const Depth& depth) {
+                                   return search_id(asked, target, source.fingerprint, depth,
+                                                    summary.units, summary.scoring) == summary.id;
+                                 });
     };
     // The planner may have chosen the number of units too.
     PlanRequest divided = request;
@@ -198,8 +199,10 @@ void restore_units(PlanFolder& plan, const SearchRequest& box, const Source& sou
 
 }  // namespace
 
-PlanFolder load_plan(const fs::path& folder, const PlanSummary& summary, const PlanRequest& request,
+PlanFolder load_plan(const fs::path& folder, PlanSummary summary, const PlanRequest& request,
                      const Target& target, const Source& source) {
+  // A plan of scoring 1 or 2 does not say this.
+  if (!summary.depth.oversample) summary.depth.oversample = request.box.depth.oversample;
   PlanFolder plan{folder, summary};
   check_same_search(plan, request, target, source);
   if (std::optional<PlanFile> file = read_plan_file(folder)) {

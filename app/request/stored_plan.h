@@ -12,7 +12,7 @@ namespace spinseek {
 // If the folder has no whole plan.bin, the units that it lacks are planned again. Where that does
 // not give the same units as before, the missing ones are replaced by units that screen all the
 // frequencies that the others may have left.
-PlanFolder load_plan(const std::filesystem::path& folder, const PlanSummary& summary,
+PlanFolder load_plan(const std::filesystem::path& folder, PlanSummary summary,
                      const PlanRequest& request, const Target& target, const Source& source);
 
 // Today's plan for a stored plan's depth and number of units.

@@ -65,7 +65,6 @@ SearchRequest request_of(const BoxRequest& asked, Mjd epoch) {
   request.harmonics = asked.distinct_harmonics();
   request.max_companion_solar_masses = asked.max_companion_mass;
   request.max_photons = asked.max_photons.value_or(request.max_photons);
-  request.oversample = asked.oversample;
   request.followed = static_cast<u32>(asked.follow_up);
   request.lowest_hertz = asked.veto_below;
   keep_old_enough(request);

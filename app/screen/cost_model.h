@@ -36,6 +36,7 @@ struct DeviceSpeed {
   // This is the time for each photon in the last stages, where too few candidates remain to fill
   // the GPU.
   double lone_stage_photon = 0;
+  u32 most_log2_cells = 24;  // of a transform that a budget may choose
 };
 
 // These were measured with the reference task and smaller ones, on a Hopper card and on one Zen 3
@@ -45,28 +46,29 @@ inline constexpr DeviceSpeed kH100{.name = "h100",
                                    .cell = 0.00083,
                                    .pair = 0,
                                    .spread_pair = 0.015,
-                                   .template_pair = 0.085,
+                                   .template_pair = 0.07,
                                    .rescored_pair = 0.003,
-                                   .stage_photon = 0.0017,
-                                   .stage_orbit_factor = 2.8,
+                                   .stage_photon = 0.0007,
+                                   .stage_orbit_factor = 2.2,
                                    .rough_entry_factor = 4,
                                    .fine_cell = 0.0006,
                                    .per_template = 6000,
                                    .narrow_pair = 0.0018,
-                                   .lone_stage_photon = 14};
+                                   .lone_stage_photon = 14,
+                                   .most_log2_cells = 26};
 inline constexpr DeviceSpeed kCpuCore{.name = "cpu-core",
                                       .cell = 0.8,
                                       .pair = 0.55,
                                       .spread_pair = 8,
                                       .template_pair = 6,
                                       .rescored_pair = 3.8,
-                                      .stage_photon = 0.9,
+                                      .stage_photon = 0.35,
                                       .stage_orbit_factor = 3,
                                       .run_pair = 16};
 
 struct TaskShape {
   u32 log2_cells = 0;
-  double pairs = 0;
+  double pairs = 0;  // once for each tap
 
   double trial_seconds(const DeviceSpeed& speed) const;
   double template_seconds(const DeviceSpeed& speed) const;

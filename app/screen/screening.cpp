@@ -223,7 +223,9 @@ class Attempt {
     const auto trials = static_cast<double>(part.batch.trials());
     const double share =
         static_cast<double>(result.entered + 1) / trials / (part.end_cell - part.first_cell);
-    entry_share_ = std::max(share, entry_share_ / 4);
+    // A pulsar may crowd one template while the mean is low.
+    entry_share_ =
+        std::max(share, result.overflowed ? std::min(4 * entry_share_, 1.0) : entry_share_ / 4);
     passes_per_trial_ = static_cast<double>(result.passed_cells.size() + 1) / trials;
   }
 

@@ -97,8 +97,12 @@ double Bank::filled() const {
 
 double Bank::mean_mismatch() const {
   double sum = 0;
-  for (const Part& part : parts_) sum += part.lattice.mean_mismatch() * part.lattice.size();
-  return sum / static_cast<double>(points_);
+  double volume = 0;
+  for (const Part& part : parts_) {
+    sum += part.patch->volume() * part.patch->tightness() * part.lattice.mean_mismatch();
+    volume += part.patch->volume();
+  }
+  return sum / volume;
 }
 
 Bank::Found Bank::lattice_point(u64 index) const {

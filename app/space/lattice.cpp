@@ -33,7 +33,8 @@ double half_extent(const Matrix& root, std::size_t k) {
 
 }  // namespace
 
-Lattice::Lattice(const Matrix& metric, double mismatch) : order_(metric.size()) {
+Lattice::Lattice(const Matrix& metric, double mismatch, bool snug)
+    : snug_(snug), order_(metric.size()) {
   std::iota(order_.begin(), order_.end(), 0);
   std::stable_sort(order_.begin(), order_.end(),
                    [&](std::size_t a, std::size_t b) { return metric(a, a) < metric(b, b); });
@@ -72,11 +73,14 @@ void Lattice::flatten(std::size_t flat, double mismatch) {
 
   generator_ = thinnest_generator(tiled, mismatch);
   for (std::size_t k = flat; k < order_.size(); ++k) {
-    const double spacing = generator_(k - flat, k - flat);
+    const double& spacing = generator_(k - flat, k - flat);
     // An offset in the earlier coordinates moves this one's best value, perhaps out of the box.
     double width = 1;
     for (std::size_t j = 0; j < k; ++j) width += 2 * std::abs(inverse_(k, j)) * half_cell_[j];
-    counts_[k] = std::ceil(width * root_(k, k) / spacing + (tiled > 1 ? kRowOverhang : 0));
+    const double needed = width * root_(k, k) / spacing + (tiled > 1 ? kRowOverhang : 0);
+    counts_[k] = std::ceil(needed);
+    for (std::size_t j = flat; snug_ && j <= k; ++j)
+      generator_(k - flat, j - flat) *= needed / counts_[k];
     size_ *= counts_[k];
     half_cell_.push_back(std::min(spacing / 2, half_extent(root_, k)));
     mean_mismatch_ += spacing * spacing / 12;

@@ -14,7 +14,8 @@ namespace spinseek {
 class Lattice {
  public:
   // Directions in which the box is thin get one point, which leaves more mismatch for the others.
-  Lattice(const Matrix& metric, double mismatch);
+  // A snug lattice is then squeezed until its rows just span the box, which lowers the mismatch.
+  Lattice(const Matrix& metric, double mismatch, bool snug);
 
   // A whole number, which may be too large for point().
   double size() const { return size_; }
@@ -27,6 +28,7 @@ class Lattice {
  private:
   void flatten(std::size_t flat, double mismatch);
 
+  bool snug_;
   // All else is in this order of the coordinates: the thinnest first.
   std::vector<std::size_t> order_;
   Matrix root_;     // from coordinates to a space where distance squared is mismatch

@@ -20,6 +20,12 @@ struct PlannedStage {
   Level threshold = 0;
 };
 
+// A stage with a comb reads its photons along the orbital phase. After the first two, which most
+// candidates take, it reads them along time too.
+inline u32 stage_crossings(const PlannedStage& stage, std::size_t number) {
+  return stage.comb_width != 0 && number >= 2 ? 2 : 1;
+}
+
 // With no stages there is no cascade, and the follow-up starts from the listed cells.
 struct PlannedCascade {
   Level entry = 0;

@@ -13,6 +13,21 @@ std::vector<std::size_t> Patch::free() const {
   return spanned;
 }
 
+double Patch::volume() const {
+  double product = 1;
+  for (const std::size_t i : free()) product *= box[i].width();
+  return product;
+}
+
+double Patch::tightness() const {
+  const std::vector<std::size_t> spanned = free();
+  if (spanned.empty() || !(box[kA1].high > 0)) return 1;
+  const double low = box[kA1].low / box[kA1].high;
+  double sum = 0;
+  for (const std::size_t i : spanned) sum += i == kFb || i == kTasc ? (1 + low + low * low) / 3 : 1;
+  return sum / static_cast<double>(spanned.size());
+}
+
 bool Tiling::wanted(const Parameters& at, const Parameters& reach) const {
   const auto nearest = [&](Parameter i) { return std::max(std::abs(at[i]) - reach[i], 0.0); };
   const auto squared = [&](Parameter i) { return nearest(i) * nearest(i); };

@@ -15,12 +15,19 @@ namespace spinseek {
 struct Patch {
   Box box{};
   Matrix metric = Matrix();  // over free(), in widths of the box, for a signal at 1 Hz
+  bool snug = false;         // as a Lattice has it
+  double fineness = 1;       // its mismatch is so many times less than the bank's
 
   // The Parameters that it spans.
   std::vector<std::size_t> free() const;
   Lattice lattice(double hertz, double mismatch) const {
-    return {metric.times(hertz * hertz), mismatch};
+    return {metric.times(hertz * hertz), mismatch / fineness, snug};
   }
+  // The product of its widths.
+  double volume() const;
+  // The metric is that of the patch's widest orbit. This is the share of it that its mean orbit
+  // has.
+  double tightness() const;
 };
 
 struct Tiling {

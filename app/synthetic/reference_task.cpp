@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <random>
 
+#include "app/space/stage_schedule.h"
 #include "kernels/backend/units.h"
 
 namespace spinseek {
@@ -55,22 +56,22 @@ Template random_template(bool isolated, Dice& dice) {
   return where;
 }
 
-// This has the shape of the planner's cascades: about one cell in 10^5 enters, the window doubles
-// up to 16 times the screen's, and the stages read the heaviest quarter of the photons.
-PlannedCascade usual_cascade(const Workload& workload) {
-  const auto level = [](double s) { return static_cast<Level>(s * SS_LEVELS_PER_SIGMA); };
+// The planner's stages up to 16 times the screen's window. They read the heaviest quarter of the
+// photons.
+PlannedCascade usual_cascade(const Workload& workload, const StageSchedule& schedule,
+                             double entry_share) {
   std::vector<Photon> photons = workload.photons;
   std::ranges::sort(photons, std::greater(), &Photon::weight);
   const std::size_t taken = std::min<std::size_t>(photons.size() / 4, kMaxStagePhotons / 2);
 
-  PlannedCascade cascade;
-  cascade.entry = level(4.5);
-  cascade.bright = level(9);
-  cascade.entry_share = 1e-5;
-  cascade.photons_per_cell = 2 * cascade.entry_share * static_cast<double>(taken);
-  for (int octave = 0; octave <= 4; ++octave) {
-    cascade.stages.push_back(
-        {workload.window << octave, 0, photons[taken].weight, level(4.1 + 1.4 * octave)});
+  PlannedCascade cascade{to_level(schedule.entry), to_level(9), {}, entry_share};
+  for (const double growth : kStageGrowths) {
+    if (growth > 16) break;
+    const PlannedStage stage = schedule.stage(growth, photons[taken].weight);
+    cascade.photons_per_cell +=
+        entry_share * static_cast<double>(taken) * stage_crossings(stage, cascade.stages.size());
+    entry_share *= schedule.kept(growth);
+    cascade.stages.push_back(stage);
   }
   return cascade;
 }
@@ -122,7 +123,7 @@ WorkUnit planned_reference_unit(const ReferenceShape& shape, double oversample,
   unit.followed = followed;
   unit.search.summary.window_seconds = kWindowSeconds;
   unit.search.summary.reach_seconds = kSpanSeconds / 2;
-  unit.method.cascade = usual_cascade(workload);
+  unit.method.cascade = usual_cascade(workload, {kWindowSeconds, 1, 4.5}, 1e-5);
   Box& box = unit.search.box;
   box[kF0] = {to_hertz(workload.frequency(band, band.first_cell)),
               to_hertz(workload.frequency(band, band.end_cell))};
@@ -134,6 +135,21 @@ WorkUnit planned_reference_unit(const ReferenceShape& shape, double oversample,
     box[kFb] = kOrbitHertz;
     box[kTasc] = {-0.5 / kOrbitHertz.low, 0.5 / kOrbitHertz.low};
   }
+  return unit;
+}
+
+WorkUnit deep_search_unit(const ReferenceShape& shape) {
+  constexpr double kOversample = 1.2;
+  const StageSchedule schedule =
+      shape.isolated ? StageSchedule{1.8e6, 1, 3.9} : StageSchedule{2.6e7, 0.046, 4.2};
+  WorkUnit unit = planned_reference_unit(shape, kOversample, 0.85, 32);
+  Workload& workload = unit.workload;
+  workload.least_pair_weight = pair_weight(SS_MAX_WEIGHT, SS_MAX_WEIGHT) / 16;
+  workload.taps = 2;
+  workload.set_lag_axis(schedule.window, kOversample, schedule.comb, kOrbitHertz.middle());
+  unit.method.cascade = usual_cascade(workload, schedule, shape.isolated ? 1e-4 : 3e-5);
+  unit.search.summary.window_seconds = schedule.window;
+  unit.search.summary.comb_width = schedule.comb;
   return unit;
 }
 

@@ -25,4 +25,8 @@ WorkUnit reference_unit(const ReferenceShape& shape = {});
 WorkUnit planned_reference_unit(const ReferenceShape& shape, double oversample,
                                 double band_fraction, u32 followed);
 
+// A unit at the depth that a minute or two of a large GPU reaches for a millisecond pulsar. An
+// orbit gets a comb.
+WorkUnit deep_search_unit(const ReferenceShape& shape);
+
 }  // namespace spinseek

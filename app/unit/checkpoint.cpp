@@ -2,10 +2,29 @@
 
 #include <algorithm>
 
+#include "app/screen/passed_list.h"
 #include "app/unit/codec.h"
 #include "app/unit/old_format.h"
 
 namespace spinseek {
+namespace {
+
+// The cells that passed an earlier scoring's cascade go through today's, and the follow-up starts
+// again.
+void score_again(Checkpoint& checkpoint, const WorkUnit& unit) {
+  checkpoint.follow = {};
+  std::vector<ListedPass>& passed_cells = checkpoint.screen.passed_cells;
+  if (passed_cells.empty()) return;
+  const follow::PreparedUnit prepared = prepare(unit);
+  PassedList list(prepared.workload, prepared.pairing, {});
+  for (const ListedPass& before : passed_cells) {
+    const auto run = prepared.run_cascade(before.cell);
+    if (run.passed) list.offer({before.cell, run.candidate.score});
+  }
+  passed_cells = list.list();
+}
+
+}  // namespace
 
 std::string format_checkpoint(const Checkpoint& checkpoint) {
   return seal(FileKind::checkpoint, kFormat, UnitCodec::encode(checkpoint));
@@ -13,8 +32,9 @@ std::string format_checkpoint(const Checkpoint& checkpoint) {
 
 Checkpoint parse_checkpoint(std::string_view file, const WorkUnit& unit) {
   const Unsealed opened = unseal(FileKind::checkpoint, kFormat, file);
-  Checkpoint checkpoint = opened.version < kFormat ? decode_old_checkpoint(opened.contents)
-                                                   : UnitCodec::decode<Checkpoint>(opened.contents);
+  Checkpoint checkpoint = opened.version < kOldestCodecFormat
+                              ? decode_old_checkpoint(opened.contents)
+                              : UnitCodec::decode<Checkpoint>(opened.contents);
   if (checkpoint.unit_id != unit.id) throw InputError("it belongs to another work unit");
   const Workload& workload = unit.workload;
   const ScreenProgress& screen = checkpoint.screen;
@@ -34,6 +54,7 @@ Checkpoint parse_checkpoint(std::string_view file, const WorkUnit& unit) {
       })) {
     throw InputError("it follows up cells that it does not list");
   }
+  if (opened.version < kFormat) score_again(checkpoint, unit);
   return checkpoint;
 }
 

@@ -43,6 +43,7 @@ void fields(auto& archive, Workload& screen) {
   archive(screen.photons, screen.window, screen.least_pair_weight, screen.comb.spacing,
           screen.comb.width, screen.comb.gap, screen.frequency_step, screen.log2_cells,
           screen.log2_bucket_cells, screen.list_length);
+  if (archive.version > 2) archive(screen.taps);
 }
 
 // The box says how large the metric is.
@@ -54,6 +55,7 @@ void fields(Archive& archive, Patch& patch) {
   for (std::size_t row = 0; row < size; ++row) {
     for (std::size_t column = 0; column < size; ++column) archive(patch.metric(row, column));
   }
+  if (archive.version > 2) archive(patch.snug, patch.fineness);
 }
 
 void fields(auto& archive, SlotBand& slotted) {
@@ -75,9 +77,11 @@ void fields(auto& archive, UnitMethod& method) {
           cascade.photons_per_cell);
 }
 
+// Units and results are written in the format that they were read in, so that they keep their ids.
 void fields(auto& archive, WorkUnit& unit) {
-  archive(unit.scoring_version, unit.search, unit.number, unit.workload, unit.method, unit.followed,
-          unit.faint_photons);
+  archive(unit.scoring_version);
+  archive.version = unit.scoring_version;
+  archive(unit.search, unit.number, unit.workload, unit.method, unit.followed, unit.faint_photons);
 }
 
 void fields(auto& archive, ListedCell& cell) {
@@ -104,8 +108,10 @@ void fields(auto& archive, BestDetection& seen) {
 }
 
 void fields(auto& archive, Result& result) {
-  archive(result.scoring_version, result.search, result.unit_number, result.unit_id, result.listed,
-          result.passed_cells, result.solutions, result.best_detections);
+  archive(result.scoring_version);
+  archive.version = result.scoring_version;
+  archive(result.search, result.unit_number, result.unit_id, result.listed, result.passed_cells,
+          result.solutions, result.best_detections);
 }
 
 void fields(auto& archive, Checkpoint& checkpoint) {

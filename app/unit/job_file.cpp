@@ -23,7 +23,7 @@ WorkUnit joined(std::string_view job_file, WorkUnit shared) {
 std::string format_job(const WorkUnit& shared, u32 number, const std::vector<SlotBand>& bands) {
   UnitEncoder encoder;
   encoder(shared.id, number, bands);
-  return seal(FileKind::job, kFormat, encoder.bytes());
+  return seal(FileKind::job, shared.scoring_version, encoder.bytes());
 }
 
 WorkUnit parse_job(std::string_view job_file, std::string_view shared_file) {

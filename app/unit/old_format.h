@@ -9,6 +9,9 @@
 
 namespace spinseek {
 
+// Later formats only add fields to this one's records, and codec.h reads them all.
+inline constexpr u32 kOldestCodecFormat = 2;
+
 // Each takes what an envelope holds, and throws InputError. The caller checks the limits.
 WorkUnit decode_old_unit(std::string_view contents);
 Result decode_old_result(std::string_view contents);

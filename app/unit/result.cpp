@@ -8,12 +8,12 @@
 namespace spinseek {
 
 std::string format_result(const Result& result) {
-  return seal(FileKind::result, kFormat, UnitCodec::encode(result));
+  return seal(FileKind::result, result.scoring_version, UnitCodec::encode(result));
 }
 
 Result parse_result(std::string_view file) {
   const Unsealed opened = unseal_scored(FileKind::result, file);
-  const bool is_old = opened.version < kFormat;
+  const bool is_old = opened.version < kOldestCodecFormat;
   Result result =
       is_old ? decode_old_result(opened.contents) : UnitCodec::decode<Result>(opened.contents);
   result.file = is_old ? std::string(file) : format_result(result);

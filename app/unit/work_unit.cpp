@@ -132,12 +132,13 @@ std::string format_work_unit(const WorkUnit& unit) {
   if (unit.method.bands.size() < unit.workload.bands.size()) {
     throw std::logic_error("a unit that lists its templates cannot be written");
   }
-  return seal(FileKind::work_unit, kFormat, UnitCodec::encode(unit));
+  return seal(FileKind::work_unit, unit.scoring_version, UnitCodec::encode(unit));
 }
 
 void check_tiling(const Tiling& tiling) {
   const auto fits = [](const Patch& patch) {
-    return is_bounded(patch.box) && patch.metric.size() == patch.free().size();
+    return is_bounded(patch.box) && patch.fineness >= 1 &&
+           patch.metric.size() == patch.free().size();
   };
   if (tiling.patches.empty() || tiling.patches.size() > kMaxPatches ||
       !std::ranges::all_of(tiling.patches, fits)) {
@@ -172,7 +173,7 @@ void check_search(const SearchInfo& search, u32 unit_number) {
 
 WorkUnit parse_work_unit(std::string_view file) {
   const Unsealed opened = unseal_scored(FileKind::work_unit, file);
-  if (opened.version == kFormat)
+  if (opened.version >= kOldestCodecFormat)
     return make_work_unit(UnitCodec::decode<WorkUnit>(opened.contents));
   WorkUnit unit = decode_old_unit(opened.contents);
   check_unit(unit);

@@ -11,9 +11,9 @@
 namespace spinseek {
 
 // The layout of the units, results, checkpoints and jobs that this program writes.
-inline constexpr u32 kFormat = 2;
+inline constexpr u32 kFormat = 3;
 // Results of one unit are the same bytes wherever this number is the same.
-inline constexpr u32 kScoringVersion = 2;
+inline constexpr u32 kScoringVersion = 3;
 
 struct WorkUnit {
   // The scoring of the release that planned it. This program crunches every unit by its own.

@@ -16,7 +16,7 @@ SEARCHES = PROJECT / "spinseek_searches"
 # It is written last, so a folder without it is no plan yet.
 TERMS = "terms.json"
 # The scoring of the units that bin/spinseek makes, as its --version gives it.
-SCORING = 2
+SCORING = 3
 
 
 def run_spinseek(*arguments: str) -> str:
@@ -54,8 +54,8 @@ class Plan:
 
     @property
     def shares_photons(self) -> bool:
-        """A plan of an earlier scoring gives only whole units."""
-        return self.scoring == SCORING
+        """A plan of scoring 1 gives only whole units."""
+        return self.scoring > 1
 
     @property
     def is_held(self) -> bool:

@@ -14,8 +14,7 @@ namespace spinseek {
 
 inline constexpr u32 kMaxSurvivors = 1U << 15;    // of one job
 inline constexpr u32 kMaxPassedCells = 1U << 15;  // of one job
-// Each stage of a cascade has room for this many candidates, so a job with no more cells than this
-// never overflows.
+// A job of one trial has room for this many candidates in each stage of the cascade.
 inline constexpr u32 kLeastStageRoom = 1U << 13;
 inline constexpr u32 kMaxRescored = 1U << 12;  // in one job
 // A larger screen job may need memory beyond what load() took.
@@ -49,7 +48,7 @@ struct ScreenJob {
   std::vector<Level> thresholds;  // one for each of the band's buckets
   Level floor = 0;                // no threshold in range is lower
   // A bright peak leaks rounding errors into other cells. The bounds must allow for peaks up to
-  // this |S|, anywhere in the transform, in range or not.
+  // this |S| before a cell's gain, anywhere in the transform, in range or not.
   Level peak_limit = 0;
   Precision precision = Precision::fastest;
   // The work that one GPU launch should not exceed, in trials. It may be less than one.
@@ -71,7 +70,6 @@ struct ScreenResult {
 
   std::vector<PassedCell> passed_cells{};  // in any order
   u64 entered = 0;
-  u64 steps = 0;  // the candidates that were scored, summed over the cascade's stages
 };
 
 // Computes canonical scores.
@@ -101,6 +99,8 @@ class Backend {
   // A GPU's jobs run by themselves after submit(), while the host sleeps. The CPU's run only inside
   // wait(), so a caller that pauses between jobs has paused every thread.
   virtual bool runs_unattended() const = 0;
+
+  virtual u32 most_log2_cells() const { return kMaxLog2Cells; }
 
   // Prepares for a workload, and drops any jobs of the last. Both arguments must outlive the jobs.
   // Throws DeviceUnavailable if even the smallest buffers do not fit.

@@ -52,10 +52,12 @@ void Pairing::list(const Workload& workload) {
       const u32 weight = taper.weigh(full, lag);
       if (weight < workload.least_pair_weight) continue;
       if (terms_.size() == kMaxTaperedPairs) {
-        throw InputError("over {} pairs of photons pass the cut", kMaxTaperedPairs);
+        throw InputError("over {} pairs of photons pass the cut", kMaxTaperedPairs / workload.taps);
       }
-      indices_.push_back({static_cast<u32>(j), static_cast<u32>(k)});
-      terms_.push_back({weight, taper.orbits(lag) * workload.comb.gap});
+      for (u32 tap = 0; tap < workload.taps; ++tap) {
+        indices_.push_back({static_cast<u32>(j), static_cast<u32>(k)});
+        terms_.push_back({weight, taper.orbits(lag) * workload.comb.gap});
+      }
       weights += weight;
       squares += u64{weight} * weight;
     }

@@ -32,7 +32,8 @@ class Pairing {
 
   u32 pairs() const { return listed() ? static_cast<u32>(terms_.size()) : first_pair_.back(); }
 
-  // Tapered pairs are listed one by one, in the order of their photons.
+  // Tapered pairs are listed in the order of their photons, once for each tap. Each then counts as
+  // a pair of its own, with the terms that tap_terms gives.
   bool listed() const { return first_pair_.empty(); }
   std::span<const PairIndex> indices() const { return indices_; }
   std::span<const PairTerms> terms() const { return terms_; }

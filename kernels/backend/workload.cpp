@@ -64,6 +64,9 @@ void check_transform(const Workload& workload) {
     throw InputError("buckets of 2^{} cells do not suit a transform of 2^{}",
                      workload.log2_bucket_cells, workload.log2_cells);
   }
+  if (workload.taps == 0 || workload.taps > (workload.least_pair_weight > 0 ? 2 : 1)) {
+    throw InputError("its pairs cannot have {} taps", workload.taps);
+  }
   if (workload.list_length == 0 || workload.list_length > kMaxListLength) {
     throw InputError("the list holds 1 to {} cells, not {}", kMaxListLength, workload.list_length);
   }
@@ -85,6 +88,26 @@ void check_band(const Workload& workload, const Band& band) {
 }
 
 }  // namespace
+
+// With a comb, each orbit's lags are packed into a stretch that is `oversample` widths long.
+void Workload::set_lag_axis(double window_seconds, double oversample, double comb_width,
+                            double orbit_hertz) {
+  window = to_ticks(window_seconds);
+  const double packed = std::min(oversample * comb_width, 1.0);
+  frequency_step = std::max<Frequency>(
+      static_cast<Frequency>(0x1p32 / (window_seconds * oversample * packed)), 1);
+  if (comb_width == 1) return;
+  comb.spacing = to_frequency(orbit_hertz);
+  comb.width = static_cast<Turns>(comb_width * 0x1p32);
+  comb.gap = to_turns((1 - packed) * static_cast<double>(frequency_step) /
+                      static_cast<double>(comb.spacing));
+}
+
+// The gain grows with the distance from the centre, but for its rounding.
+double Workload::before_gain(double level, u32 first_cell, u32 count) const {
+  if (taps == 1 || level < 0) return level;
+  return level / (std::max(gain(first_cell), gain(first_cell + count - 1)) + 0x1p-12);
+}
 
 u64 Workload::trials() const {
   u64 total = 0;

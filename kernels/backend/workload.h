@@ -48,6 +48,7 @@ class TemplateRange {
 
 inline constexpr u32 kMinLog2Cells = 10;
 inline constexpr u32 kMaxLog2Cells = 26;
+inline constexpr u32 kLog2CellsOnAnyGpu = 24;   // even with a library's transform
 inline constexpr u32 kMaxLog2Buckets = 12;      // to a band
 inline constexpr u32 kMaxLog2BucketCells = 14;  // so that one bucket's cells fit a survivor list
 inline constexpr u64 kMaxPairs = u64{1} << 27;
@@ -82,7 +83,8 @@ struct Workload {
   Ticks window = 0;
   // If not 0, pairs are as Taper weighs them instead, and only those of at least this weight count.
   u32 least_pair_weight = 0;
-  Comb comb;  // only with a taper
+  Comb comb;     // only with a taper
+  u32 taps = 1;  // the lag bins that share a pair; 2 only with a taper
   // Without a comb, at most 1 / window. A finer step oversamples the spectrum.
   Frequency frequency_step = 0;
   u32 log2_cells = 0;  // the transform's size
@@ -95,6 +97,10 @@ struct Workload {
   std::vector<Band> bands;
   std::shared_ptr<const Cascade> cascade;  // null if there is none
 
+  // Sets the window, the frequency step and the comb. A width of 1 is no comb.
+  void set_lag_axis(double window_seconds, double oversample, double comb_width,
+                    double orbit_hertz);
+
   u32 cells() const { return 1U << log2_cells; }
   u32 buckets() const { return 1U << (log2_cells - log2_bucket_cells); }
   Grid grid(const Band& band) const {
@@ -103,6 +109,15 @@ struct Workload {
   Frequency frequency(const Band& band, u32 cell) const {
     return band.centre + cell_frequency(grid(band), cell_offset(cell, log2_cells));
   }
+  double gain(u32 cell) const { return cell_gain(cell, log2_cells, taps) / double{SS_UNIT_GAIN}; }
+  // Turns a cell's plain sums over the pairs into its canonical ones.
+  Score with_gain(Score sums, u32 cell) const {
+    if (taps == 1) return sums;
+    return {mul_high_i64(4 * sums.binned, i64{cell_gain(cell, log2_cells, taps)} << 48),
+            sums.unbinned};
+  }
+  // No cell of that run reaches `level` if its transform's output is under what this returns.
+  double before_gain(double level, u32 first_cell, u32 count) const;
   // A cut may leave a template's number empty. trials() counts those numbers too, and
   // filled_trials() estimates the others from a sample.
   u64 trials() const;

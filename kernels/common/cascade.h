@@ -1,10 +1,14 @@
 // The cascade, which the literature calls a hierarchical follow-up. A cell that passes a low
 // threshold becomes a candidate, and goes through stages with ever longer windows. Each stage
-//   1. sums the candidate's phasors over short segments of the photons (add_stage_photon),
-//   2. pairs neighbouring segments, which gives S and its gradient (add_link),
-//   3. takes one Newton step toward the top of the peak (make_move), and
+//   1. sums the candidate's phasors over short segments of the photons (add_photon),
+//   2. pairs neighbouring segments, which gives S and its gradient (close_segment),
+//   3. moves the candidate toward the top of the peak (make_move), and
 //   4. drops the candidate unless its score reaches the stage's threshold.
 // docs/method.md derives it.
+//
+// The candidates of one template share a design matrix, with a DesignRow for each photon and a
+// column for each axis along which they may move. A candidate's phase is a linear form in that row.
+// Nothing here knows what an axis means.
 //
 // All arithmetic is in integers, and no candidate depends on another, so the same cells pass on
 // every device. kernels/backend/cascade.cpp is the plain loop over these functions.
@@ -15,75 +19,86 @@
 
 SS_NAMESPACE_BEGIN
 
-// A candidate moves along these axes. Along the first five, the phase is smooth in a segment.
-#define SS_AXIS_FREQUENCY 0
-#define SS_AXIS_F1 1
-#define SS_AXIS_EAST 2
-#define SS_AXIS_NORTH 3
-#define SS_AXIS_SIDEBAND 4  // whole orbital frequencies, which a comb hardly tells apart
-#define SS_AXIS_SINE 5      // of the template's orbital phase
-#define SS_AXIS_COSINE 6    // likewise
-#define SS_AXIS_DRIFT 7     // that cosine, times a photon's place in time
-#define SS_SMOOTH_AXES 5
-#define SS_AXES 8
-
+// Axes come in fours. The first is the frequency, and none of the first four has a Wave. An
+// orbit needs more than those.
+#define SS_PLAIN_AXES 4U
+#define SS_MAX_AXES 12U
 #define SS_MAX_STAGES 24U
-// A stage's photons are cut into legs, which threads can sum side by side. Each leg is a whole
-// number of tiles.
-#define SS_LEGS 4U
-#define SS_TILE_PHOTONS 64U
+// The axes that have offsets in the first stage. Only a comb gives any, and it needs an orbit.
+#define SS_FIRST_MOVED(axes) ((axes) > SS_PLAIN_AXES ? 1U : 0U)
 
-// All stages share this frame. Amplitudes of phase count in 2^-8 turns.
-struct CascadeFrame {
-  Ticks start;          // the photons' times count from here
-  Ticks middle;         // a candidate's frequency is given at this time
-  SpinDown f1_origin;   // a candidate's spin-down counts from this
-  u32 f1_shift;         // its unit is 2^this
-  u32 frequency_shift;  // likewise
-  u32 place_shift;      // from seconds to a place in time, which is within 2^11 of the middle
-  i32 middle_place;
+// A stage's photons are cut into legs of one length, which threads can sum side by side. All legs
+// together are a whole number of tiles.
+#define SS_MAX_LEGS 8U
+#define SS_TILE_PHOTONS 256U
+
+#define SS_PHASOR_BITS 5
+#define SS_PHASORS (1U << SS_PHASOR_BITS)
+#define SS_PHASOR_LENGTH 16
+#define SS_LARGEST_SLOPE 255
+
+// An axis's column is a table over the photons, times sin(multiple θ + lead) unless the multiple is
+// 0. θ is the phase of the template's orbit.
+struct Wave {
+  u32 multiple;
+  Turns lead;
 };
 
-// A photon, as one stage reads it.
+struct StageDesign {
+  u32 axes;
+  u32 frequency_shift;  // the first axis's unit is 2^this
+  struct Wave waves[SS_MAX_AXES];
+};
+
+// A photon, as the candidates of one template see it. The weight is the stage's.
+struct DesignRow {
+  struct PhotonPhases phases;
+  Turns columns[SS_MAX_AXES];
+};
+
+// What follows a photon in a stage's order.
+#define SS_SEGMENT_GOES_ON 0U
+#define SS_NEIGHBOUR_NEXT 1U
+#define SS_STRANGER_NEXT 2U
+
 struct __attribute__((aligned(16))) StagePhoton {
-  u32 seconds;
-  u32 fraction;
-  Turns per_f1;     // the phase that a unit of spin-down adds
-  Turns at_origin;  // the phase of the frame's own spin-down
-  i32 east;         // the observer's place, in 2^-15 light-seconds
-  i32 north;
-  i32 toward;
-  short weight;  // up to 255
-  short closes;  // 1 if it is the last of its segment
+  u32 photon;
+  u32 weight;  // up to 255
+  u32 next;
+  u32 link;  // if it is the last of its segment
 };
 
-// A link joins a segment to the one that the stage summed before it.
-struct __attribute__((aligned(16))) Link {
-  i32 slopes[SS_SMOOTH_AXES];  // how much more a move shifts this one's phase, up to 255
-  i32 place;                   // the segments' places in time, over 16
-  i32 place_before;
-  i32 joined;  // all ones if they are neighbours, else 0
+// A link joins a segment to the one before it. Its slope along an axis says how much more a move
+// shifts this one's phase. It takes each segment as one photon, with this time and these tables.
+struct Link {
+  Ticks time;
+  Ticks time_before;
+  i32 tables[SS_MAX_AXES];  // in 2^-8
+  i32 tables_before[SS_MAX_AXES];
 };
 
 struct Stage {
   u32 first_photon;
-  u32 leg_photons;
-  u32 first_links[SS_LEGS];
+  u32 photons;
+  u32 legs;
+  // If a segment spans much of an orbit, waves get their gradient from each photon instead of from
+  // the links. This has a bit for each such axis.
+  u32 tilted;
   u32 shift;       // of a segment's sums, so that no score overflows
   i32 noise_mean;  // of the score
   i32 levels;      // for each 2^32 of the score
   Level threshold;
   // This matrix takes the gradient, in units of 2^-24, to levels along orthogonal directions in
   // which the squared distance is the mismatch.
-  i32 whiten[SS_AXES][SS_AXES];
-  // This one takes a unit distance along those directions to the candidate's offsets, in 2^-8.
-  i32 moves[SS_AXES][SS_AXES];
+  i32 whiten[SS_MAX_AXES][SS_MAX_AXES];
+  // This one takes the slopes along those directions to the candidate's offsets, in 2^-8.
+  i32 moves[SS_MAX_AXES][SS_MAX_AXES];
 };
 
-struct __attribute__((aligned(16))) CascadeCandidate {
+struct CascadeCandidate {
   struct CellAddress address;
   Level score;
-  i32 offsets[SS_AXES];  // from its cell
+  i32 offsets[SS_MAX_AXES];  // from its cell
 };
 
 // A cell that passed every stage.
@@ -92,181 +107,185 @@ struct PassedCell {
   Level score;
 };
 
-// A candidate's phase model, in the form that add_stage_photon needs.
-struct Aim {
-  u32 whole_hertz;
-  u32 part_hertz;
-  u32 f1;
-  u32 east;
-  u32 north;
-  u32 toward;
-
-  Turns orbit_phase;
-  u32 orbit_high;  // the halves of its frequency
-  u32 orbit_low;
-  u32 orbit_east;
-  u32 orbit_north;
-  u32 sine;
-  u32 lead;  // of sine times cosine: the light's time across the orbit shifts the orbit's own phase
-  u32 cosine;
-  u32 drift;
-};
-
-// A segment's sum of weighted phasors, and the sums of those times the orbit's sine and cosine.
-struct Segment {
-  i32 real;
-  i32 imaginary;
-  i32 sine_real;
-  i32 sine_imaginary;
-  i32 cosine_real;
-  i32 cosine_imaginary;
-};
-
 // A stage's score and gradient. They are sums of integers, so legs may be added in any order.
 struct Totals {
   i32 score;
-  i32 gradient[SS_AXES];
+  i32 gradient[SS_MAX_AXES];
 };
 
-// The cell's frequency at the frame's middle.
-SS_FN Frequency middle_frequency(struct CascadeFrame frame, struct Grid grid, i32 offset,
-                                 u32 f1_index) {
-  return grid.centre + cell_frequency(grid, offset) +
-         (mul_high_i64(grid.f1_first + grid.f1_step * f1_index, frame.middle) >> 24);
-}
+// A complex number whose real part is the lower half of a word, so that one multiplication and one
+// addition serve both parts. A segment's sum wraps only for a pulsar that is far too bright to need
+// the cascade.
+typedef u32 Packed;  // NOLINT(modernize-use-using)
 
-SS_FN struct Aim take_aim(struct CascadeFrame frame, struct Grid grid, u32 log2_cells,
-                          struct Template where, struct CascadeCandidate candidate) {
-  const u32 f1_index = candidate.address.f1_index;
-  const Frequency f =
-      middle_frequency(frame, grid, cell_offset(candidate.address.cell, log2_cells), f1_index);
-  const u64 moved = (u64)f +
-                    ((u64)(i64)candidate.offsets[SS_AXIS_FREQUENCY] << frame.frequency_shift) +
-                    (u64)(i64)candidate.offsets[SS_AXIS_SIDEBAND] * (u64)grid.spacing;
-  const u64 f1 = (u64)(grid.f1_first + grid.f1_step * f1_index) - (u64)frame.f1_origin;
-  struct Aim aim;
-  aim.whole_hertz = (u32)(moved >> 32);
-  aim.part_hertz = (u32)moved;
-  aim.f1 = (u32)((i64)f1 >> frame.f1_shift) + (u32)candidate.offsets[SS_AXIS_F1];
-  aim.east = (u32)mul_high_i64(f, (i64)where.east * 262144) + (u32)candidate.offsets[SS_AXIS_EAST];
-  aim.north =
-      (u32)mul_high_i64(f, (i64)where.north * 262144) + (u32)candidate.offsets[SS_AXIS_NORTH];
-  aim.toward = (u32)mul_high_i64(f, (i64)where.toward * 262144);
+struct SegmentSum {
+  i32 real;
+  i32 imaginary;
+};
 
-  const i64 fb = where.orbit_frequency;
-  const u64 amplitude = (u64)mul_high_i64(f * 256, where.a1);
-  const u64 speed = (u64)mul_high_i64(fb, where.a1) * 201U;  // over c, in 2^-37
-  aim.orbit_phase = where.orbit_phase + (Turns)mul_high_i64(fb, frame.start);
-  aim.orbit_high = (u32)((u64)fb >> 32);
-  aim.orbit_low = (u32)fb;
-  aim.orbit_east = (u32)(mul_high_i64(fb, where.east) >> 2);
-  aim.orbit_north = (u32)(mul_high_i64(fb, where.north) >> 2);
-  aim.sine = (u32)candidate.offsets[SS_AXIS_SINE] - (u32)amplitude;
-  aim.lead = (u32)((i64)(amplitude * speed) >> 37);
-  aim.cosine = (u32)candidate.offsets[SS_AXIS_COSINE];
-  aim.drift = (u32)candidate.offsets[SS_AXIS_DRIFT];
-  return aim;
-}
+// A candidate on its way through a stage's photons.
+struct Walker {
+  u32 cell;  // from the band's centre
+  u32 f1_index;
+  u32 offsets[SS_MAX_AXES];
 
-SS_FN i32 magnitude_of(i32 value) { return value < 0 ? -value : value; }
+  Packed sum;
+  struct SegmentSum before;  // the last segment's sum, if this one is its neighbour
+  // These are the same sums, with each photon's weight times its column.
+  Packed tilts[SS_MAX_AXES];
+  Packed tilts_before[SS_MAX_AXES];
+  struct Totals totals;
+};
 
-// A parabola over each half turn, of height 2^14. It has all but 0.2% of its power at the sine.
-SS_FN i32 quick_sine(Turns phase) {
-  const i32 x = ((i32)phase >> 23) | 1;
-  return x * (256 - magnitude_of(x));
-}
-
-// Returns the cosine times 2^15, good to 0.001.
-SS_FN i32 fair_cosine(Turns phase) {
-  const i32 x = (i32)(phase + SS_QUARTER_TURN) >> 15;
-  const i32 parabola = (x * (65536 - magnitude_of(x))) >> 15;
-  return (parabola * (25395 + ((7373 * magnitude_of(parabola)) >> 15))) >> 15;
-}
-
-SS_FN u32 scaled_product(u32 a, i32 b, int bits) { return (u32)((i32)(a * (u32)b) >> bits); }
-
-// Each sum starts at half a unit, so that the final shift rounds it to the nearest.
-SS_FN struct Segment empty_segment(u32 shift) {
-  const i32 rounding = (i32)((1U << shift) >> 1);
-  const struct Segment segment = {rounding, rounding, rounding, rounding, rounding, rounding};
-  return segment;
-}
-
-SS_FN struct Segment add_stage_photon(struct Segment sums, struct Aim aim,
-                                      struct StagePhoton photon, struct CascadeFrame frame,
-                                      bool orbits) {
-  Turns phase = photon.at_origin + aim.f1 * photon.per_f1 + aim.whole_hertz * photon.fraction +
-                aim.part_hertz * photon.seconds + mul_high_u32(aim.part_hertz, photon.fraction) +
-                aim.east * (u32)photon.east + aim.north * (u32)photon.north +
-                aim.toward * (u32)photon.toward;
-  i32 sine = 0;
-  i32 cosine = 0;
-  if (orbits) {
-    const Turns orbit = aim.orbit_phase + aim.orbit_high * photon.seconds +
-                        mul_high_u32(aim.orbit_low, photon.seconds) +
-                        mul_high_u32(aim.orbit_high, photon.fraction) +
-                        aim.orbit_east * (u32)(photon.east >> 12) +
-                        aim.orbit_north * (u32)(photon.north >> 12);
-    const i32 place = (i32)(photon.seconds >> frame.place_shift) - frame.middle_place;
-    sine = fixed_sine(orbit, 24);
-    cosine = fair_cosine(orbit);
-    phase += (u32)sine * (aim.sine + scaled_product(aim.lead, cosine, 15)) +
-             ((u32)cosine << 9) * (aim.cosine + scaled_product(aim.drift, place, 11));
-  }
-  const i32 real = photon.weight * quick_sine(phase + SS_QUARTER_TURN);
-  const i32 imaginary = photon.weight * quick_sine(phase);
-  sums.real += real;
-  sums.imaginary += imaginary;
-  if (orbits) {
-    sums.sine_real += (real >> 9) * (sine >> 15);
-    sums.sine_imaginary += (imaginary >> 9) * (sine >> 15);
-    sums.cosine_real += (real >> 9) * (cosine >> 6);
-    sums.cosine_imaginary += (imaginary >> 9) * (cosine >> 6);
-  }
-  return sums;
-}
-
-SS_FN struct Segment closed_segment(struct Segment sums, u32 shift) {
-  const struct Segment closed = {sums.real >> shift,        sums.imaginary >> shift,
-                                 sums.sine_real >> shift,   sums.sine_imaginary >> shift,
-                                 sums.cosine_real >> shift, sums.cosine_imaginary >> shift};
-  return closed;
-}
-
-// The score is the sum over segments of Re(Z* Y), where Y is the sum of a segment's Z and of its
-// neighbours'. Its slope along an axis is in proportion to the sum of Im((G Z)* Y), where G is the
-// phase's own slope.
-SS_FN struct Totals add_link(struct Totals totals, struct Segment own, struct Segment before,
-                             struct Link link, bool orbits) {
-  const i32 real = before.real & link.joined;
-  const i32 imaginary = before.imaginary & link.joined;
-  totals.score +=
-      own.real * (own.real + 2 * real) + own.imaginary * (own.imaginary + 2 * imaginary);
-  const i32 twist = (own.real * imaginary - own.imaginary * real + 128) >> 8;
-  totals.gradient[SS_AXIS_FREQUENCY] += twist * link.slopes[SS_AXIS_FREQUENCY];
-  totals.gradient[SS_AXIS_F1] += twist * link.slopes[SS_AXIS_F1];
-  totals.gradient[SS_AXIS_EAST] += twist * link.slopes[SS_AXIS_EAST];
-  totals.gradient[SS_AXIS_NORTH] += twist * link.slopes[SS_AXIS_NORTH];
-  if (orbits) {
-    totals.gradient[SS_AXIS_SIDEBAND] += twist * link.slopes[SS_AXIS_SIDEBAND];
-    const i32 both_real = own.real + real;
-    const i32 both_imaginary = own.imaginary + imaginary;
-    const i32 own_real = own.real & link.joined;
-    const i32 own_imaginary = own.imaginary & link.joined;
-    totals.gradient[SS_AXIS_SINE] +=
-        own.sine_real * both_imaginary - own.sine_imaginary * both_real +
-        before.sine_real * own_imaginary - before.sine_imaginary * own_real;
-    const i32 now = own.cosine_real * both_imaginary - own.cosine_imaginary * both_real;
-    const i32 then = before.cosine_real * own_imaginary - before.cosine_imaginary * own_real;
-    totals.gradient[SS_AXIS_COSINE] += now + then;
-    totals.gradient[SS_AXIS_DRIFT] +=
-        ((now + 64) >> 7) * link.place + ((then + 64) >> 7) * link.place_before;
-  }
-  return totals;
+SS_FN i32 times_wave(i32 table, struct Wave wave, Turns angle) {
+  if (wave.multiple == 0) return table;
+  return (i32)(((i64)table * fixed_sine(wave.multiple * angle + wave.lead, 30)) >> 30);
 }
 
 SS_FN i64 clipped_to(i64 value, i64 bound) {
   return value < -bound ? -bound : (value > bound ? bound : value);
+}
+
+// `tables` are the photon's own. Only the first `axes` columns are filled.
+SS_FN struct DesignRow design_row(struct Photon photon, SS_GLOBAL const i32* tables, u32 weight,
+                                  struct Template where, struct Grid grid,
+                                  SS_GLOBAL const struct StageDesign* design, u32 axes) {
+  const Ticks emitted =
+      axes > SS_PLAIN_AXES ? emission_time(photon, where) : barycentric_time(photon, where);
+  const Turns angle = orbit_angle(where, emitted);
+  struct DesignRow row;
+  row.phases = photon_phases(emitted, weight, grid);
+  SS_UNROLLED for (u32 a = 0; a < SS_MAX_AXES; ++a) {
+    row.columns[a] = a < axes ? (Turns)tables[a] : 0;
+    if (a >= SS_PLAIN_AXES && a < axes) {
+      row.columns[a] = (Turns)times_wave(tables[a], design->waves[a], angle);
+    }
+  }
+  return row;
+}
+
+struct Slopes {
+  i32 along[SS_MAX_AXES];
+};
+
+SS_FN struct Slopes link_slopes(SS_GLOBAL const struct Link* link, struct Template where,
+                                SS_GLOBAL const struct StageDesign* design, u32 axes) {
+  const Turns angle = orbit_angle(where, link->time);
+  const Turns angle_before = orbit_angle(where, link->time_before);
+  const struct Wave none = {0, 0};
+  struct Slopes slopes;
+  SS_UNROLLED for (u32 a = 0; a < SS_MAX_AXES; ++a) {
+    slopes.along[a] = 0;
+    if (a >= axes) continue;
+    struct Wave wave = none;
+    if (a >= SS_PLAIN_AXES) wave = design->waves[a];
+    const i32 change = times_wave(link->tables[a], wave, angle) -
+                       times_wave(link->tables_before[a], wave, angle_before);
+    slopes.along[a] = (i32)clipped_to((change + 128) >> 8, SS_LARGEST_SLOPE);
+  }
+  return slopes;
+}
+
+// Entry `number` of the table of phasors.
+SS_FN Packed table_phasor(u32 number) {
+  const Turns phase = number << (32 - SS_PHASOR_BITS);
+  return (u32)fixed_cosine(phase, 4) + ((u32)fixed_sine(phase, 4) << 16);
+}
+
+// Each part starts at half a unit, so that the final shift rounds it to the nearest.
+SS_FN Packed empty_sum(u32 shift) { return ((1U << shift) >> 1) * 0x10001U; }
+
+SS_FN struct SegmentSum unpacked(Packed sum, u32 shift) {
+  const struct SegmentSum parts = {(i32)(sum << 16) >> (16 + shift), (i32)sum >> (16 + shift)};
+  return parts;
+}
+
+// Im(a* b).
+SS_FN i32 cross_product(struct SegmentSum a, struct SegmentSum b) {
+  return (i32)((u32)a.real * (u32)b.imaginary - (u32)a.imaginary * (u32)b.real);
+}
+
+// The score is the sum over segments of Re(Z* Y), where Y is the sum of a segment's Z and of its
+// neighbours'. This is what a segment and its link add.
+SS_FN i32 segment_score(struct SegmentSum own, struct SegmentSum before) {
+  return own.real * (own.real + 2 * before.real) +
+         own.imaginary * (own.imaginary + 2 * before.imaginary);
+}
+
+// A link adds this, times its slope, to the gradient.
+SS_FN i32 link_twist(struct SegmentSum own, struct SegmentSum before) {
+  return (cross_product(own, before) + 128) >> 8;
+}
+
+// The column of a wave is within 2^24.
+SS_FN u32 tilt_weight(u32 weight, Turns column) {
+  return (u32)(((i32)weight * ((i32)column >> 16) + 128) >> 8);
+}
+
+// A tilted axis's gradient is the sum over segments of Im(T* Y), where T is the tilted sum.
+SS_FN i32 tilt_gradient(struct SegmentSum own, struct SegmentSum before, Packed tilt,
+                        Packed tilt_before, u32 shift) {
+  const struct SegmentSum both = {own.real + before.real, own.imaginary + before.imaginary};
+  return (i32)((u32)cross_product(unpacked(tilt, shift), both) +
+               (u32)cross_product(unpacked(tilt_before, shift), own));
+}
+
+// With a comb, a cell's frequency is not a whole number of steps. The rest goes on the first axis.
+SS_FN struct Walker start_walker(struct CascadeCandidate candidate, struct Grid grid,
+                                 u32 log2_cells, u32 frequency_shift, u32 shift) {
+  const i32 cell = cell_offset(candidate.address.cell, log2_cells);
+  struct Walker walker;
+  walker.cell = (u32)cell;
+  walker.f1_index = candidate.address.f1_index;
+  walker.sum = empty_sum(shift);
+  walker.before.real = walker.before.imaginary = walker.totals.score = 0;
+  SS_UNROLLED for (u32 a = 0; a < SS_MAX_AXES; ++a) {
+    walker.offsets[a] = (u32)candidate.offsets[a];
+    walker.tilts[a] = walker.tilts_before[a] = empty_sum(shift);
+    walker.totals.gradient[a] = 0;
+  }
+  walker.offsets[0] += (u32)((cell_frequency(grid, cell) - grid.step * cell) >> frequency_shift);
+  return walker;
+}
+
+// Returns the number of the walker's phasor. It has offsets on only the first `moved` axes.
+SS_FN u32 phasor_number(const struct Walker* walker, const struct DesignRow* row, u32 moved) {
+  Turns phase =
+      row->phases.phase + walker->cell * row->phases.lag + walker->f1_index * row->phases.f1_phase;
+  SS_UNROLLED for (u32 a = 0; a < SS_MAX_AXES; ++a) {
+    if (a < moved) phase += walker->offsets[a] * row->columns[a];
+  }
+  return phase >> (32 - SS_PHASOR_BITS);
+}
+
+// `tilting` is the number of axes if any is tilted, and otherwise 0.
+SS_FN void add_photon(struct Walker* walker, const struct DesignRow* row, Packed phasor,
+                      u32 tilting) {
+  walker->sum += row->phases.weight * phasor;
+  SS_UNROLLED for (u32 a = SS_PLAIN_AXES; a < SS_MAX_AXES; ++a) {
+    if (a < tilting) walker->tilts[a] += tilt_weight(row->phases.weight, row->columns[a]) * phasor;
+  }
+}
+
+SS_FN void close_segment(struct Walker* walker, const struct Slopes* slopes, u32 next, u32 shift,
+                         u32 axes, u32 tilting, u32 tilted) {
+  const struct SegmentSum own = unpacked(walker->sum, shift);
+  const i32 twist = link_twist(own, walker->before);
+  const bool joins = next == SS_NEIGHBOUR_NEXT;
+  walker->totals.score += segment_score(own, walker->before);
+  SS_UNROLLED for (u32 a = 0; a < SS_MAX_AXES; ++a) {
+    if (a < axes) walker->totals.gradient[a] += twist * slopes->along[a];
+    if (a >= SS_PLAIN_AXES && a < tilting) {
+      const i32 more =
+          tilt_gradient(own, walker->before, walker->tilts[a], walker->tilts_before[a], shift);
+      walker->totals.gradient[a] += (tilted >> a & 1U) != 0 ? more : 0;
+      walker->tilts_before[a] = joins ? walker->tilts[a] : empty_sum(shift);
+      walker->tilts[a] = empty_sum(shift);
+    }
+  }
+  walker->before.real = joins ? own.real : 0;
+  walker->before.imaginary = joins ? own.imaginary : 0;
+  walker->sum = empty_sum(shift);
 }
 
 // Returns the square root, rounded down, of a value under 2^56.
@@ -278,44 +297,48 @@ SS_FN i64 integer_root(i64 value) {
   return root;
 }
 
-SS_FN i64 whitened_slope(struct Totals totals, SS_GLOBAL const struct Stage* stage, int direction) {
+SS_FN i64 whitened_slope(const struct Totals* totals, SS_GLOBAL const struct Stage* stage,
+                         u32 direction, u32 axes) {
   i64 sum = 0;
-  for (int a = 0; a < SS_AXES; ++a) sum += (i64)stage->whiten[direction][a] * totals.gradient[a];
-  return clipped_to(sum >> 24, 1 << 26);
+  SS_UNROLLED for (u32 a = 0; a < SS_MAX_AXES; ++a) {
+    if (a < axes) sum += (i64)stage->whiten[direction][a] * totals->gradient[a];
+  }
+  return clipped_to(sum >> 24, 1 << 25);
 }
 
-// Takes one Newton step, no farther than a mismatch m of 1/2. It models the peak as S = height (1 -
-// m), with a height of at least 4. The candidate's score becomes the S that the model expects after
-// the step.
-SS_FN struct CascadeCandidate make_move(struct CascadeCandidate candidate, struct Totals totals,
-                                        SS_GLOBAL const struct Stage* stage) {
-  const i64 score = clipped_to((((i64)totals.score - stage->noise_mean) * stage->levels) >> 32,
-                               SS_HIGHEST_LEVEL / 4);
+// A peak that is missed by some way has a low S and a steep slope y. Its height is then about the
+// root of S² + y²/2, and the candidate moves by y over that. Noise has slopes too, so they count
+// for less in the score.
+SS_FN struct CascadeCandidate make_move(struct CascadeCandidate candidate,
+                                        const struct Totals* totals,
+                                        SS_GLOBAL const struct Stage* stage, u32 axes) {
+  const i64 s =
+      clipped_to((((i64)totals->score - stage->noise_mean) * stage->levels) >> 32, 1 << 26);
+  const i64 squared_s = s > 0 ? s * s : 0;
   // Unrolled, these loops would have a GPU load whole matrices into more registers than it has.
-  i64 squared = 0;
-  SS_ROLLED for (int b = 0; b < SS_AXES; ++b) {
-    const i64 along = whitened_slope(totals, stage, b);
-    squared += along * along;
+  i64 squared_slope = 0;
+  SS_ROLLED for (u32 b = 0; b < axes; ++b) {
+    const i64 along = whitened_slope(totals, stage, b, axes);
+    squared_slope += along * along;
   }
-  const i64 height = score > 4 * SS_LEVELS_PER_SIGMA ? score : 4 * SS_LEVELS_PER_SIGMA;
-  const i64 slope = integer_root(squared);
-  // The move is the slopes over this, and these distances are in 2^-12.
-  const i64 divisor = slope * 181 > height * 256 ? (slope * 181) >> 7 : 2 * height;
-  const i64 per_slope = ((i64)1 << 44) / divisor;
-  const i64 distance = (slope * per_slope) >> 32;
-  candidate.score =
-      (Level)(score + ((slope * distance) >> 12) - ((height * distance * distance) >> 24));
-  i64 sums[SS_AXES] = {0, 0, 0, 0, 0, 0, 0, 0};
-  SS_ROLLED for (int b = 0; b < SS_AXES; ++b) {
-    const i64 along = (whitened_slope(totals, stage, b) * per_slope) >> 32;
-    for (int a = 0; a < SS_AXES; ++a) sums[a] += stage->moves[a][b] * along;
+  candidate.score = (Level)integer_root(squared_s + (squared_slope >> 4) * 7);
+  const i64 height = integer_root(squared_s + (squared_slope >> 4) * 10 +
+                                  (i64)SS_LEVELS_PER_SIGMA * SS_LEVELS_PER_SIGMA);
+  const i64 per_slope = ((i64)1 << 44) / height;
+  i64 sums[SS_MAX_AXES];
+  SS_UNROLLED for (u32 a = 0; a < SS_MAX_AXES; ++a) sums[a] = 1 << 19;
+  SS_ROLLED for (u32 b = 0; b < axes; ++b) {
+    const i64 along = (whitened_slope(totals, stage, b, axes) * per_slope) >> 32;
+    SS_UNROLLED for (u32 a = 0; a < SS_MAX_AXES; ++a) {
+      if (a < axes) sums[a] += stage->moves[a][b] * along;
+    }
   }
-  for (int a = 0; a < SS_AXES; ++a) candidate.offsets[a] += (i32)((sums[a] + (1 << 19)) >> 20);
+  SS_UNROLLED for (u32 a = 0; a < SS_MAX_AXES; ++a) candidate.offsets[a] += (i32)(sums[a] >> 20);
   return candidate;
 }
 
 SS_FN struct CascadeCandidate new_candidate(struct CellAddress address) {
-  const struct CascadeCandidate candidate = {address, 0, {0, 0, 0, 0, 0, 0, 0, 0}};
+  const struct CascadeCandidate candidate = {address, 0, {0}};
   return candidate;
 }
 

@@ -33,8 +33,12 @@ SS_FN Ticks barycentric_time(struct Photon photon, struct Template where) {
          (((i64)photon.north * where.north) >> 20) + (((i64)photon.toward * where.toward) >> 20);
 }
 
+SS_FN Turns orbit_angle(struct Template where, Ticks emitted) {
+  return where.orbit_phase + (Turns)mul_high_i64(where.orbit_frequency, emitted);
+}
+
 SS_FN Ticks orbit_delay(struct Template where, Ticks emitted) {
-  const Turns phase = where.orbit_phase + (Turns)mul_high_i64(where.orbit_frequency, emitted);
+  const Turns phase = orbit_angle(where, emitted);
   return mul_high_i64(where.a1 * 4, (i64)fixed_sine(phase, 30) * 4294967296L);
 }
 

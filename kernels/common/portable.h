@@ -30,8 +30,13 @@ typedef ulong u64;
 
 #if defined(__OPENCL_VERSION__) || defined(__CUDA_ARCH__)
 #define SS_ROLLED _Pragma("unroll 1")
+#define SS_UNROLLED _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define SS_ROLLED
+#define SS_UNROLLED
 #else
 #define SS_ROLLED
+#define SS_UNROLLED _Pragma("GCC unroll 16")
 #endif
 
 SS_NAMESPACE_BEGIN

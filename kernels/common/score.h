@@ -61,6 +61,19 @@ SS_FN u32 lag_bin(Turns earlier, Turns later, u32 log2_cells) {
   return (later - earlier + (SS_HALF_TURN >> log2_cells)) >> (32U - log2_cells);
 }
 
+// A pair with two taps is listed twice, and shares its weight between the bins on either side of
+// its lag. This gives the terms of listed pair `number`, whose nearest bin is then its own.
+SS_FN struct PairTerms tap_terms(struct PairTerms terms, Turns earlier, Turns later, u32 log2_cells,
+                                 u32 taps, u32 number) {
+  if (taps == 1) return terms;
+  const u32 past_bin = ((later - earlier - terms.gaps) << log2_cells) >> 20;
+  const u32 upper = (terms.weight * past_bin + 2048U) >> 12;
+  const Turns half_bin = SS_HALF_TURN >> log2_cells;
+  terms.weight = number % 2 == 0 ? terms.weight - upper : upper;
+  terms.gaps += number % 2 == 0 ? half_bin : 0U - half_bin;
+  return terms;
+}
+
 // A pair's share of the binned score. In cell k at spin-down step i it is
 //   weight cos(phase + i f1_phase + k bin / N),   with phases in turns.
 struct Pair {
@@ -90,6 +103,17 @@ struct CellPhases {
 
 // The cell's distance from the band's centre, in steps.
 SS_FN i32 cell_offset(u32 cell, u32 log2_cells) { return (i32)cell - (1 << (log2_cells - 1U)); }
+
+#define SS_UNIT_GAIN 16384
+
+// Two taps weaken the noise x transforms from the centre by the root of (2 + cos 2 pi x) / 3. A
+// cell's binned sum is multiplied by this gain, a cubic in x² that undoes that within 0.5%.
+SS_FN i32 cell_gain(u32 cell, u32 log2_cells, u32 taps) {
+  if (taps == 1) return SS_UNIT_GAIN;
+  const i32 x = (i32)((cell << (32U - log2_cells)) >> 17) - SS_UNIT_GAIN;
+  const i32 y = (x * x) >> 14;
+  return SS_UNIT_GAIN + ((y * (12780 + ((y * (10650 - ((y * 11305) >> 14))) >> 14))) >> 14);
+}
 
 // Returns a cell's frequency, counted from the band's centre. The comb's gaps turn a pair by offset
 // * gap for each orbit. A shift by that many orbital frequencies would do the same, so the

@@ -1,61 +1,63 @@
-// A lane owns a candidate. stage_photon-inl.h adds the photons. The other loops over lanes call the
-// functions of kernels/common/cascade.h, which the compiler turns into vectors.
+// A thread takes some candidates of one template through all the stages, and a lane owns one.
 #include "kernels/cpu/cascade.h"
 
 #include <algorithm>
 #include <array>
-#include <bit>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/cpu/cascade.cpp"
 #include <hwy/foreach_target.h>
 // Only after foreach_target.h.
-#include "kernels/cpu/stage_photon-inl.h"
+#include "kernels/cpu/walkers-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace spinseek::cpu::HWY_NAMESPACE {
 namespace {
 
-template <bool kOrbits>
-HWY_FLATTEN void walk(const Cascade& cascade, const Stage& stage, std::span<const Aim> aimed,
-                      std::span<Totals> reached) {
-  const CascadeFrame frame = cascade.frame;
-  const u32 shift = stage.shift;
-  Columns<Aim> aims;
-  Columns<Segment> sums;
-  Columns<Segment> before;
-  Columns<Totals> totals;
-  for (std::size_t lane = 0; lane < aimed.size(); ++lane) aims.set(lane, aimed[lane]);
-  for (std::size_t lane = 0; lane < kCandidates; ++lane) sums.set(lane, empty_segment(shift));
+constexpr std::size_t kVectorsAtOnce = 4;
 
-  const Link* next_link = &cascade.links[stage.first_links[0]];
-  for (const StagePhoton photon :
-       std::span(&cascade.stage_photons[stage.first_photon], SS_LEGS * stage.leg_photons)) {
-    add_stage_photons<kOrbits>(sums, aims, photon, frame);
-    if (photon.closes == 0) continue;
-    const Link link = *next_link++;
-    for (std::size_t lane = 0; lane < kCandidates; ++lane) {
-      const Segment own = closed_segment(sums.get(lane), shift);
-      totals.set(lane, add_link(totals.get(lane), own, before.get(lane), link, kOrbits));
-      before.set(lane, own);
-      sums.set(lane, empty_segment(shift));
-    }
+// Walks as many of the candidates as fit, and returns the rest.
+template <std::size_t kVectors, u32 kMoved, u32 kAxes, u32 kTilting>
+HWY_FLATTEN std::span<CascadeCandidate> walk(const DesignMatrix& matrix, const Stage& stage,
+                                             const Slopes* link,
+                                             std::span<CascadeCandidate> candidates) {
+  Walkers<kVectors, kAxes, kTilting> walkers(matrix, stage, candidates);
+  for (const StagePhoton& photon : matrix.cascade().photons_of(stage)) {
+    walkers.template add_photon<kMoved>(matrix.row(photon), photon.weight);
+    if (photon.next != SS_SEGMENT_GOES_ON) walkers.close_segment(*link++, photon.next);
   }
-  for (std::size_t lane = 0; lane < reached.size(); ++lane) reached[lane] = totals.get(lane);
+  const std::size_t count = std::min(candidates.size(), walkers.kCount);
+  for (std::size_t lane = 0; lane < count; ++lane) {
+    const Totals totals = walkers.totals(lane);
+    candidates[lane] = make_move(candidates[lane], &totals, &stage, kAxes);
+  }
+  return candidates.subspan(count);
 }
 
-void climb_lanes(const Workload& workload, const Band& band, const Stage& stage,
-                 std::span<CascadeCandidate> candidates) {
-  const Cascade& cascade = *workload.cascade;
-  std::array<Aim, kCandidates> aims{};
-  std::array<Totals, kCandidates> totals{};
-  for (std::size_t i = 0; i < candidates.size(); ++i) {
-    aims[i] = take_aim(cascade.frame, workload.grid(band), workload.log2_cells,
-                       band.templates[candidates[i].address.template_index], candidates[i]);
+template <u32 kMoved, u32 kAxes, u32 kTilting>
+void walk_all(const DesignMatrix& matrix, const Stage& stage, std::span<CascadeCandidate> rest) {
+  const std::vector<Slopes> links = matrix.slopes(stage);
+  while (!rest.empty()) {
+    rest = (rest.size() > 2 * kLanes
+                ? walk<kVectorsAtOnce, kMoved, kAxes, kTilting>
+                : walk<1, kMoved, kAxes, kTilting>)(matrix, stage, links.data(), rest);
   }
-  (cascade.orbits ? walk<true> : walk<false>)(cascade, stage, aims, totals);
-  for (std::size_t i = 0; i < candidates.size(); ++i)
-    candidates[i] = make_move(candidates[i], totals[i], &stage);
+}
+
+template <u32 kAxes, u32 kTilting>
+void run_on_axes(const DesignMatrix& matrix, const Stage& stage,
+                 std::span<CascadeCandidate> candidates) {
+  const bool first = &stage == matrix.cascade().stages.data();
+  (first ? walk_all<SS_FIRST_MOVED(kAxes), kAxes, kTilting>
+         : walk_all<kAxes, kAxes, kTilting>)(matrix, stage, candidates);
+}
+
+void run_stage(const DesignMatrix& matrix, const Stage& stage,
+               std::span<CascadeCandidate> candidates) {
+  constexpr std::array kSteady{run_on_axes<4, 0>, run_on_axes<8, 0>, run_on_axes<12, 0>};
+  constexpr std::array kTilting{run_on_axes<4, 0>, run_on_axes<8, 8>, run_on_axes<12, 12>};
+  const u32 fours = matrix.cascade().design.axes / SS_PLAIN_AXES;
+  (stage.tilted != 0 ? kTilting : kSteady).at(fours - 1)(matrix, stage, candidates);
 }
 
 }  // namespace
@@ -64,31 +66,57 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace spinseek::cpu {
+namespace {
 
-HWY_EXPORT(climb_lanes);
+HWY_EXPORT(run_stage);
 
-void run_cascade(const Workload& workload, const Band& band, std::span<const CellAddress> entered,
-                 ThreadPool& pool, ScreenResult& result) {
-  constexpr std::size_t kBlock = HWY_STATIC_DISPATCH(kCandidates);
-  constexpr double kCyclesPerStagePhoton = 2;
-  std::vector<CascadeCandidate> candidates(entered.size());
-  std::ranges::transform(entered, candidates.begin(), new_candidate);
-  for (const Stage& stage : workload.cascade->stages) {
-    const u64 blocks = (candidates.size() + kBlock - 1) / kBlock;
-    const double cycles = kCyclesPerStagePhoton * SS_LEGS * stage.leg_photons * kBlock * blocks;
-    pool.run(pool.useful_threads(blocks, cycles), blocks, [&](unsigned, u64 block) {
-      const std::span<CascadeCandidate> rest = std::span(candidates).subspan(block * kBlock);
-      HWY_DYNAMIC_DISPATCH(climb_lanes)
-      (workload, band, stage, rest.first(std::min(rest.size(), kBlock)));
-    });
-    result.steps += candidates.size();
-    std::erase_if(candidates, [&](const CascadeCandidate& candidate) {
-      return candidate.score < stage.threshold;
-    });
+// Cuts sorted cells into runs of one template. Longer runs fill the last stages' vectors better.
+std::vector<std::span<const CellAddress>> cut_runs(std::span<const CellAddress> cells,
+                                                   unsigned threads) {
+  const std::size_t longest = std::clamp<std::size_t>(cells.size() / (4 * threads), 256, 1 << 14);
+  std::vector<std::span<const CellAddress>> runs;
+  while (!cells.empty()) {
+    const auto own = static_cast<std::size_t>(
+        std::ranges::upper_bound(cells, cells[0].template_index, {}, &CellAddress::template_index) -
+        cells.begin());
+    runs.push_back(cells.first(own / ((own + longest - 1) / longest)));
+    cells = cells.subspan(runs.back().size());
   }
-  result.overflowed |= candidates.size() > kMaxPassedCells;
-  for (const CascadeCandidate& candidate : candidates)
-    result.passed_cells.push_back({candidate.address, candidate.score});
+  return runs;
+}
+
+}  // namespace
+
+void run_cascade(const Workload& workload, const Band& band, std::vector<CellAddress> entered,
+                 ThreadPool& pool, ScreenResult& result) {
+  constexpr double kCyclesPerCandidatePhoton = 3;
+  constexpr double kCyclesPerRow = 200;
+  const Cascade& cascade = *workload.cascade;
+  std::ranges::stable_sort(entered, {}, &CellAddress::template_index);
+  const auto runs = cut_runs(entered, pool.size());
+  const double cycles = static_cast<double>(cascade.photons.size()) *
+                        (kCyclesPerCandidatePhoton * static_cast<double>(entered.size()) +
+                         kCyclesPerRow * static_cast<double>(runs.size()));
+  std::vector<std::vector<CascadeCandidate>> passed(runs.size());
+  pool.run(pool.useful_threads(runs.size(), cycles), runs.size(), [&](unsigned, u64 run) {
+    const DesignMatrix matrix(cascade, workload.grid(band), workload.log2_cells,
+                              band.templates[runs[run][0].template_index]);
+    std::vector<CascadeCandidate> candidates(runs[run].size());
+    std::ranges::transform(runs[run], candidates.begin(), new_candidate);
+    for (const Stage& stage : cascade.stages) {
+      if (candidates.empty()) break;
+      HWY_DYNAMIC_DISPATCH(run_stage)(matrix, stage, candidates);
+      std::erase_if(candidates, [&](const CascadeCandidate& candidate) {
+        return candidate.score < stage.threshold;
+      });
+    }
+    passed[run].assign(candidates.begin(), candidates.end());
+  });
+  for (const std::vector<CascadeCandidate>& some : passed) {
+    for (const CascadeCandidate& one : some)
+      result.passed_cells.push_back({one.address, one.score});
+  }
+  result.overflowed |= result.passed_cells.size() > kMaxPassedCells;
 }
 
 }  // namespace spinseek::cpu

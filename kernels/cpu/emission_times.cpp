@@ -24,10 +24,7 @@ void remove_orbit(Template where, Ticks* times, std::size_t photons) {
     Ticks* emitted = times + first;
     std::copy_n(emitted, count, arrived);
     for (int round = 0; round < 3; ++round) {
-      for (std::size_t j = 0; j < count; ++j) {
-        phases[j] =
-            where.orbit_phase + static_cast<Turns>(mul_high_i64(where.orbit_frequency, emitted[j]));
-      }
+      for (std::size_t j = 0; j < count; ++j) phases[j] = orbit_angle(where, emitted[j]);
       for (std::size_t j = 0; j < count; j += Lanes(kWords)) {
         Store(fixed_sines<30>(Load(kWords, phases + j)), kSigned, sines + j);
       }

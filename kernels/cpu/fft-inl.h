@@ -96,7 +96,16 @@ struct HalfButterfly {
     stream(minus_i(even_difference, odd_difference), last_two + kPoint);
   }
 
-  // The largest magnitude that finish() would store, since max(|a + b|, |a - b|) = |a| + |b|.
+  // Gives the larger part of each output that finish() would store.
+  HWY_INLINE void larger_parts(Floats* parts) const {
+    const auto larger = [](Complex output) HWY_ATTR { return Max(output.re, output.im); };
+    parts[0] = larger(plus(even_sum, odd_sum));
+    parts[1] = larger(minus(even_sum, odd_sum));
+    parts[2] = larger(plus_i(even_difference, odd_difference));
+    parts[3] = larger(minus_i(even_difference, odd_difference));
+  }
+
+  // The largest magnitude among them, since max(|a + b|, |a - b|) = |a| + |b|.
   HWY_INLINE Floats largest() const {
     return Max(Max(Add(Abs(even_sum.re), Abs(odd_sum.re)), Add(Abs(even_sum.im), Abs(odd_sum.im))),
                Max(Add(Abs(even_difference.re), Abs(odd_difference.im)),
@@ -128,20 +137,6 @@ HWY_INLINE void finish_leaf(const float* leaf, const Twiddle* twiddles, std::siz
     HalfButterfly(leaf + 4 * i * kPoint, kPoint, {twiddles, 4 * number + i})
         .finish(out + 4 * i * kPoint, kPoint);
   }
-}
-
-// The largest magnitude that finish_leaf would store.
-HWY_INLINE Floats largest_of_leaf(const float* leaf, const Twiddle* twiddles, std::size_t number,
-                                  Lookahead& ahead) {
-  Floats largest = Zero(kFloats);
-  HWY_UNROLL(4)
-  for (std::size_t i = 0; i < 4; ++i) {
-    ahead.fetch();
-    largest =
-        Max(largest,
-            HalfButterfly(leaf + 4 * i * kPoint, kPoint, {twiddles, 4 * number + i}).largest());
-  }
-  return largest;
 }
 
 // Splits the block of that number among those of its size, a power of four, down to its leaves.

@@ -33,12 +33,15 @@ void PhotonTable::move_to(u32 band, u32 template_index) {
 void PhotonTable::list_pairs(u32 first, u32 end, PairColumns& columns) const {
   const auto indices = pairing_->indices();
   const auto terms = pairing_->terms();
+  const u32 log2_cells = workload_->log2_cells;
+  const u32 taps = workload_->taps;
   for (u32 p = first; p < end; ++p) {
     const auto [j, k] = indices[p];
-    columns.lag[p - first] = lag_[k] - lag_[j] - terms[p].gaps;
+    const PairTerms own = tap_terms(terms[p], lag_[j], lag_[k], log2_cells, taps, p);
+    columns.lag[p - first] = lag_[k] - lag_[j] - own.gaps;
     columns.phase[p - first] = phase_[k] - phase_[j];
     columns.f1_phase[p - first] = f1_phase_[k] - f1_phase_[j];
-    columns.weight[p - first] = terms[p].weight;
+    columns.weight[p - first] = own.weight;
   }
 }
 

@@ -185,6 +185,8 @@ RescoreResult rescore(const Workload& workload, const Pairing& pairing, const Re
     score.binned += shares[task].binned;
     score.unbinned += shares[task].unbinned;
   }
+  for (std::size_t i = 0; i < cells; ++i)
+    result.scores[i] = workload.with_gain(result.scores[i], job.cells[i].cell);
   return result;
 }
 

@@ -84,8 +84,12 @@ class RowScreen {
         template_index_(template_index),
         lanes_(lanes),
         margin_(margin),
-        sieve_(sieve),
-        lowest_(lowest_passing(sieve.floor())) {}
+        sieve_(sieve) {
+    // A leaf has a point in each section, in bit-reversed order.
+    static_assert(Sieve::kSections == kLeafPoints);
+    const auto& gates = sieve.section_gates();
+    for (u32 i = 0; i < kLeafPoints; ++i) lowest_[i] = lowest_passing(gates[reverse_bits(i, 4)]);
+  }
 
   // Returns the largest |S|. `packed` has room for a row.
   float run(const float* points, float* packed) {
@@ -110,14 +114,26 @@ class RowScreen {
     // Each leaf asks for its share of the next twiddles.
     hwy::Prefetch(between_ + number * kLeafPoints);
     hwy::Prefetch(between_ + number * kLeafPoints + kLeafPoints / 2);
-    const Floats largest = largest_of_leaf(leaf, twiddles_, number, ahead);
-    Store(Max(Load(kFloats, peaks_), largest), kFloats, peaks_);
-    if (HWY_UNLIKELY(!AllFalse(kFloats, Ge(largest, Set(kFloats, lowest_))))) offer(leaf, number);
+    Floats largest = Load(kFloats, peaks_);
+    auto passes = FirstN(kFloats, 0);
+    HWY_UNROLL(4)
+    for (std::size_t i = 0; i < kLeafPoints; i += 4) {
+      ahead.fetch();
+      const HalfButterfly butterfly(leaf + i * kPoint, kPoint, {twiddles_, 4 * number + i / 4});
+      largest = Max(largest, butterfly.largest());
+      Floats parts[4];
+      butterfly.larger_parts(parts);
+      HWY_UNROLL(4)
+      for (std::size_t k = 0; k < 4; ++k)
+        passes = Or(passes, Ge(parts[k], Set(kFloats, lowest_[i + k])));
+    }
+    Store(largest, kFloats, peaks_);
+    if (HWY_UNLIKELY(!AllFalse(kFloats, passes))) offer(leaf, number);
   }
 
  private:
   // No cell under this can reach the threshold, however the sieve rounds its upper bound.
-  float lowest_passing(Level threshold) const {
+  float lowest_passing(double threshold) const {
     return static_cast<float>(threshold - margin_ - 1 - std::abs(threshold) * 0x1p-22);
   }
 
@@ -128,7 +144,7 @@ class RowScreen {
     const u32* column_cells = &plan_.tables.column_cells[number * kLeafPoints];
     for (u32 i = 0; i < 2 * kLeafPoints; ++i) {
       const float* values = leaf + i * kLanes;
-      if (AllFalse(kFloats, Ge(Load(kFloats, values), Set(kFloats, lowest_)))) continue;
+      if (AllFalse(kFloats, Ge(Load(kFloats, values), Set(kFloats, lowest_[i / 2])))) continue;
       const u32 cell = plan_.tables.row_cells[row_ + i % 2] + column_cells[i / 2];
       const float gate = lowest_passing(sieve_.gate(cell, slices));
       if (AllFalse(kFloats, Ge(Load(kFloats, values), Set(kFloats, gate)))) continue;
@@ -147,7 +163,7 @@ class RowScreen {
   const LaneSlices& lanes_;
   double margin_;
   Sieve& sieve_;
-  float lowest_;
+  float lowest_[kLeafPoints];
   u32 row_ = 0;
   const Twiddle* between_ = nullptr;  // of the next two rows to be packed
 };

@@ -41,10 +41,10 @@ ScreenResult Screener::screen(const ScreenJob& job, Scheme scheme) {
   });
 
   for (unsigned thread = 1; thread < threads; ++thread) sieves[0].merge(sieves[thread]);
-  const std::vector<CellAddress> entered = sieves[0].take_entered();
+  std::vector<CellAddress> entered = sieves[0].take_entered();
   ScreenResult result = std::move(sieves[0]).finish();
   if (!entered.empty()) {
-    run_cascade(*workload_, workload_->bands[batch.band], entered, *pool_, result);
+    run_cascade(*workload_, workload_->bands[batch.band], std::move(entered), *pool_, result);
   }
   result.peak = static_cast<Level>(std::ceil(*std::max_element(peaks.begin(), peaks.end())));
   return result;

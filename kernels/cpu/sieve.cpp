@@ -5,9 +5,9 @@
 namespace spinseek::cpu {
 
 Sieve::Sieve(const ScreenJob& job, const Workload& workload)
-    : first_cell_(job.first_cell),
+    : workload_(&workload),
+      first_cell_(job.first_cell),
       end_cell_(job.end_cell),
-      log2_bucket_cells_(workload.log2_bucket_cells),
       thresholds_(job.thresholds),
       entry_(workload.cascade ? workload.cascade->entry : SS_HIGHEST_LEVEL),
       bright_(workload.cascade ? workload.cascade->bright : SS_LOWEST_LEVEL),
@@ -15,24 +15,26 @@ Sieve::Sieve(const ScreenJob& job, const Workload& workload)
           std::clamp<double>(4 * job.entries_per_trial * static_cast<double>(job.batch.trials()),
                              kLeastStageRoom, 1 << 22))) {}
 
-Level Sieve::floor() {
-  if (floor_is_stale_) floor_ = gate(first_cell_, end_cell_ - first_cell_);
-  floor_is_stale_ = false;
-  return floor_;
+const std::array<double, Sieve::kSections>& Sieve::section_gates() {
+  const u32 cells = workload_->cells() / kSections;
+  for (u32 i = 0; gates_are_stale_ && i < kSections; ++i) gates_[i] = gate(i * cells, cells);
+  gates_are_stale_ = false;
+  return gates_;
 }
 
 void Sieve::offer(CellAddress address, double value, double margin) {
   if (address.cell < first_cell_ || address.cell >= end_cell_) return;
-  Level& threshold = thresholds_[address.cell >> log2_bucket_cells_];
-  const auto high = static_cast<Level>(std::ceil(value + margin));
+  Level& threshold = thresholds_[address.cell >> workload_->log2_bucket_cells];
+  const double gain = workload_->gain(address.cell);
+  const auto high = static_cast<Level>(std::ceil((value + margin) * gain));
   if (high >= entry_ && threshold < bright_ && !overflowed_) {
     entered_.push_back(address);
     if (entered_.size() == 2 * entry_room_) drop_bright();
   }
   if (high < threshold) return;
-  const auto low = static_cast<Level>(std::floor(value - margin));
+  const auto low = static_cast<Level>(std::floor((value - margin) * gain));
   if (low > threshold) {
-    floor_is_stale_ |= threshold == floor_;
+    gates_are_stale_ = true;
     threshold = low;
   }
   if (overflowed_) return;
@@ -44,7 +46,7 @@ void Sieve::merge(const Sieve& other) {
   for (std::size_t bucket = 0; bucket < thresholds_.size(); ++bucket) {
     thresholds_[bucket] = std::max(thresholds_[bucket], other.thresholds_[bucket]);
   }
-  floor_is_stale_ = true;
+  gates_are_stale_ = true;
   overflowed_ |= other.overflowed_;
   survivors_.insert(survivors_.end(), other.survivors_.begin(), other.survivors_.end());
   entered_.insert(entered_.end(), other.entered_.begin(), other.entered_.end());
@@ -71,7 +73,7 @@ ScreenResult Sieve::finish() && {
 
 void Sieve::drop_bright() {
   std::erase_if(entered_, [this](CellAddress address) {
-    return thresholds_[address.cell >> log2_bucket_cells_] >= bright_;
+    return thresholds_[address.cell >> workload_->log2_bucket_cells] >= bright_;
   });
   if (entered_.size() > entry_room_) {
     overflowed_ = true;
@@ -82,7 +84,7 @@ void Sieve::drop_bright() {
 
 void Sieve::drop_beaten() {
   std::erase_if(survivors_, [this](const Survivor& survivor) {
-    return survivor.high < thresholds_[survivor.address.cell >> log2_bucket_cells_];
+    return survivor.high < thresholds_[survivor.address.cell >> workload_->log2_bucket_cells];
   });
   if (survivors_.size() > kMaxSurvivors) {
     overflowed_ = true;

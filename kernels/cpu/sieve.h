@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 #include "kernels/backend/backend.h"
@@ -12,20 +13,24 @@ class Sieve {
  public:
   Sieve(const ScreenJob& job, const Workload& workload);
 
-  // The lowest level that matters to any cell in range.
-  Level floor();
-
-  // The same for `count` cells from `first`.
-  Level gate(u32 first, u32 count) const {
+  // Gives the lowest output of a transform that matters to any of `count` cells from `first`.
+  double gate(u32 first, u32 count) const {
     const u32 end = std::min(first + count, end_cell_);
     first = std::max(first, first_cell_);
     if (first >= end) return SS_HIGHEST_LEVEL;
-    const Level lowest = *std::min_element(&thresholds_[first >> log2_bucket_cells_],
-                                           &thresholds_[(end - 1) >> log2_bucket_cells_] + 1);
-    return lowest < bright_ ? std::min(lowest, entry_) : lowest;
+    const u32 shift = workload_->log2_bucket_cells;
+    const Level lowest =
+        *std::min_element(&thresholds_[first >> shift], &thresholds_[(end - 1) >> shift] + 1);
+    return workload_->before_gain(lowest < bright_ ? std::min(lowest, entry_) : lowest, first,
+                                  end - first);
   }
 
-  // The cell's canonical S is within `margin` of `value`, both in levels. It may be out of range.
+  // Gives the same for each equal section of the transform.
+  static constexpr u32 kSections = 16;
+  const std::array<double, kSections>& section_gates();
+
+  // The cell's S before its gain is within `margin` of `value`, both in levels. It may be out of
+  // range.
   void offer(CellAddress address, double value, double margin);
 
   void merge(const Sieve& other);
@@ -41,12 +46,12 @@ class Sieve {
   void drop_beaten();
   void drop_bright();
 
+  const Workload* workload_;
   u32 first_cell_;
   u32 end_cell_;
-  u32 log2_bucket_cells_;
   std::vector<Level> thresholds_;
-  Level floor_ = 0;
-  bool floor_is_stale_ = true;
+  std::array<double, kSections> gates_{};
+  bool gates_are_stale_ = true;
   std::vector<Survivor> survivors_;
   bool overflowed_ = false;
 

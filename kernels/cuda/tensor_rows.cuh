@@ -49,28 +49,41 @@ class Exchange {
   u32 read_;
 };
 
-// Collects whether any part of some numbers reaches the gate in size.
+// Collects whether any part of some numbers reaches a gate in size.
 class GateWatch {
  public:
-  SS_DEVICE explicit GateWatch(__half2 gate) : gate_(gate) {}
-
-  SS_DEVICE void see(Four values) {
-#pragma unroll
-    for (const __half2 value : values.at) see(value);
-  }
-
   // The maximum leaves the half-precision pipe free, but sm_75 has none.
 #if __CUDA_ARCH__ >= 800
-  SS_DEVICE void see(__half2 part) { state_ = bits(__hmax2(halves(state_), __habs2(part))); }
-  SS_DEVICE bool reached() const { return __hge2_mask(halves(state_), gate_) != 0; }
+  SS_DEVICE void see(__half2 part, __half2 /*gate*/) {
+    state_ = bits(__hmax2(halves(state_), __habs2(part)));
+  }
+  SS_DEVICE u32 reached(__half2 gate) const { return __hge2_mask(halves(state_), gate); }
 #else
-  SS_DEVICE void see(__half2 part) { state_ |= __hge2_mask(__habs2(part), gate_); }
-  SS_DEVICE bool reached() const { return state_ != 0; }
+  SS_DEVICE void see(__half2 part, __half2 gate) { state_ |= __hge2_mask(__habs2(part), gate); }
+  SS_DEVICE u32 reached(__half2 /*gate*/) const { return state_; }
 #endif
 
  private:
-  __half2 gate_;
   u32 state_ = 0;
+};
+
+// A lane's first two outputs lie in one section of the cells, and its last two in another. `gates`
+// are those of the two.
+class LaneWatch {
+ public:
+  SS_DEVICE explicit LaneWatch(__half2 gates) : gates_{__low2half2(gates), __high2half2(gates)} {}
+
+  SS_DEVICE void see(Four values) {
+#pragma unroll
+    for (u32 i = 0; i < 4; ++i) watches_[i / 2].see(values.at[i], gates_[i / 2]);
+  }
+  SS_DEVICE bool reached() const {
+    return (watches_[0].reached(gates_[0]) | watches_[1].reached(gates_[1])) != 0;
+  }
+
+ private:
+  __half2 gates_[2];
+  GateWatch watches_[2];
 };
 
 // How a template's values are judged.
@@ -84,9 +97,12 @@ struct Scale {
     margin = template_margin(job, l1_norm);
   }
 
-  SS_DEVICE __half2 gate(const ScreenSettings* job) const {
-    return __half2half2(
-        __float2half_rd(__fdividef(sieve_gate(job, margin), sigma_per_unit) * 0.9999F));
+  SS_DEVICE __half2 gates(const ScreenSettings* job, u32 lane) const {
+    const auto gate = [&](u32 i) {
+      const float sigma = job->gates[output_place(lane, i) * SS_SECTIONS / 128] - margin;
+      return __float2half_rd(__fdividef(sigma, sigma_per_unit) * 0.9999F);
+    };
+    return __halves2half2(gate(0), gate(2));
   }
 };
 
@@ -147,7 +163,7 @@ class HitQueue {
     const Line<kBytes> line(launch_, hit.line);
     const u32 row = line.row + hit.in_line;
     const Scale scale(job, l1_norms[line.which]);
-    const __half gate = __low2half(scale.gate(job));
+    const __half2 gates = scale.gates(job, hit.thread % 32);
     const u32 log2_ranks = job->log2_cells - kLog2Columns;
     const auto value = [&](u32 i) {
       const uint4 out = hit.out;
@@ -156,7 +172,10 @@ class HitQueue {
     };
     u32 passed = 0;
 #pragma unroll
-    for (u32 i = 0; i < 8; ++i) passed |= __hlt(__habs(value(i)), gate) ? 0 : 1U << i;
+    for (u32 i = 0; i < 8; ++i) {
+      passed |=
+          __hlt(__habs(value(i)), i < 4 ? __low2half(gates) : __high2half(gates)) ? 0 : 1U << i;
+    }
     for (; passed != 0; passed &= passed - 1) {
       const u32 i = __ffs(static_cast<int>(passed)) - 1;
       const u32 k = later_transform(hit.thread / 32, hit.transform) +
@@ -218,12 +237,10 @@ SS_DEVICE void rows(const ScreenSettings* __restrict__ job, const uint4* __restr
   const Exchange exchange(shared, warp, lane);
   HitQueue<kBytes> queue(hits, launch);
   const auto template_of = [&](i32 number) { return Line<kBytes>(launch, number).which; };
-  const auto gate_of = [&](i32 number) {
-    return Scale(job, l1_norms[template_of(number)]).gate(job);
-  };
-  __half2 gate{};
+  __half2 gates{};
   for (bool new_template = true;;) {
-    if (new_template) gate = gate_of(line);
+    if (new_template)
+      gates = Scale(job, l1_norms[template_of(line)]).gates(job, settled(threadIdx.x) % 32);
     const i32 coming = static_cast<i32>(settled(static_cast<u32>(next_line<kBytes>(launch, line))));
     const uint4* ahead = share_of(coming, threadIdx.x);
 #pragma unroll 1
@@ -256,7 +273,7 @@ SS_DEVICE void rows(const ScreenSettings* __restrict__ job, const uint4* __restr
       u32 reached = 0;
 #pragma unroll
       for (u32 two = 0; two < 4; ++two) {
-        GateWatch watch(gate);
+        LaneWatch watch(gates);
 #pragma unroll
         for (u32 i = 2 * two; i < 2 * two + 2; ++i) watch.see(fft.run(exchange.input(i), plain));
         reached |= __any_sync(kAllLanes, watch.reached()) ? 3U << 2 * two : 0;
@@ -268,7 +285,7 @@ SS_DEVICE void rows(const ScreenSettings* __restrict__ job, const uint4* __restr
         const u32 i = __ffs(static_cast<int>(reached)) - 1;
         const Four out = fft.run(exchange.input(i), plain);
         const Hit hit{quad_of(out), static_cast<u32>(line), row, settled(threadIdx.x), i};
-        GateWatch watch(gate);
+        LaneWatch watch(gates);
         watch.see(out);
         queue.add(watch.reached(), hit);
         if (!queue.nearly_full()) continue;

@@ -2,63 +2,126 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 namespace spinseek::gpu {
 namespace {
 
-// The first stage has room for twice the cells that are expected to enter, and each stage drops
-// about half of its candidates. Those of a bright pulsar pass all stages.
-u32 room_on(u32 stage, u32 for_entries) {
-  return std::max(for_entries >> (stage + 2) / 3, std::min(for_entries, kMaxPassedCells));
+constexpr u32 kLeastSlotRoom = 256;
+constexpr u32 kMostSlots = 1U << 15;
+// So many groups to a multiprocessor keep it busy to the end of a launch.
+constexpr u32 kGroupsToFill = 8;
+
+struct Form {
+  Kernel kernel;
+  u32 axes;
+  u32 tilting;
+  u32 each;
+};
+
+Form form_for(const StageDesign& design, const Stage& stage) {
+#define SS_FORM(name, axes, tilting, each, together) Form{Kernel::name, axes, tilting, each},
+  constexpr std::array kForms{SS_STAGE_FORMS(SS_FORM)};
+#undef SS_FORM
+  return *std::ranges::find_if(kForms, [&](const Form& form) {
+    return form.axes == design.axes && (form.tilting != 0) == (stage.tilted != 0);
+  });
 }
 
-u32 power_of_two(double wanted, u32 least, u32 most) {
-  return std::bit_ceil(static_cast<u32>(std::clamp<double>(wanted, least, most)));
+// A slot has room for twice the cells that are expected to enter. The first stage drops few of
+// them, and each later one about half. Those of a bright pulsar pass all stages.
+u32 room_on(u32 stage, const CascadeBatch& batch) {
+  const u32 least = std::max(kLeastSlotRoom / 2, kLeastStageRoom / batch.slots);
+  return std::max(batch.room >> (stage + 2) / 3, std::min(batch.room, least));
+}
+
+// Rounds up to three significant bits, so that few distinct launches have to be recorded.
+u32 rounded_up(double wanted, u32 least, u32 most) {
+  const auto size = static_cast<u32>(std::clamp<double>(std::ceil(wanted), least, most));
+  const u32 step = std::max(std::bit_floor(size) / 4, 1U);
+  return std::min((size + step - 1) / step * step, most);
 }
 
 }  // namespace
 
+// Half of the cells that enter have room in each of two arrays of candidates.
+EntryRoom entry_room(const Workload& workload, u64 bytes) {
+  if (!workload.cascade) return {};
+  const u64 each = sizeof(u32) * (2 * SS_ADDRESS_WORDS + workload.cascade->design.axes);
+  double useful = 0;
+  for (const Band& band : workload.bands) {
+    const double of_template = static_cast<double>(band.f1_count) * workload.cells();
+    useful =
+        std::max(useful, band.templates.size() * std::max<double>(of_template, kLeastSlotRoom));
+  }
+  const u32 cells =
+      std::max(static_cast<u32>(std::min<double>(useful, bytes / each)), 2 * kLeastStageRoom);
+  return {std::min(cells / kLeastSlotRoom, kMostSlots), cells};
+}
+
 DeviceCascade::DeviceCascade(Resident& resident)
     : resident_(resident),
       cascade_(*resident.workload.cascade),
+      design_(resident.upload<StageDesign>({&cascade_.design, 1})),
+      photons_(resident.upload<Photon>(cascade_.photons)),
+      tables_(resident.upload<i32>(cascade_.tables)),
       stages_(resident.upload<Stage>(cascade_.stages)),
       stage_photons_(resident.upload<StagePhoton>(cascade_.stage_photons)),
       links_(resident.upload<Link>(cascade_.links)) {
-  for (auto& buffer : candidates_)
-    buffer = resident.allocate<CascadeCandidate>(room_on(1, resident.entry_room));
+  for (Buffer<u32>& buffer : candidates_) {
+    buffer = resident.allocate<u32>(u64{resident.entry_room.cells} / 2 *
+                                    (SS_ADDRESS_WORDS + cascade_.design.axes));
+  }
 }
 
 CascadeBatch DeviceCascade::batch_for(const ScreenJob& job) const {
-  const u32 most = resident_.entry_room;
-  const double room_per_trial = 2 * std::max(job.entries_per_trial, 1e-3);
-  const auto all_trials = static_cast<double>(job.batch.trials());
-  // The sizes are rounded to powers of two, so that few distinct launches have to be recorded.
-  const auto trials = static_cast<u32>(std::clamp(most / room_per_trial, 1.0, all_trials));
-  const u32 to_fill = resident_.device.traits().multiprocessors * SS_FULL_GROUP / SS_LEGS;
+  const EntryRoom& all = resident_.entry_room;
+  const double per_trial = 2 * std::max(job.entries_per_trial, 1e-3);
+  CascadeBatch batch;
+  batch.f1_count =
+      static_cast<u32>(std::clamp<double>(all.cells / per_trial, 1, job.batch.f1_count));
+  batch.room =
+      rounded_up(per_trial * batch.f1_count + kLeastSlotRoom / 2, kLeastSlotRoom, all.cells);
+  batch.slots = rounded_up(job.batch.templates, 1, std::min(all.slots, all.cells / batch.room));
+  batch.room = std::max(batch.room, kLeastStageRoom / batch.slots);
   // No stage takes over about half of a trial's time.
-  const double launch_candidates = 2 * job.launch_trials * job.entries_per_trial;
-  return {trials, power_of_two(trials * room_per_trial, kLeastStageRoom, most),
-          power_of_two(launch_candidates, to_fill, std::max(most, to_fill))};
+  batch.launch_candidates = std::bit_ceil(
+      static_cast<u32>(std::clamp<double>(per_trial * job.launch_trials, 1, all.cells)));
+  return batch;
 }
 
-void DeviceCascade::enqueue(const CascadeBatch& cascade_batch) {
+// With fewer legs a group has more candidates to share its rows, but there are fewer groups.
+void DeviceCascade::enqueue_stage(u32 number, const CascadeBatch& batch) {
   Device& device = resident_.device;
-  const Kernel kernel = cascade_.orbits ? Kernel::binary_stage : Kernel::isolated_stage;
-  const auto stages = static_cast<u32>(cascade_.stages.size());
+  const Stage& stage = cascade_.stages[number];
+  const Form form = form_for(cascade_.design, stage);
+  const bool last = number + 1 == cascade_.stages.size();
+  StageLaunch launch{number, 1, 0, room_on(number, batch), last ? 0 : room_on(number + 1, batch)};
+
+  const u32 to_fill = kGroupsToFill * device.traits().multiprocessors;
+  const u32 likely = batch.room >> std::max(number, 1U);  // in a slot
+  const u32 at_once = std::min(likely * batch.slots, batch.launch_candidates);
+  u32 in_group = device.group_size(form.kernel) * form.each;
+  for (; launch.legs < stage.legs && in_group > std::min(likely / 2, at_once / to_fill);
+       in_group /= 2) {
+    launch.legs *= 2;
+  }
+
+  const u32 groups = (launch.room + in_group - 1) / in_group * batch.slots;
+  const u32 most = std::max(batch.launch_candidates / std::clamp(likely, 1U, in_group), to_fill);
+  for (; launch.first_group < groups; launch.first_group += most) {
+    device.run(form.kernel, std::min(most, groups - launch.first_group), resident_.settings,
+               resident_.templates, design_, stages_, launch, photons_, tables_, stage_photons_,
+               links_, candidates_[(number + 1) % 2], candidates_[number % 2], resident_.tally);
+  }
+}
+
+void DeviceCascade::enqueue(const CascadeBatch& batch) {
+  Device& device = resident_.device;
   constexpr u32 kNoSubBatch = ~0U;
-  device.replay({kNoSubBatch, cascade_batch.room, cascade_batch.launch_candidates}, [&] {
-    for (u32 stage = 0; stage < stages; ++stage) {
-      StageLaunch launch{stage, 0, room_on(stage, cascade_batch.room),
-                         stage + 1 < stages ? room_on(stage + 1, cascade_batch.room) : 0};
-      for (; launch.first < launch.room; launch.first += cascade_batch.launch_candidates) {
-        device.run_over(kernel,
-                        u64{std::min(cascade_batch.launch_candidates, launch.room)} * SS_LEGS,
-                        resident_.settings, resident_.templates, cascade_.frame, stages_, launch,
-                        stage_photons_, links_, candidates_[(stage + 1) % 2],
-                        candidates_[stage % 2], resident_.tally);
-      }
-    }
-    device.run(Kernel::end_cascade_batch, 1, resident_.tally, cascade_batch.room);
+  device.replay({kNoSubBatch, batch.slots, batch.room, batch.launch_candidates}, [&] {
+    for (u32 number = 0; number < cascade_.stages.size(); ++number) enqueue_stage(number, batch);
+    device.run(Kernel::end_cascade_batch, 1, resident_.settings, resident_.tally);
   });
 }
 

@@ -10,26 +10,36 @@
 
 namespace spinseek::gpu {
 
+// With no cascade, a batch is a whole job.
 struct CascadeBatch {
-  u32 trials = 0;             // at most
-  u32 room = 0;               // for the cells that enter
+  u32 slots = ~0U;            // the most templates
+  u32 f1_count = ~0U;         // the most spin-downs of each
+  u32 room = 0;               // for the cells that enter a slot
   u32 launch_candidates = 0;  // at most
 };
+
+// Returns what a cascade can hold at once within about so many bytes.
+EntryRoom entry_room(const Workload& workload, u64 bytes);
 
 class DeviceCascade {
  public:
   explicit DeviceCascade(Resident& resident);
 
   CascadeBatch batch_for(const ScreenJob& job) const;
-  void enqueue(const CascadeBatch& cascade_batch);
+  void enqueue(const CascadeBatch& batch);
 
  private:
+  void enqueue_stage(u32 number, const CascadeBatch& batch);
+
   Resident& resident_;
   const Cascade& cascade_;
+  Buffer<StageDesign> design_;
+  Buffer<Photon> photons_;
+  Buffer<i32> tables_;
   Buffer<Stage> stages_;
   Buffer<StagePhoton> stage_photons_;
   Buffer<Link> links_;
-  std::array<Buffer<CascadeCandidate>, 2> candidates_;  // the outputs of even and of odd stages
+  std::array<Buffer<u32>, 2> candidates_;  // the outputs of even and of odd stages
 };
 
 }  // namespace spinseek::gpu

@@ -17,15 +17,6 @@ constexpr u32 kSubBatchesPerReplay = 4;
 constexpr u32 kPairsPerScorePart = 1U << 16;
 constexpr u32 kMostScoreParts = 64;
 
-// Returns how many cells may enter the cascade at once. Each takes 60 bytes, so they fill at most
-// two thirds of the room for pairs.
-u32 entry_room(const Workload& workload, Room room) {
-  if (!workload.cascade) return 0;
-  const double cells = static_cast<double>(workload.trials()) * workload.cells();
-  const double wanted = std::min(static_cast<double>(room.for_pairs) / 88, cells);
-  return std::bit_floor(std::max(static_cast<u32>(wanted), kLeastStageRoom));
-}
-
 // Converts a job's own number of a template to the band's. A faulty card may have written anything.
 void renumber(CellAddress& address, const std::vector<u32>& numbers) {
   u32& index = address.template_index;
@@ -36,7 +27,7 @@ void renumber(CellAddress& address, const std::vector<u32>& numbers) {
 
 Engine::Engine(const Allowance& allowance, const Workload& workload, const Pairing& pairing,
                std::optional<Variant> variant, Room room)
-    : resident_(allowance, workload, pairing, entry_room(workload, room)),
+    : resident_(allowance, workload, pairing, entry_room(workload, room.for_candidates)),
       screens_(variant ? make_fused_screens(resident_, room, *variant)
                        : make_library_screens(resident_, room)),
       score_parts_(std::clamp(pairing.pairs() / kPairsPerScorePart, 1U, kMostScoreParts)) {
@@ -57,58 +48,75 @@ ScreenSettings Engine::settings_for(const ScreenJob& job, const Screen& screen,
                                     const CascadeBatch& cascade_batch) const {
   const Workload& workload = resident_.workload;
   const Margin margin = screen.margin(static_cast<double>(job.peak_limit) / SS_LEVELS_PER_SIGMA);
-  return {.grid = workload.grid(workload.bands.at(job.batch.band)),
-          .first_template = 0,
-          .first_f1 = job.batch.first_f1,
-          .photons = resident_.photon_count(),
-          .pairs = resident_.pairing.pairs(),
-          .tapered = resident_.pairing.listed() ? 1U : 0U,
-          .log2_cells = workload.log2_cells,
-          .log2_bucket_cells = workload.log2_bucket_cells,
-          .first_cell = job.first_cell,
-          .end_cell = job.end_cell,
-          .floor = job.floor,
-          .peak_limit = job.peak_limit,
-          .entry = cascade_ ? workload.cascade->entry : SS_HIGHEST_LEVEL,
-          .bright = cascade_ ? workload.cascade->bright : SS_LOWEST_LEVEL,
-          .entry_room = cascade_batch.room,
-          .sigma_per_weight = static_cast<float>(resident_.pairing.sigma_per_weight()),
-          .margin = static_cast<float>(margin.fixed),
-          .margin_per_norm = static_cast<float>(margin.per_norm)};
+  ScreenSettings settings{
+      .grid = workload.grid(workload.bands.at(job.batch.band)),
+      .first_template = 0,
+      .first_f1 = job.batch.first_f1,
+      .photons = resident_.photon_count(),
+      .pairs = resident_.pairing.pairs(),
+      .tapered = resident_.pairing.listed() ? 1U : 0U,
+      .taps = workload.taps,
+      .log2_cells = workload.log2_cells,
+      .log2_bucket_cells = workload.log2_bucket_cells,
+      .first_cell = job.first_cell,
+      .end_cell = job.end_cell,
+      .floor = job.floor,
+      .peak_limit = job.peak_limit,
+      .entry = cascade_ ? workload.cascade->entry : SS_HIGHEST_LEVEL,
+      .bright = cascade_ ? workload.cascade->bright : SS_LOWEST_LEVEL,
+      .entry_slots = cascade_batch.slots,
+      .entry_room = cascade_batch.room,
+      .entry_start = resident_.entry_room.count_words(),
+      .sigma_per_weight = static_cast<float>(resident_.pairing.sigma_per_weight()),
+      .margin = static_cast<float>(margin.fixed),
+      .margin_per_norm = static_cast<float>(margin.per_norm),
+      .gates = {}};
+  const u32 cells = workload.cells() / SS_SECTIONS;
+  for (u32 first = 0; first < workload.cells(); first += cells) {
+    const bool counts = first < job.end_cell && first + cells > job.first_cell;
+    const double least =
+        workload.before_gain(std::min(job.floor, settings.entry) - 2, first, cells);
+    settings.gates[first / cells] = static_cast<float>(
+        std::min<double>(counts ? least : SS_HIGHEST_LEVEL, job.peak_limit) / SS_LEVELS_PER_SIGMA);
+  }
+  return settings;
 }
 
 void Engine::enqueue_sub_batches(const ScreenJob& job, u32 all_templates, Screen& screen,
                                  bool rough, const CascadeBatch& cascade_batch) {
   Device& device = resident_.device;
   const Batch& batch = job.batch;
-  const auto sub_batch_trials =
-      static_cast<u32>(std::min<u64>({kSubBatchCells >> resident_.workload.log2_cells, 1 << 20,
-                                      std::bit_floor(cascade_batch.trials)}));
+  const auto sub_batch_trials = static_cast<u32>(std::min<u64>(
+      {kSubBatchCells >> resident_.workload.log2_cells, 1 << 20,
+       cascade_batch.f1_count < batch.f1_count ? std::bit_floor(cascade_batch.f1_count) : ~0U}));
   const u32 most_templates =
-      std::clamp(sub_batch_trials / batch.f1_count, 1U, screens_.sub_batch_templates);
+      std::clamp(sub_batch_trials / batch.f1_count, 1U,
+                 std::min(screens_.sub_batch_templates, cascade_batch.slots));
   const u32 launch_limit = screen.launch_limit(
       std::min(job.launch_trials, static_cast<double>(launch_cells_) / resident_.workload.cells()));
 
-  u64 gathered = 0;
+  // The cascade batch begins at this template, and has so many spin-downs of the latest.
+  u32 first_gathered = 0;
+  u32 gathered_f1 = 0;
   // Sub-batches of whole templates are alike, so several are recorded as one replay.
   for (u32 t = 0; t < all_templates;) {
     const u32 left = all_templates - t;
     const u32 templates = std::min(most_templates, left);
-    const bool alike =
-        batch.f1_count <= sub_batch_trials && left >= kSubBatchesPerReplay * templates &&
-        gathered + kSubBatchesPerReplay * templates * batch.f1_count <= cascade_batch.trials;
+    const bool alike = batch.f1_count <= sub_batch_trials &&
+                       kSubBatchesPerReplay * templates <= std::min(left, cascade_batch.slots);
     const u32 repeats = alike ? kSubBatchesPerReplay : 1;
     for (u32 f1 = 0; f1 < batch.f1_count; f1 += sub_batch_trials) {
       const SubBatch sub_batch{templates, std::min(sub_batch_trials, batch.f1_count - f1),
                                launch_limit};
       const bool last = f1 + sub_batch.f1_count == batch.f1_count;
       const u32 f1_step = last ? 0U - f1 : sub_batch.f1_count;
-      const u32 trials = repeats * templates * sub_batch.f1_count;
-      if (cascade_ && gathered + trials > cascade_batch.trials) {
+      gathered_f1 = (f1 == 0 ? 0 : gathered_f1) + sub_batch.f1_count;
+      if (cascade_ && (t + repeats * templates - first_gathered > cascade_batch.slots ||
+                       gathered_f1 > cascade_batch.f1_count)) {
         cascade_->enqueue(cascade_batch);
-        gathered = 0;
+        first_gathered = t;
+        gathered_f1 = sub_batch.f1_count;
       }
-      gathered += trials;
       device.replay({rough, f1 == 0, templates, sub_batch.f1_count, launch_limit, f1_step, repeats},
                     [&] {
                       for (u32 i = 0; i < repeats; ++i) {
@@ -146,8 +154,7 @@ Reply Engine::enqueue(const ScreenJob& job, Mailbox& mailbox) {
   resident_.make_room(resident_.templates, numbers.size());
   device.write(resident_.templates, templates.first(numbers.size()));
 
-  const CascadeBatch cascade_batch =
-      cascade_ ? cascade_->batch_for(job) : CascadeBatch{.trials = ~0U};
+  const CascadeBatch cascade_batch = cascade_ ? cascade_->batch_for(job) : CascadeBatch{};
   settings[0] = settings_for(job, screen, cascade_batch);
   std::memset(tally.data(), 0, offsetof(Tally, thresholds));
   std::copy_n(job.thresholds.begin(), buckets, tally[0].thresholds);
@@ -166,8 +173,7 @@ Reply Engine::enqueue(const ScreenJob& job, Mailbox& mailbox) {
         tally->peak,
         rough ? Precision::fastest : Precision::single,
         {tally->passed_cells, tally->passed_cells + std::min(tally->passed_count, kMaxPassedCells)},
-        tally->entered,
-        tally->steps};
+        tally->entered};
     for (PassedCell& passed_cell : result.passed_cells) renumber(passed_cell.address, numbers);
     for (Survivor& survivor : result.survivors) renumber(survivor.address, numbers);
     return result;
@@ -198,18 +204,20 @@ Reply Engine::enqueue(const RescoreJob& job, Mailbox& mailbox) {
                     cell_templates_, workload.grid(band), workload.log2_cells, cells_, first, count,
                     cell_phases_);
     device.run(Kernel::score_cells, count * score_parts_, resident_.pair_indices,
-               resident_.pair_terms, resident_.pairing.listed() ? 1U : 0U,
+               resident_.pair_terms, resident_.pairing.listed() ? 1U : 0U, workload.taps,
                resident_.pairing.pairs(), cell_phases_, photons, workload.log2_cells, cells_, first,
                score_parts_, scores_);
   }
   device.read(scores, scores_);
 
-  return [part = scores, cells, parts = score_parts_] {
+  return [&workload, asked = addresses, part = scores, cells, parts = score_parts_] {
     RescoreResult result{std::vector<Score>(cells)};
     for (u32 i = 0; i < cells * parts; ++i) {
       result.scores[i / parts].binned += part[i].binned;
       result.scores[i / parts].unbinned += part[i].unbinned;
     }
+    for (u32 i = 0; i < cells; ++i)
+      result.scores[i] = workload.with_gain(result.scores[i], asked[i].cell);
     return result;
   };
 }

@@ -25,8 +25,9 @@ Room ample_room(const Allowance& allowance, FftPath fft) {
   const u64 beyond_usual = traits.memory_bytes - std::min(traits.memory_bytes, 8192 * kMebibyte);
   const u64 spare = longer ? std::min(beyond_usual / 18, allowance.limit() / 4 * 3) : 0;
   return {.for_pairs = 88 * kMebibyte,
-          .for_transforms = std::min(std::clamp(spare, 384 * kMebibyte, 4000 * kMebibyte),
-                                     traits.largest_buffer)};
+          .for_transforms =
+              std::min(std::clamp(spare, 384 * kMebibyte, 4000 * kMebibyte), traits.largest_buffer),
+          .for_candidates = std::clamp(allowance.limit() / 32, 60 * kMebibyte, 480 * kMebibyte)};
 }
 
 // Some drivers would rather spill to the host's memory than refuse.
@@ -65,6 +66,11 @@ class GpuBackend final : public Backend {
   std::string driver() const override { return device_->traits().identity; }
 
   bool runs_unattended() const override { return true; }
+
+  // clFFT takes no more, and cuFFT would need gigabytes.
+  u32 most_log2_cells() const override {
+    return fft_ == FftPath::fused ? kMaxLog2Cells : kLog2CellsOnAnyGpu;
+  }
 
   void load(const Workload& workload, const Pairing& pairing) override {
     drop_jobs();

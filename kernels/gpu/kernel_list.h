@@ -8,25 +8,28 @@
 #include "kernels/gpu/records.h"
 
 // The kernels of kernels/gpu/device, each with the most threads that it wants in a group.
-#define SS_PORTABLE_KERNELS(X)        \
-  X(next_sub_batch, SS_LONE_GROUP)    \
-  X(index_pairs, SS_FULL_GROUP)       \
-  X(phase_photons, SS_FULL_GROUP)     \
-  X(count_columns, SS_FULL_GROUP)     \
-  X(place_columns, SS_FULL_GROUP)     \
-  X(sort_entries, SS_FULL_GROUP)      \
-  X(weigh_columns, SS_FULL_GROUP)     \
-  X(fused_columns, SS_FULL_GROUP)     \
-  X(fused_rows, SS_FULL_GROUP)        \
-  X(direct_sums, SS_FULL_GROUP)       \
-  X(direct_points, SS_FULL_GROUP)     \
-  X(list_pairs, SS_FULL_GROUP)        \
-  X(scatter_pairs, SS_FULL_GROUP)     \
-  X(scan_cells, SS_FULL_GROUP)        \
-  X(isolated_stage, SS_FULL_GROUP)    \
-  X(binary_stage, SS_FULL_GROUP)      \
-  X(end_cascade_batch, SS_LONE_GROUP) \
-  X(phase_cells, SS_FULL_GROUP)       \
+#define SS_PORTABLE_KERNELS(X)          \
+  X(next_sub_batch, SS_LONE_GROUP)      \
+  X(index_pairs, SS_FULL_GROUP)         \
+  X(phase_photons, SS_FULL_GROUP)       \
+  X(count_columns, SS_FULL_GROUP)       \
+  X(place_columns, SS_FULL_GROUP)       \
+  X(sort_entries, SS_FULL_GROUP)        \
+  X(weigh_columns, SS_FULL_GROUP)       \
+  X(fused_columns, SS_FULL_GROUP)       \
+  X(fused_rows, SS_FULL_GROUP)          \
+  X(direct_sums, SS_FULL_GROUP)         \
+  X(direct_points, SS_FULL_GROUP)       \
+  X(list_pairs, SS_FULL_GROUP)          \
+  X(scatter_pairs, SS_FULL_GROUP)       \
+  X(scan_cells, SS_FULL_GROUP)          \
+  X(four_axes_stage, SS_FULL_GROUP)     \
+  X(eight_axes_stage, SS_FULL_GROUP)    \
+  X(eight_tilted_stage, SS_FULL_GROUP)  \
+  X(twelve_axes_stage, SS_FULL_GROUP)   \
+  X(twelve_tilted_stage, SS_FULL_GROUP) \
+  X(end_cascade_batch, SS_FULL_GROUP)   \
+  X(phase_cells, SS_FULL_GROUP)         \
   X(score_cells, SS_FULL_GROUP)
 
 // Those of kernels/cuda/tensor_lists.cuh.

@@ -27,13 +27,14 @@ std::shared_ptr<void> Allowance::charge(u64 bytes) {
 }
 
 Resident::Resident(const Allowance& allowance, const Workload& loaded, const Pairing& paired,
-                   u32 room_for_entries)
+                   EntryRoom room_for_entries)
     : Allowance(allowance), workload(loaded), pairing(paired), entry_room(room_for_entries) {
   photons = upload<Photon>(workload.photons);
   make_room(templates, std::min(most_templates(), kMaxJobTemplates));
   settings = allocate<ScreenSettings>(1);
-  tally = {allocate_bytes(sizeof(Tally) + entry_room * sizeof(CellAddress))};
-  device.clear(tally, 1);
+  const u64 counted = sizeof(Tally) + entry_room.count_words() * sizeof(u32);
+  tally = {allocate_bytes(counted + entry_room.cells * sizeof(CellAddress))};
+  device.clear_bytes(tally, counted);
 
   if (pairing.listed()) {
     pair_indices = upload(pairing.indices());

@@ -57,17 +57,25 @@ class Allowance {
 // Kernels that take a thread a pair get no more at a launch: 0.35 ms on an H100.
 inline constexpr u32 kLaunchPairs = 1U << 22;
 
+// What follows the tally: the counts of so many slots, and so many cells that enter the cascade.
+struct EntryRoom {
+  u32 slots = 0;
+  u32 cells = 0;
+
+  u32 count_words() const { return slots * SS_MAX_STAGES; }
+};
+
 class Resident : public Allowance {
  public:
   Resident(const Allowance& allowance, const Workload& loaded, const Pairing& paired,
-           u32 room_for_entries);
+           EntryRoom room_for_entries);
 
   u32 photon_count() const { return static_cast<u32>(workload.photons.size()); }
   u32 most_templates() const;  // of any band
 
   const Workload& workload;
   const Pairing& pairing;
-  const u32 entry_room;  // after the tally
+  const EntryRoom entry_room;
 
   Buffer<Photon> photons;
   Buffer<PairIndex> pair_indices;

@@ -12,6 +12,8 @@ SS_NAMESPACE_BEGIN
 #define SS_LONE_GROUP 1U
 
 #define SS_MAX_BUCKETS 4096
+#define SS_LOG2_SECTIONS 6U
+#define SS_SECTIONS (1U << SS_LOG2_SECTIONS)
 #define SS_MAX_SURVIVORS 32768U
 #define SS_MAX_PASSED_CELLS 32768U
 #define SS_THREAD_POINTS 16U  // of a fused transform, in one thread's registers
@@ -37,6 +39,7 @@ struct ScreenSettings {
   u32 photons;
   u32 pairs;
   u32 tapered;  // 1 if the pairs have PairTerms
+  u32 taps;
   u32 log2_cells;
   u32 log2_bucket_cells;
   u32 first_cell;
@@ -45,20 +48,25 @@ struct ScreenSettings {
   Level peak_limit;
   Level entry;  // to the cascade; the highest level if there is none
   Level bright;
+  // Template t has slot t modulo `entry_slots`, with room for so many cells. The slots begin so
+  // many words after the tally.
+  u32 entry_slots;
   u32 entry_room;
+  u32 entry_start;
   float sigma_per_weight;
   // A screened S is within  margin + margin_per_norm * (its template's L1 norm)  of the canonical
   // one. That norm is the largest sum of amplitudes in one column.
   float margin;
   float margin_per_norm;
+  // In each equal section of a transform, a cell whose |S| is under this, before its gain and with
+  // the margin added, cannot survive, enter the cascade, or break the peak limit.
+  float gates[SS_SECTIONS];
 };
 
 // What a screen job has found so far. The counts may pass their room.
 struct Tally {
   u64 entered;  // summed over the cascade batches that have ended
-  u64 steps;
-  u32 candidates[SS_MAX_STAGES];  // that the present cascade batch has brought to each stage
-  u32 crowded;                    // 1 if any found no room
+  u32 crowded;  // 1 if a candidate found no room
   u32 passed_count;
   u32 count;
   Level peak;
@@ -67,15 +75,34 @@ struct Tally {
   struct PassedCell passed_cells[SS_MAX_PASSED_CELLS];
 };
 
-// The cells that have entered the cascade follow the tally in its buffer.
-SS_FN SS_GLOBAL struct CellAddress* entered_cells(SS_GLOBAL struct Tally* tally) {
-  return (SS_GLOBAL struct CellAddress*)(tally + 1);
+// The tally's buffer goes on with the candidates that the present cascade batch has brought to each
+// slot of each stage, and then with the cells that have entered.
+SS_FN SS_GLOBAL u32* slot_count(SS_GLOBAL struct Tally* tally, u32 slot, u32 stage) {
+  return (SS_GLOBAL u32*)(tally + 1) + slot * SS_MAX_STAGES + stage;
 }
+
+SS_FN SS_GLOBAL struct CellAddress* entered_cells(SS_GLOBAL const struct ScreenSettings* job,
+                                                  SS_GLOBAL struct Tally* tally) {
+  return (SS_GLOBAL struct CellAddress*)((SS_GLOBAL u32*)(tally + 1) + job->entry_start);
+}
+
+#define SS_ADDRESS_WORDS 3U
+
+// The kernels for a stage of the cascade. Each has its axes, those again if it can tilt, the
+// candidates of a thread, and the groups that should fit a multiprocessor together.
+#define SS_STAGE_FORMS(X)              \
+  X(four_axes_stage, 4U, 0U, 4U, 2)    \
+  X(eight_axes_stage, 8U, 0U, 3U, 2)   \
+  X(eight_tilted_stage, 8U, 8U, 2U, 2) \
+  X(twelve_axes_stage, 12U, 0U, 2U, 2) \
+  X(twelve_tilted_stage, 12U, 12U, 1U, 2)
+#define SS_MOST_WALKERS 4U
 
 struct StageLaunch {
   u32 stage;
-  u32 first;
-  u32 room;
+  u32 legs;  // no more than the stage has
+  u32 first_group;
+  u32 room;       // of a slot
   u32 next_room;  // 0 in the last stage
 };
 

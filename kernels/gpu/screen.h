@@ -41,8 +41,11 @@ class Screen {
 struct Room {
   u64 for_pairs = 0;
   u64 for_transforms = 0;
+  u64 for_candidates = 0;
 
-  Room halved(unsigned times) const { return {for_pairs >> times, for_transforms >> times}; }
+  Room halved(unsigned times) const {
+    return {for_pairs >> times, for_transforms >> times, for_candidates >> times};
+  }
 };
 
 struct ScreenSet {

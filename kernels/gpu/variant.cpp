@@ -83,12 +83,12 @@ std::string obstacle(Variant variant, const Traits& traits, const Workload& work
 // their cost beside that of the transform, as measured on an H100. They hold for other cards too,
 // since one with less memory bandwidth also has fewer multiprocessors.
 double handicap(Variant variant, const Workload& workload, const Pairing& pairing) {
-  constexpr double kTransformsPerStagePhoton = 1.7;
-  constexpr double kOrbitFactor = 2.8;
+  constexpr double kTransformsPerStagePhoton = 0.7;
+  constexpr double kOrbitFactor = 2.2;
   const Cascade* cascade = workload.cascade.get();
   if (cascade == nullptr || variant != Variant::tensor_byte) return 1;
   return 1 + kTransformsPerStagePhoton * cascade->photons_per_cell *
-                 (cascade->orbits ? kOrbitFactor : 1) *
+                 (cascade->design.axes > SS_PLAIN_AXES ? kOrbitFactor : 1) *
                  std::expm1(tensor_byte_margin(pairing) * cascade->entry / SS_LEVELS_PER_SIGMA);
 }
 

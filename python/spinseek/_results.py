@@ -206,7 +206,9 @@ class Plan(_Record):
     comb: float | None = None
     cascade: float | None = None
     mismatch: float | None = None
+    oversample: float | None = None
     band_fraction: float | None = None
+    taps: int | None = None
     transform_size: int | None = None
     default_sky_radius: float | None = None
     """The error circle in arcseconds, if the planner chose it."""

@@ -108,6 +108,7 @@ class BoxKeywords(ReadKeywords, DeviceKeywords, total=False):
     mismatch: Number | None
     oversample: Number | None
     band_fraction: Number | None
+    taps: _Count
     follow_up: _Count
     transform_size: _Count
     budget: _Duration

@@ -59,9 +59,9 @@ def test_a_given_window_means_no_comb(plan):
 
 
 def test_units_are_as_long_as_asked(plan):
-    deep = [*ORBITS, "--window", 8388608, "--unit-time", "10min"]
+    deep = [*ORBITS, "--window", 8388608, "--unit-time", "1min"]
     chosen, messages = plan(*deep, f0="100:800")
-    assert 450 < chosen["seconds"]["h100"] / chosen["units"] <= 600
+    assert 45 < chosen["seconds"]["h100"] / chosen["units"] <= 60
     assert "warning" not in messages
 
 

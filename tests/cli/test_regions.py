@@ -58,7 +58,8 @@ def test_the_regions_share_the_chance_of_a_false_alarm(spinseek, folder):
         result_in(folder / "part")["significant_h"] - result_in(folder / "alone")["significant_h"]
     )
     searched = sum(some["state"] == "done" for some in result["regions"])
-    assert raised == pytest.approx(math.log(searched) / 0.398, rel=0.3)
+    # Few photons have a heavier tail of H than exp(-0.398 H), and so need more.
+    assert 0.9 < raised / (math.log(searched) / 0.398) < 1.5
 
 
 def test_a_stopped_search_merges_and_resumes(spinseek, folder):

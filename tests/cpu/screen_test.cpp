@@ -42,7 +42,8 @@ void check_screen(const Workload& workload, const ScreenJob& job,
   std::vector<Level> best = job.thresholds;
   double peak = 0;
   for (const auto& [address, sum] : cells) {
-    peak = std::max(peak, std::abs(pairing.sigma(sum)) * SS_LEVELS_PER_SIGMA);
+    peak = std::max(
+        peak, std::abs(pairing.sigma(sum)) * SS_LEVELS_PER_SIGMA / workload.gain(address.cell));
     Level& its = best[address.cell >> workload.log2_bucket_cells];
     its = std::max(its, pairing.level(sum));
   }
@@ -87,6 +88,7 @@ TEST_CASE("the best cell of each bucket survives, for any counts of trials") {
     CAPTURE(f1_count);
     const Workload workload = make_workload({.log2_cells = 10 + f1_count % 3,
                                              .photons = 31 + f1_count,
+                                             .taps = 1 + f1_count % 2,
                                              .templates = 3,
                                              .f1_count = f1_count + 2,
                                              .log2_buckets = 10 - f1_count / 2,
@@ -105,6 +107,7 @@ TEST_CASE("every filling gives the same cells, with any slices") {
     Workload workload =
         make_workload({.log2_cells = 14, .photons = 25, .templates = 2, .f1_count = 4});
     workload.least_pair_weight = least_pair_weight;
+    workload.taps = least_pair_weight == 0 ? 1 : 2;
     ScreenJob job = whole_band(workload);
     job.batch = {0, 0, 2, 1, 3};
     std::vector<std::optional<cpu::Scheme>> schemes;
@@ -115,6 +118,31 @@ TEST_CASE("every filling gives the same cells, with any slices") {
     }
     schemes.emplace_back(cpu::Scheme{{14, 0}, spread, 2});
     check_screen(workload, job, schemes);
+  }
+}
+
+TEST_CASE(
+    "with two taps, noise has one spread all over a band, and a pulsar at its edge keeps more") {
+  constexpr u32 kEdge = 100;
+  for (const u32 first : {0U, kEdge, 256U, 480U}) {
+    const Workload workload =
+        make_workload({.photons = 400, .partners = 20, .taps = 2, .f1_count = 50});
+    const Pairing pairing(workload);
+    double squares = 0;
+    for (u32 i = 0; i < 32 * 50; ++i) {
+      const Score score =
+          canonical_score(workload, pairing, workload.bands[0], {0, i / 32, first + i % 32});
+      squares += std::pow(pairing.sigma(score.binned), 2);
+    }
+    CHECK(squares / (32 * 50) == doctest::Approx(1).epsilon(0.08));
+  }
+  for (const u32 taps : {1, 2}) {
+    Workload workload = make_workload({.photons = 1000, .pulsed = 1, .taps = taps});
+    Band& band = workload.bands[0];
+    band.centre += (512 + 77 - kEdge) * workload.frequency_step;
+    const Score score = canonical_score(workload, Pairing(workload), band, {0, 0, kEdge});
+    CHECK(static_cast<double>(score.binned) / static_cast<double>(score.unbinned) ==
+          doctest::Approx(taps == 1 ? 0.754 : 0.906).epsilon(0.01));
   }
 }
 

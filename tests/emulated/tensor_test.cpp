@@ -99,6 +99,7 @@ TEST_CASE("a template of a full tile and a part, in two launches") {
                       .photons = 2000,
                       .partners = 10,
                       .pulsed = 0.2,
+                      .taps = 2,
                       .f1_count = 17,
                       .log2_buckets = 8};
   CHECK(check_screen("tensor-byte", sketch, {7}, 16) == 0);

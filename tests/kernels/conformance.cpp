@@ -97,6 +97,7 @@ std::vector<Sketch> hard_sketches(u32 log2_cells) {
   sketches[3].pulsed = 0.5;
   sketches[4].partners = 150;
   sketches[4].oversampling = 2;
+  sketches[0].taps = sketches[3].taps = 2;
   sketches[5].photons = 23;
   sketches[5].partners = 3;
   sketches[6].partners = 40;
@@ -112,6 +113,7 @@ Sketch random_sketch(u32 seed, u32 most_log2_cells) {
           .partners = 2.0 + up_to(20),
           .pulsed = up_to(2) * 0.2,
           .oversampling = 1 + up_to(1),
+          .taps = 1 + seed % 2,
           .templates = 1 + up_to(6),
           .f1_count = 1 + up_to(6),
           .log2_buckets = 8 + up_to(2),
@@ -129,7 +131,7 @@ void check_paths(const std::vector<DeviceChoice>& paths, const std::vector<Sketc
     Workload workload = make_workload(sketches[s]);
     workload.bands[0].first_cell = 3;
     workload.bands[0].end_cell -= 38;
-    const Pairing pairing(workload.photons, workload.window);
+    const Pairing pairing(workload);
     const std::string expected = cpu_list(workload, pairing);
     for (std::size_t p = 0; p < paths.size(); ++p) {
       INFO("sketch ", s, " of 2^", workload.log2_cells, " cells, variant '", paths[p].variant, "'");

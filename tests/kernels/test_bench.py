@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 SMALL = "--photons 2000 --log2-cells 14 --f1-steps 3 --templates 5 --json".split()
+ONE_TASK = [*SMALL, "--skip-defaults", "--skip-searches"]
 
 
 def test_devices_lists_the_cpu(spinseek):
@@ -22,6 +23,11 @@ def test_bench_on_the_cpu_has_no_baseline(spinseek):
     assert figures["speedup"] is None
     assert figures["task_trials"] == figures["fused"]["trials"] == 15
     assert figures["defaults"]["trials"] > 0
+    assert set(figures["searches"]) == {"isolated", "binary"}
+    for search in figures["searches"].values():
+        assert search["trials"] == 15
+        assert set(search["stages"]) == {"screen", "cascade", "follow_up"}
+        assert search["stages"]["screen"]["floor"] > 0
 
 
 @pytest.fixture
@@ -34,7 +40,7 @@ def gpu(spinseek):
 
 
 def test_bench_compares_the_two_paths_of_a_gpu_back_end(spinseek, gpu):
-    done = spinseek("bench", "--backend", gpu, "--skip-defaults", *SMALL)
+    done = spinseek("bench", "--backend", gpu, *ONE_TASK)
     figures = json.loads(done.stdout)
     fused, library = (figures[path]["microseconds_per_trial"] for path in ("fused", "library"))
     assert figures["speedup"] == pytest.approx(library / fused)
@@ -44,7 +50,7 @@ def test_bench_compares_the_two_paths_of_a_gpu_back_end(spinseek, gpu):
 
 
 def test_a_named_variant_is_run_or_refused(spinseek, gpu):
-    done = spinseek("bench", "--backend", gpu, "--variant", "fp32", "--skip-defaults", *SMALL)
+    done = spinseek("bench", "--backend", gpu, "--variant", "fp32", *ONE_TASK)
     assert json.loads(done.stdout)["fused"]["variant"] == "fp32"
     done = spinseek("bench", "--backend", gpu, "--variant", "tensor-byte", *SMALL, status=2)
     assert "--variant" in done.stderr and "cannot run tensor-byte" in done.stderr

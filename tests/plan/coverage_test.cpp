@@ -104,7 +104,7 @@ void check_coverage(Scene scene) {
   MESSAGE(trials.size(), " trials cover ", covered, " of ", kPoints, "; the median mismatch is ",
           mismatches[kPoints / 2], " for a stated ", stated);
   CHECK(covered >= kPoints * 9 / 10);
-  CHECK(mismatches[kPoints / 2] > stated / 8);  // or the bank wastes time
+  CHECK(mismatches[kPoints / 2] > stated / 10);  // or the bank wastes time
 }
 
 TEST_CASE("a circle of sky, with the epoch far from the photons") {

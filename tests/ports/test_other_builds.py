@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
-SAMPLES = ROOT / "tests/unit/samples/v2"
+SAMPLES = ROOT / "tests/unit/samples/v3"
 
 
 @dataclass

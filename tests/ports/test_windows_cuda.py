@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-UNITS = sorted((Path(__file__).parents[1] / "unit/samples").glob("v2/*.wu"))
+UNITS = sorted((Path(__file__).parents[1] / "unit/samples").glob("v3/*.wu"))
 
 
 @pytest.fixture(scope="module")

@@ -25,14 +25,17 @@ inline Score canonical_score(const Workload& workload, const Pairing& pairing, c
     total.unbinned += term.unbinned;
   };
   for (std::size_t p = 0; p < pairing.terms().size(); ++p) {
-    add(pairing.indices()[p].earlier, pairing.indices()[p].later, pairing.terms()[p]);
+    const auto [j, k] = pairing.indices()[p];
+    add(j, k,
+        tap_terms(pairing.terms()[p], phases[j].lag, phases[k].lag, workload.log2_cells,
+                  workload.taps, p));
   }
   for (std::size_t j = 0; j < phases.size() && !pairing.listed(); ++j) {
     for (std::size_t k = j + 1; k <= j + pairing.partners(j); ++k) {
       add(j, k, untapered(phases[j].weight, phases[k].weight));
     }
   }
-  return total;
+  return workload.with_gain(total, address.cell);
 }
 
 }  // namespace spinseek

@@ -24,6 +24,7 @@ struct CascadeScene : Scene {
     request.followed = 8;
     depth.window = 7e4 + 2e4 * uniform(engine);
     depth.cascade = 4;
+    depth.taps = 1 + (seed + seed / 4) % 2;
     if (shape == Shape::sky) set_sky_radius(100 * kArcsecond);
     if (shape == Shape::orbit || shape == Shape::comb) {
       request.box[kF1] = {-2e-14, 0};

@@ -40,6 +40,8 @@ Workload make_workload(const Sketch& sketch) {
   workload.log2_cells = sketch.log2_cells;
   workload.log2_bucket_cells = sketch.log2_cells - sketch.log2_buckets;
   workload.list_length = 16;
+  workload.taps = sketch.taps;
+  workload.least_pair_weight = sketch.taps - 1;
 
   Band band;
   band.centre = to_frequency(sketch.centre_hertz);

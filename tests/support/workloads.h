@@ -19,6 +19,7 @@ struct Sketch {
   u32 burst = 0;            // so many photons arrive at one moment, and as many at another
   double centre_hertz = 600.123;
   u32 oversampling = 1;
+  u32 taps = 1;  // with 2, the pairs are tapered
   u32 templates = 1;
   u32 f1_count = 1;
   u32 log2_buckets = 10;

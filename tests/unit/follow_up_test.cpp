@@ -125,7 +125,7 @@ TEST_CASE("a ghost of zero frequency is in the result but is no candidate") {
   scene.observation.photons = 8000;
   scene[kF0] = {0.02, 0.13};  // in a band 0.125 Hz wide
   scene.depth.band_fraction = 1;
-  scene.request.oversample = 1;
+  scene.depth.oversample = 1;
   const Result result = crunched(scene.plan().unit(0));
   const Peak binning_alias = std::ranges::max(result.listed, {}, &Peak::binned_s);
   CHECK(binning_alias.binned_s > 30);

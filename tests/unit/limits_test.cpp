@@ -22,7 +22,7 @@ void check_refused(const char* cause, const std::function<void(WorkUnit&)>& spoi
 #define REFUSED(cause, change) check_refused(cause, [](WorkUnit& w) { change; })
 
 TEST_CASE("each limit of a work unit is enforced, and named") {
-  REFUSED("scoring version 9", w.scoring_version = 9);
+  REFUSED("format 9", w.scoring_version = 9);
   REFUSED("unit 1 of a search that has 1", w.number = 1);
   REFUSED("there are 1 photons", w.workload.photons.resize(1));
   REFUSED("51 years", w.workload.photons.back().arrival = INT64_MAX);

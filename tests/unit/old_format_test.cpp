@@ -1,4 +1,5 @@
-// The pinned files of format 1 open, and today's engine finds in them what their own engine found.
+// The pinned files of old formats open, and today's engine finds in them what their own engine
+// found.
 #include <algorithm>
 
 #include "app/merge/merger.h"
@@ -14,7 +15,7 @@ namespace fs = std::filesystem;
 
 std::vector<fs::path> old_units() {
   std::vector<fs::path> units;
-  for (const char* folder : {SAMPLES "/format1", SAMPLES "/samples/v1"}) {
+  for (const char* folder : {SAMPLES "/format1", SAMPLES "/samples/v1", SAMPLES "/samples/v2"}) {
     for (const auto& entry : fs::directory_iterator(folder)) {
       if (entry.path().extension() == ".wu") units.push_back(entry.path());
     }
@@ -42,7 +43,8 @@ TEST_CASE("an old unit gives the cells and the pulsars of its pinned result, in 
     INFO(path.string());
     const WorkUnit unit = read_work_unit(path);
     const Result pinned = read_result(result_of(path));
-    CHECK(pinned.scoring_version == 1);
+    CHECK(pinned.scoring_version == unit.scoring_version);
+    CHECK(pinned.scoring_version < kScoringVersion);
     CHECK((pinned.file == read_file(result_of(path), kMaxContentBytes)));
     verify_result(pinned, unit);
 
@@ -79,6 +81,24 @@ TEST_CASE("an old checkpoint keeps its screening, and leads to the same result a
       CHECK_THROWS_WITH_AS(parse_checkpoint(file, read_work_unit(SAMPLES "/samples/v1/noise.wu")),
                            doctest::Contains("another work unit"), InputError);
     }
+  }
+}
+
+TEST_CASE("a checkpoint of format 2 keeps its screening, and leads to the release's pulsars") {
+  for (const char* name : {"bank", "bright", "comb", "no-cascade", "noise", "orbit", "sky"}) {
+    INFO(name);
+    const std::string stem = fmt::format(SAMPLES "/samples/v2/{}", name);
+    const WorkUnit unit = read_work_unit(stem + ".wu");
+    Checkpoint progress =
+        parse_checkpoint(read_file(stem + ".1.checkpoint", kMaxContentBytes), unit);
+    CHECK(progress.screen.trials_done > 0);
+    CHECK(progress.follow.stages_done == 0);
+    PlainScheduler scheduler;
+    const Result today = compute_result(unit, *open_cpu_backend(1), scheduler, progress);
+    verify_result(today, unit);
+    const Result pinned = read_result(stem + ".result");
+    CHECK((UnitCodec::encode(today.listed) == UnitCodec::encode(pinned.listed)));
+    CHECK(pulsars_in(today).size() == pulsars_in(pinned).size());
   }
 }
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 SAMPLES = Path(__file__).with_name("samples")
-UNITS = sorted(SAMPLES.glob("v2/*.wu"))
-OLD_UNITS = sorted(SAMPLES.glob("v1/*.wu"))
+UNITS = sorted(SAMPLES.glob("v3/*.wu"))
+OLD_UNITS = sorted(SAMPLES.glob("v[12]/*.wu"))
 
 
 def checkpoints_of(unit):
@@ -25,7 +25,7 @@ each_start = pytest.mark.parametrize(
 )
 
 
-each_old_unit = pytest.mark.parametrize("unit", OLD_UNITS, ids=lambda unit: unit.name)
+each_old_unit = pytest.mark.parametrize("unit", OLD_UNITS, ids=lambda unit: f"{unit.parent.name}/{unit.name}")
 
 
 def require_device(spinseek, backend):

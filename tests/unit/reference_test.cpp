@@ -87,7 +87,7 @@ TEST_CASE("a listed cell's S is the tapered sum over pairs, with and without the
   }
 }
 
-TEST_CASE("a pulsar's runner ends at the pulsar, with the S that is there") {
+TEST_CASE("a pulsar's candidate ends at the pulsar, with the S that is there") {
   for (const Shape shape : testing::kShapes) {
     for (const u32 seed : {1, 2, 3}) {
       INFO("shape ", static_cast<int>(shape), ", seed ", seed);

@@ -30,25 +30,57 @@ Timing time_task(LocalRun& local, const WorkUnit& unit) {
           backend.variant(),     backend.driver()};
 }
 
-// The whole task if it fits the time, else the largest part that does. The smaller runs that find
-// out also warm the device up.
-Timing time_path(const BenchRequest& request, const DeviceChoice& choice, Observer& observer,
-                 WorkUnit (*make_unit)(const ReferenceShape&) = reference_unit) {
+// Times the whole shape if that fits the time, and else cuts it to the largest part that does. The
+// smaller runs that find out also warm the device up.
+Timing time_part(LocalRun& local, ReferenceShape& part, Seconds seconds,
+                 WorkUnit (*make_unit)(const ReferenceShape&)) {
   constexpr u64 kGrowth = 16;
-  LocalRun local(request.run, choice, observer);
   local.options().log_pacing = false;
-  const ReferenceShape whole = shape_of(request);
+  const ReferenceShape whole = part;
   const u64 all = u64{whole.templates} * whole.f1_count;
   for (u64 trials = 1;;) {
-    ReferenceShape part = whole;
     part.f1_count = std::min<u64>(trials, whole.f1_count);
     part.templates = trials / part.f1_count;
     Timing timing = time_task(local, make_unit(part));
-    const auto fit =
-        static_cast<u64>(std::min(1e6 * request.seconds / timing.microseconds(), 1e18));
+    const auto fit = static_cast<u64>(std::min(1e6 * seconds / timing.microseconds(), 1e18));
     if (trials == all || fit < 2 * trials) return timing;
     trials = fit >= all ? all : std::min({fit, kGrowth * trials, all});
   }
+}
+
+Timing time_path(const BenchRequest& request, const DeviceChoice& choice, Observer& observer,
+                 WorkUnit (*make_unit)(const ReferenceShape&) = reference_unit) {
+  LocalRun local(request.run, choice, observer);
+  ReferenceShape shape = shape_of(request);
+  return time_part(local, shape, request.seconds, make_unit);
+}
+
+// Each run leaves out one more stage, and the differences are the stages' times.
+SearchTiming time_search(const BenchRequest& request, bool isolated, const Timing& reference,
+                         LocalRun& local) {
+  constexpr Seconds kLongEnough = 3;
+  ReferenceShape shape = shape_of(request);
+  shape.photons = std::min(2 * shape.photons, 2 * ReferenceShape{}.photons);
+  shape.isolated = isolated;
+  const Timing whole =
+      time_part(local, shape, std::min(request.seconds, kLongEnough), deep_search_unit);
+
+  WorkUnit unit = deep_search_unit(shape);
+  const auto seconds = [&] { return time_task(local, unit).usage.wall; };
+  PlannedCascade& cascade = unit.method.cascade;
+  unit.followed = 0;
+  const double with_cascade = seconds();
+  cascade.stages.resize(1);
+  cascade.stages[0].threshold = SS_HIGHEST_LEVEL;
+  const double with_first_stage = seconds();
+  cascade.entry = cascade.bright;
+  const double screen = seconds();
+  return {
+      isolated ? "isolated" : "binary",
+      whole,
+      {{"screen", screen, 1e-6 * reference.microseconds() * static_cast<double>(whole.trials)},
+       {"cascade", std::max(with_cascade - screen, 0.0), std::max(with_first_stage - screen, 0.0)},
+       {"follow_up", std::max(whole.usage.wall - with_cascade, 0.0), 0}}};
 }
 
 std::vector<Timing> time_variants(BenchRequest request, const Workload& workload,
@@ -107,10 +139,15 @@ Benchmark bench(const BenchRequest& request, Observer& observer) {
   times.fused = time_path(request, choice, observer);
 
   const SearchRequest defaults;
-  times.default_band_covered = kPlainDepth.band_fraction / defaults.oversample;
+  times.default_band_covered = kPlainDepth.band_fraction / kPlainDepth.oversample;
   times.default_followed = defaults.followed;
   if (!request.skip_defaults)
     times.defaults = time_path(request, choice, observer, default_search_unit);
+  if (!request.skip_searches) {
+    LocalRun local(request.run, choice, observer);
+    for (const bool isolated : {true, false})
+      times.searches.push_back(time_search(request, isolated, times.fused, local));
+  }
 
   choice.fft = FftPath::library;
   choice.variant.clear();

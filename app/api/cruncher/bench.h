@@ -23,6 +23,7 @@ struct BenchRequest {
   std::string variant = "auto";   // of a GPU's fused transform
   bool survey_card = false;       // also time each variant, and test the device
   bool skip_defaults = false;
+  bool skip_searches = false;
   bool all_gpus = false;
   RunOptions run;
 
@@ -43,6 +44,21 @@ struct Timing {
   double cpu_fraction() const { return usage.cpu / usage.wall; }
 };
 
+// A whole deep search, and the seconds that each of its stages takes.
+struct SearchTiming {
+  std::string kind;
+  Timing whole;
+
+  struct Stage {
+    std::string name;
+    double seconds = 0;
+    double floor_seconds = 0;
+  };
+  // The screen's floor is the reference task's time for as many trials, and the cascade's is its
+  // first stage alone. The follow-up's is 0, since the device could work meanwhile.
+  std::vector<Stage> stages;
+};
+
 struct Benchmark {
   u64 task_trials = 0;
   u64 pairs = 0;
@@ -53,6 +69,8 @@ struct Benchmark {
   std::optional<Timing> defaults;
   double default_band_covered = 0;
   u32 default_followed = 0;
+
+  std::vector<SearchTiming> searches;
 
   // Only if the card was surveyed.
   std::vector<Timing> variants;

@@ -19,8 +19,10 @@
 #define SS_GROUP_ID ((u32)get_group_id(0))
 #define SS_BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
 #define SS_FLOAT2(x, y) ((float2)(x, y))
+#define SS_UINT4(x, y, z, w) ((uint4)(x, y, z, w))
 #define SS_ATOMIC_ADD atomic_add
 #define SS_ATOMIC_MAX atomic_max
+#define SS_LOWEST_BIT(word) (31U - clz((word) & (0U - (word))))
 #define SS_FLOAT_BITS as_int
 #define SS_BITS_FLOAT as_float
 #define SS_ROUND convert_int_rte
@@ -103,9 +105,11 @@ SS_DEVICE float2 unit_phasor(Turns phase) {
 #define SS_GROUP_ID blockIdx.x
 #define SS_BARRIER __syncthreads
 #define SS_FLOAT2 make_float2
+#define SS_UINT4 make_uint4
 #define SS_FACTOR make_float2
 #define SS_ATOMIC_ADD atomicAdd
 #define SS_ATOMIC_MAX atomicMax
+#define SS_LOWEST_BIT(word) ((u32)__ffs((int)(word)) - 1)
 #define SS_FLOAT_BITS __float_as_int
 #define SS_BITS_FLOAT __int_as_float
 #define SS_ROUND __float2int_rn
@@ -148,6 +152,17 @@ SS_DEVICE float2 unit_phasor(Turns phase) {
 SS_NAMESPACE_BEGIN
 
 SS_DEVICE Factor narrowed(float2 value) { return SS_FACTOR(value.x, value.y); }
+
+// The sum of every thread's value, for thread 0. `scratch` has a word a thread.
+SS_DEVICE i64 group_sum(i64 value, SS_LOCAL i64* scratch) {
+  scratch[SS_THREAD] = value;
+  for (u32 reach = SS_GROUP / 2; reach > 0; reach /= 2) {
+    SS_BARRIER();
+    if (SS_THREAD < reach) scratch[SS_THREAD] += scratch[SS_THREAD + reach];
+  }
+  SS_BARRIER();
+  return scratch[SS_THREAD];
+}
 
 SS_NAMESPACE_END
 

@@ -74,24 +74,29 @@ SS_KERNEL fused_rows(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL const
       find_array(first_array + (share.row >> log2_rows), log2_slices, f1_count);
   const float l1_norm = SS_BITS_FLOAT(l1_norms[array.which]);
   const float margin = template_margin(job, l1_norm);
-  const float gate = sieve_gate(job, margin);
+  const float sigma_per_unit = l1_norm / SS_MIDDLE_NORM;
+  const u32 first_cell = 2 * (array.in_trial + row_start(share, log2_rows, log2_slices));
+  SS_GLOBAL const float* gates = job->gates + section_of(job, first_cell);
   group_fft(v, exchange, log2_columns);
 
-  float largest = 0;
+  u32 reached = 0;
 #pragma unroll
-  for (u32 r = 0; r < 16; ++r) largest = fmax(largest, fmax(fabs(v[r].x), fabs(v[r].y)));
-  const float sigma_per_unit = l1_norm / SS_MIDDLE_NORM;
-  if (largest * sigma_per_unit < gate || share.spare) return;
+  for (u32 r = 0; r < 16; ++r) {
+    const float high = fmax(fabs(v[r].x), fabs(v[r].y)) * sigma_per_unit + margin;
+    reached |= high < gates[r * (SS_SECTIONS / 16)] ? 0 : 1U << r;
+  }
+  if (reached == 0 || share.spare) return;
 
     // The values go through local memory, so that the rare path can be a loop.
 #pragma unroll
   for (u32 r = 0; r < 16; ++r) *own_place(exchange, r) = v[r];
-  const u32 first_m = array.in_trial + ((share.row & ((1U << log2_rows) - 1)) << log2_slices);
-  for (u32 i = 0; i < 32; ++i) {
-    const float2 z = *own_place(exchange, i / 2) * sigma_per_unit;
-    const float s = i % 2 == 0 ? z.x : z.y;
-    const u32 m = first_m + ((share.position + i / 2 * share.step) << (log2_slices + log2_rows));
-    if (fabs(s) >= gate) sieve(job, tally, array.which, array.f1, 2 * m + i % 2, s, margin);
+  for (; reached != 0; reached &= reached - 1) {
+    const u32 r = SS_LOWEST_BIT(reached);
+    const float2 z = *own_place(exchange, r) * sigma_per_unit;
+    SS_ROLLED for (u32 i = 0; i < 2; ++i) {
+      sieve(job, tally, array.which, array.f1, first_cell + (r << (job->log2_cells - 4)) + i,
+            i == 0 ? z.x : z.y, margin);
+    }
   }
 }
 

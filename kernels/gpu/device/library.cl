@@ -52,10 +52,10 @@ SS_KERNEL scatter_pairs(SS_GLOBAL const struct ScreenSettings* job,
 SS_KERNEL scan_cells(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL const float4* cells,
                      u32 f1_count, u32 first_trial, SS_GLOBAL struct Tally* tally) {
   const float4 four = cells[SS_ITEM];
-  const float gate = sieve_gate(job, job->margin);
+  const u32 first_cell = (4 * SS_ITEM) & ((1U << job->log2_cells) - 1);
+  const float gate = job->gates[section_of(job, first_cell)] - job->margin;
   if (fmax(fmax(fabs(four.x), fabs(four.y)), fmax(fabs(four.z), fabs(four.w))) < gate) return;
   const u32 trial = first_trial + (SS_ITEM >> (job->log2_cells - 2));
-  const u32 first_cell = (4 * SS_ITEM) & ((1U << job->log2_cells) - 1);
   for (u32 i = 0; i < 4; ++i) {
     const float s = i < 2 ? (i == 0 ? four.x : four.y) : (i == 2 ? four.z : four.w);
     if (fabs(s) >= gate) {

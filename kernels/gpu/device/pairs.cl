@@ -64,8 +64,10 @@ SS_DEVICE struct Pair load_pair(SS_GLOBAL const struct ScreenSettings* job,
   SS_GLOBAL const struct PhotonPhases* own = phases + place.which * job->photons;
   const struct PhotonPhases earlier = own[index.earlier];
   const struct PhotonPhases later = own[index.later];
+  const struct PairTerms whole =
+      job->tapered != 0 ? terms[place.pair] : untapered(earlier.weight, later.weight);
   return make_pair(earlier, later,
-                   job->tapered != 0 ? terms[place.pair] : untapered(earlier.weight, later.weight),
+                   tap_terms(whole, earlier.lag, later.lag, job->log2_cells, job->taps, place.pair),
                    job->log2_cells);
 }
 

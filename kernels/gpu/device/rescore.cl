@@ -6,17 +6,6 @@
 
 SS_NAMESPACE_BEGIN
 
-// The sum of every thread's value, for thread 0. `scratch` has a word a thread.
-SS_DEVICE i64 group_sum(i64 value, SS_LOCAL i64* scratch) {
-  scratch[SS_THREAD] = value;
-  for (u32 reach = SS_GROUP / 2; reach > 0; reach /= 2) {
-    SS_BARRIER();
-    if (SS_THREAD < reach) scratch[SS_THREAD] += scratch[SS_THREAD + reach];
-  }
-  SS_BARRIER();
-  return scratch[SS_THREAD];
-}
-
 // A thread owns a photon of a cell. Each cell has its own entry in `templates`.
 SS_KERNEL phase_cells(SS_GLOBAL const struct Photon* photons, u32 photon_count,
                       SS_GLOBAL const struct Template* templates, struct Grid grid, u32 log2_cells,
@@ -33,7 +22,7 @@ SS_KERNEL phase_cells(SS_GLOBAL const struct Photon* photons, u32 photon_count,
 
 // A group owns one of the `parts` into which a cell's pairs are dealt. The host adds the parts.
 SS_KERNEL score_cells(SS_GLOBAL const struct PairIndex* indices,
-                      SS_GLOBAL const struct PairTerms* terms, u32 tapered, u32 pairs,
+                      SS_GLOBAL const struct PairTerms* terms, u32 tapered, u32 taps, u32 pairs,
                       SS_GLOBAL const struct CellPhases* phases, u32 photon_count, u32 log2_cells,
                       SS_GLOBAL const struct CellAddress* cells, u32 first_cell, u32 parts,
                       SS_GLOBAL struct Score* scores) {
@@ -47,9 +36,11 @@ SS_KERNEL score_cells(SS_GLOBAL const struct PairIndex* indices,
     const struct PairIndex index = indices[p];
     const struct CellPhases earlier = phases[index.earlier];
     const struct CellPhases later = phases[index.later];
-    const struct Score term = pair_score(
-        earlier, later, tapered != 0 ? terms[p] : untapered(earlier.weight, later.weight), offset,
-        log2_cells);
+    const struct PairTerms whole =
+        tapered != 0 ? terms[p] : untapered(earlier.weight, later.weight);
+    const struct Score term =
+        pair_score(earlier, later, tap_terms(whole, earlier.lag, later.lag, log2_cells, taps, p),
+                   offset, log2_cells);
     sum.binned += term.binned;
     sum.unbinned += term.unbinned;
   }

@@ -9,11 +9,8 @@ SS_DEVICE float template_margin(SS_GLOBAL const struct ScreenSettings* job, floa
   return job->margin + job->margin_per_norm * l1_norm;
 }
 
-// Only cells whose |S| is at least this can survive, enter the cascade, or break the peak limit.
-SS_DEVICE float sieve_gate(SS_GLOBAL const struct ScreenSettings* job, float margin) {
-  const float per_level = 1.0f / SS_LEVELS_PER_SIGMA;
-  return fmin((float)(min(job->floor, job->entry) - 2) * per_level - margin,
-              (float)job->peak_limit * per_level);
+SS_DEVICE u32 section_of(SS_GLOBAL const struct ScreenSettings* job, u32 cell) {
+  return cell >> (job->log2_cells - SS_LOG2_SECTIONS);
 }
 
 // The template and the spin-down count from the sub-batch's first.
@@ -24,8 +21,10 @@ SS_DEVICE void sieve(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL struc
   if (cell < job->first_cell || cell >= job->end_cell) return;
 
   struct Survivor survivor;
-  survivor.low = SS_ROUND_DOWN((s - margin) * SS_LEVELS_PER_SIGMA);
-  survivor.high = SS_ROUND_UP((s + margin) * SS_LEVELS_PER_SIGMA);
+  const float levels = (float)cell_gain(cell, job->log2_cells, job->taps) *
+                       ((float)SS_LEVELS_PER_SIGMA / SS_UNIT_GAIN);
+  survivor.low = SS_ROUND_DOWN((s - margin) * levels);
+  survivor.high = SS_ROUND_UP((s + margin) * levels);
   if (survivor.high < min(job->floor, job->entry)) return;
   survivor.address.template_index = job->first_template + sub_batch_template;
   survivor.address.f1_index = job->first_f1 + sub_batch_f1;
@@ -33,8 +32,13 @@ SS_DEVICE void sieve(SS_GLOBAL const struct ScreenSettings* job, SS_GLOBAL struc
   SS_GLOBAL Level* threshold = &tally->thresholds[cell >> job->log2_bucket_cells];
   const Level standing = peek(threshold);
   if (survivor.high >= job->entry && max(standing, survivor.low) < job->bright) {
-    const u32 place = SS_ATOMIC_ADD(&tally->candidates[0], 1U);
-    if (place < job->entry_room) entered_cells(tally)[place] = survivor.address;
+    const u32 slot = survivor.address.template_index % job->entry_slots;
+    const u32 place = SS_ATOMIC_ADD(slot_count(tally, slot, 0), 1U);
+    if (place < job->entry_room) {
+      entered_cells(job, tally)[slot * job->entry_room + place] = survivor.address;
+    } else {
+      tally->crowded = 1;
+    }
   }
   if (survivor.high < standing) return;
   if (survivor.low > standing && survivor.high < SS_ATOMIC_MAX(threshold, survivor.low)) return;

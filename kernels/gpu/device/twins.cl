@@ -39,15 +39,11 @@ SS_DEVICE half2 twin_sums(u32 word) {
 }
 
 // Never false if a part's size is at least the gate. A sign bit says that one is under it.
-SS_DEVICE bool may_reach(const Complex* v, float gate) {
-  const half scale = (half)(1.01f / clamp(gate, 0x1p-8f, 0x1p14f));
-  uint2 signs = (uint2)(0x80008000U);
-#pragma unroll
-  for (u32 r = 0; r < 16; ++r) {
-    const Complex scaled = v[r] * scale;
-    signs &= words_of(scaled * scaled - (half)1.0f);
-  }
-  return gate < 0x1p-8f || (signs.x & signs.y) != 0x80008000U;
+SS_DEVICE bool may_reach(Complex value, float gate) {
+  const half2 least = (half2)((half)fmin(gate * 0.999f - 0x1p-20f, 0x1p15f));
+  const uint2 sizes = words_of(value) & 0x7fff7fffU;
+  return (bits_of(halves_of(sizes.x) - least) & bits_of(halves_of(sizes.y) - least) &
+          0x80008000U) != 0x80008000U;
 }
 
 // Pass 1, as in fused_columns, but with both twins' sums packed into 16 bits each.
@@ -99,7 +95,6 @@ SS_KERNEL twin_rows(__global const struct ScreenSettings* job, __global const Co
                     u32 first_array, u32 arrays, __global struct Tally* tally) {
   __local Complex exchange[SS_GROUP_POINTS];
   const struct RowShare share = find_row(log2_columns, arrays << log2_rows);
-  const u32 row = share.row & ((1U << log2_rows) - 1);
 
   Complex v[16];
   middle += (share.row << log2_columns) + share.position;
@@ -111,22 +106,32 @@ SS_KERNEL twin_rows(__global const struct ScreenSettings* job, __global const Co
   const float l1_norm = as_float(l1_norms[array.which]);
   const float sigma_per_unit = l1_norm / SS_MIDDLE_NORM;
   const float margin = template_margin(job, l1_norm);
-  const float gate = sieve_gate(job, margin);
+  const u32 first_cell = 2 * (2 * array.in_trial + row_start(share, log2_rows, log2_slices));
+  __global const float* gates = job->gates + section_of(job, first_cell);
   group_fft(v, exchange, log2_columns);
-  if (!may_reach(v, gate / sigma_per_unit) || share.spare) return;
+
+  const float units_per_sigma = 1 / sigma_per_unit;
+  u32 reached = 0;
+#pragma unroll
+  for (u32 r = 0; r < 16; ++r) {
+    const float gate = (gates[r * (SS_SECTIONS / 16)] - margin) * units_per_sigma;
+    reached |= may_reach(v[r], gate) ? 1U << r : 0;
+  }
+  if (reached == 0 || share.spare) return;
 
 #pragma unroll
   for (u32 r = 0; r < 16; ++r) *own_place(exchange, r) = v[r];
-  const u32 first_m = 2 * array.in_trial + (row << log2_slices);
-  for (u32 r = 0; r < 16; ++r) {
+  for (; reached != 0; reached &= reached - 1) {
+    const u32 r = SS_LOWEST_BIT(reached);
     const Complex value = *own_place(exchange, r);
     const float4 z =
         (float4)((float)value.x, (float)value.z, (float)value.y, (float)value.w) * sigma_per_unit;
-    if (!any(fabs(z) >= gate)) continue;
-    const u32 m = first_m + ((share.position + r * share.step) << (log2_slices + log2_rows));
-    for (u32 i = 0; i < 4; ++i) {
+    const float gate = gates[r * (SS_SECTIONS / 16)] - margin;
+    SS_ROLLED for (u32 i = 0; i < 4; ++i) {
       const float s = i < 2 ? (i == 0 ? z.x : z.y) : (i == 2 ? z.z : z.w);
-      if (fabs(s) >= gate) sieve(job, tally, array.which, array.f1, 2 * m + i, s, margin);
+      if (fabs(s) < gate) continue;
+      sieve(job, tally, array.which, array.f1, first_cell + (r << (job->log2_cells - 4)) + i, s,
+            margin);
     }
   }
 }

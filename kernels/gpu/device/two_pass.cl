@@ -118,4 +118,9 @@ SS_DEVICE struct RowShare find_row(u32 log2_columns, u32 all_rows) {
   return share;
 }
 
+// Returns the m of a thread's first value, in slice 0. Each next one is a sixteenth further on.
+SS_DEVICE u32 row_start(struct RowShare share, u32 log2_rows, u32 log2_slices) {
+  return ((share.row & ((1U << log2_rows) - 1)) + (share.position << log2_rows)) << log2_slices;
+}
+
 SS_NAMESPACE_END

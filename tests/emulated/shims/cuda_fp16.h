@@ -25,6 +25,7 @@ inline __half2 __floats2half2_rn(float x, float y) {
 }
 inline __half2 __float22half2_rn(float2 value) { return __floats2half2_rn(value.x, value.y); }
 inline __half2 __float2half2_rn(float value) { return __floats2half2_rn(value, value); }
+inline __half2 __halves2half2(__half low, __half high) { return {low, high}; }
 inline __half2 __half2half2(__half value) { return {value, value}; }
 inline __half __low2half(__half2 value) { return value.x; }
 inline __half __high2half(__half2 value) { return value.y; }
