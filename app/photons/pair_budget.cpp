@@ -60,7 +60,13 @@ std::uint64_t lowest_kept_rank(const PhotonList& list, double window_seconds,
   std::size_t fitting = 1;
   std::iter_swap(ranks.begin(), std::max_element(ranks.begin(), ranks.end()));
   std::vector<Entry> trial;
-  while (fitting + 1 < too_many.size()) {
+  // In a long list, a thousandth more of the photons would gain nothing.
+  const auto is_close = [&] {
+    constexpr std::size_t kLongList = 20000;
+    const bool is_rough = fitting > kLongList && too_many.size() <= max_photons;
+    return too_many.size() - fitting <= (is_rough ? fitting / 1000 : 1);
+  };
+  while (!is_close()) {
     const std::size_t size = (fitting + too_many.size()) / 2;
     std::nth_element(ranks.begin() + fitting, ranks.begin() + size - 1,
                      ranks.begin() + too_many.size(), std::greater());

@@ -18,23 +18,7 @@ constexpr double kLongestShareOfSpan = 0.25;
 
 }  // namespace
 
-StagePhotonCuts::StagePhotonCuts(std::span<const Photon> photons) {
-  for (const Photon& photon : photons) weights_.push_back(photon.weight);
-  std::ranges::sort(weights_, std::greater());
-  double sum = 0;
-  for (const u32 weight : weights_) squares_.push_back(sum += std::pow(weight, 2));
-}
-
-StagePhotonCuts::Cut StagePhotonCuts::with_share(double share) const {
-  const std::size_t last =
-      std::ranges::lower_bound(squares_, share * squares_.back()) - squares_.begin();
-  u32 least = weights_[std::clamp<std::size_t>(last, 1, weights_.size() - 1)];
-  if (weights_.size() > kMaxStagePhotons) least = std::max(least, weights_[kMaxStagePhotons] + 1);
-  const auto taken = std::ranges::upper_bound(weights_, least, std::greater()) - weights_.begin();
-  return {least, static_cast<double>(taken)};
-}
-
-CascadeDesign plan_cascade(const SearchRequest& request, const StagePhotonCuts& photons,
+CascadeDesign plan_cascade(const SearchRequest& request, const PhotonSweeps& photons,
                            double span_seconds, const Depth& depth, const PairSums& sums,
                            double cells) {
   CascadeDesign cascade;
@@ -47,7 +31,7 @@ CascadeDesign plan_cascade(const SearchRequest& request, const StagePhotonCuts& 
   restless.f2 = request.f2_to_free().times(kTypicalShareOfF2);
   double going_on = chance_above(normal_sigmas(depth.cascade, sums.skewness));
   cascade.entry_share = going_on;
-  const StagePhotonCuts::Cut cut = photons.with_share(kStagePhotonShare);
+  const PhotonSweeps::Cut cut = photons.heaviest(kStagePhotonShare);
   if (cut.photons < 2) return cascade;
   const StageSchedule schedule{depth.window, depth.comb, depth.cascade};
   for (const double growth : kStageGrowths) {

@@ -11,7 +11,6 @@ namespace {
 // The high peaks of noise are about this much narrower than a unit of the metric.
 constexpr double kTrialsPerUnitLength = 3;
 constexpr double kCellsClimbed = 4;
-constexpr u32 kCoherentPairs = 2048;
 
 // The follow-up tries 1, 2, 1/2 and 1/3 times a signal's frequency, and any searched harmonic.
 std::size_t spins_tried(const SearchInfo& search) {
@@ -32,7 +31,7 @@ double boxes_with_sidebands(const SearchInfo& search) {
 
 }  // namespace
 
-double log_coherent_trials(std::span<const Photon> photons, const SearchInfo& search) {
+double log_coherent_trials(const PhotonSweeps& photons, const SearchInfo& search) {
   const Box& box = search.box;
   const double harmonic = *std::max_element(search.harmonics.begin(), search.harmonics.end());
   std::vector<double> lengths;
@@ -48,9 +47,7 @@ double log_coherent_trials(std::span<const Photon> photons, const SearchInfo& se
     lengths[kF1] = kTrialsPerUnitLength * hull(box[kF1], box[kF1].times(harmonic)).width();
   }
   // N = √det(1 + L g L), for the metric g and lengths L. The 1 counts a narrow range as one trial.
-  Matrix metric =
-      bounding_metric(box, PairSample(photons, coherent_window(photons), kCoherentPairs))
-          .scaled(lengths);
+  Matrix metric = bounding_metric(box, photons.coherent_sample()).scaled(lengths);
   metric.add_to_diagonal(1);
   const Matrix root = reverse_cholesky(metric);
   double log_trials = std::log(search.harmonics.size() * spins_tried(search)) +

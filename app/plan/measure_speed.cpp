@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
+
+#include "base/clock.h"
 
 namespace spinseek {
 namespace {
@@ -89,6 +92,25 @@ DeviceSpeed measure_speed(Backend& backend, const Plan& plan, double seconds) {
     *part *= screening;
   speed.rescored_pair *= screening;
   return speed;
+}
+
+DeviceSpeed SpeedGauge::speed_of(Backend& backend, const Plan& plan, double seconds) {
+  const TaskShape shape = plan.layout().shape;
+  if (timed_.empty() || seconds_left_ > 0) {
+    const Seconds start = system_clock().now();
+    timed_.emplace_back(shape, measure_speed(backend, plan, seconds));
+    seconds_left_ -= system_clock().now() - start;
+    return timed_.back().second;
+  }
+  const auto unlikeness = [&](const auto& timed) {
+    return std::hypot(static_cast<double>(timed.first.log2_cells) - shape.log2_cells,
+                      std::log2(timed.first.pairs / shape.pairs));
+  };
+  return std::ranges::min(timed_, {}, unlikeness).second;
+}
+
+DeviceSpeed SpeedGauge::guess(const Backend& backend) const {
+  return timed_.empty() ? model_for(backend) : timed_.back().second;
 }
 
 }  // namespace spinseek

@@ -15,61 +15,89 @@ constexpr u32 kMetricPairs = 2048;
 // A cruncher looks at so many to find those that pass the cut. Beyond it, faint photons go first.
 constexpr u64 kMostPairsLookedAt = 1 << 27;
 
-// The least weight that leaves no more than so many pairs, unless the heaviest are all equal; or 0
-// if there are no pairs.
-u32 pair_cut(const Workload& blank, u64 most) {
-  const std::vector<Photon>& photons = blank.photons;
-  const Taper taper(blank.window, blank.comb);
-  std::vector<u32> weights;
-  u32 least = 1;
-  const auto raise = [&] {
+struct WeighedPair {
+  u32 earlier;
+  u32 later;
+  u32 weight;
+};
+
+// The pairs that pass the cut, or one in `stride` of them.
+struct HeaviestPairs {
+  std::vector<WeighedPair> pairs;
+  u64 stride = 1;
+  u32 least_weight = 1;
+
+  // Keeps no more than so many, unless the heaviest are all equal.
+  void cut_to(std::size_t most) {
+    if (pairs.size() <= most) return;
+    std::vector<u32> weights(pairs.size());
+    std::ranges::transform(pairs, weights.begin(), &WeighedPair::weight);
     const auto first_cut = weights.begin() + static_cast<std::ptrdiff_t>(most);
     std::ranges::nth_element(weights, first_cut, std::greater());
-    least = *first_cut;
-    weights.resize(most + 1);
-  };
+    least_weight = std::min(*first_cut + 1, std::ranges::max(weights));
+    std::erase_if(pairs, [&](const WeighedPair& pair) { return pair.weight < least_weight; });
+  }
+};
+
+// Where there are very many pairs to look at, a sample sets the cut. It then aims three standard
+// deviations under the most that may pass.
+HeaviestPairs heaviest_pairs(const Workload& blank, u64 most) {
+  constexpr u64 kQuickLook = 1 << 21;
+  constexpr u64 kLeastSample = 1 << 15;
+  constexpr u32 kGoldenFraction = 0x9e3779b9;
+  const std::vector<Photon>& photons = blank.photons;
+  const Taper taper(blank.window, blank.comb);
+  HeaviestPairs found;
+  const u64 stride = found.stride = std::max<u64>(
+      std::min(count_pairs(photons, 2 * blank.window) / kQuickLook, most / kLeastSample), 1);
+  most /= stride;
+  if (stride > 1) most -= static_cast<u64>(3 * std::sqrt(most));
+  std::size_t room = 2 * most;
   sweep_pairs(photons, 2 * blank.window, [&](std::size_t j, std::size_t end) {
-    for (std::size_t k = j + 1; k < end; ++k) {
+    const u64 offset = static_cast<u32>(j * kGoldenFraction) * stride >> 32;
+    for (std::size_t k = j + 1 + offset; k < end; k += stride) {
       const u32 full = pair_weight(photons[j].weight, photons[k].weight);
-      if (full < least) continue;
+      if (full < found.least_weight) continue;
       const u32 weight = taper.weigh(full, photons[k].arrival - photons[j].arrival);
-      if (weight >= least) weights.push_back(weight);
+      if (weight >= found.least_weight)
+        found.pairs.push_back({static_cast<u32>(j), static_cast<u32>(k), weight});
     }
-    if (weights.size() > 2 * most) raise();
+    if (found.pairs.size() <= room) return;
+    found.cut_to(most);
+    room = std::max(room, 2 * found.pairs.size());
   });
-  if (weights.size() <= most) return weights.empty() ? 0 : least;
-  raise();
-  return std::min(least + 1, std::ranges::max(weights));
+  found.cut_to(most);
+  return found;
 }
 
 // A draw of the pairs, by what each adds to a pulsar's S, and their sums.
-std::pair<PairSample, PairSums> weigh_pairs(const Workload& blank, double largest_weight) {
-  const Pairing pairing(blank);
-  const auto share = [&](std::size_t p) {
-    const auto [j, k] = pairing.indices()[p];
-    return static_cast<double>(blank.photons[j].weight) * blank.photons[k].weight *
-           pairing.terms()[p].weight;
+std::pair<PairSample, PairSums> weigh_pairs(const Workload& blank, const HeaviestPairs& heaviest,
+                                            double largest_weight) {
+  const std::vector<Photon>& photons = blank.photons;
+  const auto stride = static_cast<double>(heaviest.stride);
+  const auto share = [&](const WeighedPair& pair) {
+    return stride * photons[pair.earlier].weight * photons[pair.later].weight * pair.weight;
   };
   double signal = 0;
+  double noise = 0;
   double squared_lags = 0;
-  for (std::size_t p = 0; p < pairing.pairs(); ++p) {
-    const auto [j, k] = pairing.indices()[p];
-    signal += share(p);
-    squared_lags +=
-        share(p) * std::pow(to_seconds(blank.photons[k].arrival - blank.photons[j].arrival), 2);
+  for (const WeighedPair& pair : heaviest.pairs) {
+    const double lag = to_seconds(photons[pair.later].arrival - photons[pair.earlier].arrival);
+    signal += share(pair);
+    noise += stride * pair.weight * pair.weight;
+    squared_lags += share(pair) * lag * lag;
   }
   std::vector<std::array<Photon, 2>> drawn;
   double passed = 0;
-  for (std::size_t p = 0; p < pairing.pairs(); ++p) {
-    passed += share(p);
-    const auto [j, k] = pairing.indices()[p];
+  for (const WeighedPair& pair : heaviest.pairs) {
+    passed += share(pair);
     while ((static_cast<double>(drawn.size()) + 0.5) * signal < passed * kMetricPairs) {
-      drawn.push_back({blank.photons[j], blank.photons[k]});
+      drawn.push_back({photons[pair.earlier], photons[pair.later]});
     }
   }
   const double unit = largest_weight / SS_MAX_WEIGHT;
-  PairSums sums{static_cast<double>(pairing.pairs()),
-                unit * unit * signal * pairing.sigma_per_weight() / std::sqrt(2)};
+  PairSums sums{stride * static_cast<double>(heaviest.pairs.size()),
+                unit * unit * signal / std::sqrt(noise)};
   // In a burst, all the pairs that pass the cut may have no lag.
   constexpr double kLeastWidth = 1e-6;
   sums.width =
@@ -90,11 +118,14 @@ PairChoice choose_pairs(const SearchPhotons& source, const SearchRequest& reques
   PhotonSplit split = source.split(2 * depth.window, request.max_photons, looked_at);
   Workload blank = lag_axis(request, depth);
   blank.photons = std::move(split.screened);
-  blank.least_pair_weight = pair_cut(blank, most_kept_pairs(depth));
-  if (blank.least_pair_weight == 0) {
+  const HeaviestPairs pairs = heaviest_pairs(blank, most_kept_pairs(depth));
+  if (pairs.pairs.empty()) {
     throw InputError("`window`: no two photons lie within half of {} s of each other",
                      depth.window);
   }
+  blank.least_pair_weight = pairs.least_weight;
+  const double largest_weight = source.search().summary.largest_weight;
+  auto [sample, sums] = weigh_pairs(blank, pairs, largest_weight);
 
   const u32 heaviest = std::ranges::max(blank.photons, {}, &Photon::weight).weight;
   const auto unpaired =
@@ -106,9 +137,7 @@ PairChoice choose_pairs(const SearchPhotons& source, const SearchRequest& reques
              std::back_inserter(faint), arrives_earlier);
   blank.photons.erase(unpaired, blank.photons.end());
 
-  const double largest_weight = source.search().summary.largest_weight;
-  auto [sample, sums] = weigh_pairs(blank, largest_weight);
-  const PairSums plain = untapered_sums(source.photons(), blank.window, largest_weight);
+  const PairSums plain = source.sweeps().untapered_sums(depth.window);
   sums.skewness = tapered_skewness(plain.skewness, sums.width, depth.comb);
   sums.kept = std::min(sums.strength / (plain.strength * std::sqrt(depth.comb)), 1.0);
   blank.taps = depth.taps;
@@ -135,29 +164,6 @@ Workload lag_axis(const SearchRequest& request, const Depth& depth) {
   Workload blank;
   blank.set_lag_axis(depth.window, depth.oversample, depth.comb, request.box[kFb].middle());
   return blank;
-}
-
-// The skewness comes from the triples of photons that all pair with each other.
-PairSums untapered_sums(std::span<const Photon> photons, Ticks window, double largest_weight) {
-  std::vector<double> squares{0};
-  std::vector<double> fourths{0};
-  for (const Photon& photon : photons) {
-    const double square = std::pow(photon.weight * largest_weight / SS_MAX_WEIGHT, 2);
-    squares.push_back(squares.back() + square);
-    fourths.push_back(fourths.back() + square * square);
-  }
-  double count = 0;
-  double pairs = 0;
-  double triples = 0;
-  sweep_pairs(photons, window, [&](std::size_t j, std::size_t end) {
-    const double own = squares[j + 1] - squares[j];
-    const double partners = squares[end] - squares[j + 1];
-    count += static_cast<double>(end - j - 1);
-    pairs += own * partners;
-    triples += own * (partners * partners - (fourths[end] - fourths[j + 1])) / 2;
-  });
-  return {count, std::sqrt(pairs),
-          pairs > 0 ? std::max(12 * triples / std::pow(2 * pairs, 1.5), 1e-3) : 1};
 }
 
 // Each axis of a bell-shaped taper gives 0.83 of the root of its width, where a box gives 0.75.

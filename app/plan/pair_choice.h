@@ -7,17 +7,6 @@
 
 namespace spinseek {
 
-// Sums over the pairs, in weights of at most 1, from which a pulsar's S and the noise follow.
-struct PairSums {
-  double count = 0;
-  // A pulsar with amplitude a in a harmonic has S = sqrt(2) a² strength.
-  double strength = 0;
-  double skewness = 0;  // of S in noise
-  // The window without a taper that has the same rms lag, over the window.
-  double width = 1;
-  double kept = 1;  // the part of a pulsar's S that the cuts leave
-};
-
 struct PairChoice {
   Workload blank;  // with its photons, window, taper, comb and frequency step
   std::vector<Photon> faint;
@@ -38,9 +27,6 @@ double most_pairs_in_window(const Depth& depth, double lowest_hertz);
 
 // A workload with only its window, comb and frequency step.
 Workload lag_axis(const SearchRequest& request, const Depth& depth);
-
-// Of all the pairs within half of this window. `largest_weight` is what SS_MAX_WEIGHT stands for.
-PairSums untapered_sums(std::span<const Photon> photons, Ticks window, double largest_weight);
 
 // The skewness with a taper, from that without.
 double tapered_skewness(double untapered, double width, double comb_width);

@@ -8,9 +8,7 @@ namespace spinseek {
 namespace {
 
 constexpr double kBinsPerOctave = 6;
-constexpr double kRungsPerOctave = 8;
 constexpr int kRings = 48;
-constexpr u32 kSampledPairs = 384;
 
 double value_of(std::size_t bin) { return std::exp2(-static_cast<double>(bin) / kBinsPerOctave); }
 
@@ -18,22 +16,15 @@ std::size_t bin_of(double value) {
   return static_cast<std::size_t>(std::lround(-kBinsPerOctave * std::log2(std::max(value, 1e-30))));
 }
 
-i32 stretched(i32 from, i32 to, double stretch) {
-  return static_cast<i32>(std::lround(from + stretch * (static_cast<double>(to) - from)));
-}
-
 }  // namespace
 
 PairModel::PairModel(const SearchPhotons& source, std::size_t max_photons, double lowest_hertz)
-    : photons_(max_photons < source.photons().size()
-                   ? source.split(source.span_seconds(), max_photons, UINT64_MAX).screened
-                   : source.photons()),
-      largest_weight_(source.search().summary.largest_weight),
-      lowest_hertz_(lowest_hertz) {
+    : sweeps_(source.sweeps(max_photons)), lowest_hertz_(lowest_hertz) {
+  const std::vector<Photon>& photons = sweeps_.photons();
   std::array<double, kBins> single{};
-  for (const Photon& photon : photons_) {
+  for (const Photon& photon : photons) {
     const std::size_t bin = bin_of(static_cast<double>(photon.weight) / SS_MAX_WEIGHT);
-    if (bin < kBins) single[bin] += 1 / static_cast<double>(photons_.size());
+    if (bin < kBins) single[bin] += 1 / static_cast<double>(photons.size());
   }
   double mean_fourth_power = 0;
   for (std::size_t a = 0; a < kBins; ++a) {
@@ -44,20 +35,9 @@ PairModel::PairModel(const SearchPhotons& source, std::size_t max_photons, doubl
   if (mean_fourth_power > 0) heavy_share_ = std::pow(mean_squared_product_, 2) / mean_fourth_power;
 }
 
-PairModel::NearestRung PairModel::rung_near(double window_seconds) const {
-  const long number = std::lround(kRungsPerOctave * std::log2(window_seconds));
-  const double own = std::exp2(static_cast<double>(number) / kRungsPerOctave);
-  return {rungs_[number], to_ticks(own), window_seconds / own};
-}
-
 PairSums PairModel::sums(const Depth& depth) const {
-  const auto [rung, window, stretch] = rung_near(depth.window);
-  if (!rung.sums) rung.sums = untapered_sums(photons_, window, largest_weight_);
-  PairSums plain = *rung.sums;
+  PairSums plain = sweeps_.untapered_sums(depth.window);
   if (plain.strength == 0) return {};
-  plain.count *= stretch;
-  plain.strength *= std::sqrt(stretch);
-  plain.skewness *= std::sqrt(stretch);
   const double thinned =
       std::min(most_pairs_in_window(depth, lowest_hertz_) / (2 * plain.count * heavy_share_), 1.0);
   plain.count *= thinned;
@@ -103,23 +83,18 @@ PairSums PairModel::sums(const Depth& depth) const {
 }
 
 PairSample PairModel::sample(const Workload& lag_axis, const PairSums& sums) const {
-  const auto [rung, window, stretch] = rung_near(sums.width * to_seconds(lag_axis.window));
-  if (!rung.sample) rung.sample.emplace(photons_, window, kSampledPairs);
-  std::vector<std::array<Photon, 2>> pairs = rung.sample->pairs();
+  PairSample plain = sweeps_.sample(sums.width * to_seconds(lag_axis.window));
+  if (lag_axis.comb.spacing == 0) return plain;
+  const double period = 1 / to_hertz(lag_axis.comb.spacing);
   const double width = sums.width * lag_axis.comb.width * 0x1p-32;
+  std::vector<std::array<Photon, 2>> pairs = plain.pairs();
   double evenly = 0;
   for (auto& [earlier, later] : pairs) {
-    double lag = stretch * to_seconds(later.arrival - earlier.arrival);
-    if (lag_axis.comb.spacing != 0) {
-      const double period = 1 / to_hertz(lag_axis.comb.spacing);
-      evenly = std::fmod(evenly + std::numbers::sqrt2, 1);
-      lag = (std::round(lag / period) + width * (evenly - 0.5)) * period;
-    }
-    later.arrival = earlier.arrival + to_ticks(lag);
-    later.east = stretched(earlier.east, later.east, stretch);
-    later.north = stretched(earlier.north, later.north, stretch);
+    evenly = std::fmod(evenly + std::numbers::sqrt2, 1);
+    const double orbits = std::round(to_seconds(later.arrival - earlier.arrival) / period);
+    later.arrival = earlier.arrival + to_ticks((orbits + width * (evenly - 0.5)) * period);
   }
-  return {std::move(pairs), stretch * rung.sample->squared_weight()};
+  return {std::move(pairs), plain.squared_weight()};
 }
 
 }  // namespace spinseek

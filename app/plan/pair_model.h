@@ -3,9 +3,6 @@
 #pragma once
 
 #include <array>
-#include <map>
-#include <optional>
-#include <vector>
 
 #include "app/plan/pair_choice.h"
 
@@ -25,21 +22,7 @@ class PairModel {
   // Weights fall by a fixed ratio from bin to bin.
   static constexpr std::size_t kBins = 96;
 
-  // A sweep of the photons is slow, so it is made only for a ladder of windows, and kept.
-  struct Rung {
-    std::optional<PairSums> sums;
-    std::optional<PairSample> sample;
-  };
-  struct NearestRung {
-    Rung& rung;
-    Ticks window;
-    double stretch;  // from its window to the one that was asked for
-  };
-  NearestRung rung_near(double window_seconds) const;
-
-  mutable std::map<long, Rung> rungs_;
-  std::vector<Photon> photons_;
-  double largest_weight_;
+  const PhotonSweeps& sweeps_;
   double lowest_hertz_;
   std::array<double, kBins> products_{};  // the share of pairs with each product of weights
   double mean_squared_product_ = 0;

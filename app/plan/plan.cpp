@@ -51,8 +51,8 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
   workload.list_length = std::clamp(kListedPerFollowed * from_list, kShortestList, kMaxListLength);
   layout_ = lay_out_bands(request, depth, space_, workload, pairs.sums.count * depth.taps,
                           request.least_units);
-  cascade_ = plan_cascade(request, StagePhotonCuts(source.photons()), source.span_seconds(), depth,
-                          pairs.sums, layout_.totals.cells);
+  cascade_ = plan_cascade(request, source.sweeps(), source.span_seconds(), depth, pairs.sums,
+                          layout_.totals.cells);
   blank_.method.cascade = cascade_;
   const u64 units = units_needed();
   if (units > request.least_units) {
@@ -80,7 +80,7 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
   search.f2 = request.f2_to_free();
   search.eccentricity = request.eccentricity_to_free();
   summary.log_coherent_trials =
-      log_coherent_trials(source.photons(), search) + std::log(request.regions);
+      log_coherent_trials(source.sweeps(), search) + std::log(request.regions);
   const Prospects prospects{
       pairs.sums,
       layout_.totals,

@@ -134,6 +134,14 @@ double SearchPhotons::span_seconds() const {
   return to_seconds(by_arrival_.back().arrival) - to_seconds(by_arrival_.front().arrival);
 }
 
+const PhotonSweeps& SearchPhotons::sweeps(std::size_t max_photons) const {
+  const std::size_t count = std::min(max_photons, by_arrival_.size());
+  if (const auto made = sweeps_.find(count); made != sweeps_.end()) return made->second;
+  std::vector<Photon> best =
+      count < by_arrival_.size() ? split(span_seconds(), count, UINT64_MAX).screened : by_arrival_;
+  return sweeps_.try_emplace(count, std::move(best), search_.summary.largest_weight).first->second;
+}
+
 PhotonSplit SearchPhotons::split(double window_seconds, std::size_t max_photons,
                                  u64 max_pairs) const {
   const BestPhotons best = keep_best(list_, window_seconds, max_pairs, max_photons);

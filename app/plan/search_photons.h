@@ -1,9 +1,11 @@
 // A source's photons in the integers of a work unit. All that needs an ephemeris ends here.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "app/photons/photon_list.h"
+#include "app/plan/photon_sweeps.h"
 #include "app/plan/request.h"
 #include "app/space/search_info.h"
 
@@ -34,6 +36,8 @@ class SearchPhotons {
 
   // Screens the heaviest photons, as far as they keep within both limits at this window.
   PhotonSplit split(double window_seconds, std::size_t max_photons, u64 max_pairs) const;
+  // Of at most so many of the heaviest photons.
+  const PhotonSweeps& sweeps(std::size_t max_photons = SIZE_MAX) const;
 
  private:
   SearchInfo search_;
@@ -41,6 +45,7 @@ class SearchPhotons {
   std::vector<Photon> as_listed_;
   std::vector<Photon> by_arrival_;
   TimeStructure structure_;
+  mutable std::map<std::size_t, PhotonSweeps> sweeps_;  // by the number of photons
 };
 
 // With only its epoch, its centre and what was known.

@@ -48,6 +48,6 @@ double higher_order_mismatch(const SearchRequest& request, double span_seconds,
 
 // Returns ln N, where N is the number of independent trials in a fully coherent search of the box.
 // The follow-up can try no more than that, whatever path it takes.
-double log_coherent_trials(std::span<const Photon> photons, const SearchInfo& search);
+double log_coherent_trials(const PhotonSweeps& photons, const SearchInfo& search);
 
 }  // namespace spinseek

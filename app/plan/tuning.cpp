@@ -48,13 +48,12 @@ Tuner::Tuner(const SearchPhotons& source, SearchRequest request, GivenDepth give
     : source_(source),
       request_(std::move(request)),
       given_(given),
-      pairs_(source, request_.max_photons, request_.lowest_signal()),
-      stage_photons_(source.photons()) {
+      pairs_(source, request_.max_photons, request_.lowest_signal()) {
   const bool may_cascade = request_.followed > 0;
   if (given_.cascade > 0.0 && !may_cascade) {
     throw InputError("`cascade`: it needs a `follow_up` of at least 1");
   }
-  if (!may_cascade || stage_photons_.with_share(1).photons < 2) given_.cascade = 0;
+  if (!may_cascade || source.sweeps().heaviest(1).photons < 2) given_.cascade = 0;
   if (given_.comb.value_or(1) < 1 && !may_comb()) {
     throw InputError("`comb`: it needs an orbit, a range of `f0`, and the cascade");
   }
@@ -64,7 +63,7 @@ Tuner::Tuner(const SearchPhotons& source, SearchRequest request, GivenDepth give
   search.box = request_.box;
   search.harmonics = request_.harmonics;
   search.summary.log_coherent_trials =
-      log_coherent_trials(source.photons(), search) + std::log(request_.regions);
+      log_coherent_trials(source.sweeps(), search) + std::log(request_.regions);
   // Well below what is significant, a deeper screen finds nothing more.
   faintest_useful_ = 0.9 * DetectionModel(source.photons(), search).significant_amplitude();
 }
@@ -161,7 +160,7 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, const DeviceSpeed& spe
     const BandTotals totals = estimate_bands(request, depth, space, axis, shape);
     depth.transform_size = u64{1} << shape.log2_cells;
     const CascadeDesign cascade =
-        plan_cascade(request, stage_photons_, source_.span_seconds(), depth, sums, totals.cells);
+        plan_cascade(request, source_.sweeps(), source_.span_seconds(), depth, sums, totals.cells);
     const bool orbits = request.box[kFb].high > 0;
     double seconds = shape.screen_seconds(speed, totals.templates, totals.trials) +
                      shape.cascade_seconds(speed, totals.trials,
@@ -357,10 +356,12 @@ Plan Tuner::plan(const Depth& depth) const {
 }
 
 Plan Tuner::fitted(Depth depth, const DeviceSpeed& speed, double seconds) const {
-  // Each try takes about a twentieth of a second, which a short search cannot spare.
+  // Each try takes about a twentieth of a second, which a short search cannot spare. What one
+  // region misses, the later ones make up for.
   const bool is_long = seconds > 20 && request_.regions == 1;
   const int most_tries = is_long ? 6 : 4;
-  const Range good_share = is_long ? Range{0.97, 1.03} : Range{0.9, 1.05};
+  const double allowed_miss = is_long ? 0.03 : request_.regions > 3 ? 0.2 : 0.075;
+  const Range good_share{1 - allowed_miss, 1 + 0.7 * allowed_miss};
   std::optional<Plan> best;
   const auto miss = [&](const Plan& plan) {
     const double over = std::log(plan.seconds(speed) / seconds);

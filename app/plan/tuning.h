@@ -89,7 +89,6 @@ class Tuner {
   SearchRequest request_;
   GivenDepth given_;
   PairModel pairs_;
-  StagePhotonCuts stage_photons_;
   double faintest_useful_ = 0;  // amplitude
 };
 

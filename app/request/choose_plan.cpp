@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
-#include "app/plan/measure_speed.h"
 #include "app/plan/region_choice.h"
 #include "app/plan/tuning.h"
 #include "base/error.h"
@@ -33,7 +32,7 @@ ChosenPlan spend_here(const PlanRequest& request, const SearchRequest& box,
   const double left_at_first = left();
   std::optional<Depth> ready;
   if (machine.is_opening && machine.is_opening()) ready = tuner.within(kH100, left_at_first);
-  DeviceSpeed speed = model_for(machine.backend());
+  DeviceSpeed speed = machine.gauge->guess(machine.backend());
   if (speed.most_log2_cells != kH100.most_log2_cells ||
       left() < left_at_first / kWorthChoosingAgain)
     ready.reset();
@@ -45,8 +44,8 @@ ChosenPlan spend_here(const PlanRequest& request, const SearchRequest& box,
     stop_if_cancelled(observer);
     depth = timing == 0 && ready ? *ready : tuner.within(speed, left());
     const double assumed = speed.cell;
-    speed = measure_speed(machine.backend(), Plan(photons, untimed, depth),
-                          std::clamp(budget / 60, kBriefTiming, 1.0));
+    speed =
+        machine.speed_of(Plan(photons, untimed, depth), std::clamp(budget / 60, kBriefTiming, 1.0));
     if (std::abs(std::log(speed.cell / assumed)) < std::log(kWorthChoosingAgain)) break;
   }
   Plan plan = tuner.fitted(depth, speed, left());
@@ -78,7 +77,7 @@ ChosenPlan choose_plan(const PlanRequest& request, SearchRequest box, const Sear
   // The machine's speed is known only once there is a plan to time, which is then cut into units.
   const auto [whole, here] = choose_depth(request, box, photons, machine, observer);
   box.unit_seconds = request.unit_time;
-  box.unit_device = here ? *here : measure_speed(machine.backend(), whole);
+  box.unit_device = here ? *here : machine.speed_of(whole);
   Depth depth = whole.depth();
   if (!request.budget) depth.transform_size = request.box.depth.transform_size.value_or(0);
   return {{photons, box, depth}, box.unit_device};
@@ -110,7 +109,7 @@ std::vector<Region> choose_regions(const PlanRequest& request, const Source& sou
   largest.put(box);
   const Tuner tuner(source.photons, box, request.box.depth);
   const Plan plan = tuner.plan(tuner.within(model, largest.share * budget));
-  const double slowness = measure_speed(machine.backend(), plan).cell / model.cell;
+  const double slowness = machine.speed_of(plan).cell / model.cell;
   return choice.within(std::max(budget - machine.seconds_spent(), budget / 2),
                        unit_seconds * slowness, slowness);
 }

@@ -3,9 +3,10 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include "app/folder/search_folder.h"
-#include "app/plan/plan.h"
+#include "app/plan/measure_speed.h"
 #include "app/request/plan_request.h"
 #include "app/request/source.h"
 #include "app/run/observer.h"
@@ -21,7 +22,11 @@ struct Machine {
   std::function<double()> spent{};
   // Whether the device is still opening, so that planning meanwhile costs no time.
   std::function<bool()> is_opening{};
+  std::shared_ptr<SpeedGauge> gauge = std::make_shared<SpeedGauge>();
 
+  DeviceSpeed speed_of(const Plan& plan, double seconds = kBriefTiming) const {
+    return gauge->speed_of(backend(), plan, seconds);
+  }
   double seconds_spent() const { return spent ? spent() : 0; }
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "app/plan/measure_speed.h"
 #include "app/report/coverage.h"
 #include "app/report/wording.h"
 #include "app/request/choose_plan.h"
@@ -34,7 +33,7 @@ struct Planner {
     double& seconds = search.seconds_here.emplace_back();
     if (runs_at_once()) return;
     const Plan alike = plan_again(search.plans.back().summary, target.request, source.photons);
-    seconds = alike.seconds(measure_speed(machine.backend(), alike));
+    seconds = alike.seconds(machine.speed_of(alike));
   }
 
   void choose(const fs::path& folder, const PlanRequest& request, const Target& target,
@@ -50,7 +49,7 @@ struct Planner {
       throw InputError("`budget`: even the quickest useful search of this box takes {:.3g} s",
                        promised);
     }
-    if (!here && !(search.regions && runs_at_once())) here = measure_speed(machine.backend(), plan);
+    if (!here && !(search.regions && runs_at_once())) here = machine.speed_of(plan);
     const bool has_default_time = !request.budget && !request.box.depth.window;
     if (has_default_time && runs_at_once() &&
         plan.seconds(here.value()) > 4 * kDefaultCoreSeconds) {
@@ -75,11 +74,15 @@ struct Planner {
     if (!folder.empty() && !matches_its_files(search.plans.back())) throw OtherSearch(folder);
   }
 
-  // On this machine, each region gets its share of what planning and the earlier regions leave of
-  // the budget, but at least half of its first share. `stored` has an entry for each region.
+  // Each region gets its share of what the earlier regions leave of the budget, but at least half
+  // of its first share. On this machine, planning counts too. `stored` has an entry for each
+  // region.
   void plan_regions(const PlanRequest& whole, const fs::path& folder,
                     const std::vector<StoredPlan>& stored) {
+    constexpr double kShareForTiming = 0.04;
+    constexpr Seconds kTimingForAPlanAlone = 1;
     const RegionsFile& regions = search.regions.value();
+    machine.gauge->allow(runs_at_once() ? kShareForTiming * regions.budget : kTimingForAPlanAlone);
     double shares = 0;
     for (std::size_t i = 0; i < stored.size(); ++i) {
       if (!stored[i].summary) shares += regions.regions[i].share;
@@ -97,13 +100,11 @@ struct Planner {
       }
       const double share = regions.regions[i].share;
       const double start = machine.seconds_spent();
-      Machine clock{machine.backend};
-      request.budget = share * regions.budget;
-      if (runs_at_once() && !whole.budget_model()) {
-        const double left = unplanned_seconds - start - promised;
-        request.budget = share * std::max(left / std::max(shares, share), regions.budget / 2);
+      Machine clock{.backend = machine.backend, .gauge = machine.gauge};
+      if (runs_at_once() && !whole.budget_model())
         clock.spent = [&] { return machine.spent() - start; };
-      }
+      const double left = unplanned_seconds - (clock.spent ? start : 0) - promised;
+      request.budget = share * std::max(left / std::max(shares, share), regions.budget / 2);
       choose(own, request, target, clock);
       shares -= share;
     }
