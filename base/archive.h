@@ -139,9 +139,10 @@ struct Codec {
   }
 
   template <class T>
-  static T decode(std::string_view bytes) {
+  static T decode(std::string_view bytes, u32 version = kLatestLayout) {
     T value{};
     Decoder<Format> decoder(bytes);
+    decoder.version = version;
     decoder(value);
     decoder.finish();
     return value;

@@ -55,7 +55,7 @@ class Recipe {
     photons.reserve(workload.photons.size());
     for (const Photon& photon : workload.photons) {
       photons.push_back(photon_phases(emission_time(photon, band.templates[0]), photon.weight,
-                                      workload.grid(band)));
+                                      workload.grid(band), 0));
     }
     for (std::size_t j = 0; j < photons.size(); ++j) {
       for (std::size_t k = j + 1; k <= j + pairing.partners(j); ++k) {

@@ -90,6 +90,8 @@ std::vector<Injections> inject(const InjectRequest& request, Observer& observer)
                                .pulsars = {}};
   const PhotonList noise = spinseek::simulate(observation);
   const Target target = target_of(request.box, known, noise, LeftOut{}, UnsteadyTerms::left_out);
+  if (request.box.braking_index || request.box.gaussians.braking_index)
+    throw InputError("`braking_index`: pulsars are injected all over a box, so give `f2`");
   if (target.request.bank_file || target.request.max_companion_solar_masses) {
     throw InputError(
         "pulsars are injected all over a box, so `bank` and `max_companion_mass` do not apply");
@@ -99,7 +101,7 @@ std::vector<Injections> inject(const InjectRequest& request, Observer& observer)
   const InjectionSetup setup{observation, target.known, target.epoch, target.request,
                              tuner.default_depth()};
   const Plan plan = tuner.plan(setup.depth);
-  std::vector<Injections> rows = cases_of(request, plan.search().summary.sensitivity);
+  std::vector<Injections> rows = cases_of(request, plan.search().summary.steady_sensitivity);
 
   LocalRun local(request.run, observer);
   local.expect(rows.size() * request.runs * plan.search().unit_count);

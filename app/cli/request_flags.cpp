@@ -81,7 +81,11 @@ void declare_box(Flags& flags, BoxRequest& box) {
   prior("--f1", box.f1, box.gaussians.f1,
         "Its derivative in Hz/s (default: all that pulsars have; with --window, 0)");
   prior("--f2", box.f2, box.gaussians.f2,
-        "Its second derivative in Hz/s^2 (default: only the follow-up frees it)");
+        "Its second derivative in Hz/s^2 (default: what pulsars of that spin-down have)");
+  prior("--braking-index", box.braking_index, box.gaussians.braking_index,
+        "The same as a multiple of f1^2/f0");
+  flags.flag("--steady", box.steady,
+             "Plan, and state limits, for a perfect clock in a fixed orbit");
   flags.parsed("--epoch", box.epoch, date_flag, "The MJD (TDB) of those (default: the middle day)");
   flags.option("--par", box.par,
                "Take position, proper motion and orbit from here, unless flags give them");
@@ -93,8 +97,11 @@ void declare_box(Flags& flags, BoxRequest& box) {
   declare_prior(flags, "--pb", box.pb, box.gaussians.pb, period_range_flag, period_gaussian_flag,
                 "Orbital period in days, or with a unit: 5.4:5.5h, 75min");
   prior("--a1", box.a1, box.gaussians.a1, "Projected axis in light-seconds");
-  prior("--ecc", box.ecc, box.gaussians.ecc,
-        "Eccentricity, at any periastron (default: only the follow-up frees it)");
+  prior("--ecc", box.ecc, box.gaussians.ecc, "Eccentricity (default: only the follow-up frees it)");
+  prior("--om", box.om, box.gaussians.om,
+        "The periastron, in degrees past the node (default: any)");
+  declare_prior(flags, "--t0", box.t0, box.gaussians.t0, date_range_flag, date_gaussian_flag,
+                "The periastron's date, in place of --om or --tasc");
   declare_prior(flags, "--tasc", box.tasc, box.gaussians.tasc, date_range_flag, date_gaussian_flag,
                 "Ascending node as an MJD or a Julian date (default: any)");
   flags.option("--max-companion-mass", box.max_companion_mass,
@@ -139,6 +146,9 @@ void declare_box(Flags& flags, BoxRequest& box) {
                "The part of each transform that is used (default: 0.8, or from the budget)");
   flags.option("--taps", box.depth.taps,
                "Lag bins that share each pair, 1 or 2 (default: the more sensitive for the time)");
+  flags.option("--eras", box.depth.eras,
+               "Screen so many overlapping parts of the span alone, to fit between glitches "
+               "(default: as many as find the most; with --window, 1)");
   flags.option("--follow-up", box.follow_up, "Peaks to follow up in each work unit");
   flags.option("--transform-size", box.depth.transform_size,
                "Cells, as a power of two (default: the cheapest)");

@@ -218,7 +218,7 @@ class Pass {
           {}, {turns.begin(), turns.end()}, {photons.weights.begin(), photons.weights.end()}};
       for (const std::size_t j : indices) stretch.emitted_seconds.push_back(seconds_[j]);
       const std::optional<SpinStep> step =
-          find_spin_step(stretch, inputs_.coherence.harmonic, inputs_.spin);
+          find_spin_step(stretch, inputs_.coherence.harmonic, inputs_.spin, direction);
       if (!step) continue;
 
       Progress after = before;

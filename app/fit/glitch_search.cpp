@@ -12,15 +12,18 @@ namespace {
 // These are fractions of F0 and of F1. The largest known glitches reach 3.3e-5, and about 1%.
 constexpr double kLargestStep = 4e-5;
 constexpr double kLargestSpinDownStep = 0.015;
+constexpr double kLargestStepHertz = 1.5e-4;
 
 constexpr double kMostBins = 1 << 18;
-constexpr double kMostSpinDowns = 16;  // on each side
+// A glitch makes the spin-down steeper, so few steps are tried the other way.
+constexpr double kMostSpinDowns = 160;
+constexpr int kMostBackward = 8;
 constexpr double kPowerOverNoise = 4;
 
 }  // namespace
 
 std::optional<SpinStep> find_spin_step(const Folded& stretch, int harmonic,
-                                       const std::vector<double>& spin) {
+                                       const std::vector<double>& spin, int direction) {
   const std::vector<double>& seconds = stretch.emitted_seconds;
   const std::vector<double>& weights = stretch.weights;
   const double span = seconds.back() - seconds.front();
@@ -28,7 +31,7 @@ std::optional<SpinStep> find_spin_step(const Folded& stretch, int harmonic,
   const double middle = seconds.front() + span / 2;
 
   // The transform is of twice the span, and only its lower half is sampled finely enough.
-  const double wanted = 8 * span * harmonic * kLargestStep * spin[0];
+  const double wanted = 8 * span * harmonic * std::min(kLargestStep * spin[0], kLargestStepHertz);
   const std::size_t bins =
       std::bit_ceil(static_cast<std::size_t>(std::clamp(wanted, 256.0, kMostBins)));
   const auto reach = static_cast<int>(bins / 4);
@@ -36,11 +39,13 @@ std::optional<SpinStep> find_spin_step(const Folded& stretch, int harmonic,
   const double f1_range = spin.size() > 1 ? kLargestSpinDownStep * std::abs(spin[1]) : 0;
   const auto f1_reach = static_cast<int>(std::min(f1_range / f1_step + 2, kMostSpinDowns));
 
+  const int backward = std::min(f1_reach, kMostBackward);
+
   BinnedSpectrum spectrum((vector_of(seconds).array() - seconds.front()).max(0) / (2 * span), bins);
-  SpinStep best{middle, 0, 0, std::log(2.0 * reach * (2 * f1_reach + 1))};
+  SpinStep best{middle, 0, 0, std::log(2.0 * reach * (f1_reach + backward + 1))};
   float highest = 0;
-  for (int k = -f1_reach; k <= f1_reach; ++k) {
-    const SpinStep tried{middle, 0, k * f1_step};
+  for (int k = -backward; k <= f1_reach; ++k) {
+    const SpinStep tried{middle, 0, -direction * k * f1_step};
     spectrum.transform([&](Index j) {
       const double turns = harmonic * (stretch.phase_turns[j] + tried.turns(seconds[j]));
       return std::complex<float>(

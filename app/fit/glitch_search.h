@@ -20,8 +20,9 @@ struct SpinStep {
 };
 
 // Returns the step that gives this harmonic the most power, among those that a glitch can cause in
-// a pulsar of this spin. Returns nothing if noise could have done as well.
+// a pulsar of this spin. `direction` is +1 if the stretch follows the glitch, and else −1. Returns
+// nothing if noise could have done as well.
 std::optional<SpinStep> find_spin_step(const Folded& stretch, int harmonic,
-                                       const std::vector<double>& spin);
+                                       const std::vector<double>& spin, int direction);
 
 }  // namespace spinseek

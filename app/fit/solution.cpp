@@ -39,10 +39,12 @@ TimingModel model_of(const Parameters& spin, const SearchInfo& search, TimingMod
     model.orbit =
         circular_orbit(1 / (spin[kFb] * kSecondsPerDay), spin[kA1], model.epoch + spin[kTasc]);
   }
+  if (model.orbit) add_eccentricity(*model.orbit, spin[kEps1], spin[kEps2]);
+  add_turns(model, model.epoch, {0, 0, 0, spin[kF2]});
   return model;
 }
 
-FitStart fit_start(const TimingModel& model, const HigherOrderTerms& higher_order, const Box& box) {
+FitStart fit_start(const TimingModel& model, const Box& box) {
   FitStart start{model, model, {}};
   Freedoms& freedoms = start.freedoms;
   freedoms[Term::f0] = {Freedom::free};
@@ -54,25 +56,33 @@ FitStart fit_start(const TimingModel& model, const HigherOrderTerms& higher_orde
   free_if_searched(Term::a1, kA1);
   free_if_searched(Term::fb0, kFb);
   free_if_searched(Term::node, kTasc, box[kFb].high);
-
-  add_turns(start.guess, model.epoch, {0, 0, 0, higher_order.f2});
-  if (!start.model.orbit || !start.guess.orbit) return start;
-  Orbit& orbit = *start.guess.orbit;
-  add_orbits(orbit, orbit.ascending_node(),
-             {0, 0, higher_order.fb[0], higher_order.fb[1], higher_order.fb[2]});
-  add_eccentricity(orbit, higher_order.eps1, higher_order.eps2);
-  // An eccentricity of so many turns is in no doubt, and too large to be fitted from 0.
-  if (std::hypot(higher_order.eps1, higher_order.eps2) * orbit.a1_light_seconds * model.spin[0] >
-      2) {
-    add_eccentricity(*start.model.orbit, higher_order.eps1, higher_order.eps2);
-    freedoms[Term::eccentricity] = {Freedom::free};
-  }
   return start;
 }
 
+// A tested term must start from what the box holds, and only the guess from what was found.
 FitStart fit_start(const Candidate& candidate, const SearchInfo& search) {
-  return fit_start(model_of(candidate.spin, search, known_model(search)), candidate.higher_order,
-                   search.box);
+  const Parameters& spin = candidate.spin;
+  const Box& box = search.box;
+  Parameters plain = spin;
+  plain[kF2] = box[kF2].fixed() ? box[kF2].low : 0;
+  // An eccentricity of so many turns is in no doubt, and too large to be fitted from 0.
+  const bool is_eccentric = std::hypot(spin[kEps1], spin[kEps2]) * spin[kA1] * spin[kF0] > 2;
+  for (const Parameter i : {kEps1, kEps2}) {
+    if (!is_eccentric) plain[i] = box[i].fixed() ? box[i].low : 0;
+  }
+  const TimingModel known = known_model(search);
+  FitStart start = fit_start(model_of(plain, search, known), box);
+  if (is_eccentric) start.freedoms[Term::eccentricity] = {Freedom::free};
+
+  TimingModel& guess = start.guess = model_of(spin, search, known);
+  const Mjd about = guess.epoch + candidate.wander.about_seconds;
+  const ByDegree& derivatives = candidate.wander.derivatives;
+  if (guess.orbit) {
+    add_orbits(*guess.orbit, about, {derivatives.begin(), derivatives.end()});
+  } else {
+    add_turns(guess, about, {derivatives.begin(), derivatives.end()});
+  }
+  return start;
 }
 
 }  // namespace spinseek

@@ -13,7 +13,7 @@ TimingModel known_model(const SearchInfo& search);
 TimingModel model_of(const Parameters& spin, const SearchInfo& search, TimingModel known);
 
 // The fit frees the terms that were searched, and tests all the others.
-FitStart fit_start(const TimingModel& model, const HigherOrderTerms& higher_order, const Box& box);
+FitStart fit_start(const TimingModel& model, const Box& box);
 FitStart fit_start(const Candidate& candidate, const SearchInfo& search);
 
 }  // namespace spinseek

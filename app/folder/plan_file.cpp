@@ -48,7 +48,8 @@ void check_bands(const PlanUnits& units) {
     const double f1_reach = std::abs(static_cast<double>(band.f1_first)) +
                             std::abs(static_cast<double>(band.f1_step)) * band.f1_count;
     const double trials = static_cast<double>(planned.slots) * band.f1_count;
-    return trials > 0 && trials < kMostTrials && f1_reach < 0x1p63 && planned.bank_mismatch > 0;
+    return trials > 0 && trials < kMostTrials && f1_reach < 0x1p63 && planned.bank_mismatch > 0 &&
+           planned.f2.count > 0;
   };
   const std::vector<double>& costs = units.cost_before;
   if (units.bands.empty() || !std::ranges::all_of(units.bands, fits) ||
@@ -81,10 +82,13 @@ PlanSummary summary_of(const Plan& plan, std::optional<double> default_sky_radiu
   json["trials"] = std::round(summary.trials);
   json["cells"] = std::round(summary.cells);
   json["seconds"] = {{kH100.name, plan.seconds(kH100)}, {kCpuCore.name, plan.seconds(kCpuCore)}};
+  const auto fractions = [](const Sensitivity& some) -> nlohmann::ordered_json {
+    return {{"sinusoid", some.sinusoid}, {"narrow", some.narrow}, {"double", some.double_peak}};
+  };
   json["amplitude"] = plan.least_amplitude();
-  json["sensitivity"] = {{"sinusoid", summary.sensitivity.sinusoid},
-                         {"narrow", summary.sensitivity.narrow},
-                         {"double", summary.sensitivity.double_peak}};
+  json["sensitivity"] = fractions(summary.sensitivity);
+  json["steady_amplitude"] = plan.steady_amplitude();
+  json["steady_sensitivity"] = fractions(summary.steady_sensitivity);
   return parse_plan_summary(json.dump(2) + "\n");
 }
 
@@ -105,6 +109,7 @@ PlanSummary parse_plan_summary(std::string_view text) {
         },
         summary.depth);
     summary.depth.taps = summary.depth.taps.value_or(1);
+    summary.depth.eras = summary.depth.eras.value_or(1);
     if (summary.scoring <= kScoringVersion) check_depth(summary.depth);
     const auto size = [&](const char* key) {
       return std::clamp(json.value(nlohmann::ordered_json::json_pointer(key), 0.0), 1e-3, 1e15);
@@ -132,7 +137,7 @@ std::string format_plan_file(const PlanUnits& units) {
   method.tiling = *units.tiling;
   std::vector<u64> slots;  // These may be more than a unit's band can have.
   for (const PlannedBand& band : units.bands) {
-    method.bands.push_back({band.band, band.top_hertz, band.bank_mismatch, 0, 0, {}});
+    method.bands.push_back({band.band, band.top_hertz, band.bank_mismatch, 0, 0, {}, band.f2});
     slots.push_back(band.slots);
   }
   UnitEncoder encoder;
@@ -157,7 +162,8 @@ PlanFile parse_plan_file(std::string_view file) {
   decoder.finish();
   if (slots.size() != method.bands.size()) throw InputError("its bands are out of range");
   for (const SlotBand& band : method.bands) {
-    units.bands.push_back({band.band, band.top_hertz, band.mismatch, slots[units.bands.size()]});
+    units.bands.push_back(
+        {band.band, band.top_hertz, band.mismatch, slots[units.bands.size()], band.f2});
   }
   check_bands(units);
   units.tiling = with_rows(std::move(method.tiling), std::move(rows));

@@ -1,13 +1,14 @@
 // The axes along which the cascade moves a candidate: the columns of its design matrix, and what
-// its offsets mean in Parameters.
+// its offsets mean.
 #pragma once
 
 #include <array>
 #include <numbers>
 #include <span>
+#include <vector>
 
-#include "app/space/search_info.h"
-#include "kernels/backend/workload.h"
+#include "app/follow_up/phase.h"
+#include "app/space/method.h"
 
 namespace spinseek::follow {
 
@@ -19,39 +20,52 @@ enum Axis : std::uint8_t {
   kAlongEast,
   kAlongNorth,
   kAlongSideband,  // whole orbital frequencies, which a comb hardly tells apart
-  kAlongSine,      // of the template's orbital phase
+  kAlongF2,
+  kAlongSine,  // of the template's orbital phase
   kAlongCosine,
   kAlongDrift,  // that cosine, times a photon's place in time
+  kAlongEps1,
+  kAlongEps2,
+  kAlongWander,  // and one more for each further term
+  kAxisCount = kAlongWander + kWanderTerms,
+  kAlongNothing = kAxisCount
 };
 
 using AxisValues = std::array<double, SS_MAX_AXES>;
 
-// The spin-downs of all the harmonics that are searched.
-Range f1_of_signals(const SearchInfo& search);
+// The F1 or the F2 of all the harmonics that are searched.
+Range of_signals(Range of_spin, const SearchInfo& search);
 
-// The axes are the same for every unit of a search.
+// Returns the axis of each column. There may be more than SS_MAX_AXES, which no cascade can have.
+std::vector<Axis> columns_for(const Box& box, bool has_comb, const FurtherAxes& further);
+
+// The axes are the same for every unit of an era.
 class Axes {
  public:
   // `photons` are the screened and the faint ones, by arrival.
-  Axes(const SearchInfo& search, const Workload& screen, std::span<const Photon> photons);
+  Axes(const SearchInfo& search, const Workload& screen, const FurtherAxes& further,
+       std::span<const Photon> photons);
 
   const StageDesign& design() const { return design_; }
-  // Gives the box's width along each axis, in its units, or 0 where a candidate may not move.
-  const AxisValues& widths() const { return widths_; }
+  Axis axis_of(std::size_t column) const { return columns_[column]; }
+  // Gives how far a candidate may move along a column, in its units. It may be 0.
+  double width(std::size_t column) const { return widths_[columns_[column]]; }
 
-  // Gives the turns of phase that a unit along each axis adds, before its wave.
+  // Gives the turns of phase that a unit along each column adds, before its wave.
   AxisValues tables(const Photon& photon) const;
 
-  // Returns the parameters that a candidate has reached from its cell.
-  Parameters moved(Parameters cell, const CascadeCandidate& candidate) const;
+  // Returns the point that a candidate has reached from its cell.
+  Point moved(const Parameters& cell, const CascadeCandidate& candidate) const;
 
  private:
-  void move_orbit(Parameters& at, const CascadeCandidate& candidate, double hertz) const;
+  using ByAxis = std::array<double, kAxisCount + 1>;
 
+  void move_orbit(Point& at, const ByAxis& offsets, double hertz) const;
+
+  std::vector<Axis> columns_;
   StageDesign design_{};
-  AxisValues widths_{};
-  Ticks middle_;
-  double half_span_;  // in seconds
+  ByAxis widths_{};
+  WanderBasis basis_;
   double frequency_unit_;
   double f1_unit_;
   Frequency spacing_;

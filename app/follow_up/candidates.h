@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "app/screen/screen_progress.h"
-#include "app/space/parameters.h"
+#include "app/space/wander.h"
 
 namespace spinseek {
 
@@ -40,11 +40,12 @@ struct FollowedCandidate {
 struct BestDetection {
   u32 peak = 0;
   Parameters spin{};
-  HigherOrderTerms higher_order{};
+  Wander wander{};
   double window_seconds = 0;
   double minus_ln_p = 0;  // p bounds the chance that noise has this S in one trial.
   double power = 0;       // Its strongest harmonic would have this power if it were coherent.
   double h = 0;
+  double stretch = 1;  // All these are of one stretch, which has this share of its era's photons.
 };
 
 struct FollowProgress {

@@ -151,8 +151,9 @@ class StageMaker {
     for (double& table : sums.tables) table /= sums.squares;
     sums.time += to_ticks(seconds / sums.squares);
     if (spacing_ != 0) {
-      const Turns early =
-          to_turns(sums.tables[kAlongSideband]) - frequency_phase(spacing_, sums.time);
+      std::size_t sideband = 0;
+      while (unit_.axes.axis_of(sideband) != kAlongSideband) ++sideband;
+      const Turns early = to_turns(sums.tables[sideband]) - frequency_phase(spacing_, sums.time);
       sums.time += to_ticks(signed_turns(early) / to_hertz(spacing_));
     }
     return sums;
@@ -276,8 +277,9 @@ class StageMaker {
   void invert(Matrix metric, double levels_per_count) {
     std::vector<std::size_t> free;
     for (u32 a = 0; a < design_.axes; ++a) {
-      const double width = unit_.axes.widths()[a];
-      if (!(width > 0 && metric(a, a) > 0) || (a == kAlongSideband && spacing_ == 0)) continue;
+      const double width = unit_.axes.width(a);
+      const bool is_sideband = unit_.axes.axis_of(a) == kAlongSideband;
+      if (!(width > 0 && metric(a, a) > 0) || (is_sideband && spacing_ == 0)) continue;
       free.push_back(a);
       metric(a, a) += kStageDamping / (width * width) + 1e-4 * metric(a, a);
     }

@@ -110,8 +110,7 @@ class FollowUp {
       if (bright && beyond_structure(peak.s, peak.at[kF0], unit_.workload.window) >= 2 * bright_s) {
         clear.push_back(peak.at);
       }
-      candidates.push_back(
-          {number, unit_.axes.moved(peak.at, unit_.run_cascade(peak.cell).candidate), 0});
+      candidates.push_back({number, parameters_of(unit_.after_cascade(peak)), 0});
       report();
     }
     return candidates;

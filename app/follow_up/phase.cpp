@@ -27,14 +27,17 @@ Parameters parameters_of(const Point& at) {
   return parameters;
 }
 
-HigherOrderTerms higher_order_of(const Point& at) {
-  return {at[kF2], at[kEps1], at[kEps2], {at[kFb1], at[kFb2], at[kFb3]}};
+WanderTerms wander_terms_of(const Point& at) {
+  WanderTerms terms{};
+  std::copy_n(at.begin() + kWander, kWanderTerms, terms.begin());
+  return terms;
 }
 
 Point at_ratio(Point at, double ratio) {
   at[kF0] *= ratio;
   at[kF1] *= ratio;
   at[kF2] *= ratio;
+  for (std::size_t term = kWander; term < kSidebands && at[kFb] == 0; ++term) at[term] *= ratio;
   return at;
 }
 
@@ -50,8 +53,13 @@ const Circle& Circle::shared() {
   return circle;
 }
 
-PhaseModel::PhaseModel(const Point& at, std::size_t terms, Frequency spacing)
-    : at_(at), terms_(terms), spacing_(spacing), steady_(to_follow_point(parameters_of(at))) {}
+PhaseModel::PhaseModel(const Point& at, std::size_t terms, Frequency spacing,
+                       const WanderBasis& basis)
+    : at_(at),
+      terms_(terms),
+      spacing_(spacing),
+      basis_(basis),
+      steady_(to_follow_point(parameters_of(at))) {}
 
 std::vector<Turns> PhaseModel::phases(std::span<const Photon> photons) const {
   std::vector<Ticks> emitted(photons.size());
@@ -77,22 +85,23 @@ Point PhaseModel::slopes(const Photon& photon) const {
               hertz * 0x1p-21 * photon.north};
   slope[kF2] = slope[kF1] * seconds * (1.0 / 3);
   const Template& where = steady_.where;
-  if (where.orbit_frequency == 0) return slope;
-
-  const Turns angle =
-      where.orbit_phase + static_cast<Turns>(mul_high_i64(where.orbit_frequency, photon.arrival));
-  const double since_node = seconds - at_[kTasc];
-  const double per_orbit = -2 * std::numbers::pi * hertz * at_[kA1] * circle_[angle].real;
-  slope[kA1] = -hertz * circle_[angle].imaginary;
-  slope[kFb] = per_orbit * since_node;
-  slope[kTasc] = -per_orbit * at_[kFb];
+  const bool orbits = where.orbit_frequency != 0;
+  if (orbits) {
+    const Turns angle = orbit_angle(where, photon.arrival);
+    const double per_orbit = -2 * std::numbers::pi * hertz * at_[kA1] * circle_[angle].real;
+    slope[kA1] = -hertz * circle_[angle].imaginary;
+    slope[kFb] = per_orbit * (seconds - at_[kTasc]);
+    slope[kTasc] = -per_orbit * at_[kFb];
+    slope[kEps1] = hertz * at_[kA1] / 2 * circle_[2 * angle].real;
+    slope[kEps2] = -hertz * at_[kA1] / 2 * circle_[2 * angle].imaginary;
+  }
   if (terms_ == kParameterCount) return slope;
 
-  slope[kEps1] = hertz * at_[kA1] / 2 * circle_[2 * angle].real;
-  slope[kEps2] = -hertz * at_[kA1] / 2 * circle_[2 * angle].imaginary;
-  slope[kFb1] = slope[kFb] * since_node / 2;
-  slope[kFb2] = slope[kFb1] * since_node * (1.0 / 3);
-  slope[kFb3] = slope[kFb2] * since_node / 4;
+  const ByDegree legendre = basis_.legendre(photon.arrival);
+  for (std::size_t term = 0; term < kWanderTerms; ++term) {
+    slope[kWander + term] = orbits ? slope[kTasc] * legendre[kFirstNodeDegree + term]
+                                   : legendre[kFirstSpinDegree + term];
+  }
   slope[kSidebands] = frequency_phase(spacing_, photon.arrival) * 0x1p-32;
   return slope;
 }

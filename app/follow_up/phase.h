@@ -5,31 +5,27 @@
 #include <span>
 #include <vector>
 
-#include "app/space/parameters.h"
+#include "app/space/wander.h"
 
 namespace spinseek::follow {
 
 // These follow the Parameters. Each is small enough to add to the phase in proportion.
 enum Term : std::size_t {
-  kF2 = kParameterCount,
-  kEps1,
-  kEps2,
-  kFb1,
-  kFb2,
-  kFb3,
-  kSidebands,  // whole frequencies of a comb's orbit, which the comb lets vary smoothly
+  kWander = kParameterCount,  // and one more for each further term
+  // Whole frequencies of a comb's orbit, which the comb lets vary smoothly.
+  kSidebands = kWander + kWanderTerms,
   kTermCount
 };
 
 using Point = std::array<double, kTermCount>;
 using Ranges = std::array<Range, kTermCount>;
 
-// In these, the higher-order terms are zero, and their ranges hold only zero.
+// In these, the further terms are zero, and their ranges hold only zero.
 Point point_of(const Parameters& at);
 Ranges ranges_of(const Box& box);
 
 Parameters parameters_of(const Point& at);
-HigherOrderTerms higher_order_of(const Point& at);
+WanderTerms wander_terms_of(const Point& at);
 
 // The same pulsar at this multiple of the frequency.
 Point at_ratio(Point at, double ratio);
@@ -62,7 +58,7 @@ class Circle {
 class PhaseModel {
  public:
   // It takes the first `terms` of the point: the Parameters, or all.
-  PhaseModel(const Point& at, std::size_t terms, Frequency spacing);
+  PhaseModel(const Point& at, std::size_t terms, Frequency spacing, const WanderBasis& basis);
 
   std::vector<Turns> phases(std::span<const Photon> photons) const;
   // Returns the derivative of the photon's phase, in turns, with respect to each term.
@@ -73,6 +69,7 @@ class PhaseModel {
   Point at_;
   std::size_t terms_;
   Frequency spacing_;
+  WanderBasis basis_;
   FollowPoint steady_;
 };
 

@@ -10,7 +10,7 @@ PreparedUnit::PreparedUnit(SearchInfo info, Workload screen, PlannedCascade casc
       planned(std::move(cascade)),
       followed(most_followed),
       photons(std::move(all_photons)),
-      axes(search, screen, photons),
+      axes(search, screen, planned.further, photons),
       workload(std::move(screen)),
       pairing(workload) {
   workload.cascade = make_cascade(*this);
@@ -36,6 +36,10 @@ PreparedUnit::Run PreparedUnit::run_cascade(const ListedCell& cell) const {
     run.passed &= run.candidate.score >= stage.threshold;
   }
   return run;
+}
+
+Point PreparedUnit::after_cascade(const Peak& peak) const {
+  return axes.moved(peak.at, run_cascade(peak.cell).candidate);
 }
 
 }  // namespace spinseek::follow

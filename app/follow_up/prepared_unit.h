@@ -21,11 +21,13 @@ struct PreparedUnit {
   };
   // Takes a cell through all the stages of the cascade, on the host.
   Run run_cascade(const ListedCell& cell) const;
+  // Returns where those stages move a peak to.
+  Point after_cascade(const Peak& peak) const;
 
   SearchInfo search;
   PlannedCascade planned;
   u32 followed;
-  std::vector<Photon> photons;  // the screened and the faint, by arrival
+  std::vector<Photon> photons;  // the screened and the faint of its era, by arrival
   Axes axes;
   Workload workload;  // with its cascade
   Pairing pairing;

@@ -53,7 +53,9 @@ struct SpinChoice {
 void climb_spin(SpinChoice& choice, const Statistic& h, const SearchInfo& search, Effort effort) {
   Ranges ranges = ranges_beside_spin(search);
   if (!ranges[kF0].fixed()) ranges[kF0] = kAnything;
-  if (!ranges[kF1].fixed()) ranges[kF1] = f1_of_signals(search).times(choice.ratio);
+  for (const Parameter i : {kF1, kF2}) {
+    if (!ranges[i].fixed()) ranges[i] = of_signals(ranges[i], search).times(choice.ratio);
+  }
   choice.summit = climb(h, choice.summit.at, ranges, effort);
   int exponent = 0;
   const double fraction = std::frexp(choice.ratio, &exponent);
@@ -101,7 +103,7 @@ Ranges signal_ranges(const Parameters& signal, const SearchInfo& search) {
   Ranges ranges = ranges_beside_spin(search);
   ranges[kF0] = ranges[kF0].fixed() ? ranges[kF0].times(std::round(1 / fixed_ratio(signal, search)))
                                     : kAnything;
-  ranges[kF1] = f1_of_signals(search);
+  for (const Parameter i : {kF1, kF2}) ranges[i] = of_signals(ranges[i], search);
   return ranges;
 }
 

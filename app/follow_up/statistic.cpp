@@ -61,7 +61,7 @@ Statistic Statistic::coherent(std::span<const Photon> photons, u32 harmonics, st
 }
 
 Matrix Statistic::metric(const Point& at) const {
-  const PhaseModel model(at, terms_, spacing_);
+  const PhaseModel model(at, terms_, spacing_, WanderBasis(photons_));
   Matrix metric(kTermCount);
   for (const auto& [one, other] : sample_) {
     Point change = model.slopes(photons_[one]);
@@ -86,7 +86,7 @@ double Statistic::minus_ln_p(double s) const {
 }
 
 Reading Statistic::read(const Point& at) const {
-  const PhaseModel model(at, terms_, spacing_);
+  const PhaseModel model(at, terms_, spacing_, WanderBasis(photons_));
   const std::vector<Turns> phases = model.phases(photons_);
   std::vector<double> phase_gradients(photons_.size());
   Reading reading =

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "app/follow_up/stretch.h"
 #include "app/statistics/significance.h"
 
 namespace spinseek {
@@ -147,17 +148,16 @@ std::vector<Candidate> candidates_of(const Result& result) {
     candidates.back().judge_by_h(search.summary);
   }
   for (const BestDetection& seen : result.best_detections) {
-    const double share =
-        unexplained_share(seen.power, seen.spin, seen.window_seconds, search.summary);
-    const double chance = log10_false_alarm(share * seen.minus_ln_p, seen.window_seconds, search);
+    SearchInfo own = search;
+    own.summary = in_stretch(search.summary, seen.stretch);
+    const double share = unexplained_share(seen.power, seen.spin, seen.window_seconds, own.summary);
+    if (seen.stretch < 1) own.summary.log_coherent_trials += follow::kLogStretches;
+    const double chance =
+        std::min(log10_false_alarm(share * seen.minus_ln_p, seen.window_seconds, search),
+                 log10_false_alarm_of_loose_h(unexplained_h(seen.h, seen.spin, own.summary), own));
     const bool significant = chance < std::log10(kSignificantProbability);
     if (!significant && share * seen.minus_ln_p < std::log(search.summary.cells) + kPromise)
       continue;
-    HigherOrderTerms higher_order = seen.higher_order;
-    if (seen.spin[kA1] < 0) {  // half an orbit turns the periastron too
-      higher_order.eps1 = -higher_order.eps1;
-      higher_order.eps2 = -higher_order.eps2;
-    }
     candidates.push_back({with_positive_axis(seen.spin),
                           signal_of(result.peak(seen.peak)),
                           seen.h,
@@ -166,7 +166,7 @@ std::vector<Candidate> candidates_of(const Result& result) {
                           result.unit_number,
                           {},
                           seen.window_seconds,
-                          higher_order,
+                          seen.wander,
                           seen.power});
   }
   const std::vector<u32> numbers = notable_peaks(result);

@@ -18,11 +18,11 @@ struct Candidate {
   u32 unit = 0;  // that gave `spin`
   // The others that hold it, in order. If it is significant, it is so in each.
   std::vector<u32> other_units{};
-  // 0 if `spin` alone holds its phase over all the data. Otherwise `spin` and `higher_order`
+  // 0 if `spin` alone holds its phase over all the data. Otherwise `spin` and `wander`
   // together hold it, to a part of a turn, over stretches of this length. A fit must start from
   // both.
   double coherence_seconds = 0;
-  HigherOrderTerms higher_order{};
+  Wander wander{};
   double power = 0;              // that its strongest harmonic would then have if it were coherent
   bool has_close_twins = false;  // significant ones, as an orbit that was not searched makes
   // Its unit has so many peaks above noise that a faint pulsar there would not have been followed.

@@ -79,7 +79,7 @@ Parameters likeliest_spin(const Parameters& signal, const SearchInfo& search) {
   const u32 harmonic =
       search.harmonics.empty() ? 1 : std::ranges::min(search.harmonics, {}, distance);
   Parameters spin = signal;
-  for (const Parameter i : {kF0, kF1}) {
+  for (const Parameter i : {kF0, kF1, kF2}) {
     spin[i] = search.box[i].fixed() ? search.box[i].low : signal[i] * (1.0 / harmonic);
   }
   return spin;

@@ -9,7 +9,7 @@
 namespace spinseek {
 namespace merge_state {
 
-constexpr u32 kFormat = 1;
+constexpr u32 kFormat = 2;
 
 struct Format;
 
@@ -23,9 +23,8 @@ void fields(Archive& archive, Candidate& candidate) {
   double h = candidate.h.value_or(0);
   archive(candidate.spin, candidate.signal.at, candidate.signal.s, followed, h,
           candidate.log10_false_alarm, candidate.significant, candidate.unit, candidate.other_units,
-          candidate.coherence_seconds, candidate.higher_order.f2, candidate.higher_order.eps1,
-          candidate.higher_order.eps2, candidate.higher_order.fb, candidate.power,
-          candidate.has_close_twins, candidate.is_in_crowd);
+          candidate.coherence_seconds, candidate.wander.about_seconds, candidate.wander.derivatives,
+          candidate.power, candidate.has_close_twins, candidate.is_in_crowd);
   if constexpr (std::is_same_v<Archive, Decoder<Format>>) {
     if (followed) candidate.h = h;
   }

@@ -61,6 +61,11 @@ UpperLimit Findings::limit() const {
   return regions.empty() ? upper_limit(search) : UpperLimit{search.summary.sensitivity, {}};
 }
 
+UpperLimit Findings::steady_limit() const {
+  const SearchInfo steady = for_steady_pulsars(search);
+  return regions.empty() ? upper_limit(steady) : UpperLimit{steady.summary.sensitivity, {}};
+}
+
 u64 Findings::missing_units() const {
   u64 count = 0;
   for (const UnitRun& run : missing) count += u64{run.last} - run.first + 1;

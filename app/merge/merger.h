@@ -50,6 +50,7 @@ struct Findings {
   bool gives_limit() const;
   // Only a sensitivity, unless it gives a limit.
   UpperLimit limit() const;
+  UpperLimit steady_limit() const;  // for a perfect clock in a fixed orbit
   u64 missing_units() const;
 };
 

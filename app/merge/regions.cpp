@@ -14,13 +14,14 @@ Candidate renumbered(Candidate candidate, u32 first_unit) {
 
 // Every spin of the box is in one region of the lowest harmonic, so the worst of those holds for
 // all.
-Sensitivity worst_sensitivity(const Findings& whole) {
+Sensitivity worst_sensitivity(const Findings& whole, bool if_steady) {
   constexpr double kNone = 100;
   Sensitivity worst;
   for (const RegionFindings& part : whole.regions) {
     if (part.region.harmonic != whole.search.harmonics.front()) continue;
     const Sensitivity own =
-        part.search ? upper_limit(*part.search).whole : Sensitivity{kNone, kNone, kNone};
+        part.search ? upper_limit(if_steady ? for_steady_pulsars(*part.search) : *part.search).whole
+                    : Sensitivity{kNone, kNone, kNone};
     worst = {std::max(worst.sinusoid, own.sinusoid), std::max(worst.narrow, own.narrow),
              std::max(worst.double_peak, own.double_peak)};
   }
@@ -36,11 +37,15 @@ void widen_to_all_regions(Findings& whole) {
     search.box[kF1] = hull(search.box[kF1], part.region.f1);
     harmonics.insert(part.region.harmonic);
     if (!part.search) continue;
+    search.steady |= part.search->steady;
+    search.f2 = hull(search.f2, part.search->f2);
     search.summary.cells += part.search->summary.cells;
     search.summary.trials += part.search->summary.trials;
   }
   search.harmonics = {harmonics.begin(), harmonics.end()};
-  search.summary.sensitivity = worst_sensitivity(whole);
+  // If an earlier release planned some of the regions, the limit of all is for a perfect clock.
+  search.summary.sensitivity = worst_sensitivity(whole, search.steady);
+  search.summary.steady_sensitivity = worst_sensitivity(whole, true);
 }
 
 }  // namespace

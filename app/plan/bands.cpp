@@ -5,8 +5,10 @@
 #include <cmath>
 #include <limits>
 #include <numbers>
+#include <tuple>
+#include <utility>
 
-#include "app/space/bank.h"
+#include "app/plan/unsteadiness.h"
 #include "base/error.h"
 #include "kernels/backend/units.h"
 
@@ -15,6 +17,8 @@ namespace {
 
 constexpr u64 kMaxBands = u64{1} << 18;
 constexpr u64 kBandsSampled = 6;
+constexpr double kMostF1Slices = 6;
+constexpr double kMaxF2Steps = 1 << 20;
 
 // Cells at origin, origin + step and so on.
 struct Run {
@@ -43,8 +47,13 @@ class BandCutter {
         overlap_(comb_overlap(lag_axis)) {
     for (const u32 harmonic : request.harmonics) {
       const Range signal = request.box[kF0].times(harmonic);
-      const double shift =
-          space.frequency_shift(signal.high, request.box[kF1].width() * harmonic, depth.mismatch);
+      const Range f2 = f2_of(request, request.box[kF0], request.box[kF1], space.span_seconds());
+      const double f2_error =
+          std::min(harmonic * f2.width() / 2, std::sqrt(depth.mismatch / space.f2().metric));
+      const double f1_width =
+          request.box[kF1].width() * harmonic + 2 * space.f2().f1_shift * f2_error;
+      const double shift = space.frequency_shift(signal.high, f1_width, depth.mismatch) +
+                           space.f2().f0_shift * f2_error;
       reaches_.push_back({signal.low - shift, signal.high + shift});
     }
     join_runs();
@@ -76,7 +85,7 @@ class BandCutter {
   }
 
   // Calls visit(band, weight) for each band, or for at most `sampled` of each run, weighted to
-  // stand for all.
+  // stand for all in all the eras.
   template <class Visit>
   void cut(const TaskShape& shape, u64 band_cells, u64 sampled, Visit visit) const {
     for (const Run& run : runs_) {
@@ -87,9 +96,9 @@ class BandCutter {
       };
       for (u64 visit_number = 0; visit_number < visits; ++visit_number) {
         const u64 i = (2 * visit_number + 1) * bands / (2 * visits);
-        visit(band_over({run.origin + static_cast<i64>(start(i)) * step_, start(i + 1) - start(i)},
-                        shape),
-              static_cast<double>(bands) / static_cast<double>(visits));
+        const Run own{run.origin + static_cast<i64>(start(i)) * step_, start(i + 1) - start(i)};
+        for (const PlannedBand& band : bands_over(own, shape))
+          visit(band, depth_.eras * static_cast<double>(bands) / static_cast<double>(visits));
       }
     }
   }
@@ -133,7 +142,29 @@ class BandCutter {
     return all.value_or(request_.box[kF1]);
   }
 
-  PlannedBand band_over(const Run& run, const TaskShape& shape) const {
+  // Of the harmonics that may have these signal frequencies and spin-downs.
+  Range f2_range(Range hertz, Range f1) const {
+    const double slack = to_hertz(step_);
+    const auto within = [](Range range, Range box) {
+      return Range{std::clamp(range.low, box.low, box.high),
+                   std::clamp(range.high, box.low, box.high)};
+    };
+    std::optional<Range> all;
+    for (std::size_t i = 0; i < reaches_.size(); ++i) {
+      if (reaches_[i].low > hertz.high + slack || reaches_[i].high < hertz.low - slack) continue;
+      const double harmonic = request_.harmonics[i];
+      const Range own =
+          f2_of(request_, within(hertz.times(1 / harmonic), request_.box[kF0]),
+                within(f1.times(1 / harmonic), request_.box[kF1]), space_.span_seconds())
+              .times(harmonic);
+      all = hull(all.value_or(own), own);
+    }
+    return all.value_or(Range{});
+  }
+
+  // F2 goes as the square of f1. So where it needs steps, the frequencies get a band for each of
+  // several slices of f1.
+  std::vector<PlannedBand> bands_over(const Run& run, const TaskShape& shape) const {
     PlannedBand planned;
     Band& band = planned.band;
     const auto cells = static_cast<u32>(run.cells);
@@ -141,29 +172,67 @@ class BandCutter {
     band.first_cell = (1U << (shape.log2_cells - 1)) - cells / 2 - overlap_;
     band.end_cell = band.first_cell + cells + 2 * overlap_;
     planned.top_hertz = to_hertz(run.origin + (cells - 1) * step_);
-    share_mismatch(planned, f1_range({to_hertz(run.origin), planned.top_hertz}), shape);
-    return planned;
+    const Range hertz{to_hertz(run.origin), planned.top_hertz};
+    const Range f1 = f1_range(hertz);
+    const double spared = f2_range(hertz, f1).width() - f2_range(hertz, {f1.high, f1.high}).width();
+    const double f2_steps = std::sqrt(space_.f2().metric / depth_.mismatch) * spared;
+    const double f1_steps = std::sqrt(space_.f1_metric() / depth_.mismatch) * f1.width();
+    const double slices =
+        std::clamp(std::min(std::ceil(f2_steps), std::floor(f1_steps / 64)), 1.0, kMostF1Slices);
+    std::vector<PlannedBand> bands(static_cast<std::size_t>(slices), planned);
+    for (double slice = 0; PlannedBand & own : bands) {
+      const Range own_f1{std::lerp(f1.low, f1.high, slice / slices),
+                         std::lerp(f1.low, f1.high, (slice + 1) / slices)};
+      share_mismatch(own, own_f1, f2_range(hertz, own_f1), shape);
+      ++slice;
+    }
+    return bands;
   }
 
-  // Finer f1 steps leave more of the mismatch for the templates. This takes the cheapest split.
-  void share_mismatch(PlannedBand& planned, Range f1, const TaskShape& shape) const {
+  // Finer steps in F2 and f1 leave more of the mismatch for the templates. This takes the cheapest
+  // split.
+  void share_mismatch(PlannedBand& planned, Range f1, Range f2, const TaskShape& shape) const {
+    const double half_length = std::sqrt(space_.f2().metric) * f2.width() / 2;
+    const PlannedBand blank = planned;
+    double least_cost = std::numeric_limits<double>::infinity();
+    double last_steps = 0;
+    for (const double share : {0.5, 0.3, 0.15}) {
+      const double steps =
+          std::max(std::ceil(half_length / std::sqrt(share * depth_.mismatch)), 1.0);
+      if (steps > kMaxF2Steps && last_steps == 0) {
+        throw PastLimit("`f2`: it needs {:.1e} steps at this window, and the limit is {}", steps,
+                        kMaxF2Steps);
+      }
+      if (std::exchange(last_steps, steps) == steps || steps > kMaxF2Steps) continue;
+      PlannedBand tried = blank;
+      const double step = f2.width() / steps;
+      tried.f2 = {f2.low + step / 2, step, static_cast<u32>(steps)};
+      tried.f2_mismatch = std::pow(half_length / steps, 2);
+      const double margin = space_.f2().f1_shift * step / 2;
+      const double cost = share_rest(tried, {f1.low - margin, f1.high + margin}, shape);
+      if (cost < least_cost) std::tie(planned, least_cost) = std::pair(tried, cost);
+    }
+  }
+
+  // Returns the band's cost.
+  double share_rest(PlannedBand& planned, Range f1, const TaskShape& shape) const {
+    const double mismatch = depth_.mismatch - planned.f2_mismatch;
     const double half_length = std::sqrt(space_.f1_metric()) * f1.width() / 2;
     double least_cost = std::numeric_limits<double>::infinity();
     double best_steps = 0;
     double last_steps = 0;
     for (const double share : {0.999, 0.7, 0.5, 0.35, 0.24, 0.16, 0.1, 0.05}) {
-      const double steps =
-          std::max(std::ceil(half_length / std::sqrt(share * depth_.mismatch)), 1.0);
+      const double steps = std::max(std::ceil(half_length / std::sqrt(share * mismatch)), 1.0);
       if (steps == last_steps || (steps > kMaxF1Steps && best_steps > 0)) continue;
       last_steps = steps;
       const double f1_mismatch = std::pow(half_length / steps, 2);
-      const double slots =
-          uncut_slots(*space_.tiling(), planned.top_hertz, depth_.mismatch - f1_mismatch);
+      const double slots = planned.f2.count *
+                           uncut_slots(*space_.tiling(), planned.top_hertz, mismatch - f1_mismatch);
       if (const double cost = blended_cost(shape, slots, slots * steps); cost < least_cost) {
         least_cost = cost;
         best_steps = steps;
-        planned.bank_mismatch = depth_.mismatch - f1_mismatch;
-        planned.mean_mismatch = f1_mismatch / 3;
+        planned.bank_mismatch = mismatch - f1_mismatch;
+        planned.mean_mismatch = (f1_mismatch + planned.f2_mismatch) / 3;
         planned.slots = static_cast<u64>(std::min(slots, 0x1p62));
       }
     }
@@ -174,6 +243,7 @@ class BandCutter {
     planned.band.f1_count = static_cast<u32>(best_steps);
     planned.band.f1_first = to_spin_down(f1.low + f1.width() / best_steps / 2);
     planned.band.f1_step = best_steps > 1 ? to_spin_down(f1.width() / best_steps) : 0;
+    return least_cost;
   }
 
   const SearchRequest& request_;
@@ -219,9 +289,11 @@ void BandTotals::add(const PlannedBand& band, u32 log2_cells, double weight) {
   templates += weight * band.templates();
   trials += weight * band.trials();
   cells += weight * band.trials() * band.cells();
+  bands += weight;
   frequencies_ += weight * band.cells();
   const double share = weight * band.cells() / frequencies_;
   mean_mismatch += share * (band.mean_mismatch - mean_mismatch);
+  f2_mismatch += share * (band.f2_mismatch - f2_mismatch);
   band_fraction +=
       share * (std::ldexp(band.cells(), -static_cast<int>(log2_cells)) - band_fraction);
 }
@@ -249,7 +321,8 @@ BandTotals estimate_bands(const SearchRequest& request, const Depth& depth,
     band.mean_mismatch += patch.tightness() * lattice.mean_mismatch();
     // A cut leaves a circle of the sky's square, and its rim.
     const double round = tiling.sky_radius > 0 ? std::numbers::pi / 4 : 1;
-    band.filled = std::min(round + 2 / std::sqrt(static_cast<double>(band.slots)), 1.0);
+    band.filled =
+        std::min(round + 2 / std::sqrt(static_cast<double>(band.slots) / band.f2.count), 1.0);
     if (tiling.has_prior_cuts()) band.filled = wanted_share(tiling, patch, lattice);
     totals.add(band, shape.log2_cells, weight);
   });
@@ -292,12 +365,12 @@ BandLayout lay_out_bands(const SearchRequest& request, const Depth& depth,
     }
     layout.bands.clear();
     layout.totals = {};
-    cutter.cut(layout.shape, band_cells, 2 * kMaxBands, [&](PlannedBand band, double) {
-      const Bank bank(space.tiling(), band.top_hertz, band.bank_mismatch);
+    cutter.cut(layout.shape, band_cells, 2 * kMaxBands, [&](PlannedBand band, double weight) {
+      const Bank bank(space.tiling(), band.top_hertz, band.bank_mismatch, band.f2);
       band.slots = bank.slots();
       band.filled = bank.filled();
       band.mean_mismatch += bank.mean_mismatch();
-      layout.totals.add(band, layout.shape.log2_cells);
+      layout.totals.add(band, layout.shape.log2_cells, weight);
       layout.bands.push_back(std::move(band));
     });
     const double trials = layout.totals.trials;

@@ -5,6 +5,7 @@
 
 #include "app/plan/request.h"
 #include "app/plan/template_space.h"
+#include "app/space/bank.h"
 #include "kernels/backend/workload.h"
 
 namespace spinseek {
@@ -15,8 +16,10 @@ struct PlannedBand {
   double top_hertz = 0;
   double bank_mismatch = 0;
   u64 slots = 0;
+  F2Steps f2{};
   double filled = 1;
-  double mean_mismatch = 0;  // from f1 steps and templates together
+  double mean_mismatch = 0;  // from all its steps together
+  double f2_mismatch = 0;    // at most
 
   u32 cells() const { return band.end_cell - band.first_cell; }
   double templates() const { return filled * static_cast<double>(slots); }
@@ -27,8 +30,10 @@ struct BandTotals {
   double templates = 0;
   double trials = 0;
   double cells = 0;
+  double bands = 0;
   // Means over the frequencies.
   double mean_mismatch = 0;
+  double f2_mismatch = 0;
   double band_fraction = 0;
 
   // Counts a band that stands for `weight` bands.
@@ -42,7 +47,7 @@ struct BandLayout {
   Frequency step = 0;
   TaskShape shape;
   std::vector<PlannedBand> bands;
-  BandTotals totals;
+  BandTotals totals;  // of all the eras, each of which has all the bands
 };
 
 // A cost that is fair to both GPUs and CPUs, for choices that must not depend on the machine.

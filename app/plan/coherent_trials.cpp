@@ -37,21 +37,22 @@ double log_coherent_trials(const PhotonSweeps& photons, const SearchInfo& search
   std::vector<double> lengths;
   for (std::size_t i = 0; i < kParameterCount; ++i) {
     lengths.push_back(kTrialsPerUnitLength * box[i].width() * harmonic *
-                      (i >= kEast ? box[kF0].high : 1));
+                      (i >= kEast && i != kF2 ? box[kF0].high : 1));
   }
   // A follow-up climbs a little beyond the box in frequency, and takes the f1 of any harmonic.
   const double window = search.summary.window_seconds;
   if (!box[kF0].fixed() && window > 0)
     lengths[kF0] += kTrialsPerUnitLength * kCellsClimbed / window;
-  if (!box[kF1].fixed()) {
-    lengths[kF1] = kTrialsPerUnitLength * hull(box[kF1], box[kF1].times(harmonic)).width();
+  for (const Parameter i : {kF1, kF2}) {
+    if (!box[i].fixed())
+      lengths[i] = kTrialsPerUnitLength * hull(box[i], box[i].times(harmonic)).width();
   }
   // N = √det(1 + L g L), for the metric g and lengths L. The 1 counts a narrow range as one trial.
   Matrix metric = bounding_metric(box, photons.coherent_sample()).scaled(lengths);
   metric.add_to_diagonal(1);
   const Matrix root = reverse_cholesky(metric);
   double log_trials = std::log(search.harmonics.size() * spins_tried(search)) +
-                      std::log(boxes_with_sidebands(search));
+                      std::log(boxes_with_sidebands(search) * search.eras);
   for (std::size_t i = 0; i < kParameterCount; ++i)
     log_trials += std::log(std::max(root(i, i), 1.0));
   return log_trials;

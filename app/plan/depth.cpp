@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "app/space/eras.h"
 #include "base/checks.h"
 #include "kernels/backend/workload.h"
 
@@ -28,6 +29,7 @@ void check_depth(const GivenDepth& given) {
   check_between("oversample", depth.oversample, 1, 16);
   check_between("band_fraction", depth.band_fraction, 0.1, 1);
   check_between("taps", depth.taps, 1, 2);
+  check_between("eras", depth.eras, 1, kMaxEras);
   const u64 size = depth.transform_size;
   if (given.transform_size &&
       (!std::has_single_bit(size) || size < 1U << kMinLog2Cells || size > 1U << kMaxLog2Cells)) {

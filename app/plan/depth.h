@@ -21,6 +21,7 @@ struct DepthSettings {
   Setting<double> oversample{};     // the cells in each 1/T of frequency
   Setting<double> band_fraction{};  // of a transform's cells, since those near its edges are weak
   Setting<u32> taps{};              // the lag bins that share each pair
+  Setting<u32> eras{};              // the overlapping parts of the span that are screened alone
   Setting<u64> transform_size{};    // in cells, or 0 for the cheapest
 };
 
@@ -29,7 +30,7 @@ using GivenDepth = DepthSettings<std::optional>;
 
 // What a setting is if neither the user nor a budget chooses it. docs/verdicts.md has the
 // injections that these come from.
-inline constexpr Depth kPlainDepth{0, 1, 0, 10'000'000, 0.7, 1.5, 0.8, 1, 0};
+inline constexpr Depth kPlainDepth{0, 1, 0, 10'000'000, 0.7, 1.5, 0.8, 1, 1, 0};
 
 // Calls visit(name, settings...) for each setting, with its value in each of the depths.
 template <class Visit, class... Depths>
@@ -42,6 +43,7 @@ void for_each_setting(Visit visit, Depths&&... depths) {
   visit("oversample", depths.oversample...);
   visit("band_fraction", depths.band_fraction...);
   visit("taps", depths.taps...);
+  visit("eras", depths.eras...);
   visit("transform_size", depths.transform_size...);
 }
 

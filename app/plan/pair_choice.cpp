@@ -105,6 +105,18 @@ std::pair<PairSample, PairSums> weigh_pairs(const Workload& blank, const Heavies
   return {{std::move(drawn), signal}, sums};
 }
 
+void check_eras(std::span<const Photon> all, const Workload& blank, const HeaviestPairs& heaviest,
+                u32 eras) {
+  for (u32 number = 0; number < eras; ++number) {
+    const Era era(all.front().arrival, all.back().arrival, eras, number);
+    if (std::ranges::none_of(heaviest.pairs, [&](const WeighedPair& pair) {
+          return era.holds(blank.photons[pair.earlier]) && era.holds(blank.photons[pair.later]);
+        })) {
+      throw InputError("`eras`: number {} of the {} holds no pair of photons", number + 1, eras);
+    }
+  }
+}
+
 u64 most_kept_pairs(const Depth& depth) {
   return std::min(depth.max_pairs, kMaxTaperedPairs / 4 * 3 / depth.taps);
 }
@@ -123,6 +135,7 @@ PairChoice choose_pairs(const SearchPhotons& source, const SearchRequest& reques
     throw InputError("`window`: no two photons lie within half of {} s of each other",
                      depth.window);
   }
+  check_eras(source.photons(), blank, pairs, depth.eras);
   blank.least_pair_weight = pairs.least_weight;
   const double largest_weight = source.search().summary.largest_weight;
   auto [sample, sums] = weigh_pairs(blank, pairs, largest_weight);
@@ -141,7 +154,8 @@ PairChoice choose_pairs(const SearchPhotons& source, const SearchRequest& reques
   sums.skewness = tapered_skewness(plain.skewness, sums.width, depth.comb);
   sums.kept = std::min(sums.strength / (plain.strength * std::sqrt(depth.comb)), 1.0);
   blank.taps = depth.taps;
-  return {std::move(blank), std::move(faint), std::move(sample), sums};
+  return {std::move(blank), std::move(faint), source.sweeps().in_one_of(depth.eras, sample),
+          sums.in_one_of(depth.eras)};
 }
 
 double sidelobe_hertz(const PairSums& sums, double window_seconds) {

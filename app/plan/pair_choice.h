@@ -10,6 +10,7 @@ namespace spinseek {
 struct PairChoice {
   Workload blank;  // with its photons, window, taper, comb and frequency step
   std::vector<Photon> faint;
+  // These are of one era.
   PairSample sample;
   PairSums sums;
 };

@@ -15,6 +15,11 @@ constexpr u32 kCoherentPairs = 2048;
 
 }  // namespace
 
+PairSums PairSums::in_one_of(u32 eras) const {
+  const double share = era_share(eras);
+  return {share * count, std::sqrt(share) * strength, skewness / std::sqrt(share), width, kept};
+}
+
 PhotonSweeps::PhotonSweeps(std::vector<Photon> photons, double largest_weight)
     : photons_(std::move(photons)), largest_weight_(largest_weight) {
   for (const Photon& photon : photons_) weights_.push_back(photon.weight);
@@ -84,6 +89,32 @@ PairSample PhotonSweeps::sample(double window_seconds) const {
     stretch(earlier.north, later.north);
   }
   return {std::move(pairs), nearest.stretch * own->squared_weight()};
+}
+
+PairSample PhotonSweeps::in_one_of(u32 eras, const PairSample& sample) const {
+  const double first = to_seconds(photons_.front().arrival);
+  const double last = to_seconds(photons_.back().arrival);
+  const double far_end = last > -first ? last : first;
+  std::vector<std::array<Photon, 2>> pairs = sample.pairs();
+  for (auto& [earlier, later] : pairs) {
+    const double middle = (to_seconds(earlier.arrival) + to_seconds(later.arrival)) / 2;
+    const Ticks shift = to_ticks((1 - era_share(eras)) * (far_end - middle));
+    earlier.arrival += shift;
+    later.arrival += shift;
+  }
+  return {std::move(pairs), sample.squared_weight()};
+}
+
+std::pair<Era, double> PhotonSweeps::sparsest_of(u32 eras) const {
+  for (u32 number = sparsest_.contains(eras) ? eras : 0; number < eras; ++number) {
+    const Era era(photons_.front().arrival, photons_.back().arrival, eras, number);
+    double share = 0;
+    for (const Photon& photon : photons_)
+      share += era.holds(photon) ? std::pow(photon.weight, 2) / squares_.back() : 0;
+    if (number == 0 || share < sparsest_.at(eras).second)
+      sparsest_.insert_or_assign(eras, std::pair(era, share));
+  }
+  return sparsest_.at(eras);
 }
 
 const PairSample& PhotonSweeps::coherent_sample() const {

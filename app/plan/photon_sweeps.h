@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "app/space/eras.h"
 #include "app/space/metric.h"
 
 namespace spinseek {
@@ -19,6 +20,9 @@ struct PairSums {
   // The window without a taper that has the same rms lag, over the window.
   double width = 1;
   double kept = 1;  // the part of a pulsar's S that the cuts leave
+
+  // Those of a mean era.
+  PairSums in_one_of(u32 eras) const;
 };
 
 // It is for one thread at a time.
@@ -35,6 +39,11 @@ class PhotonSweeps {
   PairSample sample(double window_seconds) const;
   // A draw of pairs at any lag.
   const PairSample& coherent_sample() const;
+
+  // Moves a draw of pairs, each with its lag, into the era that is farthest from the epoch.
+  PairSample in_one_of(u32 eras, const PairSample& sample) const;
+  // The era that has the least sum of squared weights, and its share of that sum.
+  std::pair<Era, double> sparsest_of(u32 eras) const;
 
   struct Cut {
     u32 least_weight = 0;
@@ -62,6 +71,7 @@ class PhotonSweeps {
   std::vector<double> squares_;  // summed up to each
   mutable std::map<long, Rung> rungs_;
   mutable std::optional<PairSample> coherent_;
+  mutable std::map<u32, std::pair<Era, double>> sparsest_;
 };
 
 }  // namespace spinseek

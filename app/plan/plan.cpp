@@ -7,6 +7,7 @@
 #include "app/plan/cascade_design.h"
 #include "app/plan/sensitivity.h"
 #include "app/statistics/distributions.h"
+#include "app/statistics/significance.h"
 #include "base/error.h"
 #include "kernels/backend/units.h"
 
@@ -23,11 +24,42 @@ constexpr double kBucketHertz = 0.004;
 
 }  // namespace
 
-double unit_overhead_seconds(std::size_t photons, const SearchRequest& request,
-                             const TaskShape& shape, const DeviceSpeed& speed) {
+double unit_overhead_seconds(double photons, const SearchRequest& request, const TaskShape& shape,
+                             const DeviceSpeed& speed) {
   constexpr double kListedPairSeconds = 5e-8;
   return kListedPairSeconds * shape.pairs + shape.rescore_seconds(speed, kShortestList) +
-         host_follow_up_seconds(photons, request.followed, request.box[kFb].high > 0);
+         host_follow_up_seconds(static_cast<std::size_t>(photons), request.followed,
+                                request.box[kFb].high > 0);
+}
+
+SearchInfo search_of(const SearchPhotons& source, const SearchRequest& request, u32 eras) {
+  const double span = source.span_seconds();
+  SearchInfo search = source.search();
+  search.box = request.box;
+  search.box[kF2] = f2_of(request, request.box[kF0], request.box[kF1], span);
+  search.harmonics = request.harmonics;
+  search.priors = request.priors;
+  search.eras = eras;
+  search.steady = !allows_for_unsteadiness(request);
+  search.spin_noise_turns = spin_noise_turns(request, span) * noise_in_part(era_share(eras));
+  search.f2 = search.box[kF2];
+  if (!request.braking_index) search.f2 = hull(search.f2, request.f2_to_free());
+  search.braking_index = request.braking_index.value_or(Range{});
+  search.eccentricity = request.eccentricity_to_free();
+  search.least_eccentricity = request.eccentricity.value_or(Range{}).low;
+  search.periastron_degrees = request.periastron_degrees;
+
+  SearchSummary& summary = search.summary;
+  summary.span_seconds = span;
+  summary.structure = source.structure();
+  if (eras == 1) return search;
+  // In fewer photons, chance and bursts both count for more.
+  const auto [sparsest, share] = source.sweeps().sparsest_of(eras);
+  std::vector<double> weights;
+  for (const Photon& photon : sparsest.only_its(source.photons())) weights.push_back(photon.weight);
+  summary.noise_tail = noise_tail(weights);
+  for (double& bound : summary.structure.bounds) bound /= std::sqrt(share);
+  return search;
 }
 
 Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Depth& depth)
@@ -37,25 +69,24 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
            PairChoice pairs)
     : request_(request),
       depth_(depth),
-      space_(request, depth, pairs.sample),
+      space_(request, depth, pairs.sample, source.span_seconds()),
       kept_by_cut_(pairs.sums.kept) {
   Workload& workload = blank_.workload = std::move(pairs.blank);
   blank_.followed = request.followed;
   blank_.faint_photons = std::move(pairs.faint);
-  SearchInfo& search = blank_.search = source.search();
-  search.box = request.box;
-  search.harmonics = request.harmonics;
+  SearchInfo& search = blank_.search = search_of(source, request, depth.eras);
+  const DrawnPulsars pulsars(request, source.span_seconds(), depth.eras);
 
   // The cells that pass the cascade are what is followed up, unless there is no cascade.
   const u32 from_list = depth.cascade > 0 ? 0 : request.followed;
   workload.list_length = std::clamp(kListedPerFollowed * from_list, kShortestList, kMaxListLength);
-  layout_ = lay_out_bands(request, depth, space_, workload, pairs.sums.count * depth.taps,
-                          request.least_units);
-  cascade_ = plan_cascade(request, source.sweeps(), source.span_seconds(), depth, pairs.sums,
-                          layout_.totals.cells);
+  const u64 least_units = (request.least_units + depth.eras - 1) / depth.eras * depth.eras;
+  layout_ =
+      lay_out_bands(request, depth, space_, workload, pairs.sums.count * depth.taps, least_units);
+  cascade_ = plan_cascade(request, source, depth, pairs.sums, layout_.totals, pulsars);
   blank_.method.cascade = cascade_;
   const u64 units = units_needed();
-  if (units > request.least_units) {
+  if (units > least_units) {
     layout_ = lay_out_bands(request, depth, space_, workload, pairs.sums.count * depth.taps, units);
   }
   search.unit_count = static_cast<u32>(units);
@@ -69,30 +100,34 @@ Plan::Plan(const SearchPhotons& source, const SearchRequest& request, const Dept
   summary.window_seconds = depth.window;
   summary.comb_width = depth.comb;
   summary.mismatch = depth.mismatch;
-  summary.span_seconds = source.span_seconds();
-  summary.structure = source.structure();
   summary.sidelobe_hertz = sidelobe_hertz(pairs.sums, depth.window);
   summary.highest_noise_s =
       noise_level(0.1 / request.regions / layout_.totals.cells, pairs.sums.skewness);
   summary.weights_are_probabilities = source.weights_are_probabilities();
   summary.limit_spins = request.limit_spins.value_or(Range{});
-  search.priors = request.priors;
-  search.f2 = request.f2_to_free();
-  search.eccentricity = request.eccentricity_to_free();
   summary.log_coherent_trials =
       log_coherent_trials(source.sweeps(), search) + std::log(request.regions);
-  const Prospects prospects{
-      pairs.sums,
-      layout_.totals,
-      depth,
-      static_cast<double>(units) * request.followed,
-      cascade_.stages.empty() ? 0 : depth.cascade,
-      cascade_.growth,
-      higher_order_mismatch(request, source.span_seconds(), pairs.sums.width * depth.window,
-                            pairs.sums.width * depth.comb)};
-  summary.sensitivity = DetectionModel(source.photons(), search).sensitivity(prospects);
-  least_amplitude_ = DetectionModel::least_amplitude(prospects);
+  const Prospects prospects{pairs.sums, layout_.totals,
+                            depth,      static_cast<double>(units) * request.followed,
+                            cascade_,   pulsars};
+  // A perfect clock's F2 may lie at the very edge of a step.
+  Prospects steady = prospects;
+  steady.totals.mean_mismatch += steady.totals.f2_mismatch * 2 / 3;
+  const DetectionModel model(source.photons(), search);
+  summary.sensitivity = summary.steady_sensitivity = model.sensitivity(steady, Clocks::perfect);
+  least_amplitude_ = steady_amplitude_ = DetectionModel::least_amplitude(steady, Clocks::perfect);
+  if (!search.steady) {
+    summary.sensitivity = model.sensitivity(prospects, Clocks::real);
+    least_amplitude_ = DetectionModel::least_amplitude(prospects, Clocks::real);
+  }
+  typical_amplitude_ = DetectionModel::typical_amplitude(prospects);
+  strain_ = pulsars.strain(hold_of(depth, pairs.sums));
   check_limits(this->units().uncut_trials(costliest_band(), 1));
+}
+
+bool Plan::is_deep_enough(double significant_amplitude) const {
+  return typical_amplitude_ < 1.02 * significant_amplitude / std::sqrt(era_share(depth_.eras)) ||
+         strain_ > 0.9 * kMostStrain;
 }
 
 const PlannedBand& Plan::costliest_band() const {
@@ -110,14 +145,15 @@ Workload Plan::sample(u32 trials) const {
 
 // What a job takes however small it is.
 double Plan::job_seconds(const DeviceSpeed& speed) const {
-  return 1e-9 * speed.lone_stage_photon * cascade_.all_stage_photons *
+  return 1e-9 * speed.lone_stage_photon * cascade_.all_stage_photons * cascade_.slowness *
          (request_.box[kFb].high > 0 ? speed.stage_orbit_factor : 1);
 }
 
 double Plan::screen_seconds(const DeviceSpeed& speed, double templates, double trials,
                             double cells) const {
   return job_seconds(speed) + layout_.shape.screen_seconds(speed, templates, trials) +
-         layout_.shape.cascade_seconds(speed, trials, cells * cascade_.photons_per_cell,
+         layout_.shape.cascade_seconds(speed, trials,
+                                       cells * cascade_.photons_per_cell * cascade_.slowness,
                                        request_.box[kFb].high > 0);
 }
 
@@ -125,12 +161,13 @@ double Plan::screen_seconds(const DeviceSpeed& speed) const {
   const BandTotals& totals = layout_.totals;
   const double as_one = screen_seconds(speed, totals.templates, totals.trials, totals.cells);
   // No job spans two bands.
-  const double jobs = static_cast<double>(layout_.bands.size()) + as_one / kGpuJobSeconds;
+  const double jobs = totals.bands + as_one / kGpuJobSeconds;
   return as_one + (jobs - 1) * job_seconds(speed);
 }
 
 double Plan::overhead_seconds(const DeviceSpeed& speed) const {
-  return unit_overhead_seconds(search().summary.photons, request_, layout_.shape, speed);
+  return unit_overhead_seconds(search().summary.photons * era_share(depth_.eras), request_,
+                               layout_.shape, speed);
 }
 
 double Plan::seconds(const DeviceSpeed& speed) const {
@@ -153,7 +190,7 @@ u64 Plan::units_needed() const {
     densest = std::max(densest, band.templates() / band_cost(band));
   }
   const double most = lists_orbits() ? kMaxListedRows : kMaxBandSlots / 16.0;
-  if (templates > most) units = std::max(units, cost * densest / most);
+  if (templates > most) units = std::max(units, depth_.eras * cost * densest / most);
   if (request.unit_seconds) {
     const double overhead = overhead_seconds(request.unit_device);
     if (*request.unit_seconds < 1.1 * overhead) {
@@ -167,7 +204,7 @@ u64 Plan::units_needed() const {
     throw InputError("the search needs {:.1e} work units, and the limit is {:.0e}", units,
                      kMaxUnits);
   }
-  return static_cast<u64>(std::ceil(units));
+  return static_cast<u64>(std::ceil(units / depth_.eras)) * depth_.eras;
 }
 
 void Plan::size_lists() {
@@ -176,7 +213,8 @@ void Plan::size_lists() {
   for (const PlannedBand& band : layout_.bands) cells += band.cells();
   // A unit must have enough buckets to fill its list.
   const double unit_cells =
-      cells / std::min<double>(search().unit_count, static_cast<double>(layout_.bands.size()));
+      cells / std::min<double>(search().unit_count / static_cast<double>(depth_.eras),
+                               static_cast<double>(layout_.bands.size()));
   const double wanted =
       std::min(std::max(kBucketHertz, request_.zero_peak_hertz) / to_hertz(layout_.step),
                unit_cells / (2 * workload.list_length));

@@ -12,8 +12,11 @@
 namespace spinseek {
 
 // The time that a unit takes beside its trials.
-double unit_overhead_seconds(std::size_t photons, const SearchRequest& request,
-                             const TaskShape& shape, const DeviceSpeed& speed);
+double unit_overhead_seconds(double photons, const SearchRequest& request, const TaskShape& shape,
+                             const DeviceSpeed& speed);
+
+// The record of a search of this box, with all that does not depend on its depth.
+SearchInfo search_of(const SearchPhotons& source, const SearchRequest& request, u32 eras);
 
 class Plan {
  public:
@@ -32,9 +35,13 @@ class Plan {
   bool replaces_bank() const { return request_.bank_file && !lists_orbits(); }
   // The amplitude of the faintest harmonic that gets to the follow-up.
   double least_amplitude() const { return least_amplitude_; }
+  double steady_amplitude() const { return steady_amplitude_; }
+  // Whether a longer window would find no more pulsars, for what their clocks do or for the H that
+  // they must reach. That takes this amplitude of a steady pulsar in all the photons.
+  bool is_deep_enough(double significant_amplitude) const;
   const SearchInfo& search() const { return blank_.search; }
   const BandLayout& layout() const { return layout_; }
-  double pairs() const { return layout_.shape.pairs / depth_.taps; }
+  double pairs() const { return layout_.shape.pairs / depth_.taps / era_share(depth_.eras); }
   std::vector<Photon> photons() const { return all_photons(blank_); }
   // The part of a pulsar's S that the photon cut leaves.
   double kept_by_cut() const { return kept_by_cut_; }
@@ -71,6 +78,9 @@ class Plan {
   BandLayout layout_;
   CascadeDesign cascade_;
   double least_amplitude_ = 0;
+  double steady_amplitude_ = 0;
+  double typical_amplitude_ = 0;
+  double strain_ = 0;
   std::vector<double> cost_before_;  // each band; then the whole
 };
 

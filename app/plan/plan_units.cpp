@@ -22,7 +22,8 @@ void add_trials(std::vector<SlotBand>& bands, const PlannedBand& planned, u64 fi
                      planned.bank_mismatch,
                      first / steps,
                      static_cast<u32>(slots),
-                     {}});
+                     {},
+                     planned.f2});
     first += slots * band.f1_count;
   }
 }
@@ -32,12 +33,12 @@ void add_trials(std::vector<SlotBand>& bands, const PlannedBand& planned, u64 fi
 void skip_empty_slots(std::vector<SlotBand>& bands, const std::shared_ptr<const Tiling>& tiling) {
   SlotBand spare = bands.front();
   for (SlotBand& band : bands) {
-    const Bank bank(tiling, band.top_hertz, band.mismatch);
+    const Bank bank(tiling, band.top_hertz, band.mismatch, band.f2);
     for (; band.slots > 0 && !bank.at(band.first_slot); --band.slots) ++band.first_slot;
   }
   std::erase_if(bands, [](const SlotBand& band) { return band.slots == 0; });
   if (!bands.empty()) return;
-  const Bank bank(tiling, spare.top_hertz, spare.mismatch);
+  const Bank bank(tiling, spare.top_hertz, spare.mismatch, spare.f2);
   for (u64 tried = 0; tried < bank.slots() && !bank.at(spare.first_slot); ++tried) {
     spare.first_slot = (spare.first_slot + 1) % bank.slots();
   }
@@ -46,7 +47,7 @@ void skip_empty_slots(std::vector<SlotBand>& bands, const std::shared_ptr<const 
 }
 
 void list_rows(SlotBand& band, const std::shared_ptr<const Tiling>& tiling) {
-  const Bank bank(tiling, band.top_hertz, band.mismatch);
+  const Bank bank(tiling, band.top_hertz, band.mismatch, band.f2);
   for (u64 row = bank.row_of(band.first_slot); row <= bank.row_of(band.first_slot + band.slots - 1);
        ++row) {
     Parameters at{};
@@ -115,14 +116,15 @@ WorkUnit PlanUnits::part(u32 index, u32 count, u32 number) const {
 }
 
 std::vector<SlotBand> PlanUnits::bands_of(u32 number) const {
-  return as_in_a_unit(*this, trials_of(*this, number, blank.search.unit_count));
+  const u32 eras = blank.search.eras;
+  return as_in_a_unit(*this, trials_of(*this, number / eras, blank.search.unit_count / eras));
 }
 
 Workload PlanUnits::uncut_trials(const PlannedBand& band, u32 trials) const {
-  Workload workload = blank.workload;
+  Workload workload = screen_of(blank);
   Band& listed = workload.bands.emplace_back(band.band);
   listed.f1_count = std::min(listed.f1_count, trials);
-  const Bank bank(tiling, band.top_hertz, band.bank_mismatch);
+  const Bank bank(tiling, band.top_hertz, band.bank_mismatch, band.f2);
   std::vector<Template> templates;
   for (u64 slot = 0; slot < std::min<u64>(trials / listed.f1_count, band.slots); ++slot) {
     templates.push_back(bank.uncut_at(slot));

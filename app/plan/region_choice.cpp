@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "app/plan/sensitivity.h"
+#include "app/plan/unsteadiness.h"
 #include "base/error.h"
 
 namespace spinseek {
@@ -27,13 +27,47 @@ double share_above(double amplitude) {
   return 1 / (1 + std::pow(amplitude / kTypicalAmplitude, 3)) / (1 + std::pow(amplitude, 8));
 }
 
-// A pulsar that spins down fast is restless too, and so gains little from a long window.
-double restless_loss(double f1, double span_seconds, double window_seconds) {
-  constexpr double kTypicalF2PerF1 = 5e-11;
-  SearchRequest typical;
-  typical.harmonics = {1};
-  typical.f2 = Range{0, kTypicalF2PerF1 * std::abs(f1)};
-  return std::pow(1 + 2 * higher_order_mismatch(typical, span_seconds, window_seconds, 0), 0.25);
+// What unsteady clocks add to the amplitude that a window reaches in one cell of the prior, with
+// the best number of eras. The time that eras and steps in F2 take counts as the depth that it
+// would buy.
+class UnsteadyLoss {
+ public:
+  UnsteadyLoss(const SearchRequest& cell, double span_seconds)
+      : span_seconds_(span_seconds),
+        f2_width_(cell.harmonics.front() *
+                  f2_of(cell, cell.box[kF0], cell.box[kF1], span_seconds).width()) {
+    constexpr std::size_t kFewPulsars = 16;
+    for (const u32 eras : {1, 3, 7}) {
+      const auto& [_, pulsars] =
+          draws_.emplace_back(eras, DrawnPulsars(cell, span_seconds, eras, kFewPulsars));
+      if (!pulsars.may_glitch()) break;
+    }
+  }
+
+  double at(const Hold& hold) const {
+    constexpr double kF2StepsPerTurn = 0.2;
+    double least = std::numeric_limits<double>::infinity();
+    for (const auto& [eras, pulsars] : draws_) {
+      const double share = era_share(eras);
+      const double turns = f2_width_ * std::pow(share * span_seconds_, 2) * hold.lag_seconds;
+      const double cost = eras * share * std::hypot(1, kF2StepsPerTurn * turns);
+      least = std::min(least, std::pow(cost, kAmplitudePerTime) /
+                                  std::sqrt(std::sqrt(share) * pulsars.kept_for_finding(hold)));
+    }
+    return least;
+  }
+
+ private:
+  double span_seconds_;
+  double f2_width_;
+  std::vector<std::pair<u32, DrawnPulsars>> draws_;
+};
+
+// A box in which every pulsar keeps perfect time.
+SearchRequest steady(SearchRequest request) {
+  request.steady = true;
+  request.f2 = request.braking_index = std::nullopt;
+  return request;
 }
 
 Region region_of(Range hertz, Range f1, u32 harmonic) {
@@ -64,12 +98,18 @@ RegionChoice::RegionChoice(const SearchPhotons& source, const SearchRequest& req
   constexpr double kTypicalShare = 0.1;
   constexpr double kProbeSteps = 30;
   const double span = source.span_seconds();
-  Tuner tuner(source, request, given);
+  Tuner tuner(source, steady(request), given);
   tuner.aim_at(likeliest_cell(cells_));
   const Depth typical = tuner.within(speed, kTypicalShare * seconds);
 
   for (const PriorCells::Column& column : cells_.columns) {
     std::vector<Reach>& reaches = reaches_.emplace_back();
+    std::vector<UnsteadyLoss> losses;
+    for (const Range row : cells_.rows) {
+      SearchRequest cell = request;
+      region_of(column.hertz, row, column.harmonic).put(cell);
+      losses.emplace_back(cell, span);
+    }
     bool affordable = true;
     for (int i = 0; kLog2Windows.low + i * kLog2WindowStep <= kLog2Windows.high; ++i) {
       const double window = std::exp2(kLog2Windows.low + i * kLog2WindowStep);
@@ -87,7 +127,7 @@ RegionChoice::RegionChoice(const SearchPhotons& source, const SearchRequest& req
       reach.seconds_per_f1 = std::max(wide.seconds - reach.outlook.seconds, 0.0) / probe;
       reach.outlook.amplitude = wide.amplitude;
       for (std::size_t row = 0; row < cells_.rows.size(); ++row) {
-        const double loss = restless_loss(cells_.rows[row].middle(), span, window);
+        const double loss = column.priors[row] > 0 ? losses[row].at(wide.hold) : 1;
         reach.found.push_back(column.priors[row] * share_above(wide.amplitude * loss));
       }
     }

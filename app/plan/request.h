@@ -18,9 +18,14 @@ namespace spinseek {
 struct SearchRequest {
   Box box{};            // east and north run from minus to plus the sky's radius
   SearchPriors priors;  // which the box holds
-  // If given, the screen must hold all of these, though it has no steps in them.
+  // These stand for the box's F2, which otherwise follows from f0 and f1.
   std::optional<Range> f2;
-  std::optional<double> eccentricity;  // at most
+  std::optional<Range> braking_index;
+  // If given, only the part of the box's eps1 and eps2 that has this eccentricity is screened.
+  std::optional<Range> eccentricity;
+  Range periastron_degrees{0, 360};
+  bool steady = false;        // plan for a perfect clock in a fixed orbit
+  bool spin_is_timed = true;  // so that it is taken to have no further glitches or noise
   std::vector<u32> harmonics{1, 2};
   std::optional<double> max_companion_solar_masses;
   std::shared_ptr<const BankFile> bank_file;  // in place of the box's orbits, which hold it
@@ -56,7 +61,9 @@ struct SearchRequest {
     if (spins.low <= now.low && spins.high >= now.high) return;
     limit_spins = {std::max(now.low, spins.low), std::min(now.high, spins.high)};
   }
-  double eccentricity_to_free() const { return eccentricity.value_or(box[kA1].fixed() ? 0 : 0.02); }
+  double eccentricity_to_free() const {
+    return eccentricity ? eccentricity->high : box[kA1].fixed() ? 0 : 0.02;
+  }
 };
 
 // A search that is given no budget and no window takes one CPU core so long.

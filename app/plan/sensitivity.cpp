@@ -18,7 +18,7 @@ constexpr double kUsefulShareOfFollowed = 0.25;
 // injections. What the other templates add, the stages lose again.
 constexpr double kShareOfLoss = 0.48;
 constexpr double kAimedChanceWithCascade = 0.905;
-constexpr int kPlacesInCell = 64;
+constexpr std::size_t kPlacesInCell = DrawnPulsars::kAll;
 constexpr Range kFractions{0, 100};
 
 double sinc(double x) {
@@ -34,42 +34,50 @@ double kept_by_binning(double x, u32 taps) {
 // Models the chance that one harmonic passes the screen and gets to the follow-up.
 class Listing {
  public:
-  explicit Listing(const Prospects& prospects) : sums_(prospects.sums) {
+  Listing(const Prospects& prospects, Clocks clocks) : sums_(prospects.sums) {
+    const CascadeDesign& cascade = prospects.cascade;
+    const double entry = cascade.stages.empty() ? 0 : prospects.depth.cascade;
     const BandTotals& totals = prospects.totals;
     const double rank = std::max(kUsefulShareOfFollowed * prospects.followed, 1.0);
     level_ = noise_level(rank / totals.cells, sums_.skewness);
     // After a short cascade, a pulsar must still stand out among the candidates that remain.
-    const double by_cascade = std::max(prospects.entry, 1.3 * level_ / std::sqrt(prospects.growth));
-    const bool cascades = prospects.entry > 0 && by_cascade < level_;
+    const double by_cascade = std::max(entry, 1.3 * level_ / std::sqrt(cascade.growth));
+    const bool cascades = entry > 0 && by_cascade < level_;
     if (cascades) level_ = by_cascade;
     aimed_chance_ = cascades ? kAimedChanceWithCascade : kAimedChance;
 
     const Depth& depth = prospects.depth;
     const double cell_width = sums_.width / depth.oversample;
     const double sideband_width = depth.oversample * depth.comb < 1 ? cell_width : 0;
-    for (int i = 0; i < kPlacesInCell; ++i) {
-      const auto spread = [i](double irrational) { return std::fmod((i + 0.5) * irrational, 1); };
+    const Hold screen = hold_of(depth, sums_);
+    for (std::size_t i = 0; i < kPlacesInCell; ++i) {
+      const auto spread = [i](double irrational) {
+        return std::fmod((static_cast<double>(i) + 0.5) * irrational, 1);
+      };
+      const double kept =
+          clocks == Clocks::perfect
+              ? 1
+              : std::min(prospects.pulsars.kept(i, screen),
+                         prospects.pulsars.kept(i, cascade.last_hold) / kLeastKeptByStages);
       const double in_cell =
           sinc(cell_width * spread(1.0 / kPlacesInCell) / 2) *
           sinc(sideband_width * spread(std::numbers::sqrt3) / 2) *
           kept_by_binning(totals.band_fraction * spread(std::numbers::phi) / 2, depth.taps);
       efficiencies_.push_back(std::pow(in_cell, cascades ? kShareOfLoss : 1) /
-                              (1 + 2 * totals.mean_mismatch * spread(std::numbers::sqrt2)) /
-                              std::sqrt(1 + 2 * prospects.higher_order_mismatch *
-                                                std::pow(spread(std::numbers::e), 2)));
+                              (1 + 2 * totals.mean_mismatch * spread(std::numbers::sqrt2)));
+      kept_.push_back(kept);
     }
   }
 
   double aimed_chance() const { return aimed_chance_; }
 
   // S is taken as normal, with the mean √2 a² strength and the variance 1 + skewness · S.
-  double miss_chance(double amplitude) const {
-    double sum = 0;
-    for (const double efficiency : efficiencies_) {
-      const double s = efficiency * std::numbers::sqrt2 * amplitude * amplitude * sums_.strength;
-      sum += chance_above((s - level_) / std::sqrt(1 + sums_.skewness * s));
-    }
-    return sum / kPlacesInCell;
+  // Each harmonic of a pulsar lies at a place of its own.
+  double miss_chance(std::size_t pulsar, u32 harmonic, double amplitude) const {
+    const double efficiency =
+        kept_[pulsar] * efficiencies_[(pulsar + 23 * (harmonic - 1)) % kPlacesInCell];
+    const double s = efficiency * std::numbers::sqrt2 * amplitude * amplitude * sums_.strength;
+    return chance_above((s - level_) / std::sqrt(1 + sums_.skewness * s));
   }
 
  private:
@@ -78,41 +86,70 @@ class Listing {
   double aimed_chance_ = 0;
   // Each is the share of its S that a signal keeps in its nearest cell, at one place in the search.
   std::vector<double> efficiencies_;
+  std::vector<double> kept_;  // by each drawn pulsar, for its clock
 };
 
 }  // namespace
 
 DetectionModel::DetectionModel(std::span<const Photon> photons, const SearchInfo& search)
-    : harmonics_(search.harmonics), needed_h_(significant_h(search.summary)) {
+    : harmonics_(search.harmonics),
+      needed_h_(significant_h(search.summary)),
+      needed_loose_h_(significant_loose_h(search)) {
   for (const Photon& photon : photons) {
     squared_weights_ += std::pow(photon.weight * search.summary.largest_weight / SS_MAX_WEIGHT, 2);
   }
 }
 
-Sensitivity DetectionModel::sensitivity(const Prospects& prospects) const {
-  const Listing listing(prospects);
+// A pulsar becomes significant by its H under a steady model, or under one whose wander is free.
+Sensitivity DetectionModel::sensitivity(const Prospects& prospects, Clocks clocks) const {
+  const Listing listing(prospects, clocks);
+  const DrawnPulsars& pulsars = prospects.pulsars;
+  const double in_era = era_share(prospects.depth.eras) * squared_weights_;
+  const auto chance_to_prove = [&](std::size_t i, Profile profile, double fraction) {
+    if (clocks == Clocks::perfect) return chance_to_reach(needed_h_, profile, fraction, in_era);
+    // H goes as the share that is kept, so one model is the better at any fraction.
+    const double plain = pulsars.unbroken(i) == 1 ? pulsars.kept_coherently(i, 0) : 0;
+    const double loose = pulsars.unbroken(i) * pulsars.kept_coherently(i, kWanderTerms);
+    return plain / needed_h_ > loose / needed_loose_h_
+               ? chance_to_reach(needed_h_, profile, fraction, plain * in_era)
+               : chance_to_reach(needed_loose_h_, profile, fraction, loose * in_era);
+  };
   const auto least_fraction = [&](Profile profile) {
     return root_in(kFractions, [&](double fraction) {
-      double missed = 1;
-      for (const u32 harmonic : harmonics_) {
-        missed *=
-            listing.miss_chance(fraction * harmonic_amplitude(profile, static_cast<int>(harmonic)));
+      double found = 0;
+      double proven = 1;
+      for (std::size_t i = 0; i < kPlacesInCell; ++i) {
+        double missed = 1;
+        for (const u32 harmonic : harmonics_) {
+          missed *= listing.miss_chance(
+              i, harmonic, fraction * harmonic_amplitude(profile, static_cast<int>(harmonic)));
+        }
+        if (prospects.followed > 0 && (i == 0 || clocks == Clocks::real))
+          proven = chance_to_prove(i, profile, fraction);
+        found += (1 - missed) * proven / kPlacesInCell;
       }
-      const double significant =
-          prospects.followed > 0 ? chance_to_reach(needed_h_, profile, fraction, squared_weights_)
-                                 : 1;
-      return (1 - missed) * significant - listing.aimed_chance();
+      return found - listing.aimed_chance();
     });
   };
   return {least_fraction(Profile::sinusoid), least_fraction(Profile::narrow),
           least_fraction(Profile::double_peak)};
 }
 
-double DetectionModel::least_amplitude(const Prospects& prospects) {
-  const Listing listing(prospects);
+double DetectionModel::least_amplitude(const Prospects& prospects, Clocks clocks) {
+  const Listing listing(prospects, clocks);
   return root_in(kFractions, [&](double amplitude) {
-    return 1 - listing.miss_chance(amplitude) - listing.aimed_chance();
+    double missed = 0;
+    for (std::size_t i = 0; i < kPlacesInCell; ++i) missed += listing.miss_chance(i, 1, amplitude);
+    return 1 - missed / kPlacesInCell - listing.aimed_chance();
   });
+}
+
+double DetectionModel::typical_amplitude(const Prospects& prospects) {
+  const DrawnPulsars& pulsars = prospects.pulsars;
+  const double kept =
+      std::min(pulsars.typically_kept(hold_of(prospects.depth, prospects.sums)),
+               pulsars.typically_kept(prospects.cascade.last_hold) / kLeastKeptByStages);
+  return least_amplitude(prospects, Clocks::perfect) / std::sqrt(kept);
 }
 
 // A narrow pulse needs the least amplitude in any one harmonic, since all the others help.
@@ -121,23 +158,6 @@ double DetectionModel::significant_amplitude() const {
            return chance_to_reach(needed_h_, Profile::narrow, fraction, squared_weights_) -
                   kAimedChance;
          });
-}
-
-double higher_order_mismatch(const SearchRequest& request, double span_seconds,
-                             double window_seconds, double comb_width) {
-  constexpr double kPi = std::numbers::pi;
-  const double harmonic = std::ranges::max(request.harmonics);
-  const Range f2 = request.f2.value_or(Range{}).times(harmonic);
-  // The rms of the frequency about the best line, and of the lag.
-  const double hertz = std::max(-f2.low, f2.high) * span_seconds * span_seconds / std::sqrt(720);
-  const double by_f2 = std::pow(hertz * std::min(window_seconds, span_seconds / 2), 2) / 12;
-
-  // An eccentricity adds a wave of this many turns, at twice the orbit's frequency.
-  const double turns = harmonic * request.box[kF0].high * request.box[kA1].high *
-                       request.eccentricity.value_or(0) / 2;
-  const double by_eccentricity =
-      turns * turns * std::min(std::pow(4 * kPi * comb_width, 2) / 24, 1.0);
-  return 2 * kPi * kPi * (by_f2 + by_eccentricity);
 }
 
 }  // namespace spinseek

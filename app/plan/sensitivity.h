@@ -5,9 +5,7 @@
 
 #include <span>
 #include "app/photons/simulation.h"
-#include "app/plan/bands.h"
-#include "app/plan/pair_choice.h"
-#include "app/plan/request.h"
+#include "app/plan/cascade_design.h"
 #include "app/space/search_info.h"
 
 namespace spinseek {
@@ -17,34 +15,32 @@ struct Prospects {
   PairSums sums;
   BandTotals totals;
   Depth depth;
-  double followed = 0;               // peaks that are followed up, in all its units together
-  double entry = 0;                  // the S that enters the cascade; 0 without one
-  double growth = 1;                 // the window of the cascade's last stage, over the screen's
-  double higher_order_mismatch = 0;  // from F2 and eccentricity, at the edge of their ranges
+  double followed = 0;  // peaks that are followed up, in all its units together
+  const CascadeDesign& cascade;
+  const DrawnPulsars& pulsars;
 };
+
+enum class Clocks { real, perfect };
 
 class DetectionModel {
  public:
   // `search` needs its harmonics and all that bears on significance.
   DetectionModel(std::span<const Photon> photons, const SearchInfo& search);
 
-  Sensitivity sensitivity(const Prospects& prospects) const;
+  Sensitivity sensitivity(const Prospects& prospects, Clocks clocks) const;
   // Returns the amplitude at which one harmonic would reach the follow-up often enough.
-  static double least_amplitude(const Prospects& prospects);
+  static double least_amplitude(const Prospects& prospects, Clocks clocks);
+  // That amplitude for a typical pulsar. The lower it is, the more pulsars a search finds.
+  static double typical_amplitude(const Prospects& prospects);
   // Returns the amplitude of a harmonic below which no pulse is significant, however it is found.
   double significant_amplitude() const;
 
  private:
   std::vector<u32> harmonics_;
   double needed_h_;
+  double needed_loose_h_;
   double squared_weights_ = 0;
 };
-
-// Returns what F2 and the eccentricity cost a statistic that has no steps in them, as the mismatch
-// at the edge of their ranges and at the top frequency. The window and the comb are those without a
-// taper that have the same spread of lags.
-double higher_order_mismatch(const SearchRequest& request, double span_seconds,
-                             double window_seconds, double comb_width);
 
 // Returns ln N, where N is the number of independent trials in a fully coherent search of the box.
 // The follow-up can try no more than that, whatever path it takes.

@@ -76,14 +76,16 @@ double largest_axis(double companion_solar_masses, double orbit_hertz) {
 }
 
 TemplateSpace::TemplateSpace(const SearchRequest& request, const Depth& depth,
-                             const PairSample& sample, std::size_t most_patches)
-    : max_companion_(request.max_companion_solar_masses),
+                             const PairSample& sample, double span_seconds,
+                             std::size_t most_patches)
+    : span_seconds_(span_seconds),
+      max_companion_(request.max_companion_solar_masses),
       frequency_is_free_(!request.box[kF0].fixed()) {
   const double top_hertz = request.box[kF0].high * std::ranges::max(request.harmonics);
   Box box = request.box;
   std::shared_ptr<const BankFile> file = request.bank_file;
   if (file) {
-    box[kA1] = box[kFb] = box[kTasc] = {};
+    box[kA1] = box[kFb] = box[kTasc] = box[kEps1] = box[kEps2] = {};
     const auto size = [&](const Box& some) {
       return patch_over(some, sample).lattice(top_hertz, depth.mismatch).size();
     };
@@ -101,12 +103,18 @@ TemplateSpace::TemplateSpace(const SearchRequest& request, const Depth& depth,
   const Matrix metric = bounding_metric(box, sample);
   const Matrix rest = frequency_is_free_ ? with_best_frequency(metric) : metric;
   f1_metric_ = rest(kF1, kF1);
+  const double f1_shift = !box[kF1].fixed() && f1_metric_ > 0 ? rest(kF1, kF2) / f1_metric_ : 0;
+  f2_ = {std::max(rest(kF2, kF2) - f1_shift * rest(kF1, kF2), 0.0), 0, std::abs(f1_shift)};
+  if (frequency_is_free_ && metric(kF0, kF0) > 0)
+    f2_.f0_shift = std::abs(metric(kF0, kF2) - f1_shift * metric(kF0, kF1)) / metric(kF0, kF0);
   sky_angle_ = std::atan2(2 * rest(kEast, kNorth), rest(kEast, kEast) - rest(kNorth, kNorth)) / 2;
   whole_metric_ = turned(metric);
 
   Tiling tiling;
   tiling.ellipse = form_of(request.priors.ellipse, sky_angle_);
   tiling.orbits = request.priors.orbits;
+  if (!box[kEps1].fixed() && !box[kEps2].fixed())
+    tiling.eccentricity = request.eccentricity.value_or(Range{});
   if (request.priors.ellipse.major > 0) {
     box[kEast] = {-tiling.ellipse.half_width(), tiling.ellipse.half_width()};
     box[kNorth] = {-tiling.ellipse.half_height(), tiling.ellipse.half_height()};

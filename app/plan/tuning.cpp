@@ -18,13 +18,11 @@ constexpr Range kWindows{0x1p-4, 0x1p25};
 // The peak at zero frequency has sidelobes, which are faint only this many cells from it.
 constexpr double kFewestTurns = 1000;
 constexpr double kFewestOrbits = 8;  // in a comb's window
-constexpr Range kUsefulCombs{1.0 / 128, 0.36};
+constexpr Range kUsefulCombs{1.0 / 700, 0.36};
 constexpr Range kPairs{4000, 1.2e7};
 // A window whose pairs are cut harder than this costs much, and gains little.
 constexpr double kLeastKept = 0.5;
 constexpr double kFewestPairs = 100;  // in a search that is of any use
-// Beyond it, the follow-up cannot climb to the pulsar's F2.
-constexpr double kMostF2Mismatch = 1.5;
 // Planning lists a plan's pairs several times, and each unit does so again.
 constexpr double kPlannedPairSeconds = 8e-7;
 constexpr Range kEntryShares{1e-7, 1e-3};
@@ -35,9 +33,8 @@ constexpr Range kUsefulBandFractions{0.39, 0.9};
 constexpr double kPassedCellSeconds = 1e-6;
 constexpr double kShareNotWorthSaving = 0.2;  // of a budget
 constexpr double kGridStep = 1.19;
-constexpr std::size_t kSettingAxes = 7;
-// About how the least amplitude falls as the time grows.
-constexpr double kAmplitudePerTime = 1.0 / 16;
+constexpr std::size_t kSettingAxes = 8;
+constexpr std::array<u32, 7> kUsefulEras{1, 2, 3, 5, 7, 11, 15};
 
 // Settings are rounded so that flags can repeat them.
 double to_three_digits(double value) { return std::stod(fmt::format("{:.3g}", value)); }
@@ -58,10 +55,13 @@ Tuner::Tuner(const SearchPhotons& source, SearchRequest request, GivenDepth give
     throw InputError("`comb`: it needs an orbit, a range of `f0`, and the cascade");
   }
   if (!may_comb()) given_.comb = 1;
+  if (!may_have(given_.eras.value_or(1))) {
+    throw InputError("`eras`: {}", request_.box[kFb].fixed()
+                                       ? "the photons are spread too unevenly in time for so many"
+                                       : "they need an orbit's period to be known exactly");
+  }
 
-  SearchInfo search = source.search();
-  search.box = request_.box;
-  search.harmonics = request_.harmonics;
+  SearchInfo search = search_of(source, request_, 1);
   search.summary.log_coherent_trials =
       log_coherent_trials(source.sweeps(), search) + std::log(request_.regions);
   // Well below what is significant, a deeper screen finds nothing more.
@@ -72,13 +72,18 @@ bool Tuner::may_comb() const {
   return request_.box[kA1].high > 0 && !request_.box[kF0].fixed() && given_.cascade != 0.0;
 }
 
-double Tuner::f2_mismatch(double window) const {
-  return higher_order_mismatch(request_, source_.span_seconds(), window, 0);
+// Eras must be much alike, since they share their bands and their sensitivity. They would not if
+// the orbit's period were searched.
+bool Tuner::may_have(u32 eras) const {
+  constexpr double kLeastOfMeanWeight = 0.6;
+  return eras == 1 || (request_.box[kFb].fixed() && source_.sweeps().sparsest_of(eras).second >
+                                                        kLeastOfMeanWeight * era_share(eras));
 }
 
-Range Tuner::windows(double comb_width) const {
+Range Tuner::windows(double comb_width, double eras) const {
   if (given_.window) return {*given_.window, *given_.window};
-  const double longest = std::min(kWindows.high, 2 * source_.span_seconds() + kWindows.low);
+  const double longest = std::min(
+      kWindows.high, 2 * era_share(static_cast<u32>(eras)) * source_.span_seconds() + kWindows.low);
   double shortest =
       std::max(kWindows.low, kFewestTurns / std::max(request_.lowest_signal(), 1e-3) / comb_width);
   if (comb_width < 1) shortest = std::max(shortest, kFewestOrbits / request_.box[kFb].low);
@@ -96,6 +101,7 @@ Tuner::Settings Tuner::first_settings(const DeviceSpeed& speed) const {
           .oversample = plain.oversample,
           .band_fraction = plain.band_fraction,
           .taps = static_cast<double>(plain.taps),
+          .eras = static_cast<double>(plain.eras),
           .transform_size = static_cast<double>(
               given_.transform_size.value_or(1U << (on_gpu ? speed.most_log2_cells : 21)))};
 }
@@ -109,9 +115,9 @@ std::vector<Tuner::Settings> Tuner::neighbours(const Settings& settings, std::si
   for (const double way : {-1.0, 1.0}) {
     if (axis == 0 && !given_.comb) {
       const double width = settings.comb;
-      add(&Settings::comb,
-          width == 1 ? 0.25 * std::pow(4, std::min(way, 0.0)) : width * std::pow(1.41, way),
+      add(&Settings::comb, width == 1 ? 0.125 * std::pow(2, way) : width * std::pow(1.41, way),
           kUsefulCombs);
+      if (width == 1) add(&Settings::comb, std::pow(2, way - 7), kUsefulCombs);
     } else if (axis == 1 && !given_.max_pairs) {
       add(&Settings::max_pairs, settings.max_pairs * std::pow(1.5, way), kPairs);
     } else if (axis == 2 && !given_.cascade) {
@@ -127,6 +133,16 @@ std::vector<Tuner::Settings> Tuner::neighbours(const Settings& settings, std::si
     } else if (axis == 6 && !given_.oversample) {
       add(&Settings::oversample, settings.oversample * std::pow(kGridStep, way / 1.5),
           kUsefulOversampling);
+    } else if (axis == 7 && !given_.eras &&
+               DrawnPulsars(request_, source_.span_seconds(), 1).may_glitch()) {
+      const auto* now = std::ranges::find(kUsefulEras, settings.eras);
+      // The next but one is tried too, since two eras seldom gain anything.
+      for (const double far : {1, 2}) {
+        const auto place =
+            static_cast<std::size_t>(now - kUsefulEras.data() + std::lround(far * way));
+        if (place < kUsefulEras.size() && may_have(kUsefulEras[place]))
+          add(&Settings::eras, kUsefulEras[place], {1, kMaxEras});
+      }
     }
   }
   return found;
@@ -139,49 +155,52 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, const DeviceSpeed& spe
                             .mismatch = to_three_digits(settings.mismatch),
                             .oversample = to_three_digits(settings.oversample),
                             .band_fraction = to_three_digits(settings.band_fraction),
-                            .taps = static_cast<u32>(settings.taps)},
+                            .taps = static_cast<u32>(settings.taps),
+                            .eras = static_cast<u32>(settings.eras)},
                            given_);
-  const PairSums sums = pairs_.sums(depth);
+  const PairSums sums = pairs_.sums(depth).in_one_of(depth.eras);
   if (sums.strength == 0) return {depth, 0, kInfinity};
   depth.cascade =
       given_.cascade.value_or(to_three_digits(noise_level(settings.cascade, sums.skewness)));
 
   const SearchRequest& request = request_;
   const Workload axis = lag_axis(request, depth);
-  const PairSample sample = pairs_.sample(axis, sums);
+  const PairSample sample = source_.sweeps().in_one_of(depth.eras, pairs_.sample(axis, sums));
   if (sample.squared_weight() == 0) return {depth, 0, kInfinity};
   TaskShape shape{static_cast<u32>(std::ilogb(settings.transform_size)), sums.count * depth.taps};
   try {
-    const TemplateSpace space(request, depth, sample, 1);
+    const TemplateSpace space(request, depth, sample, source_.span_seconds(), 1);
     // A comb saves none of the orbits that a file lists.
     if (space.tiling()->rows > 0 && depth.comb < 1 && !given_.comb) {
       return {depth, kInfinity, 0, 1, kInfinity};
     }
     const BandTotals totals = estimate_bands(request, depth, space, axis, shape);
     depth.transform_size = u64{1} << shape.log2_cells;
-    const CascadeDesign cascade =
-        plan_cascade(request, source_.sweeps(), source_.span_seconds(), depth, sums, totals.cells);
+    const DrawnPulsars pulsars(request, source_.span_seconds(), depth.eras);
+    const CascadeDesign cascade = plan_cascade(request, source_, depth, sums, totals, pulsars);
     const bool orbits = request.box[kFb].high > 0;
-    double seconds = shape.screen_seconds(speed, totals.templates, totals.trials) +
-                     shape.cascade_seconds(speed, totals.trials,
-                                           totals.cells * cascade.photons_per_cell, orbits);
+    double seconds =
+        shape.screen_seconds(speed, totals.templates, totals.trials) +
+        shape.cascade_seconds(speed, totals.trials,
+                              totals.cells * cascade.photons_per_cell * cascade.slowness, orbits);
     seconds += kPassedCellSeconds * cascade.pass_share * totals.cells;
-    const double overhead = unit_overhead_seconds(source_.photons().size(), request, shape, speed);
-    const double units = std::max<double>(
-        request.least_units, request.unit_seconds ? seconds / *request.unit_seconds : 0);
-    const double fixed = units * overhead + kPlannedPairSeconds * sums.count;
-    const Prospects prospects{
-        sums,
-        totals,
-        depth,
-        units * request.followed,
-        cascade.stages.empty() ? 0 : depth.cascade,
-        cascade.growth,
-        higher_order_mismatch(request, source_.span_seconds(), sums.width * depth.window,
-                              sums.width * depth.comb)};
-    return {depth,     seconds + fixed, DetectionModel::least_amplitude(prospects),
-            sums.kept, sums.count,      f2_mismatch(depth.window * sums.width),
-            fixed};
+    const double share = era_share(depth.eras);
+    const double overhead = unit_overhead_seconds(
+        share * static_cast<double>(source_.photons().size()), request, shape, speed);
+    const double units =
+        std::max<double>(std::max<u64>(request.least_units, depth.eras),
+                         request.unit_seconds ? seconds / *request.unit_seconds : 0);
+    const double fixed = units * overhead + kPlannedPairSeconds * sums.count / share;
+    const Prospects prospects{sums, totals, depth, units * request.followed, cascade, pulsars};
+    return {depth,
+            seconds + fixed,
+            DetectionModel::typical_amplitude(prospects),
+            sums.kept,
+            sums.count,
+            pulsars.strain(hold_of(depth, sums)),
+            fixed,
+            faintest_useful_ / std::sqrt(share),
+            hold_of(depth, sums)};
   } catch (const InputError&) {  // it is past a limit, which a Plan will name
     return {depth, kInfinity, 0, 1, kInfinity};
   }
@@ -191,16 +210,16 @@ Tuner::Estimate Tuner::estimate(const Settings& settings, const DeviceSpeed& spe
 std::pair<Tuner::Estimate, double> Tuner::meet(Settings settings, const Goal& goal) const {
   constexpr int kMostTries = 12;
   constexpr double kNearEnough = 0.06;
-  const double needed = faintest_useful_;
   // Over 0 if the window is too long.
   const auto excess = [&](const Estimate& tried) {
     const double in_time = goal.seconds > 0 ? std::log(tried.seconds / goal.seconds) : -kInfinity;
-    const double over = std::max({in_time, std::log(needed / tried.amplitude) / kAmplitudePerTime,
-                                  6 * std::log(kLeastKept / tried.kept),
-                                  std::log(tried.f2_mismatch / kMostF2Mismatch)});
+    const double over =
+        std::max({in_time, std::log(tried.needed / tried.amplitude) / kAmplitudePerTime,
+                  6 * std::log(kLeastKept / tried.kept),
+                  3 * std::log(std::max(tried.strain, 0.0) / kMostStrain)});
     return std::clamp(std::min(over, 3 * std::log(tried.pairs / kFewestPairs)), -30.0, 30.0);
   };
-  Range range = windows(settings.comb);
+  Range range = windows(settings.comb, settings.eras);
   const Range allowed = range;
   double& window = settings.window;
   window = std::clamp(window, range.low, range.high);
@@ -219,12 +238,12 @@ std::pair<Tuner::Estimate, double> Tuner::meet(Settings settings, const Goal& go
   }
 
   // What is left of a miss counts at its usual price; time beyond the goal's counts far more.
-  const double log_amplitude = std::log(std::max(tried.amplitude, needed));
+  const double log_amplitude = std::log(std::max(tried.amplitude, tried.needed));
   const double log_seconds = std::log(tried.seconds);
   if (!std::isfinite(log_amplitude + log_seconds)) return {tried, kInfinity};
   if (goal.seconds == 0) return {tried, log_amplitude + kAmplitudePerTime * log_seconds};
   const double over = log_seconds - std::log(goal.seconds);
-  const double priced = tried.amplitude < 1.02 * needed
+  const double priced = tried.amplitude < 1.02 * tried.needed
                             ? std::max(over, std::log(kShareNotWorthSaving))
                             : std::max(over, -2 * kNearEnough);
   return {tried,
@@ -273,8 +292,8 @@ Depth Tuner::within(const DeviceSpeed& speed, double seconds) const {
 
 Tuner::Outlook Tuner::outlook(const Depth& like, double window, const DeviceSpeed& speed) const {
   Settings settings = first_settings(speed);
-  if (windows(like.comb).holds(window)) settings.comb = like.comb;
-  if (!windows(settings.comb).holds(window)) return {};
+  if (windows(like.comb, settings.eras).holds(window)) settings.comb = like.comb;
+  if (!windows(settings.comb, settings.eras).holds(window)) return {};
   settings.max_pairs = std::max(settings.max_pairs, static_cast<double>(like.max_pairs));
   settings.mismatch = like.mismatch;
   settings.band_fraction = like.band_fraction;
@@ -282,12 +301,9 @@ Tuner::Outlook Tuner::outlook(const Depth& like, double window, const DeviceSpee
   settings.oversample = like.oversample;
   settings.window = window;
   const Estimate tried = estimate(settings, speed);
-  if (!std::isfinite(tried.seconds) || tried.pairs < kFewestPairs ||
-      tried.f2_mismatch > kMostF2Mismatch) {
-    return {};
-  }
+  if (!std::isfinite(tried.seconds) || tried.pairs < kFewestPairs) return {};
   return {tried.seconds - tried.overhead, tried.overhead,
-          std::max(tried.amplitude, faintest_useful_)};
+          std::max(tried.amplitude, faintest_useful_), tried.hold};
 }
 
 Depth Tuner::default_depth() const {
@@ -295,8 +311,9 @@ Depth Tuner::default_depth() const {
   Tuner whole = *this;
   whole.request_.least_units = 1;
   whole.request_.unit_seconds.reset();
-  // Unless the time is given, a window means what it says only without a comb.
+  // Unless the time is given, a window means what it says only without a comb or eras.
   if (given_.window && !given_.comb) whole.given_.comb = 1;
+  if (given_.window && !given_.eras) whole.given_.eras = 1;
   if (!given_.mismatch) whole.given_.mismatch = kPlainDepth.mismatch;
   if (!given_.oversample) whole.given_.oversample = kPlainDepth.oversample;
   if (!given_.band_fraction) whole.given_.band_fraction = kPlainDepth.band_fraction;
@@ -331,8 +348,9 @@ Plan Tuner::with_more_units(Plan plan, const DeviceSpeed& speed, double seconds,
   constexpr double kFewestCellsInUnit = 1e4;
   const SearchInfo search = plan.search();
   if (request_.followed == 0 || plan.seconds(speed) > kShareWorthKeeping * seconds) return plan;
-  const double each = kFileSeconds + unit_overhead_seconds(search.summary.photons, request_,
-                                                           plan.layout().shape, speed);
+  const double each =
+      kFileSeconds + unit_overhead_seconds(search.summary.photons * era_share(search.eras),
+                                           request_, plan.layout().shape, speed);
   double units = std::min({search.unit_count + (seconds - plan.seconds(speed)) / each, most_units,
                            search.summary.cells / kFewestCellsInUnit});
   Depth depth = plan.depth();
@@ -367,15 +385,14 @@ Plan Tuner::fitted(Depth depth, const DeviceSpeed& speed, double seconds) const 
     const double over = std::log(plan.seconds(speed) / seconds);
     return over > 0 ? 3 * over : -over;
   };
-  Range range = windows(depth.comb);
+  Range range = windows(depth.comb, depth.eras);
   for (int tries = 0; tries < most_tries; ++tries) {
     stop_point();
     Plan plan = this->plan(depth);
     if (plan.depth().window < depth.window) range.high = depth.window = plan.depth().window;
     const double share = plan.seconds(speed) / seconds;
-    const bool deep_enough = share < 1 && (plan.least_amplitude() < 1.02 * faintest_useful_ ||
-                                           plan.kept_by_cut() < 1.1 * kLeastKept ||
-                                           f2_mismatch(depth.window) > 0.8 * kMostF2Mismatch);
+    const bool deep_enough = share < 1 && (plan.is_deep_enough(faintest_useful_) ||
+                                           plan.kept_by_cut() < 1.1 * kLeastKept);
     const bool too_few = share > 1 && plan.pairs() < 2 * kFewestPairs;
     if (!best || miss(plan) < miss(*best)) best.emplace(std::move(plan));
     (share > 1 ? range.high : range.low) = depth.window;

@@ -15,6 +15,9 @@
 
 namespace spinseek {
 
+// About how the least amplitude falls as the time grows.
+inline constexpr double kAmplitudePerTime = 1.0 / 16;
+
 class Tuner {
  public:
   // The source must outlive it. Throws InputError if the box does not allow what is given.
@@ -45,6 +48,7 @@ class Tuner {
     double seconds = 0;   // that grow with the box
     double overhead = 0;  // and that do not
     double amplitude = std::numeric_limits<double>::infinity();
+    Hold hold{};
 
     bool is_possible() const { return std::isfinite(amplitude); }
   };
@@ -55,11 +59,13 @@ class Tuner {
   struct Estimate {
     Depth depth;
     double seconds = 0;
-    double amplitude = 0;  // of the faintest harmonic that is found
+    double amplitude = 0;  // of the faintest harmonic of a typical pulsar that is found
     double kept = 1;       // of its S, by the pair cut
     double pairs = 0;
-    double f2_mismatch = 0;
+    double strain = 0;
     double overhead = 0;  // among the seconds
+    double needed = 0;    // the amplitude below which a deeper screen finds nothing more
+    Hold hold{};
   };
   // A point of the tuner's walk. Its numbers are not rounded yet, and its `cascade` is the share of
   // noise that enters, since the S for that depends on the window.
@@ -74,8 +80,8 @@ class Tuner {
 
   Plan plan_within_limits(Depth depth) const;
   bool may_comb() const;
-  double f2_mismatch(double window) const;
-  Range windows(double comb_width) const;
+  bool may_have(u32 eras) const;
+  Range windows(double comb_width, double eras) const;
   Settings first_settings(const DeviceSpeed& speed) const;
   std::vector<Settings> neighbours(const Settings& settings, std::size_t axis,
                                    const DeviceSpeed& speed) const;

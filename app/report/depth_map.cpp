@@ -41,7 +41,8 @@ void draw_group(Chart& chart, const PulsarGroup& group, Range xs, Range ys) {
   }
 }
 
-std::string depth_figure(const Findings& findings, const Population& population, u32 harmonic) {
+std::string depth_figure(const Findings& findings, const Population& population, u32 harmonic,
+                         bool if_steady) {
   const Box& box = findings.search.box;
   const Region all{box[kF0], box[kF1]};
   Range xs = across_of(all);
@@ -61,7 +62,8 @@ std::string depth_figure(const Findings& findings, const Population& population,
   std::vector<std::pair<Region, std::string>> labels;
   for (const RegionFindings& part : findings.regions) {
     if (part.region.harmonic != harmonic || !part.is_finished || !part.search) continue;
-    const double depth = upper_limit(*part.search).whole.narrow;
+    const double depth =
+        upper_limit(if_steady ? for_steady_pulsars(*part.search) : *part.search).whole.narrow;
     chart.shade(across_of(part.region), heights_of(part.region),
                 std::clamp(0.06 - 0.25 * std::log10(depth), 0.04, 0.5));
     labels.emplace_back(part.region, depth > 1 ? "-" : fmt::format("{:.0f}", 100 * depth));
@@ -78,15 +80,18 @@ std::string depth_figure(const Findings& findings, const Population& population,
     if (candidate.significant && is_shown(point)) chart.ring(point);
   }
   return chart.figure(
-      fmt::format("Harmonic {}: the pulsed fraction reached for one narrow peak, in %", harmonic));
+      fmt::format("Harmonic {}: the pulsed fraction reached for one narrow peak, in %{}", harmonic,
+                  if_steady ? ", for a perfect clock" : ""));
 }
 
 }  // namespace
 
 std::string depth_figures(const Findings& findings, const Population& population) {
   std::string figures;
-  for (const u32 harmonic : findings.search.harmonics)
-    figures += depth_figure(findings, population, harmonic);
+  for (const u32 harmonic : findings.search.harmonics) {
+    if (!findings.search.steady) figures += depth_figure(findings, population, harmonic, false);
+    figures += depth_figure(findings, population, harmonic, true);
+  }
   return figures;
 }
 

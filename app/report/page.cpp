@@ -113,7 +113,8 @@ std::string facts_html(const Findings& findings, const Provenance& provenance) {
                            summary.mismatch, summary.cells));
   fact("significant", fmt::format("H over {:.1f}, for a false-alarm probability under {}",
                                   significant_h(summary), kSignificantProbability));
-  fact("sensitivity", "a pulsed fraction of " + format_limit(findings.limit()));
+  fact("sensitivity", "a pulsed fraction of " + format_limit(findings.limit()) + "." +
+                          if_steady(findings.limit(), findings.steady_limit()));
   return html + "</table>\n";
 }
 

@@ -52,6 +52,9 @@ Json box_json(const SearchInfo& search) {
   return {{"f0", range_json(box[kF0])},
           {"f1", range_json(box[kF1])},
           {"f2", range_json(search.f2)},
+          {"braking_index",
+           search.braking_index == Range{} ? Json() : range_json(search.braking_index)},
+          {"steady", search.steady},
           {"epoch", rounded(epoch.days(), kFullDigits)},
           {"ra", if_position(search.ra_degrees)},
           {"dec", if_position(search.dec_degrees)},
@@ -59,7 +62,8 @@ Json box_json(const SearchInfo& search) {
           {"pb", if_orbit(periods_in_days(box))},
           {"a1", if_orbit(box[kA1])},
           {"tasc", if_orbit({(epoch + box[kTasc].low).days(), (epoch + box[kTasc].high).days()})},
-          {"ecc", if_orbit({0, search.eccentricity})}};
+          {"ecc", if_orbit({search.least_eccentricity, search.eccentricity})},
+          {"om", if_orbit(search.periastron_degrees)}};
 }
 
 Json candidate_json(const Candidate& candidate, const Solution& solution) {
@@ -130,12 +134,17 @@ Json region_json(const RegionFindings& part) {
                {"first_unit", part.first_unit},
                {"window", nullptr},
                {"sensitivity", nullptr},
-               {"upper_limit", nullptr}};
+               {"upper_limit", nullptr},
+               {"steady_upper_limit", nullptr},
+               {"eras", nullptr}};
   if (part.search) {
     json["window"] = part.search->summary.window_seconds;
     const UpperLimit limit = upper_limit(*part.search);
     json["sensitivity"] = limit_json({limit.whole, {}});
-    if (part.gives_limit) json["upper_limit"] = limit_json(limit);
+    json["eras"] = part.search->eras;
+    if (!part.gives_limit) return json;
+    json["upper_limit"] = limit_json(limit);
+    json["steady_upper_limit"] = limit_json(upper_limit(for_steady_pulsars(*part.search)));
   }
   return json;
 }
@@ -180,22 +189,25 @@ std::string result_json(const Outcome& outcome) {
   }
   Json missing = Json::array();
   for (const UnitRun& run : findings.missing) missing.push_back({run.first, run.last});
-  Json json = {{"verdict", name_of(outcome.verdict())},
-               {"summary", format_verdict(outcome)},
-               {"candidates", candidates},
-               {"upper_limit", findings.gives_limit() ? limit_json(findings.limit()) : Json()},
-               {"box", box_json(search)},
-               {"search_id", format_id(search.id)},
-               {"units", search.unit_count},
-               {"missing_units", missing},
-               {"photons", summary.photons},
-               {"screened_photons", summary.screened_photons},
-               {"window", summary.window_seconds},
-               {"harmonics", search.harmonics},
-               {"mismatch", summary.mismatch},
-               {"trials", std::round(summary.trials)},
-               {"cells", std::round(summary.cells)},
-               {"significant_h", rounded(significant_h(summary), 4)}};
+  Json json = {
+      {"verdict", name_of(outcome.verdict())},
+      {"summary", format_verdict(outcome)},
+      {"candidates", candidates},
+      {"upper_limit", findings.gives_limit() ? limit_json(findings.limit()) : Json()},
+      {"steady_upper_limit", findings.gives_limit() ? limit_json(findings.steady_limit()) : Json()},
+      {"box", box_json(search)},
+      {"search_id", format_id(search.id)},
+      {"units", search.unit_count},
+      {"missing_units", missing},
+      {"photons", summary.photons},
+      {"screened_photons", summary.screened_photons},
+      {"window", summary.window_seconds},
+      {"eras", search.eras},
+      {"harmonics", search.harmonics},
+      {"mismatch", summary.mismatch},
+      {"trials", std::round(summary.trials)},
+      {"cells", std::round(summary.cells)},
+      {"significant_h", rounded(significant_h(summary), 4)}};
   for (const RegionFindings& part : findings.regions) json["regions"].push_back(region_json(part));
   if (search.priors != SearchPriors{}) json["priors"] = priors_json(search.priors);
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";

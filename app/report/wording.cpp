@@ -69,7 +69,25 @@ std::string pulsar_verdict(const Outcome& outcome) {
   return text;
 }
 
+std::string assumed_clock(const SearchInfo& search) {
+  if (search.steady) return "a steady spin-down";
+  const Box& box = search.box;
+  std::vector<std::string> parts;
+  if (!box[kF0].fixed() && !box[kF1].fixed()) parts = {"F2", "glitches", "timing noise"};
+  if (!box[kFb].fixed() || !box[kTasc].fixed()) parts.emplace_back("wander of the orbit");
+  return fmt::format("no more {} than such pulsars have", listed(parts));
+}
+
 }  // namespace
+
+std::string if_steady(const UpperLimit& limit, const UpperLimit& steady) {
+  constexpr double kWorthSaying = 0.97;
+  const auto narrow = [](const UpperLimit& some) {
+    return (some.part ? some.part->fractions : some.whole).narrow;
+  };
+  if (narrow(steady) > std::min(kWorthSaying * narrow(limit), 1.0)) return "";
+  return fmt::format(" For a perfect clock: {}.", format_limit(steady));
+}
 
 Table candidate_table(const Outcome& outcome, std::size_t most_insignificant) {
   const Findings& findings = outcome.findings;
@@ -175,7 +193,7 @@ std::string format_verdict(const Outcome& outcome) {
           "They cover {}. They assume {}, and that a weight is the chance that a photon is the "
           "source's.",
           format_box(findings),
-          terms.empty() ? "a steady spin-down" : "the par file's " + listed(terms)) +
+          terms.empty() ? assumed_clock(findings.search) : "the par file's " + listed(terms)) +
       caveat_of_limit(findings.search.priors);
   if (const std::string limits = format_region_limits(findings); !limits.empty()) {
     return fmt::format("No significant candidate{}. {} {}",
@@ -195,12 +213,13 @@ std::string format_verdict(const Outcome& outcome) {
                        : "Faster spins, or --time without the bursts, may give one.");
   }
   if ((limit.part ? limit.part->fractions : limit.whole).narrow > 1) {
-    return "No significant candidate, but this search would miss even a fully pulsed source.";
+    return "No significant candidate, but this search would miss even a fully pulsed source." +
+           if_steady(limit, findings.steady_limit());
   }
   return fmt::format(
       "No significant candidate. Upper limits on the pulsed fraction, at 90% "
-      "confidence: {}. {}",
-      format_limit(limit), assumed);
+      "confidence: {}.{} {}",
+      format_limit(limit), if_steady(limit, findings.steady_limit()), assumed);
 }
 
 }  // namespace spinseek

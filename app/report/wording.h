@@ -16,6 +16,8 @@ std::string aligned_text(const Table& table);
 // Such as "34%", or "over 100%".
 std::string format_fraction(double fraction);
 // Such as "34% for a sinusoid, 17% for one narrow peak, 18% for two".
+// A sentence to follow a limit, with a space before it; empty if the two are much the same.
+std::string if_steady(const UpperLimit& limit, const UpperLimit& steady);
 std::string format_sensitivity(const Sensitivity& sensitivity);
 std::string format_limit(const UpperLimit& limit);
 

@@ -48,6 +48,15 @@ void fill_range(const char* field, std::optional<Range>& range,
   range->low = *least;
 }
 
+void fill_dates(const char* field, std::optional<DateRange>& range,
+                const std::optional<DateGaussian>& prior, double sigmas) {
+  if (!prior || range) return;
+  check_sigma(field, prior->sigma);
+  check_between(field, prior->sigma, 0, kLongestPeriodDays);
+  const double seconds = sigmas * prior->sigma * kSecondsPerDay;
+  range = {prior->value - seconds, prior->value + seconds};
+}
+
 Range f1_by_age(const BoxRequest& box, double top_hertz) {
   const double steepest =
       SearchPriors{.least_age_years = box.min_age.value_or(0)}.steepest_f1(top_hertz);
@@ -112,16 +121,14 @@ BoxRequest with_ranges(BoxRequest box) {
   fill_range("f1", box.f1, given.f1, alone);
   fill_range("f2", box.f2, given.f2, alone);
   fill_range("ecc", box.ecc, given.ecc, alone, 0);
+  fill_range("braking_index", box.braking_index, given.braking_index, alone);
+  fill_range("om", box.om, given.om, alone);
+  fill_dates("t0", box.t0, given.t0, alone);
 
   const double jointly = sigmas_searched(box, std::max(given.in_orbit(), 1));
   fill_range("a1", box.a1, given.a1, jointly, 0);
   fill_range("pb", box.pb, given.pb, jointly, kShortestPeriodDays);
-  if (given.tasc && !box.tasc) {
-    check_sigma("tasc", given.tasc->sigma);
-    check_between("tasc", given.tasc->sigma, 0, kLongestPeriodDays);
-    const double seconds = jointly * given.tasc->sigma * kSecondsPerDay;
-    box.tasc = {given.tasc->value - seconds, given.tasc->value + seconds};
-  }
+  fill_dates("tasc", box.tasc, given.tasc, jointly);
   if (box.min_age && box.f0 && !box.f1 && !box.has_regions()) box.f1 = f1_by_age(box, box.f0->high);
   return box;
 }

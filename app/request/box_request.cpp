@@ -16,8 +16,7 @@ int with_spread(const auto&... priors) { return ((priors && priors->sigma > 0 ? 
 constexpr Range kSpins{1e-6, 2e4};
 constexpr double kLargestSignalSpinDown = 7e-9;
 constexpr double kLargestF2 = 1e-17;
-// The follow-up takes an orbit to first order in it.
-constexpr double kLargestEccentricity = 0.1;
+constexpr Range kBrakingIndices{-1e6, 1e6};
 constexpr double kLargestSkyRadiusDegrees = 5;
 constexpr Range kProbabilities{0.1, 0.999999};
 
@@ -35,7 +34,10 @@ void check_spin(const BoxRequest& box) {
   }
   const double largest = box.largest_f1();
   if (box.f1) check_range("f1", *box.f1, {-largest, largest});
-  if (box.f2) check_range("f2", *box.f2, {-kLargestF2, kLargestF2});
+  const double largest_f2 = std::min(kLargestF2, kWidestF2 / box.distinct_harmonics().back());
+  if (box.f2) check_range("f2", *box.f2, {-largest_f2, largest_f2});
+  if (box.braking_index) check_range("braking_index", *box.braking_index, kBrakingIndices);
+  if (box.braking_index && box.f2) throw InputError("`braking_index`: it takes the place of `f2`");
   check_between("veto_below", box.veto_below, 0, kSpins.high);
 }
 
@@ -72,12 +74,18 @@ void check_orbit(const BoxRequest& box) {
   if (box.bank && (box.pb || box.a1 || box.tasc || box.max_companion_mass)) {
     throw InputError("`bank`: it takes the place of `pb`, `a1`, `tasc` and `max_companion_mass`");
   }
+  if (box.bank && (box.om || box.t0 || (box.ecc && box.ecc->high > 0)))
+    throw InputError("`bank`: its orbits are circles, so `ecc`, `om` and `t0` do not apply");
+  if (box.om) check_range("om", *box.om, {-720, 720});
+  if (box.om && box.t0 && box.tasc)
+    throw InputError("`t0`: any two of `t0`, `om` and `tasc` give the third, so leave one out");
   if (box.pb) check_range("pb", *box.pb, {kShortestPeriodDays, kLongestPeriodDays});
   if (box.a1) check_range("a1", *box.a1, {0, kLargestAxisLightSeconds});
   if (box.ecc) check_range("ecc", *box.ecc, {0, kLargestEccentricity});
-  if (box.tasc && box.tasc->first > box.tasc->last) {
-    throw InputError("`tasc`: the range {}:{} is empty; the lower end comes first",
-                     format_mjd(box.tasc->first), format_mjd(box.tasc->last));
+  for (const auto& [name, dates] : {std::pair("tasc", box.tasc), {"t0", box.t0}}) {
+    if (!dates || dates->first <= dates->last) continue;
+    throw InputError("`{}`: the range {}:{} is empty; the lower end comes first", name,
+                     format_mjd(dates->first), format_mjd(dates->last));
   }
 }
 
@@ -91,7 +99,7 @@ void check_fineness(const BoxRequest& box) {
 }  // namespace
 
 int Gaussians::in_orbit() const { return with_spread(a1, pb, tasc); }
-int Gaussians::outside_orbit() const { return with_spread(f0, f1, f2, ecc); }
+int Gaussians::outside_orbit() const { return with_spread(f0, f1, f2, braking_index, ecc, om, t0); }
 
 double share_within(double sigmas, int dimensions) {
   return 1 - chi_square_tail(sigmas * sigmas, dimensions);

@@ -11,6 +11,9 @@
 
 namespace spinseek {
 
+// The screen takes an orbit to the third order in it.
+inline constexpr double kLargestEccentricity = 0.1;
+
 struct Gaussian {
   double value = 0;
   double sigma = 0;  // 0 fixes the value
@@ -23,8 +26,8 @@ struct DateGaussian {
 
 // The values are in the units of a BoxRequest's ranges.
 struct Gaussians {
-  std::optional<Gaussian> f0, f1, f2, pb, a1, ecc;
-  std::optional<DateGaussian> tasc;
+  std::optional<Gaussian> f0, f1, f2, braking_index, pb, a1, ecc, om;
+  std::optional<DateGaussian> tasc, t0;
 
   // These count the priors with a sigma above 0: among a1, pb and tasc, and among the others.
   int in_orbit() const;
@@ -43,10 +46,13 @@ struct DateRange {
 
 // A new field also goes into app/request/search_id.cpp.
 struct BoxRequest {
-  std::optional<Range> f0;   // Hz; default: all that pulsars have, searched by region
-  std::optional<Range> f1;   // Hz/s; default: all that pulsars have, or 0 with a given window
-  std::optional<Range> f2;   // Hz/s²; default: only the follow-up frees it
-  std::optional<Mjd> epoch;  // default: the photons' middle day
+  std::optional<Range> f0;  // Hz; default: all that pulsars have, searched by region
+  std::optional<Range> f1;  // Hz/s; default: all that pulsars have, or 0 with a given window
+  // At most one of these two; default: what pulsars of that spin and spin-down have.
+  std::optional<Range> f2;             // Hz/s²
+  std::optional<Range> braking_index;  // F2 over f1²/f0
+  bool steady = false;                 // plan for a perfect clock in a fixed orbit
+  std::optional<Mjd> epoch;            // default: the photons' middle day
 
   // Position, proper motion and orbit, unless the fields below give them.
   std::optional<std::filesystem::path> par;
@@ -64,8 +70,10 @@ struct BoxRequest {
   std::optional<Range> a1;                    // light-seconds
   std::optional<DateRange> tasc;              // default: any
   std::optional<Range> ecc;                   // default: only the follow-up frees it
+  std::optional<Range> om;                    // the periastron, in degrees; default: any
+  std::optional<DateRange> t0;                // its date, which with `om` or `tasc` gives the other
   std::optional<double> max_companion_mass;   // solar masses
-  std::optional<std::filesystem::path> bank;  // of orbits, in place of those four
+  std::optional<std::filesystem::path> bank;  // of orbits, in place of all those
 
   // Each of these stands for the range of its name, if that is absent.
   Gaussians gaussians;

@@ -1,5 +1,6 @@
 #include "app/request/describe_plan.h"
 
+#include <algorithm>
 #include <cmath>
 #include "app/folder/plan_file.h"
 #include "app/report/wording.h"
@@ -39,6 +40,15 @@ void describe_method(const Plan& plan) {
   if (depth.comb < 1) {
     log::info("comb: only photons within {} of a whole number of orbits apart are paired",
               depth.comb);
+  }
+  if (depth.eras > 1) {
+    log::info("eras: {} overlapping parts of the span are screened alone, to fit between glitches",
+              depth.eras);
+  }
+  const auto f2_steps = [](const PlannedBand& band) { return band.f2.count; };
+  if (const u32 most = f2_steps(std::ranges::max(plan.layout().bands, {}, f2_steps)); most > 1) {
+    const Range f2 = plan.search().box[kF2];
+    log::info("F2: up to {} steps, within {:.3g} to {:.3g} Hz/s^2", most, f2.low, f2.high);
   }
   if (plan.replaces_bank()) {
     log::info(
@@ -87,8 +97,9 @@ void describe_plan(const Plan& plan, const PlanRequest& request, const Target& t
     log::info("{} work units, each about {} here, {} on an H100, {} on one CPU core",
               search.unit_count, each(here), each(kH100), each(kCpuCore));
   }
-  log::info("sensitivity (the pulsed fraction found 9 times in 10): {}",
-            format_limit(upper_limit(search)));
+  log::info("sensitivity (the pulsed fraction found 9 times in 10): {}.{}",
+            format_limit(upper_limit(search)),
+            if_steady(upper_limit(search), upper_limit(for_steady_pulsars(search))));
 }
 
 void check_planned_time(double budget, double spent, double planned) {

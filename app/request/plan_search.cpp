@@ -83,9 +83,11 @@ struct Planner {
     constexpr Seconds kTimingForAPlanAlone = 1;
     const RegionsFile& regions = search.regions.value();
     machine.gauge->allow(runs_at_once() ? kShareForTiming * regions.budget : kTimingForAPlanAlone);
+    // On a named device the stored regions count too, so that each region is planned as it was.
+    const std::optional<DeviceSpeed> named = whole.budget_model();
     double shares = 0;
     for (std::size_t i = 0; i < stored.size(); ++i) {
-      if (!stored[i].summary) shares += regions.regions[i].share;
+      if (named || !stored[i].summary) shares += regions.regions[i].share;
     }
     const double unplanned_seconds = shares * regions.budget;
     for (std::size_t i = 0; i < stored.size(); ++i) {
@@ -93,16 +95,18 @@ struct Planner {
       PlanRequest request = whole;
       Target target = source.target;
       narrow_to_region(regions, i, request, target);
+      const double share = regions.regions[i].share;
       const fs::path own = folder.empty() ? folder : folder / stored[i].place;
       if (const std::optional<PlanSummary>& summary = stored[i].summary) {
         load(own, *summary, request, target);
+        if (!named) continue;
+        promised += named->is_gpu ? summary->seconds.h100 : summary->seconds.cpu_core;
+        shares -= share;
         continue;
       }
-      const double share = regions.regions[i].share;
       const double start = machine.seconds_spent();
       Machine clock{.backend = machine.backend, .gauge = machine.gauge};
-      if (runs_at_once() && !whole.budget_model())
-        clock.spent = [&] { return machine.spent() - start; };
+      if (runs_at_once() && !named) clock.spent = [&] { return machine.spent() - start; };
       const double left = unplanned_seconds - (clock.spent ? start : 0) - promised;
       request.budget = share * std::max(left / std::max(shares, share), regions.budget / 2);
       choose(own, request, target, clock);

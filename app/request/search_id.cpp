@@ -26,6 +26,9 @@ void add_priors(InputHash& hash, const Gaussians& gaussians, const Target& targe
   add("a1_gaussian", gaussians.a1);
   add("ecc_gaussian", gaussians.ecc);
   add("tasc_gaussian", gaussians.tasc);
+  add("braking_index_gaussian", gaussians.braking_index);
+  add("om_gaussian", gaussians.om);
+  add("t0_gaussian", gaussians.t0);
   const SearchPriors& priors = target.request.priors;
   if (priors == SearchPriors{}) return;
   if (const auto& at = target.known.position; at && !priors.source.empty()) {
@@ -67,6 +70,11 @@ void add_box(InputHash& hash, const BoxRequest& box, const Target& target) {
   hash.add("comb", box.depth.comb);
   hash.add("cascade", box.depth.cascade);
   if (box.depth.taps > 1U) hash.add("taps", *box.depth.taps);
+  if (box.depth.eras > 1U) hash.add("eras", *box.depth.eras);
+  if (box.braking_index) hash.add("braking_index", *box.braking_index);
+  if (box.steady) hash.add("steady", 1U);
+  if (box.om) hash.add("om", *box.om);
+  if (box.t0) hash.add("t0", box.t0->first, box.t0->last);
   add_priors(hash, box.gaussians, target);
 }
 

@@ -16,6 +16,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* kCannotGoOn =
+    "its missing units cannot be planned as deep as the others; 'merge' gives what those found";
+
 // Warnings of damaged files are left to the run, which reads each of them again.
 log::Scope silence() {
   return log::Scope([](log::Severity, std::string_view) {});
@@ -69,7 +72,7 @@ bool is_same_search(const WorkUnit& stored, const PlanSummary& summary, const Pl
   depth.mismatch = theirs.summary.mismatch;
   const Frequency step = stored.workload.frequency_step;
   return std::ranges::equal(
-             searched, box.box,
+             std::span(searched).first(kEps1), std::span(box.box).first(kEps1),
              [](Range a, Range b) { return is_close(a.low, b.low) && is_close(a.high, b.high); }) &&
          theirs.harmonics == box.harmonics && theirs.epoch_mjd == ours.epoch_mjd &&
          theirs.epoch_in_day == ours.epoch_in_day && is_close(theirs.ra_degrees, ours.ra_degrees) &&
@@ -153,9 +156,7 @@ Plan plan_as_deep(const Sensitivity& stated, PlanSummary summary, const SearchRe
     depth.max_pairs = kPlainDepth.max_pairs;
     depth.mismatch = plan.depth().mismatch / 2;
     if (plan.depth().mismatch < 0.1) {
-      throw InputError(
-          "its missing units cannot be planned as deep as the others; 'merge' gives what those "
-          "found");
+      throw InputError(kCannotGoOn);
     }
   }
 }
@@ -178,6 +179,7 @@ void restore_units(PlanFolder& plan, const SearchRequest& box, const Source& sou
   plan.units.reset();
   u64 count = 0;
   for (const auto& [numbers, hertz] : gaps_in(plan)) {
+    if (stored->search.eras > 1) throw InputError(kCannotGoOn);
     SearchRequest rest = box;
     rest.lowest_hertz = std::max(rest.lowest_hertz, hertz.low);
     rest.highest_hertz = hertz.high;
@@ -216,6 +218,11 @@ PlanFolder load_plan(const fs::path& folder, PlanSummary summary, const PlanRequ
 
 Plan plan_again(const PlanSummary& summary, SearchRequest box, const SearchPhotons& photons) {
   box.least_units = summary.units;
+  if (summary.scoring < 3) {  // Its screen had only steady spins in circular orbits.
+    box.steady = true;
+    box.f2 = std::nullopt;
+    box.box[kF2] = box.box[kEps1] = box.box[kEps2] = {};
+  }
   const Tuner tuner(photons, box, summary.depth);
   return tuner.plan(tuner.default_depth());
 }

@@ -7,9 +7,10 @@
 #include "app/fit/unit_photons.h"
 #include "app/photons/weights/lat_psf.h"
 #include "app/plan/prior_cells.h"
-#include "app/plan/template_space.h"
+#include "app/plan/unsteadiness.h"
 #include "app/report/coverage.h"
 #include "app/request/box_priors.h"
+#include "app/request/target_orbit.h"
 #include "app/timing/par_file.h"
 #include "app/timing/unsteady_terms.h"
 #include "base/error.h"
@@ -57,7 +58,9 @@ SearchRequest request_of(const BoxRequest& asked, Mjd epoch) {
   request.box[kF0] = asked.f0.value_or(kPulsarSpins);
   request.box[kF1] = asked.f1.value_or(asked.has_regions() ? kPulsarSpinDowns : Range{});
   request.f2 = asked.f2;
-  if (asked.ecc) request.eccentricity = asked.ecc->high;
+  request.box[kF2] = asked.f2.value_or(Range{});
+  request.braking_index = asked.braking_index;
+  request.steady = asked.steady;
   request.priors = priors_of(asked, epoch);
   const double radius =
       asked.sky_radius.value_or(request.priors.ellipse.major) / 3600 * kRadiansPerDegree;
@@ -98,53 +101,6 @@ void put_likely_sky(const BoxRequest& asked, const TimingModel& known, const Pho
       "searching the LAT's error circle, of {} arcseconds; if the position is better known, "
       "`sky_radius` goes deeper",
       arcseconds);
-}
-
-void put_orbit(const BoxRequest& asked, Mjd middle, Target& target) {
-  SearchRequest& request = target.request;
-  Box& box = request.box;
-  std::optional<Orbit>& known = target.known.orbit;
-  if (asked.bank) {
-    request.bank_file = std::make_shared<BankFile>(*asked.bank, target.epoch);
-    request.bank_file->put_hull(box);
-    known.reset();
-    return;
-  }
-  const std::optional<double> mass = request.max_companion_solar_masses;
-  if (known) {
-    Parameters at{};
-    BankOrbit{known->period_days(), known->a1_light_seconds, known->ascending_node()}.put(
-        at, target.epoch);
-    for (const Parameter i : {kA1, kFb, kTasc}) box[i] = {at[i], at[i]};
-  }
-  if (!asked.pb && !asked.a1 && !asked.tasc && !mass) return;
-
-  if (asked.pb) {
-    const Range days = *asked.pb;
-    box[kFb] = {1 / (days.high * kSecondsPerDay), 1 / (days.low * kSecondsPerDay)};
-  }
-  if (asked.a1) box[kA1] = *asked.a1;
-  const bool isolated = asked.a1 && box[kA1].high == 0;
-  if (!isolated && !known && (!asked.pb || (!asked.a1 && !mass))) {
-    throw InputError("an orbit needs `pb`, and `a1` or `max_companion_mass`");
-  }
-  if (isolated) {
-    box[kFb] = box[kTasc] = {};
-    request.max_companion_solar_masses.reset();
-  } else {
-    if (mass && !asked.a1 && !known) box[kA1] = {0, largest_axis(*mass, box[kFb].low)};
-    if (asked.tasc) {
-      box[kTasc] = {asked.tasc->first - target.epoch, asked.tasc->last - target.epoch};
-    } else if (!known) {
-      const double node = middle - target.epoch;
-      box[kTasc] = {node - 0.5 / box[kFb].low, node + 0.5 / box[kFb].low};
-    }
-    if (known && (known->ellipticity() > 0 || known->frequency.size() > 1)) {
-      log::warning(
-          "the box changes the par file's orbit, so it is searched as a plain circular one");
-    }
-  }
-  known.reset();
 }
 
 // The most that the unsteady terms move any of some thousand photons.
@@ -189,7 +145,7 @@ void take_spin_terms(const BoxRequest& asked, const PhotonList& list, bool apply
   turns.insert(turns.begin(), 0);
   add_turns(known, std::exchange(known.epoch, target.epoch), turns);
   if (!known.spin.empty()) known.spin.resize(std::max<std::size_t>(known.spin.size(), 2));
-  if (asked.f2 && known.spin.size() > 2) known.spin[2] = 0;
+  if ((asked.f2 || asked.braking_index) && known.spin.size() > 2) known.spin[2] = 0;
 
   const std::vector<std::string> terms = unsteady_terms(known);
   const Range spins = target.request.box[kF0];
@@ -243,8 +199,13 @@ Target target_of(const BoxRequest& given, const TimingModel& known, const Photon
   if (position && target.known.name.empty()) target.known.name = name_at(*position);
 
   put_orbit(asked, middle, target);
-  if (asked.ecc && asked.ecc->high > 0 && box[kA1].high == 0) {
-    throw InputError("`ecc`: it needs an orbit");
+  target.request.spin_is_timed =
+      box[kF0].fixed() || box[kF1].fixed() || !unsteady_terms(target.known).empty();
+  const Range f2 = f2_of(target.request, box[kF0], box[kF1], list.last() - list.first());
+  if (asked.braking_index &&
+      std::max(-f2.low, f2.high) * target.request.harmonics.back() > kWidestF2) {
+    throw InputError("`braking_index`: with this `f0` and `f1`, it takes F2 beyond {:.1g} Hz/s^2",
+                     kWidestF2 / target.request.harmonics.back());
   }
   const double speed = kRadiansPerTurn * box[kA1].high * box[kFb].high;
   if (speed > kFastestOrbit && !asked.bank && !target.request.max_companion_solar_masses) {

@@ -39,12 +39,12 @@ double uncut_slots(const Tiling& tiling, double hertz, double mismatch) {
 double wanted_share(const Tiling& tiling, const Patch& patch, const Lattice& lattice) {
   constexpr int kPlaces = 256;
   // Multiples of the roots of primes spread evenly over a box.
-  constexpr Parameters kPrimes{0, 0, 2, 3, 5, 7, 11};
+  constexpr Parameters kPrimes{0, 0, 2, 3, 5, 7, 11, 13, 17};
   const Parameters reach = reach_in(patch, lattice);
   int wanted = 0;
   for (int n = 1; n <= kPlaces; ++n) {
     Parameters at{};
-    for (std::size_t i = kEast; i < kParameterCount; ++i) {
+    for (std::size_t i = kEast; i < kF2; ++i) {
       const double place = n * std::sqrt(kPrimes[i]);
       at[i] = patch.box[i].low + patch.box[i].width() * (place - std::floor(place));
     }
@@ -53,23 +53,24 @@ double wanted_share(const Tiling& tiling, const Patch& patch, const Lattice& lat
   return std::max(wanted, 1) / double{kPlaces};
 }
 
-Bank::Bank(std::shared_ptr<const Tiling> tiling, double hertz, double mismatch)
-    : tiling_(std::move(tiling)) {
+Bank::Bank(std::shared_ptr<const Tiling> tiling, double hertz, double mismatch, F2Steps f2)
+    : tiling_(std::move(tiling)), f2_(f2) {
   const double rows = rows_of(*tiling_);
   for (const Patch& patch : tiling_->patches) {
     Part part{&patch, patch.free(), patch.lattice(hertz, mismatch), {}, points_};
     if (!(part.lattice.size() >= 1 &&
-          (static_cast<double>(points_) + part.lattice.size()) * rows <= kMaxSlots)) {
+          (static_cast<double>(points_) + part.lattice.size()) * rows * f2.count <= kMaxSlots)) {
       throw PastLimit(
           "the box needs {:.1e} sky positions and orbits at {:.4g} Hz, and the limit is {:.1e}",
-          uncut_slots(*tiling_, hertz, mismatch), hertz, kMaxSlots);
+          uncut_slots(*tiling_, hertz, mismatch) * f2.count, hertz, kMaxSlots);
     }
     part.reach = reach_in(patch, part.lattice);
     points_ += static_cast<u64>(part.lattice.size());
     parts_.push_back(std::move(part));
   }
   if (tiling_->has_cuts()) spread_cuts();
-  slots_per_row_ = listed_.empty() ? points_ : listed_.size();
+  slots_per_step_ = listed_.empty() ? points_ : listed_.size();
+  slots_per_row_ = slots_per_step_ * f2.count;
   slots_ = slots_per_row_ * static_cast<u64>(rows);
 }
 
@@ -118,9 +119,11 @@ Bank::Found Bank::lattice_point(u64 index) const {
 }
 
 Bank::Found Bank::find(u64 slot) const {
-  const u64 in_row = slot % slots_per_row_;
+  const u64 place = slot % slots_per_step_;
   Found found =
-      lattice_point(listed_.empty() ? multiply_modulo(in_row, stride_, points_) : listed_[in_row]);
+      lattice_point(listed_.empty() ? multiply_modulo(place, stride_, points_) : listed_[place]);
+  const u64 step = slot % slots_per_row_ / slots_per_step_;
+  found.at[kF2] = f2_.first + f2_.step * static_cast<double>(step);
   if (tiling_->rows > 0) tiling_->put_row(found.at, row_of(slot));
   // The one slot of a small bank that its cuts would empty.
   found.wanted |= !listed_.empty();

@@ -4,7 +4,8 @@
 #include <array>
 #include <vector>
 
-#include "app/space/tiling.h"
+#include "app/space/bank.h"
+#include "app/space/wander.h"
 #include "kernels/backend/workload.h"
 
 namespace spinseek {
@@ -26,6 +27,13 @@ inline u32 stage_crossings(const PlannedStage& stage, std::size_t number) {
   return stage.comb_width != 0 && number >= 2 ? 2 : 1;
 }
 
+// The axes that a cascade frees beside the spin, the sky and a circular orbit.
+struct FurtherAxes {
+  bool f2 = false;
+  bool eccentricity = false;
+  u32 wander_terms = 0;
+};
+
 // With no stages there is no cascade, and the follow-up starts from the listed cells.
 struct PlannedCascade {
   Level entry = 0;
@@ -34,6 +42,7 @@ struct PlannedCascade {
   // What noise should cost. These bear on credit and on a device's choices, and on no result.
   double entry_share = 0;  // of the cells
   double photons_per_cell = 0;
+  FurtherAxes further{};
 };
 
 // A Band whose templates are a run of the slots of the Bank for this frequency and mismatch.
@@ -45,6 +54,7 @@ struct SlotBand {
   u32 slots = 0;
   // The a1, fb and tasc of the bank file's rows that those slots have, from the first slot's on.
   std::vector<std::array<double, 3>> rows;
+  F2Steps f2{};
 };
 
 struct UnitMethod {

@@ -20,6 +20,7 @@ Parameters phase_gradient(const Photon& photon, const Parameters& at) {
   const double hertz = at[kF0];
   Parameters gradient{seconds, seconds * seconds / 2, hertz * photon.east * kLightSecondsPerUnit,
                       hertz * photon.north * kLightSecondsPerUnit};
+  gradient[kF2] = gradient[kF1] * seconds / 3;
   if (at[kFb] != 0) {
     const double since_node = seconds - at[kTasc];
     const Turns phase = to_turns(at[kFb] * since_node);
@@ -27,6 +28,8 @@ Parameters phase_gradient(const Photon& photon, const Parameters& at) {
     gradient[kA1] = -hertz * fixed_sine(phase, 30) * 0x1p-30;
     gradient[kFb] = per_orbit * since_node;
     gradient[kTasc] = -per_orbit * at[kFb];
+    gradient[kEps1] = hertz * at[kA1] * fixed_cosine(2 * phase, 30) * 0x1p-31;
+    gradient[kEps2] = -hertz * at[kA1] * fixed_sine(2 * phase, 30) * 0x1p-31;
   }
   return gradient;
 }
@@ -67,6 +70,7 @@ Matrix PairSample::metric(const Parameters& at) const {
     const Parameters start = phase_gradient(earlier, at);
     for (std::size_t a = 0; a < kParameterCount; ++a) {
       change[a] -= start[a];
+      if (change[a] == 0) continue;
       for (std::size_t b = 0; b <= a; ++b) sums[a][b] += change[a] * change[b];
     }
   }

@@ -37,6 +37,9 @@ Template to_template(const Parameters& parameters) {
   where.east = to_sky_units(east);
   where.north = to_sky_units(north);
   where.toward = to_sky_units(std::sqrt(1 - east * east - north * north) - 1);
+  where.eps1 = static_cast<i32>(std::llround(clipped(parameters[kEps1], kWidestEps) * 0x1p30));
+  where.eps2 = static_cast<i32>(std::llround(clipped(parameters[kEps2], kWidestEps) * 0x1p30));
+  where.f2 = to_braking(clipped(parameters[kF2], kWidestF2));
   return where;
 }
 
@@ -54,13 +57,16 @@ Parameters to_parameters(Frequency frequency, SpinDown f1, const Template& where
                         where.north / kSkyUnitsPerRadian,
                         to_seconds(where.a1),
                         orbit_hertz(where.orbit_frequency),
-                        0};
+                        0,
+                        where.eps1 * 0x1p-30,
+                        where.eps2 * 0x1p-30,
+                        to_f2(where.f2)};
   if (const double fb = parameters[kFb]; fb != 0) {
     const double middle = box[kTasc].middle();
     const Turns past_middle = 0U - where.orbit_phase - to_turns(fb * clipped(middle, 0x1p40));
     parameters[kTasc] = middle + signed_turns(past_middle) / fb;
   }
-  for (std::size_t i = kEast; i < kParameterCount; ++i) {
+  for (std::size_t i = kEast; i < kF2; ++i) {
     if (box[i].fixed()) parameters[i] = box[i].low;
   }
   return parameters;
@@ -68,7 +74,7 @@ Parameters to_parameters(Frequency frequency, SpinDown f1, const Template& where
 
 Parameters with_positive_axis(Parameters parameters) {
   if (parameters[kA1] < 0 && parameters[kFb] > 0) {
-    parameters[kA1] = -parameters[kA1];
+    for (const Parameter i : {kA1, kEps1, kEps2}) parameters[i] = 0 - parameters[i];
     parameters[kTasc] += 0.5 / parameters[kFb];
   }
   return parameters;

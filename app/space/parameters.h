@@ -17,6 +17,9 @@ enum Parameter : std::size_t {
   kA1,     // light-seconds
   kFb,     // the orbit's frequency, in Hz; 0 for an isolated pulsar
   kTasc,   // seconds from the epoch
+  kEps1,   // the eccentricity times the sine of the periastron's angle, as in ELL1
+  kEps2,   // and times its cosine
+  kF2,     // Hz/s², at the epoch
   kParameterCount
 };
 
@@ -24,19 +27,14 @@ using Parameters = std::array<double, kParameterCount>;
 
 using Box = std::array<Range, kParameterCount>;
 
-// These terms take a pulsar's phase away from a steady spin-down in a circular orbit.
-struct HigherOrderTerms {
-  double f2 = 0;  // Hz/s², at the epoch
-  // The eccentricity times the sine and the cosine of the periastron's angle, as in ELL1.
-  double eps1 = 0;
-  double eps2 = 0;
-  std::array<double, 3> fb{};  // FB1 to FB3, at the ascending node
-};
-
 Parameters middle_of(const Box& box);
 
 // The integer phase model holds spin-downs in this range, in Hz/s.
 inline constexpr Range kWidestF1{-0x1p-26, 0x1p-26};
+
+// It holds these of F2, and of either part of the eccentricity.
+inline constexpr double kWidestF2 = 4e-17;
+inline constexpr double kWidestEps = 0.25;
 
 // These give the same bits on every machine. Values beyond the integers' reach are clipped.
 Template to_template(const Parameters& parameters);
@@ -46,7 +44,7 @@ FollowPoint to_follow_point(const Parameters& parameters);
 // ascending node among its repetitions.
 Parameters to_parameters(Frequency frequency, SpinDown f1, const Template& where, const Box& box);
 
-// Returns the same orbit with a positive axis.
+// Returns the same orbit with a positive axis. Half an orbit turns the periastron too.
 Parameters with_positive_axis(Parameters parameters);
 
 }  // namespace spinseek

@@ -37,6 +37,7 @@ struct SearchSummary {
   double log_coherent_trials = 0;  // natural; all that a fully coherent search would try
   std::vector<double> noise_tail;  // how often one coherent trial of noise reaches each H
   Sensitivity sensitivity;
+  Sensitivity steady_sensitivity{};  // for a perfect clock, unless the search assumes one anyway
   // Par-file text: the centre's position and motion, the user's orbit if it was not searched, the
   // unsteady terms that the photons were moved by, and terms on radio waves.
   std::string known_par;
@@ -73,6 +74,15 @@ struct SearchInfo {
   double eccentricity = 0;  // at most
 
   SearchPriors priors{};
+
+  u32 eras = 1;  // Unit n screens era n modulo this.
+  // Whether its sensitivity is only for a perfect clock in a fixed orbit.
+  bool steady = true;
+  double spin_noise_turns = 0;  // the rms timing noise that the follow-up allows for
+  // These are for reports. They say what the box's F2 and eccentricity came from.
+  Range braking_index{};  // zeros if none was given
+  double least_eccentricity = 0;
+  Range periastron_degrees{0, 360};
 
   bool operator==(const SearchInfo&) const = default;
 };

@@ -7,7 +7,7 @@ namespace spinseek {
 
 std::vector<std::size_t> Patch::free() const {
   std::vector<std::size_t> spanned;
-  for (std::size_t i = kEast; i < kParameterCount; ++i) {
+  for (std::size_t i = kEast; i < kF2; ++i) {
     if (!box[i].fixed()) spanned.push_back(i);
   }
   return spanned;
@@ -24,7 +24,7 @@ double Patch::tightness() const {
   if (spanned.empty() || !(box[kA1].high > 0)) return 1;
   const double low = box[kA1].low / box[kA1].high;
   double sum = 0;
-  for (const std::size_t i : spanned) sum += i == kFb || i == kTasc ? (1 + low + low * low) / 3 : 1;
+  for (const std::size_t i : spanned) sum += i >= kFb ? (1 + low + low * low) / 3 : 1;
   return sum / static_cast<double>(spanned.size());
 }
 
@@ -34,6 +34,14 @@ bool Tiling::wanted(const Parameters& at, const Parameters& reach) const {
   if (squared(kEast) + squared(kNorth) > sky_radius * sky_radius) return false;
   const auto around = [&](Parameter i) { return Range{at[i] - reach[i], at[i] + reach[i]}; };
   if (!ellipse.meets(around(kEast), around(kNorth)) || !orbits.meets(at, reach)) return false;
+  if (eccentricity.high > 0) {
+    const auto farthest = [&](Parameter i) {
+      return (std::abs(at[i]) + reach[i]) * (std::abs(at[i]) + reach[i]);
+    };
+    if (squared(kEps1) + squared(kEps2) > eccentricity.high * eccentricity.high ||
+        farthest(kEps1) + farthest(kEps2) < eccentricity.low * eccentricity.low)
+      return false;
+  }
   return mass_limit == 0 || nearest(kA1) * squared(kA1) * squared(kFb) <= mass_limit;
 }
 

@@ -18,7 +18,7 @@ struct Patch {
   bool snug = false;         // as a Lattice has it
   double fineness = 1;       // its mismatch is so many times less than the bank's
 
-  // The Parameters that it spans.
+  // The Parameters that it spans. Those of the spin have steps of their own.
   std::vector<std::size_t> free() const;
   Lattice lattice(double hertz, double mismatch) const {
     return {metric.times(hertz * hertz), mismatch / fineness, snug};
@@ -44,12 +44,15 @@ struct Tiling {
   // Places must also lie within these. The ellipse is on the turned axes.
   EllipseForm ellipse{};
   OrbitEllipsoid orbits{};
+  Range eccentricity{};  // zeros for no cut
 
   // The orbits of a bank file, if there is one. Each goes with every point of the patches.
   u64 rows = 0;
   std::function<void(Parameters&, u64 row)> put_row;
 
-  bool has_prior_cuts() const { return ellipse.xx > 0 || orbits.dimensions() > 0; }
+  bool has_prior_cuts() const {
+    return ellipse.xx > 0 || orbits.dimensions() > 0 || eccentricity.high > 0;
+  }
   bool has_cuts() const { return sky_radius > 0 || mass_limit > 0 || has_prior_cuts(); }
   // Whether any wanted place lies within `reach` of `at`.
   bool wanted(const Parameters& at, const Parameters& reach) const;

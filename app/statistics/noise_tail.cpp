@@ -132,6 +132,17 @@ std::vector<double> noise_tail(std::span<const double> weights) {
   return tail;
 }
 
+// With a share of the photons, noise is as likely to give an H as all of them would be to give that
+// much in each such share.
+SearchSummary in_stretch(SearchSummary summary, double share) {
+  if (share == 1) return summary;
+  const std::vector<double> whole = summary.noise_tail;
+  for (double entry = 0; double& log_chance : summary.noise_tail)
+    log_chance = std::max(log_chance, share * log_chance_of(h_of_entry(entry++) / share, whole));
+  for (double& bound : summary.structure.bounds) bound /= std::sqrt(share);
+  return summary;
+}
+
 double log_chance_of(double h, std::span<const double> tail) {
   const double gaussian = -kGaussianSlope * std::max(h, 0.0);
   if (tail.size() < 2 || h <= kFirstH) return gaussian;

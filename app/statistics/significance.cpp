@@ -4,12 +4,14 @@
 #include <cmath>
 #include <numbers>
 
+#include "app/space/wander.h"
 #include "app/statistics/distributions.h"
 
 namespace spinseek {
 namespace {
 
 constexpr double kLeastBound = 1e-3;
+constexpr double kLogWindowsAndSidebands = 6;
 
 // Returns the mean power of noise. A slow pulsar's own pulses look like flicker, so if a pulsar of
 // this H explains the measured excess to within chance, we take it that there is no flicker.
@@ -61,6 +63,21 @@ double share_left_at(double power, double hertz, double f1, double window_second
          (power * noise * noise);
 }
 
+// A term of the wander has about so many trials for each turn of phase that it may add.
+double log_trials_of_freed_terms(const SearchInfo& search) {
+  constexpr double kLogTrialsPerTerm = 7;
+  constexpr double kTrialsPerTurn = 6;
+  const Box& box = search.box;
+  const bool orbits = box[kFb].high > 0;
+  const double turns_per_unit = orbits ? 2 * std::numbers::pi * box[kFb].high * box[kA1].high *
+                                             box[kF0].high * std::ranges::max(search.harmonics)
+                                       : 1;
+  double log_trials = kLogTrialsPerTerm * ((search.f2.fixed() ? 0 : 1) + (orbits ? 2 : 0));
+  for (const double bound : wander_bounds(search))
+    log_trials += std::log1p(kTrialsPerTurn * bound * turns_per_unit);
+  return log_trials;
+}
+
 }  // namespace
 
 double log10_false_alarm(double h, const SearchSummary& summary) {
@@ -70,10 +87,7 @@ double log10_false_alarm(double h, const SearchSummary& summary) {
 }
 
 double log10_false_alarm(double minus_ln_p, double window_seconds, const SearchInfo& search) {
-  constexpr double kLogWindowsAndSidebands = 6;
-  constexpr double kLogTrialsPerTerm = 7;
   const Box& box = search.box;
-  const int higher_order_terms = (search.f2.fixed() ? 0 : 1) + (box[kFb].high > 0 ? 5 : 0);
   // A shorter window has fewer cells in frequency and in spin-down.
   const double span = search.summary.span_seconds;
   const auto fewer = [&](double coherent_cells) {
@@ -81,8 +95,20 @@ double log10_false_alarm(double minus_ln_p, double window_seconds, const SearchI
   };
   const double log_trials = search.summary.log_coherent_trials - fewer(box[kF0].width() * span) -
                             fewer(box[kF1].width() * span * span / 8) + kLogWindowsAndSidebands +
-                            kLogTrialsPerTerm * higher_order_terms;
+                            log_trials_of_freed_terms(search);
   return std::min((log_trials - minus_ln_p) / std::numbers::ln10, 0.0);
+}
+
+double log10_false_alarm_of_loose_h(double h, const SearchInfo& search) {
+  SearchSummary wider = search.summary;
+  wider.log_coherent_trials += kLogWindowsAndSidebands + log_trials_of_freed_terms(search);
+  return log10_false_alarm(h, wider);
+}
+
+double significant_loose_h(const SearchInfo& search) {
+  SearchSummary wider = in_stretch(search.summary, 1.0 / 3);
+  wider.log_coherent_trials += 2 * kLogWindowsAndSidebands + log_trials_of_freed_terms(search);
+  return significant_h(wider);
 }
 
 std::array<double, 2> hertz_among_photons(const Parameters& at, const SearchSummary& summary) {

@@ -31,8 +31,14 @@ double chance_to_reach(double h, Profile profile, double fraction, double square
                        int harmonics = kHTestHarmonics);
 
 // The same bound for a semicoherent detection with this −ln p in one trial. It counts every cell of
-// the box at that window, and the higher-order terms that the follow-up frees.
+// the box at that window, and the further terms that the follow-up frees.
 double log10_false_alarm(double minus_ln_p, double window_seconds, const SearchInfo& search);
+// The same bound for the H of that detection, whose further terms were free.
+double log10_false_alarm_of_loose_h(double h, const SearchInfo& search);
+// The summary for a stretch that has this share of the photons.
+SearchSummary in_stretch(SearchSummary summary, double share);
+// About the least such H that is significant, in a stretch of a third of the photons.
+double significant_loose_h(const SearchInfo& search);
 
 // Returns the frequency halfway through the photons, which their time structure may mimic. There
 // are two answers, since a summary does not say on which side of the epoch the photons lie.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "app/photons/simulation.h"
 #include "app/statistics/significance.h"
@@ -94,6 +95,12 @@ Range clear_spins(Range spins, const VetoCost& cost) {
 }
 
 }  // namespace
+
+SearchInfo for_steady_pulsars(SearchInfo search) {
+  if (!std::exchange(search.steady, true))
+    search.summary.sensitivity = search.summary.steady_sensitivity;
+  return search;
+}
 
 UpperLimit upper_limit(const SearchInfo& search) {
   VetoCost cost{search.summary};

@@ -21,4 +21,7 @@ struct UpperLimit {
 // It allows for what the veto of gaps, bursts and flicker takes, and for what the clock blurs.
 UpperLimit upper_limit(const SearchInfo& search);
 
+// The same search, with the sensitivity that it has for a perfect clock in a fixed orbit.
+SearchInfo for_steady_pulsars(SearchInfo search);
+
 }  // namespace spinseek

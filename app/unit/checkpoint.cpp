@@ -34,7 +34,7 @@ Checkpoint parse_checkpoint(std::string_view file, const WorkUnit& unit) {
   const Unsealed opened = unseal(FileKind::checkpoint, kFormat, file);
   Checkpoint checkpoint = opened.version < kOldestCodecFormat
                               ? decode_old_checkpoint(opened.contents)
-                              : UnitCodec::decode<Checkpoint>(opened.contents);
+                              : UnitCodec::decode<Checkpoint>(opened.contents, opened.version);
   if (checkpoint.unit_id != unit.id) throw InputError("it belongs to another work unit");
   const Workload& workload = unit.workload;
   const ScreenProgress& screen = checkpoint.screen;

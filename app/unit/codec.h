@@ -12,6 +12,16 @@ struct Format;
 
 void fields(auto& archive, Range& range) { archive(range.low, range.high); }
 
+// Takes Parameters or a Box. Before format 3 they ended with the node.
+void by_parameter(auto& archive, auto& values) {
+  const std::size_t count = archive.version > 2 ? kParameterCount : kEps1;
+  for (std::size_t i = 0; i < count; ++i) archive(values[i]);
+}
+
+void fields(auto& archive, Sensitivity& fractions) {
+  archive(fractions.sinusoid, fractions.narrow, fractions.double_peak);
+}
+
 void fields(auto& archive, Photon& photon) {
   archive(photon.arrival, photon.east, photon.north, photon.toward, photon.weight);
 }
@@ -26,17 +36,21 @@ void fields(auto& archive, SearchPriors& priors) {
 void fields(auto& archive, SearchInfo& search) {
   SearchSummary& summary = search.summary;
   archive(search.id, search.unit_count, search.epoch_mjd, search.epoch_in_day, search.ra_degrees,
-          search.dec_degrees, search.box, search.f2, search.eccentricity, search.harmonics);
+          search.dec_degrees);
+  by_parameter(archive, search.box);
+  archive(search.f2, search.eccentricity, search.harmonics);
   archive(summary.photons, summary.screened_photons, summary.largest_weight, summary.window_seconds,
           summary.comb_width, summary.reach_seconds, summary.span_seconds, summary.mismatch,
           summary.cells, summary.trials, summary.log_coherent_trials, summary.noise_tail);
-  archive(summary.sensitivity.sinusoid, summary.sensitivity.narrow, summary.sensitivity.double_peak,
-          summary.known_par);
+  archive(summary.sensitivity, summary.known_par);
   TimeStructure& structure = summary.structure;
   archive(structure.clock_step, structure.bounds, structure.aliases, structure.flicker,
           summary.sidelobe_hertz, summary.highest_noise_s, summary.weights_are_probabilities,
           summary.limit_spins);
   archive(search.priors);
+  if (archive.version <= 2) return;
+  archive(search.eras, search.steady, summary.steady_sensitivity, search.spin_noise_turns,
+          search.braking_index, search.least_eccentricity, search.periastron_degrees);
 }
 
 void fields(auto& archive, Workload& screen) {
@@ -49,7 +63,7 @@ void fields(auto& archive, Workload& screen) {
 // The box says how large the metric is.
 template <class Archive>
 void fields(Archive& archive, Patch& patch) {
-  archive(patch.box);
+  by_parameter(archive, patch.box);
   const std::size_t size = patch.free().size();
   if constexpr (std::is_same_v<Archive, Decoder<Format>>) patch.metric = Matrix(size);
   for (std::size_t row = 0; row < size; ++row) {
@@ -62,6 +76,7 @@ void fields(auto& archive, SlotBand& slotted) {
   Band& band = slotted.band;
   archive(band.centre, band.first_cell, band.end_cell, band.f1_first, band.f1_step, band.f1_count);
   archive(slotted.top_hertz, slotted.mismatch, slotted.first_slot, slotted.slots, slotted.rows);
+  if (archive.version > 2) archive(slotted.f2.first, slotted.f2.step, slotted.f2.count);
 }
 
 void fields(auto& archive, PlannedStage& stage) {
@@ -75,6 +90,9 @@ void fields(auto& archive, UnitMethod& method) {
   PlannedCascade& cascade = method.cascade;
   archive(method.bands, cascade.entry, cascade.bright, cascade.stages, cascade.entry_share,
           cascade.photons_per_cell);
+  if (archive.version <= 2) return;
+  FurtherAxes& further = cascade.further;
+  archive(tiling.eccentricity, further.f2, further.eccentricity, further.wander_terms);
 }
 
 // Units and results are written in the format that they were read in, so that they keep their ids.
@@ -94,17 +112,32 @@ void fields(auto& archive, ListedPass& passed_cell) {
 }
 
 void fields(auto& archive, Peak& peak) {
-  archive(peak.cell, peak.at, peak.binned_s, peak.s, peak.cascade_score);
+  archive(peak.cell);
+  by_parameter(archive, peak.at);
+  archive(peak.binned_s, peak.s, peak.cascade_score);
 }
 
 void fields(auto& archive, FollowedCandidate& candidate) {
-  archive(candidate.peak, candidate.at, candidate.score);
+  archive(candidate.peak);
+  by_parameter(archive, candidate.at);
+  archive(candidate.score);
 }
 
-void fields(auto& archive, BestDetection& seen) {
-  archive(seen.peak, seen.spin, seen.higher_order.f2, seen.higher_order.eps1,
-          seen.higher_order.eps2, seen.higher_order.fb, seen.window_seconds, seen.minus_ln_p,
-          seen.power, seen.h);
+// In format 2 a wander is FB1 to FB3, at the node.
+template <class Archive>
+void fields(Archive& archive, BestDetection& seen) {
+  archive(seen.peak);
+  by_parameter(archive, seen.spin);
+  ByDegree& derivatives = seen.wander.derivatives;
+  if (archive.version > 2) {
+    archive(seen.wander.about_seconds, derivatives, seen.stretch);
+  } else {
+    archive(seen.spin[kF2], seen.spin[kEps1], seen.spin[kEps2], derivatives[2], derivatives[3],
+            derivatives[4]);
+    if constexpr (std::is_same_v<Archive, Decoder<Format>>)
+      seen.wander.about_seconds = seen.spin[kTasc];
+  }
+  archive(seen.window_seconds, seen.minus_ln_p, seen.power, seen.h);
 }
 
 void fields(auto& archive, Result& result) {

@@ -8,6 +8,7 @@ namespace {
 WorkUnit joined(std::string_view job_file, WorkUnit shared) {
   const Unsealed job = unseal(FileKind::job, kFormat, job_file);
   UnitDecoder decoder(job.contents);
+  decoder.version = job.version;
   u64 shared_id = 0;
   decoder(shared_id);
   if (shared_id != shared.id) {
@@ -22,6 +23,7 @@ WorkUnit joined(std::string_view job_file, WorkUnit shared) {
 
 std::string format_job(const WorkUnit& shared, u32 number, const std::vector<SlotBand>& bands) {
   UnitEncoder encoder;
+  encoder.version = shared.scoring_version;
   encoder(shared.id, number, bands);
   return seal(FileKind::job, shared.scoring_version, encoder.bytes());
 }

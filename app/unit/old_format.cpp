@@ -31,7 +31,7 @@ void take_notes(SearchSummary& summary) {
 
 class OldDecoder : public UnitDecoder {
  public:
-  using UnitDecoder::UnitDecoder;
+  explicit OldDecoder(std::string_view contents) : UnitDecoder(contents) { version = 1; }
 
   template <class ReadOne>
   void list(ReadOne read_one) {
@@ -42,13 +42,13 @@ class OldDecoder : public UnitDecoder {
   SearchInfo search() {
     SearchInfo search;
     SearchSummary& summary = search.summary;
-    Sensitivity& sensitivity = summary.sensitivity;
     (*this)(search.id, search.unit_count, search.epoch_mjd, search.epoch_in_day, search.ra_degrees,
-            search.dec_degrees, search.box, search.harmonics, summary.photons,
-            summary.screened_photons, summary.largest_weight, summary.window_seconds,
-            summary.reach_seconds, summary.mismatch, summary.cells, summary.trials,
-            summary.log_coherent_trials, summary.noise_tail, sensitivity.sinusoid,
-            sensitivity.narrow, sensitivity.double_peak, summary.known_par);
+            search.dec_degrees);
+    unit_format::by_parameter(*this, search.box);
+    (*this)(search.harmonics, summary.photons, summary.screened_photons, summary.largest_weight,
+            summary.window_seconds, summary.reach_seconds, summary.mismatch, summary.cells,
+            summary.trials, summary.log_coherent_trials, summary.noise_tail, summary.sensitivity,
+            summary.known_par);
     take_notes(summary);
     return search;
   }

@@ -36,7 +36,7 @@ Result parse_result(std::string_view file) {
     throw InputError("it has a solution for a cell that it does not list");
   }
   const auto is_odd = [&](const BestDetection& seen) {
-    return seen.peak >= peaks || seen.window_seconds <= 0;
+    return seen.peak >= peaks || seen.window_seconds <= 0 || !Range{0.01, 1}.holds(seen.stretch);
   };
   if (result.best_detections.size() > peaks ||
       std::ranges::any_of(result.best_detections, is_odd)) {

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "app/space/bank.h"
+#include "app/space/eras.h"
 #include "app/unit/codec.h"
 #include "app/unit/envelope.h"
 #include "app/unit/old_format.h"
@@ -37,6 +38,16 @@ void check_photons(const WorkUnit& unit) {
   }
 }
 
+Era era_of(const WorkUnit& unit) {
+  Ticks first = unit.workload.photons.front().arrival;
+  Ticks last = unit.workload.photons.back().arrival;
+  if (!unit.faint_photons.empty()) {
+    first = std::min(first, unit.faint_photons.front().arrival);
+    last = std::max(last, unit.faint_photons.back().arrival);
+  }
+  return {first, last, unit.search.eras, unit.number % unit.search.eras};
+}
+
 void check_cascade(const WorkUnit& unit) {
   const PlannedCascade& cascade = unit.method.cascade;
   if (cascade.stages.size() > SS_MAX_STAGES || cascade.entry < 0 || cascade.bright < 0 ||
@@ -44,8 +55,16 @@ void check_cascade(const WorkUnit& unit) {
       !Range{0, 1}.holds(cascade.entry_share) || !Range{0, 1e7}.holds(cascade.photons_per_cell)) {
     throw InputError("its cascade has too many stages, or thresholds out of range");
   }
+  if (cascade.further.wander_terms > kWanderTerms ||
+      follow::columns_for(unit.search.box, unit.workload.comb.spacing != 0, cascade.further)
+              .size() > SS_MAX_AXES) {
+    throw InputError("its cascade has too many axes");
+  }
+  const Era era = era_of(unit);
   for (const PlannedStage& stage : cascade.stages) {
-    const auto takes = [&](const Photon& photon) { return photon.weight >= stage.least_weight; };
+    const auto takes = [&](const Photon& photon) {
+      return photon.weight >= stage.least_weight && era.holds(photon);
+    };
     const auto photons = std::ranges::count_if(unit.workload.photons, takes) +
                          std::ranges::count_if(unit.faint_photons, takes);
     const bool bad_comb = unit.workload.comb.spacing == 0 || stage.comb_width < kNarrowestComb ||
@@ -61,6 +80,7 @@ void check_unit(const WorkUnit& unit) {
   check_search(unit.search, unit.number);
   check_limits(unit.workload);
   check_photons(unit);
+  if (unit.search.eras > 1) check_limits(screen_of(unit));
   check_cascade(unit);
 }
 
@@ -74,7 +94,7 @@ std::vector<Photon> all_photons(const WorkUnit& unit) {
 }
 
 TemplateRange band_templates(const SlotBand& band, Tiling tiling) {
-  if (!(band.mismatch > 0) || band.slots > kMaxBandSlots) {
+  if (!(band.mismatch > 0) || band.f2.count == 0 || band.slots > kMaxBandSlots) {
     throw InputError("a band's mismatch or number of templates is out of range");
   }
   const auto first_row = std::make_shared<u64>();
@@ -83,7 +103,7 @@ TemplateRange band_templates(const SlotBand& band, Tiling tiling) {
   };
   const bool has_rows = tiling.rows > 0;
   const auto bank = std::make_shared<const Bank>(std::make_shared<const Tiling>(std::move(tiling)),
-                                                 band.top_hertz, band.mismatch);
+                                                 band.top_hertz, band.mismatch, band.f2);
   if (band.slots == 0 || band.slots > bank->slots() ||
       band.first_slot > bank->slots() - band.slots) {
     throw InputError("a band names templates that its bank does not have");
@@ -110,8 +130,15 @@ WorkUnit make_work_unit(WorkUnit parts) {
   return parts;
 }
 
+Workload screen_of(const WorkUnit& unit) {
+  Workload screen = unit.workload;
+  screen.photons = era_of(unit).only_its(std::move(screen.photons));
+  return screen;
+}
+
 follow::PreparedUnit prepare(const WorkUnit& unit) {
-  return {unit.search, unit.workload, unit.method.cascade, unit.followed, all_photons(unit)};
+  return {unit.search, screen_of(unit), unit.method.cascade, unit.followed,
+          era_of(unit).only_its(all_photons(unit))};
 }
 
 // A trial is a real FFT, at 2.5 N log2(N), and a phase for each pair. The cascade and the follow-up
@@ -119,8 +146,8 @@ follow::PreparedUnit prepare(const WorkUnit& unit) {
 double unit_flops(const WorkUnit& unit) {
   constexpr double kFlopsPerPhase = 40;
   constexpr double kEvaluationsPerFollowed = 16;
-  const Workload& workload = unit.workload;
-  const auto photons = static_cast<double>(workload.photons.size() + unit.faint_photons.size());
+  const Workload workload = screen_of(unit);
+  const auto photons = static_cast<double>(era_of(unit).only_its(all_photons(unit)).size());
   const double transform =
       2.5 * workload.cells() * workload.log2_cells + kFlopsPerPhase * Pairing(workload).pairs();
   const double cascade = kFlopsPerPhase * unit.method.cascade.photons_per_cell * workload.cells();
@@ -150,7 +177,10 @@ void check_search(const SearchInfo& search, u32 unit_number) {
   if (unit_number >= search.unit_count) {
     throw InputError("it is of unit {} of a search that has {}", unit_number, search.unit_count);
   }
-  if (!is_bounded(search.box) ||
+  if (search.eras == 0 || search.eras > kMaxEras || search.unit_count % search.eras != 0) {
+    throw InputError("its {} units cannot screen {} eras", search.unit_count, search.eras);
+  }
+  if (!is_bounded(search.box) || !Range{0, kLargestValue}.holds(search.spin_noise_turns) ||
       !(-1 <= search.f2.low && search.f2.low <= search.f2.high && search.f2.high <= 1) ||
       !Range{0, 1}.holds(search.eccentricity)) {
     throw InputError("a searched range is empty or out of bounds");

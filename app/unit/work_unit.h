@@ -42,6 +42,9 @@ TemplateRange band_templates(const SlotBand& band, Tiling tiling);
 // The screened and the faint photons, by arrival.
 std::vector<Photon> all_photons(const WorkUnit& unit);
 
+// Its workload, with only the photons of its era.
+Workload screen_of(const WorkUnit& unit);
+
 // Makes the pairs and the cascade's tables, which takes some milliseconds.
 follow::PreparedUnit prepare(const WorkUnit& unit);
 

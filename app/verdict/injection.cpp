@@ -10,21 +10,24 @@
 
 namespace spinseek {
 
-Parameters random_place(const Box& box, u64 seed, const SearchPriors& priors) {
+Parameters random_place(const Box& box, u64 seed, const SearchPriors& priors, Range eccentricity) {
   std::mt19937_64 engine(~seed);  // not the stream that the photons come from
   Parameters at{};
   for (int tries = 0; tries < 1 << 20; ++tries) {
     for (std::size_t i = 0; i < at.size(); ++i) {
       at[i] = box[i].low + box[i].width() * (static_cast<double>(engine() >> 11) * 0x1p-53);
     }
-    if (std::hypot(at[kEast], at[kNorth]) <= box[kEast].high && priors.hold(at)) return at;
+    if (std::hypot(at[kEast], at[kNorth]) <= box[kEast].high && priors.hold(at) &&
+        (eccentricity.fixed() || eccentricity.holds(std::hypot(at[kEps1], at[kEps2]))))
+      return at;
   }
   throw InputError("the priors leave next to nothing of the box");
 }
 
 InjectionOutcome inject(const InjectionSetup& setup, Profile profile, double pulsed_fraction,
                         u64 seed, const Cruncher& crunch_unit) {
-  const Parameters truth = random_place(setup.request.box, seed, setup.request.priors);
+  const Parameters truth = random_place(setup.request.box, seed, setup.request.priors,
+                                        setup.request.eccentricity.value_or(Range{}));
   Simulation simulation = setup.observation;
   simulation.seed = seed;
   if (pulsed_fraction > 0) {

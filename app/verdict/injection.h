@@ -27,7 +27,8 @@ struct InjectionOutcome {
 using Cruncher = std::function<Result(const WorkUnit&)>;
 
 // Evenly over the box, and over the circle of sky in it.
-Parameters random_place(const Box& box, u64 seed, const SearchPriors& priors = {});
+Parameters random_place(const Box& box, u64 seed, const SearchPriors& priors = {},
+                        Range eccentricity = {});
 
 // A pulsed fraction of 0 gives noise alone.
 InjectionOutcome inject(const InjectionSetup& setup, Profile profile, double pulsed_fraction,

@@ -19,6 +19,9 @@ inline SpinDown to_spin_down(double hertz_per_second) {
 }
 inline double to_hertz_per_second(SpinDown f1) { return static_cast<double>(f1) * 0x1p-88; }
 
+inline i64 to_braking(double f2) { return std::llround(f2 / 6 * 0x1p120); }
+inline double to_f2(i64 braking) { return static_cast<double>(braking) * 0x1p-120 * 6; }
+
 inline i64 to_orbit_frequency(double hertz) { return std::llround(hertz * 0x1p64); }
 inline double orbit_hertz(i64 frequency) { return static_cast<double>(frequency) * 0x1p-64; }
 

@@ -154,7 +154,7 @@ SS_FN struct DesignRow design_row(struct Photon photon, SS_GLOBAL const i32* tab
       axes > SS_PLAIN_AXES ? emission_time(photon, where) : barycentric_time(photon, where);
   const Turns angle = orbit_angle(where, emitted);
   struct DesignRow row;
-  row.phases = photon_phases(emitted, weight, grid);
+  row.phases = photon_phases(emitted, weight, grid, where.f2);
   SS_UNROLLED for (u32 a = 0; a < SS_MAX_AXES; ++a) {
     row.columns[a] = a < axes ? (Turns)tables[a] : 0;
     if (a >= SS_PLAIN_AXES && a < axes) {

@@ -26,6 +26,11 @@ SS_FN Turns spin_down_phase(SpinDown f1, Ticks t) {
   return (Turns)(((u64)mul_high_i64(f1, squared) << 7) | (low >> 57));
 }
 
+// f2 t^3 / 6, for a sixth of f2 in 2^-120 Hz/s^2.
+SS_FN Turns braking_phase(i64 f2, Ticks t) {
+  return (Turns)mul_high_i64(f2, mul_high_i64(mul_high_i64(t, t), t)) << 8;
+}
+
 // |sin| times 2^31, good to 5e-9: the minimax polynomial of degree 9 over a quadrant.
 SS_FN u32 sine_magnitude(Turns phase) {
   const u32 x = (phase << 2) ^ (0U - ((phase >> 30) & 1U));

@@ -17,11 +17,12 @@ struct FollowPoint {
   Template where;
 };
 
-// Returns f t + f1 t^2 / 2 for a photon that left the pulsar at time t.
+// Returns f t + f1 t^2 / 2 + f2 t^3 / 6 for a photon that left the pulsar at time t.
 inline Turns spin_phase(Ticks emitted, const FollowPoint& point) {
   return frequency_phase(point.frequency, emitted) +
          static_cast<Turns>(mul_high_i64(point.fine_frequency, emitted)) +
-         spin_down_phase(point.f1, emitted);
+         spin_down_phase(point.f1, emitted) +
+         (point.where.f2 != 0 ? braking_phase(point.where.f2, emitted) : 0);
 }
 
 }  // namespace spinseek

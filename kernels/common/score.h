@@ -39,10 +39,11 @@ struct PhotonPhases {
   u32 weight;
 };
 
-SS_FN struct PhotonPhases photon_phases(Ticks emitted, u32 weight, struct Grid grid) {
+SS_FN struct PhotonPhases photon_phases(Ticks emitted, u32 weight, struct Grid grid, i64 f2) {
   struct PhotonPhases result;
   result.lag = frequency_phase(grid.step, emitted);
   result.phase = frequency_phase(grid.centre, emitted) + spin_down_phase(grid.f1_first, emitted);
+  if (f2 != 0) result.phase += braking_phase(f2, emitted);
   result.f1_phase = spin_down_phase(grid.f1_step, emitted);
   result.weight = weight;
   return result;
@@ -122,9 +123,9 @@ SS_FN Frequency cell_frequency(struct Grid grid, i32 offset) {
   return grid.step * offset - (((i64)(i32)((u32)offset * (u32)grid.gap) * grid.spacing) >> 32);
 }
 
-SS_FN struct CellPhases cell_phases(Ticks emitted, u32 weight, struct Grid grid, u32 f1_index,
-                                    i32 offset) {
-  const struct PhotonPhases base = photon_phases(emitted, weight, grid);
+SS_FN struct CellPhases cell_phases(Ticks emitted, u32 weight, struct Grid grid, i64 f2,
+                                    u32 f1_index, i32 offset) {
+  const struct PhotonPhases base = photon_phases(emitted, weight, grid, f2);
   struct CellPhases result;
   result.lag = base.lag;
   result.at_centre = base.phase + f1_index * base.f1_phase;

@@ -18,6 +18,7 @@ void remove_orbit(Template where, Ticks* times, std::size_t photons) {
   constexpr std::size_t kBlock = 256;
   HWY_ALIGN Turns phases[kBlock] = {};
   HWY_ALIGN i32 sines[kBlock];
+  HWY_ALIGN i32 cosines[kBlock];
   Ticks arrived[kBlock];
   for (std::size_t first = 0; first < photons; first += kBlock) {
     const std::size_t count = std::min(kBlock, photons - first);
@@ -28,9 +29,16 @@ void remove_orbit(Template where, Ticks* times, std::size_t photons) {
       for (std::size_t j = 0; j < count; j += Lanes(kWords)) {
         Store(fixed_sines<30>(Load(kWords, phases + j)), kSigned, sines + j);
       }
-      for (std::size_t j = 0; j < count; ++j) {
-        emitted[j] = arrived[j] - mul_high_i64(where.a1 * 4, sines[j] * (i64{1} << 32));
+      if (is_eccentric(where)) {
+        for (std::size_t j = 0; j < count; j += Lanes(kWords)) {
+          const auto ahead = Add(Load(kWords, phases + j), Set(kWords, SS_QUARTER_TURN));
+          Store(fixed_sines<30>(ahead), kSigned, cosines + j);
+        }
+        for (std::size_t j = 0; j < count; ++j)
+          sines[j] = ellipse_depth(where, sines[j], cosines[j]);
       }
+      for (std::size_t j = 0; j < count; ++j)
+        emitted[j] = arrived[j] - delay_at_depth(where, sines[j]);
     }
   }
 }

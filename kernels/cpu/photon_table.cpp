@@ -21,7 +21,7 @@ void PhotonTable::move_to(u32 band, u32 template_index) {
   const std::vector<Photon>& photons = workload_->photons;
   emission_times(photons, where, emitted_.data());
   for (std::size_t j = 0; j < photons.size(); ++j) {
-    const PhotonPhases phases = photon_phases(emitted_[j], weight_[j], grid);
+    const PhotonPhases phases = photon_phases(emitted_[j], weight_[j], grid, where.f2);
     lag_[j] = phases.lag;
     phase_[j] = phases.phase;
     f1_phase_[j] = phases.f1_phase;

@@ -119,11 +119,13 @@ class Region(_Record):
     prior: float
     """The share of pulsars that is expected in it."""
     state: Literal["done", "waiting", "left out"] | None = None
-    """This and the next four are a search's."""
+    """This and the next six are a search's."""
     first_unit: int | None = None
     window: float | None = None
     sensitivity: dict[str, float | None] | None = None
     upper_limit: dict[str, float | None] | None = None
+    steady_upper_limit: dict[str, float | None] | None = None
+    eras: int | None = None
     plan: "Plan | None" = None
     """In a plan, unless the region is left out."""
 
@@ -144,6 +146,8 @@ class Result(_Record):
     """The best first."""
     upper_limit: dict[str, float | None] | None
     """Pulsed fractions by the pulse's shape, if the verdict is 'nothing'."""
+    steady_upper_limit: dict[str, float | None] | None
+    """The same for a perfect clock in a fixed orbit."""
     box: dict[str, Any]
     """Every range that was searched, defaults included."""
     search_id: str
@@ -152,6 +156,7 @@ class Result(_Record):
     photons: int
     screened_photons: int
     window: float
+    eras: int
     harmonics: list[int]
     mismatch: float
     trials: float
@@ -209,6 +214,7 @@ class Plan(_Record):
     oversample: float | None = None
     band_fraction: float | None = None
     taps: int | None = None
+    eras: int | None = None
     transform_size: int | None = None
     default_sky_radius: float | None = None
     """The error circle in arcseconds, if the planner chose it."""
@@ -220,6 +226,9 @@ class Plan(_Record):
     """On 'this' device, an 'h100' and a 'cpu-core'."""
     sensitivity: dict[str, float] | None = None
     """The pulsed fraction that is found 9 times in 10, by the pulse's shape."""
+    steady_amplitude: float | None = None
+    steady_sensitivity: dict[str, float] | None = None
+    """The same for a perfect clock in a fixed orbit."""
     regions: list[Region]
 
     def __init__(self, values: dict[str, Any]) -> None:

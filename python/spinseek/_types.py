@@ -85,6 +85,8 @@ class BoxKeywords(ReadKeywords, DeviceKeywords, total=False):
     f0: Annotated[_Range, Form("Hz", "range")]
     f1: Annotated[_Range, Form("Hz/s", "range")]
     f2: Annotated[_Range, Form("Hz/s2", "range")]
+    braking_index: Annotated[_Range, Form(parts="range")]
+    steady: bool | None
     epoch: _Date
     sky_radius: Annotated[_Value | None, Form("arcsec")]
     source: str | None
@@ -95,6 +97,8 @@ class BoxKeywords(ReadKeywords, DeviceKeywords, total=False):
     a1: Annotated[_Range, Form("lsec", "range")]
     ecc: Annotated[_Range, Form(parts="range")]
     tasc: Annotated[_Range, Form("mjd", "range")]
+    om: Annotated[_Range, Form("deg", "range")]
+    t0: Annotated[_Range, Form("mjd", "range")]
     max_companion_mass: Annotated[Number | Quantity | None, Form("solMass")]
     bank: Path | None
     harmonics: Annotated[int | str | Sequence[int] | None, Form(parts="list")]
@@ -109,6 +113,7 @@ class BoxKeywords(ReadKeywords, DeviceKeywords, total=False):
     oversample: Number | None
     band_fraction: Number | None
     taps: _Count
+    eras: _Count
     follow_up: _Count
     transform_size: _Count
     budget: _Duration

@@ -38,6 +38,16 @@ def test_unsteady_pulsars_are_found(score, kind):
     assert (counts["found"], counts["false"]) == (2, 0)
 
 
+@pytest.mark.parametrize(
+    ("kind", "width", "power"),
+    [("infant", 0.003, 300), ("glitcher", 0.003, 500), ("wanderer", 0.002, 900)],
+)
+def test_imperfect_clocks_are_found_and_not_ruled_out(score, kind, width, power):
+    counts = score(kind, "--runs", 3, "--f0-width", width, "--power", power, core_seconds=3)
+    assert counts["found"] >= 2
+    assert (counts["false"], counts["ruled_out"]) == (0, 0)
+
+
 def test_noise_is_not_significant(score):
     assert (
         score("spider", "--runs", 3, "--f0-width", 0.005, "--power", 0, core_seconds=1)["false"]

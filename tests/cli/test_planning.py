@@ -65,14 +65,6 @@ def test_units_are_as_long_as_asked(plan):
     assert "warning" not in messages
 
 
-def test_f2_and_eccentricity_shorten_what_they_would_spoil(plan):
-    budget = ["--budget", "100s", *NAMED]
-    assert plan("--f2=-1e-19:1e-19", *budget)[0]["window"] < plan(*budget)[0]["window"] / 5
-    wide = ["--pb", "0.1", "--a1", "0.5:0.501", "--tasc", "55500", *budget]
-    assert plan("--ecc", "0:0.05", *wide)[0]["comb"] < plan(*wide)[0]["comb"] / 3
-    assert "needs an orbit" in plan("--ecc", "0:0.05", status=2)[1]
-
-
 def search_bank(spinseek, photons, folder, rows):
     (folder / "bank").write_text(
         "".join(f"{pb:.8f} {a1:.5f} {tasc:.6f}\n" for pb, a1, tasc in rows)

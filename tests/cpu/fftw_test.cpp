@@ -22,7 +22,7 @@ std::vector<double> spectrum(const Workload& workload, const Pairing& pairing, u
   const auto phases = [&](std::size_t j) {
     const Photon& photon = workload.photons[j];
     return photon_phases(emission_time(photon, band.templates[0]), photon.weight,
-                         workload.grid(band));
+                         workload.grid(band), 0);
   };
   const u32 cells = workload.cells();
   std::vector<double> values(cells + 2);

@@ -32,7 +32,7 @@ LastFit fitted(const Scene& scene, const PhotonList& list, const Parameters& sta
   const SearchPhotons source(list, scene.known(), scene.epoch);
   Box box{};
   box[kF1] = {2 * start[kF1], 0};
-  return last_fit(fit_start(scene.model(start), {}, box), {source.photons(), source.search()});
+  return last_fit(fit_start(scene.model(start), box), {source.photons(), source.search()});
 }
 
 Keys free_in(const LastFit& fit) {
@@ -149,7 +149,7 @@ TEST_CASE("a fit at twice the spin is halved across a glitch") {
   const UnitPhotons photons(list, scene.known().position);
   Box box{};
   box[kF1] = {4 * kYoung[kF1], 0};
-  const FitStart start = fit_start(at_spin_ratio(scene.model(kYoung), 2), {}, box);
+  const FitStart start = fit_start(at_spin_ratio(scene.model(kYoung), 2), box);
   const LastFit twice = last_fit(start, photons);
   const TimingModel halved = spin_fraction(twice.model, 2, photons).model;
   check_timed(fit_at_other_spin(start, twice, halved, photons), list, truth);

@@ -16,7 +16,7 @@ inline Score canonical_score(const Workload& workload, const Pairing& pairing, c
   phases.reserve(workload.photons.size());
   for (const Photon& photon : workload.photons) {
     phases.push_back(cell_phases(emission_time(photon, where), photon.weight, workload.grid(band),
-                                 address.f1_index, offset));
+                                 where.f2, address.f1_index, offset));
   }
   Score total{};
   const auto add = [&](std::size_t j, std::size_t k, PairTerms terms) {

@@ -8,7 +8,8 @@ namespace spinseek::testing {
 
 inline std::string bytes_of(const Template& where) {
   Encoder all;
-  all(where.a1, where.orbit_frequency, where.orbit_phase, where.east, where.north, where.toward);
+  all(where.a1, where.orbit_frequency, where.orbit_phase, where.east, where.north, where.toward,
+      where.eps1, where.eps2, where.f2);
   return all.bytes();
 }
 

@@ -50,7 +50,12 @@ Workload make_workload(const Sketch& sketch) {
   band.f1_count = sketch.f1_count;
   std::vector<Template> templates(sketch.templates);
   for (u32 i = 1; i < sketch.templates; ++i) {
-    templates[i] = {to_ticks(uniform()), to_orbit_frequency(1e-4), to_turns(uniform()), 9, 8, 7};
+    templates[i] = {
+        to_ticks(uniform()), to_orbit_frequency(1e-4), to_turns(uniform()), 9, 8, 7, 0, 0, 0};
+    if (i % 2 == 1) continue;
+    templates[i].eps1 = 1 << 25;
+    templates[i].eps2 = -(1 << 24);
+    templates[i].f2 = to_braking(i / (kWindow * span * span));
   }
   band.templates = TemplateRange(std::move(templates));
   workload.bands.push_back(band);

@@ -25,7 +25,9 @@ each_start = pytest.mark.parametrize(
 )
 
 
-each_old_unit = pytest.mark.parametrize("unit", OLD_UNITS, ids=lambda unit: f"{unit.parent.name}/{unit.name}")
+each_old_unit = pytest.mark.parametrize(
+    "unit", OLD_UNITS, ids=lambda unit: f"{unit.parent.name}/{unit.name}"
+)
 
 
 def require_device(spinseek, backend):

@@ -98,7 +98,8 @@ TEST_CASE("a pulsar's candidate ends at the pulsar, with the S that is there") {
       const auto run = prepared.run_cascade(peak.cell);
       REQUIRE(run.passed);
       const PlannedStage& last = unit.method.cascade.stages.back();
-      const double s = stage_s(prepared, last, prepared.axes.moved(peak.at, run.candidate));
+      const double s = stage_s(prepared, last,
+                               follow::parameters_of(prepared.axes.moved(peak.at, run.candidate)));
       CHECK(s > 0.93 * stage_s(prepared, last, made.truth));
       CHECK(static_cast<double>(run.candidate.score) / SS_LEVELS_PER_SIGMA ==
             doctest::Approx(s).epsilon(0.07));

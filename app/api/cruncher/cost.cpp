@@ -24,7 +24,7 @@ u64 host_bytes(u64 pairs, u64 photons, unsigned threads) {
 
 Cost cost(const WorkUnit& unit) {
   constexpr u64 kThreadsOfThePlanClass = 16;
-  const Workload& workload = unit.workload;
+  const Workload workload = screen_of(unit);
   const Pairing pairing(workload);
   const auto bytes = [&](u64 threads) {
     return bytes_for(pairing.pairs(), pairing.terms().size(), workload.photons.size(), threads);

@@ -38,7 +38,7 @@ SS_KERNEL phase_photons(SS_GLOBAL const struct ScreenSettings* job,
   if (which >= sub_batch_templates) return;
   const struct Photon photon = photons[SS_ITEM % job->photons];
   const struct Template where = templates[job->first_template + which];
-  phases[SS_ITEM] = photon_phases(emission_time(photon, where), photon.weight, job->grid);
+  phases[SS_ITEM] = photon_phases(emission_time(photon, where), photon.weight, job->grid, where.f2);
 }
 
 // A launch covers the pairs from `first` up to `end` of each template.

@@ -16,7 +16,7 @@ SS_KERNEL phase_cells(SS_GLOBAL const struct Photon* photons, u32 photon_count,
   const struct CellAddress address = cells[cell];
   const struct Photon photon = photons[SS_ITEM % photon_count];
   const Ticks emitted = emission_time(photon, templates[cell]);
-  phases[SS_ITEM] = cell_phases(emitted, photon.weight, grid, address.f1_index,
+  phases[SS_ITEM] = cell_phases(emitted, photon.weight, grid, templates[cell].f2, address.f1_index,
                                 cell_offset(address.cell, log2_cells));
 }
 
