@@ -19,7 +19,12 @@ constexpr std::size_t kFromCascade = 3;
 constexpr Effort kPatiently{6, 0.005};
 constexpr double kLeastMinusLnP = 25;  // a detection with less gets no place in the result
 constexpr double kSureMinusLnP = 300;
-// The search of a signal ends when this many stages in a row have under half its best -ln p.
+// Noise that was picked from a large search stays under these.
+constexpr double kSOverTheScreens = 10;
+constexpr double kSOverTheCascades = 16;
+constexpr double kMinusLnPOverNoise = 40;
+// The search of a signal ends when this many stages in a row have under half its best -ln p,
+// or under all of it while that may be noise.
 constexpr u32 kMostPoorStages = 2;
 // At one given frequency, noise hardly ever reaches this -ln p.
 constexpr double kMinusLnPOfAHarmonic = 12;
@@ -91,7 +96,7 @@ std::vector<Watch> first_watches(const PreparedUnit& unit, const Peaks& peaks) {
     };
     if (peak.s < peak.binned_s / 2 || std::ranges::any_of(watches, duplicates)) return;
     Watch& watch =
-        watches.emplace_back(Watch{static_cast<u32>(number), unit.photons, point_of(peak.at)});
+        watches.emplace_back(Watch{static_cast<u32>(number), unit.heavy, point_of(peak.at)});
     // A faint signal would be lost again at a shorter window than the cascade has brought it to.
     if (number < peaks.listed.size() || unit.planned.stages.back().comb_width != 0) return;
     watch.at = unit.after_cascade(peak);
@@ -126,7 +131,7 @@ Point spin_of(Point signal, const Statistic& statistic, const SearchInfo& search
 }
 
 double share_of(const Watch& watch, const PreparedUnit& unit) {
-  return static_cast<double>(watch.photons.size()) / static_cast<double>(unit.photons.size());
+  return static_cast<double>(watch.photons.size()) / static_cast<double>(unit.heavy.size());
 }
 
 Ranges ranges_of_watch(const Watch& watch, const Point& at, const PreparedUnit& unit, Reach reach) {
@@ -167,7 +172,7 @@ void follow(std::span<Watch> watches, const PreparedUnit& unit, const Peaks& pea
   if (watches.empty()) return;
   const SearchInfo& search = unit.search;
   const std::span<const Photon> photons = watches.front().photons;
-  const bool is_stretch = photons.size() < unit.photons.size();
+  const bool is_stretch = photons.size() < unit.heavy.size();
   const auto goes_on = [](const Watch& watch) { return watch.poor_stages < kMostPoorStages; };
   for (const Reach reach : stages_of(unit, span_of(photons))) {
     const bool early = reach.window < unit.workload.window;
@@ -186,7 +191,7 @@ void follow(std::span<Watch> watches, const PreparedUnit& unit, const Peaks& pea
       Summit summit = climb(statistic, watch.at, ranges, kPatiently);
       const bool hops = reach.comb_width == 0 && !early && !is_stretch &&
                         !search.box[kF0].fixed() && !std::exchange(watch.has_hopped, true);
-      if (hops && summit.score > 0.7 * statistic.clear_score()) {
+      if (hops && summit.score > (watch.first_window > 0 ? kSOverTheCascades : kSOverTheScreens)) {
         const Sidebands sidebands(unit, reach.window, kTermCount, alive);
         if (const std::optional<Point> at = sidebands.better_place(summit.at, ranges)) {
           summit = std::ranges::max(summit, climb(statistic, *at, ranges, kPatiently), {},
@@ -195,8 +200,9 @@ void follow(std::span<Watch> watches, const PreparedUnit& unit, const Peaks& pea
       }
       const double minus_ln_p =
           statistic.minus_ln_p(summit.score) - (is_stretch ? kLogStretches : 0);
+      const double least_good = watch.minus_ln_p / (watch.minus_ln_p > kMinusLnPOverNoise ? 2 : 1);
       watch.at = summit.at;
-      watch.poor_stages = minus_ln_p < watch.minus_ln_p / 2 ? watch.poor_stages + 1 : 0;
+      watch.poor_stages = minus_ln_p < least_good ? watch.poor_stages + 1 : 0;
       if (minus_ln_p > watch.minus_ln_p)
         std::tie(watch.reach, watch.best, watch.minus_ln_p) = std::tuple(reach, summit, minus_ln_p);
       alive();
@@ -214,8 +220,8 @@ Watch in_best_stretch(const Watch& start, const PreparedUnit& unit, const Peaks&
   Ticks window = std::max(start.first_window, unit.workload.window);
   for (int round = 0; round < kMostRounds; ++round) {
     std::fill_n(at.begin() + kWander, kWanderTerms, 0);
-    const std::span<const Photon> stretch = best_stretch(unit.photons, at, window);
-    if (stretch.size() == unit.photons.size() ||
+    const std::span<const Photon> stretch = best_stretch(unit.heavy, at, window);
+    if (stretch.size() == unit.heavy.size() ||
         (stretch.data() == best.photons.data() && stretch.size() == best.photons.size()))
       break;
     Watch watch{start.peak, stretch, at, window};

@@ -54,7 +54,7 @@ class FollowUp {
 
  private:
   Statistic statistic_of(std::size_t stage) const {
-    if (stage < windows_.size()) return Statistic::semicoherent(unit_.photons, {windows_[stage]});
+    if (stage < windows_.size()) return Statistic::semicoherent(unit_.heavy, {windows_[stage]});
     return Statistic::coherent(unit_.photons, stage == windows_.size() ? 1 : SS_MAX_HARMONICS);
   }
 

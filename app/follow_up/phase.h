@@ -57,19 +57,26 @@ class Circle {
 
 class PhaseModel {
  public:
-  // It takes the first `terms` of the point: the Parameters, or all.
-  PhaseModel(const Point& at, std::size_t terms, Frequency spacing, const WanderBasis& basis);
+  // `legendre` has the WanderBasis at each photon. If it is empty, only the Parameters count. Both
+  // must outlive it.
+  PhaseModel(const Point& at, Frequency spacing, std::span<const Photon> photons,
+             std::span<const ByDegree> legendre);
 
-  std::vector<Turns> phases(std::span<const Photon> photons) const;
-  // Returns the derivative of the photon's phase, in turns, with respect to each term.
-  Point slopes(const Photon& photon) const;
+  std::vector<Turns> phases() const;
+  // Returns the derivative of photon j's phase, in turns, with respect to each term.
+  Point slopes(std::size_t j) const;
+  // Returns the sum of those, each times its factor.
+  Point sum_of_slopes(std::span<const double> factors) const;
 
  private:
+  template <class Take>
+  void for_each_slope(std::size_t j, Take take) const;
+
   const Circle& circle_ = Circle::shared();
   Point at_;
-  std::size_t terms_;
   Frequency spacing_;
-  WanderBasis basis_;
+  std::span<const Photon> photons_;
+  std::span<const ByDegree> legendre_;
   FollowPoint steady_;
 };
 

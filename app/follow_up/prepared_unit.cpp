@@ -1,8 +1,32 @@
 #include "app/follow_up/prepared_unit.h"
 
+#include <algorithm>
+#include <numeric>
+
 #include "app/follow_up/cascade_tables.h"
 
 namespace spinseek::follow {
+namespace {
+
+std::vector<Photon> heavy_photons(const std::vector<Photon>& photons) {
+  constexpr u64 kLeftOutOneIn = 50;  // of the squared weights
+  std::vector<u64> squares;
+  squares.reserve(photons.size());
+  for (const Photon& photon : photons) squares.push_back(u64{photon.weight} * photon.weight);
+  std::ranges::sort(squares);
+  u64 spare = std::reduce(squares.begin(), squares.end()) / kLeftOutOneIn;
+  auto least = squares.begin();
+  for (; least + 1 < squares.end() && *least <= spare; ++least) spare -= *least;
+  std::vector<Photon> heavy;
+  for (const Photon& photon : photons) {
+    if (u64{photon.weight} * photon.weight >= *least || &photon == &photons.front() ||
+        &photon == &photons.back())
+      heavy.push_back(photon);
+  }
+  return heavy;
+}
+
+}  // namespace
 
 PreparedUnit::PreparedUnit(SearchInfo info, Workload screen, PlannedCascade cascade,
                            u32 most_followed, std::vector<Photon> all_photons)
@@ -10,6 +34,7 @@ PreparedUnit::PreparedUnit(SearchInfo info, Workload screen, PlannedCascade casc
       planned(std::move(cascade)),
       followed(most_followed),
       photons(std::move(all_photons)),
+      heavy(heavy_photons(photons)),
       axes(search, screen, planned.further, photons),
       workload(std::move(screen)),
       pairing(workload) {

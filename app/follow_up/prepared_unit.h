@@ -28,6 +28,8 @@ struct PreparedUnit {
   PlannedCascade planned;
   u32 followed;
   std::vector<Photon> photons;  // the screened and the faint of its era, by arrival
+  // Those of them that hold nearly all of S, and the first and the last, which set the WanderBasis.
+  std::vector<Photon> heavy;
   Axes axes;
   Workload workload;  // with its cascade
   Pairing pairing;

@@ -73,7 +73,7 @@ Sidebands::Sidebands(const PreparedUnit& unit, Ticks window, std::size_t terms,
       hop_window_(hop_window(unit.workload, window)),
       terms_(terms),
       alive_(std::move(alive)),
-      statistic_(Statistic::semicoherent(unit.photons, {hop_window_}, terms)),
+      statistic_(Statistic::semicoherent(unit.heavy, {hop_window_}, terms)),
       alias_(spacecraft_alias(unit.photons, hop_window_)) {}
 
 std::optional<Point> Sidebands::better_place(const Point& at, const Ranges& ranges) const {
@@ -100,7 +100,7 @@ std::optional<Point> Sidebands::better_place(const Point& at, const Ranges& rang
   }
   for (Ticks now = hop_window_; better && now < window_ / 2;) {
     now *= 2;
-    const Statistic longer = Statistic::semicoherent(unit_.photons, {now}, terms_);
+    const Statistic longer = Statistic::semicoherent(unit_.heavy, {now}, terms_);
     better = climb(longer, *better, ranges, kWhileGrowing).at;
   }
   return better;

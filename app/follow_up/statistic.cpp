@@ -38,7 +38,12 @@ Statistic::Statistic(std::span<const Photon> photons, Reach reach, u32 harmonics
       spacing_(reach.comb_width == 0 ? 0 : reach.spacing),
       pairs_(photons, reach),
       sample_(pairs_.draw(kMetricPairs)),
-      spread_(std::sqrt(std::max(pairs_.pair_squares(), 1.0))) {}
+      spread_(std::sqrt(std::max(pairs_.pair_squares(), 1.0))) {
+  if (terms == kParameterCount) return;
+  const WanderBasis basis(photons);
+  legendre_.reserve(photons.size());
+  for (const Photon& photon : photons) legendre_.push_back(basis.legendre(photon.arrival));
+}
 
 // This assumes that five harmonics share the power, and that a photon is pulsed in proportion to
 // its weight.
@@ -61,11 +66,11 @@ Statistic Statistic::coherent(std::span<const Photon> photons, u32 harmonics, st
 }
 
 Matrix Statistic::metric(const Point& at) const {
-  const PhaseModel model(at, terms_, spacing_, WanderBasis(photons_));
+  const PhaseModel model(at, spacing_, photons_, legendre_);
   Matrix metric(kTermCount);
   for (const auto& [one, other] : sample_) {
-    Point change = model.slopes(photons_[one]);
-    const Point start = model.slopes(photons_[other]);
+    Point change = model.slopes(one);
+    const Point start = model.slopes(other);
     for (std::size_t a = 0; a < terms_; ++a) {
       change[a] -= start[a];
       for (std::size_t b = 0; b <= a; ++b) metric(a, b) += change[a] * change[b];
@@ -86,15 +91,12 @@ double Statistic::minus_ln_p(double s) const {
 }
 
 Reading Statistic::read(const Point& at) const {
-  const PhaseModel model(at, terms_, spacing_, WanderBasis(photons_));
-  const std::vector<Turns> phases = model.phases(photons_);
+  const PhaseModel model(at, spacing_, photons_, legendre_);
+  const std::vector<Turns> phases = model.phases();
   std::vector<double> phase_gradients(photons_.size());
   Reading reading =
       harmonics_ == 0 ? read_s(phases, phase_gradients) : read_h(phases, phase_gradients);
-  for (std::size_t j = 0; j < photons_.size(); ++j) {
-    const Point slopes = model.slopes(photons_[j]);
-    for (std::size_t a = 0; a < terms_; ++a) reading.gradient[a] += phase_gradients[j] * slopes[a];
-  }
+  reading.gradient = model.sum_of_slopes(phase_gradients);
   return reading;
 }
 

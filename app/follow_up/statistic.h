@@ -53,7 +53,8 @@ class Statistic {
   Frequency spacing_;
   Neighbourhoods pairs_;
   std::vector<std::array<u32, 2>> sample_;
-  double spread_;  // of S's sum in noise
+  double spread_;                   // of S's sum in noise
+  std::vector<ByDegree> legendre_;  // at each photon, if the wander counts
 };
 
 }  // namespace spinseek::follow

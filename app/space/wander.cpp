@@ -9,7 +9,11 @@ constexpr double kLargestNodeSeconds = 200;
 constexpr double kSpinBoundPerRms = 6;
 
 // Bonnet's recurrence is P(n) = rising x P(n - 1) - (rising - 1) P(n - 2).
-constexpr double rising(std::size_t degree) { return 2 - 1 / static_cast<double>(degree); }
+constexpr ByDegree kRising = [] {
+  ByDegree rising{};
+  for (std::size_t n = 1; n < rising.size(); ++n) rising[n] = 2 - 1 / static_cast<double>(n);
+  return rising;
+}();
 
 }  // namespace
 
@@ -23,7 +27,7 @@ ByDegree WanderBasis::legendre(Ticks time) const {
   const double x = to_seconds(time - middle_) / half_span_;
   ByDegree values{1, x};
   for (std::size_t n = 2; n < values.size(); ++n)
-    values[n] = rising(n) * x * values[n - 1] - (rising(n) - 1) * values[n - 2];
+    values[n] = kRising[n] * x * values[n - 1] - (kRising[n] - 1) * values[n - 2];
   return values;
 }
 
@@ -36,7 +40,8 @@ Wander WanderBasis::wander_of(const WanderTerms& terms, double orbit_hertz) cons
   for (std::size_t n = 2; n < first + kWanderTerms; ++n) {
     ByDegree next{};
     for (std::size_t power = 0; power <= n; ++power) {
-      next[power] = (power > 0 ? rising(n) * last[power - 1] : 0) - (rising(n) - 1) * before[power];
+      next[power] =
+          (power > 0 ? kRising[n] * last[power - 1] : 0) - (kRising[n] - 1) * before[power];
       if (n >= first) wander.derivatives[power] += terms[n - first] * next[power];
     }
     before = last;
