@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "app/fit/connection.h"
+#include "app/fit/fit_checks.h"
 #include "app/fit/phase_fit.h"
 #include "app/fit/spin_fraction.h"
 #include "app/photons/statistics.h"
@@ -147,6 +148,11 @@ LastFit fit_by(const std::function<Solved()>& solve, const TimingModel& guess,
     const Folded folded = solved.photons.fold(fit.model);
     fit.pulse = fit_template(folded.phase_turns, folded.weights);
     fit.log_likelihood = fit.pulse.log_likelihood(folded.phase_turns, folded.weights);
+    if (has_unfolded_stretch(folded, fit.pulse)) fit.connected = Connected::unknown;
+    for (const Glitch& glitch : fit.model.glitches) {
+      fit.glitch_sigma_days.push_back(
+          glitch_date_sigma(glitch, fit.model.epoch, folded, fit.pulse) / kSecondsPerDay);
+    }
     add_warnings(fit);
     return fit;
   } catch (const InputError& error) {
@@ -198,6 +204,8 @@ std::string format_fitted_par(const LastFit& fit) {
   if (!model.zero_phase_arrival) model.zero_phase_arrival = model.epoch;
   std::string text = fmt::format("# H = {:.1f}\n", fit.h);
   for (const std::string& warning : fit.warnings) text += fmt::format("# {}\n", warning);
+  for (int number = 1; const double days : fit.glitch_sigma_days)
+    text += fmt::format("# GLEP_{} is uncertain by {:.2g} days.\n", number++, days);
   return text + format_portable_par(model, fit.uncertainties);
 }
 

@@ -43,7 +43,8 @@ struct LastFit {
   std::optional<RedNoise> spin_noise{};
   std::optional<RedNoise> orbit_noise{};
   Connected connected = Connected::unknown;
-  double likelier_spin_ratio = 1;  // what F0 might be multiplied by, if that is in doubt
+  std::vector<double> glitch_sigma_days{};  // of the date of each of the model's glitches
+  double likelier_spin_ratio = 1;           // what F0 might be multiplied by, if that is in doubt
   std::vector<std::string> warnings{};
   std::vector<std::vector<double>> covariance{};  // of the `uncertainties`, in their order
 

@@ -238,6 +238,7 @@ std::string fit_json(const LastFit& fit) {
                      {"terms", terms_json(fit)},
                      {"covariance", {{"terms", free_terms}, {"matrix", fit.covariance}}},
                      {"glitches", model.glitches.size()},
+                     {"glitch_sigma_days", fit.glitch_sigma_days},
                      {"spin_noise", noise_json(fit.spin_noise)},
                      {"orbit_noise", noise_json(fit.orbit_noise)},
                      {"likelier_spin_ratio", fit.likelier_spin_ratio},

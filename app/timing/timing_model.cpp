@@ -6,22 +6,17 @@
 #include "base/error.h"
 
 namespace spinseek {
-namespace {
 
 // At a time t after it, a glitch adds Δφ + ΔF0 t + ΔF1 t²/2 + ΔF2 t³/6 + ΔF0d τ (1 − exp(−t/τ)).
-double glitch_turns(const Glitch& glitch, Mjd emitted) {
-  const double since = emitted - glitch.epoch;
+double Glitch::turns_after(double since) const {
   if (since <= 0) return 0;
-  const auto& [phase, f0, f1, f2] = glitch.steps;
+  const auto& [phase, f0, f1, f2] = steps;
   double turns = phase + since * (f0 + since * (f1 / 2 + since * f2 / 6));
-  if (glitch.decay_seconds > 0) {
-    turns -=
-        glitch.decaying_hertz * glitch.decay_seconds * std::expm1(-since / glitch.decay_seconds);
+  if (decay_seconds > 0) {
+    turns -= decaying_hertz * decay_seconds * std::expm1(-since / decay_seconds);
   }
   return turns;
 }
-
-}  // namespace
 
 double OffsetTable::at(Mjd time) const {
   if (points.empty()) return 0;
@@ -57,7 +52,7 @@ Mjd TimingModel::emission(Mjd arrival) const {
 double TimingModel::turns_at_emission(Mjd emitted) const {
   double turns = cycles_after(emitted - epoch, spin) +
                  spin.at(0) * (phase_waves.at(emitted) + phase_table.at(emitted));
-  for (const Glitch& glitch : glitches) turns += glitch_turns(glitch, emitted);
+  for (const Glitch& glitch : glitches) turns += glitch.turns_after(emitted - glitch.epoch);
   // Beyond this a double holds no phase worth having.
   if (!(std::abs(turns) < 1e15)) {
     throw InputError("the spin terms give no usable phase at MJD {}", emitted.day);

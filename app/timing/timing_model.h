@@ -39,6 +39,9 @@ struct Glitch {
   std::array<double, 4> steps{};  // in phase (turns), F0, F1 and F2
   double decaying_hertz = 0;
   double decay_seconds = 0;
+
+  // The turns that it has added so many seconds later.
+  double turns_after(double since) const;
 };
 
 // Phase 0 as a radio pulse's arrival at an observatory. The time at which that reaches the

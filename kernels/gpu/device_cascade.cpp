@@ -55,7 +55,8 @@ EntryRoom entry_room(const Workload& workload, u64 bytes) {
         std::max(useful, band.templates.size() * std::max<double>(of_template, kLeastSlotRoom));
   }
   const u32 cells =
-      std::max(static_cast<u32>(std::min<double>(useful, bytes / each)), 2 * kLeastStageRoom);
+      std::max(static_cast<u32>(std::min(static_cast<u64>(std::min(useful, 0x1p32)), bytes / each)),
+               2 * kLeastStageRoom);
   return {std::min(cells / kLeastSlotRoom, kMostSlots), cells};
 }
 
@@ -81,7 +82,7 @@ CascadeBatch DeviceCascade::batch_for(const ScreenJob& job) const {
   batch.f1_count =
       static_cast<u32>(std::clamp<double>(all.cells / per_trial, 1, job.batch.f1_count));
   batch.room =
-      rounded_up(per_trial * batch.f1_count + kLeastSlotRoom / 2, kLeastSlotRoom, all.cells);
+      rounded_up(per_trial * batch.f1_count + kLeastSlotRoom / 2.0, kLeastSlotRoom, all.cells);
   batch.slots = rounded_up(job.batch.templates, 1, std::min(all.slots, all.cells / batch.room));
   batch.room = std::max(batch.room, kLeastStageRoom / batch.slots);
   // No stage takes over about half of a trial's time.

@@ -51,6 +51,8 @@ class Fit(_Record):
     covariance: dict[str, list[Any]]
     """The free 'terms', and their 'matrix' in that order."""
     glitches: int
+    glitch_sigma_days: list[float]
+    """The uncertainty of each one's date."""
     spin_noise: dict[str, float] | None
     orbit_noise: dict[str, float] | None
     likelier_spin_ratio: float

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "app/fit/fit_checks.h"
 #include "app/fit/spin_fraction.h"
 #include "app/photons/statistics.h"
 #include "app/timing/par_file.h"
@@ -102,8 +103,21 @@ TEST_CASE("phase is connected across a glitch of any size, and through timing no
     check_timed(fit, list, truth);
     REQUIRE(fit.model.glitches.size() == 1);
     CHECK(std::abs(fit.model.glitches[0].epoch.days() - 55650) < 25);
+    CHECK(std::abs(fit.model.glitches[0].epoch.days() - 55650) < 4 * fit.glitch_sigma_days.at(0));
+    CHECK(fit.glitch_sigma_days.at(0) < 25);
     CHECK(std::abs(fit.model.glitches[0].steps[1] - hertz) < 3 * fit.uncertainties.at("GLF0_1"));
   }
+}
+
+TEST_CASE("a stretch that is half a turn off does not pass for connected") {
+  const Scene scene;
+  const TimingModel truth = scene.model(kYoung);
+  Folded folded = fold(photons_of(scene, truth), truth);
+  const PulseTemplate pulse = fit_template(folded.phase_turns, folded.weights);
+  CHECK_FALSE(has_unfolded_stretch(folded, pulse));
+  const std::size_t count = folded.weights.size();
+  for (std::size_t j = count / 2; j < count / 2 + count / 10; ++j) folded.phase_turns[j] += 0.5;
+  CHECK(has_unfolded_stretch(folded, pulse));
 }
 
 TEST_CASE("phase is connected along a wandering orbit") {

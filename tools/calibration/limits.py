@@ -1,6 +1,7 @@
 """Sinusoids as strong as a search's own upper limit: how often does that limit still stand?"""
 
 import numpy as np
+import young
 from noise import short_box
 from observations import KINDS, Random
 from program import Program, Record, within
@@ -15,8 +16,19 @@ def limits_of(result: Record, box: list[float]) -> list[tuple[list[float], float
     return [(spins, limit["sinusoid"]) for spins, limit in both if limit.get("sinusoid")]
 
 
-def run(program: Program, seed: int, random: Random) -> Record:
-    kind = SHORT_KINDS[seed % len(SHORT_KINDS)]
+def outcome(result: Record, box: list[float], f0: float, fraction: float) -> Record:
+    if "error" in result:
+        return result
+    limits = limits_of(result, box)
+    return {
+        "flags": result["flags"],
+        "pulsar": {"f0": f0, "fraction": fraction},
+        "missed": result["verdict"] != "pulsar",
+        "false limit": any(low <= f0 <= high and most <= fraction for (low, high), most in limits),
+    }
+
+
+def run_short(program: Program, kind: str, random: Random) -> Record:
     path = program.folder / "photons.txt"
     limits: list[tuple[list[float], float]] = []
     while not limits:
@@ -27,7 +39,7 @@ def run(program: Program, seed: int, random: Random) -> Record:
         box = [float(edge) for edge in flags.split()[1].split(":")]
         result = program.search(seen.save(seen.times(random), path), flags)
         if "error" in result:
-            return {"kind": kind, **result}
+            return result
         limits = limits_of(result, box)
     spins, stated = limits[random.integers(len(limits))]
     # The spin is drawn evenly in the logarithm, since the slowest spins are the hardest.
@@ -36,17 +48,31 @@ def run(program: Program, seed: int, random: Random) -> Record:
     times = seen.times(
         random, f0, lambda turns: (1 + fraction * np.cos(2 * np.pi * (turns - phase))) / 2
     )
-    result = program.search(seen.save(times, path), flags)
-    if "error" in result:
-        return {"kind": kind, **result}
-    limits = limits_of(result, box)
-    return {
-        "kind": kind,
-        "flags": flags,
-        "pulsar": {"f0": f0, "fraction": fraction},
-        "missed": result["verdict"] != "pulsar",
-        "false limit": any(low <= f0 <= high and most <= fraction for (low, high), most in limits),
-    }
+    return outcome(program.search(seen.save(times, path), flags), box, f0, fraction)
+
+
+def run_young(program: Program, random: Random) -> Record:
+    path = program.folder / "photons.txt"
+    seen = young.observation()
+    limits: list[tuple[list[float], float]] = []
+    while not limits:
+        box = young.YoungBox.drawn(random)
+        flags = f"{box.flags()} {within(0.5)}"
+        result = program.search(seen.save(seen.times(random), path), flags)
+        if "error" in result:
+            return result
+        limits = limits_of(result, list(box.f0))
+    f0, f1 = random.uniform(*box.f0), random.uniform(*box.f1)
+    fraction = min(1.03 * limits[0][1], 1)
+    times = young.pulsed_times(f0, f1, fraction, random)
+    return outcome(program.search(seen.save(times, path), flags), list(box.f0), f0, fraction)
+
+
+def run(program: Program, seed: int, random: Random) -> Record:
+    kinds = [*SHORT_KINDS, "young"]
+    kind = kinds[seed % len(kinds)]
+    found = run_young(program, random) if kind == "young" else run_short(program, kind, random)
+    return {"kind": kind, **found}
 
 
 COLUMNS = ("missed", "false limit")
