@@ -18,7 +18,7 @@ constexpr std::size_t kFromList = 3;
 constexpr std::size_t kFromCascade = 3;
 constexpr Effort kPatiently{6, 0.005};
 constexpr double kLeastMinusLnP = 25;  // a detection with less gets no place in the result
-constexpr double kSureMinusLnP = 300;
+constexpr double kSureMinusLnP = 300;  // one with more needs no search for its best stretch
 // Noise that was picked from a large search stays under these.
 constexpr double kSOverTheScreens = 10;
 constexpr double kSOverTheCascades = 16;
@@ -88,6 +88,7 @@ struct Watch {
 std::vector<Watch> first_watches(const PreparedUnit& unit, const Peaks& peaks) {
   const double bright_s = static_cast<double>(unit.planned.bright) / SS_LEVELS_PER_SIGMA;
   std::vector<Watch> watches;
+  // A peak is left out if it duplicates a watched one whose number is at least `least_rival`.
   const auto offer = [&](std::size_t number, std::size_t least_rival) {
     const Peak& peak = peaks.peak(static_cast<u32>(number));
     const auto duplicates = [&](const Watch& other) {
