@@ -34,6 +34,9 @@ class Scheduler {
   // Called between jobs, when the task's progress is fit to be saved. It may save it, pause, or
   // throw to end the task.
   virtual void reached(double fraction_done) = 0;
+
+  // Called once the task has no more jobs for the back end, which another task may then use.
+  virtual void leave_device() {}
 };
 
 // Lets a stage count its own progress from 0 to 1.

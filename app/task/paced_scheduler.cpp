@@ -91,6 +91,12 @@ void PacedScheduler::reached(double fraction_done) {
   expect(0);
 }
 
+void PacedScheduler::leave_device() {
+  can_hang_ = false;
+  watchdog_.allow(std::nullopt);
+  control_.left_device();
+}
+
 // BOINC throttles a task by pausing it every other second, so a pause writes no checkpoint.
 void PacedScheduler::obey_control() {
   const auto must_wait = [this](Request wish) {

@@ -28,6 +28,7 @@ class PacedScheduler final : public Scheduler {
   double launch_size(JobKind kind) const override { return pacer_.launch_size(kind); }
   unsigned queue_depth() const override { return pacer_.queue_depth(); }
   void reached(double fraction_done) override;
+  void leave_device() override;
 
   // Whether the disk now holds the progress.
   bool save();

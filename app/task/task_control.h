@@ -24,6 +24,9 @@ class TaskControl {
   // The fraction is never less than at the last call for the same task.
   virtual void progress(double fraction_done) = 0;
 
+  // The rest of the task runs on the host alone.
+  virtual void left_device() {}
+
   virtual bool checkpoint_due() = 0;
   // Starts the wait for the next checkpoint, also after one that could not be written.
   virtual void checkpoint_tried(bool written) = 0;
