@@ -18,10 +18,17 @@ StopScope::StopScope(std::function<bool()> is_cancelled)
 
 StopScope::~StopScope() { innermost_scope = outer_; }
 
+std::function<bool()> cancellation() {
+  return [innermost = innermost_scope] {
+    for (const StopScope* scope = innermost; scope != nullptr; scope = scope->outer_) {
+      if (scope->is_cancelled_()) return true;
+    }
+    return false;
+  };
+}
+
 void stop_point() {
-  for (const StopScope* scope = innermost_scope; scope != nullptr; scope = scope->outer_) {
-    if (scope->is_cancelled_()) throw Stopped("stopped");
-  }
+  if (cancellation()()) throw Stopped("stopped");
 }
 
 void run_for_at_most(double seconds, const std::function<void()>& work) {

@@ -16,10 +16,13 @@ class StopScope {
   StopScope& operator=(const StopScope&) = delete;
 
  private:
-  friend void stop_point();
+  friend std::function<bool()> cancellation();
   std::function<bool()> is_cancelled_;
   const StopScope* outer_;
 };
+
+// What this thread's stop points ask, so that a thread which it starts can make a scope with it.
+std::function<bool()> cancellation();
 
 // Throws Stopped if this thread's work is cancelled.
 void stop_point();

@@ -6,6 +6,7 @@
 #include "app/folder/output_folder.h"
 #include "app/request/plan_search.h"
 #include "base/fingerprint.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "kernels/devices.h"
 
@@ -90,6 +91,7 @@ Json json_of(const PlannedSearch& search) {
 PlanReport plan(const PlanRequest& request, Observer& observer) {
   const log::Scope messages = listen(observer);
   request.check();
+  const ThreadAllowance threads(request.run.threads());
   std::optional<OutputFolder> out;
   if (request.out) out.emplace(*request.out, request.inputs(), observer);
   std::unique_ptr<Backend> opened;

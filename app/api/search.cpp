@@ -9,6 +9,7 @@
 #include "app/request/source.h"
 #include "app/run/local_run.h"
 #include "app/run/observer.h"
+#include "base/parallel.h"
 
 namespace spinseek::api {
 namespace {
@@ -21,27 +22,36 @@ bool keeps_all_units(const PlanFolder& plan) {
   return units <= kMostUnitsKept && units * plan.unit_bytes() <= kMostBytesKept;
 }
 
-Findings crunch_plan(const PlanFolder& plan, LocalRun& local) {
+// Returns once the device is free. The last units may then still be in their follow-up.
+std::future<Findings> crunch_plan(const PlanFolder& plan, LocalRun& local) {
   const bool is_stored = !plan.path.empty();
   const bool keeps_all = is_stored && keeps_all_units(plan);
   local.expect(plan.summary.units);
   Merger merger;
+  std::deque<std::pair<std::shared_future<TaskOutcome>, std::string>> started;
+  const auto merge_all_but = [](std::size_t left, Merger& into, decltype(started)& units) {
+    for (; units.size() > left; units.pop_front())
+      into.add(units.front().first.get().result, units.front().second);
+  };
   for (u32 number = 0; number < plan.summary.units; ++number) {
     const std::filesystem::path path = result_path(plan.path, number);
     if (keeps_all || (is_stored && number == 0)) plan.write_unit(number);
-    std::optional<Result> result = plan.stored_result(number);
-    if (result) {
+    if (const std::optional<Result> result = plan.stored_result(number)) {
       local.skip(path);
+      merger.add(*result, path.string());
     } else {
-      result = is_stored ? local.run(plan.unit(number), path) : local.run(plan.unit(number)).result;
+      started.emplace_back(local.start(plan.unit(number), is_stored ? path : ""), path.string());
+      merge_all_but(local.most_behind(), merger, started);
     }
-    merger.add(*result, path.string());
   }
-  return merger.findings();
+  return std::async(std::launch::deferred, [=]() mutable {
+    merge_all_but(0, merger, started);
+    return merger.findings();
+  });
 }
 
 // The verdict so far is written after each region, since a search by regions is often stopped
-// early.
+// early. That goes on beside the next regions, for a fit can take longer than they do.
 Findings crunch_regions(const PlannedSearch& search, const std::filesystem::path& folder,
                         const Provenance& provenance, LocalRun& local, SharedProgress& progress,
                         const std::function<Outcome(const Findings&)>& judge_so_far) {
@@ -49,15 +59,11 @@ Findings crunch_regions(const PlannedSearch& search, const std::filesystem::path
   std::vector<RegionPart> parts;
   for (const PlanFolder& plan : search.plans) parts.push_back({plan.summary.units});
   Findings whole;
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    const std::size_t done_before = local.units_already_done();
-    progress.start_next(regions[i].share);
-    parts[i].findings = crunch_plan(search.plans[i], local);
+  const auto take_in = [&](std::size_t i, Findings found, bool gives_verdict) {
+    parts[i].findings = std::move(found);
     const bool was_found = whole.detected();
     whole = join_regions(search.id, regions, parts);
-    // After a region that an earlier run finished, the folder's verdict may know more than this.
-    if (i + 1 == parts.size() || local.units_already_done() == done_before + parts[i].units)
-      continue;
+    if (!gives_verdict) return;
     const Outcome so_far = judge_so_far(whole);
     if (whole.detected() && !was_found) {
       log::info(
@@ -65,7 +71,27 @@ Findings crunch_regions(const PlannedSearch& search, const std::filesystem::path
           format_verdict(so_far));
     }
     if (!folder.empty()) write_interim_report(so_far, folder, provenance);
+  };
+
+  std::future<void> taking_in;
+  for (std::size_t i = 0; i < search.plans.size(); ++i) {
+    const std::size_t done_before = local.units_already_done();
+    progress.start_next(regions[i].share);
+    std::future<Findings> found = crunch_plan(search.plans[i], local);
+    // After a region that an earlier run finished, the folder's verdict may know more than this.
+    const bool gives_verdict =
+        i + 1 < search.plans.size() &&
+        local.units_already_done() < done_before + search.plans[i].summary.units;
+    if (taking_in.valid() && has_ended(taking_in)) taking_in.get();  // It may have failed.
+    taking_in = in_background([&take_in, i, gives_verdict, found = std::move(found),
+                               earlier = std::move(taking_in)]() mutable {
+      if (earlier.valid()) earlier.get();
+      take_in(i, found.get(), gives_verdict);
+    });
+    if (local.most_behind() == 0) taking_in.wait();
   }
+  local.close_device();
+  taking_in.get();
   return whole;
 }
 
@@ -81,6 +107,8 @@ std::vector<Photon> searched_photons(const PlanFolder& plan, const Source& sourc
 Report search(const PlanRequest& request, Observer& observer, const std::string& command) {
   const log::Scope messages = listen(observer);
   request.check();
+  const ThreadAllowance threads(request.run.threads());
+  const StopScope stops([&] { return observer.cancelled(); });
   catalogued_pulsars();  // A bad table is refused before any time is spent.
   std::optional<OutputFolder> out;
   if (request.out) out.emplace(*request.out, request.inputs(), observer);
@@ -121,12 +149,13 @@ Report search(const PlanRequest& request, Observer& observer, const std::string&
                               [&](const Findings& found) { return judged(found, 0); });
   } else {
     progress.start_next(1);
-    findings = crunch_plan(search.plans.front(), local());
+    std::future<Findings> found = crunch_plan(search.plans.front(), local());
+    local().close_device();
+    findings = found.get();
   }
   if (const std::size_t done = local().units_already_done(); done > 0) {
     log::info("resumed: {} of {} work units were already done", done, findings.search.unit_count);
   }
-  opened.reset();
 
   Outcome outcome = judged(findings, refining_seconds(request.budget.value_or(0)));
   Report report = conclude(std::move(outcome), judge.value().photons(), folder, provenance);

@@ -9,6 +9,7 @@
 #include "app/follow_up/sidebands.h"
 #include "app/follow_up/spins.h"
 #include "app/follow_up/stretch.h"
+#include "base/parallel.h"
 #include "kernels/backend/units.h"
 
 namespace spinseek::follow {
@@ -184,8 +185,9 @@ void follow(std::span<Watch> watches, const PreparedUnit& unit, const Peaks& pea
     };
     if (std::ranges::none_of(watches, takes_part)) continue;
     const Statistic statistic = Statistic::semicoherent(photons, reach, kTermCount);
-    for (Watch& watch : watches) {
-      if (!takes_part(watch)) continue;
+    parallel_for(watches.size(), [&](std::size_t i) {
+      Watch& watch = watches[i];
+      if (!takes_part(watch)) return;
       if (reach.comb_width == 0)
         watch.at = with_whole_sidebands(watch.at, unit.workload.comb.spacing);
       const Ranges ranges = ranges_of_watch(watch, watch.at, unit, reach);
@@ -207,7 +209,7 @@ void follow(std::span<Watch> watches, const PreparedUnit& unit, const Peaks& pea
       if (minus_ln_p > watch.minus_ln_p)
         std::tie(watch.reach, watch.best, watch.minus_ln_p) = std::tuple(reach, summit, minus_ln_p);
       alive();
-    }
+    });
   }
 }
 
@@ -245,16 +247,16 @@ std::vector<BestDetection> best_detections_of(const PreparedUnit& unit, const Pe
   std::vector<Watch> watches = starts;
   follow(watches, unit, peaks, alive);
   const bool may_glitch = !search.steady && !search.box[kF2].fixed() && search.box[kFb].fixed();
-  std::vector<BestDetection> best_detections;
-  for (std::size_t i = 0; i < watches.size(); ++i) {
+  parallel_for(watches.size(), [&](std::size_t i) {
     Watch& watch = watches[i];
     if (may_glitch && Range{kLeastMinusLnP * 0.7, kSureMinusLnP}.holds(watch.minus_ln_p)) {
       watch = std::ranges::max(watch, in_best_stretch(starts[i], unit, peaks, alive), {},
                                &Watch::minus_ln_p);
     }
-    if (watch.minus_ln_p >= kLeastMinusLnP) best_detections.push_back(detection_of(watch, unit));
-  }
-  return best_detections;
+  });
+  std::erase_if(watches, [](const Watch& watch) { return !(watch.minus_ln_p >= kLeastMinusLnP); });
+  return parallel_map(watches.size(),
+                      [&](std::size_t i) { return detection_of(watches[i], unit); });
 }
 
 }  // namespace spinseek::follow

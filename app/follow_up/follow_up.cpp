@@ -7,6 +7,7 @@
 #include "app/follow_up/sidebands.h"
 #include "app/follow_up/spins.h"
 #include "base/error.h"
+#include "base/parallel.h"
 #include "kernels/backend/units.h"
 
 namespace spinseek::follow {
@@ -36,13 +37,14 @@ class FollowUp {
     const bool last = stage + 1 == stages();
     const Statistic statistic = statistic_of(stage);
     if (stage == 0) candidates = first_candidates();
-    for (FollowedCandidate& candidate : candidates) {
+    parallel_for(candidates.size(), [&](std::size_t i) {
+      FollowedCandidate& candidate = candidates[i];
       const Summit summit = last ? best_spin(statistic, candidate.at, search_, [this] { report(); })
                                  : sharpen(statistic, candidate.at,
                                            stage < windows_.size() ? kWhileGrowing : kWhenCoherent);
       candidate = {candidate.peak, parameters_of(summit.at), summit.score};
       report();
-    }
+    });
     std::ranges::stable_sort(candidates, std::greater(), &FollowedCandidate::score);
     if (last) return candidates;
     std::ranges::stable_sort(candidates, std::greater(),
@@ -110,9 +112,12 @@ class FollowUp {
       if (bright && beyond_structure(peak.s, peak.at[kF0], unit_.workload.window) >= 2 * bright_s) {
         clear.push_back(peak.at);
       }
-      candidates.push_back({number, parameters_of(unit_.after_cascade(peak)), 0});
-      report();
+      candidates.push_back({.peak = number});
     }
+    parallel_for(candidates.size(), [&](std::size_t i) {
+      candidates[i].at = parameters_of(unit_.after_cascade(peaks_.peak(candidates[i].peak)));
+      report();
+    });
     return candidates;
   }
 
@@ -137,16 +142,17 @@ class FollowUp {
     const Sidebands sidebands(unit_,
                               windows_.empty() ? 2 * span_of(unit_.photons) : windows_.front(),
                               kParameterCount, [this] { report(); });
-    for (std::size_t i = 0; i < candidates.size(); ++i) {
+    std::size_t best = std::min(kLastCandidates, candidates.size());
+    while (best < candidates.size() && candidates[best].score >= first.clear_score()) ++best;
+    parallel_for(best, [&](std::size_t i) {
       FollowedCandidate& candidate = candidates[i];
-      if (i >= kLastCandidates && candidate.score < first.clear_score()) break;
       const Ranges ranges = signal_ranges(candidate.at, search_);
       const std::optional<Point> at = sidebands.better_place(point_of(candidate.at), ranges);
-      if (!at) continue;
+      if (!at) return;
       const Summit summit = climb(first, *at, ranges, kWhileGrowing);
       if (summit.score > candidate.score)
         candidate = {candidate.peak, parameters_of(summit.at), summit.score};
-    }
+    });
   }
 
   const PreparedUnit& unit_;

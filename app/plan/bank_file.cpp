@@ -92,6 +92,7 @@ void BankFile::put_hull(Box& box) const {
 }
 
 void BankFile::put(Parameters& at, u64 row) const {
+  const std::lock_guard lock(mutex_);
   if (stored_ && (row < first_in_block_ || row >= first_in_block_ + block_.size())) {
     first_in_block_ = row - row % kBlockOrbits;
     block_.resize(std::min(kBlockOrbits, size_ - first_in_block_));

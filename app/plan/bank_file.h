@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <vector>
 
 #include "app/space/parameters.h"
@@ -54,6 +55,7 @@ class BankFile {
   u64 fingerprint_ = 0;
   Box hull_{};
   std::shared_ptr<std::FILE> stored_;
+  mutable std::mutex mutex_;  // guards the block
   mutable u64 first_in_block_ = 0;
   mutable std::vector<BankOrbit> block_;
 };

@@ -40,6 +40,7 @@ PhotonSweeps::Cut PhotonSweeps::heaviest(double share) const {
 PhotonSweeps::NearestRung PhotonSweeps::rung_near(double window_seconds) const {
   const long number = std::lround(kRungsPerOctave * std::log2(window_seconds));
   const double own = std::exp2(static_cast<double>(number) / kRungsPerOctave);
+  const std::lock_guard lock(mutex_);
   return {rungs_[number], to_ticks(own), window_seconds / own};
 }
 
@@ -68,6 +69,7 @@ PairSums PhotonSweeps::sweep_sums(Ticks window) const {
 
 PairSums PhotonSweeps::untapered_sums(double window_seconds) const {
   const auto [rung, window, stretch] = rung_near(window_seconds);
+  const std::lock_guard lock(rung.mutex);
   if (!rung.sums) rung.sums = sweep_sums(window);
   const PairSums& own = *rung.sums;
   return {stretch * own.count, std::sqrt(stretch) * own.strength,
@@ -77,7 +79,8 @@ PairSums PhotonSweeps::untapered_sums(double window_seconds) const {
 PairSample PhotonSweeps::sample(double window_seconds) const {
   const NearestRung nearest = rung_near(window_seconds);
   std::optional<PairSample>& own = nearest.rung.sample;
-  if (!own) own.emplace(photons_, nearest.window, kSampledPairs);
+  if (const std::lock_guard lock(nearest.rung.mutex); !own)
+    own.emplace(photons_, nearest.window, kSampledPairs);
   const auto stretch = [&]<class Word>(Word from, Word& to) {
     const auto start = static_cast<double>(from);
     to = static_cast<Word>(start + nearest.stretch * (static_cast<double>(to) - start));
@@ -106,6 +109,7 @@ PairSample PhotonSweeps::in_one_of(u32 eras, const PairSample& sample) const {
 }
 
 std::pair<Era, double> PhotonSweeps::sparsest_of(u32 eras) const {
+  const std::lock_guard lock(mutex_);
   for (u32 number = sparsest_.contains(eras) ? eras : 0; number < eras; ++number) {
     const Era era(photons_.front().arrival, photons_.back().arrival, eras, number);
     double share = 0;
@@ -118,6 +122,7 @@ std::pair<Era, double> PhotonSweeps::sparsest_of(u32 eras) const {
 }
 
 const PairSample& PhotonSweeps::coherent_sample() const {
+  const std::lock_guard lock(mutex_);
   if (!coherent_) coherent_.emplace(photons_, coherent_window(photons_), kCoherentPairs);
   return *coherent_;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 #include <optional>
 #include <vector>
 
@@ -54,6 +55,7 @@ class PhotonSweeps {
 
  private:
   struct Rung {
+    std::mutex mutex;
     std::optional<PairSums> sums;
     std::optional<PairSample> sample;
   };
@@ -69,6 +71,7 @@ class PhotonSweeps {
   double largest_weight_;
   std::vector<u32> weights_;     // heaviest first
   std::vector<double> squares_;  // summed up to each
+  mutable std::mutex mutex_;     // guards all below
   mutable std::map<long, Rung> rungs_;
   mutable std::optional<PairSample> coherent_;
   mutable std::map<u32, std::pair<Era, double>> sparsest_;

@@ -28,8 +28,8 @@ double unit_overhead_seconds(double photons, const SearchRequest& request, const
                              const DeviceSpeed& speed) {
   constexpr double kListedPairSeconds = 5e-8;
   return kListedPairSeconds * shape.pairs + shape.rescore_seconds(speed, kShortestList) +
-         host_follow_up_seconds(static_cast<std::size_t>(photons), request.followed,
-                                request.box[kFb].high > 0);
+         speed.host_share * host_follow_up_seconds(static_cast<std::size_t>(photons),
+                                                   request.followed, request.box[kFb].high > 0);
 }
 
 SearchInfo search_of(const SearchPhotons& source, const SearchRequest& request, u32 eras) {

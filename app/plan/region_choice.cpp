@@ -6,6 +6,7 @@
 
 #include "app/plan/unsteadiness.h"
 #include "base/error.h"
+#include "base/parallel.h"
 
 namespace spinseek {
 namespace {
@@ -14,7 +15,8 @@ constexpr double kWorthless = -std::numeric_limits<double>::infinity();
 constexpr Range kLog2Windows{6, 25};
 constexpr double kLog2WindowStep = 0.5;
 // Each region is tuned and timed by itself, and makes the report longer.
-constexpr double kRegionSeconds = 0.3;
+constexpr double kRegionDeviceSeconds = 0.06;
+constexpr double kRegionHostSeconds = 0.24;
 constexpr double kRegionShare = 0.004;
 // To search all of the box is worth this part of the pulsars.
 constexpr double kWorthOfCovering = 0.05;
@@ -94,16 +96,19 @@ Region likeliest_cell(const PriorCells& cells) {
 RegionChoice::RegionChoice(const SearchPhotons& source, const SearchRequest& request,
                            const GivenDepth& given, PriorCells cells, const DeviceSpeed& speed,
                            double seconds)
-    : cells_(std::move(cells)) {
+    : cells_(std::move(cells)),
+      region_seconds_(kRegionDeviceSeconds + speed.host_share * kRegionHostSeconds) {
   constexpr double kTypicalShare = 0.1;
   constexpr double kProbeSteps = 30;
   const double span = source.span_seconds();
-  Tuner tuner(source, steady(request), given);
-  tuner.aim_at(likeliest_cell(cells_));
-  const Depth typical = tuner.within(speed, kTypicalShare * seconds);
+  Tuner likeliest(source, steady(request), given);
+  likeliest.aim_at(likeliest_cell(cells_));
+  const Depth typical = likeliest.within(speed, kTypicalShare * seconds);
 
-  for (const PriorCells::Column& column : cells_.columns) {
-    std::vector<Reach>& reaches = reaches_.emplace_back();
+  reaches_ = parallel_map(cells_.columns.size(), [&](std::size_t number) {
+    const PriorCells::Column& column = cells_.columns[number];
+    Tuner tuner = likeliest;
+    std::vector<Reach> reaches;
     std::vector<UnsteadyLoss> losses;
     for (const Range row : cells_.rows) {
       SearchRequest cell = request;
@@ -131,7 +136,8 @@ RegionChoice::RegionChoice(const SearchPhotons& source, const SearchRequest& req
         reach.found.push_back(column.priors[row] * share_above(wide.amplitude * loss));
       }
     }
-  }
+    return reaches;
+  });
 
   const std::vector<PriorCells::Column>& columns = cells_.columns;
   for (std::size_t end = 1; end <= columns.size(); ++end) {
@@ -244,7 +250,7 @@ RegionChoice::Cut RegionChoice::cut_within(Market market, double seconds) const 
 
 std::vector<Region> RegionChoice::within(double seconds, double unit_seconds,
                                          double slowness) const {
-  Market market{0, slowness, kRegionSeconds + kRegionShare * seconds, unit_seconds};
+  Market market{0, slowness, region_seconds_ + kRegionShare * seconds, unit_seconds};
   Cut cut = cut_within(market, seconds);
   if (cut.seconds == 0)
     throw InputError("no search of this box could find a pulsar in these photons");
@@ -263,7 +269,7 @@ std::vector<Region> RegionChoice::within(double seconds, double unit_seconds,
   for (const auto& [part, option] : cut.parts) {
     Region region = part->region;
     if (option != nullptr)
-      region.share = slowness * option->seconds + option->overhead + kRegionSeconds;
+      region.share = slowness * option->seconds + option->overhead + region_seconds_;
     total += region.share;
     ranked.emplace_back(option != nullptr ? option->found / region.share : -1, region);
   }

@@ -66,6 +66,7 @@ class RegionChoice {
   Cut cut_within(Market market, double seconds) const;
 
   PriorCells cells_;
+  double region_seconds_;                    // that each takes besides its units
   std::vector<std::vector<Reach>> reaches_;  // by column, then by window
   // Those of the same columns together, by their end column; each by its end row.
   std::vector<std::vector<Block>> slabs_;

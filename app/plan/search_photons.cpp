@@ -136,10 +136,12 @@ double SearchPhotons::span_seconds() const {
 
 const PhotonSweeps& SearchPhotons::sweeps(std::size_t max_photons) const {
   const std::size_t count = std::min(max_photons, by_arrival_.size());
-  if (const auto made = sweeps_.find(count); made != sweeps_.end()) return made->second;
+  const std::lock_guard lock(sweeps_->mutex);
+  auto& known = sweeps_->by_count;
+  if (const auto made = known.find(count); made != known.end()) return made->second;
   std::vector<Photon> best =
       count < by_arrival_.size() ? split(span_seconds(), count, UINT64_MAX).screened : by_arrival_;
-  return sweeps_.try_emplace(count, std::move(best), search_.summary.largest_weight).first->second;
+  return known.try_emplace(count, std::move(best), search_.summary.largest_weight).first->second;
 }
 
 PhotonSplit SearchPhotons::split(double window_seconds, std::size_t max_photons,

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <map>
+#include <memory>
+#include <mutex>
 #include <vector>
 
 #include "app/photons/photon_list.h"
@@ -45,7 +47,11 @@ class SearchPhotons {
   std::vector<Photon> as_listed_;
   std::vector<Photon> by_arrival_;
   TimeStructure structure_;
-  mutable std::map<std::size_t, PhotonSweeps> sweeps_;  // by the number of photons
+  struct Sweeps {
+    std::mutex mutex;
+    std::map<std::size_t, PhotonSweeps> by_count;  // of photons
+  };
+  std::shared_ptr<Sweeps> sweeps_ = std::make_shared<Sweeps>();
 };
 
 // With only its epoch, its centre and what was known.

@@ -8,6 +8,7 @@
 #include "app/plan/sensitivity.h"
 #include "app/statistics/distributions.h"
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/stop_point.h"
 
 namespace spinseek {
@@ -258,11 +259,13 @@ std::pair<Tuner::Estimate, double> Tuner::descend(Settings settings, const Goal&
     const Settings from = settings;
     const double area = best.depth.window * from.comb;
     bool changed = false;
-    for (Settings next : neighbours(from, axis, goal.speed)) {
-      next.window = area / next.comb;
-      const auto [tried, loss] = meet(next, goal);
+    std::vector<Settings> next = neighbours(from, axis, goal.speed);
+    for (Settings& each : next) each.window = area / each.comb;
+    const auto met = parallel_map(next.size(), [&](std::size_t i) { return meet(next[i], goal); });
+    for (std::size_t i = 0; i < next.size(); ++i) {
+      const auto& [tried, loss] = met[i];
       if (!(loss < least_loss - kWorthAChange)) continue;
-      std::tie(settings, best, least_loss) = std::tuple(next, tried, loss);
+      std::tie(settings, best, least_loss) = std::tuple(next[i], tried, loss);
       changed = true;
     }
     unchanged = changed ? 0 : unchanged + 1;
@@ -274,16 +277,13 @@ std::pair<Tuner::Estimate, double> Tuner::descend(Settings settings, const Goal&
 // Grids have whole numbers of steps, so a walk can end in a dip. There is one walk for each number
 // of taps. With one tap the edges of a band are weak, so that walk starts with narrower bands.
 Tuner::Estimate Tuner::best_for(const Goal& goal) const {
-  const auto walk = [&](u32 taps, double band_fraction) {
+  const auto walks = parallel_map(given_.taps && given_.band_fraction ? 1 : 2, [&](std::size_t i) {
     Settings settings = first_settings(goal.speed);
-    settings.taps = given_.taps.value_or(taps);
-    settings.band_fraction = given_.band_fraction.value_or(band_fraction);
+    settings.taps = given_.taps.value_or(i + 1);
+    settings.band_fraction = given_.band_fraction.value_or(i == 0 ? 0.565 : 0.85);
     return descend(settings, goal);
-  };
-  const auto [first, first_loss] = walk(1, 0.565);
-  if (given_.taps && given_.band_fraction) return first;
-  const auto [second, second_loss] = walk(2, 0.85);
-  return second_loss < first_loss ? second : first;
+  });
+  return std::ranges::min(walks, {}, &std::pair<Estimate, double>::second).first;
 }
 
 Depth Tuner::within(const DeviceSpeed& speed, double seconds) const {
@@ -373,22 +373,22 @@ Plan Tuner::plan(const Depth& depth) const {
   return plan;
 }
 
-Plan Tuner::fitted(Depth depth, const DeviceSpeed& speed, double seconds) const {
-  // Each try takes about a twentieth of a second, which a short search cannot spare. What one
-  // region misses, the later ones make up for.
+Plan Tuner::fitted(Plan first, const DeviceSpeed& speed, double seconds) const {
+  // Each try takes about a twentieth of a second, which a short search cannot spare.
   const bool is_long = seconds > 20 && request_.regions == 1;
   const int most_tries = is_long ? 6 : 4;
-  const double allowed_miss = is_long ? 0.03 : request_.regions > 3 ? 0.2 : 0.075;
+  const double allowed_miss = is_long ? 0.03 : request_.regions > 3 ? 0.15 : 0.075;
   const Range good_share{1 - allowed_miss, 1 + 0.7 * allowed_miss};
   std::optional<Plan> best;
   const auto miss = [&](const Plan& plan) {
     const double over = std::log(plan.seconds(speed) / seconds);
     return over > 0 ? 3 * over : -over;
   };
+  Depth depth = first.depth();
   Range range = windows(depth.comb, depth.eras);
   for (int tries = 0; tries < most_tries; ++tries) {
     stop_point();
-    Plan plan = this->plan(depth);
+    Plan plan = tries == 0 ? first : this->plan(depth);
     if (plan.depth().window < depth.window) range.high = depth.window = plan.depth().window;
     const double share = plan.seconds(speed) / seconds;
     const bool deep_enough = share < 1 && (plan.is_deep_enough(faintest_useful_) ||

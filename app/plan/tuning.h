@@ -33,9 +33,9 @@ class Tuner {
   // Throws InputError if it is past a limit, or cannot keep to what was given.
   Plan plan(const Depth& depth) const;
 
-  // The plan whose own time is nearest under that, with only the depth's window and entry changed.
-  // `speed` may differ a little from the one that it was chosen for.
-  Plan fitted(Depth depth, const DeviceSpeed& speed, double seconds) const;
+  // The plan whose own time is nearest under that, with only the first one's window changed.
+  // `speed` may differ a little from the one that its depth was chosen for.
+  Plan fitted(Plan first, const DeviceSpeed& speed, double seconds) const;
 
   // Spends what the plan leaves of so many seconds on following more candidates.
   Plan with_more_units(Plan plan, const DeviceSpeed& speed, double seconds,

@@ -35,9 +35,15 @@ struct ChosenPlan {
   std::optional<DeviceSpeed> here;  // if planning had to time this machine
 };
 
-// `box` is the request's box in the planner's terms.
-ChosenPlan choose_plan(const PlanRequest& request, SearchRequest box, const SearchPhotons& photons,
-                       const Machine& machine, Observer& observer);
+// The request's box, or one of its regions, in the planner's terms.
+struct BoxToPlan {
+  SearchRequest box;
+  double share = 1;  // of the budget
+};
+
+// Gives a plan for each box. What some cannot use of their shares goes to the others.
+std::vector<ChosenPlan> choose_plans(const PlanRequest& request, std::vector<BoxToPlan> boxes,
+                                     const SearchPhotons& photons, const Machine& machine);
 
 // The prior: the request's own table of pulsars, or the LAT's. Throws InputError.
 Population population_of(const BoxRequest& box);

@@ -9,6 +9,7 @@
 #include "app/request/search_id.h"
 #include "app/request/stored_plan.h"
 #include "base/log.h"
+#include "base/stop_point.h"
 #include "base/text.h"
 
 namespace spinseek {
@@ -19,7 +20,6 @@ namespace fs = std::filesystem;
 struct Planner {
   const Source& source;
   const Machine& machine;
-  Observer& observer;
   PlannedSearch search{};
   // The time that the plans which were chosen here take on the budget's device.
   double promised = 0;
@@ -36,9 +36,21 @@ struct Planner {
     seconds = alike.seconds(machine.speed_of(alike));
   }
 
-  void choose(const fs::path& folder, const PlanRequest& request, const Target& target,
-              const Machine& clock) {
-    auto [plan, here] = choose_plan(request, target.request, source.photons, clock, observer);
+  static BoxToPlan box_of(const PlanRequest& request, const Target& target, double share) {
+    BoxToPlan box{target.request, share};
+    box.box.least_units = request.least_units();
+    return box;
+  }
+
+  void plan_box(const fs::path& folder, const PlanRequest& request) {
+    const BoxToPlan box = box_of(request, source.target, 1);
+    take(std::move(choose_plans(request, {box}, source.photons, machine).front()), folder, request,
+         source.target);
+  }
+
+  void take(ChosenPlan chosen_plan, const fs::path& folder, const PlanRequest& request,
+            const Target& target) {
+    auto& [plan, here] = chosen_plan;
     PlanRequest chosen = request;
     chosen.units = static_cast<int>(plan.least_units());
     plan.set_id(search_id(chosen, target, source.fingerprint, plan.depth(),
@@ -74,43 +86,38 @@ struct Planner {
     if (!folder.empty() && !matches_its_files(search.plans.back())) throw OtherSearch(folder);
   }
 
-  // Each region gets its share of what the earlier regions leave of the budget, but at least half
-  // of its first share. On this machine, planning counts too. `stored` has an entry for each
-  // region.
+  // `stored` has an entry for each region.
   void plan_regions(const PlanRequest& whole, const fs::path& folder,
                     const std::vector<StoredPlan>& stored) {
-    constexpr double kShareForTiming = 0.04;
+    constexpr double kShareForTiming = 0.02;
     constexpr Seconds kTimingForAPlanAlone = 1;
     const RegionsFile& regions = search.regions.value();
     machine.gauge->allow(runs_at_once() ? kShareForTiming * regions.budget : kTimingForAPlanAlone);
-    // On a named device the stored regions count too, so that each region is planned as it was.
-    const std::optional<DeviceSpeed> named = whole.budget_model();
-    double shares = 0;
+    // On a named device the stored regions are planned too, so that the rest are as they would
+    // have been.
+    const bool plans_all =
+        whole.budget_model() &&
+        std::ranges::any_of(stored, [](const StoredPlan& plan) { return !plan.summary; });
+    std::vector<PlanRequest> requests(stored.size(), whole);
+    std::vector<Target> targets(stored.size(), source.target);
+    std::vector<BoxToPlan> boxes;
     for (std::size_t i = 0; i < stored.size(); ++i) {
-      if (named || !stored[i].summary) shares += regions.regions[i].share;
+      narrow_to_region(regions, i, requests[i], targets[i]);
+      if (plans_all || !stored[i].summary)
+        boxes.push_back(box_of(requests[i], targets[i], regions.regions[i].share));
     }
-    const double unplanned_seconds = shares * regions.budget;
+    std::vector<ChosenPlan> chosen;
+    if (!boxes.empty()) chosen = choose_plans(whole, std::move(boxes), source.photons, machine);
+    auto next = chosen.begin();
     for (std::size_t i = 0; i < stored.size(); ++i) {
-      stop_if_cancelled(observer);
-      PlanRequest request = whole;
-      Target target = source.target;
-      narrow_to_region(regions, i, request, target);
-      const double share = regions.regions[i].share;
+      stop_point();
       const fs::path own = folder.empty() ? folder : folder / stored[i].place;
       if (const std::optional<PlanSummary>& summary = stored[i].summary) {
-        load(own, *summary, request, target);
-        if (!named) continue;
-        promised += named->is_gpu ? summary->seconds.h100 : summary->seconds.cpu_core;
-        shares -= share;
-        continue;
+        load(own, *summary, requests[i], targets[i]);
+        if (plans_all) ++next;
+      } else {
+        take(std::move(*next++), own, requests[i], targets[i]);
       }
-      const double start = machine.seconds_spent();
-      Machine clock{.backend = machine.backend, .gauge = machine.gauge};
-      if (runs_at_once() && !named) clock.spent = [&] { return machine.spent() - start; };
-      const double left = unplanned_seconds - (clock.spent ? start : 0) - promised;
-      request.budget = share * std::max(left / std::max(shares, share), regions.budget / 2);
-      choose(own, request, target, clock);
-      shares -= share;
     }
   }
 };
@@ -160,6 +167,7 @@ std::optional<RegionsFile> regions_of(const PlanRequest& request, const Source& 
 PlannedSearch plan_search(const PlanRequest& request, const Source& source,
                           const std::optional<OutputFolder>& out, const Machine& machine,
                           Observer& observer) {
+  const StopScope stops([&] { return observer.cancelled(); });
   if (!request.unit_time && request.unit_device != kH100.name)
     log::warning("`unit_device`: it has no effect without `unit_time`");
   const fs::path folder = out ? out->path() : fs::path();
@@ -171,7 +179,7 @@ PlannedSearch plan_search(const PlanRequest& request, const Source& source,
       regions_of(request, source, is_stored ? &stored : nullptr, machine);
   if (is_stored && stored.regions.has_value() != regions.has_value()) throw OtherSearch(folder);
 
-  Planner planner{source, machine, observer};
+  Planner planner{source, machine};
   PlannedSearch& search = planner.search;
   if (regions) {
     search.id = regions->id;
@@ -193,7 +201,7 @@ PlannedSearch plan_search(const PlanRequest& request, const Source& source,
     if (is_stored) {
       planner.load(folder, stored.plans.front().summary.value(), request, source.target);
     } else {
-      planner.choose(folder, request, source.target, machine);
+      planner.plan_box(folder, request);
     }
     search.id = search.plans.front().summary.id;
     if (out) out->claim(search.id);

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <filesystem>
 #include <future>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
@@ -31,13 +33,13 @@ class OpeningBackend {
   std::future<std::unique_ptr<Backend>> backend_;  // last, since its end waits for the thread
 };
 
-class LocalRun final : private TaskControl {
+class LocalRun {
  public:
   // The first two open the back end.
   LocalRun(const RunOptions& run, Observer& observer);
   LocalRun(const RunOptions& run, const DeviceChoice& choice, Observer& observer);
   LocalRun(const RunOptions& run, std::unique_ptr<Backend> backend, Observer& observer);
-  ~LocalRun() override;
+  ~LocalRun();
   LocalRun(const LocalRun&) = delete;
   LocalRun& operator=(const LocalRun&) = delete;
 
@@ -49,35 +51,42 @@ class LocalRun final : private TaskControl {
   void expect(std::size_t units);
 
   // Leaves the unit's result at that path, with checkpoints beside it until then. It never
-  // replaces the result of another unit.
+  // replaces the result of another unit. With an empty path it keeps no files. It returns once the
+  // device is free: on a GPU, that is before the follow-up, which goes on beside the next unit.
+  std::shared_future<TaskOutcome> start(WorkUnit unit, std::filesystem::path result_path = {});
+  // The same, and they wait for the end.
   Result run(const WorkUnit& unit, const std::filesystem::path& result_path);
-  // Runs a unit without files.
   TaskOutcome run(const WorkUnit& unit);
   // Counts a unit whose result is already at that path.
   void skip(const std::filesystem::path& result_path);
 
-  // These count all the units so far.
+  // How many units may be in their follow-up while another has the device.
+  unsigned most_behind() const { return most_behind_; }
+  // Closes the device, which takes a while, beside whatever comes next. No unit may start later.
+  void close_device();
+
+  // Of all the units that `run` has waited for.
   TaskUsage usage() const { return usage_; }
   std::size_t units_already_done() const { return already_done_; }
 
  private:
-  TaskOutcome run_one(const WorkUnit& unit, const std::filesystem::path& checkpoint);
+  class Control;
+
+  TaskOutcome run_to_file(const WorkUnit& unit, const std::filesystem::path& result_path,
+                          Control& control);
+  TaskOutcome wait_for(const std::shared_future<TaskOutcome>& unit);
+  void count_unsaved(int more);
+  void progress(double fraction_of_unit);
   void unit_done();
   double overall(double fraction_of_unit) const;
-
-  Request request() override;
-  void progress(double fraction_done) override;
-  bool checkpoint_due() override;
-  void checkpoint_tried(bool written) override;
-  void abandon(Emergency emergency, const std::string& reason) override;
 
   Observer& observer_;
   TaskOptions options_;
   std::unique_ptr<Backend> backend_;
-  std::atomic<bool> hung_ = false;
-
+  unsigned threads_;
+  unsigned most_behind_;
   Seconds checkpoint_interval_;
-  Seconds last_checkpoint_ = 0;
+  std::atomic<bool> hung_ = false;
 
   std::size_t units_expected_ = 0;
   std::size_t units_done_ = 0;
@@ -85,6 +94,12 @@ class LocalRun final : private TaskControl {
 
   TaskUsage usage_;
   std::size_t already_done_ = 0;
+
+  std::mutex mutex_;  // guards the count
+  int unsaved_units_ = 0;
+
+  std::future<void> closing_;
+  std::deque<std::shared_future<TaskOutcome>> behind_;
 };
 
 }  // namespace spinseek

@@ -19,12 +19,16 @@ void RunOptions::check() const {
   check_between("hang_timeout", hang_timeout, 0, kMaxHangTimeout);
 }
 
+unsigned RunOptions::threads() const {
+  return nthreads > 0 ? static_cast<unsigned>(nthreads) : platform::usable_cores();
+}
+
 DeviceChoice RunOptions::device_choice() const {
   DeviceChoice choice;
   choice.backend = backend;
   choice.number = device;
   choice.fft = fft == "library" ? FftPath::library : FftPath::fused;
-  choice.threads = nthreads > 0 ? static_cast<unsigned>(nthreads) : platform::usable_cores();
+  choice.threads = threads();
   choice.memory_limit = static_cast<u64>(gpu_memory) << 20;
   choice.cache_folder = platform::cache_folder();
   return choice;

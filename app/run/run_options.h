@@ -31,6 +31,7 @@ struct RunOptions {
 
   void check() const;
 
+  unsigned threads() const;
   DeviceChoice device_choice() const;
   TaskOptions task_options() const;
 };

@@ -37,6 +37,8 @@ struct DeviceSpeed {
   // the GPU.
   double lone_stage_photon = 0;
   u32 most_log2_cells = 24;  // of a transform that a budget may choose
+  // The share of one core's work on plans and follow-ups that the search has to wait for.
+  double host_share = 1;
 };
 
 // These were measured with the reference task and smaller ones, on a Hopper card and on one Zen 3

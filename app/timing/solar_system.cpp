@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "base/error.h"
+#include "base/parallel.h"
 
 namespace spinseek {
 namespace {
@@ -21,21 +22,38 @@ struct Node {
 
 Vec3 from_au(const double* au) { return ERFA_AULT * Vec3{au[0], au[1], au[2]}; }
 
+Node compute_node(int day) {
+  double from_sun[2][3];
+  double from_barycentre[2][3];
+  eraEpv00(ERFA_DJM0, day, from_sun, from_barycentre);
+  const Vec3 earth = from_au(from_barycentre[0]);
+  return {earth, from_au(from_barycentre[1]), earth - from_au(from_sun[0]),
+          eraDtdb(ERFA_DJM0, day, 0, 0, 0, 0)};
+}
+
+thread_local std::unordered_map<int, Node> known_nodes;
+
 const Node& node_at(int day) {
-  thread_local std::unordered_map<int, Node> known;
-  const auto [place, is_new] = known.try_emplace(day);
-  if (is_new) {
-    double from_sun[2][3];
-    double from_barycentre[2][3];
-    eraEpv00(ERFA_DJM0, day, from_sun, from_barycentre);
-    const Vec3 earth = from_au(from_barycentre[0]);
-    place->second = {earth, from_au(from_barycentre[1]), earth - from_au(from_sun[0]),
-                     eraDtdb(ERFA_DJM0, day, 0, 0, 0, 0)};
-  }
+  const auto [place, is_new] = known_nodes.try_emplace(day);
+  if (is_new) place->second = compute_node(day);
   return place->second;
 }
 
 }  // namespace
+
+void expect_detections(const std::set<int>& days) {
+  std::vector<int> wanted;
+  for (const int day : days) {
+    if (day < kFirstEphemerisDay || day >= kLastEphemerisDay) continue;
+    for (const int node : {day, day + 1}) {
+      if (!known_nodes.contains(node) && (wanted.empty() || wanted.back() < node))
+        wanted.push_back(node);
+    }
+  }
+  const std::vector<Node> nodes =
+      parallel_map(wanted.size(), [&](std::size_t i) { return compute_node(wanted[i]); });
+  for (std::size_t i = 0; i < wanted.size(); ++i) known_nodes[wanted[i]] = nodes[i];
+}
 
 Detection detect(Mjd tt, Vec3 from_geocentre) {
   if (tt.day < kFirstEphemerisDay || tt.day >= kLastEphemerisDay) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <set>
 
 #include "app/timing/sky.h"
 
@@ -25,6 +26,9 @@ struct Detection {
 // The observer is this many light-seconds from the Earth's centre, and its clock shows TT. Throws
 // InputError outside the ephemeris. ERFA is called once for each day, and interpolated to 0.4 µs.
 Detection detect(Mjd tt, Vec3 from_geocentre = {});
+
+// Makes those calls of ERFA for these MJDs now, on all the threads that are allowed.
+void expect_detections(const std::set<int>& days);
 
 // Throws InputError before 1960.
 Mjd tt_from_utc(Mjd utc);

@@ -1,6 +1,7 @@
 #include "app/unit/crunch.h"
 
 #include <algorithm>
+#include <mutex>
 
 #include "app/follow_up/best_detections.h"
 #include "app/follow_up/follow_up.h"
@@ -8,6 +9,7 @@
 #include "app/screen/passed_list.h"
 #include "app/screen/screening.h"
 #include "base/error.h"
+#include "base/parallel.h"
 
 namespace spinseek {
 namespace {
@@ -25,6 +27,30 @@ double screening_share(const follow::PreparedUnit& prepared, const DeviceSpeed& 
                                                          prepared.search.box[kFb].high > 0));
 }
 
+// The candidates and the best detections are followed side by side, if there are threads for both.
+void follow_peaks(const follow::PreparedUnit& prepared, Scheduler& scheduler, FollowProgress& saved,
+                  Result& result) {
+  std::mutex mutex;  // The scheduler takes one call at a time, and reads `saved` in it.
+  double fraction_done = 0;
+  parallel_for(2, [&](std::size_t part) {
+    if (part == 0) {
+      FollowProgress progress = saved;
+      const auto reached = [&](double done) {
+        const std::lock_guard lock(mutex);
+        saved = progress;
+        scheduler.reached(fraction_done = done);
+      };
+      result.solutions = follow::follow_up(prepared, result, progress, reached);
+      reached(1);
+    } else {
+      result.best_detections = follow::best_detections_of(prepared, result, [&] {
+        const std::lock_guard lock(mutex);
+        scheduler.reached(fraction_done);
+      });
+    }
+  });
+}
+
 }  // namespace
 
 Result compute_result(const WorkUnit& unit, Backend& backend, Scheduler& scheduler,
@@ -34,6 +60,8 @@ Result compute_result(const WorkUnit& unit, Backend& backend, Scheduler& schedul
   const double share = screening_share(prepared, backend.runs_unattended() ? kH100 : kCpuCore);
   PartScheduler screening(scheduler, {0, share});
   screen_workload(prepared.workload, prepared.pairing, backend, screening, progress.screen);
+  const std::string device = backend.description();
+  scheduler.leave_device();
 
   Result result;
   result.search = unit.search;
@@ -42,24 +70,23 @@ Result compute_result(const WorkUnit& unit, Backend& backend, Scheduler& schedul
   for (const ListedCell& cell : progress.screen.cells)
     result.listed.push_back(prepared.describe(cell, 0));
   std::ranges::stable_sort(result.listed, std::greater(), &Peak::s);
-  for (const ListedPass& passed_cell :
-       kept_passed_cells(prepared.workload, prepared.pairing, progress.screen)) {
-    const auto run = prepared.run_cascade(passed_cell.cell);
+  const auto passed = kept_passed_cells(prepared.workload, prepared.pairing, progress.screen);
+  const auto runs = parallel_map(
+      passed.size(), [&](std::size_t i) { return prepared.run_cascade(passed[i].cell); });
+  for (std::size_t i = 0; const ListedPass& passed_cell : passed) {
+    const auto& run = runs[i++];
     if (!run.passed || run.candidate.score != passed_cell.score) {
       progress = {progress.unit_id};
       throw MachineError(
           "{}: its cascade disagreed with the host's, so the device is probably faulty or "
           "overclocked",
-          backend.description());
+          device);
     }
     result.passed_cells.push_back(prepared.describe(passed_cell.cell, passed_cell.score));
   }
 
   PartScheduler following(scheduler, {share, 1});
-  result.solutions = follow::follow_up(prepared, result, progress.follow,
-                                       [&](double done) { following.reached(done); });
-  result.best_detections =
-      follow::best_detections_of(prepared, result, [&] { following.reached(1); });
+  follow_peaks(prepared, following, progress.follow, result);
   result.file = format_result(result);
   return result;
 }

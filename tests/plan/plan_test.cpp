@@ -141,7 +141,7 @@ TEST_CASE("a larger budget buys sensitivity, and is kept to") {
   const Tuner tuner(source, scene.request, {});
   double fraction = 1e9;
   for (const double seconds : {0.5, 3.0, 20.0}) {
-    const Plan plan = tuner.fitted(tuner.within(kCpuCore, seconds), kCpuCore, seconds);
+    const Plan plan = tuner.fitted(tuner.plan(tuner.within(kCpuCore, seconds)), kCpuCore, seconds);
     CHECK(plan.seconds(kCpuCore) <= 1.1 * seconds);
     CHECK(plan.seconds(kCpuCore) > seconds / 4);
     CHECK(plan.search().summary.sensitivity.sinusoid < fraction);

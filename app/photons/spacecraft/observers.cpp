@@ -13,6 +13,9 @@ constexpr double kFarArcseconds = 30;
 
 template <class Detect>
 void fill(std::span<const Event> events, PhotonList& list, Detect detection_of) {
+  std::set<int> days;
+  for (const Event& event : events) days.insert(days.end(), event.time.day);
+  expect_detections(days);
   list.photons.reserve(events.size());
   for (const Event& event : events)
     list.photons.push_back({detection_of(event), event.weight, event.row, event.energy_mev});
