@@ -9,7 +9,8 @@
 namespace spinseek {
 namespace {
 
-constexpr double kMostTrialsPerSecond = 75000;
+// The sample has twice the trials that the model expects to need, within these.
+constexpr Range kTrialsPerSecond{75000, 4e6};
 constexpr double kLaunchesPerJob = 4;
 // In a narrow band the CPU pays for its pairs about once a job, so only a job as long as a task's
 // shows its speed.
@@ -78,7 +79,9 @@ DeviceSpeed model_for(const Backend& backend) {
 DeviceSpeed measure_speed(Backend& backend, const Plan& plan, double seconds) {
   DeviceSpeed speed = model_for(backend);
   speed.name = "this";
-  const Workload workload = plan.sample(static_cast<u32>(kMostTrialsPerSecond * seconds));
+  const double modelled = 2 * plan.layout().totals.trials / plan.screen_seconds(speed);
+  const Workload workload = plan.sample(static_cast<u32>(
+      std::clamp(modelled, kTrialsPerSecond.low, kTrialsPerSecond.high) * seconds));
   const Pairing pairing(workload);
   backend.load(workload, pairing);
 

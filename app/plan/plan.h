@@ -35,6 +35,7 @@ class Plan {
   bool replaces_bank() const { return request_.bank_file && !lists_orbits(); }
   // The amplitude of the faintest harmonic that gets to the follow-up.
   double least_amplitude() const { return least_amplitude_; }
+  double typical_amplitude() const { return typical_amplitude_; }
   double steady_amplitude() const { return steady_amplitude_; }
   // Whether a longer window would find no more pulsars, for what their clocks do or for the H that
   // they must reach. That takes this amplitude of a steady pulsar in all the photons.

@@ -274,20 +274,69 @@ std::pair<Tuner::Estimate, double> Tuner::descend(Settings settings, const Goal&
   return {best, least_loss};
 }
 
-// Grids have whole numbers of steps, so a walk can end in a dip. There is one walk for each number
-// of taps. With one tap the edges of a band are weak, so that walk starts with narrower bands.
-Tuner::Estimate Tuner::best_for(const Goal& goal) const {
-  const auto walks = parallel_map(given_.taps && given_.band_fraction ? 1 : 2, [&](std::size_t i) {
-    Settings settings = first_settings(goal.speed);
-    settings.taps = given_.taps.value_or(i + 1);
-    settings.band_fraction = given_.band_fraction.value_or(i == 0 ? 0.565 : 0.85);
-    return descend(settings, goal);
-  });
-  return std::ranges::min(walks, {}, &std::pair<Estimate, double>::second).first;
+// The first two walks differ in their taps. With one tap the edges of a band are weak, so that walk
+// starts with narrower bands. The others start from points that are spread evenly around those.
+Tuner::Settings Tuner::start_of(std::size_t walk, const DeviceSpeed& speed) const {
+  Settings start = first_settings(speed);
+  start.taps = given_.taps.value_or(walk % 4 == 0 ? 1 : 2);
+  start.band_fraction = given_.band_fraction.value_or(start.taps == 1 ? 0.565 : 0.85);
+  if (walk < kFewestWalks) return start;
+  const auto vary = [walk](double& setting, bool is_given, Range range, int prime) {
+    const double place = std::fmod(static_cast<double>(walk) * std::sqrt(prime), 1);
+    if (!is_given) setting = range.low * std::pow(range.high / range.low, place);
+  };
+  vary(start.mismatch, given_.mismatch.has_value(), {0.4, 1.2}, 2);
+  vary(start.oversample, given_.oversample.has_value(), {1.15, 1.6}, 3);
+  vary(start.comb, given_.comb.has_value(), {0.004, 0.12}, 5);
+  vary(start.max_pairs, given_.max_pairs.has_value(), {3e4, 2e5}, 7);
+  vary(start.cascade, given_.cascade.has_value(), {3e-6, 1e-4}, 11);
+  if (!given_.transform_size) start.transform_size /= 1 << walk % 3;
+  return start;
+}
+
+// Grids have whole numbers of steps, so a walk can end in a dip. This gives the ends of several,
+// the best first.
+std::vector<Depth> Tuner::best_for(const Goal& goal, std::size_t walks) const {
+  auto ends = parallel_map(
+      walks, [&](std::size_t walk) { return descend(start_of(walk, goal.speed), goal); });
+  std::ranges::stable_sort(ends, {}, &std::pair<Estimate, double>::second);
+  std::vector<Depth> depths;
+  for (const auto& [estimate, loss] : ends) {
+    if (depths.empty() || std::isfinite(loss)) depths.push_back(estimate.depth);
+  }
+  return depths;
 }
 
 Depth Tuner::within(const DeviceSpeed& speed, double seconds) const {
-  return best_for({speed, seconds}).depth;
+  return best_for({speed, seconds}).front();
+}
+
+// A walk or a plan takes about a twentieth of a second, which a short search cannot spare.
+bool Tuner::is_long(double seconds) const { return seconds > 20 && request_.regions == 1; }
+
+// An estimate has only one patch of orbits, so for a long search the best few become plans.
+Plan Tuner::plan_for(const DeviceSpeed& speed, double seconds, unsigned threads) const {
+  constexpr std::size_t kMostWalks = 16;
+  constexpr std::size_t kMostRivals = 6;
+  const std::size_t walks =
+      is_long(seconds) ? kMostWalks : std::clamp<std::size_t>(threads, kFewestWalks, kMostWalks);
+  const std::vector<Depth> depths = best_for({speed, seconds}, walks);
+  if (!is_long(seconds) || request_.box[kFb].high == 0) return plan(depths.front());
+  const auto rivals = parallel_map(std::min(depths.size(), kMostRivals), [&](std::size_t i) {
+    try {
+      return std::optional(fitted(plan(depths[i]), speed, seconds));
+    } catch (const InputError&) {
+      if (i == 0) throw;
+      return std::optional<Plan>();
+    }
+  });
+  const auto loss = [&](const std::optional<Plan>& rival) {
+    if (!rival) return kInfinity;
+    const double over = std::max(std::log(rival->seconds(speed) / seconds), 0.0);
+    return std::log(std::max(rival->typical_amplitude(), faintest_useful_)) +
+           2 * kAmplitudePerTime * over;
+  };
+  return std::ranges::min_element(rivals, {}, loss)->value();
 }
 
 Tuner::Outlook Tuner::outlook(const Depth& like, double window, const DeviceSpeed& speed) const {
@@ -319,10 +368,10 @@ Depth Tuner::default_depth() const {
   if (!given_.band_fraction) whole.given_.band_fraction = kPlainDepth.band_fraction;
   DeviceSpeed any_gpu = kH100;
   any_gpu.most_log2_cells = kLog2CellsOnAnyGpu;
-  Estimate chosen =
-      whole.best_for(given_.window ? Goal{any_gpu} : Goal{kCpuCore, kDefaultCoreSeconds});
-  chosen.depth.transform_size = given_.transform_size.value_or(0);
-  return chosen.depth;
+  Depth chosen =
+      whole.best_for(given_.window ? Goal{any_gpu} : Goal{kCpuCore, kDefaultCoreSeconds}).front();
+  chosen.transform_size = given_.transform_size.value_or(0);
+  return chosen;
 }
 
 // An estimate samples only a few bands, so the window that it chose may pass a limit in another.
@@ -374,10 +423,8 @@ Plan Tuner::plan(const Depth& depth) const {
 }
 
 Plan Tuner::fitted(Plan first, const DeviceSpeed& speed, double seconds) const {
-  // Each try takes about a twentieth of a second, which a short search cannot spare.
-  const bool is_long = seconds > 20 && request_.regions == 1;
-  const int most_tries = is_long ? 6 : 4;
-  const double allowed_miss = is_long ? 0.03 : request_.regions > 3 ? 0.15 : 0.075;
+  const int most_tries = is_long(seconds) ? 6 : 4;
+  const double allowed_miss = is_long(seconds) ? 0.03 : request_.regions > 3 ? 0.15 : 0.075;
   const Range good_share{1 - allowed_miss, 1 + 0.7 * allowed_miss};
   std::optional<Plan> best;
   const auto miss = [&](const Plan& plan) {

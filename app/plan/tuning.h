@@ -30,6 +30,9 @@ class Tuner {
   // The most sensitive that takes about so long, or the quickest that is of any use.
   Depth within(const DeviceSpeed& speed, double seconds) const;
 
+  // The same as a plan, which is sought harder if the search is long or there are idle threads.
+  Plan plan_for(const DeviceSpeed& speed, double seconds, unsigned threads) const;
+
   // Throws InputError if it is past a limit, or cannot keep to what was given.
   Plan plan(const Depth& depth) const;
 
@@ -56,6 +59,8 @@ class Tuner {
   Outlook outlook(const Depth& like, double window, const DeviceSpeed& speed) const;
 
  private:
+  static constexpr std::size_t kFewestWalks = 2;
+
   struct Estimate {
     Depth depth;
     double seconds = 0;
@@ -83,13 +88,15 @@ class Tuner {
   bool may_have(u32 eras) const;
   Range windows(double comb_width, double eras) const;
   Settings first_settings(const DeviceSpeed& speed) const;
+  Settings start_of(std::size_t walk, const DeviceSpeed& speed) const;
+  bool is_long(double seconds) const;
   std::vector<Settings> neighbours(const Settings& settings, std::size_t axis,
                                    const DeviceSpeed& speed) const;
   Estimate estimate(const Settings& settings, const DeviceSpeed& speed) const;
   // These also give a loss, by which settings are compared.
   std::pair<Estimate, double> meet(Settings settings, const Goal& goal) const;
   std::pair<Estimate, double> descend(Settings settings, const Goal& goal) const;
-  Estimate best_for(const Goal& goal) const;
+  std::vector<Depth> best_for(const Goal& goal, std::size_t walks = kFewestWalks) const;
 
   const SearchPhotons& source_;
   SearchRequest request_;

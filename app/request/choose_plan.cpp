@@ -89,9 +89,13 @@ class Spending {
     const double seconds = left();
     parallel_for(parts_.size(), [&](std::size_t i) {
       Part& part = parts_[i];
-      if (!part.tuned)
-        part.tuned.emplace(part.tuner.plan(part.tuner.within(part.speed, share_of(part, seconds))));
+      if (!part.tuned) tune(part, share_of(part, seconds));
     });
+  }
+
+  // A named device's plan must be the same on every machine.
+  void tune(Part& part, double seconds) const {
+    part.tuned = part.tuner.plan_for(part.speed, seconds, named_ ? 1 : ThreadAllowance::now());
   }
 
   // A box is tuned again while a timing shows that the speed it was tuned for was far off.
@@ -148,8 +152,7 @@ class Spending {
     parallel_for(pliant.size(), [&](std::size_t k) {
       Part& part = parts_[pliant[k]];
       const double own = scale * share_of(part, seconds);
-      if (scale > kWorthTuningAgain)
-        part.tuned.emplace(part.tuner.plan(part.tuner.within(part.speed, own)));
+      if (scale > kWorthTuningAgain) tune(part, own);
       chosen[pliant[k]] = fit(part, own);
     });
   }
