@@ -6,6 +6,8 @@
 #include "app/folder/report_files.h"
 #include "app/folder/survey_files.h"
 #include "app/report/wording.h"
+#include "base/parallel.h"
+#include "base/platform.h"
 
 namespace spinseek::api {
 namespace {
@@ -63,6 +65,7 @@ void name_units(const Findings& findings) {
 
 std::variant<Report, SurveyReport> merge(const MergeRequest& request, Observer& observer) {
   const log::Scope messages = listen(observer);
+  const ThreadAllowance threads(platform::usable_cores());
   if (request.results.empty()) throw InputError("`results`: give at least one");
   if (request.unit && request.plan) throw InputError("give `unit` or `plan`, but not both");
   StoredSearch stored = find_search(request);

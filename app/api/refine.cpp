@@ -16,6 +16,8 @@
 #include "base/checks.h"
 #include "base/files.h"
 #include "base/outputs.h"
+#include "base/parallel.h"
+#include "base/platform.h"
 #include "base/text.h"
 
 namespace spinseek::api {
@@ -200,6 +202,7 @@ void search_about(Origin& origin, const RefineRequest& request, const PhotonList
 
 Report refine(const RefineRequest& request, Observer& observer) {
   const log::Scope messages = listen(observer);
+  const ThreadAllowance threads(platform::usable_cores());
   check(request);
   std::optional<OutputFolder> out;
   if (request.out) out.emplace(*request.out, input_files(request.photons, request.par), observer);

@@ -5,6 +5,7 @@
 
 #include "app/fit/prior_grid.h"
 #include "app/fit/unit_photons.h"
+#include "base/parallel.h"
 
 namespace spinseek {
 namespace {
@@ -40,26 +41,33 @@ std::optional<SpinStep> find_spin_step(const Folded& stretch, int harmonic,
   const auto f1_reach = static_cast<int>(std::min(f1_range / f1_step + 2, kMostSpinDowns));
 
   const int backward = std::min(f1_reach, kMostBackward);
+  const double log_trials = std::log(2.0 * reach * (f1_reach + backward + 1));
 
-  BinnedSpectrum spectrum((vector_of(seconds).array() - seconds.front()).max(0) / (2 * span), bins);
-  SpinStep best{middle, 0, 0, std::log(2.0 * reach * (f1_reach + backward + 1))};
-  float highest = 0;
-  for (int k = -backward; k <= f1_reach; ++k) {
-    const SpinStep tried{middle, 0, -direction * k * f1_step};
-    spectrum.transform([&](Index j) {
-      const double turns = harmonic * (stretch.phase_turns[j] + tried.turns(seconds[j]));
-      return std::complex<float>(
-          std::polar(weights[j], -kRadiansPerTurn * fraction_of_turn(turns)));
-    });
-    for (int bin = -reach; bin < reach; ++bin) {
-      const float power = spectrum.power(bin);
-      if (power <= highest) continue;
-      highest = power;
-      best.hertz = bin / (2 * span * harmonic);
-      best.hertz_per_second = tried.hertz_per_second;
+  // Each thread takes a run of the spin-downs, with a transform of its own.
+  const int tries = backward + f1_reach + 1;
+  const int runs = std::min(static_cast<int>(ThreadAllowance::now()), tries);
+  const auto tops = parallel_map(runs, [&](std::size_t number) {
+    const int run = static_cast<int>(number);
+    BinnedSpectrum spectrum((vector_of(seconds).array() - seconds.front()).max(0) / (2 * span),
+                            bins);
+    std::pair<float, SpinStep> top;
+    for (int k = run * tries / runs; k < (run + 1) * tries / runs; ++k) {
+      const SpinStep tried{middle, 0, -direction * (k - backward) * f1_step};
+      spectrum.transform([&](Index j) {
+        const double turns = harmonic * (stretch.phase_turns[j] + tried.turns(seconds[j]));
+        return std::complex<float>(
+            std::polar(weights[j], -kRadiansPerTurn * fraction_of_turn(turns)));
+      });
+      for (int bin = -reach; bin < reach; ++bin) {
+        const float power = spectrum.power(bin);
+        if (power > top.first)
+          top = {power, {middle, bin / (2 * span * harmonic), tried.hertz_per_second, log_trials}};
+      }
     }
-  }
-  if (highest / sum_of_squares(weights) < best.log_trials + kPowerOverNoise) return std::nullopt;
+    return top;
+  });
+  const auto [highest, best] = std::ranges::max(tops, {}, &std::pair<float, SpinStep>::first);
+  if (highest / sum_of_squares(weights) < log_trials + kPowerOverNoise) return std::nullopt;
   return best;
 }
 

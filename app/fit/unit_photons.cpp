@@ -6,6 +6,7 @@
 #include "app/fit/solution.h"
 #include "app/plan/search_photons.h"
 #include "app/timing/unsteady_terms.h"
+#include "base/parallel.h"
 #include "kernels/backend/units.h"
 
 namespace spinseek {
@@ -73,11 +74,14 @@ std::vector<Mjd> UnitPhotons::arrivals(const TimingModel& model) const {
 }
 
 std::vector<double> UnitPhotons::turns(const TimingModel& model) const {
-  std::vector<double> all;
-  all.reserve(arrivals_.size());
-  for (const Mjd arrival : arrivals(model)) {
-    all.push_back(model.turns_at_emission(model.emission(arrival)));
-  }
+  constexpr std::size_t kWorthAThread = 4096;
+  const std::vector<Mjd> arrived = arrivals(model);
+  std::vector<double> all(arrived.size());
+  const std::size_t parts = all.size() / kWorthAThread + 1;
+  parallel_for(parts, [&](std::size_t part) {
+    for (std::size_t j = part * all.size() / parts; j < (part + 1) * all.size() / parts; ++j)
+      all[j] = model.turns_at_emission(model.emission(arrived[j]));
+  });
   return all;
 }
 

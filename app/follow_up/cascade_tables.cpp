@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "app/follow_up/segment_moments.h"
+#include "base/parallel.h"
 #include "kernels/backend/units.h"
 
 namespace spinseek::follow {
@@ -326,8 +327,15 @@ std::shared_ptr<const Cascade> make_cascade(const PreparedUnit& unit) {
       cascade->tables.push_back(static_cast<i32>(to_turns(tables[a])));
     }
   }
-  for (const PlannedStage& stage : planned.stages) {
-    StageMaker(unit, taken, stage, stage_crossings(stage, cascade->stages.size())).add_to(*cascade);
+  const auto make = [&](std::size_t i) {
+    return StageMaker(unit, taken, planned.stages[i], stage_crossings(planned.stages[i], i));
+  };
+  // A maker holds a copy of the photons, so there is only one for each thread at a time.
+  for (std::size_t done = 0; done < planned.stages.size(); done = cascade->stages.size()) {
+    const std::size_t count =
+        std::min<std::size_t>(ThreadAllowance::now(), planned.stages.size() - done);
+    for (StageMaker& maker : parallel_map(count, [&](std::size_t i) { return make(done + i); }))
+      maker.add_to(*cascade);
   }
   return cascade;
 }
