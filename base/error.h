@@ -44,6 +44,12 @@ class DeviceUnavailable : public MachineError {
   using MachineError::MachineError;
 };
 
+// The driver has reset the device, or given up its context. Only a new process can use it again.
+class DeviceLost : public MachineError {
+ public:
+  using MachineError::MachineError;
+};
+
 // This is no failure: the host asked a task to stop. The message says what became of its progress.
 class Stopped : public Error {
  public:

@@ -250,7 +250,15 @@ void allow_restarts() {
     SetEnvironmentVariableW(kRestartable, nullptr);
     return;
   }
-  while (status == kRestartStatus && !was_interrupted) status = run_own_command(job.get());
+  for (int restarts = 0; status == kRestartStatus; ++restarts) {
+    // Windows stops the whole machine when it has had to reset a GPU over five times in a minute.
+    constexpr int kPromptRestarts = 3;
+    constexpr int kSecondsBetweenLaterOnes = 30;
+    const int seconds = restarts < kPromptRestarts ? 0 : kSecondsBetweenLaterOnes;
+    for (int waited = 0; waited < seconds && !was_interrupted; ++waited) sleep(1);
+    if (was_interrupted) break;
+    status = run_own_command(job.get());
+  }
   if (status == kRestartStatus) exit_interrupted();
   std::exit(static_cast<int>(status.value_or(kMachineFailure)));
 }

@@ -17,6 +17,8 @@ struct DeviceInfo {
   std::string name;
   u64 memory_bytes = 0;  // 0 for the CPU
   bool is_gpu = false;
+  // Where a card has several drivers, all but the best name the number of that one's device.
+  std::optional<int> same_card_as{};
 };
 
 inline constexpr std::array<std::string_view, 6> kVariantNames{

@@ -1,6 +1,8 @@
 #include "kernels/devices.h"
 
 #include <algorithm>
+#include <iterator>
+#include <set>
 
 #include "base/error.h"
 #include "base/log.h"
@@ -46,32 +48,45 @@ std::unique_ptr<gpu::Device> open_device(const DeviceChoice& choice) {
 }
 
 std::unique_ptr<Backend> open_one(const DeviceChoice& choice) {
-  return gpu::make_backend(open_device(choice), choice);
-}
-
-// The numbers of the back end's GPUs; failing those of its first device, if that will do.
-std::vector<int> usable_devices(const std::string& backend, bool only_gpus) {
-  const std::vector<DeviceInfo> devices = devices_of(backend);
-  std::vector<int> numbers;
-  for (const DeviceInfo& device : devices) {
-    if (device.is_gpu) numbers.push_back(device.number);
+  try {
+    return gpu::make_backend(open_device(choice), choice);
+  } catch (const DeviceLost& error) {  // none of our work has run, so the driver is still resetting
+    throw DeviceUnavailable("{}", error.what());
   }
-  if (numbers.empty() && only_gpus) throw DeviceUnavailable("none of its devices is a GPU");
-  if (numbers.empty()) numbers.push_back(devices.at(0).number);
-  return numbers;
 }
 
-// A device that is too old, or whose driver cannot build the kernels, gives way to the next.
-std::unique_ptr<Backend> open_default(DeviceChoice choice, const std::vector<int>& numbers) {
+// GPUs come first, and among them each card's best driver.
+std::pair<bool, bool> rank(const DeviceInfo& device) {
+  return {!device.is_gpu, device.same_card_as.has_value()};
+}
+
+// Lists the back end's GPUs. Without any, it lists the first device, unless only a GPU will do.
+std::vector<DeviceInfo> usable_devices(const std::string& backend, bool only_gpus) {
+  const std::vector<DeviceInfo> devices = devices_of(backend);
+  std::vector<DeviceInfo> gpus;
+  std::ranges::copy_if(devices, std::back_inserter(gpus), &DeviceInfo::is_gpu);
+  if (gpus.empty() && only_gpus) throw DeviceUnavailable("none of its devices is a GPU");
+  if (gpus.empty()) return {devices.at(0)};
+  std::ranges::stable_sort(gpus, {}, rank);
+  return gpus;
+}
+
+// A device that is too old, or whose driver cannot build the kernels, gives way to the next. No
+// card is opened twice.
+std::unique_ptr<Backend> open_default(DeviceChoice choice, const std::vector<DeviceInfo>& devices) {
   std::vector<std::unique_ptr<Backend>> members;
-  for (const int number : numbers) {
-    choice.number = number;
+  std::set<int> opened_cards;
+  for (const DeviceInfo& device : devices) {
+    const int card = device.same_card_as.value_or(device.number);
+    if (opened_cards.contains(card)) continue;
+    choice.number = device.number;
     try {
       members.push_back(open_one(choice));
+      opened_cards.insert(card);
       if (!choice.all_gpus) break;
     } catch (const MachineError& error) {
-      if (members.empty() && number == numbers.back()) throw;
-      log::warning("leaving out device {}: {}", number, error.what());
+      if (members.empty() && &device == &devices.back()) throw;
+      log::warning("leaving out device {}: {}", device.number, error.what());
     }
   }
   return members.size() == 1 ? std::move(members.front()) : make_team(std::move(members));
@@ -108,7 +123,7 @@ std::unique_ptr<Backend> open_best(DeviceChoice choice) {
     choice.backend = backend;
     bool has_gpu = false;
     try {
-      const std::vector<int> gpus = usable_devices(backend, true);
+      const std::vector<DeviceInfo> gpus = usable_devices(backend, true);
       has_gpu = true;
       return choice.number ? open_one(choice) : open_default(choice, gpus);
     } catch (const MachineError& error) {
@@ -130,9 +145,8 @@ DeviceList list_devices() {
       list.absences.push_back(fmt::format("{}: {}", proper_name(backend), error.what()));
     }
   }
-  list.devices.insert(std::stable_partition(list.devices.begin(), list.devices.end(),
-                                            [](const DeviceInfo& d) { return d.is_gpu; }),
-                      {"cpu", 0, cpu_name(), 0, false});
+  list.devices.insert(list.devices.begin(), {"cpu", 0, cpu_name(), 0, false});
+  std::ranges::stable_sort(list.devices, {}, rank);
   return list;
 }
 

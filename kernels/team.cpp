@@ -72,6 +72,10 @@ class Team : public Backend {
 
   u32 most_log2_cells() const override { return members_.front()->most_log2_cells(); }
 
+  void allow_for_faults(unsigned faults) override {
+    for (const auto& member : members_) member->allow_for_faults(faults);
+  }
+
   void load(const Workload& workload, const Pairing& pairing) override {
     jobs_.clear();
     for (const auto& member : members_) member->load(workload, pairing);

@@ -17,7 +17,9 @@ void print_devices_json(const DeviceList& list) {
                        {"device", device.number},
                        {"name", device.name},
                        {"memory_bytes", device.memory_bytes},
-                       {"gpu", device.is_gpu}});
+                       {"gpu", device.is_gpu},
+                       {"same_card_as", device.same_card_as ? nlohmann::json(*device.same_card_as)
+                                                            : nlohmann::json()}});
   }
   const nlohmann::json all{{"devices", devices}, {"absent", list.absences}};
   fmt::print("{}\n", all.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));
@@ -26,10 +28,12 @@ void print_devices_json(const DeviceList& list) {
 void print_devices(const DeviceList& list) {
   fmt::print("{:<9}  {:>8}  {:>10}  {}\n", "--backend", "--device", "memory", "name");
   for (const DeviceInfo& device : list.devices) {
+    std::string note = &device == &list.devices.front() ? " (default)" : "";
+    if (device.same_card_as)
+      note = fmt::format(" (the same card as device {})", *device.same_card_as);
     fmt::print("{:<9}  {:>8}  {:>10}  {}{}\n", device.backend, device.number,
                device.memory_bytes > 0 ? fmt::format("{} MiB", device.memory_bytes >> 20) : "",
-               console::printable(device.name),
-               &device == &list.devices.front() ? " (default)" : "");
+               console::printable(device.name), note);
   }
   for (const std::string& absence : list.absences) log::line(absence);
 }

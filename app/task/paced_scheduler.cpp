@@ -142,26 +142,40 @@ void PacedScheduler::expect(Seconds duration) {
 
 // This runs on the watchdog's thread, while the task's own is stuck.
 void PacedScheduler::on_alarm(Emergency emergency, Seconds waited) {
-  const bool saved = store_.save() != Saving::failed;
   if (emergency == Emergency::slow_to_stop) {
-    abandon(emergency, stop_message(saved));
-    return;
+    abandon(emergency, stop_message(store_.save() != Saving::failed));
+  } else {
+    on_fault(fmt::format("hung: it has not answered for {:.0f} s", waited));
   }
-  std::string reason = fmt::format("{} hung: it has not answered for {:.0f} s", device_, waited);
-  const std::optional<unsigned> hangs = store_.count_hang();
-  if (hangs && *hangs <= kMostRestarts) {
+}
+
+void PacedScheduler::lose_device(const DeviceLost& error) {
+  watchdog_.allow(std::nullopt);
+  on_fault(fmt::format("lost its context ({})", error.what()));
+  std::rethrow_exception(failure_);
+}
+
+void PacedScheduler::on_fault(const std::string& what) {
+  save();
+  std::string reason = fmt::format("{} {}", device_, what);
+  const std::optional<unsigned> faults = store_.count_fault();
+  if (faults && *faults <= kMostRestarts) {
     abandon(Emergency::hang, reason);
     return;
   }
-  if (hangs) {
-    reason = fmt::format("{} hung {} times in one task; check its driver, cooling and clocks",
-                         device_, *hangs);
+  if (faults) {
+    reason += fmt::format(
+        "; it has failed {} times with no progress between, so check its driver, cooling and "
+        "clocks",
+        *faults);
   }
-  store_.forget_hangs();
+  store_.forget_faults();
   abandon(Emergency::hopeless_hang, reason);
 }
 
 void PacedScheduler::abandon(Emergency emergency, const std::string& reason) {
+  const std::lock_guard lock(abandoning_);
+  if (abandoned_) return;
   control_.abandon(emergency, reason);
   failure_ = emergency == Emergency::slow_to_stop
                  ? std::make_exception_ptr(Stopped("{}", reason))

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <deque>
 #include <exception>
+#include <mutex>
 #include <optional>
 #include <string>
 
@@ -13,6 +14,7 @@
 #include "app/task/task.h"
 #include "app/task/task_store.h"
 #include "app/task/watchdog.h"
+#include "base/error.h"
 
 namespace spinseek {
 
@@ -32,6 +34,8 @@ class PacedScheduler final : public Scheduler {
 
   // Whether the disk now holds the progress.
   bool save();
+  // Treats a reset as it would a hang, and throws if the host has not ended the process.
+  [[noreturn]] void lose_device(const DeviceLost& error);
   // Call this when the computation has its result.
   TaskUsage finish();
 
@@ -45,6 +49,8 @@ class PacedScheduler final : public Scheduler {
   // Tells the watchdog how long the next call should take, or 0 if that is not known.
   void expect(Seconds duration);
   void on_alarm(Emergency emergency, Seconds waited);
+  // Saves, and asks for a new process, unless the last ones got no further.
+  void on_fault(const std::string& what);
   void abandon(Emergency emergency, const std::string& reason);
   void throw_if_abandoned() const;
 
@@ -60,6 +66,8 @@ class PacedScheduler final : public Scheduler {
   std::deque<JobResult> taken_early_;
   std::optional<TaskUsage> at_first_job_;
   double fraction_done_ = 0;
+  // A driver may report its reset just as the watchdog gives up.
+  std::mutex abandoning_;
   std::exception_ptr failure_;  // set before `abandoned_`
   std::atomic<bool> abandoned_ = false;
   Watchdog watchdog_;  // last, so that its thread ends first

@@ -14,6 +14,7 @@ TaskOutcome run_task(const WorkUnit& unit, Backend& backend, TaskControl& contro
                      Clock& clock) {
   TaskStore store(checkpoint);
   Checkpoint progress = store.load(unit);
+  backend.allow_for_faults(store.earlier_faults());
   PacedScheduler scheduler(backend, control, options, store, progress, clock);
   try {
     Result result = compute_result(unit, backend, scheduler, progress);
@@ -21,6 +22,8 @@ TaskOutcome run_task(const WorkUnit& unit, Backend& backend, TaskControl& contro
   } catch (const DeviceUnavailable&) {
     scheduler.save();
     throw;
+  } catch (const DeviceLost& error) {
+    scheduler.lose_device(error);
   }
 }
 

@@ -41,7 +41,8 @@ struct TaskOutcome {
 };
 
 // Resumes from the checkpoint at that path and saves to it; with an empty path, does neither.
-// Throws Stopped, after saving, if the host asks. After a hang it calls TaskControl::abandon.
+// Throws Stopped, after saving, if the host asks. After a hang or a reset of the device it
+// calls TaskControl::abandon.
 TaskOutcome run_task(const WorkUnit& unit, Backend& backend, TaskControl& control,
                      const TaskOptions& options, const std::filesystem::path& checkpoint = {},
                      Clock& clock = system_clock());

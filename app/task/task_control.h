@@ -7,10 +7,10 @@ namespace spinseek {
 
 enum class Request { run, pause, stop };
 
-// Why a task's own thread cannot end it.
+// Why a task cannot end in the ordinary way.
 enum class Emergency {
   slow_to_stop,   // a stop was requested, and the device has not let go
-  hang,           // the device hung, and a new process should resume the task
+  hang,           // the device hung or was reset, and a new process should resume the task
   hopeless_hang,  // a new process would not help
 };
 
@@ -31,8 +31,8 @@ class TaskControl {
   // Starts the wait for the next checkpoint, also after one that could not be written.
   virtual void checkpoint_tried(bool written) = 0;
 
-  // The watchdog's thread calls this, after saving what it could. It may end the process; if it
-  // returns, the task throws as soon as its own thread is back from the driver.
+  // This is called, perhaps by the watchdog's thread, after saving what could be saved. It may end
+  // the process; if it returns, the task throws as soon as its own thread is back from the driver.
   virtual void abandon(Emergency emergency, const std::string& reason) = 0;
 };
 

@@ -1,5 +1,8 @@
 #include "app/task/task_store.h"
 
+#include <algorithm>
+#include <cstdlib>
+#include <sstream>
 #include <utility>
 
 #include "app/unit/envelope.h"
@@ -66,21 +69,40 @@ Saving TaskStore::save() {
   return failing_ ? Saving::failed : Saving::written;
 }
 
-// The file has a line for each hang.
-std::optional<unsigned> TaskStore::count_hang() {
-  if (!keeps()) return std::nullopt;
-  std::error_code absent;
-  const auto size = fs::file_size(beside(kHangs), absent);
-  const unsigned hangs = 1 + (absent ? 0 : static_cast<unsigned>(size % 256));
+// The file has a line for each fault, with the trials that were done by then. Release 0.2 left the
+// lines empty.
+std::string TaskStore::fault_lines() const {
+  constexpr u64 kLongestFile = 1 << 24;
   try {
-    write_file(beside(kHangs), std::string(hangs, '\n'));
+    return keeps() ? read_file(beside(kHangs), kLongestFile) : "";
+  } catch (const InputError&) {
+    return "";
+  }
+}
+
+unsigned TaskStore::earlier_faults() const {
+  return static_cast<unsigned>(std::ranges::count(fault_lines(), '\n'));
+}
+
+std::optional<unsigned> TaskStore::count_fault() {
+  if (!keeps()) return std::nullopt;
+  const std::lock_guard lock(mutex_);
+  const u64 done = noted_.screen.trials_done;
+  const std::string text = fault_lines() + fmt::format("{}\n", done);
+  try {
+    write_file(beside(kHangs), text);
   } catch (const MachineError&) {
     return std::nullopt;
   }
-  return hangs;
+  unsigned in_a_row = 0;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    if (std::strtoull(line.c_str(), nullptr, 10) >= done) ++in_a_row;
+  }
+  return in_a_row;
 }
 
-void TaskStore::forget_hangs() {
+void TaskStore::forget_faults() {
   std::error_code ignored;
   if (keeps()) fs::remove(beside(kHangs), ignored);
 }

@@ -1,4 +1,4 @@
-// What an unfinished task keeps on disk: its checkpoint, the one before, and a count of hangs.
+// What an unfinished task keeps on disk: its checkpoint, the one before, and its GPU's faults.
 #pragma once
 
 #include <filesystem>
@@ -29,14 +29,19 @@ class TaskStore {
   // a failure only warns.
   Saving save();
 
-  // The hangs of this task so far, this one included; nothing if they cannot be counted.
-  std::optional<unsigned> count_hang();
-  void forget_hangs();
+  // Returns how often the device has hung or been reset in this task.
+  unsigned earlier_faults() const;
+  // Notes one more, and returns how many have come since the task last got further. It returns
+  // nothing if the note cannot be written.
+  std::optional<unsigned> count_fault();
+  void forget_faults();
 
   void remove();
 
  private:
   std::filesystem::path beside(const char* suffix) const;
+
+  std::string fault_lines() const;
 
   std::filesystem::path path_;
   std::mutex mutex_;

@@ -29,6 +29,13 @@ bool call_nvml(const char* name, Arguments... arguments) {
   return function != nullptr && function(arguments...) == 0;
 }
 
+// A 3060 must not pass for a 3060 Ti. After the model, CUDA's description goes on with a comma, and
+// OpenCL's with its platform in brackets.
+bool names_model(const std::string& device, const std::string& model) {
+  return (device + ",").find(model + ",") != std::string::npos ||
+         device.find(model + " (") != std::string::npos;
+}
+
 void add_nvidia(std::vector<Thermometer>& found, const std::string& device) {
   unsigned count = 0;
   if (!call_nvml("nvmlInit_v2") || !call_nvml("nvmlDeviceGetCount_v2", &count)) return;
@@ -39,8 +46,7 @@ void add_nvidia(std::vector<Thermometer>& found, const std::string& device) {
         !call_nvml("nvmlDeviceGetName", card, name.data(), unsigned{name.size() - 1})) {
       continue;
     }
-    // The comma keeps a 3060 from passing for a 3060 Ti.
-    if ((device + ",").find(name.data() + std::string(",")) == std::string::npos) continue;
+    if (!names_model(device, name.data())) continue;
     found.emplace_back([card]() -> std::optional<int> {
       constexpr int kDieSensor = 0;
       unsigned celsius = 0;

@@ -102,6 +102,10 @@ class Backend {
 
   virtual u32 most_log2_cells() const { return kMaxLog2Cells; }
 
+  // Tells a GPU, before load(), how often it has hung or been reset in this task. Each fault
+  // shortens its launches, in this task and in later ones.
+  virtual void allow_for_faults(unsigned /*faults*/) {}
+
   // Prepares for a workload, and drops any jobs of the last. Both arguments must outlive the jobs.
   // Throws DeviceUnavailable if even the smallest buffers do not fit.
   virtual void load(const Workload& workload, const Pairing& pairing) = 0;

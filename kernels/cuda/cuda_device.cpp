@@ -45,6 +45,12 @@ struct Card {
   std::size_t memory_bytes = 0;
 
   bool recent_enough() const { return 10 * major + minor >= kOldestCapability; }
+
+  // The driver does not say which cards of compute capability 7.5 have tensor cores. The GTX 16
+  // series, the MX450 and MX550, and the T400 to T2000 have none.
+  bool imitates_tensor_cores() const {
+    return major == 7 && name.find("RTX") == std::string::npos && !name.ends_with(" T4");
+  }
 };
 
 int driver_version() {
@@ -134,7 +140,9 @@ class CudaDevice : public gpu::Device {
                .largest_buffer = card.memory_bytes,
                .memory_bytes = card.memory_bytes,
                .cheap_replays = true,
-               .tensor_cores = true};
+               .tensor_cores = true,
+               .imitated_tensor_cores = card.imitates_tensor_cores(),
+               .tensor_roundings = card.major == 7 ? 2U : 1U};
     select();
     load_kernels();
     CUstream stream = nullptr;

@@ -22,6 +22,7 @@ const gpu::SharedLibrary& library() {
 
 void check(cufftResult status, const char* call) {
   if (status == CUFFT_ALLOC_FAILED) throw DeviceUnavailable("{}: out of memory", call);
+  if (status == CUFFT_EXEC_FAILED) throw DeviceLost("{}: its kernel failed", call);
   if (status != CUFFT_SUCCESS) throw MachineError("{}: error {}", call, static_cast<int>(status));
 }
 

@@ -39,6 +39,20 @@ void check(CUresult status, std::string_view call) {
     case CUDA_ERROR_UNSUPPORTED_PTX_VERSION:
     case CUDA_ERROR_JIT_COMPILER_NOT_FOUND:
       throw DeviceUnavailable("{}: {}", call, cause(status));
+    // The driver repeats these for every later call in the process. A reset by the system's
+    // watchdog gives the first three, and a card that miscalculates any of the others.
+    case CUDA_ERROR_LAUNCH_TIMEOUT:
+    case CUDA_ERROR_LAUNCH_FAILED:
+    case CUDA_ERROR_UNKNOWN:
+    case CUDA_ERROR_CONTEXT_IS_DESTROYED:
+    case CUDA_ERROR_ECC_UNCORRECTABLE:
+    case CUDA_ERROR_HARDWARE_STACK_ERROR:
+    case CUDA_ERROR_ILLEGAL_ADDRESS:
+    case CUDA_ERROR_ILLEGAL_INSTRUCTION:
+    case CUDA_ERROR_INVALID_ADDRESS_SPACE:
+    case CUDA_ERROR_INVALID_PC:
+    case CUDA_ERROR_MISALIGNED_ADDRESS:
+      throw DeviceLost("{}: {}", call, cause(status));
     default:
       throw MachineError("{}: {}", call, cause(status));
   }

@@ -13,7 +13,7 @@ namespace spinseek::cuda {
 const gpu::SharedLibrary& driver();
 
 // Throws, naming the call: DeviceUnavailable for a lack of memory, of the device or of code for it,
-// else MachineError.
+// DeviceLost for an error that ends the context, and otherwise MachineError.
 void check(CUresult status, std::string_view call);
 
 }  // namespace spinseek::cuda

@@ -44,6 +44,8 @@ struct Traits {
   bool integrated = false;  // its memory is the host's
   bool cheap_replays = false;
   bool tensor_cores = false;
+  bool imitated_tensor_cores = false;  // their instructions run, but on the ordinary units
+  u32 tensor_roundings = 1;            // in a product over 16 terms
   bool half_arithmetic = false;
 };
 

@@ -52,7 +52,7 @@ class DirectScreen final : public Screen {
         spans_(resident.workload.cells() / 2 >> cut_.log2_span) {
     const u64 photons = resident.photon_count();
     const u64 templates = std::clamp<u64>(
-        std::min<u64>(room.for_pairs / sizeof(PhotonPhases), kLaunchPairs) / photons, 1,
+        std::min<u64>(room.for_pairs / sizeof(PhotonPhases), resident.launch_pairs()) / photons, 1,
         std::min(resident.most_templates(), kMaxJobTemplates));
     phases_ = resident.allocate<PhotonPhases>(templates * photons);
     l1_norms_ = resident.upload<float>(std::vector<float>(templates, SS_MIDDLE_NORM));

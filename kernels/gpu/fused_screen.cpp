@@ -150,10 +150,12 @@ class TensorScreen final : public Screen, Workshop {
                         middle.bytes / tile_bytes(bytes_));
   }
 
-  // A column's sum is rounded to a half once for every 16 entries.
+  // A column's sum takes a product for every 16 entries. The errors are independent, so a card that
+  // rounds each product twice has twice the variance, there and in the transforms.
   Margin margin(double peak_limit) const override {
-    const double roundings = 2.0 * resident.pairing.pairs() / tensor::kColumns / 16;
-    return {rounding_margin(resident.pairing) + peak_limit * 0x1p-9 * std::sqrt(1 + roundings / 32),
+    const double products = 2.0 * resident.pairing.pairs() / tensor::kColumns / 16;
+    const double variance = resident.device.traits().tensor_roundings * (1 + products / 32);
+    return {rounding_margin(resident.pairing) + peak_limit * 0x1p-9 * std::sqrt(variance),
             bytes_ ? tensor::kByteMarginPerNorm : 0x1p-5};
   }
 

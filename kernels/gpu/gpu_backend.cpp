@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <bit>
+#include <ctime>
 #include <optional>
 #include <utility>
 
 #include "base/error.h"
 #include "base/log.h"
 #include "kernels/gpu/engine.h"
+#include "kernels/gpu/launch_caution.h"
 #include "kernels/gpu/shared_library.h"
 #include "kernels/gpu/variant_race.h"
 
@@ -36,17 +38,23 @@ u64 memory_limit(const Traits& traits, u64 wanted) {
   return wanted == 0 ? on_card : std::min(wanted, on_card);
 }
 
+void shorten(ScreenJob& job, unsigned divisor) { job.launch_trials /= divisor; }
+void shorten(RescoreJob& job, unsigned divisor) {
+  job.launch_cells = std::max(job.launch_cells / divisor, 1U);
+}
+
 class GpuBackend final : public Backend {
  public:
   GpuBackend(std::unique_ptr<Device> device, const DeviceChoice& choice)
       : device_(std::move(device)),
         fft_(choice.fft),
         allowance_(*device_, memory_limit(device_->traits(), choice.memory_limit)),
-        cache_folder_(choice.cache_folder) {
+        cache_folder_(choice.cache_folder),
+        caution_(cache_folder_, device_->traits().identity,
+                 static_cast<double>(std::time(nullptr))) {
     if (!choice.variant.empty()) named_ = parse_variant(choice.variant);
     for (u32 i = 0; i < kMaxJobsInFlight; ++i) {
       slots_.push_back({Mailbox(*device_), device_->make_marker(), {}});
-      slots_.back().mailbox.lay_out<ScreenSettings, Tally>(1, 1);
     }
   }
 
@@ -72,11 +80,19 @@ class GpuBackend final : public Backend {
     return fft_ == FftPath::fused ? kMaxLog2Cells : kLog2CellsOnAnyGpu;
   }
 
+  void allow_for_faults(unsigned faults) override { caution_.allow_for(faults); }
+
   void load(const Workload& workload, const Pairing& pairing) override {
     drop_jobs();
     engine_.reset();
     workload_ = &workload;
     pairing_ = &pairing;
+    if (std::exchange(allowance_.launch_divisor, caution_.divisor()) != caution_.divisor()) {
+      log::info(
+          "Launches are 1/{} of their usual length, since this GPU has lately hung or been reset",
+          caution_.divisor());
+    }
+    for (Slot& slot : slots_) slot.mailbox.lay_out<ScreenSettings, Tally>(1, 1);
     build_engine();
   }
 
@@ -107,7 +123,11 @@ class GpuBackend final : public Backend {
     if (submitted_ - taken_ == slots_.size()) throw std::logic_error("too many jobs in flight");
     Slot& slot = slots_[submitted_ % slots_.size()];
     slot.reply = std::visit(
-        [&](const auto& kind) { return engine_.value().enqueue(kind, slot.mailbox); }, job);
+        [&](auto& kind) {
+          shorten(kind, allowance_.launch_divisor);
+          return engine_.value().enqueue(kind, slot.mailbox);
+        },
+        job);
     slot.marker->place();
     ++submitted_;
   }
@@ -192,6 +212,7 @@ class GpuBackend final : public Backend {
   FftPath fft_;
   Allowance allowance_;
   std::filesystem::path cache_folder_;
+  LaunchCaution caution_;
   std::optional<Variant> named_;
   std::optional<Tactic> tactic_;
   const Workload* workload_ = nullptr;

@@ -16,7 +16,7 @@ class LibraryScreen : public Screen {
     const Workload& workload = resident.workload;
     // The bins, the cells and the library's own scratch are each 4 bytes a cell.
     const u64 fit = std::min({room.for_transforms / (12 * u64{workload.cells()}), workload.trials(),
-                              u64{8} * kLaunchPairs / resident.pairing.pairs()});
+                              u64{8} * resident.launch_pairs() / resident.pairing.pairs()});
     batch_ = std::bit_floor(std::max<u64>(fit, 1));
     bins_ = resident.allocate<float>(batch_ * bin_floats());
     cells_ = resident.allocate<float>(u64{batch_} * workload.cells());

@@ -45,8 +45,8 @@ Resident::Resident(const Allowance& allowance, const Workload& loaded, const Pai
   const u32 pairs = pairing.pairs();
   pair_indices = allocate<PairIndex>(pairs);
   const Buffer<u32> first_pair = upload(pairing.first_pair());
-  for (u32 first = 0; first < pairs; first += kLaunchPairs) {
-    const u32 end = std::min(first + kLaunchPairs, pairs);
+  for (u32 first = 0; first < pairs; first += launch_pairs()) {
+    const u32 end = std::min(first + launch_pairs(), pairs);
     device.run_over(Kernel::index_pairs, end - first, first_pair, photon_count(), first, end,
                     pair_indices);
   }

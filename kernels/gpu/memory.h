@@ -45,7 +45,12 @@ class Allowance {
     buffer = allocate<T>(std::bit_ceil(std::max(length, kLeastRoomBytes / sizeof(T))));
   }
 
+  // Kernels that take a thread for each pair get no more at a launch. The usual number takes an
+  // H100 0.35 ms.
+  u32 launch_pairs() const { return (1U << 22) / launch_divisor; }
+
   Device& device;
+  unsigned launch_divisor = 1;  // as LaunchCaution gives it
 
  private:
   static constexpr u64 kLeastRoomBytes = 1 << 18;
@@ -53,9 +58,6 @@ class Allowance {
   u64 limit_;
   std::shared_ptr<u64> used_ = std::make_shared<u64>(0);
 };
-
-// Kernels that take a thread a pair get no more at a launch: 0.35 ms on an H100.
-inline constexpr u32 kLaunchPairs = 1U << 22;
 
 // What follows the tally: the counts of so many slots, and so many cells that enter the cascade.
 struct EntryRoom {

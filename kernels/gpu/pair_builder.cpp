@@ -39,7 +39,7 @@ template <class... Arguments>
 void PairBuilder::over_pairs(Kernel kernel, u32 templates, const Arguments&... rest) {
   Device& device = resident_.device;
   const u32 pairs = resident_.pairing.pairs();
-  const u32 part = std::max(kLaunchPairs / templates, 1U);
+  const u32 part = std::max(resident_.launch_pairs() / templates, 1U);
   for (u32 first = 0; first < pairs; first += part) {
     const u32 end = std::min(first + part, pairs);
     device.run(kernel, templates * device.groups_for(kernel, end - first), resident_.settings,

@@ -1,5 +1,6 @@
 #include "kernels/gpu/variant.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/error.h"
@@ -101,6 +102,8 @@ std::vector<Variant> promising_variants(const Traits& traits, const Workload& wo
   constexpr double kLikelyGain = 1.6;
   std::vector<Variant> variants{tensor_half, tensor_byte, fp16, half_storage, direct};
   if (handicap(tensor_byte, workload, pairing) < kLikelyGain) std::swap(variants[0], variants[1]);
+  if (traits.imitated_tensor_cores)
+    std::rotate(variants.begin(), variants.begin() + 2, variants.end());
   std::erase_if(variants, [&](Variant variant) {
     return !obstacle(variant, traits, workload, pairing).empty() ||
            handicap(variant, workload, pairing) > 2 ||

@@ -200,7 +200,9 @@ Tactic fastest_tactic(const Allowance& allowance, const Workload& workload, cons
   if (const std::optional<Tactic> known = known_winner(cache, variants)) return *known;
 
   const double trial_work = workload.cells() + kCellsWorthAPair * pairing.pairs();
-  if (static_cast<double>(workload.trials()) * trial_work < kLeastRunsInWorkload * kRaceWork) {
+  // A race also tries long launches, which may be what had the card reset.
+  if (allowance.launch_divisor > 1 ||
+      static_cast<double>(workload.trials()) * trial_work < kLeastRunsInWorkload * kRaceWork) {
     return likeliest;
   }
   DeviceTimer timer(allowance, workload, pairing, room);

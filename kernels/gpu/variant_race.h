@@ -37,8 +37,8 @@ std::optional<Tactic> run_race(VariantTimer& timer, std::span<const Variant> var
                                const RaceTerms& terms);
 
 // Races the promising variants on the workload itself, for some milliseconds each and with the room
-// that the task will have. It does not if the cache knows the winner for this card and shape, or if
-// the workload is too short to repay it.
+// that the task will have. It does not if the cache knows the winner for this card and shape, if
+// the workload is too short to repay it, or if the card has lately been reset.
 Tactic fastest_tactic(const Allowance& allowance, const Workload& workload, const Pairing& pairing,
                       Room room, const std::filesystem::path& cache_folder);
 

@@ -1,12 +1,19 @@
 # Only the headers are needed: both libraries are loaded on demand.
 find_path(OPENCL_HEADERS CL/cl.h)
 find_path(CLFFT_HEADERS clFFT.h)
-if(NOT OPENCL_HEADERS OR NOT CLFFT_HEADERS)
-  message(STATUS "No OpenCL or clFFT headers found: building without the OpenCL back end")
+if(NOT OPENCL_HEADERS)
+  message(STATUS "No OpenCL headers found: building without the OpenCL back end")
   return()
 endif()
 
 spinseek_module(opencl spinseek_gpu)
+target_include_directories(spinseek_opencl SYSTEM PRIVATE ${OPENCL_HEADERS})
+if(CLFFT_HEADERS)
+  target_include_directories(spinseek_opencl SYSTEM PRIVATE ${CLFFT_HEADERS})
+  target_compile_definitions(spinseek_opencl PRIVATE SPINSEEK_WITH_CLFFT)
+else()
+  message(STATUS "No clFFT header found: OpenCL will have only the fused transform")
+endif()
 
 # embed_kernels(FUNCTION FILE...): a function that gives the text of these files of kernels/.
 function(embed_kernels function)
@@ -44,4 +51,3 @@ embed_kernels(
   gpu/device/cascade.cl
   gpu/device/rescore.cl)
 embed_kernels(twins_source gpu/device/twins.cl)
-target_include_directories(spinseek_opencl SYSTEM PRIVATE ${OPENCL_HEADERS} ${CLFFT_HEADERS})

@@ -11,14 +11,22 @@ const gpu::SharedLibrary& loader() {
   return loaded;
 }
 
+namespace {
+
+bool is_out_of_memory(cl_int status) {
+  return status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY ||
+         status == CL_INVALID_BUFFER_SIZE;
+}
+
+}  // namespace
+
 void check(cl_int status, std::string_view call) {
+  if (is_out_of_memory(status)) {
+    throw DeviceUnavailable("{}: out of memory (error {})", call, status);
+  }
   switch (status) {
     case CL_SUCCESS:
       return;
-    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
-    case CL_OUT_OF_HOST_MEMORY:
-    case CL_INVALID_BUFFER_SIZE:
-      throw DeviceUnavailable("{}: out of memory (error {})", call, status);
     case CL_OUT_OF_RESOURCES:
       throw DeviceUnavailable("{}: out of resources (error {})", call, status);
     case CL_DEVICE_NOT_FOUND:
@@ -27,6 +35,13 @@ void check(cl_int status, std::string_view call) {
     default:
       throw MachineError("{}: error {}", call, status);
   }
+}
+
+void check_queue(cl_int status, std::string_view call) {
+  if (status != CL_SUCCESS && !is_out_of_memory(status)) {
+    throw DeviceLost("{}: error {}", call, status);
+  }
+  check(status, call);
 }
 
 void Release::operator()(cl_context object) const { SS_CL_FUNCTION(clReleaseContext)(object); }
@@ -42,6 +57,17 @@ std::string device_text(cl_device_id device, cl_device_info what) {
   return queried_text([&](std::size_t size, void* value, std::size_t* size_out) {
     SS_CL(clGetDeviceInfo, device, what, size, value, size_out);
   });
+}
+
+std::string platform_name(cl_device_id device) {
+  auto* platform = device_value<cl_platform_id>(device, CL_DEVICE_PLATFORM);
+  return queried_text([&](std::size_t size, void* value, std::size_t* size_out) {
+    SS_CL(clGetPlatformInfo, platform, CL_PLATFORM_NAME, size, value, size_out);
+  });
+}
+
+bool is_gpu(cl_device_id device) {
+  return (device_value<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
 }
 
 }  // namespace spinseek::opencl

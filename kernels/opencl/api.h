@@ -19,9 +19,17 @@ const gpu::SharedLibrary& loader();
 // MachineError.
 void check(cl_int status, std::string_view call);
 
+// This checks a call that queues work, or the status of a queued command. Drivers report a reset
+// there under many codes, some of them their own, so any failure but a plain lack of memory throws
+// DeviceLost.
+void check_queue(cl_int status, std::string_view call);
+
 #define SS_CL_FUNCTION(function) SS_SYMBOL(::spinseek::opencl::loader(), function)
 #define SS_CL(function, ...) \
   ::spinseek::opencl::check(SS_CL_FUNCTION(function)(__VA_ARGS__), #function)
+
+#define SS_CL_QUEUE(function, ...) \
+  ::spinseek::opencl::check_queue(SS_CL_FUNCTION(function)(__VA_ARGS__), #function)
 
 // For the calls that return an object, and their status through a last argument.
 template <class Function, class... Arguments>
@@ -58,6 +66,8 @@ std::string queried_text(Query query) {
 }
 
 std::string device_text(cl_device_id device, cl_device_info what);
+std::string platform_name(cl_device_id device);
+bool is_gpu(cl_device_id device);
 
 template <class T>
 T device_value(cl_device_id device, cl_device_info what) {

@@ -1,9 +1,10 @@
 #include "kernels/opencl/clfft_plan.h"
 
-#include <clFFT.h>
-
 #include "base/error.h"
 #include "base/platform.h"
+
+#ifdef SPINSEEK_WITH_CLFFT
+#include <clFFT.h>
 
 namespace spinseek::opencl {
 namespace {
@@ -82,8 +83,10 @@ class Clfft : public gpu::LibraryFft {
            u32 /*count*/) override {
     auto* from = static_cast<cl_mem>(bins.handle);
     auto* to = static_cast<cl_mem>(cells.handle);
-    SS_CLFFT(clfftEnqueueTransform, plan_.handle(), CLFFT_BACKWARD, 1, &queue_, 0, nullptr, nullptr,
-             &from, &to, static_cast<cl_mem>(scratch_.handle));
+    const cl_int status = SS_SYMBOL(library(), clfftEnqueueTransform)(
+        plan_.handle(), CLFFT_BACKWARD, 1, &queue_, 0, nullptr, nullptr, &from, &to,
+        static_cast<cl_mem>(scratch_.handle));
+    check_queue(status, "clfftEnqueueTransform");
   }
 
   u64 scratch_bytes() const override { return scratch_.bytes; }
@@ -114,3 +117,13 @@ std::unique_ptr<gpu::LibraryFft> plan_clfft(gpu::Device& device, cl_context cont
 }
 
 }  // namespace spinseek::opencl
+
+#else
+
+std::unique_ptr<spinseek::gpu::LibraryFft> spinseek::opencl::plan_clfft(gpu::Device&, cl_context,
+                                                                        cl_command_queue, u32,
+                                                                        u32) {
+  throw gpu::MissingLibrary("--fft library needs clFFT, and this spinseek was built without it");
+}
+
+#endif

@@ -1,10 +1,12 @@
 #include "kernels/opencl/opencl_device.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "base/error.h"
 #include "kernels/opencl/clfft_plan.h"
 #include "kernels/opencl/program.h"
+#include "kernels/opencl/same_cards.h"
 
 namespace spinseek::opencl {
 namespace {
@@ -33,14 +35,10 @@ std::vector<cl_device_id> all_devices() {
 }
 
 std::string device_name(cl_device_id device) {
-  auto* platform = device_value<cl_platform_id>(device, CL_DEVICE_PLATFORM);
-  const std::string platform_name =
-      queried_text([&](std::size_t size, void* value, std::size_t* size_out) {
-        SS_CL(clGetPlatformInfo, platform, CL_PLATFORM_NAME, size, value, size_out);
-      });
+  const std::string driver = platform_name(device);
   // NVIDIA's platform is "NVIDIA CUDA", which would read as the other back end.
   return fmt::format("{} ({})", device_text(device, CL_DEVICE_NAME),
-                     platform_name.starts_with("NVIDIA") ? "NVIDIA" : platform_name);
+                     driver.starts_with("NVIDIA") ? "NVIDIA" : driver);
 }
 
 class OpenclMarker : public gpu::Marker {
@@ -49,22 +47,22 @@ class OpenclMarker : public gpu::Marker {
 
   void place() override {
     cl_event event = nullptr;
-    SS_CL(clEnqueueMarkerWithWaitList, queue_, 0, nullptr, &event);
+    SS_CL_QUEUE(clEnqueueMarkerWithWaitList, queue_, 0, nullptr, &event);
     event_.reset(event);
-    SS_CL(clFlush, queue_);
+    SS_CL_QUEUE(clFlush, queue_);
   }
 
   bool reached() override {
     cl_int state = CL_QUEUED;
-    SS_CL(clGetEventInfo, event_.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
-          nullptr);
-    if (state < 0) check(state, "a queued OpenCL command");
+    SS_CL_QUEUE(clGetEventInfo, event_.get(), CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state,
+                &state, nullptr);
+    if (state < 0) check_queue(state, "a queued OpenCL command");
     return state == CL_COMPLETE;
   }
 
   void wait() override {
     cl_event event = event_.get();
-    SS_CL(clWaitForEvents, 1, &event);
+    SS_CL_QUEUE(clWaitForEvents, 1, &event);
   }
 
  private:
@@ -92,26 +90,29 @@ class OpenclDevice : public gpu::Device {
 
   // Drivers put off finding the memory until its first use, which is too late to ask for less.
   gpu::Memory allocate(u64 bytes) override {
-    cl_mem memory = SS_CL_CREATE(clCreateBuffer, context_.get(), CL_MEM_READ_WRITE, bytes, nullptr);
-    gpu::Memory buffer{std::shared_ptr<_cl_mem>(memory, Release{}), memory, bytes};
-    clear_bytes(buffer, std::min<u64>(bytes, sizeof(u32)));
-    drain();
-    return buffer;
+    return found_memory([&] {
+      cl_mem memory =
+          SS_CL_CREATE(clCreateBuffer, context_.get(), CL_MEM_READ_WRITE, bytes, nullptr);
+      gpu::Memory buffer{std::shared_ptr<_cl_mem>(memory, Release{}), memory, bytes};
+      clear_bytes(buffer, std::min<u64>(bytes, sizeof(u32)));
+      return buffer;
+    });
   }
 
   // Mapping such a buffer is OpenCL's only way to page-locked memory.
   gpu::Memory allocate_host(u64 bytes) override {
-    const std::shared_ptr<_cl_mem> memory(
-        SS_CL_CREATE(clCreateBuffer, context_.get(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
-                     bytes, nullptr),
-        Release{});
-    void* address = SS_CL_CREATE(clEnqueueMapBuffer, queue_.get(), memory.get(), CL_FALSE,
-                                 CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, nullptr, nullptr);
-    drain();
-    const auto unmap = [memory, queue = queue_.get()](void* mapped) {
-      SS_CL_FUNCTION(clEnqueueUnmapMemObject)(queue, memory.get(), mapped, 0, nullptr, nullptr);
-    };
-    return {std::shared_ptr<void>(address, unmap), address, bytes};
+    return found_memory([&] {
+      const std::shared_ptr<_cl_mem> memory(
+          SS_CL_CREATE(clCreateBuffer, context_.get(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
+                       bytes, nullptr),
+          Release{});
+      void* address = SS_CL_CREATE(clEnqueueMapBuffer, queue_.get(), memory.get(), CL_FALSE,
+                                   CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, nullptr, nullptr);
+      const auto unmap = [memory, queue = queue_.get()](void* mapped) {
+        SS_CL_FUNCTION(clEnqueueUnmapMemObject)(queue, memory.get(), mapped, 0, nullptr, nullptr);
+      };
+      return gpu::Memory{std::shared_ptr<void>(address, unmap), address, bytes};
+    });
   }
 
   std::unique_ptr<gpu::LibraryFft> plan_fft(u32 log2_cells, u32 most_transforms) override {
@@ -119,30 +120,30 @@ class OpenclDevice : public gpu::Device {
   }
 
   void write_bytes(const gpu::Memory& to, const void* from, u64 bytes) override {
-    SS_CL(clEnqueueWriteBuffer, queue_.get(), static_cast<cl_mem>(to.handle), CL_FALSE, 0, bytes,
-          from, 0, nullptr, nullptr);
+    SS_CL_QUEUE(clEnqueueWriteBuffer, queue_.get(), static_cast<cl_mem>(to.handle), CL_FALSE, 0,
+                bytes, from, 0, nullptr, nullptr);
   }
 
   void read_bytes(void* to, const gpu::Memory& from, u64 bytes) override {
-    SS_CL(clEnqueueReadBuffer, queue_.get(), static_cast<cl_mem>(from.handle), CL_FALSE, 0, bytes,
-          to, 0, nullptr, nullptr);
+    SS_CL_QUEUE(clEnqueueReadBuffer, queue_.get(), static_cast<cl_mem>(from.handle), CL_FALSE, 0,
+                bytes, to, 0, nullptr, nullptr);
   }
 
   void clear_bytes(const gpu::Memory& buffer, u64 bytes) override {
     const u32 zero = 0;
-    SS_CL(clEnqueueFillBuffer, queue_.get(), static_cast<cl_mem>(buffer.handle), &zero, sizeof zero,
-          0, bytes, 0, nullptr, nullptr);
+    SS_CL_QUEUE(clEnqueueFillBuffer, queue_.get(), static_cast<cl_mem>(buffer.handle), &zero,
+                sizeof zero, 0, bytes, 0, nullptr, nullptr);
   }
 
   void launch(gpu::Kernel kernel, u32 groups, std::span<const gpu::Argument> arguments) override {
     cl_kernel code = kernels_.find(kernel);
     for (cl_uint i = 0; i < arguments.size(); ++i) {
-      SS_CL(clSetKernelArg, code, i, arguments[i].bytes, arguments[i].value);
+      SS_CL_QUEUE(clSetKernelArg, code, i, arguments[i].bytes, arguments[i].value);
     }
     const std::size_t in_group = group_size(kernel);
     const std::size_t threads = groups * in_group;
-    SS_CL(clEnqueueNDRangeKernel, queue_.get(), code, 1, nullptr, &threads, &in_group, 0, nullptr,
-          nullptr);
+    SS_CL_QUEUE(clEnqueueNDRangeKernel, queue_.get(), code, 1, nullptr, &threads, &in_group, 0,
+                nullptr, nullptr);
   }
 
   std::unique_ptr<gpu::Marker> make_marker() override {
@@ -150,6 +151,19 @@ class OpenclDevice : public gpu::Device {
   }
 
  private:
+  // Some drivers have one code for a lack of memory and for a lost context. Only after the first
+  // does the queue still work.
+  gpu::Memory found_memory(const std::function<gpu::Memory()>& find) {
+    try {
+      gpu::Memory memory = find();
+      drain();
+      return memory;
+    } catch (const MachineError& error) {
+      drain();
+      throw DeviceUnavailable("{}", error.what());
+    }
+  }
+
   Owned<cl_context> context_;
   Owned<cl_command_queue> queue_;
   Kernels kernels_;
@@ -160,11 +174,13 @@ class OpenclDevice : public gpu::Device {
 
 std::vector<DeviceInfo> list_devices() {
   std::vector<DeviceInfo> list;
-  for (cl_device_id device : all_devices()) {
-    list.push_back(
-        {"opencl", static_cast<int>(list.size()), device_name(device),
-         device_value<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE),
-         (device_value<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0});
+  const std::vector<cl_device_id> devices = all_devices();
+  const std::vector<std::optional<int>> same_cards = find_same_cards(devices);
+  list.reserve(devices.size());
+  for (cl_device_id device : devices) {
+    list.push_back({"opencl", static_cast<int>(list.size()), device_name(device),
+                    device_value<cl_ulong>(device, CL_DEVICE_GLOBAL_MEM_SIZE), is_gpu(device),
+                    same_cards[list.size()]});
   }
   return list;
 }

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from stand_in import is_usable, stand_in
 
 
 @dataclass
@@ -48,6 +49,22 @@ def make_unit(tmp_path_factory, spinseek, fake_spinseek):
 @pytest.fixture(scope="session")
 def unit(make_unit):
     return make_unit(1000)
+
+
+@pytest.fixture(scope="session")
+def short_unit(make_unit):
+    """It is short enough for an emulated card."""
+    return make_unit(40, flags=["--photons=100", "--list=8"])
+
+
+@pytest.fixture
+def driver(request, build, tmp_path):
+    """The stand-in for the back end that the test names. Its resets go into a cache of its own."""
+    chosen = stand_in(request.param, build)
+    if not is_usable(chosen, build):
+        pytest.skip(f"this machine cannot run the stand-in for {request.param}")
+    chosen.keep_cache_in(tmp_path / "cache")
+    return chosen
 
 
 @pytest.fixture(scope="session")

@@ -9,11 +9,13 @@ import shutil
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 from harness import ROOT, fake_gpu, oclgrind_driver, wait_for
 from mock_project import Project
 from mock_server import Server, block, tags
+from stand_in import losses_file, stand_in
 
 PASSWORD = "test"
 PATIENCE = 200
@@ -66,6 +68,20 @@ class Client:
             except OSError:
                 continue
         return found
+
+    def await_report(self):
+        """Left alone, the client looks at a postponed task only once a minute, and reports late."""
+
+        def has_come():
+            time.sleep(2)
+            self.command("--read_global_prefs_override")
+            self.command("--project", self.server.url, "update")
+            return list(self.server.reports.values())
+
+        wait_for(lambda: self.server.sent, "a request for work", PATIENCE)
+        (report,) = wait_for(has_come, "a report", PATIENCE)
+        self.quit()
+        return report
 
     def finish(self):
         """The tasks' reports, once all have succeeded."""
@@ -147,6 +163,47 @@ def opencl_gpu(project, program):
     client.start()
     (report,) = client.finish()
     assert re.search("Device: OpenCL.*Oclgrind", report), report
+
+
+def client_with_losses(project, program, backend, calls=None):
+    """Unless the calls are given, the card loses its context at two random ones."""
+    driver = stand_in(backend, program.parent)
+    driver.keep_cache_in(project.folder / "cache")
+    if calls is None:
+        (unit,) = project.staged().values()
+        calls = driver.random_losses(program.with_name("spinseek"), unit, project.folder, 2)
+    env = driver.env(losses=losses_file(project.folder, calls))
+    if backend == "opencl":
+        project.add_version(program, "opencl")
+        return Client(Server(project, driver.card), env=env)
+    project.add_version(program, GPU_CLASS)
+    # Only the task is to find the driver, so it goes in its project's folder.
+    library = Path(env.pop("LD_LIBRARY_PATH"), "libcuda.so.1")
+    gpu = block("coproc", tags(type="NVIDIA", count=1, device_nums=driver.device))
+    client = Client(Server(project, "NVIDIA"), gpu, env=env)
+    shutil.copy(library, client.project_folder)
+    return client
+
+
+def lost_contexts(backend, project, program):
+    client = client_with_losses(project, program, backend)
+    client.start()
+    report = client.await_report()
+    losses = report.count("lost its context")
+    assert "<exit_status>0<" in report and losses and "resuming from" in report, report
+    assert re.findall(r"Launches are 1/(\d+)", report) == ["4", "16"][:losses], report
+
+
+def hopeless_card(backend, project, program):
+    client = client_with_losses(project, program, backend, [1] * 9)
+    client.start()
+    report = client.await_report()
+    assert "<exit_status>3<" in report and report.count("trying again in 30 s") == 3, report
+    assert re.search(f"{stand_in(backend, program.parent).card}.* failed 4 times", report), report
+
+
+lost_cuda, lost_opencl = partial(lost_contexts, "cuda"), partial(lost_contexts, "opencl")
+hopeless_cuda, hopeless_opencl = partial(hopeless_card, "cuda"), partial(hopeless_card, "opencl")
 
 
 def anonymous_platform(project, program):

@@ -1,5 +1,6 @@
 """crunch, validate, selftest and tune, when files, disks and devices let them down."""
 
+import re
 import resource
 import shutil
 import signal
@@ -73,8 +74,16 @@ def test_a_hang_restarts_the_command_from_its_progress(crunch_on_gpu, unit, out)
 def test_repeated_hangs_end_in_an_error(crunch_on_gpu, out):
     messages = finish(crunch_on_gpu("--hang-timeout=0.03", hang_after=1), 3)
     assert messages.count("restarting") == 3
-    assert "fake CUDA GPU 0 hung 4 times" in messages.splitlines()[-1]
+    assert re.search("fake CUDA GPU 0 hung.* failed 4 times", messages.splitlines()[-1])
     assert not out.exists()
+
+
+def test_resets_are_forgiven_while_the_task_gets_further(start, fake_spinseek, make_unit, out):
+    unit = make_unit(4000)
+    command = [fake_spinseek, "crunch", unit.path, "--out", out]
+    messages = finish(start(*command, env=fake_gpu(trial_seconds=0.0025, reset_after=1150)))
+    assert messages.count("lost its context") > 3
+    assert out.read_bytes() == unit.answer
 
 
 def test_a_stopped_process_is_no_hang(crunch_on_gpu, unit, out):

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from harness import can_run, oclgrind_driver
 from mock_project import Project
+from stand_in import is_usable, stand_in
 
 
 class Scenario:
@@ -25,12 +26,16 @@ class Scenario:
         script = Path(__file__).with_name("scenarios.py")
         command = ["unshare", "-rn", sys.executable, "-B", script, name, folder / name, program]
         self.process = subprocess.Popen(
-            command, stderr=subprocess.PIPE, text=True, start_new_session=True
+            command,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            start_new_session=True,
         )
 
     def results(self):
         """What the server's scripts keep of the uploads."""
-        errors = self.process.communicate()[1]
+        errors = self.process.communicate()[0]
         log = self.project.folder / "client/log.txt"
         assert self.process.returncode == 0, errors + (log.read_text() if log.exists() else "")
         for upload in self.project.upload.iterdir():
@@ -62,7 +67,14 @@ def long_search(plan):
 
 @pytest.fixture(scope="module")
 def scenarios(
-    tmp_path_factory, build, volunteer, fake_volunteer, tiny_unit, small_units, long_search
+    tmp_path_factory,
+    build,
+    volunteer,
+    fake_volunteer,
+    tiny_unit,
+    short_unit,
+    small_units,
+    long_search,
 ):
     for tool in "boinc", "boinccmd", "openssl", "ip":
         if not shutil.which(tool):
@@ -71,9 +83,15 @@ def scenarios(
         pytest.skip("cannot make a network namespace")
     folder = tmp_path_factory.mktemp("boinc")
     small = [unit.path for unit in small_units]
+    backends = [name for name in ("cuda", "opencl") if is_usable(stand_in(name, build), build)]
     with contextlib.ExitStack() as stack:
         running = {}
         for name, program, units in [
+            *(
+                (f"{fate}_{name}", volunteer, [short_unit.path])
+                for fate in ("hopeless", "lost")
+                for name in backends
+            ),
             *([("opencl_gpu", volunteer, [tiny_unit.path])] if oclgrind_driver() else []),
             ("interruptions", volunteer, [long_search[0].parent]),
             ("shared_gpu", fake_volunteer, small),
@@ -123,3 +141,12 @@ def test_an_opencl_task_runs_on_the_assigned_gpu(scenarios, tiny_unit):
 def test_the_volunteers_bundle_runs_on_its_own_libraries(scenarios, local_results):
     (result,) = scenarios["anonymous_platform"].results()
     assert result.read_bytes() == local_results[0].read_bytes()
+
+
+@pytest.mark.parametrize("backend", ["cuda", "opencl"])
+def test_lost_contexts_cost_no_result_unless_the_card_always_fails(scenarios, short_unit, backend):
+    if f"lost_{backend}" not in scenarios:
+        pytest.skip(f"this machine cannot run the stand-in for {backend}")
+    (result,) = scenarios[f"lost_{backend}"].results()
+    assert result.read_bytes() == short_unit.answer
+    assert scenarios[f"hopeless_{backend}"].results() == []

@@ -124,7 +124,7 @@ def test_hangs_are_temporary_exits_until_there_are_too_many(slot, fake_volunteer
         (slot.folder / "boinc_temporary_exit").unlink()
     slot.run(fake_volunteer, "--hang-timeout=0.03", hang_after=1)
     slot.wait(3)
-    assert "hung 4 times" in slot.text("boinc_finish_called")
+    assert "failed 4 times" in slot.text("boinc_finish_called")
 
 
 def test_a_result_that_cannot_be_written_is_a_temporary_exit(slot, volunteer):

@@ -14,6 +14,8 @@ struct Index {
 inline Index thread_index;
 inline Index block_index;
 inline Index grid_size;
+// It is 2 for sm_75, which makes a product over 16 terms from two over 8.
+inline u32 tensor_roundings = 1;
 
 void run_grid(u32 blocks, u32 threads, const std::function<void()>& kernel);
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "kernels/gpu/device.h"
 
@@ -11,8 +12,12 @@ namespace spinseek::emulated {
 struct Card {
   u32 multiprocessors;
   bool split_barriers = true;
+  u32 tensor_roundings = 1;
 };
 
 std::unique_ptr<gpu::Device> make_device(Card card);
+
+// Returns the bytes of each of the kernel's arguments.
+std::vector<std::size_t> argument_sizes(gpu::Kernel kernel);
 
 }  // namespace spinseek::emulated

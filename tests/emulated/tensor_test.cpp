@@ -1,5 +1,6 @@
 // The kernels for tensor cores, where there is no card. One screen of the emulator takes seconds.
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <tuple>
 
@@ -91,6 +92,29 @@ TEST_CASE("templates of an odd number of rows, with lists of several chunks") {
   CHECK(check_screen("tensor-byte", sketch, {5}, 1e6) == 0);
   CHECK(check_screen("tensor-byte", sketch, {5, /*split_barriers=*/false}, 1e6) == 0);
   CHECK(check_screen("tensor-half", sketch, {132}, 1e6) == 0);
+}
+
+TEST_CASE("a card that rounds twice gets a wider margin, which holds its errors") {
+  NEEDS_F16C();
+  const Sketch sketch{
+      .log2_cells = 15, .photons = 3000, .partners = 60, .pulsed = 0.3, .log2_buckets = 8};
+  const emulated::Card sm_75{5, /*split_barriers=*/false, /*tensor_roundings=*/2};
+  CHECK(check_screen("tensor-half", sketch, sm_75, 1e6) == 0);
+
+  const Workload workload = make_workload(sketch);
+  const Pairing pairing(workload);
+  const auto width_on = [&](emulated::Card card) {
+    DeviceChoice choice;
+    choice.variant = "tensor-half";
+    const auto device = gpu::make_backend(emulated::make_device(card), choice);
+    device->load(workload, pairing);
+    ScreenJob job = whole_band(workload);
+    job.precision = Precision::fastest;
+    job.peak_limit = 1000 * SS_LEVELS_PER_SIGMA;  // so that rounding is most of the margin
+    const Survivor best = std::ranges::max(run(*device, job).survivors, {}, &Survivor::low);
+    return static_cast<double>(best.high - best.low);
+  };
+  CHECK(width_on(sm_75) / width_on({5}) == doctest::Approx(std::sqrt(2)).epsilon(0.05));
 }
 
 TEST_CASE("a template of a full tile and a part, in two launches") {

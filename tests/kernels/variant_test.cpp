@@ -47,6 +47,14 @@ TEST_CASE("bytes give way as the cascade grows dear") {
   CHECK(std::ranges::count(dear, Variant::tensor_byte) == 0);
 }
 
+TEST_CASE("a card that only imitates tensor cores uses them only if they win a race") {
+  Traits imitator = card(true, false);
+  imitator.imitated_tensor_cores = true;
+  const std::vector<Variant> variants = entered(imitator, 9000);
+  CHECK(variants.front() == Variant::half_storage);
+  CHECK(std::ranges::count(variants, Variant::tensor_byte) == 1);
+}
+
 TEST_CASE("a card without tensor cores starts from half arithmetic, if it has that") {
   CHECK(entered(card(false, true), 9000).front() == Variant::fp16);
   CHECK(entered(card(false, false), 9000) == std::vector{Variant::half_storage});

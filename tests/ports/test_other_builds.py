@@ -156,6 +156,18 @@ def test_windows_on_opencl(windows, spinseek, tmp_path):
     assert out.read_bytes() == (SAMPLES / "orbit.result").read_bytes()
 
 
+def test_opencl_works_in_a_build_without_clfft(clang, spinseek, tmp_path):
+    if "\nopencl" not in spinseek("devices").stdout:
+        pytest.skip("there is no OpenCL device")
+    out = tmp_path / "result"
+    command = ["crunch", SAMPLES / "orbit.wu", "--out", out, "--backend=opencl"]
+    assert "needs clFFT, and this spinseek was built without it" in clang(
+        *command, "--fft=library", status=3
+    )
+    clang(*command)
+    assert out.read_bytes() == (SAMPLES / "orbit.result").read_bytes()
+
+
 def test_windows_restarts_after_a_hang_but_not_for_ever(wine, build, tmp_path):
     unit, out, answer = tmp_path / "unit", tmp_path / "a b", tmp_path / "answer"
     own = Program([build / "tests/fake_gpu_spinseek"])

@@ -82,11 +82,19 @@ TEST_CASE("another unit's checkpoints are not used") {
   CHECK(slot.resumes_at() == 0);
 }
 
-TEST_CASE("hangs are counted across processes, and a finished task leaves nothing") {
+TEST_CASE("faults are counted across processes, and a finished task leaves nothing") {
   const Slot slot;
+  const auto fault = [&] {
+    TaskStore store(slot.path);
+    store.load(slot.unit);
+    return store.count_fault();
+  };
   slot.run({1, 2});
-  CHECK(TaskStore(slot.path).count_hang() == 1U);
-  CHECK(TaskStore(slot.path).count_hang() == 2U);
+  CHECK(fault() == 1U);
+  CHECK(fault() == 2U);
+  slot.run({3});
+  CHECK(fault() == 1U);
+  CHECK(TaskStore(slot.path).earlier_faults() == 3);
   TaskStore(slot.path).remove();
   CHECK(fs::is_empty(slot.folder / ""));
 }
@@ -97,7 +105,7 @@ TEST_CASE("where nothing can be written, saving fails and hangs cannot be counte
     TaskStore store(path);
     store.load(slot.unit);
     CHECK(store.save() == Saving::failed);
-    CHECK_FALSE(store.count_hang());
+    CHECK_FALSE(store.count_fault());
   }
 }
 

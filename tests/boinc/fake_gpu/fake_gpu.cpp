@@ -4,6 +4,7 @@
 //   FAKE_GPU_TRIAL_SECONDS   what a trial takes, asleep
 //   FAKE_GPU_HANG_AFTER      once this process has submitted so many trials, a call never returns,
 //   FAKE_GPU_VANISH_AFTER    or the device is gone,
+//   FAKE_GPU_RESET_AFTER     or its context is lost,
 //   FAKE_GPU_LIE_AFTER       or its transforms are wrong
 #include <algorithm>
 #include <cstdlib>
@@ -41,6 +42,7 @@ class FakeGpu final : public Backend {
     if (trials_ >= setting("FAKE_GPU_VANISH_AFTER")) {
       throw DeviceUnavailable("{} is gone", description());
     }
+    if (trials_ >= setting("FAKE_GPU_RESET_AFTER")) throw DeviceLost("a reset");
     const auto* screen = std::get_if<ScreenJob>(&job);
     const double trials = screen != nullptr ? static_cast<double>(screen->batch.trials()) : 0;
     trials_ += trials;

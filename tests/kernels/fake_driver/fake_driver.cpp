@@ -1,14 +1,18 @@
-// As much of NVIDIA's driver as listing cards takes: an old card and a recent one. Its CUDA version
-// is FAKE_DRIVER_VERSION.
+// As much of NVIDIA's driver as listing cards takes: an old card and a recent one. The environment
+// may set FAKE_DRIVER_VERSION, and the recent card's FAKE_DRIVER_NAME, FAKE_DRIVER_CAPABILITY and
+// FAKE_DRIVER_MEGABYTES.
 #include <cstdio>
 #include <cstdlib>
+
+#include "tests/kernels/fake_driver/context_loss.h"
+
+using fake_driver::setting;
 
 // NOLINTBEGIN(readability-identifier-naming): the names are NVIDIA's
 extern "C" {
 
 int cuDriverGetVersion(int* version) {
-  const char* text = std::getenv("FAKE_DRIVER_VERSION");
-  *version = text != nullptr ? static_cast<int>(std::strtol(text, nullptr, 10)) : 99000;
+  *version = static_cast<int>(setting("FAKE_DRIVER_VERSION", 99000));
   return 0;
 }
 
@@ -26,17 +30,21 @@ int cuDeviceGet(int* card, int number) {
 
 int cuDeviceGetName(char* name, int size, int card) {
   std::snprintf(name, size, "fake card %d", card);
+  const char* given = std::getenv("FAKE_DRIVER_NAME");
+  if (card == 1 && given != nullptr) std::snprintf(name, size, "%s", given);
   return 0;
 }
 
 int cuDeviceTotalMem_v2(std::size_t* bytes, int /*card*/) {
-  *bytes = std::size_t{12} << 30;
+  *bytes = setting("FAKE_DRIVER_MEGABYTES", 12 << 10) << 20;
   return 0;
 }
 
-// So the first has compute capability 6.6, and the second 8.8.
-int cuDeviceGetAttribute(int* value, int /*what*/, int card) {
-  *value = 6 + 2 * card;
+// The minor number of the compute capability also serves as the number of multiprocessors.
+int cuDeviceGetAttribute(int* value, int what, int card) {
+  constexpr int kMajorNumber = 75;
+  const long capability = card == 0 ? 66 : setting("FAKE_DRIVER_CAPABILITY", 88);
+  *value = static_cast<int>(what == kMajorNumber ? capability / 10 : capability % 10);
   return 0;
 }
 }

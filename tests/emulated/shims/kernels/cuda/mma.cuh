@@ -5,7 +5,7 @@
 
 namespace spinseek::tensor {
 
-inline uint2 mma(uint4 a, uint2 b, uint2 c) {
+inline uint2 rounded_once(uint4 a, uint2 b, uint2 c) {
   const auto& lanes = emulated::share_in_warp({a.x, a.y, a.z, a.w, b.x, b.y});
   const auto widened = [](u32 first, u32 second) {
     return _mm_cvtph_ps(_mm_cvtsi64_si128(static_cast<i64>(u64{second} << 32 | first)));
@@ -28,6 +28,13 @@ inline uint2 mma(uint4 a, uint2 b, uint2 c) {
           std::bit_cast<u32>(__floats2half2_rn(sums[2], sums[3]))};
 }
 
-inline uint2 mma(uint2 a, u32 b, uint2 c) { return mma(uint4{a.x, a.y, 0, 0}, uint2{b, 0}, c); }
+inline uint2 mma(uint2 a, u32 b, uint2 c) {
+  return rounded_once(uint4{a.x, a.y, 0, 0}, uint2{b, 0}, c);
+}
+
+inline uint2 mma(uint4 a, uint2 b, uint2 c) {
+  if (emulated::tensor_roundings == 1) return rounded_once(a, b, c);
+  return mma(uint2{a.z, a.w}, b.y, mma(uint2{a.x, a.y}, b.x, c));
+}
 
 }  // namespace spinseek::tensor

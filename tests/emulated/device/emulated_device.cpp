@@ -47,6 +47,28 @@ void call(void (*kernel)(Types...), u32 blocks, u32 threads, Arguments arguments
   run_grid(blocks, threads, [&] { std::apply(kernel, values); });
 }
 
+// Calls use(code, threads) with the kernel's function and the size of its block.
+void with_kernel(gpu::Kernel kernel, bool split_barriers, auto use) {
+  using namespace tensor;
+  switch (kernel) {
+#define SS_CASE(name, threads) \
+  case gpu::Kernel::name:      \
+    return use(name, threads);
+    SS_PORTABLE_KERNELS(SS_CASE)
+    SS_LIST_KERNELS(SS_CASE)
+    case gpu::Kernel::byte_columns:
+      return use(split_barriers ? columns<true, true> : columns<true, false>, kColumnThreads);
+    case gpu::Kernel::byte_rows:
+      return use(rows<true>, kRowThreads);
+    case gpu::Kernel::half_columns:
+      return use(columns<false>, kColumnThreads);
+    case gpu::Kernel::half_rows:
+      return use(rows<false>, kRowThreads);
+    default:
+      throw std::logic_error("CUDA has no such kernel");
+  }
+}
+
 struct Reached final : gpu::Marker {
   void place() override {}
   bool reached() override { return true; }
@@ -64,7 +86,8 @@ class Device final : public gpu::Device {
                 .largest_buffer = u64{1} << 30,
                 .memory_bytes = u64{1} << 30,
                 .cheap_replays = true,
-                .tensor_cores = true},
+                .tensor_cores = true,
+                .tensor_roundings = card.tensor_roundings},
         split_barriers_(card.split_barriers) {}
 
   const gpu::Traits& traits() const override { return traits_; }
@@ -90,25 +113,9 @@ class Device final : public gpu::Device {
   }
 
   void launch(gpu::Kernel kernel, u32 groups, Arguments arguments) override {
-    using namespace tensor;
-    switch (kernel) {
-#define SS_CASE(name, threads) \
-  case gpu::Kernel::name:      \
-    return call(name, groups, threads, arguments);
-      SS_PORTABLE_KERNELS(SS_CASE)
-      SS_LIST_KERNELS(SS_CASE)
-      case gpu::Kernel::byte_columns:
-        return call(split_barriers_ ? columns<true, true> : columns<true, false>, groups,
-                    kColumnThreads, arguments);
-      case gpu::Kernel::byte_rows:
-        return call(rows<true>, groups, kRowThreads, arguments);
-      case gpu::Kernel::half_columns:
-        return call(columns<false>, groups, kColumnThreads, arguments);
-      case gpu::Kernel::half_rows:
-        return call(rows<false>, groups, kRowThreads, arguments);
-      default:
-        throw std::logic_error("CUDA has no such kernel");
-    }
+    tensor_roundings = traits_.tensor_roundings;
+    with_kernel(kernel, split_barriers_,
+                [&](auto code, u32 threads) { call(code, groups, threads, arguments); });
   }
 
   std::unique_ptr<gpu::Marker> make_marker() override { return std::make_unique<Reached>(); }
@@ -121,5 +128,14 @@ class Device final : public gpu::Device {
 }  // namespace
 
 std::unique_ptr<gpu::Device> make_device(Card card) { return std::make_unique<Device>(card); }
+
+std::vector<std::size_t> argument_sizes(gpu::Kernel kernel) {
+  std::vector<std::size_t> sizes;
+  with_kernel(kernel, true, [&]<class... Types>(void (*)(Types...), u32) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): some are pointers
+    sizes = {sizeof(Types)...};
+  });
+  return sizes;
+}
 
 }  // namespace spinseek::emulated
