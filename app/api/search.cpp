@@ -35,7 +35,9 @@ std::future<Findings> crunch_plan(const PlanFolder& plan, LocalRun& local) {
   };
   for (u32 number = 0; number < plan.summary.units; ++number) {
     const std::filesystem::path path = result_path(plan.path, number);
-    if (keeps_all || (is_stored && number == 0)) plan.write_unit(number);
+    auto writing = in_background([&] {
+      if (keeps_all || (is_stored && number == 0)) plan.write_unit(number);
+    });
     if (const std::optional<Result> result = plan.stored_result(number)) {
       local.skip(path);
       merger.add(*result, path.string());
@@ -43,6 +45,7 @@ std::future<Findings> crunch_plan(const PlanFolder& plan, LocalRun& local) {
       started.emplace_back(local.start(plan.unit(number), is_stored ? path : ""), path.string());
       merge_all_but(local.most_behind(), merger, started);
     }
+    writing.get();
   }
   return std::async(std::launch::deferred, [=]() mutable {
     merge_all_but(0, merger, started);

@@ -27,7 +27,8 @@ constexpr double kBucketHertz = 0.004;
 double unit_overhead_seconds(double photons, const SearchRequest& request, const TaskShape& shape,
                              const DeviceSpeed& speed) {
   constexpr double kListedPairSeconds = 5e-8;
-  return kListedPairSeconds * shape.pairs + shape.rescore_seconds(speed, kShortestList) +
+  return speed.unit_start + kListedPairSeconds * shape.pairs +
+         shape.rescore_seconds(speed, kShortestList) +
          speed.host_share * host_follow_up_seconds(static_cast<std::size_t>(photons),
                                                    request.followed, request.box[kFb].high > 0);
 }

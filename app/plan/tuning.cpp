@@ -314,14 +314,18 @@ Depth Tuner::within(const DeviceSpeed& speed, double seconds) const {
 // A walk or a plan takes about a twentieth of a second, which a short search cannot spare.
 bool Tuner::is_long(double seconds) const { return seconds > 20 && request_.regions == 1; }
 
-// An estimate has only one patch of orbits, so for a long search the best few become plans.
+// An estimate has only one patch of orbits, and so too many templates. A long search allows for
+// that, and makes plans of the best few depths.
 Plan Tuner::plan_for(const DeviceSpeed& speed, double seconds, unsigned threads) const {
   constexpr std::size_t kMostWalks = 16;
   constexpr std::size_t kMostRivals = 6;
   const std::size_t walks =
       is_long(seconds) ? kMostWalks : std::clamp<std::size_t>(threads, kFewestWalks, kMostWalks);
-  const std::vector<Depth> depths = best_for({speed, seconds}, walks);
-  if (!is_long(seconds) || request_.box[kFb].high == 0) return plan(depths.front());
+  if (!is_long(seconds) || request_.box[kFb].high == 0)
+    return plan(best_for({speed, seconds}, walks).front());
+  const double overestimate = seconds / plan(within(speed, seconds)).seconds(speed);
+  const std::vector<Depth> depths =
+      best_for({speed, seconds * std::clamp(overestimate, 1.0, 2.0)}, walks);
   const auto rivals = parallel_map(std::min(depths.size(), kMostRivals), [&](std::size_t i) {
     try {
       return std::optional(fitted(plan(depths[i]), speed, seconds));

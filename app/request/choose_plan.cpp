@@ -78,10 +78,11 @@ class Spending {
   double share_of(const Part& part, double seconds) const { return seconds * part.share / shares_; }
 
   double left(double set_aside = 0) const {
-    constexpr double kClosingSeconds = 0.15;  // to write the report and to close a GPU
+    // The program starts, and writes its plan and its report. A GPU's driver is slow to leave.
+    const double unseen = parts_.front().speed.is_gpu ? 0.25 : 0.15;
     const double budget = shares_ * request_.budget.value();
     if (named_) return budget;
-    return std::max(budget - machine_.seconds_spent() - set_aside - kClosingSeconds,
+    return std::max(budget - machine_.seconds_spent() - set_aside - unseen,
                     budget / (has_regions_ ? 2 : 4));
   }
 

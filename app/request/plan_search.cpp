@@ -9,6 +9,7 @@
 #include "app/request/search_id.h"
 #include "app/request/stored_plan.h"
 #include "base/log.h"
+#include "base/parallel.h"
 #include "base/stop_point.h"
 #include "base/text.h"
 
@@ -229,7 +230,7 @@ PlannedSearch plan_search(const PlanRequest& request, const Source& source,
 // The list comes first, so that a search that is killed here plans the rest when it resumes.
 void PlannedSearch::store(const OutputFolder& out, Observer& observer) const {
   if (regions) store_regions(*regions, out.path());
-  for (const PlanFolder& plan : plans) plan.store(observer);
+  parallel_for(plans.size(), [&](std::size_t i) { plans[i].store(observer); });
 }
 
 }  // namespace spinseek

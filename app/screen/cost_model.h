@@ -37,6 +37,8 @@ struct DeviceSpeed {
   // the GPU.
   double lone_stage_photon = 0;
   u32 most_log2_cells = 24;  // of a transform that a budget may choose
+  // Seconds, in which a unit is loaded and its first jobs grow to their full size.
+  double unit_start = 0;
   // The share of one core's work on plans and follow-ups that the search has to wait for.
   double host_share = 1;
 };
@@ -57,7 +59,8 @@ inline constexpr DeviceSpeed kH100{.name = "h100",
                                    .per_template = 6000,
                                    .narrow_pair = 0.0018,
                                    .lone_stage_photon = 14,
-                                   .most_log2_cells = 26};
+                                   .most_log2_cells = 26,
+                                   .unit_start = 0.08};
 inline constexpr DeviceSpeed kCpuCore{.name = "cpu-core",
                                       .cell = 0.8,
                                       .pair = 0.55,
