@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "app/fit/orbit_alias.h"
 #include "app/fit/solution.h"
 #include "app/photons/weights/lat_psf.h"
 #include "app/plan/request.h"
@@ -95,8 +96,11 @@ LastFit Judge::fit_of(const Candidate& candidate, const FitStart& start) const {
 }
 
 // Settles a significant candidate's spin and whose pulsar it is, and makes it agree with its fit.
-void Judge::solve(Candidate& candidate, const SearchInfo& search, const FitStart& start,
-                  LastFit fit) {
+void Judge::solve(Candidate& candidate, const SearchInfo& search, FitStart start, LastFit fit) {
+  if (const auto moved = photons_ ? past_orbit_alias(start, fit.model, *photons_) : std::nullopt) {
+    if (LastFit other = fit_of(candidate, *moved); other.h > fit.h)
+      std::tie(start, fit) = std::pair(*moved, std::move(other));
+  }
   if (photons_ && fit.is_fitted()) fit = at_true_spin(start, fit, search, *photons_, known_);
   Solution solution{fit.model, fit, search.summary.log_coherent_trials};
   if (fit.model.position) {
@@ -149,6 +153,22 @@ void Judge::refine(Candidate& candidate, SearchInfo search, double seconds) {
   solve(candidate = peak, search, start, fit_of(peak, start));
 }
 
+// A sideband may be too faint to be significant where its pulsar is not.
+void Judge::try_sidebands(Findings& findings) {
+  std::vector<Candidate*> followed;
+  for (Candidate& candidate : findings.candidates) {
+    if (candidate.h && candidate.spin[kFb] > 0) followed.push_back(&candidate);
+  }
+  std::ranges::stable_sort(followed, std::greater(), &Candidate::h);
+  for (Candidate* candidate : std::span(followed).first(std::min(followed.size(), kMostRefined))) {
+    const SearchInfo& search = findings.search_of(*candidate);
+    const FitStart start = fit_start(*candidate, search);
+    if (const auto moved = past_orbit_alias(start, start.guess, photons_.value()))
+      try_fit(*candidate, search, *moved, kSecondsForABrightPeak);
+    if (candidate->significant) return;
+  }
+}
+
 void Judge::refine_best(Findings& findings, double seconds) {
   // Noise gives most searches a peak of this share, so such a peak gets little of the time.
   constexpr double kMarginalShareOfS = 0.75;
@@ -184,9 +204,14 @@ Outcome Judge::judge(Findings findings, double refining_seconds) {
     }
   }
   // Beside a pulsar, the peaks that stand out are nearly all its own aliases.
-  if (photons_ && findings.followed_up && !findings.detected() && refining_seconds > 0)
-    refine_best(findings, refining_seconds);
-  if (std::ranges::any_of(findings.candidates, &Candidate::significant)) {
+  const auto has_pulsar = [&] {
+    return std::ranges::any_of(findings.candidates, &Candidate::significant);
+  };
+  if (photons_ && findings.followed_up && refining_seconds > 0) {
+    if (!has_pulsar()) try_sidebands(findings);
+    if (!has_pulsar()) refine_best(findings, refining_seconds);
+  }
+  if (has_pulsar()) {
     // The fits may have led two candidates to one pulsar.
     findings.candidates = leaders_of(std::move(findings.candidates), findings.search.summary);
     for (RegionFindings& part : findings.regions) part.gives_limit = false;

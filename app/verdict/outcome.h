@@ -55,10 +55,11 @@ class Judge {
   Outcome judge_one(Findings findings, const FitStart& start, double fitting_seconds);
 
  private:
-  void solve(Candidate& candidate, const SearchInfo& search, const FitStart& start, LastFit fit);
+  void solve(Candidate& candidate, const SearchInfo& search, FitStart start, LastFit fit);
   void try_fit(Candidate& candidate, const SearchInfo& search, const FitStart& start,
                double seconds);
   void refine(Candidate& candidate, SearchInfo search, double seconds);
+  void try_sidebands(Findings& findings);
   void refine_best(Findings& findings, double seconds);
   LastFit fit_of(const Candidate& candidate, const FitStart& start) const;
   Outcome outcome_of(Findings findings) const;
