@@ -16,7 +16,9 @@ constexpr double kLongestShareOfSpan = 0.25;
 constexpr double kRmsPerStageWidth = 0.3;
 // An axis is worth its time if the last stage would otherwise lose about so much of S.
 constexpr double kLossWorthAnAxis = 0.15;
-constexpr double kSlownessOfFourAxes = 1.4;
+// Further axes make a stage slower, and let more noise through it. An H100 measured these.
+constexpr double kSlownessOfFurtherAxes = 1.4;
+constexpr double kSlownessWithAnOrbit = 2.7;
 
 Hold hold_of(const PlannedStage& stage, std::size_t wander_terms) {
   return {kRmsPerStageWidth * to_seconds(stage.window),
@@ -90,7 +92,8 @@ CascadeDesign plan_cascade(const SearchRequest& request, const SearchPhotons& so
       further_axes(request.box, depth, totals, pulsars, schedule.stage(growths.back(), 0));
   const std::size_t more_columns =
       column_count(request.box, depth, further) - column_count(request.box, depth, {});
-  cascade.slowness = more_columns > 0 ? kSlownessOfFourAxes : 1;
+  if (more_columns > 0)
+    cascade.slowness = request.box[kFb].high > 0 ? kSlownessWithAnOrbit : kSlownessOfFurtherAxes;
 
   const double kept_by_screen = pulsars.typically_kept(cascade.last_hold);
   for (const double growth : growths) {

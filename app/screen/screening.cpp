@@ -37,6 +37,9 @@ constexpr std::size_t kMostRoughSurvivors = kMaxSurvivors / 2;
 
 // A first job is expected to send this share of its cells into the cascade.
 constexpr double kFirstEntryShare = 1e-3;
+// Templates may differ more than a device allows for, so each overflow widens its room for good.
+constexpr double kHeadroomStep = 1.3;
+constexpr double kMostHeadroom = 3;
 
 struct SentScreen {
   BatchPart part;
@@ -145,7 +148,8 @@ class Attempt {
     const Level most_rough = workload_.cascade ? kMostRoughPeakInCascade : kMostRoughPeak;
     job.precision = job.peak_limit > most_rough ? Precision::single : part.precision;
     job.launch_trials = scheduler_.launch_size(JobKind::transform);
-    job.entries_per_trial = entry_share_ * (part.end_cell - part.first_cell);
+    job.entries_per_trial =
+        std::min(headroom_ * entry_share_, 1.0) * (part.end_cell - part.first_cell);
     in_flight_.emplace_back(SentScreen{part, job.thresholds, job.peak_limit, seen()});
     ++screens_in_flight_;
     scheduler_.submit(backend_, std::move(job), JobKind::transform,
@@ -226,6 +230,7 @@ class Attempt {
     // A pulsar may crowd one template while the mean is low.
     entry_share_ =
         std::max(share, result.overflowed ? std::min(4 * entry_share_, 1.0) : entry_share_ / 4);
+    if (result.overflowed) headroom_ = std::min(kHeadroomStep * headroom_, kMostHeadroom);
     passes_per_trial_ = static_cast<double>(result.passed_cells.size() + 1) / trials;
   }
 
@@ -313,6 +318,7 @@ class Attempt {
   bool used_rough_screen_ = false;
   double growth_ = kFastestGrowth;
   double entry_share_ = kFirstEntryShare;
+  double headroom_ = 1;
   double passes_per_trial_ = 1e-9;
 };
 

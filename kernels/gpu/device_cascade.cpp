@@ -28,11 +28,11 @@ Form form_for(const StageDesign& design, const Stage& stage) {
   });
 }
 
-// A slot has room for twice the cells that are expected to enter. The first stage drops few of
-// them, and each later one about half. Those of a bright pulsar pass all stages.
+// A slot has room for twice the cells that are expected to enter. The first stage may drop hardly
+// any of them, and each later one drops about half. Those of a bright pulsar pass all stages.
 u32 room_on(u32 stage, const CascadeBatch& batch) {
   const u32 least = std::max(kLeastSlotRoom / 2, kLeastStageRoom / batch.slots);
-  return std::max(batch.room >> (stage + 2) / 3, std::min(batch.room, least));
+  return std::max(batch.room >> (stage + 1) / 3, std::min(batch.room, least));
 }
 
 // Rounds up to three significant bits, so that few distinct launches have to be recorded.
@@ -44,10 +44,10 @@ u32 rounded_up(double wanted, u32 least, u32 most) {
 
 }  // namespace
 
-// Half of the cells that enter have room in each of two arrays of candidates.
+// All the cells that enter have room in the first array of candidates, and half in the second.
 EntryRoom entry_room(const Workload& workload, u64 bytes) {
   if (!workload.cascade) return {};
-  const u64 each = sizeof(u32) * (2 * SS_ADDRESS_WORDS + workload.cascade->design.axes);
+  const u64 each = sizeof(u32) * (5 * SS_ADDRESS_WORDS + 3 * workload.cascade->design.axes) / 2;
   double useful = 0;
   for (const Band& band : workload.bands) {
     const double of_template = static_cast<double>(band.f1_count) * workload.cells();
@@ -69,10 +69,8 @@ DeviceCascade::DeviceCascade(Resident& resident)
       stages_(resident.upload<Stage>(cascade_.stages)),
       stage_photons_(resident.upload<StagePhoton>(cascade_.stage_photons)),
       links_(resident.upload<Link>(cascade_.links)) {
-  for (Buffer<u32>& buffer : candidates_) {
-    buffer = resident.allocate<u32>(u64{resident.entry_room.cells} / 2 *
-                                    (SS_ADDRESS_WORDS + cascade_.design.axes));
-  }
+  const u64 words = u64{resident.entry_room.cells} * (SS_ADDRESS_WORDS + cascade_.design.axes);
+  candidates_ = {resident.allocate<u32>(words), resident.allocate<u32>(words / 2)};
 }
 
 CascadeBatch DeviceCascade::batch_for(const ScreenJob& job) const {
