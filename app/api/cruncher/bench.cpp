@@ -155,7 +155,13 @@ Benchmark bench(const BenchRequest& request, Observer& observer) {
   if (request.baseline == "same" && !times.fused.on_gpu) {
     log::line("The CPU's library recipe needs FFTW, so it is a separate program: cpu_baseline");
   } else if (request.baseline != "none") {
-    times.library = time_path(request, choice, observer);
+    try {
+      times.library = time_path(request, choice, observer);
+    } catch (const DeviceUnavailable& error) {
+      if (request.baseline != "same") throw;
+      log::warning("leaving out the library recipe: {}", error.what());
+      return times;
+    }
     if (times.library->trials == times.fused.trials &&
         times.library->result != times.fused.result) {
       throw MachineError("the two paths gave different results, so the device is probably faulty");
