@@ -1,8 +1,9 @@
-// The app_config.xml that tuning writes.
+// Our entries in a volunteer's app_config.xml.
 #pragma once
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "app/run/run_options.h"
@@ -24,6 +25,8 @@ std::vector<std::string> volunteer_flags(const RunOptions& run);
 // more for every `further` tasks after it.
 double cpus_to_reserve(int tasks, int further);
 
-std::string format_app_config(const AppConfig& config);
+// Returns the text of a volunteer's file with these settings in it, and all else as it was. Text
+// without any <app_config> counts as empty. Throws InputError if its elements cannot be told apart.
+std::string edit_app_config(std::string_view text, const AppConfig& config);
 
 }  // namespace spinseek

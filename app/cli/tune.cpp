@@ -39,7 +39,9 @@ struct TuneCommand {
   bool worker = false;
 
   void declare(Flags& flags) {
-    flags.option("--out", out, "The file to write; one that is there becomes FILE.old");
+    flags.option(
+        "--out", out,
+        "The file to write our entries into; what it held is also kept as FILE.old, or FILE.old2");
     flags.option("--max-tasks", request.max_tasks, "Try from 1 to this many at once");
     flags.option("--seconds", request.probe.seconds, "The length of each measurement");
     flags.option("--reserve-core-every", request.reserve_core_every,

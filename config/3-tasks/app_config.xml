@@ -1,6 +1,7 @@
 <app_config>
   <app>
     <name>spinseek</name>
+    <fraction_done_exact/>
     <gpu_versions>
       <gpu_usage>0.33</gpu_usage>
       <cpu_usage>0.05</cpu_usage>

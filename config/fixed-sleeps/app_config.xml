@@ -6,6 +6,7 @@
   </app_version>
   <app>
     <name>spinseek</name>
+    <fraction_done_exact/>
     <gpu_versions>
       <gpu_usage>0.5</gpu_usage>
       <cpu_usage>0.05</cpu_usage>

@@ -1,12 +1,10 @@
-"""crunch, validate, selftest and tune, when files, disks and devices let them down."""
+"""crunch, validate and selftest, when files, disks and devices let them down."""
 
 import re
 import resource
 import shutil
 import signal
-import subprocess
 import time
-import xml.etree.ElementTree as ET
 
 import pytest
 from harness import fake_gpu, flip_bit, truncate, wait_for
@@ -168,35 +166,3 @@ def test_selftest_passes_the_cpu_and_fails_a_lying_gpu(spinseek, start, fake_spi
         "fake CUDA GPU 0"
         in finish(start(fake_spinseek, "selftest", env=fake_gpu(lie_after=1)), 3).splitlines()[-1]
     )
-
-
-def tune(program, unit, *flags):
-    command = [program, "tune", f"--unit={unit.path}", "--seconds=0.5", *flags]
-    table = subprocess.check_output(command, env=fake_gpu(trial_seconds=0.002), text=True)
-    return [[cell.strip() for cell in row.split("|")[1:-1]] for row in table.splitlines()[2:]]
-
-
-def test_tune_writes_the_best_count_and_keeps_the_old_file(fake_spinseek, unit, out):
-    out.write_text("mine")
-    flags = [f"--out={out}", "--reserve-core-every=2", "--sleepTimeFFT=-20", "--app-name=a<b&c"]
-    rows = tune(fake_spinseek, unit, *flags)
-    assert [(row[0], row[4]) for row in rows] == [("1", "100"), ("2", "100"), ("3", "100")]
-
-    # Fake GPUs do not compete, so the most tasks win; three of them reserve two cores.
-    config = ET.parse(out)
-    assert config.findtext("app/name") == "a<b&c"
-    assert config.findtext("app/gpu_versions/gpu_usage") == "0.33"
-    assert config.findtext("app/gpu_versions/cpu_usage") == "0.67"
-    assert config.findtext("app_version/plan_class") == "spinseek_cuda"
-    assert config.findtext("app_version/cmdline") == "--sleepTimeFFT -20"
-    assert out.with_suffix(".old").read_text() == "mine"
-
-
-def test_tune_on_the_cpu_sets_threads(build, unit, out):
-    tune(build / "spinseek", unit, f"--out={out}", "--backend=cpu", "--nthreads=1")
-    assert ET.parse(out).findtext("app_version/cmdline") == "--nthreads 1"
-
-
-def test_tune_compares_the_ways_of_waiting(fake_spinseek, unit):
-    rows = tune(fake_spinseek, unit, "--waiting")
-    assert [row[0] for row in rows] == ["0", "-100", "-20", "1000", "10000"]

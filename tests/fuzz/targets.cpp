@@ -136,6 +136,7 @@ const std::map<std::string, Target>& targets() {
       {"regions", {regions, regions_seeds}},
       {"source_name", {opens<open_source_name>, source_name_seeds}},
       {"prior", {opens<open_prior>, prior_seeds}},
+      {"app_config", {opens<open_app_config>, app_config_seeds}},
       {"work_unit", {work_unit, work_unit_seeds}},
       {"result", {result, result_seeds}},
       {"checkpoint", {checkpoint, checkpoint_seeds}},

@@ -33,6 +33,7 @@ std::vector<std::string> job_seeds();
 std::vector<std::string> merge_state_seeds();
 std::vector<std::string> source_name_seeds();
 std::vector<std::string> prior_seeds();
+std::vector<std::string> app_config_seeds();
 
 // These parse a whole file and use it, or throw InputError.
 void open_plan(std::string_view file);
@@ -42,6 +43,7 @@ void open_job(std::string_view file);
 void open_merge_state(std::string_view file);
 void open_source_name(std::string_view text);
 void open_prior(std::string_view text);
+void open_app_config(std::string_view text);
 
 // Whether any caller of the table reader took the bytes.
 bool table(std::string_view bytes);

@@ -44,6 +44,7 @@ std::string plan_class_of(const Crowd& crowd) {
   if (!crowd.on_gpu) return "spinseek_mt";
   if (!names("OpenCL")) return "spinseek_cuda";
   if (names("NVIDIA") || names("GeForce")) return "spinseek_opencl_nvidia";
+  if (names("Apple M")) return "spinseek_opencl_apple_gpu";
   return names("Intel") ? "spinseek_opencl_intel_gpu" : "spinseek_opencl_amd";
 }
 
@@ -63,6 +64,23 @@ AppConfig config_for(const Crowd& best, const TuneRequest& request) {
   return config;
 }
 
+std::string edited(const std::filesystem::path& file, const AppConfig& config) {
+  constexpr u64 kLongestFile = 1 << 20;
+  std::error_code ignored;
+  const std::string text =
+      std::filesystem::is_regular_file(file, ignored) ? read_file(file, kLongestFile) : "";
+  return with_file_name(file.string(), [&] { return edit_app_config(text, config); });
+}
+
+// A file that cannot be edited is found before the measuring.
+void check_out(const std::filesystem::path& out, const TuneRequest& request) {
+  check_outputs({{out, ".xml .txt"}, {std::filesystem::path(out) += ".old"}},
+                {request.probe.unit.value_or("")});
+  if (without_gz(out) != out)
+    throw InputError("`out`: {}: BOINC cannot read a gzipped file", out.string());
+  edited(out, {request.app_name, "", std::nullopt, 1, {}});
+}
+
 }  // namespace
 
 void TuneRequest::check() const {
@@ -74,10 +92,7 @@ void TuneRequest::check() const {
 Tuning tune(const TuneRequest& request, const CrowdMeasurer& measure, Observer& observer) {
   const log::Scope messages = listen(observer);
   request.check();
-  const std::filesystem::path previous = request.out.value_or("") += ".old";
-  if (request.out) {
-    check_outputs({{request.out, ".xml .txt"}, {previous}}, {request.probe.unit.value_or("")});
-  }
+  if (request.out) check_out(*request.out, request);
   // Before the measuring, and because a task's bad input would pass for a failing device.
   if (request.probe.unit) read_work_unit(*request.probe.unit);
 
@@ -87,8 +102,8 @@ Tuning tune(const TuneRequest& request, const CrowdMeasurer& measure, Observer& 
     if (crowd.trials_per_second > kWorthwhileGain * tuning.best.trials_per_second)
       tuning.best = crowd;
   }
-  tuning.app_config = format_app_config(config_for(tuning.best, request));
-  if (request.out) write_output(*request.out, tuning.app_config, previous);
+  tuning.app_config = edited(request.out.value_or(""), config_for(tuning.best, request));
+  if (request.out) write_editable_file(*request.out, tuning.app_config);
   return tuning;
 }
 

@@ -19,7 +19,7 @@ struct TuneRequest {
   int reserve_core_every = 0;
   std::string app_name = "spinseek";
   std::optional<std::string> plan_class;
-  std::optional<std::filesystem::path> out;  // one that is there becomes FILE.old
+  std::optional<std::filesystem::path> out;  // of one that is there, only our entries change
 
   void check() const;
 };
