@@ -44,6 +44,12 @@ class DeviceUnavailable : public MachineError {
   using MachineError::MachineError;
 };
 
+// The device could not hold the work even if it held nothing else.
+class DeviceTooSmall : public DeviceUnavailable {
+ public:
+  using DeviceUnavailable::DeviceUnavailable;
+};
+
 // The driver has reset the device, or given up its context. Only a new process can use it again.
 class DeviceLost : public MachineError {
  public:

@@ -55,5 +55,5 @@ else()
 endif()
 
 add_executable(spinseek_boinc main.cpp)
-target_link_libraries(spinseek_boinc PRIVATE spinseek_volunteer spinseek_kernels spinseek_version)
+target_link_libraries(spinseek_boinc PRIVATE spinseek_volunteer spinseek_volunteer_commands)
 set_target_properties(spinseek_boinc PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")

@@ -28,6 +28,10 @@ std::vector<DeviceChoice> assigned_choices(const Assignment& assignment, DeviceC
   if (asked.threads == 0) {
     asked.threads = static_cast<unsigned>(std::clamp<double>(assignment.cpus, 1, kMaxThreads));
   }
+  if (asked.host_memory == 0) asked.host_memory = assignment.memory_bound;
+  if (const u64 limit = assignment.memory_limit; limit > 0) {
+    asked.host_memory = asked.host_memory > 0 ? std::min(asked.host_memory, limit) : limit;
+  }
   if (!assignment.project_folder.empty()) {
     asked.cache_folder = assignment.project_folder / "spinseek_cache";
   }

@@ -15,6 +15,8 @@ struct Assignment {
   int gpu_number = -1;   // among the GPUs of that type
   double cpus = 1;
   std::filesystem::path project_folder{};
+  u64 memory_bound = 0;  // the bytes that the scheduler was told of, or 0
+  u64 memory_limit = 0;  // the bytes at which the client aborts a task, or 0
 };
 
 // In the order to try them. An OpenCL choice has no number, because the client counts devices

@@ -7,6 +7,7 @@
 #include <boinc_opencl.h>
 #endif
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 
@@ -49,6 +50,8 @@ std::filesystem::path client_path(const std::string& name) {
 #endif
 }
 
+u64 whole_bytes(double bytes) { return bytes > 0 ? static_cast<u64>(std::min(bytes, 1e18)) : 0; }
+
 // The tags are those of boinc/server/spinseek_prefs.inc.
 std::vector<std::string> flags_of_preferences(const char* xml) {
   std::vector<std::string> flags;
@@ -82,7 +85,14 @@ Client::Client(std::optional<Seconds> checkpoint_interval)
   if (!in_slot()) return;
   APP_INIT_DATA data;
   boinc_get_init_data(data);
-  assignment_ = {data.gpu_type, data.gpu_device_num, data.ncpus, client_path(data.project_dir)};
+  const double usable_share =
+      std::max(data.global_prefs.ram_max_used_busy_frac, data.global_prefs.ram_max_used_idle_frac);
+  assignment_ = {data.gpu_type,
+                 data.gpu_device_num,
+                 data.ncpus,
+                 client_path(data.project_dir),
+                 whole_bytes(data.rsc_memory_bound),
+                 whole_bytes(usable_share * data.host_info.m_nbytes)};
   preferences_ = flags_of_preferences(data.project_preferences);
 }
 

@@ -1,8 +1,10 @@
-// The volunteer's executable: one work unit, from the client's slot to its result.
+// The volunteer's executable: one work unit, from the client's slot to its result. Outside a slot
+// it also runs the commands that check and time a machine.
 #include <algorithm>
 #include <cstdio>
 #include <new>
 
+#include "app/cli/program.h"
 #include "app/task/watchdog.h"
 #include "app/terminal/console.h"
 #include "app/unit/job_file.h"
@@ -98,6 +100,14 @@ TaskOutcome run_on_device(const WorkUnit& unit, Client& client, VolunteerFlags f
   }
 }
 
+void log_usage(const TaskUsage& usage, const std::optional<Assignment>& assignment) {
+  log::info(
+      "done after {:.1f} s of this run, using {:.1f}% of a core{}", usage.wall,
+      100 * usage.cpu / std::max(usage.wall, 1e-3),
+      assignment ? fmt::format(", where BOINC reserved {:.0f}%", 100 * assignment->cpus) : "");
+  log::info("the process took at most {} MiB of memory", platform::peak_resident_bytes() >> 20);
+}
+
 void crunch_slot(Client& client, const VolunteerFlags& flags, std::unique_ptr<Backend>& backend) {
   log_settings(flags);
   const WorkUnit unit = read_unit_or_job(file_to_use(client, kUnitName, "--unit", flags.unit),
@@ -111,8 +121,7 @@ void crunch_slot(Client& client, const VolunteerFlags& flags, std::unique_ptr<Ba
     return;
   }
   const TaskOutcome outcome = run_on_device(unit, client, flags, backend);
-  log::info("done after {:.1f} s of this run, using {:.1f}% of a core", outcome.usage.wall,
-            100 * outcome.usage.cpu / std::max(outcome.usage.wall, 1e-3));
+  log_usage(outcome.usage, client.assignment());
   log::line(best_score(outcome.result));
   try {
     deliver(outcome.result, result_path, kCheckpointName);
@@ -126,6 +135,9 @@ int run(int argc, const char* const* argv) {
     console::show(severity, in_flags(text));
   });
   const std::vector<std::string> arguments = platform::prepare_process(argc, argv);
+  if (!arguments.empty() && !arguments[0].starts_with('-') && !in_slot()) {
+    return cli::run_program("spinseek_boinc", arguments);
+  }
   if (arguments.size() == 1 && !in_slot()) {
     if (arguments[0] == "--help") {
       return std::fputs(usage().c_str(), stdout) < 0 ? kMachineFailure : 0;
@@ -146,6 +158,8 @@ int run(int argc, const char* const* argv) {
     crunch_slot(client, flags, backend);
   } catch (const Stopped& stop) {
     client.leave_as_asked(stop.what());
+  } catch (const DeviceTooSmall& error) {  // so that the job goes to another host at once
+    client.finish(kMachineFailure, error.what());
   } catch (const DeviceUnavailable& error) {
     client.retry_later(kSecondsUntilRetry, error.what());
   } catch (const Shortage& error) {

@@ -38,18 +38,25 @@ void set_option(RunOptions& run, const RunFlag& flag, std::string text) {
   run = changed;
 }
 
+// The scheduler adds this flag to a CPU task.
+u64 memory_size(const std::string& megabytes) {
+  const auto size = flag_number<u32>("--memory_size_mb", megabytes);
+  if (size == 0) throw InputError("it must be at least 1");
+  return u64{size} << 20;
+}
+
 void set_flag(VolunteerFlags& flags, RunOptions& run, const std::string& word,
               const std::optional<std::string>& value) {
   const std::string name = is_flag(word) ? plain_name(word) : "";
   const auto* flag = std::ranges::find_if(
       kRunFlags, [&](const RunFlag& known) { return plain_name(known.name) == name; });
-  // The scheduler adds --memory_size_mb to a CPU task, whose threads already fit that memory.
   if (flag == kRunFlags.end() && !is_one_of(name, "UNIT OUT MEMORY_SIZE_MB")) {
     throw InputError("there is no such flag");
   }
   if (!value) throw InputError("it needs a value");
   if (flag != kRunFlags.end()) set_option(run, *flag, *value);
   if (name == "CHECKPOINT-INTERVAL") flags.checkpoint_interval = run.checkpoint_interval;
+  if (name == "MEMORY_SIZE_MB") flags.device.host_memory = memory_size(*value);
   if (name == "UNIT") flags.unit = value;
   if (name == "OUT") flags.out = value;
 }
@@ -77,7 +84,9 @@ VolunteerFlags parse_flags(std::span<const std::string> arguments) {
     }
   }
   flags.task = run.task_options();
+  const u64 host_memory = flags.device.host_memory;
   flags.device = run.device_choice();
+  flags.device.host_memory = host_memory;
   if (run.nthreads == 0) flags.device.threads = 0;  // The client says how many cores a task has.
   flags.device.cache_folder.clear();  // a task writes only to its slot and its project's folder
   return flags;
@@ -93,12 +102,15 @@ std::string in_flags(std::string_view text) {
 std::string usage() {
   std::string text =
       "Runs one spinseek work unit for the BOINC client, or by itself.\n"
-      "Messages go to stderr.txt, and checkpoints to the current folder.\n\n";
+      "Messages go to stderr.txt, and checkpoints to the current folder.\n"
+      "It also has the commands devices, selftest, bench and tune, each with its own --help.\n\n";
   for (const RunFlag& flag : kRunFlags) {
     text += fmt::format("  {} {}\n      {}\n", flag.name,
                         flag.choices != nullptr ? flag.choices : "N", flag.help);
   }
   return text +
+         "  --memory_size_mb N\n      The MiB that a CPU task keeps within, by using fewer "
+         "threads\n"
          "\nThe client overrules --device and these two:\n"
          "  --unit FILE\n      The work unit (default: unit.wu)\n"
          "  --out FILE\n      Its result (default: result)\n";

@@ -4,8 +4,8 @@
     <os_regex>libc 2\.(3[4-9]|[4-9][0-9])|, \(10\.00\.</os_regex>
     <min_ncpus>1</min_ncpus>
     <max_threads>16</max_threads>
-    <mem_usage_base_mb>192</mem_usage_base_mb>
-    <mem_usage_per_cpu_mb>64</mem_usage_per_cpu_mb>
+    <mem_usage_base_mb>576</mem_usage_base_mb>
+    <mem_usage_per_cpu_mb>192</mem_usage_per_cpu_mb>
   </plan_class>
   <plan_class>
     <name>spinseek_cuda</name>
@@ -14,8 +14,8 @@
     <cuda/>
     <min_nvidia_compcap>705</min_nvidia_compcap>
     <min_cuda_version>13000</min_cuda_version>
-    <min_gpu_ram_mb>1000</min_gpu_ram_mb>
-    <gpu_ram_used_mb>768</gpu_ram_used_mb>
+    <min_gpu_ram_mb>700</min_gpu_ram_mb>
+    <gpu_ram_used_mb>700</gpu_ram_used_mb>
     <avg_ncpus>0.05</avg_ncpus>
     <cpu_frac>0.001</cpu_frac>
     <projected_flops_scale>3</projected_flops_scale>
@@ -27,8 +27,8 @@
     <gpu_type>nvidia</gpu_type>
     <opencl/>
     <min_opencl_version>102</min_opencl_version>
-    <min_gpu_ram_mb>1000</min_gpu_ram_mb>
-    <gpu_ram_used_mb>768</gpu_ram_used_mb>
+    <min_gpu_ram_mb>700</min_gpu_ram_mb>
+    <gpu_ram_used_mb>700</gpu_ram_used_mb>
     <avg_ncpus>0.05</avg_ncpus>
     <gpu_utilization_tag>spinseek_gpu_share</gpu_utilization_tag>
   </plan_class>
@@ -38,8 +38,8 @@
     <gpu_type>amd</gpu_type>
     <opencl/>
     <min_opencl_version>102</min_opencl_version>
-    <min_gpu_ram_mb>1000</min_gpu_ram_mb>
-    <gpu_ram_used_mb>768</gpu_ram_used_mb>
+    <min_gpu_ram_mb>700</min_gpu_ram_mb>
+    <gpu_ram_used_mb>700</gpu_ram_used_mb>
     <avg_ncpus>0.05</avg_ncpus>
     <cpu_frac>0.001</cpu_frac>
     <gpu_utilization_tag>spinseek_gpu_share</gpu_utilization_tag>
@@ -50,8 +50,8 @@
     <gpu_type>intel</gpu_type>
     <opencl/>
     <min_opencl_version>102</min_opencl_version>
-    <min_gpu_ram_mb>1000</min_gpu_ram_mb>
-    <gpu_ram_used_mb>768</gpu_ram_used_mb>
+    <min_gpu_ram_mb>700</min_gpu_ram_mb>
+    <gpu_ram_used_mb>700</gpu_ram_used_mb>
     <avg_ncpus>0.05</avg_ncpus>
     <cpu_frac>0.001</cpu_frac>
     <gpu_utilization_tag>spinseek_gpu_share</gpu_utilization_tag>

@@ -31,8 +31,10 @@ struct DeviceChoice {
   std::optional<int> number;  // if given, no other device will do
   bool all_gpus = false;      // without a number, use all of the back end's GPUs as one
   FftPath fft = FftPath::fused;
-  unsigned threads = 0;           // on the CPU; 0 for one a core
-  u64 memory_limit = 0;           // bytes of GPU buffers; 0 for no limit but the card's
+  unsigned threads = 0;  // on the CPU; 0 for one a core
+  u64 memory_limit = 0;  // bytes of GPU buffers; 0 for no limit but the card's
+  u64 host_memory =
+      0;  // bytes for the process, which the CPU keeps by using fewer threads; 0 for any
   void* opencl_device = nullptr;  // a cl_device_id, in place of a number
   std::string variant;            // of a GPU's fused transform; empty for the fastest
   // For compiled kernels and the measured choice of variant; empty for none.

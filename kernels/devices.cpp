@@ -100,7 +100,7 @@ std::unique_ptr<Backend> open_cpu(const DeviceChoice& choice) {
   if (choice.number.value_or(0) != 0) {
     throw DeviceUnavailable("there is no device {}: the CPU is device 0", *choice.number);
   }
-  return open_cpu_backend(choice.threads);
+  return open_cpu_backend(choice.threads, choice.host_memory);
 }
 
 std::unique_ptr<Backend> open_named(const DeviceChoice& choice) {

@@ -36,7 +36,8 @@ LEVELS = [
     ["app/api/cruncher"],
     ["app/api"],
     ["app/terminal"],
-    ["app/cli", "boinc"],
+    ["app/cli"],
+    ["boinc"],
     ["packaging", "python", "tools"],
     ["tests"],
 ]

@@ -87,9 +87,9 @@ void add_command(int place_in_help, const char* name, const char* summary,
   commands()[{place_in_help, name}] = {name, summary, declare};
 }
 
-int dispatch(const std::vector<std::string>& arguments) {
-  CLI::App program("Searches gamma-ray photons for isolated and binary pulsars.", "spinseek");
-  program.set_version_flag("--version", version_text("spinseek"));
+int dispatch(const char* program_name, const std::vector<std::string>& arguments) {
+  CLI::App program("Searches gamma-ray photons for isolated and binary pulsars.", program_name);
+  program.set_version_flag("--version", version_text(program_name));
   program.require_subcommand(0, 1);
   program.allow_windows_style_options(false);  // or /data/unit.wu would be a flag there
   const std::vector<std::pair<CLI::App*, Action>> actions = add_commands(program);
@@ -101,7 +101,7 @@ int dispatch(const std::vector<std::string>& arguments) {
 
   // CLI11 takes its words last first, and would split a file name in brackets as a list.
   std::vector<std::string> words;
-  typed_command = "spinseek";
+  typed_command = program_name;
   for (const std::string& word : arguments) {
     typed_command += ' ' + shell_word(word);
     const bool bracketed = word.starts_with('[') && word.ends_with(']');

@@ -118,7 +118,7 @@ struct Command {
 };
 
 // Parses the command line and runs the command that it names. Throws InputError for a bad flag.
-int dispatch(const std::vector<std::string>& arguments);
+int dispatch(const char* program_name, const std::vector<std::string>& arguments);
 // The command that is running, as it would be typed to a POSIX shell.
 const std::string& command_line();
 

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <deque>
 #include <optional>
-#include <thread>
 
+#include "base/platform.h"
+#include "kernels/cpu/memory_need.h"
 #include "kernels/cpu/rescore.h"
 #include "kernels/cpu/screener.h"
 #include "kernels/cpu/slice_kernel.h"
@@ -17,7 +17,8 @@ namespace {
 
 class CpuBackend final : public Backend {
  public:
-  explicit CpuBackend(unsigned threads) : pool_(threads) {}
+  CpuBackend(unsigned threads, u64 host_memory)
+      : most_threads_(threads), host_memory_(host_memory), pool_(threads) {}
 
   std::string description() const override {
     return fmt::format("CPU ({}), {}, {} thread{}", cpu_name(), cpu::instruction_set(),
@@ -31,6 +32,8 @@ class CpuBackend final : public Backend {
     result_.reset();
     workload_ = &workload;
     pairing_ = &pairing;
+    if (host_memory_ > 0)
+      pool_.resize(cpu::threads_within(host_memory_, most_threads_, workload, pairing));
     screener_ = std::make_unique<cpu::Screener>(workload, pairing, pool_);
   }
 
@@ -58,6 +61,8 @@ class CpuBackend final : public Backend {
 
   JobResult run(const RescoreJob& job) { return cpu::rescore(*workload_, *pairing_, job, pool_); }
 
+  unsigned most_threads_;
+  u64 host_memory_;
   cpu::ThreadPool pool_;
   const Workload* workload_ = nullptr;
   const Pairing* pairing_ = nullptr;
@@ -68,9 +73,9 @@ class CpuBackend final : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> open_cpu_backend(unsigned threads) {
-  if (threads == 0) threads = std::max(1U, std::thread::hardware_concurrency());
-  return std::make_unique<CpuBackend>(threads);
+std::unique_ptr<Backend> open_cpu_backend(unsigned threads, u64 host_memory) {
+  return std::make_unique<CpuBackend>(threads > 0 ? threads : platform::usable_cores(),
+                                      host_memory);
 }
 
 }  // namespace spinseek

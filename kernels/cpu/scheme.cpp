@@ -10,10 +10,6 @@
 namespace spinseek::cpu {
 namespace {
 
-// These limits hold for each thread.
-constexpr u64 kLargestArray = 40 << 20;     // bytes
-constexpr u32 kMostSortedPairs = 1U << 22;  // of 16 bytes
-
 constexpr double kCachedBytes = 4 << 20;
 constexpr double kSortCycles = 16;
 constexpr double kPairCycles = 13.5;

@@ -13,6 +13,10 @@ enum class Filling {
   spread,     // for a run of groups at once, by a non-uniform FFT along spin-down; with one slice
 };
 
+// These limits hold for each thread.
+inline constexpr u64 kLargestArray = 40 << 20;  // bytes
+inline constexpr u32 kMostSortedPairs = 1U << 22;
+
 inline constexpr u32 kLongestRun = 256;  // groups
 // The most pairs that a point should add up in single precision, on average.
 inline constexpr u32 kLongestSum = 128;

@@ -25,6 +25,8 @@ class ThreadPool {
   ThreadPool& operator=(const ThreadPool&) = delete;
 
   unsigned size() const { return size_; }
+  // Threads that are no longer needed stay asleep.
+  void resize(unsigned threads) { size_ = threads; }
 
   // The threads worth waking for this much work: from 1 to size().
   unsigned useful_threads(u64 tasks, double cycles) const;

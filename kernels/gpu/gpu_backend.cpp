@@ -173,6 +173,7 @@ class GpuBackend final : public Backend {
   void build_engine() {
     const Room ample = ample_room(allowance_, fft_);
     std::string shortage;
+    bool past_limit = false;
     for (const std::optional<Tactic>& tactic : tactics(ample)) {
       for (unsigned halvings = 0; halvings <= kMostHalvings; ++halvings) {
         try {
@@ -183,6 +184,7 @@ class GpuBackend final : public Backend {
           throw;
         } catch (const DeviceUnavailable& error) {
           shortage = error.what();
+          past_limit = dynamic_cast<const DeviceTooSmall*>(&error) != nullptr;
           continue;
         }
         if (!shortage.empty()) {
@@ -193,9 +195,13 @@ class GpuBackend final : public Backend {
         return;
       }
     }
-    throw DeviceUnavailable("{} has too little free memory for {} pairs and 2^{} cells: {}",
-                            device_->traits().name, pairing_->pairs(), workload_->log2_cells,
-                            shortage);
+    const std::string cause =
+        fmt::format("{} has too little free memory for {} pairs and 2^{} cells: {}",
+                    device_->traits().name, pairing_->pairs(), workload_->log2_cells, shortage);
+    // A limit that the user has set may be raised.
+    if (past_limit && allowance_.limit() == memory_limit(device_->traits(), 0))
+      throw DeviceTooSmall("{}", cause);
+    throw DeviceUnavailable("{}", cause);
   }
 
   void adopt(Tactic tactic) {

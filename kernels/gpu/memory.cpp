@@ -9,7 +9,7 @@ namespace spinseek::gpu {
 
 Memory Allowance::allocate_bytes(u64 bytes) {
   if (bytes > device.traits().largest_buffer) {
-    throw DeviceUnavailable("it allows no buffer of {} MiB", bytes >> 20);
+    throw DeviceTooSmall("it allows no buffer of {} MiB", bytes >> 20);
   }
   std::shared_ptr<void> receipt = charge(bytes);
   Memory memory = device.allocate(bytes);
@@ -20,7 +20,7 @@ Memory Allowance::allocate_bytes(u64 bytes) {
 
 std::shared_ptr<void> Allowance::charge(u64 bytes) {
   if (*used_ + bytes > limit_) {
-    throw DeviceUnavailable("its buffers are limited to {} MiB", limit_ >> 20);
+    throw DeviceTooSmall("its buffers are limited to {} MiB", limit_ >> 20);
   }
   *used_ += bytes;
   return {nullptr, [used = used_, bytes](void*) { *used -= bytes; }};

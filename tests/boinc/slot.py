@@ -28,13 +28,13 @@ class Slot:
             file.truncate(8 * CHANNEL_BYTES)
             self.shared = mmap.mmap(file.fileno(), 0)
 
-    def run(self, program, *flags, init=GPU, **gpu):
+    def run(self, program, *flags, init=GPU, env=None, **gpu):
         (self.folder / "init_data.xml").write_text(
             f"<app_init_data>\n{self.shared_memory}\n<authenticator>{KEY}</authenticator>\n"
             f"<checkpoint_period>1</checkpoint_period>\n{init}\n</app_init_data>\n"
         )
         self.shared[:] = bytes(len(self.shared))
-        self.process = self.launch(program, flags, fake_gpu(**gpu))
+        self.process = self.launch(program, flags, env or fake_gpu(**gpu))
 
     def launch(self, program, flags, env):
         return self.start(program, *flags, cwd=self.folder, env=env)
@@ -53,10 +53,14 @@ class Slot:
             if found := re.search(r"<fraction_done>(.*?)<", status):
                 return float(found[1])
 
+    def beat(self):
+        """Without this a task leaves after 30 s."""
+        message = b"\1<heartbeat/>\0"
+        self.shared[HEARTBEAT : HEARTBEAT + len(message)] = message
+
     def wait(self, status=0):
         def has_ended():
-            beat = b"\1<heartbeat/>\0"  # without which a task leaves after 30 s
-            self.shared[HEARTBEAT : HEARTBEAT + len(beat)] = beat
+            self.beat()
             return self.process.poll() is not None
 
         wait_for(has_ended, "the task's end", 120)

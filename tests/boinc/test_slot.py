@@ -63,7 +63,7 @@ def web_preferences(**values):
 @pytest.mark.parametrize("flags, duty", [([], 70), (["--gpu-duty=90"], 90)])
 def test_web_preferences_hold_unless_a_flag_overrules_them(slot, fake_volunteer, flags, duty):
     init = web_preferences(gpu_duty=70, gpu_max_temp="warm")
-    slot.run(fake_volunteer, "--memory_size_mb", 256, *flags, init=init)
+    slot.run(fake_volunteer, "--memory_size_mb", 768, *flags, init=init)
     log = slot.wait()
     assert f"--gpu-duty {duty}\n" in log
     assert re.findall("ignoring '(.*?)'", log) == ["--gpu-max-temp=warm"]
@@ -148,6 +148,36 @@ def test_standalone(volunteer, unit, tmp_path):
     command = [volunteer, "--unit", unit.path, "--out", "answer", "--backend", "cpu"]
     subprocess.run(command, cwd=tmp_path, check=True)
     assert (tmp_path / "answer").read_bytes() == unit.answer
+
+
+def test_the_program_checks_and_times_a_machine(volunteer, spinseek, tmp_path):
+    def run(*words, status=0):
+        done = subprocess.run([volunteer, *words], cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == status, done.stderr
+        return done.stdout + done.stderr
+
+    assert spinseek("devices").stdout in run("devices")
+    assert "passed" in run("selftest", "--backend=cpu")
+    task = "--backend=cpu --log2-cells=12 --templates=1 --photons=500 --skip-searches"
+    assert "us a trial" in run("bench", *task.split())
+    assert "spinseek_boinc tune" in run("tune", "--help")
+    assert "selftset" in run("selftset", status=2)
+    assert not list(tmp_path.iterdir())
+
+
+def test_bench_does_without_a_library_that_is_not_installed(fake_volunteer):
+    task = "bench --log2-cells=12 --templates=1 --photons=500 --skip-defaults --skip-searches"
+    done = subprocess.run([fake_volunteer, *task.split()], capture_output=True, text=True)
+    assert done.returncode == 0 and "us a trial" in done.stdout
+    assert "there is no fake FFT library" in done.stderr
+
+
+def test_a_commands_name_in_a_slot_is_only_a_mistake(slot, fake_volunteer, unit):
+    slot.run(fake_volunteer, "selftest")
+    log = slot.wait()
+    assert "ignoring 'selftest'" in log
+    assert re.search(r"using [\d.]+% of a core, where BOINC reserved 5%", log)
+    assert slot.result.read_bytes() == unit.answer
 
 
 def test_standalone_restarts_itself_after_a_hang(fake_volunteer, unit, tmp_path):

@@ -90,6 +90,18 @@ TEST_CASE("no flag takes a GPU that the client did not assign") {
   CHECK(chosen({"", -1, 4}, "--backend cuda --device 1") == "cpu ");
 }
 
+TEST_CASE("the memory is the job's, unless a flag says, and never over the client's limit") {
+  const auto megabytes = [](u64 bound, u64 limit, const char* line) {
+    const Assignment assignment{"", -1, 4, "", bound << 20, limit << 20};
+    return assigned_choices(assignment, parse(line).device).front().host_memory >> 20;
+  };
+  CHECK(megabytes(500, 2000, "") == 500);
+  CHECK(megabytes(500, 2000, "--memory_size_mb 900") == 900);
+  CHECK(megabytes(500, 2000, "--memory_size_mb 9000") == 2000);
+  CHECK(megabytes(500, 0, "--memory_size_mb -1") == 500);
+  CHECK(megabytes(0, 2000, "") == 2000);
+}
+
 TEST_CASE("threads are the assigned cores, and at least one, unless a flag says") {
   CHECK(assigned_choices({"", -1, 5}, parse("").device).front().threads == 5);
   CHECK(assigned_choices({"", -1, 0.05}, {}).front().threads == 1);

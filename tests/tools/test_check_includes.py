@@ -49,7 +49,7 @@ def test_these_are_allowed(check, file, included):
         ("kernels/cpu/a.cpp", "app/space/b.h", "not below"),
         ("base/a.h", "kernels/b.h", "not below"),
         ("app/task/a.cpp", "app/synthetic/b.h", "not below"),
-        ("boinc/a.cpp", "app/cli/b.h", "not below"),
+        ("app/cli/a.cpp", "boinc/b.h", "not below"),
         ("app/follow_up/a.cpp", "app/unit/b.h", "not below"),
         ("app/unit/a.cpp", "app/timing/b.h", "astronomy"),
         ("app/terminal/a.cpp", "app/photons/b.h", "astronomy"),

@@ -81,11 +81,13 @@ class FakeGpu final : public Backend {
 
 }  // namespace
 
+DeviceList list_devices() { return {{{"cuda", 0, "fake CUDA GPU 0", 0, true}}, {}}; }
+
 std::unique_ptr<Backend> open_backend(const DeviceChoice& choice) {
   if (choice.backend == "opencl") throw DeviceUnavailable("there is no fake OpenCL device");
   if (choice.fft == FftPath::library) throw DeviceUnavailable("there is no fake FFT library");
   std::unique_ptr<Backend> backend = choice.backend == "cpu"
-                                         ? open_cpu_backend(choice.threads)
+                                         ? open_cpu_backend(choice.threads, choice.host_memory)
                                          : std::make_unique<FakeGpu>(choice.number.value_or(0));
   log::info("Device: {}", backend->description());
   return backend;

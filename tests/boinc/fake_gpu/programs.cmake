@@ -6,15 +6,14 @@ target_link_libraries(fake_gpu PUBLIC spinseek_cpu spinseek_terminal spinseek_ap
 
 function(link_to_fake_gpu program)
   add_executable(fake_gpu_${program} $<TARGET_OBJECTS:${program}> ${ARGN})
-  target_link_libraries(fake_gpu_${program} PRIVATE fake_gpu)
+  target_link_libraries(fake_gpu_${program} PRIVATE fake_gpu spinseek_volunteer_commands)
   set_target_properties(fake_gpu_${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                                                        ${PROJECT_BINARY_DIR}/tests)
   add_dependencies(fake_gpu_${program} ${program})
 endfunction()
 
-set(commands "/(command|run_flags|terminal_observer|crunch|selftest|tune[a-z_]*|unity_tasks_cxx)[.]c")
 link_to_fake_gpu(spinseek ${CMAKE_CURRENT_LIST_DIR}/synthesize.cpp
-                 "$<FILTER:$<TARGET_OBJECTS:spinseek_commands>,INCLUDE,${commands}>")
+                 "$<FILTER:$<TARGET_OBJECTS:spinseek_commands>,INCLUDE,/crunch[.]c>")
 if(TARGET spinseek_boinc)
   link_to_fake_gpu(spinseek_boinc)
   target_link_libraries(fake_gpu_spinseek_boinc PRIVATE spinseek_volunteer)

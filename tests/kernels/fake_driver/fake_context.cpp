@@ -15,15 +15,11 @@ namespace {
 using namespace spinseek;
 using Graph = std::vector<std::function<void()>>;
 
-constexpr int kOutOfMemory = 2;
 constexpr int kLaunchTimedOut = 702;
-// A real context and a desktop take about this much of a card.
-constexpr long kTakenMegabytes = 200;
 
 fake_driver::ContextLoss loss(kLaunchTimedOut);
 const std::unique_ptr<gpu::Device> device = emulated::make_device({8});
 std::map<void*, gpu::Memory> allocated;
-u64 bytes_on_card = 0;
 Graph* captured = nullptr;
 
 int queue(std::function<void()> work) {
@@ -77,25 +73,15 @@ int cuEventRecord(void* /*event*/, void* /*stream*/) { return loss.call(); }
 int cuEventQuery(void* /*event*/) { return loss.call(); }
 int cuEventSynchronize(void* /*event*/) { return loss.call(); }
 
-int cuMemAlloc_v2(void** address, std::size_t bytes) {
-  const u64 room = (fake_driver::setting("FAKE_DRIVER_MEGABYTES", 12 << 10) - kTakenMegabytes)
-                   << 20;
-  if (bytes_on_card + bytes > room) return kOutOfMemory;
-  bytes_on_card += bytes;
-  return allocate(address, bytes);
-}
-
-int cuMemFree_v2(void* address) {
-  bytes_on_card -= allocated.extract(address).mapped().bytes;
-  return loss.status();
-}
-
+int cuMemAlloc_v2(void** address, std::size_t bytes) { return allocate(address, bytes); }
 int cuMemAllocHost_v2(void** address, std::size_t bytes) { return allocate(address, bytes); }
 
 int cuMemFreeHost(void* address) {
   allocated.erase(address);
   return loss.status();
 }
+
+int cuMemFree_v2(void* address) { return cuMemFreeHost(address); }
 
 int cuMemcpyHtoDAsync_v2(void* to, const void* from, std::size_t bytes, void* /*stream*/) {
   return queue([=] { std::memcpy(to, from, bytes); });
