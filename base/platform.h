@@ -1,4 +1,5 @@
-// Everything that needs the operating system. Each system has one platform_*.cpp.
+// Everything that needs the operating system. Windows has one platform_*.cpp, and POSIX systems
+// have the other.
 #pragma once
 
 #include <cstdint>
@@ -19,8 +20,8 @@ std::vector<std::string> prepare_process(int argc, const char* const* argv);
 void sleep(double seconds);
 
 // Writes the bytes beside `path`, syncs them, and renames them onto it. If `previous` is given,
-// the old file moves there first. A pipe or device is simply written to, and on Linux a link is
-// followed.
+// the old file moves there first. A pipe or device is simply written to, and outside Windows a link
+// is followed.
 std::error_code replace_file(const std::filesystem::path& path, std::string_view bytes,
                              const std::filesystem::path& previous = {});
 
@@ -51,7 +52,8 @@ unsigned usable_cores();
 // This is a hint, and works only on memory that has not been touched yet.
 void prefer_large_pages(void* start, std::size_t bytes);
 
-// Returns a shared library's file name: for "OpenCL" and 1, libOpenCL.so.1 or OpenCL.dll.
+// Returns a shared library's file name: for "OpenCL" and 1, libOpenCL.so.1, OpenCL.dll or
+// Apple's framework.
 std::string library_file(const std::string& name, int version);
 // These return null if the library or the symbol is absent. A library stays loaded, and its symbols
 // serve those that are loaded after it.

@@ -1,5 +1,5 @@
 # BOINC has no pkg-config file. Debian's static API library is empty, so on Linux the shared ones are
-# linked, and an app version carries them. For Windows, the builder brings the library.
+# linked, and an app version carries them. For Windows and macOS, the builder brings the library.
 set(SPINSEEK_BOINC_DIR "" CACHE PATH "BOINC's libraries for the target, in include/boinc and lib")
 if(SPINSEEK_BOINC_DIR)
   set(where PATHS ${SPINSEEK_BOINC_DIR} PATH_SUFFIXES include/boinc lib NO_DEFAULT_PATH
@@ -17,7 +17,7 @@ if(WIN32)
   list(APPEND sources opencl_calls_windows.cpp)
 endif()
 
-if(WIN32 AND NOT SPINSEEK_BOINC_DIR AND EXISTS /usr/include/boinc/boinc_api.h)
+if((WIN32 OR APPLE) AND NOT SPINSEEK_BOINC_DIR AND EXISTS /usr/include/boinc/boinc_api.h)
   # Nothing can be linked, but Debian's headers show that our sources still compile.
   add_library(spinseek_boinc_sources OBJECT ${sources} main.cpp)
   target_include_directories(spinseek_boinc_sources SYSTEM
@@ -44,6 +44,10 @@ if(WIN32)
   target_link_options(spinseek_volunteer INTERFACE -Wl,--undefined=clGetPlatformIDs)
   target_link_libraries(spinseek_volunteer PUBLIC spinseek_opencl ${boinc_opencl} ${boinc_api}
                                                   ${boinc_base} psapi)
+elseif(APPLE)
+  target_compile_definitions(spinseek_volunteer PRIVATE SPINSEEK_WITH_BOINC_OPENCL)
+  target_link_libraries(spinseek_volunteer PUBLIC ${boinc_opencl} ${boinc_api} ${boinc_base}
+                        "-framework OpenCL" "-framework Cocoa" "-framework IOKit")
 elseif(boinc_opencl AND OPENCL_LOADER)
   target_compile_definitions(spinseek_volunteer PRIVATE SPINSEEK_WITH_BOINC_OPENCL)
   # Debian's build does not name the loader, and a linker may drop what only a library uses.
@@ -56,4 +60,3 @@ endif()
 
 add_executable(spinseek_boinc main.cpp)
 target_link_libraries(spinseek_boinc PRIVATE spinseek_volunteer spinseek_volunteer_commands)
-set_target_properties(spinseek_boinc PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")

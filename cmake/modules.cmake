@@ -8,16 +8,20 @@ target_compile_options(
 # Position-independent code is then inlined as any other.
 target_compile_options(spinseek_settings
                        INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-semantic-interposition>)
+if(APPLE)
+  # Homebrew's fmt has fmt::format in its core.h only with this.
+  target_compile_definitions(spinseek_settings INTERFACE FMT_DEPRECATED_HEAVY_CORE)
+endif()
 if(SPINSEEK_WERROR)
   target_compile_options(spinseek_settings INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Werror>)
 endif()
 
 # spinseek_module(NAME LIBRARY...): the library spinseek_NAME, of this folder's .cpp files.
-# Those named *_linux.cpp or *_windows.cpp are for that system alone.
+# Those named *_linux.cpp, *_posix.cpp or *_windows.cpp are for such a system alone.
 function(spinseek_module name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   if(WIN32)
-    list(FILTER sources EXCLUDE REGEX "_linux[.]cpp$")
+    list(FILTER sources EXCLUDE REGEX "_(linux|posix)[.]cpp$")
   else()
     list(FILTER sources EXCLUDE REGEX "_windows[.]cpp$")
   endif()

@@ -1,7 +1,7 @@
 <plan_classes>
   <plan_class>
     <name>spinseek_mt</name>
-    <os_regex>libc 2\.(3[4-9]|[4-9][0-9])|, \(10\.00\.</os_regex>
+    <os_regex>libc 2\.(3[4-9]|[4-9][0-9])|, \(10\.00\.|^(2[2-9]|[3-9][0-9])\.[0-9]+\.[0-9]+$</os_regex>
     <min_ncpus>1</min_ncpus>
     <max_threads>16</max_threads>
     <mem_usage_base_mb>576</mem_usage_base_mb>
@@ -9,7 +9,7 @@
   </plan_class>
   <plan_class>
     <name>spinseek_cuda</name>
-    <os_regex>libc 2\.(3[4-9]|[4-9][0-9])|, \(10\.00\.</os_regex>
+    <os_regex>libc 2\.(3[4-9]|[4-9][0-9])|, \(10\.00\.|^(2[2-9]|[3-9][0-9])\.[0-9]+\.[0-9]+$</os_regex>
     <gpu_type>nvidia</gpu_type>
     <cuda/>
     <min_nvidia_compcap>705</min_nvidia_compcap>
@@ -20,10 +20,13 @@
     <cpu_frac>0.001</cpu_frac>
     <projected_flops_scale>3</projected_flops_scale>
     <gpu_utilization_tag>spinseek_gpu_share</gpu_utilization_tag>
+    <project_prefs_tag>spinseek_cpu_percent</project_prefs_tag>
+    <project_prefs_regex>^0$</project_prefs_regex>
+    <project_prefs_default_true/>
   </plan_class>
   <plan_class>
     <name>spinseek_opencl_nvidia</name>
-    <os_regex>libc 2\.(3[4-9]|[4-9][0-9])|, \(10\.00\.</os_regex>
+    <os_regex>libc 2\.(3[4-9]|[4-9][0-9])|, \(10\.00\.|^(2[2-9]|[3-9][0-9])\.[0-9]+\.[0-9]+$</os_regex>
     <gpu_type>nvidia</gpu_type>
     <opencl/>
     <min_opencl_version>102</min_opencl_version>
@@ -31,29 +34,53 @@
     <gpu_ram_used_mb>700</gpu_ram_used_mb>
     <avg_ncpus>0.05</avg_ncpus>
     <gpu_utilization_tag>spinseek_gpu_share</gpu_utilization_tag>
+    <project_prefs_tag>spinseek_cpu_percent</project_prefs_tag>
+    <project_prefs_regex>^0$</project_prefs_regex>
+    <project_prefs_default_true/>
   </plan_class>
   <plan_class>
     <name>spinseek_opencl_amd</name>
-    <os_regex>libc 2\.(3[4-9]|[4-9][0-9])|, \(10\.00\.</os_regex>
+    <os_regex>libc 2\.(3[4-9]|[4-9][0-9])|, \(10\.00\.|^(2[2-9]|[3-9][0-9])\.[0-9]+\.[0-9]+$</os_regex>
     <gpu_type>amd</gpu_type>
     <opencl/>
     <min_opencl_version>102</min_opencl_version>
     <min_gpu_ram_mb>700</min_gpu_ram_mb>
     <gpu_ram_used_mb>700</gpu_ram_used_mb>
-    <avg_ncpus>0.05</avg_ncpus>
+    <avg_ncpus>1</avg_ncpus>
     <cpu_frac>0.001</cpu_frac>
     <gpu_utilization_tag>spinseek_gpu_share</gpu_utilization_tag>
+    <project_prefs_tag>spinseek_cpu_percent</project_prefs_tag>
+    <project_prefs_regex>^(0|100)$</project_prefs_regex>
+    <project_prefs_default_true/>
   </plan_class>
   <plan_class>
     <name>spinseek_opencl_intel_gpu</name>
-    <os_regex>libc 2\.(3[4-9]|[4-9][0-9])|, \(10\.00\.</os_regex>
+    <os_regex>libc 2\.(3[4-9]|[4-9][0-9])|, \(10\.00\.|^(2[2-9]|[3-9][0-9])\.[0-9]+\.[0-9]+$</os_regex>
     <gpu_type>intel</gpu_type>
     <opencl/>
     <min_opencl_version>102</min_opencl_version>
     <min_gpu_ram_mb>700</min_gpu_ram_mb>
     <gpu_ram_used_mb>700</gpu_ram_used_mb>
-    <avg_ncpus>0.05</avg_ncpus>
+    <avg_ncpus>1</avg_ncpus>
     <cpu_frac>0.001</cpu_frac>
     <gpu_utilization_tag>spinseek_gpu_share</gpu_utilization_tag>
+    <project_prefs_tag>spinseek_cpu_percent</project_prefs_tag>
+    <project_prefs_regex>^(0|100)$</project_prefs_regex>
+    <project_prefs_default_true/>
+  </plan_class>
+  <plan_class>
+    <name>spinseek_opencl_apple_gpu</name>
+    <os_regex>libc 2\.(3[4-9]|[4-9][0-9])|, \(10\.00\.|^(2[2-9]|[3-9][0-9])\.[0-9]+\.[0-9]+$</os_regex>
+    <gpu_type>apple_gpu</gpu_type>
+    <opencl/>
+    <min_opencl_version>102</min_opencl_version>
+    <min_gpu_ram_mb>700</min_gpu_ram_mb>
+    <gpu_ram_used_mb>700</gpu_ram_used_mb>
+    <avg_ncpus>1</avg_ncpus>
+    <cpu_frac>0.001</cpu_frac>
+    <gpu_utilization_tag>spinseek_gpu_share</gpu_utilization_tag>
+    <project_prefs_tag>spinseek_cpu_percent</project_prefs_tag>
+    <project_prefs_regex>^(0|100)$</project_prefs_regex>
+    <project_prefs_default_true/>
   </plan_class>
 </plan_classes>

@@ -1,6 +1,7 @@
 # What `cmake --install` installs, and CPack's packages of it.
 include(GNUInstallDirs)
 include(licenses.cmake)
+include(old_glibc.cmake)
 
 if(WIN32)
   set(CMAKE_INSTALL_BINDIR .)

@@ -11,7 +11,7 @@ import time
 import zipfile
 from pathlib import Path
 
-from app_files import ROOT, Application, gather, gather_windows
+from app_files import ROOT, Application, gather, gather_arm, gather_macos, gather_windows
 from boinc_xml import app_info_xml, as_bytes, plan_classes, version_xml
 
 SERVER_FOLDERS = {".py": "bin", ".sh": "bin", ".inc": "html/project", "": "templates"}
@@ -24,7 +24,7 @@ def project_files(applications: list[Application], app_version: str) -> dict[str
         files[f"{SERVER_FOLDERS[path.suffix]}/{path.name}"] = path.read_bytes()
     for application in applications:
         for name in plan_classes(application).iter("name"):
-            folder = f"apps/spinseek/{app_version}/{application.platform}__{name.text}"
+            folder = f"apps/spinseek/{app_version}/{application.platform.name}__{name.text}"
             files[f"{folder}/version.xml"] = version_xml(application)
             files |= {f"{folder}/{file.physical_name}": file.contents for file in application.files}
     return files
@@ -42,7 +42,7 @@ def write_archive(path: Path, files: dict[str, bytes]) -> None:
         for name, contents in files.items():
             entry = tarfile.TarInfo(name)
             entry.mtime = int(time.time())
-            entry.mode = 0o755 if contents.startswith((b"#!", b"\x7fELF")) else 0o644
+            entry.mode = 0o755 if contents.startswith((b"#!", b"\x7fELF", b"\xcf\xfa")) else 0o644
             first_name = first_names.setdefault(contents, name)
             if first_name == name or name.endswith(".xml"):
                 entry.size = len(contents)
@@ -58,15 +58,15 @@ def write_zip(path: Path, files: dict[str, bytes]) -> None:
 
 
 def write_archives(applications: list[Application], app_version: str, out: Path) -> None:
-    linux, *others = applications
+    archives = {"project.tar.gz": project_files(applications, app_version)}
+    for application in applications:
+        if application.platform.bundle in archives:
+            raise ValueError(f"two of the programs are for {application.platform.name}")
+        archives[application.platform.bundle] = volunteer_files(application, app_version)
     out.mkdir(parents=True, exist_ok=True)
-    for kind, write, files in [
-        ("project.tar.gz", write_archive, project_files(applications, app_version)),
-        ("volunteer.tar.gz", write_archive, volunteer_files(linux, app_version)),
-        *(("volunteer-windows.zip", write_zip, volunteer_files(w, app_version)) for w in others),
-    ]:
-        path = out / f"spinseek-{linux.version}-boinc-{kind}"
-        write(path, files)
+    for kind, files in archives.items():
+        path = out / f"spinseek-{applications[0].version}-boinc-{kind}"
+        (write_zip if path.suffix == ".zip" else write_archive)(path, files)
         print(path)
 
 
@@ -74,7 +74,7 @@ def describe(application: Application) -> str:
     megabytes = sum(len(file.contents) for file in application.files) / 1e6
     needs = ", needs glibc {}.{},".format(*application.glibc) if application.glibc else ""
     cuda = "no CUDA" if application.cuda_major is None else f"CUDA {application.cuda_major}"
-    return f"An app version for {application.platform} is {megabytes:.1f} MB{needs} and has {cuda}"
+    return f"An app version for {application.platform.name} is {megabytes:.1f} MB{needs} and has {cuda}"
 
 
 def main() -> int:
@@ -82,6 +82,14 @@ def main() -> int:
     parser.add_argument("program", type=Path, help="the built spinseek_boinc")
     parser.add_argument("out", type=Path, help="the folder for the archives")
     parser.add_argument("--windows", type=Path, help="spinseek_boinc.exe, in its build's folder")
+    parser.add_argument("--arm", type=Path, help="the program for Arm Linux, in its build's folder")
+    parser.add_argument(
+        "--macos",
+        type=Path,
+        action="append",
+        default=[],
+        help="the program for a kind of Mac, with its build's licenses/ beside it; may be given twice",
+    )
     parser.add_argument("--app-version", default="1.00", help="BOINC's number for it (1.00)")
     parser.add_argument("--licenses", type=Path, help="default: licenses/ beside the program")
     arguments = parser.parse_args()
@@ -90,8 +98,12 @@ def main() -> int:
     try:
         program = arguments.program.resolve(strict=True)
         applications = [gather(program, arguments.licenses or program.parent / "licenses")]
+        version = applications[0].version
         if arguments.windows:
-            applications.append(gather_windows(arguments.windows, applications[0].version))
+            applications.append(gather_windows(arguments.windows, version))
+        if arguments.arm:
+            applications.append(gather_arm(arguments.arm, version))
+        applications += [gather_macos(each, version) for each in arguments.macos]
         write_archives(applications, arguments.app_version, arguments.out)
     except (OSError, ValueError, subprocess.CalledProcessError) as error:
         print(f"make_boinc: {error}", file=sys.stderr)

@@ -1,6 +1,8 @@
 #include "app/terminal/flag_names.h"
 
 #include <algorithm>
+#include <locale>
+#include <sstream>
 
 #include "base/text.h"
 
@@ -31,6 +33,15 @@ std::string fields_as_flags(std::string_view text, std::span<const std::string> 
       text.remove_prefix(close + 1);
     }
   }
+}
+
+std::optional<double> decimal_number(std::string_view text) {
+  if (text.find_first_not_of("0123456789+-.eE") != std::string_view::npos) return std::nullopt;
+  std::istringstream digits{std::string(text)};
+  digits.imbue(std::locale::classic());
+  double value = 0;
+  if (!(digits >> value) || !digits.eof()) return std::nullopt;
+  return value;
 }
 
 }  // namespace spinseek

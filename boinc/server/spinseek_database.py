@@ -103,3 +103,8 @@ def seed_speed(plan_class: str, share_of_peak: float) -> None:
         1 / share_of_peak,
         plan_class,
     )
+
+
+def trust_progress(app: str) -> None:
+    """Clients then take a task's remaining time from its progress, and not from our estimate."""
+    query("UPDATE app SET fraction_done_exact = 1 WHERE id = %s", app_id(app))

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fits a BOINC project to spinseek: its quorum, daemons, plan classes and first speed estimates.
+"""Fits a BOINC project to spinseek: its quorum, daemons, plan classes and estimates of time.
 
 Run it after each bin/update_versions. It edits the text of the project's files, since BOINC reads
 some that XML's parsers refuse, and keeps what they held as FILE.old.
@@ -13,7 +13,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from spinseek_database import app_id, plan_classes_in_use, seed_speed
+from spinseek_database import app_id, plan_classes_in_use, seed_speed, trust_progress
 from spinseek_project import PROJECT, write_whole
 
 CONFIG = PROJECT / "config.xml"
@@ -111,6 +111,7 @@ def set_up(app: str, source: Path | None) -> None:
         CLASSES: fitted_classes(classes, ours),
         CONFIG: fitted_config(CONFIG.read_text(), app),
     }
+    trust_progress(app)
     for name, block in ours.items():
         if "<gpu_type>" in block:
             seed_speed(name, CUDA_SHARE_OF_PEAK if "<cuda/>" in block else OPENCL_SHARE_OF_PEAK)

@@ -5,6 +5,8 @@
 
 #if defined(__x86_64__) || defined(__i386__)
 #include <cpuid.h>
+#elif defined(__APPLE__)
+#include <sys/sysctl.h>
 #endif
 
 namespace spinseek {
@@ -22,6 +24,11 @@ std::string cpu_name() {
   name.erase(0, name.find_first_not_of(' '));
   name.erase(name.find_last_not_of(' ') + 1);
   return name.empty() ? "x86 processor" : name;
+#elif defined(__APPLE__)
+  std::array<char, 64> brand{};
+  std::size_t size = brand.size() - 1;
+  const bool known = sysctlbyname("machdep.cpu.brand_string", brand.data(), &size, nullptr, 0) == 0;
+  return known ? brand.data() : "Apple silicon";
 #elif defined(__aarch64__)
   return "64-bit Arm processor";
 #else

@@ -164,16 +164,16 @@ Reply Engine::enqueue(const ScreenJob& job, Mailbox& mailbox) {
   enqueue_sub_batches(job, static_cast<u32>(numbers.size()), screen, rough, cascade_batch);
   device.read(tally, resident_.tally);
 
-  return [tally = tally.data(), numbers = std::move(numbers), buckets, rough] {
+  return [reply = tally.data(), numbers = std::move(numbers), buckets, rough] {
     ScreenResult result{
-        {tally->survivors, tally->survivors + std::min(tally->count, kMaxSurvivors)},
-        tally->count > kMaxSurvivors || tally->passed_count > kMaxPassedCells ||
-            tally->crowded != 0,
-        {tally->thresholds, tally->thresholds + buckets},
-        tally->peak,
+        {reply->survivors, reply->survivors + std::min(reply->count, kMaxSurvivors)},
+        reply->count > kMaxSurvivors || reply->passed_count > kMaxPassedCells ||
+            reply->crowded != 0,
+        {reply->thresholds, reply->thresholds + buckets},
+        reply->peak,
         rough ? Precision::fastest : Precision::single,
-        {tally->passed_cells, tally->passed_cells + std::min(tally->passed_count, kMaxPassedCells)},
-        tally->entered};
+        {reply->passed_cells, reply->passed_cells + std::min(reply->passed_count, kMaxPassedCells)},
+        reply->entered};
     for (PassedCell& passed_cell : result.passed_cells) renumber(passed_cell.address, numbers);
     for (Survivor& survivor : result.survivors) renumber(survivor.address, numbers);
     return result;

@@ -6,7 +6,7 @@ Error = sqlite3.Error
 
 # As much of BOINC's schema as our scripts use.
 SCHEMA = """
-CREATE TABLE app (id INTEGER PRIMARY KEY, name);
+CREATE TABLE app (id INTEGER PRIMARY KEY, name, fraction_done_exact DEFAULT 0);
 CREATE TABLE app_version (
     id INTEGER PRIMARY KEY, appid DEFAULT 1, plan_class, deprecated DEFAULT 0, pfc_n DEFAULT 0,
     pfc_avg DEFAULT 0);
@@ -14,7 +14,7 @@ CREATE TABLE user (id INTEGER PRIMARY KEY, name);
 CREATE TABLE workunit (id INTEGER PRIMARY KEY, name UNIQUE, appid, transition_time, flags);
 CREATE TABLE result (
     workunitid, appid, server_state, validate_state, userid, hostid, received_time);
-INSERT INTO app VALUES (1, 'spinseek');
+INSERT INTO app (id, name) VALUES (1, 'spinseek');
 """
 
 

@@ -70,8 +70,8 @@ class Server(ThreadingHTTPServer):
             self.files[name] = folder / name
             is_main = entry.find("main_program") is not None
             files += self.file_info(name, "<executable/>\n" * is_main, signed=True)
-            use = "<main_program/>\n" if is_main else tags(open_name=entry.findtext("logical_name"))
-            use += "<copy_file/>\n" * (entry.find("copy_file") is not None)
+            use = "<main_program/>\n" * is_main
+            use += "".join(tags(open_name=tag.text) for tag in entry.iter("logical_name"))
             references += block("file_ref", tags(file_name=name) + use)
         facts = tags(app_name="spinseek", version_num=100, platform=PLATFORM, flops=1e10)
         facts += tags(plan_class=folder.name.split("__")[1], avg_ncpus=0.05 if self.gpu_type else 1)
@@ -102,7 +102,8 @@ class Server(ThreadingHTTPServer):
         return files + block("workunit", workunit) + outputs
 
     def work(self, request):
-        reply = block("app", tags(name="spinseek"))
+        ((exact,),) = self.project.sql("SELECT fraction_done_exact FROM app")
+        reply = block("app", tags(name="spinseek", fraction_done_exact=exact))
         if "<platform_name>anonymous" in request:
             version = tags(platform=PLATFORM, version_num=100, plan_class="spinseek_mt")
         else:

@@ -52,7 +52,7 @@ class Client:
 
     def command(self, *words):
         command = ["boinccmd", "--host", "127.0.0.1:31416", "--passwd", PASSWORD, *words]
-        subprocess.run(command, check=True, capture_output=True, cwd=self.folder)
+        return subprocess.check_output(command, stderr=subprocess.PIPE, cwd=self.folder, text=True)
 
     def quit(self):
         self.command("--quit")
@@ -108,7 +108,7 @@ def interruptions(project, program):
     client.start()
     (task,) = wait_for(client.tasks, "a task", PATIENCE)
     wait_for(lambda: is_computing(task), "the task to compute")
-    assert "/slots/0/libboinc_api" in (task / "maps").read_text()
+    assert re.search(r"/projects/.*/spinseek_\w+_libboinc_api", (task / "maps").read_text())
 
     client.command("--set_run_mode", "never")
     wait_for(lambda: not is_computing(task), "the task to stand still")
@@ -138,6 +138,27 @@ def shared_gpu(project, program):
         assert "Device: fake CUDA GPU 3" in report
         assert re.search(r"--sleepTimeFFT 10000\).* a fixed sleep of 10000 us", report)
         assert "--sleepTimeKern 2000" in report and "--typo" in report
+
+
+def remaining_time(project, program):
+    """The job's estimate is hours too long, and the task takes half a minute."""
+    project.run("setup")
+    project.sql("UPDATE workunit SET flags = json_set(flags, '$.rsc_fpops_est', '1e14')")
+    project.add_version(program, GPU_CLASS)
+    client = Client(Server(project, "NVIDIA"), FAKE_NVIDIA, env=fake_gpu(trial_seconds=0.03))
+    client.start()
+    wait_for(client.tasks, "a task", PATIENCE)
+
+    def figures():
+        time.sleep(0.5)
+        shown = dict(re.findall(r"(\w[\w ]*): ([\d.]+)\n", client.command("--get_tasks")))
+        return float(shown.get("fraction done", 0)) > 0.3 and shown
+
+    shown = wait_for(figures, "some progress", PATIENCE)
+    done, elapsed = float(shown["fraction done"]), float(shown["elapsed task time"])
+    implied = elapsed * (1 - done) / done
+    assert implied / 2 < float(shown["estimated CPU time remaining"]) < 2 * implied, shown
+    client.finish()
 
 
 def vanished_gpu(project, program):
@@ -213,8 +234,8 @@ def anonymous_platform(project, program):
     client.start()
     (task,) = wait_for(client.tasks, "a task", PATIENCE)
     wait_for(lambda: is_computing(task), "the task to compute")
-    mapped = re.findall(r"/\S*/lib(?:boinc|fmt|hwy|OpenCL|z\.)\S*", (task / "maps").read_text())
-    assert mapped and all("/slots/0/" in path for path in mapped), mapped
+    mapped = re.findall(r"/\S*[/_]lib(?:boinc|fmt|hwy|OpenCL|z\.)\S*", (task / "maps").read_text())
+    assert mapped and all("/projects/" in path for path in mapped), mapped
     client.finish()
     assert "using anonymous platform" in (client.folder / "log.txt").read_text()
 

@@ -95,6 +95,7 @@ def scenarios(
             *([("opencl_gpu", volunteer, [tiny_unit.path])] if oclgrind_driver() else []),
             ("interruptions", volunteer, [long_search[0].parent]),
             ("shared_gpu", fake_volunteer, small),
+            ("remaining_time", fake_volunteer, small[:1]),
             ("vanished_gpu", fake_volunteer, small[:1]),
             ("anonymous_platform", volunteer, long_search[:1]),
         ]:
@@ -125,6 +126,11 @@ def test_a_search_survives_a_suspend_a_resume_and_a_restart(
 def test_app_config_shares_a_gpu_and_passes_flags(scenarios, small_units):
     results = scenarios["shared_gpu"].results()
     assert [path.read_bytes() for path in results] == [unit.answer for unit in small_units]
+
+
+def test_the_remaining_time_follows_our_progress(scenarios, small_units):
+    (result,) = scenarios["remaining_time"].results()
+    assert result.read_bytes() == small_units[0].answer
 
 
 def test_a_vanished_gpu_postpones_the_task(scenarios):

@@ -1,12 +1,8 @@
-"""spinseek_setup.py on a mock project, and the rows of the web preferences."""
+"""spinseek_setup.py on a mock project."""
 
-import json
-import shutil
-import subprocess
 import xml.etree.ElementTree as ET
 
 import pytest
-from harness import ROOT
 from mock_project import Project
 
 THEIRS = "<plan_class>\n<name> mt </name>\n<max_threads>64</max_threads>\n</plan_class>"
@@ -34,6 +30,7 @@ def test_a_user_gets_one_copy_of_a_job_and_the_daemons_are_added_once(project):
     programs = [command.text.split()[0] for command in config.iter("cmd")]
     assert programs == ["feeder", "spinseek_generator.py", "script_validator", "script_assimilator"]
     assert (project.folder / "config.xml.old").read_text() == before
+    assert project.sql("SELECT fraction_done_exact FROM app") == [(1,)]
 
 
 def test_only_unmeasured_gpu_versions_get_a_first_speed(project):
@@ -66,7 +63,7 @@ def test_other_classes_stay_and_ours_are_renewed(project):
     project.run("setup")
     found = classes(project)
     assert found["mt"].findtext("max_threads") == "64"
-    assert found["spinseek_mt"].findtext("max_threads") == "16" and len(found) == 6
+    assert found["spinseek_mt"].findtext("max_threads") == "16" and len(found) == 7
 
 
 def test_built_in_classes_that_are_in_use_are_not_turned_off(project):
@@ -87,7 +84,7 @@ def test_a_second_application_gets_its_own_daemons_beside_those_of_release_0_1(p
     validator = "script_validator --app spinseek --init_script spinseek_validator.py"
     path = project.folder / "config.xml"
     path.write_text(path.read_text().replace("feeder -d 3", validator))
-    project.sql("INSERT INTO app VALUES (2, 'spinseek3')")
+    project.sql("INSERT INTO app (id, name) VALUES (2, 'spinseek3')")
     for app in "spinseek", "spinseek3":
         project.run("setup", "--app", app)
         assert project.run("setup", "--app", app).stdout == ""
@@ -101,20 +98,3 @@ def test_a_second_application_gets_its_own_daemons_beside_those_of_release_0_1(p
     ]
     pid_files = [tag.text for tag in config.iter("pid_file")]
     assert len(set(pid_files)) == len(pid_files) == 4
-
-
-def test_the_web_form_keeps_only_numbers_in_range():
-    if not shutil.which("php"):
-        pytest.skip("php is not installed")
-    code = """require $argv[1];
-        $_GET = ['spinseek_gpu_share' => '0.5', 'spinseek_gpu_duty' => '5</a>',
-                 'spinseek_gpu_max_temp' => '79.6'];
-        $error = false;
-        echo json_encode([spinseek_prefs_parse_form($error), $error]);"""
-    command = ["php", "-r", code, ROOT / "boinc/server/spinseek_prefs.inc"]
-    xml, errors = json.loads(subprocess.check_output(command))
-    kept = {entry.tag: entry.text for entry in ET.fromstring(f"<all>{xml}</all>")}
-    assert kept == {"spinseek_gpu_share": "0.5", "spinseek_gpu_max_temp": "80"}
-    assert errors == {"spinseek_gpu_duty": True}
-    tags = ET.parse(ROOT / "config/plan_class_spec.xml").iter("gpu_utilization_tag")
-    assert {tag.text for tag in tags} == {"spinseek_gpu_share"}

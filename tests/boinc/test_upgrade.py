@@ -25,7 +25,7 @@ def project(tmp_path, build):
         shutil.copy(OLD / name, folder)
     (folder / "terms.json").write_text(json.dumps({"appname": "spinseek", "credit": "1"}))
     (folder / "issued.txt").write_text("1\n")
-    project.sql("INSERT INTO app VALUES (2, 'spinseek3')")
+    project.sql("INSERT INTO app (id, name) VALUES (2, 'spinseek3')")
     return project
 
 

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import struct
 import subprocess
 import sys
 import xml.etree.ElementTree as ET
@@ -81,6 +82,69 @@ def test_the_tarball_runs_on_its_own_libraries(packages, tmp_path):
     assert finds_a_pulsar(tmp_path / "link", tmp_path)
 
 
+def asks_too_much(folder):
+    """The symbols that RHEL 9 lacks, with its glibc 2.34 and the libraries of GCC 11."""
+    files = (path for path in folder.rglob("*") if path.is_file())
+    binaries = [path for path in files if path.read_bytes().startswith(b"\x7fELF")]
+    symbols = output("readelf", "--dyn-syms", "--wide", *binaries)
+    assert "@GLIBC_2.34" in symbols
+    too_new = r"GLIBC_2\.(?:3[5-9]|[4-9]\d)|GLIBCXX_3\.4\.[3-9]\d|CXXABI_1\.3\.1[4-9]|GCC_1[2-9]"
+    return re.findall(rf"UND (\S+@(?:{too_new}))", symbols)
+
+
+def test_all_that_is_shipped_for_linux_starts_on_glibc_2_34(packages, build, tmp_path):
+    if os.confstr("CS_GNU_LIBC_VERSION") != "glibc 2.36":
+        pytest.skip("packages are built on Debian 12")
+    arm = ROOT / "build-aarch64/spinseek_boinc"
+    if not (arm.exists() and (build / "spinseek_boinc").exists()):
+        pytest.skip("this needs spinseek_boinc, and that of `tools/setup --aarch64`")
+    shutil.copy(*packages.glob("spinseek*.tar.gz"), tmp_path)
+    assert make_boinc(build / "spinseek_boinc", tmp_path, "--arm", arm).returncode == 0
+    archives = sorted(tmp_path.glob("*.tar.gz"))
+    assert len(archives) == 4
+    for archive in archives:
+        assert asks_too_much(unpacked(archive)) == [], archive.name
+
+
+def test_the_program_that_a_project_sends_runs_in_its_folder(archives, tmp_path):
+    (program,) = archives["project"].glob("apps/*/*/*__spinseek_mt/*_boinc")
+    borrowed = re.findall(r"^\s*lib(\S+)\.so\S* => /", output("ldd", program), re.MULTILINE)
+    assert "c" in borrowed and set(borrowed) <= {"c", "m", "gcc_s", "stdc++"}
+    assert "cpu" in output(program, "devices", cwd=tmp_path)
+    output(program, "selftest", "--backend=cpu", cwd=tmp_path)
+
+
+def mac_program(folder, processor, version, library="/usr/lib/libz.1.dylib"):
+    """It has as much of a Mac's spinseek_boinc as packaging reads."""
+    (folder / "licenses").mkdir(parents=True)
+    header = struct.pack("<8I", 0xFEEDFACF, processor, 0, 2, 1, len(library), 0, 0)
+    strings = f"{library}\0spinseek_boinc\0{version}\0API_VERSION_8.3.0\0"
+    (folder / "spinseek_boinc").write_bytes(header + strings.encode())
+    return f"--macos={folder / 'spinseek_boinc'}"
+
+
+def test_each_kind_of_mac_gets_the_classes_of_its_gpus(archives, build, spinseek, tmp_path):
+    version = spinseek("--version").stdout.split()[1]
+    kinds = {"arm64": 0x0100000C, "x86_64": 0x01000007}
+    macs = [mac_program(tmp_path / kind, processor, version) for kind, processor in kinds.items()]
+    assert make_boinc(build / "spinseek_boinc", tmp_path, *macs).returncode == 0
+    project = unpacked(*tmp_path.glob("*project.tar.gz"))
+    folders = (path.name for path in project.glob("apps/*/*/*darwin*") if "_cpu" not in path.name)
+    assert {name.replace("-apple-darwin__spinseek_", " ") for name in folders} == {
+        "arm64 mt",
+        "arm64 opencl_apple_gpu",
+        "x86_64 mt",
+        "x86_64 opencl_amd",
+        "x86_64 opencl_intel_gpu",
+    }
+    assert "spinseek_opencl_apple_gpu" in (project / "spinseek_plan_classes.xml").read_text()
+    assert len(list(tmp_path.glob("*volunteer-macos-*"))) == 2
+
+    needy = mac_program(tmp_path / "needy", kinds["arm64"], version, "/opt/lib/libfmt.dylib")
+    refused = make_boinc(build / "spinseek_boinc", tmp_path, needy)
+    assert refused.returncode == 2 and "it needs /opt/lib/libfmt.dylib" in refused.stderr
+
+
 def test_each_plan_class_has_a_whole_small_app_version(archives, spinseek):
     project = archives["project"]
     classes = [name.text for name in ET.parse(project / "spinseek_plan_classes.xml").iter("name")]
@@ -105,8 +169,7 @@ def test_the_plan_classes_ask_for_the_glibc_that_the_files_need(archives):
     assert oldest == max(needed, 34) and systems.search(linux(44))
     assert systems.search("Professional x64 Edition, (10.00.22631.00)")
     assert not systems.search("Professional x64 Edition, Service Pack 1, (06.01.7601.00)")
-    if os.confstr("CS_GNU_LIBC_VERSION") == "glibc 2.36":  # Debian 12, where packages are built
-        assert needed <= 34
+    assert systems.search("22.6.0") and not systems.search("21.6.0")
 
 
 def test_the_bundle_names_its_files_and_carries_their_licences(archives):
@@ -118,6 +181,7 @@ def test_the_bundle_names_its_files_and_carries_their_licences(archives):
         assert version.findtext("version_num") == "205"
         assert {name.text for name in version.iter("file_name")} == declared
     assert [kind.text for kind in info.iter("type")] == ["NVIDIA", "ATI", "intel_gpu"]
+    assert info.find("app/fraction_done_exact") is not None
     (licenses,) = bundle.glob("*LICENSES.txt")
     for words in "MIT License", "source package boinc", "GNU LESSER GENERAL PUBLIC LICENSE":
         assert words in licenses.read_text()

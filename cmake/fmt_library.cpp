@@ -1,4 +1,4 @@
-// fmt's library, from its headers. Compiled once here, it halves the time of the Windows build.
+// fmt's library, from its headers. Compiled once here, it halves the time of a cross-build.
 #include <fmt/format-inl.h>
 
 #include <locale>

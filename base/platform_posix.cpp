@@ -1,3 +1,4 @@
+// This serves Linux and macOS.
 #include "base/platform.h"
 
 #include <dlfcn.h>
@@ -12,6 +13,10 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <crt_externs.h>
+#include <mach-o/dyld.h>
+#endif
 
 #include <algorithm>
 #include <array>
@@ -36,6 +41,7 @@ namespace fs = std::filesystem;
 
 constexpr std::array kInterrupts{SIGINT, SIGTERM, SIGHUP};
 
+std::vector<std::string> own_command;
 std::atomic<int> trapped_signal = 0;
 std::array<struct sigaction, kInterrupts.size()> untrapped_actions;
 
@@ -76,6 +82,10 @@ class File {
 
   // A file system that cannot sync has not failed.
   bool sync() const {
+#ifdef __APPLE__
+    // There fsync leaves the bytes in the drive's cache.
+    if (fcntl(number_, F_FULLFSYNC) == 0) return true;
+#endif
     return uninterrupted([&] { return fsync(number_); }) == 0 || errno == EINVAL;
   }
 
@@ -123,12 +133,36 @@ std::error_code replace_regular_file(const fs::path& path, std::string_view byte
   return !folder.is_open() || folder.sync() ? std::error_code() : last_error();
 }
 
+#ifdef __APPLE__
+char** environment() { return *_NSGetEnviron(); }
+
+std::string own_executable() {
+  std::uint32_t size = 0;
+  _NSGetExecutablePath(nullptr, &size);
+  std::vector<char> path(size + 1);
+  _NSGetExecutablePath(path.data(), &size);
+  return path.data();
+}
+#else
+char** environment() { return environ; }
+
 // Returns the file's own name, since a new process would be named after the link. The link is used
 // only when the file has been replaced.
 std::string own_executable() {
   std::error_code error;
   const fs::path path = fs::canonical("/proc/self/exe", error);
   return error ? "/proc/self/exe" : path.string();
+}
+#endif
+
+void close_at_exec(int file) { fcntl(file, F_SETFD, FD_CLOEXEC); }
+
+void close_other_files_at_exec() {
+#ifdef CLOSE_RANGE_CLOEXEC
+  if (close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC) == 0) return;
+#endif
+  const long files = std::clamp(sysconf(_SC_OPEN_MAX), 256L, 65536L);
+  for (int file = STDERR_FILENO + 1; file < files; ++file) close_at_exec(file);
 }
 
 std::vector<char*> argument_pointers(std::vector<std::string>& arguments) {
@@ -143,6 +177,7 @@ std::vector<char*> argument_pointers(std::vector<std::string>& arguments) {
 
 std::vector<std::string> prepare_process(int argc, const char* const* argv) {
   std::signal(SIGXFSZ, SIG_IGN);
+  own_command.assign(argv, argv + argc);
   return {argv + std::min(argc, 1), argv + argc};
 }
 
@@ -189,14 +224,19 @@ double process_cpu_seconds() {
 std::uint64_t peak_resident_bytes() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+  return static_cast<std::uint64_t>(usage.ru_maxrss);
+#else
   return static_cast<std::uint64_t>(usage.ru_maxrss) * 1024;
+#endif
 }
 
 unsigned usable_cores() {
+  double cores = std::thread::hardware_concurrency();
+#ifdef __linux__
   cpu_set_t allowed;
-  double cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                     ? CPU_COUNT(&allowed)
-                     : static_cast<int>(std::thread::hardware_concurrency());
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) cores = CPU_COUNT(&allowed);
+#endif
   // A container has a quota of time, and Slurm need not bind a job to its cores.
   double quota = 0;
   double period = 0;
@@ -210,15 +250,22 @@ unsigned usable_cores() {
   return static_cast<unsigned>(std::max(cores, 1.0));
 }
 
-void prefer_large_pages(void* start, std::size_t bytes) {
+void prefer_large_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
   constexpr std::size_t kLargePage = 2 << 20;
   if (std::align(kLargePage, kLargePage, start, bytes) != nullptr) {
     madvise(start, bytes / kLargePage * kLargePage, MADV_HUGEPAGE);
   }
+#endif
 }
 
 std::string library_file(const std::string& name, int version) {
+#ifdef __APPLE__
+  if (name == "OpenCL") return "/System/Library/Frameworks/OpenCL.framework/OpenCL";
+  return fmt::format("lib{}.{}.dylib", name, version);
+#else
   return fmt::format("lib{}.so.{}", name, version);
+#endif
 }
 
 void* open_library(const std::string& name) { return dlopen(name.c_str(), RTLD_NOW | RTLD_GLOBAL); }
@@ -234,7 +281,11 @@ fs::path cache_folder() {
   };
   if (const fs::path cache = absolute("XDG_CACHE_HOME"); !cache.empty()) return cache / "spinseek";
   const fs::path home = absolute("HOME");
+#ifdef __APPLE__
+  return home.empty() ? home : home / "Library/Caches/spinseek";
+#else
   return home.empty() ? home : home / ".cache/spinseek";
+#endif
 }
 
 std::optional<int> terminal_width() {
@@ -272,17 +323,12 @@ void exit_interrupted() {
 void allow_restarts() {}
 
 std::error_code restart_process() {
-  std::vector<std::string> arguments;
-  std::ifstream command("/proc/self/cmdline");
-  for (std::string argument; std::getline(command, argument, '\0');) arguments.push_back(argument);
-  if (arguments.empty()) return std::make_error_code(std::errc::no_such_file_or_directory);
+  if (own_command.empty()) return std::make_error_code(std::errc::no_such_file_or_directory);
   // Two things would outlive the exec: BOINC's timer, whose signal would then be fatal, and a
   // driver's handle on the hung device.
   alarm(0);
-#ifdef CLOSE_RANGE_CLOEXEC
-  close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
-#endif
-  execv(own_executable().c_str(), argument_pointers(arguments).data());
+  close_other_files_at_exec();
+  execv(own_executable().c_str(), argument_pointers(own_command).data());
   return last_error();
 }
 
@@ -292,7 +338,7 @@ bool run_script(const fs::path& script) {
   std::vector<std::string> command{"/bin/sh", fs::absolute(script).string()};
   pid_t process = -1;
   if (const int failure = posix_spawn(&process, command[0].c_str(), nullptr, nullptr,
-                                      argument_pointers(command).data(), environ)) {
+                                      argument_pointers(command).data(), environment())) {
     throw MachineError("cannot start a process: {}", std::generic_category().message(failure));
   }
   int status = -1;
@@ -305,12 +351,12 @@ Child::Child(const std::vector<std::string>& arguments) {
   std::array<int, 2> output{-1, -1};
   int failure = 0;
   // The input is a socket, because only a socket can be written to without the risk of SIGPIPE.
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, input.data()) != 0 ||
-      pipe2(output.data(), O_CLOEXEC) != 0) {
+  if (socketpair(AF_UNIX, SOCK_STREAM, 0, input.data()) != 0 || pipe(output.data()) != 0) {
     failure = errno;
   }
   pid_t process = -1;
   if (failure == 0) {
+    for (const int file : {input[0], input[1], output[0], output[1]}) close_at_exec(file);
     std::vector<std::string> command = arguments;
     command.insert(command.begin(), own_executable());
     posix_spawn_file_actions_t actions;
@@ -318,7 +364,7 @@ Child::Child(const std::vector<std::string>& arguments) {
     posix_spawn_file_actions_adddup2(&actions, input[0], STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output[1], STDOUT_FILENO);
     failure = posix_spawn(&process, command[0].c_str(), &actions, nullptr,
-                          argument_pointers(command).data(), environ);
+                          argument_pointers(command).data(), environment());
     posix_spawn_file_actions_destroy(&actions);
   }
   close(input[0]);
