@@ -3,6 +3,7 @@
 #include "app/api/cruncher/bench.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,7 @@
 #include "app/api/cruncher/bench.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
