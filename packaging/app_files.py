@@ -52,7 +52,7 @@ class Application:
 
 
 def shipped(program: Path, strip: str, libraries: list[AppFile]) -> bytes:
-    """Strips it, and has it load the libraries under the names that they have in a project's folder.
+    """Strips it, and has it load the libraries by their names in a project's folder.
 
     It then runs there as it does in a slot, so a volunteer can start it by hand.
     """

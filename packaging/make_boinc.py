@@ -74,7 +74,8 @@ def describe(application: Application) -> str:
     megabytes = sum(len(file.contents) for file in application.files) / 1e6
     needs = ", needs glibc {}.{},".format(*application.glibc) if application.glibc else ""
     cuda = "no CUDA" if application.cuda_major is None else f"CUDA {application.cuda_major}"
-    return f"An app version for {application.platform.name} is {megabytes:.1f} MB{needs} and has {cuda}"
+    platform = application.platform.name
+    return f"An app version for {platform} is {megabytes:.1f} MB{needs} and has {cuda}"
 
 
 def main() -> int:
@@ -88,7 +89,7 @@ def main() -> int:
         type=Path,
         action="append",
         default=[],
-        help="the program for a kind of Mac, with its build's licenses/ beside it; may be given twice",
+        help="the program for a kind of Mac, with licenses/ beside it; may be given twice",
     )
     parser.add_argument("--app-version", default="1.00", help="BOINC's number for it (1.00)")
     parser.add_argument("--licenses", type=Path, help="default: licenses/ beside the program")

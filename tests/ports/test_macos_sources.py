@@ -1,4 +1,4 @@
-"""`tools/setup --macos` has compiled for both kinds of Mac all that the two programs are made of."""
+"""`tools/setup --macos` has compiled both programs' sources for both kinds of Mac."""
 
 import re
 from pathlib import Path

@@ -41,13 +41,13 @@ cl_int device_ids(cl_platform_id, cl_device_type type, cl_uint room, cl_device_i
   return CL_SUCCESS;
 }
 
-cl_int device_info(cl_device_id device, cl_device_info what, std::size_t, void* to,
+cl_int device_info(cl_device_id device, cl_device_info what, std::size_t room, void* to,
                    std::size_t* size) {
   const void* const owner = &platform;
   const cl_ulong number = what == CL_DEVICE_TYPE ? CL_DEVICE_TYPE_GPU : 1 << 30;
   if (what == CL_DEVICE_PLATFORM) return answer(&owner, sizeof owner, to, size);
   if (what == CL_DEVICE_NAME || what == CL_DEVICE_VERSION) return answer(device->version, to, size);
-  return answer(&number, sizeof number, to, size);
+  return answer(&number, std::min(room, sizeof number), to, size);
 }
 
 cl_context create_context(const cl_context_properties*, cl_uint, const cl_device_id*,
