@@ -13,6 +13,10 @@ set(CMAKE_INSTALL_LIBDIR lib CACHE PATH "")
 
 # Optimising would only take time, and Zig would otherwise add a sanitizer.
 set(CMAKE_CXX_FLAGS_INIT "-O0 -g0 -fno-sanitize=all")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  # Without this, Zig refuses AVX-512 even in the functions that ask for it.
+  string(APPEND CMAKE_CXX_FLAGS_INIT " -mcpu=baseline+evex512")
+endif()
 set(CMAKE_FIND_ROOT_PATH ${CMAKE_BINARY_DIR}/borrowed)
 set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
