@@ -68,7 +68,7 @@ class Unpacked:
         self.root = root.resolve()
 
     def needed_libraries(self, file: Path) -> dict[str, Path]:
-        found = {}
+        found: dict[str, Path] = {}
         for name in needed_names(file):
             if HOST_LIBRARY.match(name):
                 continue

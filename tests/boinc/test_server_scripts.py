@@ -145,6 +145,7 @@ def test_each_app_config_fits_its_number_of_tasks(folder, tasks):
 
 def test_plan_classes_have_names_that_the_server_types_rightly():
     words = {"nvidia": ("cuda", "nvidia"), "amd": ("ati", "amd"), "intel": ("intel_gpu",)}
+    words["apple_gpu"] = ("apple_gpu",)
     for plan_class in ET.parse(ROOT / "config/plan_class_spec.xml").iter("plan_class"):
         name = plan_class.findtext("name")
         implied = [kind for kind in words if any(word in name for word in words[kind])]
