@@ -143,7 +143,8 @@ def test_windows_times_tasks_in_processes_of_their_own(windows, tmp_path):
     shutil.copy(SAMPLES / "orbit.wu", tmp_path / "a é.wu")
     (tmp_path / "app_config.xml").write_text("mine")
     flags = ["--backend=cpu", "--nthreads=2", "--max-tasks=2", "--seconds=0.1", "--unit=a é.wu"]
-    assert "warning" not in windows("tune", *flags, cwd=tmp_path)
+    said = windows("tune", *flags, cwd=tmp_path)
+    assert said.count("warning") == 1 and "is now in app_config.xml.old" in said
     assert ET.parse(tmp_path / "app_config.xml").findtext(".//plan_class") == "spinseek_mt"
     assert (tmp_path / "app_config.xml.old").read_text() == "mine"
 
