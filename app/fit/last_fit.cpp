@@ -165,7 +165,26 @@ LastFit fit_by(const std::function<Solved()>& solve, const TimingModel& guess,
 }  // namespace
 
 LastFit last_fit(const FitStart& start, const UnitPhotons& photons) {
-  return fit_by([&] { return solve(start, heavy_photons(photons)); }, start.guess, photons);
+  constexpr int kMostRounds = 4;
+  constexpr double kWorthAnotherRound = 1.15;
+  const UnitPhotons heavy = heavy_photons(photons);
+  const auto fit_from = [&](const FitStart& from) {
+    return fit_by([&] { return solve(from, heavy); }, from.guess, photons);
+  };
+  // A wandering node may be followed in only some stretches, and from those the next round gets
+  // further.
+  const auto may_go_further = [&](const LastFit& fit) {
+    return fit.orbit_noise && fit.model.glitches.empty() &&
+           !coherence_of(heavy.fold(fit.model), fit.model.spin[0]).is_steady;
+  };
+  LastFit best = fit_from(start);
+  for (int round = 1; round < kMostRounds && may_go_further(best); ++round) {
+    LastFit next = fit_from({start.model, best.model, start.freedoms});
+    const double gain = next.h / best.h;
+    if (gain > 1 && next.is_fitted()) best = std::move(next);
+    if (!(gain > kWorthAnotherRound)) break;
+  }
+  return best;
 }
 
 LastFit fit_at_other_spin(FitStart start, const LastFit& fit, const TimingModel& guess,

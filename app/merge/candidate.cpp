@@ -17,6 +17,8 @@ constexpr std::size_t kListed = 20;  // and any further significant ones
 constexpr double kSteadyHPerPower = 1.6;
 // A detection at a longer window is promising if its −ln p exceeds ln(the screen's cells) by this.
 constexpr double kPromise = 3;
+// The freed terms seldom take noise this far, though significance must allow for more.
+constexpr double kBeyondNoise = 20;
 
 bool ranks_before(const Candidate& a, const Candidate& b) {
   if (a.significant != b.significant) return a.significant;
@@ -156,8 +158,8 @@ std::vector<Candidate> candidates_of(const Result& result) {
         std::min(log10_false_alarm(share * seen.minus_ln_p, seen.window_seconds, search),
                  log10_false_alarm_of_loose_h(unexplained_h(seen.h, seen.spin, own.summary), own));
     const bool significant = chance < std::log10(kSignificantProbability);
-    if (!significant && share * seen.minus_ln_p < std::log(search.summary.cells) + kPromise)
-      continue;
+    const double excess = share * seen.minus_ln_p - std::log(search.summary.cells);
+    if (!significant && excess < kPromise) continue;
     candidates.push_back({with_positive_axis(seen.spin),
                           signal_of(result.peak(seen.peak)),
                           seen.h,
@@ -167,7 +169,8 @@ std::vector<Candidate> candidates_of(const Result& result) {
                           {},
                           seen.window_seconds,
                           seen.wander,
-                          seen.power});
+                          seen.power,
+                          excess > kBeyondNoise});
   }
   const std::vector<u32> numbers = notable_peaks(result);
   std::vector<Peak> peaks;

@@ -24,6 +24,7 @@ struct Candidate {
   double coherence_seconds = 0;
   Wander wander{};
   double power = 0;              // that its strongest harmonic would then have if it were coherent
+  bool is_beyond_noise = false;  // in those stretches, by the margin that the follow-up may add
   bool has_close_twins = false;  // significant ones, as an orbit that was not searched makes
   // Its unit has so many peaks above noise that a faint pulsar there would not have been followed.
   bool is_in_crowd = false;

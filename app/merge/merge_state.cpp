@@ -9,7 +9,7 @@
 namespace spinseek {
 namespace merge_state {
 
-constexpr u32 kFormat = 2;
+constexpr u32 kFormat = 3;
 
 struct Format;
 
@@ -24,7 +24,8 @@ void fields(Archive& archive, Candidate& candidate) {
   archive(candidate.spin, candidate.signal.at, candidate.signal.s, followed, h,
           candidate.log10_false_alarm, candidate.significant, candidate.unit, candidate.other_units,
           candidate.coherence_seconds, candidate.wander.about_seconds, candidate.wander.derivatives,
-          candidate.power, candidate.has_close_twins, candidate.is_in_crowd);
+          candidate.power, candidate.is_beyond_noise, candidate.has_close_twins,
+          candidate.is_in_crowd);
   if constexpr (std::is_same_v<Archive, Decoder<Format>>) {
     if (followed) candidate.h = h;
   }

@@ -137,6 +137,9 @@ void Judge::refine(Candidate& candidate, SearchInfo search, double seconds) {
   constexpr double kShareOfSearch = 0.25;
   const Seconds end = system_clock().now() + seconds;
   FitStart start = fit_start(candidate, search);
+  // No coherent box holds a node's wander.
+  if (candidate.is_semicoherent() && candidate.spin[kFb] > 0)
+    return try_fit(candidate, search, start, seconds);
   Candidate peak = candidate;
   run_for_at_most(seconds, [&] {
     const Refinement found =
@@ -178,7 +181,7 @@ void Judge::refine_best(Findings& findings, double seconds) {
     const SearchInfo& search = findings.search_of(candidate);
     if (!is_promising(candidate, search.summary, kMarginalShareOfS)) continue;
     if (!is_promising(candidate, search.summary)) seconds = std::min(seconds, marginal_seconds);
-    if (refined == 0 && stands_out(candidate, search.summary))
+    if (refined == 0 && (candidate.is_beyond_noise || stands_out(candidate, search.summary)))
       seconds = std::max(seconds, kSecondsForABrightPeak);
     const Seconds start = system_clock().now();
     try {
