@@ -96,7 +96,9 @@ class Spending {
 
   // A named device's plan must be the same on every machine.
   void tune(Part& part, double seconds) const {
-    part.tuned = part.tuner.plan_for(part.speed, seconds, named_ ? 1 : ThreadAllowance::now());
+    constexpr unsigned kUsualThreads = 8;
+    const unsigned threads = !named_ ? ThreadAllowance::now() : has_regions_ ? 1 : kUsualThreads;
+    part.tuned = part.tuner.plan_for(part.speed, seconds, threads);
   }
 
   // A box is tuned again while a timing shows that the speed it was tuned for was far off.

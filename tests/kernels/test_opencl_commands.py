@@ -3,7 +3,9 @@
 import glob
 import json
 import os
+import signal
 import subprocess
+import time
 
 import pytest
 
@@ -36,6 +38,30 @@ def test_a_machine_with_no_driver_still_runs(spinseek, unit, expected, tmp_path)
 
     arguments = ("crunch", unit, "--backend", "opencl", "--out", tmp_path / "named")
     assert "cannot use OpenCL" in spinseek(*arguments, env=bare, status=3).stderr
+
+
+def test_follow_ups_beside_the_next_unit_change_nothing_and_survive_a_stop(
+    spinseek, build, tmp_path
+):
+    photons = tmp_path / "photons.fits"
+    spinseek("simulate", "--out", photons, "--photons", 3000, "--days", 200, "--f0", 29.92)
+    box = ["--f0=29.9:29.95", "--f1=-1e-12:0", "--sky-radius=0", "--window=131072", "--units=12"]
+    spinseek("search", photons, *box, "--backend=cpu", "--nthreads=1", "--out", tmp_path / "cpu")
+
+    out = tmp_path / "opencl"
+    command = ["search", photons, *box, "--backend=opencl", "--nthreads=4", "--out", out]
+    with subprocess.Popen([build / "spinseek", *command]) as stopped:
+        while stopped.poll() is None and not list(out.glob("*.result")):
+            time.sleep(0.005)
+        stopped.send_signal(signal.SIGINT)
+    spinseek(*command)
+
+    def results(folder):
+        return {path.name: path.read_bytes() for path in folder.glob("*.result")}
+
+    assert len(results(out)) == 12
+    assert results(out) == results(tmp_path / "cpu")
+    assert not list(out.glob("*.checkpoint*"))
 
 
 def test_compiled_kernels_are_cached_and_a_damaged_cache_is_replaced(
