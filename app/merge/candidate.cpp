@@ -17,8 +17,9 @@ constexpr std::size_t kListed = 20;  // and any further significant ones
 constexpr double kSteadyHPerPower = 1.6;
 // A detection at a longer window is promising if its −ln p exceeds ln(the screen's cells) by this.
 constexpr double kPromise = 3;
-// The freed terms seldom take noise this far, though significance must allow for more.
+// A node's freed terms seldom take noise this far, or to this −ln p in a small search.
 constexpr double kBeyondNoise = 20;
+constexpr double kLeastBeyondNoise = 43;
 
 bool ranks_before(const Candidate& a, const Candidate& b) {
   if (a.significant != b.significant) return a.significant;
@@ -160,6 +161,8 @@ std::vector<Candidate> candidates_of(const Result& result) {
     const bool significant = chance < std::log10(kSignificantProbability);
     const double excess = share * seen.minus_ln_p - std::log(search.summary.cells);
     if (!significant && excess < kPromise) continue;
+    const bool is_beyond_noise =
+        seen.spin[kFb] > 0 && excess > kBeyondNoise && share * seen.minus_ln_p > kLeastBeyondNoise;
     candidates.push_back({with_positive_axis(seen.spin),
                           signal_of(result.peak(seen.peak)),
                           seen.h,
@@ -170,7 +173,7 @@ std::vector<Candidate> candidates_of(const Result& result) {
                           seen.window_seconds,
                           seen.wander,
                           seen.power,
-                          excess > kBeyondNoise});
+                          is_beyond_noise});
   }
   const std::vector<u32> numbers = notable_peaks(result);
   std::vector<Peak> peaks;

@@ -23,8 +23,9 @@ struct Candidate {
   // both.
   double coherence_seconds = 0;
   Wander wander{};
-  double power = 0;              // that its strongest harmonic would then have if it were coherent
-  bool is_beyond_noise = false;  // in those stretches, by the margin that the follow-up may add
+  double power = 0;  // that its strongest harmonic would then have if it were coherent
+  // It is a binary whose stretches are stronger than noise gives, if not by enough to prove it.
+  bool is_beyond_noise = false;
   bool has_close_twins = false;  // significant ones, as an orbit that was not searched makes
   // Its unit has so many peaks above noise that a faint pulsar there would not have been followed.
   bool is_in_crowd = false;

@@ -53,7 +53,7 @@ inline constexpr std::array<RunFlag, 11> kRunFlags{{
      "auto takes the first of CUDA, OpenCL and the CPU that has a device", kBackendChoices},
     {"--device", &RunOptions::device, "The device's number, as 'spinseek devices' lists it"},
     {"--nthreads", &RunOptions::nthreads,
-     "CPU threads; 0 for one for each core that the process was given"},
+     "CPU threads, also beside a GPU; 0 for one for each core that the process was given"},
     {"--fft", &RunOptions::fft, "Our own transform, or cuFFT's or clFFT's", kFftChoices},
     {"--gpu-memory", &RunOptions::gpu_memory,
      "The most GPU memory to use for buffers, in MiB; 0 for no limit"},
