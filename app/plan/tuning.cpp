@@ -311,9 +311,6 @@ Depth Tuner::within(const DeviceSpeed& speed, double seconds) const {
   return best_for({speed, seconds}).front();
 }
 
-// A walk or a plan takes about a twentieth of a second, which a short search cannot spare.
-bool Tuner::is_long(double seconds) const { return seconds > 20 && request_.regions == 1; }
-
 // An estimate has only one patch of orbits, and so too many templates. A long search allows for
 // that, and makes plans of the best few depths.
 Plan Tuner::plan_for(const DeviceSpeed& speed, double seconds, unsigned threads) const {
@@ -426,7 +423,7 @@ Plan Tuner::plan(const Depth& depth) const {
   return plan;
 }
 
-Plan Tuner::fitted(Plan first, const DeviceSpeed& speed, double seconds) const {
+Plan Tuner::fitted(const Plan& first, const DeviceSpeed& speed, double seconds) const {
   const int most_tries = is_long(seconds) ? 6 : 4;
   const double allowed_miss = is_long(seconds) ? 0.03 : request_.regions > 3 ? 0.15 : 0.075;
   const Range good_share{1 - allowed_miss, 1 + 0.7 * allowed_miss};

@@ -30,7 +30,10 @@ class Tuner {
   // The most sensitive that takes about so long, or the quickest that is of any use.
   Depth within(const DeviceSpeed& speed, double seconds) const;
 
-  // The same as a plan, which is sought harder if the search is long or there are idle threads.
+  // A walk or a plan takes about a twentieth of a second, which a short search cannot spare.
+  bool is_long(double seconds) const { return seconds > 20 && request_.regions == 1; }
+  // Makes a plan of about so long, which is sought harder if the search is long or there are idle
+  // threads.
   Plan plan_for(const DeviceSpeed& speed, double seconds, unsigned threads) const;
 
   // Throws InputError if it is past a limit, or cannot keep to what was given.
@@ -38,7 +41,7 @@ class Tuner {
 
   // The plan whose own time is nearest under that, with only the first one's window changed.
   // `speed` may differ a little from the one that its depth was chosen for.
-  Plan fitted(Plan first, const DeviceSpeed& speed, double seconds) const;
+  Plan fitted(const Plan& first, const DeviceSpeed& speed, double seconds) const;
 
   // Spends what the plan leaves of so many seconds on following more candidates.
   Plan with_more_units(Plan plan, const DeviceSpeed& speed, double seconds,
@@ -89,7 +92,6 @@ class Tuner {
   Range windows(double comb_width, double eras) const;
   Settings first_settings(const DeviceSpeed& speed) const;
   Settings start_of(std::size_t walk, const DeviceSpeed& speed) const;
-  bool is_long(double seconds) const;
   std::vector<Settings> neighbours(const Settings& settings, std::size_t axis,
                                    const DeviceSpeed& speed) const;
   Estimate estimate(const Settings& settings, const DeviceSpeed& speed) const;

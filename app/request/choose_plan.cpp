@@ -66,6 +66,7 @@ class Spending {
     DeviceSpeed speed{};
     std::optional<Plan> tuned{};
     bool is_timed = false;
+    bool is_draft = false;
   };
   static constexpr double kWorthTuningAgain = 2;
 
@@ -97,8 +98,12 @@ class Spending {
   // A named device's plan must be the same on every machine.
   void tune(Part& part, double seconds) const {
     constexpr unsigned kUsualThreads = 8;
+    const Tuner& tuner = part.tuner;
     const unsigned threads = !named_ ? ThreadAllowance::now() : has_regions_ ? 1 : kUsualThreads;
-    part.tuned = part.tuner.plan_for(part.speed, seconds, threads);
+    // Depth is a jagged function of time, so a long search's best plan waits for the true speed.
+    part.is_draft = !named_ && !has_timed_ && tuner.is_long(seconds);
+    part.tuned = part.is_draft ? tuner.plan(tuner.within(part.speed, seconds))
+                               : tuner.plan_for(part.speed, seconds, threads);
   }
 
   // A box is tuned again while a timing shows that the speed it was tuned for was far off.
@@ -124,6 +129,11 @@ class Spending {
         part.is_timed = !is_far(part.speed.cell / assumed, kWorthTuningAgain);
       }
     }
+    has_timed_ = true;
+    for (Part& part : parts_) {
+      if (part.is_draft) part.tuned.reset();
+    }
+    tune();
   }
 
   ChosenPlan fit(const Part& part, double seconds) const {
@@ -166,6 +176,7 @@ class Spending {
   bool has_regions_;
   std::vector<Part> parts_;
   double shares_ = 0;
+  bool has_timed_ = false;
 };
 
 ChosenPlan default_plan(const PlanRequest& request, const SearchRequest& box,

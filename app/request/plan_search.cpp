@@ -45,11 +45,11 @@ struct Planner {
 
   void plan_box(const fs::path& folder, const PlanRequest& request) {
     const BoxToPlan box = box_of(request, source.target, 1);
-    take(std::move(choose_plans(request, {box}, source.photons, machine).front()), folder, request,
+    take(choose_plans(request, {box}, source.photons, machine).front(), folder, request,
          source.target);
   }
 
-  void take(ChosenPlan chosen_plan, const fs::path& folder, const PlanRequest& request,
+  void take(ChosenPlan& chosen_plan, const fs::path& folder, const PlanRequest& request,
             const Target& target) {
     auto& [plan, here] = chosen_plan;
     PlanRequest chosen = request;
@@ -117,7 +117,7 @@ struct Planner {
         load(own, *summary, requests[i], targets[i]);
         if (plans_all) ++next;
       } else {
-        take(std::move(*next++), own, requests[i], targets[i]);
+        take(*next++, own, requests[i], targets[i]);
       }
     }
   }

@@ -136,7 +136,7 @@ std::shared_future<TaskOutcome> LocalRun::start(WorkUnit unit, fs::path result_p
   auto control = std::make_unique<Control>(*this);
   std::future<bool> freeing = control->freeing();
   const ThreadAllowance allowance(threads_);
-  const std::shared_future outcome = in_background(
+  std::shared_future outcome = in_background(
       [this, unit = std::move(unit), path = std::move(result_path), control = std::move(control)] {
         const auto end = [&] {
           if (!path.empty()) count_unsaved(-1);

@@ -48,7 +48,6 @@ TEST_CASE("a solution on any peak of an orbital sideband leads to the pulsar") {
   // Each is a maximum of that order's Bessel function.
   for (const auto& [sideband, radians] :
        {std::pair(1, 1.84), {-1, 5.33}, {2, 3.05}, {-3, 4.2}, {0, 3.83}, {5, 6.42}, {-12, 13.9}}) {
-    CAPTURE(sideband);
     const double mix = std::uniform_real_distribution(0.0, kRadiansPerTurn)(chance);
     const FitStart moved = bright.moved_from(on_sideband(sideband, radians, mix)).value();
     const LastFit fit = last_fit(moved, bright.photons.value());
