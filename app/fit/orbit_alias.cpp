@@ -1,6 +1,7 @@
 // 1. Sum the photons' phasors in bins of orbital phase, within which the error hardly changes.
-// 2. Stop unless short arcs of the orbit hold more power apart than together.
-// 3. Climb in k and in the orbit's terms, to line the bins up over ever longer arcs.
+// 2. Set the period for the most power in short arcs of the orbit, which the other errors leave.
+// 3. Stop unless those arcs hold more power apart than together.
+// 4. Climb in k and in the orbit's terms, to line the bins up over ever longer arcs.
 #include "app/fit/orbit_alias.h"
 
 #include <Eigen/Core>
@@ -18,7 +19,7 @@ constexpr int kShortestArc = 4;
 // The first steps add this many radians of pulse phase in a radian of the orbit.
 constexpr double kFirstStep = 8;
 constexpr double kLeastGain = 1.15;
-// The climb has some 10^6 places, and noise adds this much power at any of them once in 10^5 times.
+// The climb has some 10^7 places, and noise adds this much power at any of them once in 10^4 times.
 constexpr double kLeastAddedPower = 25;
 
 using Sums = Eigen::Array<std::complex<double>, kOrbitBins, 1>;
@@ -44,6 +45,33 @@ double power_in_arcs(const Sums& sums, int bins) {
     squares += std::norm(arc);
   }
   return (squares / bins - 1) * kOrbitBins / bins;
+}
+
+struct BinnedOrbit {
+  Orbit orbit;
+  Sums sums;
+};
+
+// Each step moves the pulse by up to a radian, at either end of the span.
+BinnedOrbit with_best_period(BinnedOrbit best, TimingModel model, const UnitPhotons& photons,
+                             Range seconds, int harmonic) {
+  constexpr int kMostSteps = 8;
+  const double turns_per_orbit =
+      kRadiansPerTurn * harmonic * model.spin[0] * best.orbit.a1_light_seconds;
+  const double step_hertz = 2 / (kRadiansPerTurn * turns_per_orbit * seconds.width());
+  if (!std::isfinite(step_hertz)) return best;
+  for (const double way : {1, -1}) {
+    int steps = 0;
+    for (; steps < kMostSteps; ++steps) {
+      Orbit& orbit = model.orbit.emplace(best.orbit);
+      add_orbits(orbit, model.epoch + seconds.middle(), {0, way * step_hertz});
+      const Sums sums = binned_sums(photons.fold(model), model, orbit, harmonic);
+      if (!(power_in_arcs(sums, kShortestArc) > power_in_arcs(best.sums, kShortestArc))) break;
+      best = {orbit, sums};
+    }
+    if (steps > 0) break;
+  }
+  return best;
 }
 
 // A move has k, and then changes of the orbit's size, its node and its eccentricity's two parts.
@@ -117,13 +145,18 @@ class ArcClimb {
 std::optional<FitStart> past_orbit_alias(FitStart start, const TimingModel& model,
                                          const UnitPhotons& photons) {
   if (!model.orbit) return std::nullopt;
-  const Orbit& orbit = *model.orbit;
   const Folded folded = photons.fold(model);
-  const std::array both{binned_sums(folded, model, orbit, 1), binned_sums(folded, model, orbit, 2)};
+  const std::array both{binned_sums(folded, model, *model.orbit, 1),
+                        binned_sums(folded, model, *model.orbit, 2)};
   const int harmonic =
       power_in_arcs(both[1], kShortestArc) > power_in_arcs(both[0], kShortestArc) ? 2 : 1;
-  const Sums& sums = both.at(harmonic - 1);
-  const double power = power_in_arcs(sums, kOrbitBins);
+  BinnedOrbit binned{*model.orbit, both.at(harmonic - 1)};
+  const double power = power_in_arcs(binned.sums, kOrbitBins);
+  if (start.freedoms[Term::fb0].mode != Freedom::fixed) {
+    const auto [first, last] = std::ranges::minmax(folded.emitted_seconds);
+    binned = with_best_period(binned, model, photons, {first, last}, harmonic);
+  }
+  const auto& [orbit, sums] = binned;
   const double needed = std::max(kLeastGain * power, power + kLeastAddedPower);
   if (!(power_in_arcs(sums, kShortestArc) > needed)) return std::nullopt;
 

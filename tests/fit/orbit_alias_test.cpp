@@ -56,6 +56,19 @@ TEST_CASE("a solution on any peak of an orbital sideband leads to the pulsar") {
   }
 }
 
+TEST_CASE("a sideband whose period is wrong too leads to the pulsar") {
+  const AliasScene bright(0.8);
+  const std::vector<Mjd> arrivals =
+      bright.photons.value().arrivals(bright.scene.model(AliasScene::kTruth));
+  const double half_span = (arrivals.back() - arrivals.front()) / 2;
+  for (const double radians : {-3.5, 2.5}) {
+    Parameters at = on_sideband(-1, 3.6, 1);
+    at[kFb] += radians / (kRadiansPerTurn * kRadiansPerTurn * at[kF0] * at[kA1] * half_span);
+    const LastFit fit = last_fit(bright.moved_from(at).value(), bright.photons.value());
+    CHECK(std::abs(fit.model.spin[0] - AliasScene::kTruth[kF0]) < 1e-8);
+  }
+}
+
 TEST_CASE("neither the pulsar itself nor noise is moved") {
   CHECK_FALSE(AliasScene(0.8).moved_from(AliasScene::kTruth));
   const AliasScene noise(0);
