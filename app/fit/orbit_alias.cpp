@@ -1,5 +1,6 @@
-// 1. Sum the photons' phasors in bins of orbital phase, within which the error hardly changes.
-// 2. Set the period for the most power in short arcs of the orbit, which the other errors leave.
+// 1. Sum the photons' phasors in bins of orbital phase and of time, within which the error hardly
+// changes.
+// 2. Set the period and the spin for the most power in short arcs of the orbit.
 // 3. Stop unless those arcs hold more power apart than together.
 // 4. Climb in k and in the orbit's terms, to line the bins up over ever longer arcs.
 #include "app/fit/orbit_alias.h"
@@ -19,19 +20,26 @@ constexpr int kShortestArc = 4;
 // The first steps add this many radians of pulse phase in a radian of the orbit.
 constexpr double kFirstStep = 8;
 constexpr double kLeastGain = 1.15;
-// The climb has some 10^7 places, and noise adds this much power at any of them once in 10^4 times.
-constexpr double kLeastAddedPower = 25;
+// The climb has some 10^8 places, and noise adds this much power at any of them once in 10^4 times.
+constexpr double kLeastAddedPower = 28;
 
 using Sums = Eigen::Array<std::complex<double>, kOrbitBins, 1>;
 
+// A column holds one slice of the span.
+constexpr int kTimeSlices = 16;
+using SlicedSums = Eigen::Array<std::complex<double>, kOrbitBins, kTimeSlices>;
+
 // The sums are scaled so that the squared modulus of their total is the power.
-Sums binned_sums(const Folded& folded, const TimingModel& model, const Orbit& orbit, int harmonic) {
-  const double node = orbit.ascending_node() - model.epoch;
-  Sums sums = Sums::Zero();
+SlicedSums binned_sums(const Folded& folded, Range seconds, double node_seconds, double orbit_hertz,
+                       int harmonic) {
+  SlicedSums sums = SlicedSums::Zero();
   for (std::size_t j = 0; j < folded.weights.size(); ++j) {
-    const double orbits = orbit.frequency[0] * (folded.emitted_seconds[j] - node);
+    const double time = folded.emitted_seconds[j];
+    const double orbits = orbit_hertz * (time - node_seconds);
     const int bin = static_cast<int>(kOrbitBins * (orbits - std::floor(orbits))) % kOrbitBins;
-    sums[bin] += std::polar(folded.weights[j], kRadiansPerTurn * harmonic * folded.phase_turns[j]);
+    const int slice = static_cast<int>(kTimeSlices * (time - seconds.low) / seconds.width());
+    sums(bin, std::min(slice, kTimeSlices - 1)) +=
+        std::polar(folded.weights[j], kRadiansPerTurn * harmonic * folded.phase_turns[j]);
   }
   return sums / std::sqrt(sum_of_squares(folded.weights));
 }
@@ -45,33 +53,6 @@ double power_in_arcs(const Sums& sums, int bins) {
     squares += std::norm(arc);
   }
   return (squares / bins - 1) * kOrbitBins / bins;
-}
-
-struct BinnedOrbit {
-  Orbit orbit;
-  Sums sums;
-};
-
-// Each step moves the pulse by up to a radian, at either end of the span.
-BinnedOrbit with_best_period(BinnedOrbit best, TimingModel model, const UnitPhotons& photons,
-                             Range seconds, int harmonic) {
-  constexpr int kMostSteps = 8;
-  const double turns_per_orbit =
-      kRadiansPerTurn * harmonic * model.spin[0] * best.orbit.a1_light_seconds;
-  const double step_hertz = 2 / (kRadiansPerTurn * turns_per_orbit * seconds.width());
-  if (!std::isfinite(step_hertz)) return best;
-  for (const double way : {1, -1}) {
-    int steps = 0;
-    for (; steps < kMostSteps; ++steps) {
-      Orbit& orbit = model.orbit.emplace(best.orbit);
-      add_orbits(orbit, model.epoch + seconds.middle(), {0, way * step_hertz});
-      const Sums sums = binned_sums(photons.fold(model), model, orbit, harmonic);
-      if (!(power_in_arcs(sums, kShortestArc) > power_in_arcs(best.sums, kShortestArc))) break;
-      best = {orbit, sums};
-    }
-    if (steps > 0) break;
-  }
-  return best;
 }
 
 // A move has k, and then changes of the orbit's size, its node and its eccentricity's two parts.
@@ -112,6 +93,34 @@ class ArcClimb {
                          bins);
   }
 
+  // By the end of the span, a drift moves the node by so many orbits and the pulse by so many
+  // turns.
+  struct Drift {
+    Sums sums;
+    double orbits = 0;
+    double turns = 0;
+  };
+  Drift best_drift(const SlicedSums& sliced, const Freedoms& freedoms) const {
+    constexpr double kSpinRadians = 0.7;
+    const int node_steps = freedoms[Term::fb0].mode == Freedom::fixed ? 0 : 8;
+    const int spin_steps = freedoms[Term::f0].mode == Freedom::fixed ? 0 : 6;
+    Drift best{sliced.rowwise().sum()};
+    for (int node = -node_steps; node <= node_steps; ++node) {
+      for (int spin = -spin_steps; spin <= spin_steps; ++spin) {
+        Drift tried{Sums::Zero(), node * units_[2], spin * kSpinRadians / kRadiansPerTurn};
+        const Sums at_end = (tried.orbits * radians_.col(2).array() + spin * kSpinRadians) *
+                            std::complex<double>(0, 1);
+        const Sums turn = (at_end * (2.0 / kTimeSlices)).exp();
+        Sums phasors = (at_end * (1.0 / kTimeSlices - 1)).exp();
+        for (int slice = 0; slice < kTimeSlices; ++slice, phasors *= turn)
+          tried.sums += sliced.col(slice) * phasors;
+        if (power_in_arcs(tried.sums, kShortestArc) > power_in_arcs(best.sums, kShortestArc))
+          best = tried;
+      }
+    }
+    return best;
+  }
+
   Move summit(const Sums& sums) const {
     constexpr int kNeighbours = 3 * 3 * 3 * 3 * 3;
     constexpr int kMostSteps = 8;
@@ -145,28 +154,37 @@ class ArcClimb {
 std::optional<FitStart> past_orbit_alias(FitStart start, const TimingModel& model,
                                          const UnitPhotons& photons) {
   if (!model.orbit) return std::nullopt;
+  const Orbit& orbit = *model.orbit;
   const Folded folded = photons.fold(model);
-  const std::array both{binned_sums(folded, model, *model.orbit, 1),
-                        binned_sums(folded, model, *model.orbit, 2)};
-  const int harmonic =
-      power_in_arcs(both[1], kShortestArc) > power_in_arcs(both[0], kShortestArc) ? 2 : 1;
-  BinnedOrbit binned{*model.orbit, both.at(harmonic - 1)};
-  const double power = power_in_arcs(binned.sums, kOrbitBins);
-  if (start.freedoms[Term::fb0].mode != Freedom::fixed) {
-    const auto [first, last] = std::ranges::minmax(folded.emitted_seconds);
-    binned = with_best_period(binned, model, photons, {first, last}, harmonic);
-  }
-  const auto& [orbit, sums] = binned;
+  const auto [first, last] = std::ranges::minmax(folded.emitted_seconds);
+  const Range seconds{first, last};
+  if (!(seconds.width() > 0)) return std::nullopt;
+  const auto sums_of = [&](int harmonic) {
+    return binned_sums(folded, seconds, orbit.ascending_node() - model.epoch, orbit.frequency[0],
+                       harmonic);
+  };
+  const auto in_arcs = [](const SlicedSums& sums) {
+    return power_in_arcs(sums.rowwise().sum(), kShortestArc);
+  };
+  const std::array both{sums_of(1), sums_of(2)};
+  const int harmonic = in_arcs(both[1]) > in_arcs(both[0]) ? 2 : 1;
+  const SlicedSums& sliced = both.at(harmonic - 1);
+  const double power = power_in_arcs(sliced.rowwise().sum(), kOrbitBins);
   const double needed = std::max(kLeastGain * power, power + kLeastAddedPower);
-  if (!(power_in_arcs(sums, kShortestArc) > needed)) return std::nullopt;
 
   const ArcClimb climb(orbit, harmonic * model.spin[0], start.freedoms);
-  const Move move = climb.summit(sums);
-  if (!(climb.power(sums, move, kOrbitBins) > needed)) return std::nullopt;
+  const ArcClimb::Drift drift = climb.best_drift(sliced, start.freedoms);
+  if (!(power_in_arcs(drift.sums, kShortestArc) > needed)) return std::nullopt;
+  const Move move = climb.summit(drift.sums);
+  if (!(climb.power(drift.sums, move, kOrbitBins) > needed)) return std::nullopt;
+
+  const Mjd middle = model.epoch + seconds.middle();
+  const double half_span = seconds.width() / 2;
   start.guess = model;
-  start.guess.orbit = moved_orbit(orbit, move);
-  for (TimingModel* some : {&start.model, &start.guess})
-    add_turns(*some, model.epoch, {0, move[0] * orbit.frequency[0] / harmonic});
+  add_orbits(start.guess.orbit.emplace(moved_orbit(orbit, move)), middle,
+             {0, drift.orbits / half_span});
+  const double hertz = (move[0] * orbit.frequency[0] + drift.turns / half_span) / harmonic;
+  for (TimingModel* some : {&start.model, &start.guess}) add_turns(*some, middle, {0, hertz});
   return start;
 }
 
