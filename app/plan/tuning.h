@@ -30,10 +30,10 @@ class Tuner {
   // The most sensitive that takes about so long, or the quickest that is of any use.
   Depth within(const DeviceSpeed& speed, double seconds) const;
 
-  // A walk or a plan takes about a twentieth of a second, which a short search cannot spare.
+  // Whether a search can spare the time to try many plans, at about a twentieth of a second each.
   bool is_long(double seconds) const { return seconds > 20 && request_.regions == 1; }
-  // Makes a plan of about so long, which is sought harder if the search is long or there are idle
-  // threads.
+  // Makes a plan that takes about so long. It tries more starting points if the search is long, or
+  // if there are threads to try them on.
   Plan plan_for(const DeviceSpeed& speed, double seconds, unsigned threads) const;
 
   // Throws InputError if it is past a limit, or cannot keep to what was given.
@@ -63,6 +63,12 @@ class Tuner {
 
  private:
   static constexpr std::size_t kFewestWalks = 2;
+  // A window whose pairs are cut harder than this costs much, and gains little.
+  static constexpr double kLeastKept = 0.5;
+  static constexpr double kFewestPairs = 100;  // in a search that is of any use
+
+  // Settings are rounded so that flags can repeat them.
+  static double to_three_digits(double value);
 
   struct Estimate {
     Depth depth;

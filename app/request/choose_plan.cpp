@@ -79,7 +79,7 @@ class Spending {
   double share_of(const Part& part, double seconds) const { return seconds * part.share / shares_; }
 
   double left(double set_aside = 0) const {
-    // The program starts, and writes its plan and its report. A GPU's driver is slow to leave.
+    // These seconds go on starting the program, writing the plan and the report, and closing a GPU.
     const double unseen = parts_.front().speed.is_gpu ? 0.25 : 0.15;
     const double budget = shares_ * request_.budget.value();
     if (named_) return budget;
@@ -95,12 +95,13 @@ class Spending {
     });
   }
 
-  // A named device's plan must be the same on every machine.
+  // A named device's plan must be the same on every machine, so it ignores this one's threads.
   void tune(Part& part, double seconds) const {
     constexpr unsigned kUsualThreads = 8;
     const Tuner& tuner = part.tuner;
     const unsigned threads = !named_ ? ThreadAllowance::now() : has_regions_ ? 1 : kUsualThreads;
-    // Depth is a jagged function of time, so a long search's best plan waits for the true speed.
+    // A small change of window can cost much depth. So a long search is timed on a quick plan, and
+    // gets its best one once the speed is known.
     part.is_draft = !named_ && !has_timed_ && tuner.is_long(seconds);
     part.tuned = part.is_draft ? tuner.plan(tuner.within(part.speed, seconds))
                                : tuner.plan_for(part.speed, seconds, threads);
@@ -192,10 +193,11 @@ ChosenPlan default_plan(const PlanRequest& request, const SearchRequest& box,
 
 std::vector<ChosenPlan> choose_plans(const PlanRequest& request, std::vector<BoxToPlan> boxes,
                                      const SearchPhotons& photons, const Machine& machine) {
-  for (auto& [box, share] : boxes) {
-    if (request.sizes_units_here()) break;
-    box.unit_seconds = request.unit_time;
-    box.unit_device = model_named(request.unit_device).value_or(kH100);
+  if (!request.sizes_units_here()) {
+    for (auto& [box, share] : boxes) {
+      box.unit_seconds = request.unit_time;
+      box.unit_device = model_named(request.unit_device).value_or(kH100);
+    }
   }
   std::vector<ChosenPlan> chosen =
       request.budget ? Spending(request, boxes, photons, machine).plans()

@@ -54,7 +54,7 @@ class LocalRun {
   // replaces the result of another unit. With an empty path it keeps no files. It returns once the
   // device is free: on a GPU, that is before the follow-up, which goes on beside the next unit.
   std::shared_future<TaskOutcome> start(WorkUnit unit, std::filesystem::path result_path = {});
-  // The same, and they wait for the end.
+  // These do the same, and then wait for the follow-up too.
   Result run(const WorkUnit& unit, const std::filesystem::path& result_path);
   TaskOutcome run(const WorkUnit& unit);
   // Counts a unit whose result is already at that path.

@@ -37,7 +37,7 @@ struct DeviceSpeed {
   // the GPU.
   double lone_stage_photon = 0;
   u32 most_log2_cells = 24;  // of a transform that a budget may choose
-  // Seconds, in which a unit is loaded and its first jobs grow to their full size.
+  // It takes so many seconds to load a unit, and for its first jobs to grow to their full size.
   double unit_start = 0;
   // The share of one core's work on plans and follow-ups that the search has to wait for.
   double host_share = 1;
