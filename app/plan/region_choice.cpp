@@ -26,7 +26,7 @@ constexpr double kWorthOfAShortJob = 5e-5;
 // The share of pulsars whose strongest harmonic has at least this amplitude. The LAT's have a
 // median of 0.5; those still to be found are taken to be weaker and more varied.
 double share_above(double amplitude) {
-  return 1 / (1 + std::pow(amplitude / kTypicalAmplitude, 3)) / (1 + std::pow(amplitude, 8));
+  return 1 / (1 + std::pow(amplitude / 0.62, 3)) / (1 + std::pow(amplitude, 8));
 }
 
 // What unsteady clocks add to the amplitude that a window reaches in one cell of the prior, with

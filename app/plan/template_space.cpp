@@ -13,20 +13,26 @@ namespace {
 
 constexpr double kSavingWorthASplit = 0.92;
 
-// The corners in period and axis, with nodes spread over their range.
-std::vector<Parameters> places_in(const Box& box) {
+// Gives the metrics at the corners in period and axis, with nodes spread over their range. An
+// orbit's delay is in proportion to its axis, so one sum over the pairs serves both ends of that.
+std::vector<Matrix> metrics_in(const Box& box, const PairSample& sample) {
   Parameters at = middle_of(box);
   at[kF0] = 1;
-  if (box[kA1].fixed() && box[kFb].fixed() && box[kTasc].fixed()) return {at};
-  constexpr int kPlaces = 8;
-  std::vector<Parameters> places;
+  if (box[kA1].fixed() && box[kFb].fixed() && box[kTasc].fixed()) return {sample.metric(at)};
+  constexpr int kPlaces = 4;
+  std::vector<Matrix> metrics;
+  at[kA1] = 1;
   for (int i = 0; i < kPlaces; ++i) {
-    at[kA1] = i % 2 == 0 ? box[kA1].high : box[kA1].low;
-    at[kFb] = i / 2 % 2 == 0 ? box[kFb].high : box[kFb].low;
-    at[kTasc] = box[kTasc].low + box[kTasc].width() * (i * 3 % kPlaces) / kPlaces;
-    places.push_back(at);
+    at[kFb] = i % 2 == 0 ? box[kFb].high : box[kFb].low;
+    at[kTasc] = box[kTasc].low + box[kTasc].width() * (i + 0.5) / kPlaces;
+    const Matrix of_unit_axis = sample.metric(at);
+    for (const double axis : {box[kA1].low, box[kA1].high}) {
+      std::vector<double> scales(kParameterCount, 1);
+      for (const Parameter term : {kFb, kTasc, kEps1, kEps2}) scales[term] = axis;
+      metrics.push_back(of_unit_axis.scaled(scales));
+    }
   }
-  return places;
+  return metrics;
 }
 
 // Nodes repeat, so one period's worth is enough.
@@ -55,8 +61,7 @@ void refine_cheap_patches(std::vector<Patch>& patches, double hertz, double mism
 Matrix bounding_metric(const Box& box, const PairSample& sample) {
   Matrix sum(kParameterCount);
   std::vector<double> largest(kParameterCount);
-  for (const Parameters& at : places_in(box)) {
-    const Matrix metric = sample.metric(at);
+  for (const Matrix& metric : metrics_in(box, sample)) {
     for (std::size_t a = 0; a < kParameterCount; ++a) {
       largest[a] = std::max(largest[a], metric(a, a));
       for (std::size_t b = 0; b < kParameterCount; ++b) sum(a, b) += metric(a, b);
@@ -100,7 +105,8 @@ TemplateSpace::TemplateSpace(const SearchRequest& request, const Depth& depth,
                      *max_companion_, largest_axis(*max_companion_, box[kFb].low));
   }
 
-  const Matrix metric = bounding_metric(box, sample);
+  const Box measured = box;
+  const Matrix metric = bounding_metric(measured, sample);
   const Matrix rest = frequency_is_free_ ? with_best_frequency(metric) : metric;
   f1_metric_ = rest(kF1, kF1);
   const double f1_shift = !box[kF1].fixed() && f1_metric_ > 0 ? rest(kF1, kF2) / f1_metric_ : 0;
@@ -119,7 +125,8 @@ TemplateSpace::TemplateSpace(const SearchRequest& request, const Depth& depth,
     box[kEast] = {-tiling.ellipse.half_width(), tiling.ellipse.half_width()};
     box[kNorth] = {-tiling.ellipse.half_height(), tiling.ellipse.half_height()};
   }
-  whole_ = patch_over(box, sample);
+  // Most boxes need no narrowing, and then have the metric that is already known.
+  whole_ = narrowed(box) == measured ? patch_with(measured, metric) : patch_over(box, sample);
   tiling.patches = split(sample, top_hertz, depth.mismatch, most_patches);
   refine_cheap_patches(tiling.patches, top_hertz, depth.mismatch);
   tiling.sky_cosine = std::cos(sky_angle_);
@@ -147,15 +154,25 @@ Matrix TemplateSpace::turned(const Matrix& metric) const {
   return result;
 }
 
-Patch TemplateSpace::patch_over(const Box& box, const PairSample& sample) const {
-  Patch patch{with_one_period(box), Matrix(), true};
+Box TemplateSpace::narrowed(const Box& box) const {
+  Box own = with_one_period(box);
   if (max_companion_) {
-    Range& axis = patch.box[kA1];
+    Range& axis = own[kA1];
     axis.high = std::clamp(largest_axis(*max_companion_, box[kFb].low), axis.low, axis.high);
   }
+  return own;
+}
+
+Patch TemplateSpace::patch_over(const Box& box, const PairSample& sample) const {
+  const Box own = narrowed(box);
+  return patch_with(own, bounding_metric(own, sample));
+}
+
+Patch TemplateSpace::patch_with(const Box& box, const Matrix& its_metric) const {
+  Patch patch{box, Matrix(), true};
   std::vector<double> widths;
   for (const std::size_t i : patch.free()) widths.push_back(patch.box[i].width());
-  const Matrix metric = turned(bounding_metric(patch.box, sample));
+  const Matrix metric = turned(its_metric);
   patch.metric = (frequency_is_free_ ? with_best_frequency(metric) : metric)
                      .picked(patch.free())
                      .scaled(widths);

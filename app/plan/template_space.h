@@ -34,6 +34,8 @@ class TemplateSpace {
 
  private:
   Matrix turned(const Matrix& metric) const;
+  Box narrowed(const Box& box) const;
+  Patch patch_with(const Box& box, const Matrix& its_metric) const;
   Patch patch_over(const Box& box, const PairSample& sample) const;
   std::vector<Patch> split(const PairSample& sample, double hertz, double mismatch,
                            std::size_t most_patches) const;
