@@ -3,12 +3,17 @@
 import os
 import shutil
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 SKIPPED = 77
+
+
+def pytest_addoption(parser):
+    parser.addoption("--record", action="store_true", help="add new names to the released lists")
 
 
 @pytest.fixture(scope="session")
@@ -57,7 +62,15 @@ def wine(tmp_path_factory):
 
 
 def pytest_sessionfinish(session, exitstatus):
-    """A file that skipped anything shows in CTest as skipped, not as passed."""
-    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if exitstatus in (0, pytest.ExitCode.NO_TESTS_COLLECTED) and reporter.stats.get("skipped"):
+    """Tells CTest what was skipped, as tests/CMakeLists.txt describes."""
+    outcomes = session.config.pluginmanager.get_plugin("terminalreporter").stats
+    if exitstatus not in (0, pytest.ExitCode.NO_TESTS_COLLECTED) or "skipped" not in outcomes:
+        return
+    if "passed" not in outcomes:
         session.exitstatus = SKIPPED
+    elif listing := os.environ.get("SPINSEEK_SKIPPED_CASES"):
+        causes = Counter((case.fspath, case.longrepr[2]) for case in outcomes["skipped"])
+        with open(listing, "a") as lines:
+            for (file, reason), count in causes.items():
+                cases = "1 case" if count == 1 else f"{count} cases"
+                lines.write(f"{file}: {cases}: {reason.removeprefix('Skipped: ')}\n")

@@ -8,7 +8,7 @@
 
 namespace spinseek::testing {
 
-// Prints the reason, and makes the program report "skipped" unless something failed.
+// Prints the reason, and counts the running case as skipped and not as passed.
 void record_skip(const std::string& reason);
 
 // $SPINSEEK_DATA, or ../shared/data beside the checkout.
