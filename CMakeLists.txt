@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(
   spinseek
-  VERSION 0.2.0
+  VERSION 0.3.0
   DESCRIPTION "Search gamma-ray photons for isolated and binary pulsars"
   LANGUAGES C CXX)
 
@@ -72,10 +72,10 @@ if(NOT SPINSEEK_CRUNCHER)
 endif()
 add_subdirectory(app/cli)
 add_subdirectory(boinc)
-add_subdirectory(packaging)
 if(SPINSEEK_PYTHON_MODULE AND NOT SPINSEEK_CRUNCHER)
   add_subdirectory(python)
 endif()
+add_subdirectory(packaging)
 
 if(SPINSEEK_TESTS AND NOT SPINSEEK_CRUNCHER)
   enable_testing()

@@ -89,7 +89,7 @@ class Unpacked:
 
 
 def library_licenses(libraries: Iterable[Path], unpacked: Unpacked | None = None) -> dict[str, str]:
-    """Texts by title, with the common licences that Debian's notes only refer to."""
+    """Texts by title, with the common licences that Debian's notes only name."""
     packages = unpacked or Installed()
     texts = {}
     for package in sorted(set(map(packages.package_of, libraries))):
@@ -97,6 +97,7 @@ def library_licenses(libraries: Iterable[Path], unpacked: Unpacked | None = None
         note = (packages.root / "usr/share/doc" / package / "copyright").read_text(errors="replace")
         texts[package] = f"Unchanged from the distribution's source package {source}.\n\n{note}"
         for common in Path("/usr/share/common-licenses").iterdir():
-            if re.search(rf"common-licenses/{re.escape(common.name)}(?![\w-]|\.\d)", note):
+            mention = rf"(common-licenses/|^License: ){re.escape(common.name)}(?![\w-]|\.\d)"
+            if re.search(mention, note, re.MULTILINE):
                 texts[common.name] = common.read_text()
     return texts

@@ -9,7 +9,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 FOLDER = Path(os.environ.get("SPINSEEK_BUILD", ROOT / "build")).resolve() / "python"
 if not any(FOLDER.glob("spinseek/_core.*.so")):
-    pytest.skip("this needs a build with -DSPINSEEK_PYTHON_MODULE=ON", allow_module_level=True)
+    pytest.skip("this needs the build of `tools/setup --tests`", allow_module_level=True)
 sys.path.insert(0, str(FOLDER))
 
 import numpy as np  # noqa: E402
