@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+from released import check_recorded, key_paths, read_names
 
 RELEASED = Path(__file__).with_name("released_interface.txt")
 BOX = "--f0 30.29:30.31 --window 262144 --backend cpu"
@@ -41,15 +42,6 @@ RUNS = [
 ]
 
 
-def key_paths(value, prefix=""):
-    if isinstance(value, list):
-        return {path for item in value for path in key_paths(item, prefix)}
-    if not isinstance(value, dict):
-        return set()
-    inner = {path for key, item in value.items() for path in key_paths(item, f"{prefix}.{key}")}
-    return inner | {f"{prefix}.{key}" for key in value}
-
-
 @pytest.fixture(scope="module")
 def baseline(spinseek):
     """A back end that has the library recipe, without which `bench` prints no figures for it."""
@@ -72,18 +64,13 @@ def interface(spinseek, baseline, tmp_path_factory):
     return found
 
 
-@pytest.fixture(scope="module")
-def released():
-    lines = map(str.split, RELEASED.read_text().splitlines())
-    return {(command, name) for command, *names in lines for name in names}
-
-
-def test_every_released_flag_and_key_is_still_there(interface, released, baseline):
+def test_every_released_flag_and_key_is_still_there(interface, baseline):
+    released = read_names(RELEASED)
     assert ("search", ".candidates.f0") in released
     if not baseline:
         released = {(command, name) for command, name in released if ".library." not in name}
     assert released - interface == set()
 
 
-def test_every_flag_and_key_is_recorded(interface, released):
-    assert interface - released == set(), f"add these to {RELEASED.name}"
+def test_every_flag_and_key_is_recorded(interface, pytestconfig):
+    check_recorded(RELEASED, interface, pytestconfig)

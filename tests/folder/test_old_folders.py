@@ -2,6 +2,7 @@
 
 Each sample has the `command`, its inputs, and the folder `out` as that release left it when it was
 killed. The photons are simulated. The samples pin releases, so never replace them.
+`tools/pin_release --samples` writes those of a new one.
 """
 
 import json
@@ -10,6 +11,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from released import key_paths
 
 SAMPLES = Path(__file__).with_name("samples")
 # The spin of the simulated pulsar, or None where the release itself found nothing.
@@ -22,7 +24,11 @@ SPINS = {
     "0.2.0/last-region": 200.3,
     "0.2.0/lazy-scoring-1": 211.37,
     "0.2.0/regions": 211.37,
+    "0.3.0/box": 100.3043,
+    "0.3.0/regions": 211.37,
 }
+OUTPUTS = ["result.json", "candidate-1.json"]
+BOXES = ["0.1.0/budget", "0.1.0/given-window", "0.2.0/box", "0.3.0/box"]
 # glibc then takes the sines and logarithms of a CPU without FMA, whose last bits differ.
 NO_FMA = "glibc.cpu.hwcaps=-FMA,-AVX2,-FMA4,-AVX512F"
 
@@ -82,30 +88,35 @@ def test_the_same_command_finishes_it(sample, out, name, libm):
     assert files(out, "*.result") == finished
 
 
-@pytest.mark.parametrize("name", ["0.1.0/budget", "0.1.0/given-window", "0.2.0/box"])
+@pytest.mark.parametrize("name", [*BOXES, "0.3.0/regions"])
 def test_a_checkpoint_is_used(sample, name):
     assert "resuming from" in sample(name)().stderr
 
 
-def test_units_that_can_be_made_again_are_the_releases(sample, spinseek, out):
-    run = sample("0.2.0/box")
-    units = {path.name: path.read_bytes() for path in out.glob("*.wu")}
+@pytest.mark.parametrize("name", ["0.2.0/box", "0.3.0/box", "0.3.0/regions"])
+def test_units_that_can_be_made_again_are_the_releases(sample, spinseek, out, name):
+    run = sample(name)
+    units = {path: path.read_bytes() for path in out.rglob("*.wu")}
     run()
-    assert units and units.items() <= {p.name: p.read_bytes() for p in out.glob("*.wu")}.items()
-    for unit in out.glob("*.wu"):
+    assert units and all(path.read_bytes() == before for path, before in units.items())
+    for unit in units:
         spinseek("validate", unit.with_suffix(".result"), "--unit", unit)
 
 
-def test_a_survey_finishes(sample, out):
-    run = sample("0.2.0/survey")
+@pytest.mark.parametrize(
+    ("name", "verdicts"),
+    [("0.2.0/survey", ["nothing", "pulsar", "nothing"]), ("0.3.0/survey", ["nothing", "pulsar"])],
+)
+def test_a_survey_finishes(sample, out, name, verdicts):
+    run = sample(name)
     kept = files(out, "*.result")
     sources = json.loads(run().stdout)["sources"]
-    assert [source["verdict"] for source in sources] == ["nothing", "pulsar", "nothing"]
+    assert [source["verdict"] for source in sources] == verdicts
     assert sources[1]["f0"] == pytest.approx(211.37, abs=1e-5)
     assert kept.items() <= files(out).items()
 
 
-@pytest.mark.parametrize("name", ["0.1.0/budget", "0.1.0/given-window", "0.2.0/box"])
+@pytest.mark.parametrize("name", BOXES)
 @pytest.mark.parametrize(
     "change",
     ["--f0=100.295:100.306", "--f1=-2e-12:0", "--min-weight=0.2", "--weights=none"]
@@ -118,8 +129,9 @@ def test_another_search_is_refused(sample, out, name, change):
     assert files(out) == before
 
 
-def test_a_lazy_plan_makes_the_same_unit_and_job(spinseek, tmp_path):
-    lazy = SAMPLES / "0.2.0/lazy"
+@pytest.mark.parametrize("name", ["0.2.0/lazy", "0.3.0/lazy"])
+def test_a_lazy_plan_makes_the_same_unit_and_job(spinseek, tmp_path, name):
+    lazy = SAMPLES / name
     for flags in ([], ["--jobs"]):
         spinseek("units", lazy / "out", "--range", "2:2", *flags, "--out", tmp_path)
     made = {path.name: path.read_bytes() for path in (lazy / "made").iterdir()}
@@ -127,7 +139,11 @@ def test_a_lazy_plan_makes_the_same_unit_and_job(spinseek, tmp_path):
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == made
 
 
-@pytest.mark.parametrize("name", ["0.2.0/last-region", "0.2.0/lazy", "0.2.0/lazy-scoring-1"])
+@pytest.mark.parametrize(
+    "name",
+    ["0.2.0/last-region", "0.2.0/lazy", "0.2.0/lazy-scoring-1"]
+    + ["0.3.0/lazy", "0.3.0/regions", "0.3.0/survey"],
+)
 def test_a_worker_finishes_a_stored_plan(spinseek, out, name):
     shutil.copytree(SAMPLES / name, out.parent)
     kept = files(out, "*.result")
@@ -135,3 +151,42 @@ def test_a_worker_finishes_a_stored_plan(spinseek, out, name):
     status = json.loads(spinseek("status", out, "--json").stdout)
     assert (status["done"], status["verdict"]) == (status["units"], "pulsar")
     assert kept.items() <= files(out, "*.result").items()
+
+
+def test_a_finished_folder_needs_no_work_and_its_outputs_keep_their_keys(sample, out):
+    run = sample("0.3.0/finished")
+    kept = files(out, "unit-*")
+    stored = {name: json.loads((out / name).read_text()) for name in OUTPUTS}
+    for name in OUTPUTS:
+        (out / name).unlink()
+    assert json.loads(run().stdout)["verdict"] == "pulsar"
+    assert files(out, "unit-*") == kept
+    # Which terms the fit frees is its own choice, and not part of the format.
+    del stored["candidate-1.json"]["terms"]
+    for name, before in stored.items():
+        assert key_paths(before) <= key_paths(json.loads((out / name).read_text())), name
+
+
+def test_a_stored_solution_and_its_template_are_read_whole(spinseek, out):
+    shutil.copytree(SAMPLES / "0.3.0/finished", out.parent)
+
+    def run(*words):
+        done = spinseek(*words, "--json", cwd=out.parent)
+        assert "warning" not in done.stderr
+        return json.loads(done.stdout)
+
+    solution = ["p.fits.gz", "--par=out/candidate-1.par"]
+    h = json.loads((out / "candidate-1.json").read_text())["h"]
+    assert run("fold", *solution)["h"] == pytest.approx(h, rel=1e-3)
+    run("toas", *solution, "--template=out/candidate-1.template", "--count=3", "--out=p.tim")
+    assert (out.parent / "p.tim").read_text().count("-loglike") == 3
+    for start in solution, ["p.fits.gz", "--from=out"]:
+        best = run("refine", *start, f"--out=refined{start[1][:5]}")["candidates"][0]
+        assert best["significant"] and best["f0"] == pytest.approx(211.37, abs=1e-6)
+
+
+def test_a_surveys_table_keeps_its_columns_in_their_order(sample, out):
+    run = sample("0.3.0/survey")
+    columns = (out / "survey.csv").read_text().splitlines()[0]
+    run()
+    assert "verdict" in columns and (out / "survey.csv").read_text().startswith(columns)

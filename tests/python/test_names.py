@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from built import sk
+from released import check_recorded, read_names
 
 RELEASED = Path(__file__).with_name("released_names.txt")
 COMMANDS = ["search", "plan", "fold", "refine", "simulate"]
@@ -47,9 +48,8 @@ def names_now():
     return found
 
 
-def test_the_released_names_are_there_and_no_others():
-    lines = map(str.split, RELEASED.read_text().splitlines())
-    released = {(owner, name) for owner, *names in lines for name in names}
+def test_the_released_names_are_there_and_no_others(pytestconfig):
+    released = read_names(RELEASED)
     assert ("Candidate", ".f0") in released
     assert released - names_now() == set()
-    assert names_now() - released == set(), f"add these to {RELEASED.name}"
+    check_recorded(RELEASED, names_now(), pytestconfig)
