@@ -78,6 +78,7 @@ def test_the_tarball_runs_on_its_own_libraries(packages, tmp_path):
     )
     assert "c" in borrowed and set(borrowed) <= {"c", "m", "resolv", "gcc_s", "stdc++"}
     assert list(tree.glob("share/doc/spinseek/licenses/libcfitsio*"))
+    assert (tree / "share/doc/spinseek/licenses/LGPL-2.1.txt").exists()
     (tmp_path / "link").symlink_to(tree / "bin/spinseek")
     assert finds_a_pulsar(tmp_path / "link", tmp_path)
 
@@ -104,6 +105,15 @@ def test_all_that_is_shipped_for_linux_starts_on_glibc_2_34(packages, build, tmp
     assert len(archives) == 4
     for archive in archives:
         assert asks_too_much(unpacked(archive)) == [], archive.name
+
+
+def test_the_python_package_starts_on_glibc_2_34(build):
+    """Otherwise auditwheel would refuse the wheel, which takes too long to build here."""
+    if os.confstr("CS_GNU_LIBC_VERSION") != "glibc 2.36":
+        pytest.skip("packages are built on Debian 12")
+    if not (build / "python/spinseek/libspinseek.so").exists():
+        pytest.skip("this needs the build of `tools/setup --tests`")
+    assert asks_too_much(build / "python/spinseek") == []
 
 
 def test_the_program_that_a_project_sends_runs_in_its_folder(archives, tmp_path):
@@ -196,3 +206,11 @@ def test_a_wrong_program_or_version_is_refused(build, tmp_path):
         done = make_boinc(*arguments)
         assert done.returncode == 2 and cause in done.stderr
     assert not list(tmp_path.iterdir())
+
+
+def test_the_citation_and_the_changelog_name_this_release(spinseek):
+    version = spinseek("--version").stdout.split()[1]
+    citation = (ROOT / "CITATION.cff").read_text()
+    (date,) = re.findall(r"^date-released: (.*)", citation, re.MULTILINE)
+    assert f"\nversion: {version}\n" in citation
+    assert f"\n## {version} ({date})\n" in (ROOT / "CHANGELOG.md").read_text()
