@@ -10,8 +10,10 @@ target_link_libraries(spinseek_shared PRIVATE spinseek_commands)
 target_link_options(spinseek_shared PRIVATE LINKER:-Bsymbolic-functions,--no-undefined)
 
 # With nanobind's own code in a package of its own, one module serves every Python from 3.11 on.
-nanobind_add_module(_core BACKEND_MODULE nanobind_backend STABLE_ABI_VERSION 3.11
-                    NB_SUPPRESS_WARNINGS PROTECT_STACK call.cpp inbox.cpp module.cpp)
+# That package's name becomes a macro, in which clang-tidy would take a hyphen for a minus.
+nanobind_add_module(
+  _core BACKEND_MODULE nanobind_backend BACKEND_PYPI nanobind_backend STABLE_ABI_VERSION 3.11
+  NB_SUPPRESS_WARNINGS PROTECT_STACK call.cpp inbox.cpp module.cpp)
 # The archive comes last, and so adds only what no command uses.
 target_link_libraries(_core PRIVATE spinseek_shared spinseek_api)
 
