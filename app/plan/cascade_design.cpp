@@ -18,7 +18,7 @@ constexpr double kRmsPerStageWidth = 0.3;
 constexpr double kLossWorthAnAxis = 0.15;
 // Further axes make a stage slower, and let more noise through it. An H100 measured these.
 constexpr double kSlownessOfFurtherAxes = 1.4;
-constexpr double kSlownessWithAnOrbit = 2.7;
+constexpr double kSlownessWithAnOrbit = 3.5;
 
 Hold hold_of(const PlannedStage& stage, std::size_t wander_terms) {
   return {kRmsPerStageWidth * to_seconds(stage.window),

@@ -146,7 +146,7 @@ Workload Plan::sample(u32 trials) const {
 
 // What a job takes however small it is.
 double Plan::job_seconds(const DeviceSpeed& speed) const {
-  return 1e-9 * speed.lone_stage_photon * cascade_.all_stage_photons * cascade_.slowness *
+  return 1e-9 * speed.lone_stage_photon * cascade_.all_stage_photons *
          (request_.box[kFb].high > 0 ? speed.stage_orbit_factor : 1);
 }
 

@@ -23,10 +23,11 @@ constexpr double kWorthOfCovering = 0.05;
 // And to be rid of one job that is far shorter than the user asked for is worth this part.
 constexpr double kWorthOfAShortJob = 5e-5;
 
-// The share of pulsars whose strongest harmonic has at least this amplitude. The LAT's have a
-// median of 0.5; those still to be found are taken to be weaker and more varied.
+// The share of pulsars that a search with this stated amplitude finds. The strongest harmonics of
+// the LAT's have a median of 0.53, and a search finds half of those at 0.85 of what it states.
 double share_above(double amplitude) {
-  return 1 / (1 + std::pow(amplitude / 0.62, 3)) / (1 + std::pow(amplitude, 8));
+  constexpr double kFindsHalf = 0.53 / 0.85;
+  return 1 / (1 + std::pow(amplitude / kFindsHalf, 3)) / (1 + std::pow(amplitude, 8));
 }
 
 // What unsteady clocks add to the amplitude that a window reaches in one cell of the prior, with

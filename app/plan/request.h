@@ -73,9 +73,6 @@ inline constexpr double kDefaultCoreSeconds = 20;
 inline constexpr Range kPulsarSpins{0.5, 800};
 inline constexpr Range kPulsarSpinDowns{-1e-9, 0};
 
-// A typical pulsar has this much of its photons in one harmonic.
-inline constexpr double kTypicalAmplitude = 0.4;
-
 // One part of a search that goes deepest where pulsars are likeliest. It is an ordinary search.
 struct Region {
   Range f0;  // spins

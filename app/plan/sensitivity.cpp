@@ -147,7 +147,7 @@ double DetectionModel::least_amplitude(const Prospects& prospects, Clocks clocks
 double DetectionModel::typical_amplitude(const Prospects& prospects) {
   const DrawnPulsars& pulsars = prospects.pulsars;
   const double kept =
-      std::min(pulsars.typically_kept(hold_of(prospects.depth, prospects.sums)),
+      std::min(pulsars.typically_kept(pulsars.as_felt(hold_of(prospects.depth, prospects.sums))),
                pulsars.typically_kept(prospects.cascade.last_hold) / kLeastKeptByStages);
   return least_amplitude(prospects, Clocks::perfect) / std::sqrt(kept);
 }

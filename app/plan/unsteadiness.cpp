@@ -43,6 +43,9 @@ constexpr double kMostScatter = 5;  // of the noise, which one pulsar in twenty 
 // gives a mean that leans to those that lose the most.
 constexpr double kFoundPerS = 0.75;
 constexpr double kWaryPower = -2;
+// A node's wander leaves some of S in many templates, and each of those may enter the cascade. So a
+// window loses as many pulsars as one of this share of its length should, by injections at 600 Hz.
+constexpr double kWindowThatWanderFeels = 0.65;
 
 // Each member is even from 0 to 1 over the draw, but for the glitches, which come one a unit.
 struct Dice {
@@ -244,6 +247,11 @@ double DrawnPulsars::typically_kept(const Hold& hold) const {
   return power_mean(pulsars_.size(), kWaryPower, [&](std::size_t i) { return kept(i, hold); });
 }
 
+Hold DrawnPulsars::as_felt(Hold hold) const {
+  if (pulsars_.front().node_wander > 0) hold.lag_seconds *= kWindowThatWanderFeels;
+  return hold;
+}
+
 double DrawnPulsars::kept_for_finding(const Hold& hold) const {
   return power_mean(pulsars_.size(), kFoundPerS, [&](std::size_t i) { return kept(i, hold); });
 }
@@ -251,7 +259,7 @@ double DrawnPulsars::kept_for_finding(const Hold& hold) const {
 double DrawnPulsars::strain(const Hold& hold) const {
   constexpr double kLonger = 1.2;
   const auto typical = [&](double factor) {
-    const Hold tried{factor * hold.lag_seconds, hold.comb_orbits, hold.wander_terms};
+    const Hold tried = as_felt({factor * hold.lag_seconds, hold.comb_orbits, hold.wander_terms});
     return power_mean(pulsars_.size(), kWaryPower,
                       [&](std::size_t i) { return kept_between_glitches(pulsars_[i], tried); });
   };

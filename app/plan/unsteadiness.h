@@ -49,6 +49,9 @@ class DrawnPulsars {
   // This one leans to the pulsars that keep the least. A depth is chosen by it, so that more time
   // does not buy the steadiest pulsars at the cost of the others.
   double typically_kept(const Hold& hold) const;
+  // Gives the screen's hold as it bears on the number of pulsars that are found. Limits take the
+  // true one.
+  Hold as_felt(Hold hold) const;
   // The power of the window by which noise and wander lower that.
   double strain(const Hold& hold) const;
 
