@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "app/fit/node_track.h"
 #include "app/fit/orbit_alias.h"
 #include "app/fit/solution.h"
 #include "app/photons/weights/lat_psf.h"
@@ -101,6 +102,11 @@ void Judge::solve(Candidate& candidate, const SearchInfo& search, FitStart start
     if (LastFit other = fit_of(candidate, *moved); other.h > fit.h)
       std::tie(start, fit) = std::pair(*moved, std::move(other));
   }
+  if (photons_ && (fit.orbit_noise || fit.connected != Connected::throughout)) {
+    if (const auto tracked = along_node_track(start, *photons_, fit.h)) {
+      if (LastFit other = fit_of(candidate, *tracked); other.h > fit.h) fit = std::move(other);
+    }
+  }
   if (photons_ && fit.is_fitted()) fit = at_true_spin(start, fit, search, *photons_, known_);
   Solution solution{fit.model, fit, search.summary.log_coherent_trials};
   if (fit.model.position) {
@@ -118,12 +124,13 @@ void Judge::solve(Candidate& candidate, const SearchInfo& search, FitStart start
 
 // The fit's own freedom counts as further trials.
 void Judge::try_fit(Candidate& candidate, const SearchInfo& search, const FitStart& start,
-                    double seconds) {
+                    double seconds, Proof proof) {
   LastFit fit;
   run_for_at_most(seconds, [&] { fit = fit_of(candidate, start); });
   // Among gaps, a fit could take up the turns that an alias gains by an impossible spin-down.
   const double steepest = std::max(2 * std::abs(start.guess.f1()), -kPulsarSpinDowns.low);
-  if (fit.connected == Connected::unknown || std::abs(fit.model.f1()) > steepest) return;
+  if (std::abs(fit.model.f1()) > steepest) return;
+  if (fit.connected == Connected::unknown && (proof == Proof::none || !fit.is_fitted())) return;
   SearchInfo wider = search;
   wider.summary.log_coherent_trials += std::max(fit.log_trials, 0.0) + kUncountedLogTrials;
   Candidate fitted = candidate;
@@ -138,8 +145,12 @@ void Judge::refine(Candidate& candidate, SearchInfo search, double seconds) {
   const Seconds end = system_clock().now() + seconds;
   FitStart start = fit_start(candidate, search);
   // No coherent box holds a node's wander.
-  if (candidate.is_semicoherent() && candidate.spin[kFb] > 0)
-    return try_fit(candidate, search, start, seconds);
+  if (candidate.is_semicoherent() && candidate.spin[kFb] > 0) {
+    if (const auto tracked = along_node_track(start, photons_.value(), 0))
+      try_fit(candidate, search, *tracked, kSecondsForABrightPeak, Proof::track);
+    if (!candidate.significant) try_fit(candidate, search, start, end - system_clock().now());
+    return;
+  }
   Candidate peak = candidate;
   run_for_at_most(seconds, [&] {
     const Refinement found =

@@ -56,8 +56,10 @@ class Judge {
 
  private:
   void solve(Candidate& candidate, const SearchInfo& search, FitStart start, LastFit fit);
+  // What else shows that there is a signal. With nothing, its phase must be connected.
+  enum class Proof { none, track };
   void try_fit(Candidate& candidate, const SearchInfo& search, const FitStart& start,
-               double seconds);
+               double seconds, Proof proof = Proof::none);
   void refine(Candidate& candidate, SearchInfo search, double seconds);
   void try_sidebands(Findings& findings);
   void refine_best(Findings& findings, double seconds);
