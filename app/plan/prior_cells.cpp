@@ -14,7 +14,9 @@ namespace {
 constexpr std::array kStrongestShares{0.6, 0.32, 0.06, 0.02};
 // Of the prior, spread evenly over the cells for pulsars unlike those that are known.
 constexpr double kUnknownShare = 0.05;
+// Few young pulsars have a companion, and about three in four millisecond pulsars do.
 constexpr double kYoungShareInOrbits = 0.05;
+constexpr double kRecycledShareInOrbits = 0.75;
 constexpr std::array kColumnEdges{0.125, 0.5,   2.0,   4.0,   8.0,   16.0,  32.0,   64.0,   128.0,
                                   200.0, 300.0, 400.0, 500.0, 640.0, 800.0, 1000.0, 1250.0, 2000.0};
 constexpr std::array kRowEdges{-1e-15, -3e-15, -1e-14, -3e-14, -1e-13, -3e-13,
@@ -65,12 +67,13 @@ std::vector<Range> rows_of(const SearchRequest& request, double steepest_f1) {
 }
 
 double known_share(const SearchRequest& request, const Population& population, Range hertz,
-                   Range f1) {
+                   Range f1, bool has_orbit) {
   const Box& box = request.box;
   double sum = 0;
   for (const PulsarGroup& group : population.groups) {
-    const double weight =
-        box[kFb].high > 0 && !group.centre().is_recycled() ? kYoungShareInOrbits : 1;
+    const double in_orbits =
+        group.centre().is_recycled() ? kRecycledShareInOrbits : kYoungShareInOrbits;
+    const double weight = has_orbit ? in_orbits : 1 - in_orbits;
     for (std::size_t i = 0; i < kStrongestShares.size(); ++i) {
       const double of_signal = 1 / static_cast<double>(i + 1);
       // A box with one f1 says that the pulsar has it, or that it does not matter.
@@ -94,7 +97,7 @@ double steepest_of_pulsars(Range hertz) {
 }
 
 PriorCells prior_cells(const SearchRequest& request, const Population& population,
-                       bool any_spin_down) {
+                       bool any_spin_down, bool has_orbit) {
   PriorCells cells{columns_of(request, any_spin_down), {}};
   if (cells.columns.empty()) throw InputError("`f0`: all of it is under `veto_below`");
   cells.rows = rows_of(
@@ -108,7 +111,8 @@ PriorCells prior_cells(const SearchRequest& request, const Population& populatio
   for (PriorCells::Column& column : cells.columns) {
     column.priors.resize(cells.rows.size());
     for (std::size_t row = 0; row < cells.rows.size() && is_in_box(column, row); ++row) {
-      column.priors[row] = known_share(request, population, column.hertz, cells.rows[row]);
+      column.priors[row] =
+          known_share(request, population, column.hertz, cells.rows[row], has_orbit);
       known += column.priors[row];
       ++count;
     }

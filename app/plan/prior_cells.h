@@ -22,9 +22,10 @@ struct PriorCells {
 };
 
 // With `any_spin_down`, the box's f1 is only a bound, within which each frequency has what pulsars
-// can have. The priors add up to 1, and no cell of the box has none.
+// can have. An orbit counts whether it is searched or known. The priors add up to 1, and no cell of
+// the box has none.
 PriorCells prior_cells(const SearchRequest& request, const Population& population,
-                       bool any_spin_down);
+                       bool any_spin_down, bool has_orbit);
 
 // The lowest f1 that pulsars have at these frequencies.
 double steepest_of_pulsars(Range hertz);

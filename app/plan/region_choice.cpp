@@ -1,6 +1,7 @@
 #include "app/plan/region_choice.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -14,6 +15,7 @@ namespace {
 constexpr double kWorthless = -std::numeric_limits<double>::infinity();
 constexpr Range kLog2Windows{6, 25};
 constexpr double kLog2WindowStep = 0.5;
+constexpr std::array<u32, 3> kErasTried{1, 3, 7};
 // Each region is tuned and timed by itself, and makes the report longer.
 constexpr double kRegionDeviceSeconds = 0.06;
 constexpr double kRegionHostSeconds = 0.24;
@@ -30,40 +32,30 @@ double share_above(double amplitude) {
   return 1 / (1 + std::pow(amplitude / kFindsHalf, 3)) / (1 + std::pow(amplitude, 8));
 }
 
-// What unsteady clocks add to the amplitude that a window reaches in one cell of the prior, with
-// the best number of eras. The time that eras and steps in F2 take counts as the depth that it
-// would buy.
+// What imperfect clocks add to a steady search of one cell of the prior, in so many eras.
 class UnsteadyLoss {
  public:
-  UnsteadyLoss(const SearchRequest& cell, double span_seconds)
-      : span_seconds_(span_seconds),
-        f2_width_(cell.harmonics.front() *
-                  f2_of(cell, cell.box[kF0], cell.box[kF1], span_seconds).width()) {
-    constexpr std::size_t kFewPulsars = 16;
-    for (const u32 eras : {1, 3, 7}) {
-      const auto& [_, pulsars] =
-          draws_.emplace_back(eras, DrawnPulsars(cell, span_seconds, eras, kFewPulsars));
-      if (!pulsars.may_glitch()) break;
-    }
-  }
+  UnsteadyLoss(const SearchRequest& cell, double span_seconds, u32 eras)
+      : share_(era_share(eras)),
+        f2_per_lag_(cell.harmonics.front() *
+                    f2_of(cell, cell.box[kF0], cell.box[kF1], span_seconds).width() *
+                    std::pow(share_ * span_seconds, 2)),
+        pulsars_(cell, span_seconds, eras, kFewPulsars) {}
 
-  double at(const Hold& hold) const {
+  // An era has fewer steps in f1 than the whole span, and each may need steps in F2.
+  double time_factor(const Hold& hold) const {
     constexpr double kF2StepsPerTurn = 0.2;
-    double least = std::numeric_limits<double>::infinity();
-    for (const auto& [eras, pulsars] : draws_) {
-      const double share = era_share(eras);
-      const double turns = f2_width_ * std::pow(share * span_seconds_, 2) * hold.lag_seconds;
-      const double cost = eras * share * std::hypot(1, kF2StepsPerTurn * turns);
-      least = std::min(least, std::pow(cost, kAmplitudePerTime) /
-                                  std::sqrt(std::sqrt(share) * pulsars.kept_for_finding(hold)));
-    }
-    return least;
+    return share_ * std::hypot(1, kF2StepsPerTurn * f2_per_lag_ * hold.lag_seconds);
+  }
+  double amplitude_factor(const Hold& hold) const {
+    return 1 / std::sqrt(std::sqrt(share_) * pulsars_.kept_for_finding(hold));
   }
 
  private:
-  double span_seconds_;
-  double f2_width_;
-  std::vector<std::pair<u32, DrawnPulsars>> draws_;
+  static constexpr std::size_t kFewPulsars = 16;
+  double share_;
+  double f2_per_lag_;  // the turns that the range of F2 adds to a pair, for each second of its lag
+  DrawnPulsars pulsars_;
 };
 
 // A box in which every pulsar keeps perfect time.
@@ -110,31 +102,34 @@ RegionChoice::RegionChoice(const SearchPhotons& source, const SearchRequest& req
     const PriorCells::Column& column = cells_.columns[number];
     Tuner tuner = likeliest;
     std::vector<Reach> reaches;
-    std::vector<UnsteadyLoss> losses;
+    std::array<std::vector<UnsteadyLoss>, kErasTried.size()> losses;
     for (const Range row : cells_.rows) {
       SearchRequest cell = request;
       region_of(column.hertz, row, column.harmonic).put(cell);
-      losses.emplace_back(cell, span);
+      for (std::size_t i = 0; i < losses.size(); ++i)
+        losses[i].emplace_back(cell, span, kErasTried[i]);
     }
     bool affordable = true;
     for (int i = 0; kLog2Windows.low + i * kLog2WindowStep <= kLog2Windows.high; ++i) {
       const double window = std::exp2(kLog2Windows.low + i * kLog2WindowStep);
-      Reach& reach = reaches.emplace_back();
-      if (!affordable) continue;
       const auto outlook = [&](double f1_width) {
         tuner.aim_at(region_of(column.hertz, {-f1_width, 0}, column.harmonic));
         return tuner.outlook(typical, window, speed);
       };
       const double probe = std::min(kProbeSteps / (window * span), -kPulsarSpinDowns.low);
-      reach.outlook = outlook(0);
-      if (!reach.outlook.is_possible()) continue;
-      const Tuner::Outlook wide = outlook(probe);
-      affordable = reach.outlook.seconds < 100 * seconds;
-      reach.seconds_per_f1 = std::max(wide.seconds - reach.outlook.seconds, 0.0) / probe;
-      reach.outlook.amplitude = wide.amplitude;
-      for (std::size_t row = 0; row < cells_.rows.size(); ++row) {
-        const double loss = column.priors[row] > 0 ? losses[row].at(wide.hold) : 1;
-        reach.found.push_back(column.priors[row] * share_above(wide.amplitude * loss));
+      const Tuner::Outlook narrow = affordable ? outlook(0) : Tuner::Outlook{};
+      const Tuner::Outlook wide = narrow.is_possible() ? outlook(probe) : narrow;
+      affordable &= narrow.seconds < 100 * seconds;
+      const double seconds_per_f1 = std::max(wide.seconds - narrow.seconds, 0.0) / probe;
+      for (std::size_t k = 0; k < losses.size(); ++k) {
+        const double eras = kErasTried[k];
+        Reach& reach = reaches.emplace_back(Reach{eras * narrow.seconds, eras * narrow.overhead});
+        if (!wide.is_possible() || (eras > 1 && !request.box[kFb].fixed())) continue;
+        for (std::size_t row = 0; const UnsteadyLoss& loss : losses[k]) {
+          const double amplitude = wide.amplitude * loss.amplitude_factor(wide.hold);
+          reach.rows.push_back({eras * seconds_per_f1 * loss.time_factor(wide.hold), amplitude,
+                                column.priors[row++] * share_above(amplitude)});
+        }
       }
     }
     return reaches;
@@ -174,19 +169,33 @@ RegionChoice::Block RegionChoice::block(std::size_t first_column, std::size_t en
   for (const PriorCells::Column& column : columns) {
     for (std::size_t row = first_row; row < end_row; ++row) made.region.prior += column.priors[row];
   }
-  for (std::size_t window = 0; window < reaches_.front().size(); ++window) {
-    Option option;
-    for (std::size_t column = first_column; column < end_column; ++column) {
-      const Reach& reach = reaches_[column][window];
-      option.amplitude = std::max(option.amplitude, reach.outlook.amplitude);
-      if (!reach.outlook.is_possible()) break;
-      option.seconds += reach.outlook.seconds + reach.seconds_per_f1 * f1.width();
-      option.overhead = reach.outlook.overhead;
-      for (std::size_t row = first_row; row < end_row; ++row) option.found += reach.found[row];
-    }
-    if (std::isfinite(option.amplitude)) made.options.push_back(option);
+  double found_in_one_era = 0;
+  for (std::size_t way = 0; way < reaches_.front().size(); ++way) {
+    const std::optional<Option> option = option_for(made, f1.low, way);
+    const bool has_eras = way % kErasTried.size() > 0;
+    if (!has_eras) found_in_one_era = option ? option->found : 0;
+    if (option && (!has_eras || option->found > found_in_one_era)) made.options.push_back(*option);
   }
   return made;
+}
+
+std::optional<RegionChoice::Option> RegionChoice::option_for(const Block& block, double steepest_f1,
+                                                             std::size_t way) const {
+  Option option;
+  for (std::size_t column = block.first_column; column < block.end_column; ++column) {
+    const Reach& reach = reaches_[column][way];
+    if (reach.rows.empty()) return std::nullopt;
+    option.seconds += reach.seconds;
+    option.overhead = reach.overhead;
+    for (std::size_t row = block.first_row; row < block.end_row; ++row) {
+      const Range f1 = cells_.rows[row];
+      const Reach::Row& own = reach.rows[row];
+      option.seconds += own.seconds_per_f1 * std::max(f1.high - std::max(f1.low, steepest_f1), 0.0);
+      option.amplitude = std::max(option.amplitude, own.amplitude);
+      option.found += own.found;
+    }
+  }
+  return option;
 }
 
 RegionChoice::Cut RegionChoice::Cut::operator+(const Cut& other) const {

@@ -25,11 +25,16 @@ class RegionChoice {
   std::vector<Region> within(double seconds, double unit_seconds = 0, double slowness = 1) const;
 
  private:
-  // What one window would do in one column.
+  // What one way of searching, which is a window and a number of eras, would do in one column.
   struct Reach {
-    Tuner::Outlook outlook;     // with one step in f1
-    double seconds_per_f1 = 0;  // and so many more for each Hz/s
-    std::vector<double> found;  // the chance of finding a pulsar, by row
+    struct Row {
+      double seconds_per_f1 = 0;
+      double amplitude = 0;
+      double found = 0;  // the chance of finding a pulsar there
+    };
+    double seconds = 0;  // with one step in f1
+    double overhead = 0;
+    std::vector<Row> rows{};  // There are none if that way is not possible.
   };
   struct Option {
     double found = 0;
@@ -61,13 +66,14 @@ class RegionChoice {
 
   Block block(std::size_t first_column, std::size_t end_column, std::size_t first_row,
               std::size_t end_row) const;
+  std::optional<Option> option_for(const Block& block, double steepest_f1, std::size_t way) const;
   static Cut best_use(const Block& block, const Market& market);
   Cut best_cut(const Market& market) const;
   Cut cut_within(Market market, double seconds) const;
 
   PriorCells cells_;
   double region_seconds_;                    // that each takes besides its units
-  std::vector<std::vector<Reach>> reaches_;  // by column, then by window
+  std::vector<std::vector<Reach>> reaches_;  // by column, then by way
   // Those of the same columns together, by their end column; each by its end row.
   std::vector<std::vector<Block>> slabs_;
 };

@@ -230,8 +230,9 @@ std::vector<Region> choose_regions(const PlanRequest& request, const Source& sou
       named ? *named : with_threads(model_for(machine.backend()), machine, true);
   SearchRequest box = source.target.request;
   const bool any_spin_down = !request.box.f1 && !request.box.gaussians.f1;
+  const bool has_orbit = box.box[kFb].high > 0 || source.target.known.orbit;
   const RegionChoice choice(source.photons, box, request.box.depth,
-                            prior_cells(box, population, any_spin_down), model, budget);
+                            prior_cells(box, population, any_spin_down, has_orbit), model, budget);
   const double unit_seconds = request.unit_time.value_or(0) * model.cell /
                               model_named(request.unit_device).value_or(model).cell;
   std::vector<Region> regions = choice.within(budget, unit_seconds);

@@ -61,8 +61,8 @@ TEST_CASE("every signal of a box is in one region, and the budget is shared out"
     request.box[kF1] = {steepest, steepest * std::array{0.0, 0.1, -0.2}[round % 3]};
     if (round % 2 == 1) request.harmonics = {1, 2, 3};
     const std::vector<Region> regions =
-        RegionChoice(source, request, {}, prior_cells(request, lat_population(), false), kCpuCore,
-                     100)
+        RegionChoice(source, request, {}, prior_cells(request, lat_population(), false, false),
+                     kCpuCore, 100)
             .within(100);
 
     double prior = 0;
