@@ -143,7 +143,7 @@ std::vector<double> derivatives_of(const VectorXd& values, double half_span) {
 
 std::optional<FitStart> along_node_track(FitStart start, const UnitPhotons& all_photons,
                                          double h_so_far) {
-  constexpr std::size_t kMostPhotons = 10000;
+  constexpr std::size_t kMostTracked = 10000;
   constexpr double kFewestOrbitsInPart = 4;
   constexpr double kFarthestOrbits = 0.05;
   // The best track through noise has a power of about 170, and through an orbital sideband little
@@ -154,7 +154,7 @@ std::optional<FitStart> along_node_track(FitStart start, const UnitPhotons& all_
   if (!model.orbit || start.freedoms[Term::node].mode == Freedom::fixed ||
       start.freedoms[Term::fb0].mode == Freedom::fixed)
     return std::nullopt;
-  const UnitPhotons photons = all_photons.only(heaviest(all_photons.weights(), 0.97, kMostPhotons));
+  const UnitPhotons photons = all_photons.only(heaviest(all_photons.weights(), 0.97, kMostTracked));
   const Folded folded = photons.fold(model);
   const auto [first, last] = std::ranges::minmax(folded.emitted_seconds);
   const Range seconds{first, last + 1};
