@@ -187,12 +187,16 @@ LastFit last_fit(const FitStart& start, const UnitPhotons& photons) {
   return best;
 }
 
-LastFit fit_at_other_spin(FitStart start, const LastFit& fit, const TimingModel& guess,
-                          const UnitPhotons& photons) {
-  const double ratio = guess.spin[0] / fit.model.spin[0];
+FitStart start_at_other_spin(FitStart start, const TimingModel& guess, double ratio) {
   start.model = at_spin_ratio(start.model, ratio);
   start.guess = guess;
   start.freedoms[Term::f1].sigma *= ratio;
+  return start;
+}
+
+LastFit fit_at_other_spin(FitStart start, const LastFit& fit, const TimingModel& guess,
+                          const UnitPhotons& photons) {
+  start = start_at_other_spin(std::move(start), guess, guess.spin[0] / fit.model.spin[0]);
   const auto solve_again = [&] {
     const UnitPhotons connected = connected_photons(fit, photons);
     ConnectedPhases phases{turns_gained(start, connected)};

@@ -58,6 +58,8 @@ LastFit last_fit(const FitStart& start, const UnitPhotons& photons);
 // Fits again at a multiple or a fraction of a fit's spin. `guess` is that fit's model, scaled.
 LastFit fit_at_other_spin(FitStart start, const LastFit& fit, const TimingModel& guess,
                           const UnitPhotons& photons);
+// Gives the start at so many times its spin, with a guess that has that spin already.
+FitStart start_at_other_spin(FitStart start, const TimingModel& guess, double ratio);
 // Returns the photons that carry nearly all the weight, of those whose phase the fit connects.
 UnitPhotons connected_photons(const LastFit& fit, const UnitPhotons& photons);
 

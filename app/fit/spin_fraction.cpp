@@ -11,11 +11,11 @@
 namespace spinseek {
 namespace {
 
-// A bright narrow peak, dealt at random into n peaks, gives nearly the same noise to many
-// harmonics, and a plain H would count it many times. So the sums of sines and cosines are whitened
-// by their own covariance, in the order of their harmonics.
-double h_of_other_harmonics(const TimingModel& model, int n, const UnitPhotons& photons) {
-  constexpr Index kTestedHarmonics = 10;
+constexpr Index kTestedHarmonics = 10;
+constexpr double kHPerNat = 2.5;
+
+// A column has one photon's weighted sines and cosines of the harmonics that only this spin has.
+MatrixXd other_harmonics(const TimingModel& model, int n, const UnitPhotons& photons) {
   stop_point();
   const std::vector<double> turns = photons.turns(model);
   MatrixXd terms(2 * kTestedHarmonics, std::ssize(turns));
@@ -29,6 +29,13 @@ double h_of_other_harmonics(const TimingModel& model, int n, const UnitPhotons& 
       terms(row++, j) = term.imag();
     }
   }
+  return terms;
+}
+
+// A bright narrow peak, dealt at random into n peaks, gives nearly the same noise to many
+// harmonics, and a plain H would count it many times. So the sums of sines and cosines are whitened
+// by their own covariance, in the order of their harmonics.
+double whitened_h(const Eigen::Ref<const MatrixXd>& terms) {
   MatrixXd covariance = terms * terms.transpose();
   covariance.diagonal().array() += 1e-3 * covariance.diagonal().mean() + 1e-300;
   const VectorXd whitened = covariance.llt().matrixL().solve(terms.rowwise().sum());
@@ -37,6 +44,10 @@ double h_of_other_harmonics(const TimingModel& model, int n, const UnitPhotons& 
     h = std::max(h, whitened.head(2 * m).squaredNorm() - 4 * static_cast<double>(m - 1));
   }
   return h;
+}
+
+double h_of_other_harmonics(const TimingModel& model, int n, const UnitPhotons& photons) {
+  return whitened_h(other_harmonics(model, n, photons));
 }
 
 }  // namespace
@@ -48,7 +59,6 @@ TimingModel at_spin_ratio(const TimingModel& model, double ratio) {
 // A glitch's step in phase is known only to whole turns of the faster spin, so each takes the best
 // of its n values, and those trials are paid for.
 SpinFraction spin_fraction(const TimingModel& model, int n, const UnitPhotons& photons) {
-  constexpr double kHPerNat = 2.5;
   SpinFraction best{at_spin_ratio(model, 1.0 / n)};
   best.h = h_of_other_harmonics(best.model, n, photons);
   for (std::size_t g = 0; g < model.glitches.size(); ++g) {
@@ -61,6 +71,19 @@ SpinFraction spin_fraction(const TimingModel& model, int n, const UnitPhotons& p
   best.h =
       std::max(best.h - kHPerNat * std::log(n) * static_cast<double>(model.glitches.size()), 0.0);
   return best;
+}
+
+double fraction_h_in_best_stretch(const TimingModel& model, int n, const UnitPhotons& photons) {
+  constexpr Index kSlices = 16;
+  const MatrixXd terms = other_harmonics(at_spin_ratio(model, 1.0 / n), n, photons);
+  const Index slice = terms.cols() / kSlices;
+  double best = 0;
+  double stretches = 0;
+  for (const Index length : {2, 4, 8}) {
+    for (Index first = 0; first + length <= kSlices; first += length / 2, ++stretches)
+      best = std::max(best, whitened_h(terms.middleCols(first * slice, length * slice)));
+  }
+  return std::max(best - kHPerNat * std::log(stretches), 0.0);
 }
 
 }  // namespace spinseek

@@ -17,4 +17,8 @@ struct SpinFraction {
 };
 SpinFraction spin_fraction(const TimingModel& model, int n, const UnitPhotons& photons);
 
+// A solution that slips by one turn somewhere, or holds in only a part of the span, cancels those
+// harmonics. This gives their H in the best stretch, less what the choice of that gains from noise.
+double fraction_h_in_best_stretch(const TimingModel& model, int n, const UnitPhotons& photons);
+
 }  // namespace spinseek

@@ -107,7 +107,12 @@ void Judge::solve(Candidate& candidate, const SearchInfo& search, FitStart start
       if (LastFit other = fit_of(candidate, *tracked); other.h > fit.h) fit = std::move(other);
     }
   }
-  if (photons_ && fit.is_fitted()) fit = at_true_spin(start, fit, search, *photons_, known_);
+  if (photons_ && fit.is_fitted()) {
+    // A region's own range says nothing of which spin the user expects.
+    SearchInfo asked = search;
+    asked.box[kF0] = all_spins_;
+    fit = at_true_spin(start, fit, asked, *photons_, known_);
+  }
   Solution solution{fit.model, fit, search.summary.log_coherent_trials};
   if (fit.model.position) {
     const SkyPosition searched{search.ra_degrees, search.dec_degrees};
@@ -206,6 +211,7 @@ void Judge::refine_best(Findings& findings, double seconds) {
 }
 
 Outcome Judge::judge(Findings findings, double refining_seconds) {
+  all_spins_ = findings.search.box[kF0];
   for (Candidate& candidate : findings.candidates) {
     if (!candidate.significant) break;
     if (const auto old = solved_.find(candidate.spin); old != solved_.end()) {
@@ -234,6 +240,7 @@ Outcome Judge::judge(Findings findings, double refining_seconds) {
 }
 
 Outcome Judge::judge_one(Findings findings, const FitStart& start, double fitting_seconds) {
+  all_spins_ = findings.search.box[kF0];
   Candidate& candidate = findings.candidates.front();
   if (candidate.significant) {
     solve(candidate, findings.search, start, fit_of(candidate, start));

@@ -68,6 +68,7 @@ class Judge {
 
   std::optional<UnitPhotons> photons_;
   std::vector<KnownPulsar> known_;
+  Range all_spins_;                        // of the whole search that is being judged
   std::map<Parameters, Solution> solved_;  // by a candidate's spin, before and after its fit
 };
 

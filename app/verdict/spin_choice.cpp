@@ -20,12 +20,20 @@ constexpr double kSureH = 25;    // 0.005%
 constexpr double kFastestSpin = 1000;
 constexpr int kMostChanges = 3;
 
+bool may_slip(const LastFit& fit) {
+  return fit.connected == Connected::unknown || fit.spin_noise || !fit.model.glitches.empty();
+}
+
 class SpinChooser {
  public:
   SpinChooser(const SearchInfo& search, const LastFit& fit, const UnitPhotons& photons)
-      : search_(search), photons_(connected_photons(fit, photons)), model_(fit.model) {}
+      : search_(search),
+        photons_(connected_photons(fit, photons)),
+        model_(fit.model),
+        may_slip_(may_slip(fit)) {}
 
   const TimingModel& model() const { return model_; }
+  double squared_weights() const { return sum_of_squares(photons_.weights()); }
   // The ratio to a spin that the photons neither show nor rule out, or 1.
   double doubted_ratio() const { return doubted_ratio_; }
 
@@ -83,6 +91,7 @@ class SpinChooser {
   // Gaps, bursts and a clock can put power at a slower spin too.
   SpinFraction fraction(const TimingModel& model, int n) const {
     SpinFraction slower = spin_fraction(model, n, photons_);
+    if (may_slip_) slower.h = std::max(slower.h, fraction_h_in_best_stretch(model, n, photons_));
     slower.h = unexplained_h(slower.h, {slower.model.spin[0], slower.model.f1()}, search_.summary);
     return slower;
   }
@@ -102,6 +111,7 @@ class SpinChooser {
   const SearchInfo& search_;
   UnitPhotons photons_;
   TimingModel model_;
+  bool may_slip_;
   double doubted_ratio_ = 1;
 };
 
@@ -116,13 +126,21 @@ LastFit at_true_spin(const FitStart& start, const LastFit& fit, const SearchInfo
       while (changes < kMostChanges && (chooser.*step)()) ++changes;
       return changes > 0;
     };
-    // Where phase is not connected, a harmonic that seems empty may only be blurred.
-    if (!repeat(&SpinChooser::slow_down) && fit.connected != Connected::unknown)
-      repeat(&SpinChooser::speed_up);
+    // A harmonic that seems empty may only be blurred, or lack photons, unless most of the phase is
+    // connected.
+    const bool shows_all = fit.connected != Connected::unknown &&
+                           2 * chooser.squared_weights() > sum_of_squares(photons.weights());
+    if (!repeat(&SpinChooser::slow_down) && shows_all) repeat(&SpinChooser::speed_up);
   }
   LastFit chosen = chooser.model().spin[0] == fit.model.spin[0]
                        ? fit
                        : fit_at_other_spin(start, fit, chooser.model(), photons);
+  // The slower spin's further harmonics may connect the phase where the faster one's could not.
+  if (const double ratio = chooser.model().spin[0] / fit.model.spin[0];
+      ratio < 1 && may_slip(fit)) {
+    LastFit afresh = last_fit(start_at_other_spin(start, chooser.model(), ratio), photons);
+    if (afresh.is_fitted() && afresh.h > chosen.h) chosen = std::move(afresh);
+  }
   chosen.likelier_spin_ratio = chooser.doubted_ratio();
   if (chosen.likelier_spin_ratio != 1) {
     chosen.warnings.push_back(fmt::format("The photons cannot tell this spin from {:.7f} Hz.",

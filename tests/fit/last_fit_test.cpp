@@ -155,6 +155,21 @@ TEST_CASE("only a fraction that is the true spin has power in its other harmonic
   }
 }
 
+TEST_CASE("a solution at twice the spin that slips by a turn still shows the slower spin") {
+  Scene scene;
+  const TimingModel steady = scene.model(kYoung);
+  TimingModel slipping = steady;
+  slipping.glitches.push_back({scene.epoch, {0.5}});
+  for (int seed = 1; seed <= 5; ++seed) {
+    scene.observation.seed = seed;
+    const UnitPhotons photons(photons_of(scene, slipping), scene.known().position);
+    const TimingModel twice = at_spin_ratio(steady, 2);
+    CHECK(spin_fraction(twice, 2, photons).h < 25);
+    CHECK(fraction_h_in_best_stretch(twice, 2, photons) > 50);
+    CHECK(fraction_h_in_best_stretch(slipping, 2, photons) < 20);
+  }
+}
+
 TEST_CASE("a fit at twice the spin is halved across a glitch") {
   const Scene scene;
   TimingModel truth = scene.model(kYoung);
