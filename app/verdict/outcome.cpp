@@ -98,14 +98,17 @@ LastFit Judge::fit_of(const Candidate& candidate, const FitStart& start) const {
 
 // Settles a significant candidate's spin and whose pulsar it is, and makes it agree with its fit.
 void Judge::solve(Candidate& candidate, const SearchInfo& search, FitStart start, LastFit fit) {
-  if (const auto moved = photons_ ? past_orbit_alias(start, fit.model, *photons_) : std::nullopt) {
+  const auto try_start = [&](const std::optional<FitStart>& moved) {
+    if (!moved) return;
     if (LastFit other = fit_of(candidate, *moved); other.h > fit.h)
       std::tie(start, fit) = std::pair(*moved, std::move(other));
-  }
-  if (photons_ && (fit.orbit_noise || fit.connected != Connected::throughout)) {
-    if (const auto tracked = along_node_track(start, *photons_, fit.h)) {
-      if (LastFit other = fit_of(candidate, *tracked); other.h > fit.h) fit = std::move(other);
-    }
+  };
+  const auto wanders = [&] { return fit.orbit_noise || fit.connected != Connected::throughout; };
+  if (photons_) {
+    try_start(past_orbit_alias(start, fit.model, *photons_));
+    // A wander that was fitted to a sideband blurs the arcs, so the steady orbit is tried too.
+    if (wanders()) try_start(past_orbit_alias(start, start.model, *photons_));
+    if (wanders()) try_start(along_node_track(start, *photons_, fit.h));
   }
   if (photons_ && fit.is_fitted()) {
     // A region's own range says nothing of which spin the user expects.
