@@ -1,5 +1,5 @@
 // The timing solution of a significant candidate, in double precision on the astronomer's machine.
-// docs/timing.md describes the method.
+// docs/explanation/fit.md describes the method.
 #pragma once
 
 #include <string>

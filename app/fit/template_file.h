@@ -1,5 +1,5 @@
-// Files of a pulse's shape, as PRESTO's pygaussfit.py and PINT write them. docs/timing.md has the
-// formats.
+// Files of a pulse's shape, as PRESTO's pygaussfit.py and PINT write them. docs/how-to/time.md has
+// the formats.
 #pragma once
 
 #include <string>

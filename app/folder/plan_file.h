@@ -1,4 +1,4 @@
-// A plan's two files; docs/formats.md has both. plan.json says what the plan is, for people,
+// A plan's two files, which docs/reference describes. plan.json says what the plan is, for people,
 // scripts and resuming. plan.bin has all that making its units takes, so that neither the photon
 // files nor the planner are needed again.
 #pragma once

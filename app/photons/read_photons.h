@@ -1,4 +1,4 @@
-// Makes a photon list from the files that a user names. docs/photons.md has the rules.
+// Makes a photon list from the files that a user names. docs/reference/photons.md has the rules.
 #pragma once
 
 #include <limits>

@@ -28,8 +28,7 @@ struct DepthSettings {
 using Depth = DepthSettings<std::type_identity_t>;
 using GivenDepth = DepthSettings<std::optional>;
 
-// What a setting is if neither the user nor a budget chooses it. docs/verdicts.md has the
-// injections that these come from.
+// What a setting is if neither the user nor a budget chooses it. Injections chose these.
 inline constexpr Depth kPlainDepth{0, 1, 0, 10'000'000, 0.7, 1.5, 0.8, 1, 1, 0};
 
 // Calls visit(name, settings...) for each setting, with its value in each of the depths.

@@ -14,7 +14,6 @@
 
 namespace spinseek {
 
-// docs/verdicts.md has the injections that chose the defaults.
 struct SearchRequest {
   Box box{};            // east and north run from minus to plus the sky's radius
   SearchPriors priors;  // which the box holds

@@ -1,5 +1,5 @@
 // How the pulsars of a box depart from a perfect clock, and what that costs a search.
-// docs/unsteady.md gives the model and its sources.
+// docs/explanation/unsteady.md gives the model and its sources.
 #pragma once
 
 #include <vector>

@@ -1,5 +1,4 @@
-// The JSON files of a report. docs/verdicts.md lists the keys of result.json, and docs/timing.md
-// those of candidate-N.json.
+// The JSON files of a report. docs/reference/outputs.md lists their keys.
 #pragma once
 
 #include <string>

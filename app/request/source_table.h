@@ -1,4 +1,4 @@
-// A survey's table of sources. docs/survey.md has its columns.
+// A survey's table of sources. docs/how-to/survey.md has its columns.
 #pragma once
 
 #include <map>

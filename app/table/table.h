@@ -1,5 +1,5 @@
 // The one reader of tables: delimited text, FITS or VOTable, gzipped or not. It holds one row at a
-// time. docs/photons.md has its rules. An InputError from here does not name the file.
+// time. docs/reference/photons.md has its rules. An InputError from here does not name the file.
 #pragma once
 
 #include <functional>

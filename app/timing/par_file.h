@@ -1,4 +1,4 @@
-// Par files, as tempo, tempo2 and PINT write them. docs/photons.md lists the terms.
+// Par files, as tempo, tempo2 and PINT write them. docs/reference/photons.md lists the terms.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,5 @@
-// The order of the fields in units, results and checkpoints. docs/formats.md describes them.
+// The order of the fields in units, results and checkpoints. docs/reference/formats.md describes
+// them.
 #pragma once
 
 #include "app/unit/checkpoint.h"

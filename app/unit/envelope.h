@@ -1,5 +1,5 @@
 // The envelope of work units, results and checkpoints: a kind, a version, a zlib stream and a
-// checksum. docs/formats.md has the layout.
+// checksum. docs/reference/formats.md has the layout.
 #pragma once
 
 #include <filesystem>

@@ -1,5 +1,5 @@
 // Reads format 1, which release 0.1 wrote, and 0.2 on request, into today's structs. No other
-// source knows its layout. docs/formats.md describes it.
+// source knows its layout. docs/reference/formats.md describes it.
 #pragma once
 
 #include <string_view>

@@ -1,5 +1,5 @@
 // Chooses between a fitted spin and its multiples and fractions. H alone cannot, since it favours
-// twice the spin of a narrow double pulse. docs/verdicts.md has the rule.
+// twice the spin of a narrow double pulse. docs/explanation/verdicts.md has the rule.
 #pragma once
 
 #include <span>

@@ -1,4 +1,4 @@
-// Tapered pairs, and the orbit comb. docs/method.md gives the reasons.
+// Tapered pairs, and the orbit comb. docs/explanation/method.md gives the reasons.
 #pragma once
 
 #include <cmath>

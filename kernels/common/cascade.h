@@ -4,7 +4,7 @@
 //   2. pairs neighbouring segments, which gives S and its gradient (close_segment),
 //   3. moves the candidate toward the top of the peak (make_move), and
 //   4. drops the candidate unless its score reaches the stage's threshold.
-// docs/method.md derives it.
+// docs/explanation/method.md derives it.
 //
 // The candidates of one template share a design matrix, with a DesignRow for each photon and a
 // column for each axis along which they may move. A candidate's phase is a linear form in that row.

@@ -1,4 +1,5 @@
-// The canonical score of a cell, a pair of photons at a time. docs/method.md derives it.
+// The canonical score of a cell, a pair of photons at a time. docs/explanation/numerics.md derives
+// it.
 //
 // A trial's transform has N = 2^log2_cells cells. Cell k is at frequency centre + (k - N/2) step,
 // and a lag bin is 1 / (N step) long. With an orbit comb, cell_frequency() says where it is.

@@ -16,8 +16,8 @@ struct SubBatch {
   u32 launch_limit = 0;  // in the screen's own units of work
 };
 
-// A bound on a screen's error, in sigma. ScreenSettings says how it is used, and docs/method.md
-// derives it.
+// A bound on a screen's error, in sigma. ScreenSettings says how it is used, and
+// docs/explanation/numerics.md derives it.
 struct Margin {
   double fixed = 0;
   double per_norm = 0;

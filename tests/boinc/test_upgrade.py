@@ -1,4 +1,4 @@
-"""A project upgrades with jobs of an earlier scoring in flight, by the steps of docs/project.md."""
+"""A project upgrades with jobs of an earlier scoring in flight, by the steps of its manual."""
 
 import json
 import re

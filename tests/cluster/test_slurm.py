@@ -1,4 +1,4 @@
-"""The commands of docs/project.md, as they are written, on a real Slurm."""
+"""The commands of docs/how-to/cluster.md, as they are written, on a real Slurm."""
 
 import json
 import re
@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from slurm import NAMESPACES, cluster, wait_until
 
-MANUAL = (Path(__file__).parents[2] / "docs/project.md").read_text()
+MANUAL = (Path(__file__).parents[2] / "docs/how-to/cluster.md").read_text()
 TABLE = re.findall(r"```csv\n(.*?)```", MANUAL, re.DOTALL)[0]
 PLAN, SUBMIT, STATUS = re.findall(r"```sh\n(.*?)```", MANUAL, re.DOTALL)[:3]
 PHOTONS = {"j0030": "photons_geo.fits", "b1957": "photons_geo.fits", "geminga": "photons_raw.fits"}

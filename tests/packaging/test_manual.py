@@ -96,15 +96,22 @@ def test_fish_completes_and_zsh_parses(share, commands):
     run("zsh", "-n", share / "zsh/site-functions/_spinseek")
 
 
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_the_docs_use_only_flags_that_exist_and_links_that_lead_somewhere(commands):
-    for page in ROOT / "README.md", *ROOT.glob("docs/*.md"):
+    for page in *ROOT.glob("*.md"), *ROOT.glob("docs/*/*.md"):
         text = page.read_text().replace("\\\n", " ")
         for name, rest in re.findall(r"\bspinseek(?:\.exe)? ([a-z]+) ([^`#\n]*)", text):
             if name in commands:
                 assert set(re.findall(FLAG, rest)) <= commands[name], (page, name)
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", text):
-            assert (page.parent / target).exists(), (page, target)
+        for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", text):
+            linked = page.parent / target if target else page
+            assert linked.exists(), (page, target)
+            assert not anchor or anchor in anchors_of(linked), (page, target, anchor)
     listed = re.findall(
-        r"^\| `([a-z]+)[ `]", (ROOT / "docs/command-line.md").read_text(), re.MULTILINE
+        r"^\| `([a-z]+)[ `]", (ROOT / "docs/reference/command-line.md").read_text(), re.MULTILINE
     )
     assert set(listed) >= set(commands)

@@ -1,4 +1,4 @@
-// The engine's integers, against the formulas of docs/method.md in plain doubles.
+// The engine's integers, against the formulas of docs/explanation/method.md in plain doubles.
 #include <complex>
 #include <map>
 

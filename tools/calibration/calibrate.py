@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Checks spinseek's verdicts on seeded photons whose truth is known.
 
-It prints a table, and exits with 1 if a search failed or a promise of docs/verdicts.md is broken.
+It prints a table, and exits with 1 if a search failed or a promise of the manual is broken.
 Flags after -- go to every search.
 """
 

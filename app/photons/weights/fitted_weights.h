@@ -1,4 +1,5 @@
-// Weights for LAT photons from a fit to the photons themselves. docs/photons.md has the model.
+// Weights for LAT photons from a fit to the photons themselves. docs/reference/photons.md has the
+// model.
 #pragma once
 
 #include <span>
