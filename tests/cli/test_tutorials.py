@@ -38,6 +38,6 @@ def test_a_tutorial_reaches_the_verdict_that_it_shows(page, build, data, tmp_pat
     spin, name = re.fullmatch(
         r"(A pulsar at \S+ Hz), with .* (It is the known pulsar \S+)\n", blocks(text, "text")[0]
     ).groups()
-    assert re.search(f"{re.escape(spin)}.*{re.escape(name)}", done.stdout)
+    assert re.search(f"{re.escape(spin)}.*{re.escape(name)}", done.stderr)
     for mentioned in re.findall(r"`(\w+/[\w.-]+)`", text):
         assert (tmp_path / mentioned).exists()
