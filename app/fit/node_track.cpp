@@ -15,9 +15,9 @@
 namespace spinseek {
 namespace {
 
-constexpr int kSlices = 32;
+constexpr int kTrackSlices = 32;
 constexpr int kPartsOfSlice = 3;
-constexpr int kParts = kSlices * kPartsOfSlice;
+constexpr int kParts = kTrackSlices * kPartsOfSlice;
 constexpr int kTrackedHarmonics = 3;
 // From one offset to the next, the pulse's phase changes by at most this.
 constexpr double kRadiansPerOffset = 0.4;
@@ -47,7 +47,7 @@ std::vector<PartSums> sums_by_offset(const TimingModel& model, const UnitPhotons
   const ArrayXd ahead = shifted(kFarthest / 2) - here;
   const ArrayXd behind = shifted(-kFarthest / 2) - here;
   const ArrayXd x = ArrayXd::LinSpaced(kOffsets, -2, 2);
-  const double scale = std::sqrt(kSlices / sum_of_squares(folded.weights));
+  const double scale = std::sqrt(kTrackSlices / sum_of_squares(folded.weights));
   return parallel_map(kParts, [&](std::size_t part) {
     PartSums sums = PartSums::Zero(kOffsets, kTrackedHarmonics);
     for (Index j = 0; j < here.size(); ++j) {
@@ -103,16 +103,17 @@ ByLine best_ways_from(const ByLine& before) {
 
 // Returns the track's power, and its offsets at the slices' middles.
 std::pair<double, VectorXd> best_track(std::span<const PartSums> parts) {
-  std::vector<ByLine> totals = parallel_map(kSlices, [&](std::size_t slice) {
+  std::vector<ByLine> totals = parallel_map(kTrackSlices, [&](std::size_t slice) {
     return powers_in(parts.subspan(kPartsOfSlice * slice, kPartsOfSlice));
   });
-  for (int slice = 1; slice < kSlices; ++slice) totals[slice] += best_ways_from(totals[slice - 1]);
+  for (int slice = 1; slice < kTrackSlices; ++slice)
+    totals[slice] += best_ways_from(totals[slice - 1]);
 
   int row = 0;
   int column = 0;
   const double power = totals.back().maxCoeff(&row, &column);
-  VectorXd offsets(kSlices);
-  for (int slice = kSlices - 1;; --slice) {
+  VectorXd offsets(kTrackSlices);
+  for (int slice = kTrackSlices - 1;; --slice) {
     offsets[slice] = row - kFarthest;
     if (slice == 0) return {power, offsets};
     double best = kImpossible;
@@ -127,8 +128,9 @@ std::pair<double, VectorXd> best_track(std::span<const PartSums> parts) {
 // Returns the derivatives, at the middle, of a polynomial through values at the slices' middles.
 std::vector<double> derivatives_of(const VectorXd& values, double half_span) {
   constexpr int kTerms = 15;
-  const ArrayXd x = ArrayXd::LinSpaced(kSlices, 1.0 / kSlices - 1, 1 - 1.0 / kSlices);
-  MatrixXd powers(kSlices, kTerms);
+  const ArrayXd x =
+      ArrayXd::LinSpaced(kTrackSlices, 1.0 / kTrackSlices - 1, 1 - 1.0 / kTrackSlices);
+  MatrixXd powers(kTrackSlices, kTerms);
   for (int n = 0; n < kTerms; ++n) powers.col(n) = x.pow(n);
   const VectorXd coefficients = powers.householderQr().solve(values);
   std::vector<double> derivatives;
