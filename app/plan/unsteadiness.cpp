@@ -43,8 +43,9 @@ constexpr double kMostScatter = 5;  // of the noise, which one pulsar in twenty 
 // gives a mean that leans to those that lose the most.
 constexpr double kFoundPerS = 0.75;
 constexpr double kWaryPower = -2;
-// A node's wander leaves some of S in many templates, and each of those may enter the cascade. So a
-// window loses as many pulsars as one of this share of its length should, by injections at 600 Hz.
+// A node's wander leaves some of S in many templates, and each of those may enter the cascade. So
+// fewer pulsars are lost than one template's S suggests, and a depth is chosen as if the window
+// were only this share of its length. Injections of redbacks near 600 Hz gave the value.
 constexpr double kWindowThatWanderFeels = 0.65;
 
 // Each member is even from 0 to 1 over the draw, but for the glitches, which come one a unit.
