@@ -213,7 +213,7 @@ SS_DEVICE bool sum_lists(EntryFeed& feed, const LaneOffsets& offsets, Tile tile,
                              kBytes ? dither(seed + 1, true) : zero};
     ListSums<kQuarters> sums;
     feed.share(turn, offsets, chunk);
-    if (kBytes && count <= 8) {  // halves are limited by memory then
+    if ((kBytes || kQuarters == 1) && count <= 8) {  // more halves are limited by memory then
       add_last_entries<true>(chunk, 0, offsets, start, sums);
     } else {
       add_entries<true>(chunk, 0, offsets, start, sums);
@@ -276,10 +276,14 @@ SS_DEVICE void columns(const ScreenSettings* __restrict__ job, const u32* __rest
                       __fdividef(kFullScale, __int_as_float(l1_norms[tile.which]))};
   EntryFeed feed(starts + tile.which * kListRoom + first_list + threadIdx.x / 32, entries, origin);
   uint4* lines = middle + in_launch * (kTileLines<kBytes> * kColumns / 4);
-  const bool overflowed =
-      tile.rows > kTileRows / 2
-          ? sum_lists<kBytes, kLate, 4>(feed, offsets, tile, first_list, stage, lines)
-          : sum_lists<kBytes, kLate, 2>(feed, offsets, tile, first_list, stage, lines);
+  bool overflowed = false;
+  if (tile.rows > kTileRows / 2) {
+    overflowed = sum_lists<kBytes, kLate, 4>(feed, offsets, tile, first_list, stage, lines);
+  } else if (kBytes || tile.rows > kTileRows / 4) {
+    overflowed = sum_lists<kBytes, kLate, 2>(feed, offsets, tile, first_list, stage, lines);
+  } else {
+    overflowed = sum_lists<kBytes, kLate, 1>(feed, offsets, tile, first_list, stage, lines);
+  }
   // The host repeats a job that has broken its peak limit. A higher limit raises the norm by which
   // the sums are scaled, so that they then fit.
   if (overflowed) atomicMax(&tally->peak, 2 * job->peak_limit);

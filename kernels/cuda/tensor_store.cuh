@@ -5,7 +5,7 @@
 
 namespace spinseek::tensor {
 
-// A tile that is at most half full needs only two of its four quarters.
+// A tile that is at most half full needs only one or two of its four quarters.
 template <u32 kQuarters>
 struct ListSums {
   // The list's own column, and its mirror with the real part negated. Each has rows
@@ -89,7 +89,7 @@ SS_DEVICE void store_sheet(const uint4* stage, u32 thread, u32 first_list, u32 r
   const u32 first_line = first_quad / 32 * 128 + first_quad % 32;
   lines += quad_address(first_line, first_word / 4 + thread % 2);
 #pragma unroll
-  for (u32 half = 0; half < kQuarters / 2; ++half) {
+  for (u32 half = 0; half < (kQuarters + 1) / 2; ++half) {
     if (first_row_of(first_line) + half * (kTileRows / 2) >= rows) continue;
     const u32 quad = first_quad + 64 * half;
     const uint4 a = stage[staged(columns, quad)];

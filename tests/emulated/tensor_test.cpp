@@ -94,6 +94,18 @@ TEST_CASE("templates of an odd number of rows, with lists of several chunks") {
   CHECK(check_screen("tensor-half", sketch, {132}, 1e6) == 0);
 }
 
+TEST_CASE("a template of just a quarter of a tile, with short lists") {
+  NEEDS_F16C();
+  const Sketch sketch{.log2_cells = 17,
+                      .photons = 1500,
+                      .partners = 30,
+                      .oversampling = 1,
+                      .templates = 1,
+                      .f1_count = 64,
+                      .log2_buckets = 8};
+  CHECK(check_screen("tensor-half", sketch, {132}, 1e6) == 0);
+}
+
 TEST_CASE("a card that rounds twice gets a wider margin, which holds its errors") {
   NEEDS_F16C();
   const Sketch sketch{
