@@ -19,8 +19,11 @@ constexpr double kLargestTable = 0x1p29;
 // power is over 60.
 constexpr double kHeaviestSegment = 256;
 constexpr double kHeaviestPhoton = 255;
-// Each leg after the first breaks a link.
+// Each leg after the first breaks a link. A GPU needs a few legs badly, and more only where a
+// template has few candidates.
+constexpr std::size_t kFewLegs = 8;
 constexpr std::size_t kFewestSegmentsInLeg = 8;
+constexpr std::size_t kAmpleSegmentsInLeg = 48;
 // A segment that spans over this share of an orbit does not act as one photon.
 constexpr double kLongestUntilted = 0.2;
 // An axis moves little if the box is much narrower than a peak: this much mismatch is added across
@@ -167,8 +170,10 @@ class StageMaker {
       walk_.segments[s].joined =
           joined(s) && segments_[s].squares > 0 && segments_[s - 1].squares > 0;
     }
+    const std::size_t few =
+        std::clamp<std::size_t>(segments_.size() / kFewestSegmentsInLeg, 1, kFewLegs);
     stage_.legs = std::bit_floor(static_cast<u32>(
-        std::clamp<std::size_t>(segments_.size() / kFewestSegmentsInLeg, 1, SS_MAX_LEGS)));
+        std::clamp<std::size_t>(segments_.size() / kAmpleSegmentsInLeg, few, SS_MAX_LEGS)));
     std::size_t s = 0;
     std::size_t passed = 0;
     for (u32 leg = 0; leg < stage_.legs; ++leg) {

@@ -28,7 +28,7 @@ struct Walk {
 
 inline Ticks segment_length(const PlannedStage& stage) { return stage.window / kWalkSegments; }
 
-// It leaves out the photons that are too light for the stage.
+// It leaves out the photons that are too light for the stage, and those that add little to its S.
 Walk lay_walk(std::span<const Photon> photons, const PlannedStage& stage, Frequency spacing,
               u32 crossings);
 

@@ -18,7 +18,10 @@ constexpr double kRmsPerStageWidth = 0.3;
 constexpr double kLossWorthAnAxis = 0.15;
 // Further axes make a stage slower, and let more noise through it. An H100 measured these.
 constexpr double kSlownessOfFurtherAxes = 1.4;
-constexpr double kSlownessWithAnOrbit = 3.5;
+constexpr double kSlownessWithAnOrbit = 2.25;
+// A stage works out its rows anew for each template that has a candidate left, which takes as long
+// as so many candidates do.
+constexpr double kRowsInCandidates = 35;
 
 Hold hold_of(const PlannedStage& stage, std::size_t wander_terms) {
   return {kRmsPerStageWidth * to_seconds(stage.window),
@@ -40,6 +43,17 @@ std::vector<double> growths_for(const StageSchedule& schedule, double era_second
     had_comb = comb;
   }
   return growths;
+}
+
+// A stage keeps about so many of an era's photons in each crossing. It keeps fewer where they
+// seldom have partners.
+double photons_kept(const PlannedStage& stage, const SearchPhotons& source, double era_share) {
+  constexpr double kShareOfSquares = 0.9;
+  constexpr double kPartnersToKeepHalf = 0.9;
+  const double photons = source.sweeps().heaviest(kShareOfSquares).photons;
+  const double orbits = stage.comb_width != 0 ? stage.comb_width * 0x1p-32 * 2 / 3 : 1;
+  const double partners = photons * orbits * to_seconds(stage.window) / source.span_seconds();
+  return era_share * photons * partners / (partners + kPartnersToKeepHalf);
 }
 
 std::size_t column_count(const Box& box, const Depth& depth, const FurtherAxes& further) {
@@ -96,6 +110,8 @@ CascadeDesign plan_cascade(const SearchRequest& request, const SearchPhotons& so
     cascade.slowness = request.box[kFb].high > 0 ? kSlownessWithAnOrbit : kSlownessOfFurtherAxes;
 
   const double kept_by_screen = pulsars.typically_kept(cascade.last_hold);
+  const double templates_per_cell = totals.templates / totals.cells;
+  double rows_per_cell = 0;
   for (const double growth : growths) {
     const PlannedStage stage = schedule.stage(growth, cut.least_weight);
     const Hold hold = hold_of(stage, further.wander_terms);
@@ -103,15 +119,18 @@ CascadeDesign plan_cascade(const SearchRequest& request, const SearchPhotons& so
     const bool is_enough = growth > kLeastGrowth && cascade.last_hold.comb_orbits == 1;
     if (is_enough && pulsars.typically_kept(hold) < kLeastKeptByStages * kept_by_screen) break;
     const double stage_photons =
-        share * cut.photons * stage_crossings(stage, cascade.stages.size());
+        photons_kept(stage, source, share) * stage_crossings(stage, cascade.stages.size());
     cascade.stages.push_back(stage);
     cascade.photons_per_cell += going_on * stage_photons;
+    rows_per_cell += std::min(going_on, templates_per_cell) * stage_photons;
     cascade.all_stage_photons += stage_photons;
     going_on *= schedule.kept(growth);
     cascade.growth = growth;
     cascade.pass_share = going_on;
     cascade.last_hold = hold;
   }
+  if (rows_per_cell > 0)
+    cascade.slowness *= 1 + kRowsInCandidates * rows_per_cell / cascade.photons_per_cell;
   return cascade;
 }
 

@@ -16,7 +16,7 @@ struct CascadeDesign : PlannedCascade {
   double pass_share = 0;         // of the cells, in noise
   double all_stage_photons = 0;  // in all the stages
   Hold last_hold{};              // the last stage's, or the screen's if there is none
-  double slowness = 1;           // of a stage, for its further axes
+  double slowness = 1;           // of a stage, for its further axes and its templates' rows
 };
 
 // The Hold of the screen.

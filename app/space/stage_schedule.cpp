@@ -18,7 +18,9 @@ PlannedStage StageSchedule::stage(double growth, u32 least_weight) const {
   const double width = comb * growth;
   const double octaves = std::log2(growth);
   const double lag = comb < 1 ? 1.2 + std::max(1.4 - 1.6 * octaves, 0.0) : 0.7;
-  const double rise = std::min(octaves * (1.25 + 0.027 * octaves * octaves), 8.0);
+  // Hardly any noise comes as far as the top, where a wandering orbit's S has stopped rising.
+  const double top = comb < 1 ? 6.7 : 8.0;
+  const double rise = std::min(octaves * (1.25 + 0.027 * octaves * octaves), top);
   return {to_ticks(window * std::max(width, 1.0)),
           width <= kWidestComb ? static_cast<Turns>(std::min(width, 0.5) * 0x1p32) : 0,
           least_weight, to_level(entry - lag + rise)};

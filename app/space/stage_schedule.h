@@ -14,8 +14,8 @@ inline constexpr std::array kStageGrowths{1.2,  1.5,  1.9,   2.4,   3.0,   3.8, 
                                           6.3,  8.0,  11.0,  16.0,  23.0,  32.0, 45.0,
                                           64.0, 90.0, 128.0, 180.0, 256.0, 512.0};
 
-// A stage takes the photons that hold this share of the sum of squared weights.
-inline constexpr double kStagePhotonShare = 0.9;
+// A stage chooses among the photons that hold this share of the sum of squared weights.
+inline constexpr double kStagePhotonShare = 0.96;
 
 // The stages that follow a screen of this window and comb. A comb of 1 is none.
 struct StageSchedule {

@@ -29,7 +29,7 @@ SS_NAMESPACE_BEGIN
 
 // A stage's photons are cut into legs of one length, which threads can sum side by side. All legs
 // together are a whole number of tiles.
-#define SS_MAX_LEGS 8U
+#define SS_MAX_LEGS 32U
 #define SS_TILE_PHOTONS 256U
 
 #define SS_PHASOR_BITS 5

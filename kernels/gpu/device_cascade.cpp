@@ -11,6 +11,8 @@ constexpr u32 kLeastSlotRoom = 256;
 constexpr u32 kMostSlots = 1U << 15;
 // So many groups to a multiprocessor keep it busy to the end of a launch.
 constexpr u32 kGroupsToFill = 8;
+// With more, the threads of a warp read different rows.
+constexpr u32 kMostLaunchLegs = 8;
 
 struct Form {
   Kernel kernel;
@@ -101,7 +103,8 @@ void DeviceCascade::enqueue_stage(u32 number, const CascadeBatch& batch) {
   const u32 likely = batch.room >> std::max(number, 1U);  // in a slot
   const u32 at_once = std::min(likely * batch.slots, batch.launch_candidates);
   u32 in_group = device.group_size(form.kernel) * form.each;
-  for (; launch.legs < stage.legs && in_group > std::min(likely / 2, at_once / to_fill);
+  for (; launch.legs < std::min(stage.legs, kMostLaunchLegs) &&
+         in_group > std::min(likely / 2, at_once / to_fill);
        in_group /= 2) {
     launch.legs *= 2;
   }

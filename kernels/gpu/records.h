@@ -100,7 +100,7 @@ SS_FN SS_GLOBAL struct CellAddress* entered_cells(SS_GLOBAL const struct ScreenS
 
 struct StageLaunch {
   u32 stage;
-  u32 legs;  // no more than the stage has
+  u32 legs;  // of a full group; no more than the stage has
   u32 first_group;
   u32 room;       // of a slot
   u32 next_room;  // 0 in the last stage

@@ -1,8 +1,10 @@
 // The engine's integers, against the formulas of docs/explanation/method.md in plain doubles.
 #include <complex>
 #include <map>
+#include <set>
 
 #include "app/follow_up/statistic.h"
+#include "app/follow_up/walk.h"
 #include "kernels/backend/units.h"
 #include "tests/support/canonical.h"
 #include "tests/support/photons.h"
@@ -57,13 +59,15 @@ double stage_s(const PreparedUnit& prepared, const PlannedStage& stage, const Pa
     double squares = 0;
   };
   std::map<i64, Segment> segments;
-  std::optional<Ticks> start;
+  const std::vector<Photon>& photons = prepared.workload.cascade->photons;
+  std::set<u32> read;
+  for (const WalkSegment& segment : lay_walk(photons, stage, 0, 1).segments)
+    read.insert(segment.photons.begin(), segment.photons.end());
   double sum = 0;
   double pairs = 0;
-  for (const Photon& photon : prepared.photons) {
-    if (photon.weight < stage.least_weight) continue;
-    start = start.value_or(photon.arrival);
-    const i64 number = (photon.arrival - *start) / (stage.window / 3);
+  for (const u32 j : read) {
+    const Photon& photon = photons[j];
+    const i64 number = (photon.arrival - photons.front().arrival) / (stage.window / 3);
     const auto phasor = std::polar<double>(photon.weight, kTwoPi * turns_of(photon, at));
     const Segment before = segments[number - 1];
     Segment& own = segments[number];

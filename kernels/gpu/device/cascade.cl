@@ -135,7 +135,7 @@ SS_DEVICE void run_group_stage(
     SS_GLOBAL const struct StagePhoton* stage_photons, SS_GLOBAL const struct Link* links,
     SS_GLOBAL const u32* from, SS_GLOBAL u32* to, SS_GLOBAL struct Tally* tally,
     struct StageForm form, SS_LOCAL uint4* tile, SS_LOCAL Packed* phasors) {
-  const u32 lanes = SS_GROUP / launch.legs;
+  u32 lanes = SS_GROUP / launch.legs;
   const u32 slot = (launch.first_group + SS_GROUP_ID) % job->entry_slots;
   const u32 first = (launch.first_group + SS_GROUP_ID) / job->entry_slots * lanes * form.each;
   const u32 count = min(*slot_count(tally, slot, launch.stage), launch.room);
@@ -145,6 +145,9 @@ SS_DEVICE void run_group_stage(
   from += slot * launch.room * (SS_ADDRESS_WORDS + stored_axes);
   SS_GLOBAL const struct Template* where = templates + from[0];
   SS_GLOBAL const struct Stage* stage = stages + launch.stage;
+  // A slot's last group may have few candidates, and then spreads its threads over more legs.
+  u32 legs = launch.legs;
+  for (; legs < stage->legs && 2 * (count - first) <= lanes * form.each; legs *= 2) lanes /= 2;
   const u32 shift = stage->shift;
   const u32 tilted = stage->tilted;
   const u32 lane = SS_THREAD & (lanes - 1);
@@ -158,7 +161,7 @@ SS_DEVICE void run_group_stage(
                               job->grid, job->log2_cells, design->frequency_shift, shift);
   }
 
-  const u32 length = stage->photons / launch.legs;
+  const u32 length = stage->photons / legs;
   const u32 end = stage->first_photon + (SS_THREAD / lanes + 1) * length + lane;
   SS_LOCAL const uint4* leg = tile + (SS_THREAD - lane);
   for (u32 next = end - length; next < end; next += lanes) {
