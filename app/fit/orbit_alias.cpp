@@ -188,4 +188,17 @@ std::optional<FitStart> past_orbit_alias(FitStart start, const TimingModel& mode
   return start;
 }
 
+std::pair<FitStart, LastFit> fit_past_orbit_aliases(FitStart start, LastFit fit,
+                                                    const UnitPhotons& photons) {
+  constexpr int kMostClimbs = 6;
+  for (int climb = 0; climb < kMostClimbs; ++climb) {
+    const std::optional<FitStart> moved = past_orbit_alias(start, fit.model, photons);
+    if (!moved) break;
+    LastFit other = last_fit(*moved, photons);
+    if (!(other.h > fit.h)) break;
+    std::tie(start, fit) = std::pair(*moved, std::move(other));
+  }
+  return {std::move(start), std::move(fit)};
+}
+
 }  // namespace spinseek

@@ -5,7 +5,9 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
+#include "app/fit/last_fit.h"
 #include "app/fit/solution.h"
 #include "app/fit/unit_photons.h"
 
@@ -15,5 +17,10 @@ namespace spinseek {
 // terms that the start lets go.
 std::optional<FitStart> past_orbit_alias(FitStart start, const TimingModel& model,
                                          const UnitPhotons& photons);
+
+// A climb from a far sideband may end on a nearer one. So this moves and fits for as long as H
+// rises, and gives the last start with its fit.
+std::pair<FitStart, LastFit> fit_past_orbit_aliases(FitStart start, LastFit fit,
+                                                    const UnitPhotons& photons);
 
 }  // namespace spinseek

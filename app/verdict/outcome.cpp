@@ -100,12 +100,13 @@ LastFit Judge::fit_of(const Candidate& candidate, const FitStart& start) const {
 void Judge::solve(Candidate& candidate, const SearchInfo& search, FitStart start, LastFit fit) {
   const auto try_start = [&](const std::optional<FitStart>& moved) {
     if (!moved) return;
-    if (LastFit other = fit_of(candidate, *moved); other.h > fit.h)
-      std::tie(start, fit) = std::pair(*moved, std::move(other));
+    if (auto other = fit_past_orbit_aliases(*moved, fit_of(candidate, *moved), *photons_);
+        other.second.h > fit.h)
+      std::tie(start, fit) = std::move(other);
   };
   const auto wanders = [&] { return fit.orbit_noise || fit.connected != Connected::throughout; };
   if (photons_) {
-    try_start(past_orbit_alias(start, fit.model, *photons_));
+    std::tie(start, fit) = fit_past_orbit_aliases(start, fit, *photons_);
     // A wander that was fitted to a sideband blurs the arcs, so the steady orbit is tried too.
     if (wanders()) try_start(past_orbit_alias(start, start.model, *photons_));
     if (wanders()) try_start(along_node_track(start, *photons_, fit.h));

@@ -69,6 +69,21 @@ TEST_CASE("a sideband whose period is wrong too leads to the pulsar") {
   }
 }
 
+TEST_CASE("a far sideband leads to the pulsar, even if that takes several climbs") {
+  const AliasScene bright(0.8);
+  const UnitPhotons& photons = bright.photons.value();
+  std::mt19937 chance(3);
+  for (const int sideband : {20, -25, 30, -35, 40, -45, 50, -55}) {
+    INFO("sideband ", sideband);
+    const double mix = std::uniform_real_distribution(0.0, kRadiansPerTurn)(chance);
+    const double radians = std::abs(sideband) + 0.81 * std::cbrt(std::abs(sideband));
+    const FitStart start =
+        fit_start(bright.scene.model(on_sideband(sideband, radians, mix)), bright.box);
+    const LastFit fit = fit_past_orbit_aliases(start, {start.guess}, photons).second;
+    CHECK(std::abs(fit.model.spin[0] - AliasScene::kTruth[kF0]) < 1e-8);
+  }
+}
+
 TEST_CASE("neither the pulsar itself nor noise is moved") {
   CHECK_FALSE(AliasScene(0.8).moved_from(AliasScene::kTruth));
   const AliasScene noise(0);
