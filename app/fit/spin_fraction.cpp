@@ -5,6 +5,7 @@
 #include <complex>
 
 #include "app/fit/matrices.h"
+#include "app/fit/pulse_template.h"
 #include "app/timing/unsteady_terms.h"
 #include "base/stop_point.h"
 
@@ -14,14 +15,29 @@ namespace {
 constexpr Index kTestedHarmonics = 10;
 constexpr double kHPerNat = 2.5;
 
+// Gives each photon's chance of being the source's, once its phase is known too. A light photon in
+// a narrow peak then counts for much more than its weight. The phase at the faster spin says
+// nothing of the count of turns, so noise gains nothing by that.
+std::vector<double> source_chances(const TimingModel& faster, const UnitPhotons& photons) {
+  const Folded folded = photons.fold(faster);
+  const PulseTemplate pulse = fit_template(folded.phase_turns, folded.weights);
+  std::vector<double> chances = folded.weights;
+  for (std::size_t j = 0; j < chances.size(); ++j) {
+    const double weight = chances[j];
+    chances[j] = std::max(1 - (1 - weight) / pulse.density(folded.phase_turns[j], weight), 0.0);
+  }
+  return chances;
+}
+
 // A column has one photon's weighted sines and cosines of the harmonics that only this spin has.
-MatrixXd other_harmonics(const TimingModel& model, int n, const UnitPhotons& photons) {
+MatrixXd other_harmonics(const TimingModel& model, int n, const UnitPhotons& photons,
+                         std::span<const double> weights) {
   stop_point();
   const std::vector<double> turns = photons.turns(model);
   MatrixXd terms(2 * kTestedHarmonics, std::ssize(turns));
   for (Index j = 0; j < terms.cols(); ++j) {
     const auto turn = std::polar(1.0, kRadiansPerTurn * fraction_of_turn(turns[j]));
-    std::complex<double> term = photons.weights()[j];
+    std::complex<double> term = weights[j];
     for (Index harmonic = 1, row = 0; row < terms.rows(); ++harmonic) {
       term *= turn;
       if (harmonic % n == 0) continue;
@@ -46,10 +62,6 @@ double whitened_h(const Eigen::Ref<const MatrixXd>& terms) {
   return h;
 }
 
-double h_of_other_harmonics(const TimingModel& model, int n, const UnitPhotons& photons) {
-  return whitened_h(other_harmonics(model, n, photons));
-}
-
 }  // namespace
 
 TimingModel at_spin_ratio(const TimingModel& model, double ratio) {
@@ -60,12 +72,16 @@ TimingModel at_spin_ratio(const TimingModel& model, double ratio) {
 // of its n values, and those trials are paid for.
 SpinFraction spin_fraction(const TimingModel& model, int n, const UnitPhotons& photons) {
   SpinFraction best{at_spin_ratio(model, 1.0 / n)};
-  best.h = h_of_other_harmonics(best.model, n, photons);
+  const std::vector<double> chances = source_chances(model, photons);
+  const auto h_of = [&](const TimingModel& slower) {
+    return whitened_h(other_harmonics(slower, n, photons, chances));
+  };
+  best.h = h_of(best.model);
   for (std::size_t g = 0; g < model.glitches.size(); ++g) {
     TimingModel tried = best.model;
     for (int step = 1; step < n; ++step) {
       tried.glitches[g].steps[0] += 1.0 / n;
-      if (const double h = h_of_other_harmonics(tried, n, photons); h > best.h) best = {tried, h};
+      if (const double h = h_of(tried); h > best.h) best = {tried, h};
     }
   }
   best.h =
@@ -75,7 +91,8 @@ SpinFraction spin_fraction(const TimingModel& model, int n, const UnitPhotons& p
 
 double fraction_h_in_best_stretch(const TimingModel& model, int n, const UnitPhotons& photons) {
   constexpr Index kSlices = 16;
-  const MatrixXd terms = other_harmonics(at_spin_ratio(model, 1.0 / n), n, photons);
+  const MatrixXd terms =
+      other_harmonics(at_spin_ratio(model, 1.0 / n), n, photons, source_chances(model, photons));
   const Index slice = terms.cols() / kSlices;
   double best = 0;
   double stretches = 0;

@@ -155,6 +155,29 @@ TEST_CASE("only a fraction that is the true spin has power in its other harmonic
   }
 }
 
+TEST_CASE("two narrow peaks half a turn apart show by their heights, and only if those differ") {
+  Scene scene;
+  scene.observation.photons = 12000;
+  scene.observation.source_fraction = 0.1;
+  const TimingModel first = scene.model(kYoung);
+  TimingModel second = first;
+  second.glitches.push_back({Mjd{54000, 0}, {0.5}});
+  const auto mean_h = [&](double first_share) {
+    constexpr int kRuns = 10;
+    double sum = 0;
+    for (int seed = 1; seed <= kRuns; ++seed) {
+      scene.observation.seed = seed;
+      scene.observation.pulsars = {{first, Profile::narrow, first_share},
+                                   {second, Profile::narrow, 1 - first_share}};
+      const UnitPhotons photons(simulate(scene.observation), scene.known().position);
+      sum += spin_fraction(at_spin_ratio(first, 2), 2, photons).h;
+    }
+    return sum / kRuns;
+  };
+  CHECK(mean_h(0.5) < 5);
+  CHECK(mean_h(0.6) > 20);
+}
+
 TEST_CASE("a solution at twice the spin that slips by a turn still shows the slower spin") {
   Scene scene;
   const TimingModel steady = scene.model(kYoung);
