@@ -19,8 +19,8 @@ constexpr double kLargestTable = 0x1p29;
 // power is over 60.
 constexpr double kHeaviestSegment = 256;
 constexpr double kHeaviestPhoton = 255;
-// Each leg after the first breaks a link. A GPU needs a few legs badly, and more only where a
-// template has few candidates.
+// Each leg after the first breaks a link. A GPU sums the legs side by side, so a stage gets a few
+// even if they are short. More help only where a template has few candidates, so they must be long.
 constexpr std::size_t kFewLegs = 8;
 constexpr std::size_t kFewestSegmentsInLeg = 8;
 constexpr std::size_t kAmpleSegmentsInLeg = 48;

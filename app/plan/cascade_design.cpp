@@ -51,8 +51,9 @@ double photons_kept(const PlannedStage& stage, const SearchPhotons& source, doub
   constexpr double kShareOfSquares = 0.9;
   constexpr double kPartnersToKeepHalf = 0.9;
   const double photons = source.sweeps().heaviest(kShareOfSquares).photons;
-  const double orbits = stage.comb_width != 0 ? stage.comb_width * 0x1p-32 * 2 / 3 : 1;
-  const double partners = photons * orbits * to_seconds(stage.window) / source.span_seconds();
+  const double share_of_orbit = stage.comb_width != 0 ? stage.comb_width * 0x1p-32 * 2 / 3 : 1;
+  const double partners =
+      photons * share_of_orbit * to_seconds(stage.window) / source.span_seconds();
   return era_share * photons * partners / (partners + kPartnersToKeepHalf);
 }
 

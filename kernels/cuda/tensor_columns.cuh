@@ -213,7 +213,8 @@ SS_DEVICE bool sum_lists(EntryFeed& feed, const LaneOffsets& offsets, Tile tile,
                              kBytes ? dither(seed + 1, true) : zero};
     ListSums<kQuarters> sums;
     feed.share(turn, offsets, chunk);
-    if ((kBytes || kQuarters == 1) && count <= 8) {  // more halves are limited by memory then
+    // A larger tile of halves waits on memory, so it gains nothing from the shorter sum.
+    if ((kBytes || kQuarters == 1) && count <= 8) {
       add_last_entries<true>(chunk, 0, offsets, start, sums);
     } else {
       add_entries<true>(chunk, 0, offsets, start, sums);
